@@ -1,0 +1,39 @@
+/** A file as the user wrote it, less any byte-order mark and with `\n` line ends. */
+export interface SourceFile {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** A stretch of a user's file. Text from a macro points at its use, text from an inline into its body. */
+export interface Span {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Lines and columns count from 1. */
+export interface Position {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+const lineStartsByFile = new WeakMap<SourceFile, readonly number[]>();
+
+function lineStarts(file: SourceFile): readonly number[] {
+  const starts = lineStartsByFile.get(file) ?? [0, ...Array.from(file.text.matchAll(/\n/g), (match) => match.index + 1)];
+  lineStartsByFile.set(file, starts);
+  return starts;
+}
+
+export function positionOf({ file, start }: Span): Position {
+  const starts = lineStarts(file);
+  let low = 0;
+  let high = starts.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (starts[middle] <= start) low = middle;
+    else high = middle - 1;
+  }
+  return { file: file.path, line: low + 1, column: start - starts[low] + 1 };
+}
