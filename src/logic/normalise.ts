@@ -1,0 +1,75 @@
+// From a formula as written to the term that we translate.
+
+import type { Formula } from "../syntax/tree.js";
+import { FormulaTooLarge } from "./budget.js";
+import type { Label } from "./labels.js";
+import { conjunctsOf, ignoresPrefix, type Term, type Terms } from "./terms.js";
+
+/** Rewriting and expansion recurse over the nesting. A chain of `&&` or of `||` is one level. */
+const MAX_NESTING = 250;
+
+export function normalise<P>(root: Formula<P>, terms: Terms, guardFor: (proposition: P) => Label): Term {
+  function convert(formula: Formula<P>, depth: number): Term {
+    if (depth > MAX_NESTING) throw new FormulaTooLarge(MAX_NESTING, "nested operators");
+    const inner = (operand: Formula<P>) => convert(operand, depth + 1);
+    switch (formula.kind) {
+      case "proposition":
+        return terms.guard(guardFor(formula.proposition));
+      case "constant":
+        return formula.value ? terms.true : terms.false;
+      case "not":
+      case "next":
+      case "always":
+      case "eventually":
+        return terms[formula.kind](inner(formula.operand));
+      case "and":
+      case "or":
+        return terms[formula.kind](chainedOperands(formula, formula.kind).map(inner));
+      case "until":
+      case "release":
+        return terms[formula.kind](inner(formula.left), inner(formula.right));
+      case "implies":
+        return terms.or([terms.not(inner(formula.left)), inner(formula.right)]);
+      case "equivalent": {
+        const both = [inner(formula.left), inner(formula.right)];
+        return terms.or([terms.and(both), terms.not(terms.or(both))]);
+      }
+      case "weak-until": {
+        const [left, right] = [inner(formula.left), inner(formula.right)];
+        return terms.release(right, terms.or([left, right]));
+      }
+    }
+  }
+  return convert(root, 0);
+}
+
+function chainedOperands<P>(chain: Formula<P>, kind: "and" | "or"): Formula<P>[] {
+  const operands: Formula<P>[] = [];
+  const pending = [chain];
+  for (let formula = pending.pop(); formula; formula = pending.pop()) {
+    if (formula.kind === kind) pending.push(formula.right, formula.left);
+    else operands.push(formula);
+  }
+  return operands;
+}
+
+/**
+ * Puts off the choices in premises such as `<>[]p || []<>q` to one late moment, so that n of them give 2^n
+ * states and not 3^n. Babiak et al. 2012 suspend such formulas while building the automaton; we rewrite.
+ */
+export function suspendChoices(term: Term, terms: Terms): Term {
+  if (term.kind === "or") return terms.or(term.operands.map((operand) => suspendChoices(operand, terms)));
+  const suspended = conjunctsOf(term).filter(ignoresPrefix);
+  if (suspended.every((premise) => premise.kind === "release")) return term;
+  const late = terms.eventually(terms.and(suspended.map((premise) => fromNowOn(premise, terms))));
+  const others = conjunctsOf(term).filter((conjunct) => !ignoresPrefix(conjunct));
+  const host = others.find((conjunct) => conjunct.kind === "until");
+  if (host?.kind !== "until") return terms.and([...others, late]);
+  return terms.and([...others.filter((other) => other !== host), terms.until(host.left, terms.and([host.right, late]))]);
+}
+
+/** For a term that ignores prefixes: a universal term that holds from some moment on exactly if it does. */
+function fromNowOn(term: Term, terms: Terms): Term {
+  if (term.kind === "and" || term.kind === "or") return terms[term.kind](term.operands.map((part) => fromNowOn(part, terms)));
+  return term.kind === "until" ? term.right : term;
+}
