@@ -37,3 +37,13 @@ export function positionOf({ file, start }: Span): Position {
   }
   return { file: file.path, line: low + 1, column: start - starts[low] + 1 };
 }
+
+export function sourceFile(path: string, text: string): SourceFile {
+  return { path, text: text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") };
+}
+
+/** The least span that covers both, or the first if they lie in different files. */
+export function joinSpans(first: Span, last: Span): Span {
+  if (first === last || first.file !== last.file) return first;
+  return { file: first.file, start: Math.min(first.start, last.start), end: Math.max(first.end, last.end) };
+}

@@ -1,0 +1,114 @@
+// The lexical rules that depend on context: implied separators, and words that are keywords only in places.
+import { CLOSER_OF, isChoice, OPENER_OF } from "./brackets.js";
+import { ENDS_OPERAND, makeToken, STARTS_OPERAND, STARTS_STATEMENT, type Token, withKind, words } from "./tokens.js";
+
+/** What lies directly inside a pair of brackets. */
+export type Contents = "statements" | "formula" | "other";
+
+const SEPARATES_ANYWHERE = words("} fi od else");
+const SEPARATES_AT_LINE_END = words(`${[...ENDS_OPERAND].join(" ")} ++ -- break`);
+
+const spellings = (table: Record<string, string>): ReadonlyMap<string, string> =>
+  new Map(Object.entries(table).flatMap(([kind, list]) => [...words(list)].map((word) => [word, kind] as const)));
+
+const INFIX_SPELLINGS = spellings({
+  U: "U until stronguntil",
+  W: "W weakuntil",
+  V: "V R release",
+  "->": "implies",
+  "<->": "equivalent",
+  "&&": "/\\",
+  "||": "\\/",
+});
+const PREFIX_SPELLINGS = spellings({ X: "X next", "[]": "always", "<>": "eventually" });
+
+/** What the opener at `index` holds, judging by the tokens before it. */
+export function contentsAt(tokens: readonly Token[], index: number): Contents {
+  const { kind } = tokens[index];
+  if (kind !== "{") return isChoice(kind) ? "statements" : "other";
+  const before = (distance: number): string | undefined => tokens[index - distance]?.kind;
+  if (before(1) === "ltl" || before(2) === "ltl") return "formula";
+  const isList = before(1) === "=" || before(1) === "of" || before(1) === "mtype" || (before(3) === "mtype" && before(2) === ":");
+  return isList ? "other" : "statements";
+}
+
+/** The brackets of `tokens` must pair up. */
+export function applyContext(tokens: readonly Token[]): Token[] {
+  const output: Token[] = [];
+  const proctypes = declarations(tokens, words("proctype D_proctype"));
+  const typedefs = declarations(tokens, words("typedef"));
+  const open: { readonly index: number; readonly contents: Contents }[] = [];
+  let formulaDepth = 0;
+  let lastClosed = 0;
+  let inCopyReceive = false;
+
+  const impliesSeparator = (index: number): boolean => {
+    const { kind, startsLine } = tokens[index];
+    const previous = tokens[index - 1];
+    // Where SPIN's separator could only cause an error, as before `&&`, the statement goes on instead.
+    if (!STARTS_STATEMENT.has(kind)) return false;
+    if (SEPARATES_ANYWHERE.has(previous.kind)) return true;
+    if (!startsLine) return false;
+    if (previous.kind === ">") return inCopyReceive;
+    if (previous.kind === ")") return tokens[lastClosed - 1]?.kind !== "for";
+    if (previous.kind === "name" && (tokens[index - 2].kind === "run" || (kind === "name" && typedefs.has(previous.text))))
+      return false;
+    return SEPARATES_AT_LINE_END.has(previous.kind);
+  };
+
+  // Only the name tells `P:x` from a label, or from the end of `(c -> P : x)`.
+  const followsProctype = (index: number): boolean => {
+    const nameIndex = (tokens[index - 1]?.kind === "]" ? lastClosed : index) - 1;
+    if (tokens[nameIndex]?.kind !== "name" || tokens[nameIndex - 1]?.kind === ".") return false;
+    const declaredAt = proctypes.get(tokens[nameIndex].text) ?? Number.POSITIVE_INFINITY;
+    return formulaDepth > 0 ? proctypes.size === 0 || proctypes.has(tokens[nameIndex].text) : declaredAt < index;
+  };
+
+  for (let index = 0; index < tokens.length; index++) {
+    let token = tokens[index];
+    const { kind } = token;
+    const innermost = open[open.length - 1] as (typeof open)[number] | undefined;
+    if (innermost?.contents === "statements" && impliesSeparator(index)) {
+      output.push(makeToken(";", tokens[index - 1].span, ""));
+      inCopyReceive = false;
+    }
+    if (CLOSER_OF.has(kind)) {
+      const contents = contentsAt(tokens, index);
+      open.push({ index, contents });
+      if (contents === "formula") formulaDepth++;
+    } else if (innermost && OPENER_OF.has(kind)) {
+      open.pop();
+      lastClosed = innermost.index;
+      if (innermost.contents === "formula") formulaDepth--;
+    } else if (kind === ":") {
+      if (followsProctype(index)) token = withKind(token, "remoteColon");
+    } else if (formulaDepth > 0) {
+      token = withKind(token, kindInFormula(token, output[output.length - 1], tokens[index + 1]));
+    } else if (kind === "<") {
+      inCopyReceive = tokens[index - 1]?.kind === "?" || tokens[index - 1]?.kind === "??";
+    } else if (kind === ";" || kind === "->" || kind === "::") {
+      inCopyReceive = false;
+    } else if (token.text === "in" && innermost && tokens[innermost.index - 1]?.kind === "for") {
+      if (ENDS_OPERAND.has(tokens[index - 1].kind)) token = withKind(token, "in");
+    }
+    output.push(token);
+  }
+  return output;
+}
+
+/** The names that follow one of `keywords`, each with its index. */
+function declarations(tokens: readonly Token[], keywords: ReadonlySet<string>): Map<string, number> {
+  const names = new Map<string, number>();
+  for (let index = 1; index < tokens.length; index++) {
+    if (keywords.has(tokens[index - 1].kind)) names.set(tokens[index].text, index);
+  }
+  return names;
+}
+
+/** A temporal word is an operator only where a variable could not stand, so a variable may share its name. */
+function kindInFormula({ kind, text }: Token, previous: Token, next: Token): string {
+  if (ENDS_OPERAND.has(previous.kind)) return INFIX_SPELLINGS.get(text) ?? kind;
+  const operandFollows = STARTS_OPERAND.has(next.kind) || next.kind === "[]" || next.kind === "<>";
+  const isMember = previous.kind === "." || previous.kind === "@" || previous.kind === "remoteColon";
+  return operandFollows && !isMember ? (PREFIX_SPELLINGS.get(text) ?? kind) : kind;
+}

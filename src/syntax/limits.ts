@@ -1,0 +1,47 @@
+// Limits that stop runaway input early. Each is far above what real models need.
+import { refuse } from "./diagnostic.js";
+import type { Span } from "./source.js";
+
+const LIMITS = {
+  characters: { most: 16_000_000, of: "characters in a model and the files it includes" },
+  tokens: { most: 1_000_000, of: "tokens in a model and the files it includes" },
+  includeDepth: { most: 200, of: "nested `#include`s", hint: "does a file include itself?" },
+  includes: { most: 10_000, of: "`#include`s", hint: "does a file include itself?" },
+  macroTokens: { most: 2_000_000, of: "tokens produced by macros", hint: "do macros multiply each other?" },
+  macroCharacters: { most: 16_000_000, of: "characters produced by `#` and `##`", hint: "do macros multiply each other?" },
+  inlineTokens: { most: 2_000_000, of: "tokens produced by inlines", hint: "do inlines multiply each other?" },
+  /** Ohm needs a few kilobytes for each token of one match. */
+  phraseLength: { most: 100_000, of: "parts in one statement, declaration or sequence" },
+  /** This and the next keep recursive passes over the tree within the call stack. */
+  nesting: { most: 400, of: "levels of nesting" },
+  expressionDepth: { most: 1_000, of: "levels of operators in one expression", hint: "split it, using a variable" },
+} as const satisfies Record<string, Limit>;
+
+interface Limit {
+  readonly most: number;
+  readonly of: string;
+  readonly hint?: string;
+}
+
+export type LimitName = keyof typeof LIMITS;
+
+export function checkLimit(name: LimitName, amount: number, span: Span): void {
+  if (amount > LIMITS[name].most) refuseAtLimit(name, span);
+}
+
+export function refuseAtLimit(name: LimitName, span: Span): never {
+  const { most, of, hint }: Limit = LIMITS[name];
+  refuse("limit-exceeded", span, `this goes past the limit of ${most.toLocaleString("en-US")} ${of}`, hint);
+}
+
+/** A running total that must stay within a limit. */
+export class Budget {
+  private spent = 0;
+
+  constructor(private readonly limit: LimitName) {}
+
+  spend(amount: number, span: Span): void {
+    this.spent += amount;
+    checkLimit(this.limit, this.spent, span);
+  }
+}

@@ -1,0 +1,57 @@
+// Text to syntax tree.
+import { checkBrackets } from "./brackets.js";
+import { buildUnit } from "./build/units.js";
+import { applyContext } from "./context.js";
+import { refuse } from "./diagnostic.js";
+import { expandInlines } from "./inlines.js";
+import { matchUnits } from "./phrases.js";
+import { Preprocessor, type PreprocessorOptions } from "./preprocessor/preprocessor.js";
+import { sourceFile } from "./source.js";
+import { makeToken, refuseInvalidToken, type Token, toTokens } from "./tokens.js";
+import type { Expression, Formula, Program, Unit } from "./tree.js";
+
+export interface ReadOptions extends PreprocessorOptions {
+  readonly path: string;
+  readonly text: string;
+  /** From `--ltl`. Read after the model, with its macros, as a last unit `ltl formula { ... }`. */
+  readonly formula?: string;
+  /** From `-N`. Read after the model, with its macros. */
+  readonly claimFile?: { readonly path: string; readonly text: string };
+}
+
+/** Throws a `ModelError` at the first mistake. */
+export function parseProgram(options: ReadOptions): Program {
+  const { claimFile, formula } = options;
+  const preprocessor = new Preprocessor(options);
+  const file = sourceFile(options.path, options.text);
+  const tokens = toTokens(preprocessor.read(file)).concat(
+    claimFile ? toTokens(preprocessor.read(sourceFile(claimFile.path, claimFile.text))) : [],
+    formula === undefined ? [] : formulaTokens(preprocessor, "--ltl", formula),
+  );
+  return { units: parseUnits(tokens), canonicalText: tokens.map(({ text }) => text).join(" "), span: { file, start: 0, end: 0 } };
+}
+
+/** A formula without a model, as given to `-f`. */
+export function parseFormula(text: string): Formula<Expression> {
+  const [unit] = parseUnits(formulaTokens(new Preprocessor({}), "-f", text));
+  if (unit.kind !== "ltl") throw new Error("a formula was not read as an ltl unit");
+  return unit.formula;
+}
+
+function parseUnits(written: readonly Token[]): Unit[] {
+  const tokens = expandInlines(written);
+  const invalid = tokens.find(({ kind }) => kind === "invalid");
+  if (invalid) refuseInvalidToken(invalid);
+  checkBrackets(tokens);
+  return matchUnits(applyContext(tokens)).map(buildUnit);
+}
+
+function formulaTokens(preprocessor: Preprocessor, path: string, text: string): Token[] {
+  const file = sourceFile(path, text);
+  const whole = { file, start: 0, end: file.text.length };
+  const tokens = toTokens(preprocessor.read(file));
+  if (tokens.length === 0) refuse("syntax", whole, "the formula is empty");
+  checkBrackets(tokens);
+  const opening = [makeToken("ltl", whole, "ltl", true), makeToken("name", whole, "formula"), makeToken("{", whole)];
+  return opening.concat(tokens, makeToken("}", whole));
+}
