@@ -86,6 +86,9 @@ export function applyContext(tokens: readonly Token[]): Token[] {
       token = withKind(token, kindInFormula(token, output[output.length - 1], tokens[index + 1]));
     } else if (kind === "<") {
       inCopyReceive = tokens[index - 1]?.kind === "?" || tokens[index - 1]?.kind === "??";
+    } else if (kind === ";" && output.at(-1)?.kind === ")" && tokens[lastClosed - 1]?.kind === "for") {
+      // SPIN allows separators between a `for` and its body.
+      continue;
     } else if (kind === ";" || kind === "->" || kind === "::") {
       inCopyReceive = false;
     } else if (token.text === "in" && innermost && tokens[innermost.index - 1]?.kind === "for") {

@@ -4,12 +4,12 @@ import type { Span } from "./source.js";
 
 const LIMITS = {
   characters: { most: 16_000_000, of: "characters in a model and the files it includes" },
-  tokens: { most: 1_000_000, of: "tokens in a model and the files it includes" },
+  tokens: { most: 2_000_000, of: "tokens in a model and the files it includes" },
   includeDepth: { most: 200, of: "nested `#include`s", hint: "does a file include itself?" },
   includes: { most: 10_000, of: "`#include`s", hint: "does a file include itself?" },
-  macroTokens: { most: 2_000_000, of: "tokens produced by macros", hint: "do macros multiply each other?" },
+  macroTokens: { most: 3_000_000, of: "tokens produced by macros", hint: "do macros multiply each other?" },
   macroCharacters: { most: 16_000_000, of: "characters produced by `#` and `##`", hint: "do macros multiply each other?" },
-  inlineTokens: { most: 2_000_000, of: "tokens produced by inlines", hint: "do inlines multiply each other?" },
+  inlineTokens: { most: 4_000_000, of: "tokens produced by inlines", hint: "do inlines multiply each other?" },
   /** Ohm needs a few kilobytes for each token of one match. */
   phraseLength: { most: 100_000, of: "parts in one statement, declaration or sequence" },
   /** This and the next keep recursive passes over the tree within the call stack. */
@@ -25,8 +25,8 @@ interface Limit {
 
 export type LimitName = keyof typeof LIMITS;
 
-export function checkLimit(name: LimitName, amount: number, span: Span): void {
-  if (amount > LIMITS[name].most) refuseAtLimit(name, span);
+export function checkLimit(name: LimitName, amount: number, at: Span | { readonly span: Span }): void {
+  if (amount > LIMITS[name].most) refuseAtLimit(name, "span" in at ? at.span : at);
 }
 
 export function refuseAtLimit(name: LimitName, span: Span): never {
@@ -36,12 +36,14 @@ export function refuseAtLimit(name: LimitName, span: Span): never {
 
 /** A running total that must stay within a limit. */
 export class Budget {
-  private spent = 0;
+  private left: number;
 
-  constructor(private readonly limit: LimitName) {}
+  constructor(private readonly limit: LimitName) {
+    this.left = LIMITS[limit].most;
+  }
 
   spend(amount: number, span: Span): void {
-    this.spent += amount;
-    checkLimit(this.limit, this.spent, span);
+    this.left -= amount;
+    if (this.left < 0) refuseAtLimit(this.limit, span);
   }
 }

@@ -1,22 +1,11 @@
-// Runs the Ohm grammar over a row of tokens, and turns its result into plain nodes.
+// Runs the Ohm grammar over a row of tokens, and turns its result into a phrase.
 //
 // Ohm's cost is per character and per rule tried. So each token becomes one character, the grammar's
 // terminals are recoded to suit, and rows that differ only in their names and numbers share one match.
 import { pexprs } from "ohm-js";
 import { checkLimit, refuseAtLimit } from "./limits.js";
+import { firstToken, type Node, Phrase, type Shape } from "./nodes.js";
 import grammar from "./promela.ohm-bundle.js";
-import { joinSpans, type Span } from "./source.js";
-import type { Token } from "./tokens.js";
-
-/** What a rule matched. Children of one kind are in text order; children of different kinds need not be. */
-export interface Phrase {
-  /** The rule's name. */
-  readonly kind: string;
-  readonly span: Span;
-  readonly children: readonly Node[];
-}
-
-export type Node = Token | Phrase;
 
 /** The index of the furthest node that the grammar could not get past; the row's length if it ended too soon. */
 export type Failure = number;
@@ -29,9 +18,6 @@ interface OhmNode {
   /** Counted from the start of the enclosing rule. */
   readonly childOffsets: readonly number[];
 }
-
-/** A match without its tokens: a number is the index of a node in the row. */
-type Shape = number | { readonly kind: string; readonly first: number; readonly last: number; readonly children: Shape[] };
 
 const UNKNOWN_KIND = "\0";
 const CODES = recodeTerminals();
@@ -53,30 +39,30 @@ function recodeTerminals(): ReadonlyMap<string, string> {
 }
 
 export class Matcher {
-  private readonly outcomes = new Map<string, { readonly shape: Shape } | Failure>();
+  private readonly outcomes = new Map<string, Shape | Failure>();
 
-  /** `row` must not be empty. */
+  /** `row` must not be empty, and must not change afterwards. */
   match(rule: string, row: readonly Node[]): Phrase | Failure {
-    checkLimit("phraseLength", row.length, row[0].span);
-    let text = "";
-    for (const { kind } of row) text += CODES.get(kind) ?? UNKNOWN_KIND;
-    const key = `${rule} ${text}`;
+    let key = rule;
+    for (let index = 0; index < row.length; index++) key += CODES.get(row[index].kind) ?? UNKNOWN_KIND;
     let outcome = this.outcomes.get(key);
     if (outcome === undefined) {
-      outcome = runGrammar(rule, text, row[0].span);
+      outcome = runGrammar(rule, key.slice(rule.length), row);
       this.outcomes.set(key, outcome);
     }
-    return typeof outcome === "number" ? outcome : (fill(outcome.shape, row) as Phrase);
+    return typeof outcome === "number" ? outcome : new Phrase(outcome, row);
   }
 }
 
-function runGrammar(rule: string, text: string, span: Span): { shape: Shape } | Failure {
+function runGrammar(rule: string, text: string, row: readonly Node[]): Shape | Failure {
+  const { span } = firstToken(row[0]);
+  checkLimit("phraseLength", row.length, span);
   try {
     const result = grammar.match(text, rule);
     if (result.failed()) return result.getRightmostFailurePosition();
-    const shapes: Shape[] = [];
-    collectShapes((result as unknown as { _cst: OhmNode })._cst, 0, 0, shapes);
-    return { shape: shapes[0] };
+    const parts: Shape[] = [];
+    collectParts((result as unknown as { _cst: OhmNode })._cst, 0, 0, row, parts);
+    return parts[0];
   } catch (error) {
     // Ohm recurses on nested indexes and temporal operators.
     if (error instanceof RangeError) refuseAtLimit("nesting", span);
@@ -84,23 +70,17 @@ function runGrammar(rule: string, text: string, span: Span): { shape: Shape } | 
   }
 }
 
-function collectShapes(node: OhmNode, start: number, ruleStart: number, shapes: Shape[]): void {
+function collectParts(node: OhmNode, start: number, ruleStart: number, row: readonly Node[], parts: Shape[]): void {
   const { ruleName, children, childOffsets, matchLength } = node;
   if (matchLength === 0) return;
   if (!children) {
-    shapes.push(start);
+    parts.push({ kind: row[start].kind, first: start, last: start, parts: undefined });
     return;
   }
-  // An iteration's children join those of its rule.
-  const siblings: Shape[] = ruleName ? [] : shapes;
+  // An iteration's parts join those of its rule.
+  const siblings: Shape[] = ruleName ? [] : parts;
   const base = ruleName ? start : ruleStart;
   for (let index = 0; index < children.length; index++)
-    collectShapes(children[index], base + childOffsets[index], base, siblings);
-  if (ruleName) shapes.push({ kind: ruleName, first: start, last: start + matchLength - 1, children: siblings });
-}
-
-function fill(shape: Shape, row: readonly Node[]): Node {
-  if (typeof shape === "number") return row[shape];
-  const span = joinSpans(row[shape.first].span, row[shape.last].span);
-  return { kind: shape.kind, span, children: shape.children.map((child) => fill(child, row)) };
+    collectParts(children[index], base + childOffsets[index], base, row, siblings);
+  if (ruleName) parts.push({ kind: ruleName, first: start, last: start + matchLength - 1, parts: siblings });
 }

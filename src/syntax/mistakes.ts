@@ -1,7 +1,6 @@
 // Says why a row of tokens did not match the grammar, in a learner's words.
 import { refuse } from "./diagnostic.js";
-import type { Node } from "./matcher.js";
-import { firstToken } from "./nodes.js";
+import { firstToken, type Node } from "./nodes.js";
 import { didYouMean } from "./suggest.js";
 import { ENDS_OPERAND, KEYWORDS, STARTS_STATEMENT, STARTS_UNIT, type Token, TYPES, words } from "./tokens.js";
 

@@ -3,9 +3,9 @@
 // memory nor its recursion grows with the model.
 import { CLOSER_OF, OPENER_OF } from "./brackets.js";
 import { type Contents, contentsAt } from "./context.js";
-import { Matcher, type Node } from "./matcher.js";
+import { Matcher } from "./matcher.js";
 import { refuseSyntax } from "./mistakes.js";
-import { all } from "./nodes.js";
+import { all, type Node } from "./nodes.js";
 import { ENDS_OPERAND, KEYWORDS, STARTS_UNIT, type Token, TYPES } from "./tokens.js";
 
 interface Bracket {

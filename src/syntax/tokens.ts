@@ -48,12 +48,23 @@ export function toTokens(lexemes: readonly Lexeme[]): Token[] {
   let previous: Lexeme | undefined;
   for (const lexeme of lexemes) {
     const { text, span } = lexeme;
-    if ((text === "!" || text === "?") && !lexeme.followsSpace && tokens.at(-1)?.kind === text) {
+    const touching = lexeme.followsSpace ? undefined : tokens[tokens.length - 1]?.kind;
+    if (touching === "*" && text === "/") {
+      // SPIN ignores the end of a comment that an attempt at nesting has left behind.
+      if (tokens.pop()?.startsLine) {
+        previous = undefined;
+        continue;
+      }
+    } else if (touching === text && (text === "!" || text === "?")) {
       // SPIN reads the preprocessor's output as text, so these fuse even across a macro's edge.
       const [first] = tokens.splice(-1);
       tokens.push(makeToken(text + text, joinSpans(first.span, span), text + text, first.startsLine));
     } else {
-      tokens.push(makeToken(kindOf(lexeme), span, text, lexeme.line !== previous?.line || span.file !== previous.span.file));
+      const startsLine = lexeme.line !== previous?.line || span.file !== previous.span.file;
+      // In `x==1U y`, a formula, C sees a number with a suffix.
+      const split = lexeme.kind === "number" && /^\d+[UVW]$/.test(text);
+      if (split) tokens.push(makeToken("number", span, text.slice(0, -1), startsLine), makeToken("name", span, text.slice(-1)));
+      else tokens.push(makeToken(kindOf(lexeme), span, text, startsLine));
     }
     previous = lexeme;
   }

@@ -1,7 +1,6 @@
 // Gives a flat row of operands and operators its tree.
 import { checkLimit } from "../limits.js";
-import type { Node } from "../matcher.js";
-import { firstToken } from "../nodes.js";
+import { firstToken, lastToken, type Node } from "../nodes.js";
 import { isRegroupable } from "../operators.js";
 import { joinSpans, type Span } from "../source.js";
 
@@ -23,16 +22,17 @@ export function buildChain<Tree>(
 ): Tree {
   const operators = operatorNodes.map((node) => firstToken(node).kind);
   const build = (from: number, to: number, level: number): Tree => {
-    checkLimit("expressionDepth", level, operands[from].span);
+    checkLimit("expressionDepth", level, operands[from]);
     if (from === to) return rules.operand(operands[from], level);
     const root = findRoot(operators, from, to, rules.precedence);
-    const span = joinSpans(operands[from].span, operands[to].span);
+    const span = joinSpans(firstToken(operands[from]).span, lastToken(operands[to]).span);
     return rules.combine(operators[root], build(from, root, level + 1), build(root + 1, to, level + 1), span);
   };
   return build(0, operands.length - 1, depth);
 }
 
 function findRoot(operators: readonly string[], from: number, to: number, precedence: Readonly<Record<string, number>>): number {
+  if (to - from === 1) return from;
   let loosest = [from];
   for (let index = from + 1; index < to; index++) {
     const difference = precedence[operators[index]] - precedence[operators[loosest[0]]];

@@ -1,5 +1,4 @@
-import type { Node } from "../matcher.js";
-import { all, first, nameIn, optional, required, toName } from "../nodes.js";
+import { all, first, type Node, nameIn, optional, required, toName } from "../nodes.js";
 import type { BasicType, Declaration, Declarator, Initialiser, MtypeDeclaration, Name, TypeName } from "../tree.js";
 import { buildExpression, expressionIn, expressionsIn, optionalExpression } from "./expressions.js";
 

@@ -1,7 +1,18 @@
 import { refuse } from "../diagnostic.js";
 import { checkLimit } from "../limits.js";
-import type { Node } from "../matcher.js";
-import { all, childrenOf, first, firstToken, nameIn, optional, required, unexpected } from "../nodes.js";
+import {
+  all,
+  childAt,
+  childCount,
+  first,
+  firstToken,
+  lastToken,
+  type Node,
+  nameIn,
+  optional,
+  required,
+  unexpected,
+} from "../nodes.js";
 import { PRECEDENCE } from "../operators.js";
 import { joinSpans } from "../source.js";
 import { numberValue } from "../tokens.js";
@@ -16,9 +27,8 @@ const EXPRESSION_CHAIN: ChainRules<Expression> = {
 
 /** Builds an `expression` or a `proposition`. */
 export function buildExpression(node: Node, depth = 0): Expression {
-  const children = childrenOf(node);
-  if (children.length === 1) return buildOperand(children[0], depth);
-  const operators = children.filter(({ kind }) => kind !== "operand");
+  if (childCount(node) === 1) return buildOperand(first(node), depth);
+  const operators = all(node, node.kind === "expression" ? "operator" : "valueOperator");
   return buildChain(all(node, "operand"), operators, EXPRESSION_CHAIN, depth);
 }
 
@@ -43,13 +53,13 @@ export function optionalExpression<Key extends string>(
 }
 
 function buildOperand(node: Node, depth: number): Expression {
-  const children = childrenOf(node);
-  const prefixCount = children.length - 1;
-  checkLimit("expressionDepth", depth + prefixCount, node.span);
-  let operand = buildPrimary(first(children[prefixCount]), depth + prefixCount + 1);
+  const prefixCount = childCount(node) - 1;
+  const primary = first(childAt(node, prefixCount));
+  checkLimit("expressionDepth", depth + prefixCount, node);
+  let operand = buildPrimary(primary, depth + prefixCount + 1);
   for (let index = prefixCount - 1; index >= 0; index--) {
-    const prefix = first(children[index]);
-    const span = joinSpans(prefix.span, children[prefixCount].span);
+    const prefix = firstToken(childAt(node, index));
+    const span = joinSpans(prefix.span, lastToken(primary).span);
     // `!!` is two operators.
     for (const operator of prefix.kind) operand = { kind: "unary", span, operator: operator as UnaryOperator, operand };
   }
@@ -57,19 +67,17 @@ function buildOperand(node: Node, depth: number): Expression {
 }
 
 function buildPrimary(node: Node, depth: number): Expression {
+  if (node.kind === "plainReference") return referenceIn(node, depth);
+  if (node.kind === "parenthesised" && !optional(node, "->")) return expressionIn(node, depth - 1);
   const { span } = node;
   switch (node.kind) {
     case "number": {
       const { text } = firstToken(node);
       return { kind: "number", span, value: numberValue(text), text };
     }
-    case "plainReference":
-      return referenceIn(node, depth);
     case "parenthesised": {
-      const [test, ifTrue, ifFalse] = all(node, "expression");
-      if (!ifTrue) return buildExpression(test, depth - 1);
-      const build = (child: Node): Expression => buildExpression(child, depth);
-      return { kind: "conditional", span, test: build(test), ifTrue: build(ifTrue), ifFalse: build(ifFalse) };
+      const [test, ifTrue, ifFalse] = expressionsIn(node, depth);
+      return { kind: "conditional", span, test, ifTrue, ifFalse };
     }
     case "poll": {
       const args = buildPattern(required(node, "pattern"), depth);

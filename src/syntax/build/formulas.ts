@@ -1,5 +1,4 @@
-import type { Node } from "../matcher.js";
-import { all, first, required } from "../nodes.js";
+import { all, first, type Node, required } from "../nodes.js";
 import type { Expression, Formula } from "../tree.js";
 import { buildChain, type ChainRules } from "./chain.js";
 import { buildExpression } from "./expressions.js";

@@ -1,7 +1,18 @@
 import { refuse } from "../diagnostic.js";
 import { checkLimit } from "../limits.js";
-import type { Node } from "../matcher.js";
-import { all, childrenOf, first, firstToken, nameIn, optional, required, toName, unexpected } from "../nodes.js";
+import {
+  all,
+  childCount,
+  first,
+  firstToken,
+  type Node,
+  nameIn,
+  optional,
+  required,
+  tokensOf,
+  toName,
+  unexpected,
+} from "../nodes.js";
 import { joinSpans, type Span } from "../source.js";
 import { stringValue } from "../tokens.js";
 import type { Expression, Reference, Sequence, Statement } from "../tree.js";
@@ -32,7 +43,7 @@ function stepsIn(holder: Node): Node[] {
 
 function buildStep(step: Node, { depth, inInline }: Place): Statement {
   const parts = all(step, "labelled");
-  if (parts.length !== all(step, "unless").length + 1) refuse("syntax", step.span, "`unless` needs a statement on each side");
+  if (childCount(step) !== 2 * parts.length - 1) refuse("syntax", step.span, "`unless` needs a statement on each side");
   const place = { depth: depth + parts.length, inInline };
   let main = buildLabelled(parts[0], place);
   for (let index = 1; index < parts.length; index++) {
@@ -45,7 +56,7 @@ function buildLabelled(node: Node, place: Place): Statement {
   const labels = all(node, "name");
   const inner = optional(node, "statement");
   const depth = place.depth + labels.length;
-  checkLimit("nesting", depth, node.span);
+  checkLimit("nesting", depth, node);
   let statement = inner ? buildStatement(first(inner), { depth, inInline: place.inInline }) : skipAt(node.span);
   for (const label of labels.reverse()) {
     statement = { kind: "labelled", span: joinSpans(label.span, statement.span), label: toName(label), statement };
@@ -97,7 +108,7 @@ function buildStatement(node: Node, place: Place): Statement {
       return { kind: "for-in", span, variable, collection, body: buildSequence(required(node, "body"), place) };
     }
     case "selection":
-      return { kind: "select", span, ...rangeIn(node), oneStep: !place.inInline && isShortRange(required(node, "range")) };
+      return { kind: "select", span, ...rangeIn(node), oneStep: !place.inInline && isShortSelect(node) };
     case "setPriority": {
       const [pid, priority] = expressionsIn(node);
       return { kind: "set_priority", span, pid, priority };
@@ -138,9 +149,9 @@ function rangeIn(node: Node): { variable: Reference; from: Expression; to: Expre
   return { variable: referenceIn(range), from, to };
 }
 
-/** SPIN recognises this form by its spelling, so even parentheses around a bound count against it. */
-function isShortRange(range: Node): boolean {
-  const spell = (node: Node): string => ("text" in node ? node.text : childrenOf(node).map(spell).join(" "));
-  const [, from, to] = /^[A-Za-z\d]+ : (\d+) \.\. (\d+)$/.exec(spell(range)) ?? [];
+/** SPIN recognises this form by its spelling, so even a line break or parentheses around a bound count against it. */
+function isShortSelect(selection: Node): boolean {
+  const spelling = tokensOf(selection).map(({ text, startsLine }) => (startsLine ? `\n${text}` : text));
+  const [, from, to] = /^\n?select\n?\([A-Za-z\d]+:(\d+)\.\.(\d+)\)$/.exec(spelling.join("")) ?? [];
   return from !== undefined && Number(to) - Number(from) <= WIDEST_ONE_STEP_SELECT;
 }

@@ -1,6 +1,5 @@
 import { refuse } from "../diagnostic.js";
-import type { Node } from "../matcher.js";
-import { all, first, nameIn, optional, required, toName, unexpected } from "../nodes.js";
+import { all, first, type Node, nameIn, optional, required, toName, unexpected } from "../nodes.js";
 import type { Body, Declaration, Expression, Name, Proctype, Statement, Unit } from "../tree.js";
 import { buildDeclaration, buildMtypeDeclaration } from "./declarations.js";
 import { expressionIn, optionalExpression } from "./expressions.js";

@@ -19,7 +19,7 @@ export interface Lexeme {
 
 const BLANKS = /[^\S\n]+/y;
 const WORD = /\w+/y;
-const QUOTED = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'/y;
+const QUOTED = /'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'/y;
 const SYMBOL = /<->|\.\.\.?|->|::|\+\+|--|<<|>>|<>|\[\]|[<>=!]=|&&|\|\||!!|\?\?|##|\/\\|\\\/|[-+*/%&|^~!?<>=()[\]{},;:.@#]/y;
 const REST_OF_LINE = /[^\n]*/y;
 const ANY_CHARACTER = /./suy;
