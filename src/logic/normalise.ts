@@ -58,7 +58,12 @@ function chainedOperands<P>(chain: Formula<P>, kind: "and" | "or"): Formula<P>[]
  * states and not 3^n. Babiak et al. 2012 suspend such formulas while building the automaton; we rewrite.
  */
 export function suspendChoices(term: Term, terms: Terms): Term {
-  if (term.kind === "or") return terms.or(term.operands.map((operand) => suspendChoices(operand, terms)));
+  if (term.kind === "or") {
+    const choices = term.operands.map((operand) => suspendChoices(operand, terms));
+    if (!term.eventual || !choices.some(isEventually)) return terms.or(choices);
+    // The state that waits for one alternative can wait for all, which saves the state that chooses.
+    return terms.eventually(terms.or(choices.map((choice) => (isEventually(choice) ? choice.right : choice))));
+  }
   const suspended = conjunctsOf(term).filter(ignoresPrefix);
   if (suspended.every((premise) => premise.kind === "release")) return term;
   const late = terms.eventually(terms.and(suspended.map((premise) => fromNowOn(premise, terms))));
@@ -72,4 +77,8 @@ export function suspendChoices(term: Term, terms: Terms): Term {
 function fromNowOn(term: Term, terms: Terms): Term {
   if (term.kind === "and" || term.kind === "or") return terms[term.kind](term.operands.map((part) => fromNowOn(part, terms)));
   return term.kind === "until" ? term.right : term;
+}
+
+function isEventually(term: Term): term is Term & { kind: "until" } {
+  return term.kind === "until" && term.eventual;
 }

@@ -85,6 +85,8 @@ export class Terms {
       else temporal.push(operand);
     }
     let kept = [this.guard(guard)];
+    // First operand first, since a guard grows cheaply by later propositions.
+    temporal.reverse();
     for (let operand = temporal.pop(); operand; operand = temporal.pop()) {
       let merged: Term | undefined;
       const partner = kept.find((other) => {

@@ -8,11 +8,11 @@ import type { Buchi } from "./buchi.js";
 import { Budget } from "./budget.js";
 import { degeneralise } from "./degeneralise.js";
 import { goodPrefixAutomaton } from "./good-prefixes.js";
-import { Labels, type Variable } from "./labels.js";
+import { type Label, Labels, type Variable } from "./labels.js";
 import { normalise, suspendChoices } from "./normalise.js";
 import { reduce } from "./simulation.js";
 import { type Term, Terms } from "./terms.js";
-import { trim } from "./trim.js";
+import { decompose, trim } from "./trim.js";
 
 export { FormulaTooLarge } from "./budget.js";
 
@@ -63,9 +63,14 @@ function isAccepting(automaton: Automaton, state: number, labels: Labels): boole
 }
 
 function toBuchi<P>(automaton: Automaton, propositions: readonly P[], labels: Labels): Buchi<P> {
+  const { componentOf } = decompose(automaton, labels);
+  const accepting = automaton.states.map((_, state) => isAccepting(automaton, state, labels));
+  // A depth-first search finds a shorter counterexample if it first tries the edges that lead towards acceptance.
+  const byProgress = ([a]: [number, Label], [b]: [number, Label]) =>
+    componentOf[a] - componentOf[b] || Number(accepting[b]) - Number(accepting[a]);
   const states = automaton.states.map((edges, state) => ({
-    accepting: isAccepting(automaton, state, labels),
-    edges: [...edges].map(([target, label]) => ({
+    accepting: accepting[state],
+    edges: [...edges].sort(byProgress).map(([target, label]) => ({
       guard: labels.cubesOf(labels.guardOf(label)).map((cube) => {
         labels.budget.spend(2 * cube.length);
         return cube.map(({ variable, negated }) => ({ proposition: propositions[variable], negated }));
