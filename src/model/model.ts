@@ -174,6 +174,8 @@ export interface Proctype extends Automaton {
   readonly provided?: Expression;
   /** Of its active instances. */
   readonly priority: number;
+  /** A `D_proctype`: it is a run-time error if two of its transitions are ever executable at once. */
+  readonly deterministic?: boolean;
 }
 
 /** In a claim, the closing brace is the location whose one transition is `exit`. */

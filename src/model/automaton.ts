@@ -1,0 +1,100 @@
+// Turns a flow graph into locations and transitions.
+
+import { SKIP } from "./actions.js";
+import type { Catalogue } from "./catalogue.js";
+import { type Flow, type FlowNode, Mark } from "./flow.js";
+import { labelsNamed } from "./labels.js";
+import { moveMarksPastGuards } from "./marks.js";
+import { type Action, type Automaton, LEAVE_D_STEP, type Location, type Statement, type Transition } from "./model.js";
+import type { ProctypeEntry } from "./remotes.js";
+import { Routes } from "./routes.js";
+
+/** Also fills in the locations of the labels that others watch. */
+export function buildAutomaton(flow: Flow, catalogue: Catalogue, proctype?: ProctypeEntry): Automaton {
+  const watches = (proctype?.watchedLabels ?? []).map(({ label, locations }) => {
+    const labels = labelsNamed(flow.labels, label, `\`${proctype?.name.text}\``);
+    return { label, locations, nodes: labels.flatMap(({ node, blocks }) => [node, ...blocks]) };
+  });
+  for (const { nodes } of watches) for (const node of nodes) node.isPinned = !node.dStep;
+
+  const builder = new AutomatonBuilder(catalogue);
+  moveMarksPastGuards(flow, builder.routes, catalogue);
+  const indices = new Map<FlowNode, number>();
+  const locations = builder.explore(builder.routes.landingOf(flow.first), indices);
+
+  for (const { label, locations: watched, nodes } of watches) {
+    watched.push(...nodes.flatMap((node) => indices.get(node) ?? []));
+    if (watched.length > 0) continue;
+    const hint = "a process cannot wait at a guard, inside a `d_step` or in dead code; label the `if`, `do` or `d_step` itself";
+    catalogue.warn("label-never-reached", label.span, `no process is ever at \`${label.text}\`, so this is always false`, hint);
+  }
+  return { locations, statements: builder.statementsOf(flow) };
+}
+
+class AutomatonBuilder {
+  readonly routes = new Routes();
+  /** What the jumps and `d_step`s do that have turned out to be steps. */
+  private readonly steps = new Map<FlowNode, { readonly action: Action; readonly statement: Statement }>();
+
+  constructor(private readonly catalogue: Catalogue) {}
+
+  /** The locations that `start` leads to, which is the first of them. */
+  explore(start: FlowNode, indices = new Map<FlowNode, number>()): Location[] {
+    const indexOf = (node: FlowNode): number => {
+      const index = indices.get(node) ?? indices.size;
+      indices.set(node, index);
+      return index;
+    };
+    indexOf(start);
+    const locations: Location[] = [];
+    // A map's iterator also visits the entries that are added on the way.
+    for (const node of indices.keys()) locations.push(this.location(node, indexOf));
+    return locations;
+  }
+
+  statementsOf({ nodes }: Flow): Statement[] {
+    return nodes.flatMap((node) => ("statement" in node.form ? node.form : this.steps.get(node))?.statement ?? []);
+  }
+
+  private location(node: FlowNode, indexOf: (node: FlowNode) => number): Location {
+    const { routes } = this;
+    const transitions: Transition[] = [];
+    const escapes = routes.escapesOf(node);
+    for (let rank = escapes.length; rank >= 0; rank--) {
+      const source = rank === 0 ? node : routes.landingOf(escapes[rank - 1].first ?? node);
+      for (const guard of routes.guardsOf(source)) {
+        const { action, statement } = this.stepOf(guard);
+        const target = routes.targetOf(guard);
+        const leaves = guard.dStep && (!guard.next || (target.form.kind === "jump" && !target.next));
+        transitions.push({
+          statement,
+          action,
+          target: leaves ? LEAVE_D_STEP : indexOf(target),
+          keepsControl: routes.keepsControl(guard),
+          rank,
+        });
+      }
+    }
+    const { marks, number, span, form } = node;
+    return {
+      transitions,
+      validEnd: (marks & Mark.end) !== 0 || (form.kind === "step" && form.action.kind === "exit"),
+      accepting: (marks & Mark.accept) !== 0,
+      progress: (marks & Mark.progress) !== 0,
+      number,
+      span,
+    };
+  }
+
+  private stepOf(node: FlowNode): { readonly action: Action; readonly statement: Statement } {
+    const { form, span } = node;
+    if (form.kind === "step") return form;
+    const step =
+      this.steps.get(node) ??
+      (form.kind === "d_step"
+        ? { action: { kind: "d_step" as const, body: this.explore(form.first) }, statement: form.statement }
+        : { action: SKIP, statement: this.catalogue.addStatement(span, form.kind === "jump" ? form.text : "") });
+    this.steps.set(node, step);
+    return step;
+  }
+}

@@ -1,0 +1,38 @@
+import type { Diagnostic } from "../syntax/diagnostic.js";
+import type { Span } from "../syntax/source.js";
+import type { ChannelType, ScalarType, Statement, Variable } from "./model.js";
+
+/** The model-wide lists, which give their entries their ids. */
+export class Catalogue {
+  readonly variables: Variable[] = [];
+  readonly channelTypes: ChannelType[] = [];
+  readonly statements: Statement[] = [];
+  readonly warnings: Diagnostic[] = [];
+  private readonly warned = new Set<string>();
+
+  addVariable(details: Omit<Variable, "id">): Variable {
+    const variable = { id: this.variables.length, ...details };
+    this.variables.push(variable);
+    return variable;
+  }
+
+  addChannelType(capacity: number, fields: readonly ScalarType[]): ChannelType {
+    const type = { id: this.channelTypes.length, capacity, fields };
+    this.channelTypes.push(type);
+    return type;
+  }
+
+  addStatement(span: Span, text: string): Statement {
+    const statement = { id: this.statements.length, span, text };
+    this.statements.push(statement);
+    return statement;
+  }
+
+  /** Warns once for each place, however often an inline repeats it. */
+  warn(code: string, span: Span, message: string, hint: string): void {
+    const key = `${code} ${span.start} ${span.file.path}`;
+    if (this.warned.has(key)) return;
+    this.warned.add(key);
+    this.warnings.push({ code, span, message, hint });
+  }
+}

@@ -1,0 +1,64 @@
+// Resolves `ltl` formulas and never claims, and names their checks.
+import { printExpression } from "../syntax/print.js";
+import type { Span } from "../syntax/source.js";
+import type { Expression, Formula, Unit } from "../syntax/tree.js";
+import { buildAutomaton } from "./automaton.js";
+import type { Environment } from "./environment.js";
+import { resolveExpression } from "./expressions.js";
+import { buildFlow } from "./flow-builder.js";
+import type { Property, Proposition } from "./model.js";
+import { refuseDuplicate } from "./names.js";
+
+const BUILT_IN_CHECKS = ["safety", "acceptance", "progress"];
+
+export function resolveProperties(units: readonly Unit[], environment: Environment): Property[] {
+  const properties: Property[] = [];
+  const spans = new Map<string, Span>();
+  const counts = { ltl: 0, never: 0 };
+  for (const unit of units) {
+    if (unit.kind !== "ltl" && unit.kind !== "never") continue;
+    const { kind, span } = unit;
+    const given = unit.name ?? { text: `${kind}_${counts[kind]}`, span };
+    // SPIN counts every never claim, but only the formulas that have no name.
+    if (kind === "never" || !unit.name) counts[kind]++;
+    const name = BUILT_IN_CHECKS.includes(given.text) ? `${kind}:${given.text}` : given.text;
+    const earlier = spans.get(name);
+    if (earlier) refuseDuplicate("the property ", given, earlier);
+    spans.set(name, given.span);
+
+    if (unit.kind === "ltl") {
+      properties.push({ kind: "ltl", name, span, formula: resolveFormula(unit.formula, environment, new Map()) });
+    } else {
+      const flow = buildFlow(
+        unit.body,
+        { kind: "claim", title: "this never claim" },
+        { ...environment, names: environment.names.nested() },
+      );
+      properties.push({ kind: "never", name, span, claim: buildAutomaton(flow, environment.catalogue) });
+    }
+  }
+  return properties;
+}
+
+function resolveFormula(
+  formula: Formula<Expression>,
+  environment: Environment,
+  known: Map<string, Proposition>,
+): Formula<Proposition> {
+  if (formula.kind === "constant") return formula;
+  if (formula.kind === "proposition") {
+    const text = printExpression(formula.proposition);
+    const proposition = known.get(text) ?? {
+      value: resolveExpression(formula.proposition, environment),
+      statement: environment.catalogue.addStatement(formula.proposition.span, text),
+    };
+    known.set(text, proposition);
+    return { kind: "proposition", proposition };
+  }
+  if ("operand" in formula) return { kind: formula.kind, operand: resolveFormula(formula.operand, environment, known) };
+  return {
+    kind: formula.kind,
+    left: resolveFormula(formula.left, environment, known),
+    right: resolveFormula(formula.right, environment, known),
+  };
+}

@@ -1,0 +1,155 @@
+// Decides which `hidden` globals can really be left out of the stored states.
+// One can if it is dead in every state that may be stored: each process writes it before any read that matters.
+import type { Catalogue } from "./catalogue.js";
+import {
+  type Action,
+  type Expression,
+  LEAVE_D_STEP,
+  type Location,
+  type Model,
+  type Proctype,
+  type Transition,
+  type Variable,
+} from "./model.js";
+import { allTransitions, expressionsOf, observerExpressions, withOperands, writtenBy } from "./traverse.js";
+
+interface Edge {
+  readonly source: Location;
+  /** The variables that it overwrites completely, whatever they held. */
+  readonly overwritten: readonly Variable[];
+}
+
+/** `declarations` holds the flat variables of each hidden declarator. Those that must stay in the state draw a warning. */
+export function findScratch(declarations: readonly (readonly Variable[])[], model: Model, catalogue: Catalogue): Variable[] {
+  if (declarations.length === 0) return [];
+  const liveness = new Liveness(model);
+  return declarations.flatMap((variables) => {
+    const scratch = variables.filter((variable) => !liveness.mattersInStoredState(variable));
+    if (scratch.length < variables.length) {
+      const [{ span, path }] = variables;
+      const message = `\`${path[0].name}\` stays in the state although it is \`hidden\`, since its value may matter from one step to the next`;
+      catalogue.warn(
+        "hidden-kept",
+        span,
+        message,
+        "leaving it out could hide errors; set it before reading it, in the same `d_step`",
+      );
+    }
+    return scratch;
+  });
+}
+
+function readBy(expressions: readonly Expression[]): Variable[] {
+  return withOperands(expressions).flatMap((expression) =>
+    expression.kind === "variable" ? [expression.reference.variable] : [],
+  );
+}
+
+/** Whether evaluating it can neither fail nor start a process, whatever the variables hold. */
+function isHarmless(expression: Expression): boolean {
+  return withOperands([expression]).every((part) => {
+    if (part.kind === "variable") {
+      return part.reference.subscripts.every(
+        ({ index, length }) => index.kind === "constant" && index.value >= 0 && index.value < length,
+      );
+    }
+    if (part.kind === "binary" && (part.operator === "/" || part.operator === "%"))
+      return part.right.kind === "constant" && part.right.value !== 0;
+    return ["constant", "unary", "binary", "conditional", "pid"].includes(part.kind);
+  });
+}
+
+/** Leaves out what is only printed, or only used to update itself. */
+function significantReads(action: Action): Variable[] {
+  const expressions = expressionsOf(action);
+  if (action.kind === "print") return readBy(expressions.filter((expression) => !isHarmless(expression)));
+  if (action.kind !== "assign" || !isHarmless(action.value)) return readBy(expressions);
+  const { variable, subscripts } = action.target;
+  return [...readBy(subscripts.map(({ index }) => index)), ...readBy([action.value]).filter((read) => read !== variable)];
+}
+
+function overwrittenBy(action: Action): Variable[] {
+  const reads = readBy(expressionsOf(action));
+  return writtenBy(action).filter((variable) => variable.cells === 1 && !reads.includes(variable));
+}
+
+function neverBlocks({ transitions }: Location): boolean {
+  return transitions.some(({ action }) =>
+    action.kind === "d_step" ? neverBlocks(action.body[0]) : !["condition", "send", "receive", "exit"].includes(action.kind),
+  );
+}
+
+function usesPriorities({ proctypes }: Model): boolean {
+  const actions = proctypes.flatMap(({ locations }) => allTransitions(locations).map(({ action }) => action));
+  return (
+    proctypes.some(({ priority }) => priority !== 1) ||
+    actions.some(({ kind }) => kind === "set-priority") ||
+    withOperands(actions.flatMap(expressionsOf)).some((expression) => expression.kind === "run" && expression.priority !== 1)
+  );
+}
+
+function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}
+
+class Liveness {
+  /** Where a process may be in a stored state. */
+  private readonly stored = new Set<Location>();
+  private readonly incoming = new Map<Location, Edge[]>();
+  private readonly readers = new Map<Variable, Location[]>();
+  /** Read by something other than a step, or holding a channel. */
+  private readonly alwaysLive: ReadonlySet<Variable>;
+
+  constructor(model: Model) {
+    const scopes = [model.globals, ...model.proctypes.map(({ locals }) => locals)];
+    this.alwaysLive = new Set([
+      ...model.globals.channels.map(({ variable }) => variable),
+      ...readBy(scopes.flatMap(({ initialisers }) => initialisers.flatMap(({ values }) => values))),
+      ...readBy(model.proctypes.flatMap(({ provided }) => provided ?? [])),
+      ...readBy(observerExpressions(model)),
+    ]);
+    const hasRendezvous = model.channelTypes.some(({ capacity }) => capacity === 0);
+    const hasPriorities = usesPriorities(model);
+    for (const proctype of model.proctypes) this.addProctype(proctype, hasRendezvous, hasPriorities);
+  }
+
+  mattersInStoredState(variable: Variable): boolean {
+    if (this.alwaysLive.has(variable)) return true;
+    const live = new Set(this.readers.get(variable));
+    for (const location of live) {
+      if (this.stored.has(location)) return true;
+      for (const { source, overwritten } of this.incoming.get(location) ?? [])
+        if (!overwritten.includes(variable)) live.add(source);
+    }
+    return false;
+  }
+
+  private addProctype({ locations, provided }: Proctype, hasRendezvous: boolean, hasPriorities: boolean): void {
+    this.stored.add(locations[0]);
+    for (const location of locations) {
+      const hasEscapes = location.transitions.some(({ rank }) => rank > 0);
+      if (provided || hasPriorities || hasEscapes || !neverBlocks(location)) this.stored.add(location);
+      for (const transition of location.transitions) {
+        const target = locations[transition.target];
+        // After a handshake the sender has lost control.
+        if (!transition.keepsControl || (hasRendezvous && transition.action.kind === "send")) this.stored.add(target);
+        this.addTransition(location, transition, target);
+      }
+    }
+  }
+
+  private addTransition(source: Location, { action }: Transition, target: Location): void {
+    if (action.kind !== "d_step") {
+      append(this.incoming, target, { source, overwritten: overwrittenBy(action) });
+      for (const variable of significantReads(action)) append(this.readers, variable, source);
+      return;
+    }
+    append(this.incoming, action.body[0], { source, overwritten: [] });
+    for (const inner of action.body) {
+      for (const step of inner.transitions)
+        this.addTransition(inner, step, step.target === LEAVE_D_STEP ? target : action.body[step.target]);
+    }
+  }
+}
