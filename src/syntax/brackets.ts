@@ -21,9 +21,11 @@ export function isChoice(kind: string | undefined): boolean {
 export function checkBrackets(tokens: readonly Token[]): void {
   const open: Token[] = [];
   const closed: Pair[] = [];
-  for (const token of tokens) {
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index];
     const innermost = open[open.length - 1] as Token | undefined;
     if (CLOSER_OF.has(token.kind)) {
+      if (isChoice(token.kind)) checkFirstOption(tokens, index);
       open.push(token);
       checkLimit("nesting", open.length, token.span);
     } else if (OPENER_OF.has(token.kind)) {
@@ -36,6 +38,15 @@ export function checkBrackets(tokens: readonly Token[]): void {
     }
   }
   if (open.length > 0) refuseUnclosed(likelyUnclosed(open[open.length - 1], closed));
+}
+
+function checkFirstOption(tokens: readonly Token[], opener: number): void {
+  const { kind, span } = tokens[opener];
+  let next = opener + 1;
+  while (tokens[next]?.kind === ";") next++;
+  if (tokens[next]?.kind === "::") return;
+  const hint = `write \`${kind} :: condition -> ... :: else -> ... ${CLOSER_OF.get(kind)}\``;
+  refuse("syntax", span, `each option of this \`${kind}\` must start with \`::\``, hint);
 }
 
 export function refuseUnclosed({ kind, span }: Token, hint?: string): never {

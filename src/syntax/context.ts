@@ -28,6 +28,8 @@ export function contentsAt(tokens: readonly Token[], index: number): Contents {
   if (kind !== "{") return isChoice(kind) ? "statements" : "other";
   const before = (distance: number): string | undefined => tokens[index - distance]?.kind;
   if (before(1) === "ltl" || before(2) === "ltl") return "formula";
+  // `= [2] {` lacks its `of`, which is easier to explain if this is still taken for a list.
+  if (before(4) === "=" && before(3) === "[" && before(1) === "]") return "other";
   const isList = before(1) === "=" || before(1) === "of" || before(1) === "mtype" || (before(3) === "mtype" && before(2) === ":");
   return isList ? "other" : "statements";
 }
@@ -92,7 +94,7 @@ export function applyContext(tokens: readonly Token[]): Token[] {
     } else if (kind === ";" || kind === "->" || kind === "::") {
       inCopyReceive = false;
     } else if (token.text === "in" && innermost && tokens[innermost.index - 1]?.kind === "for") {
-      if (ENDS_OPERAND.has(tokens[index - 1].kind)) token = withKind(token, "in");
+      if (ENDS_OPERAND.has(output[output.length - 1].kind)) token = withKind(token, "in");
     }
     output.push(token);
   }

@@ -16,7 +16,7 @@ interface Inline {
 /** A name and `(` after one of these is not a call, even if an inline has that name. */
 const PRECEDES_OTHER_PARENTHESES = words("proctype D_proctype run ! !! ? ?? ,");
 
-export function expandInlines(tokens: readonly Token[]): Token[] {
+export function expandInlines(tokens: readonly Token[]): { tokens: Token[]; inlineNames: string[] } {
   const inlines = new Map<string, Inline>();
   const rest: Token[] = [];
   for (let index = 0; index < tokens.length; index++) {
@@ -25,7 +25,7 @@ export function expandInlines(tokens: readonly Token[]): Token[] {
   }
   const expander = new Expander(inlines);
   expander.expand(rest, undefined);
-  return expander.output;
+  return { tokens: expander.output, inlineNames: [...inlines.keys()] };
 }
 
 /** Returns the index of the definition's last token. */

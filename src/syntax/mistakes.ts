@@ -1,6 +1,6 @@
 // Says why a row of tokens did not match the grammar, in a learner's words.
 import { refuse } from "./diagnostic.js";
-import { firstToken, type Node } from "./nodes.js";
+import { firstToken, lastToken, type Node } from "./nodes.js";
 import { didYouMean } from "./suggest.js";
 import { ENDS_OPERAND, KEYWORDS, STARTS_STATEMENT, STARTS_UNIT, type Token, TYPES, words } from "./tokens.js";
 
@@ -11,6 +11,7 @@ export interface Mismatch {
   readonly index: number;
   /** The token after the row. */
   readonly next: Token | undefined;
+  readonly inlineNames: readonly string[];
 }
 
 /** The place of a mismatch. */
@@ -31,6 +32,7 @@ interface Explanation {
 
 const NEEDS_OPERAND = words("= == != < <= > >= + - * / % & | ^ << >> && || ! !! ~ .. -> <-> U W V X [] <> assert");
 const ENDS_STATEMENT = words(`${[...ENDS_OPERAND].join(" ")} parenthesised ++ -- break`);
+const PRECEDES_NAME = words(`${[...TYPES].join(" ")} proctype goto typedef . run`);
 const TEMPORAL = words("[] <> <-> /\\ \\/");
 
 const FORMS: ReadonlyMap<string, string> = new Map(
@@ -68,14 +70,16 @@ const FOREIGN_WORDS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const EXPLAINERS: readonly ((scene: Scene) => Explanation | undefined)[] = [
-  missingOption,
   foreignWord,
   misplacedUnit,
   reservedWord,
   borrowedOperator,
+  misusedArrow,
   misplacedEquals,
   misplacedInline,
   unknownCall,
+  unknownProctype,
+  misspeltKeyword,
   missingOperand,
   missingSeparator,
   outsideProcess,
@@ -86,18 +90,11 @@ export function refuseSyntax(mismatch: Mismatch): never {
   const previous: Node | undefined = row[index - 1];
   const found = index < row.length ? firstToken(row[index]) : next;
   const start = rule === "units" ? row.findLastIndex(({ kind }, at) => at < index && (kind === "body" || kind === ";")) + 1 : 0;
-  const previousText = previous && "text" in previous ? previous.text : previous?.kind === "parenthesised" ? ")" : "}";
+  const previousText = previous ? lastToken(previous).text : "";
   const scene = { ...mismatch, found, previous, previousText, before: row.slice(start, index) };
   const { at, message, hint } =
     EXPLAINERS.reduce<Explanation | undefined>((known, explain) => known ?? explain(scene), undefined) ?? outOfPlace(scene);
   refuse("syntax", "origin" in at ? at.origin : at.span, message, hint);
-}
-
-function missingOption({ rule, row, index, found }: Scene): Explanation | undefined {
-  if (rule !== "choice" || row.slice(0, index).some(({ kind }) => kind === "::")) return undefined;
-  const { kind } = row[0];
-  const hint = `write \`${kind} :: condition -> ... :: else -> ... ${row[row.length - 1].kind}\``;
-  return { at: found ?? row[0], message: `each option of this \`${kind}\` must start with \`::\``, hint };
 }
 
 function foreignWord({ before, found }: Scene): Explanation | undefined {
@@ -110,56 +107,55 @@ function foreignWord({ before, found }: Scene): Explanation | undefined {
 }
 
 function misplacedUnit({ rule, index, row, found }: Scene): Explanation | undefined {
-  if (rule !== "step" || index > 0 || !found || !STARTS_UNIT.has(found.kind)) return undefined;
-  if (row[1]?.kind === "=") return { at: found, message: `\`${found.text}\` is a reserved word, and cannot be used as a name` };
+  if (rule !== "step" || index > 0 || !found || !STARTS_UNIT.has(found.kind) || row[1]?.kind === "=") return undefined;
   return { at: found, message: `\`${found.text}\` cannot appear inside a body`, hint: "is a `}` missing before it?" };
 }
 
 function reservedWord({ found, previous, before, row, index }: Scene): Explanation | undefined {
-  if (!found || !previous || index === row.length || !(KEYWORDS.has(found.kind) || /^(true|false|skip)$/.test(found.text)))
-    return undefined;
-  const inNameList = (previous.kind === "," || previous.kind === "{") && TYPES.has(before[0]?.kind);
-  if (!inNameList && !TYPES.has(previous.kind) && !words("proctype goto typedef . run").has(previous.kind)) return undefined;
-  return { at: found, message: `\`${found.text}\` is a reserved word, and cannot be used as a name` };
+  if (!found || index === row.length || !/^[a-zD]/.test(found.text) || found.kind === "name") return undefined;
+  const inNameList = (previous?.kind === "," || previous?.kind === "{") && TYPES.has(before[0]?.kind);
+  const isName = previous ? inNameList || PRECEDES_NAME.has(previous.kind) : row[1]?.kind === "=";
+  return isName ? { at: found, message: `\`${found.text}\` is a reserved word, and cannot be used as a name` } : undefined;
 }
 
-function borrowedOperator({ found, previous, row, index }: Scene): Explanation | undefined {
-  if (!found || !previous) return undefined;
-  if (found.kind === "=" && previous.kind === ":")
-    return { at: previous, message: "Promela has no `:=`", hint: "assign with `=`" };
-  if (found.kind === "=" && /^([-+*/%&|^]|<<|>>)$/.test(previous.kind)) {
-    return { at: previous, message: `Promela has no \`${previous.kind}=\``, hint: `write \`x = x ${previous.kind} ...\`` };
+function borrowedOperator({ found, previous, before, row, index }: Scene): Explanation | undefined {
+  if (!found) return undefined;
+  if (TEMPORAL.has(found.text) && before[0]?.kind !== "ltl") {
+    const hint = found.text === "<>" && previous ? '"not equal" is written `!=`' : undefined;
+    if (found.kind === "[]" && previous?.kind === "name") return { at: found, message: "these brackets need a size or an index" };
+    return { at: found, message: `\`${found.text}\` can appear only in an \`ltl\` formula`, hint };
   }
   if (found.kind === "++" || found.kind === "--") {
     return { at: found, message: `\`${found.kind}\` can only follow a variable, as a statement of its own` };
   }
-  if (
-    (found.kind === "?" || previous.kind === "?" || row[index - 2]?.kind === "?") &&
-    row.slice(index).some(({ kind }) => kind === ":")
-  ) {
-    return { at: found, message: "Promela has no `? :`", hint: "a conditional value is written `(condition -> a : b)`" };
+  if (found.kind === "=" && previous?.kind === ":")
+    return { at: previous, message: "Promela has no `:=`", hint: "assign with `=`" };
+  if (found.kind === "=" && previous && /^([-+*/%&|^]|<<|>>)$/.test(previous.kind)) {
+    return { at: previous, message: `Promela has no \`${previous.kind}=\``, hint: `write \`x = x ${previous.kind} ...\`` };
   }
-  if (found.kind === "[" && previous.kind === "]") {
-    return {
-      at: found,
-      message: "an array has only one dimension",
-      hint: "for more, make an array of a `typedef` that holds an array",
-    };
+  const question = [found, previous, row[index - 2]].find((node) => node?.kind === "?");
+  if (question && row.slice(index).some(({ kind }) => kind === ":")) {
+    return { at: question, message: "Promela has no `? :`", hint: "a conditional value is written `(condition -> a : b)`" };
   }
-  if (found.kind === "[]" && previous.kind === "name") return { at: found, message: "these brackets need a size or an index" };
-  if (found.kind === "number" && previous.kind === ".") return { at: previous, message: "Promela has only whole numbers" };
-  if (TEMPORAL.has(found.text) && row[0].kind !== "ltl" && !row.some(({ kind }) => kind === "ltl")) {
-    return {
-      at: found,
-      message: `\`${found.text}\` can appear only in an \`ltl\` formula`,
-      hint: found.text === "<>" ? '"not equal" is `!=`' : undefined,
-    };
+  if (found.kind === "[" && previous?.kind === "]") {
+    const hint = "for more, make an array of a `typedef` that holds an array";
+    return { at: found, message: "an array has only one dimension", hint };
   }
-  return undefined;
+  return found.kind === "." && previous?.kind === "number" ? { at: found, message: "Promela has only whole numbers" } : undefined;
+}
+
+function misusedArrow({ found, before, row, index }: Scene): Explanation | undefined {
+  if (found?.kind === "=" && row[index + 1]?.kind === ">") {
+    return { at: found, message: "Promela has no `=>`", hint: "write `->` for an arrow, or `>=` to compare" };
+  }
+  const arrow = before.findLast(({ kind }) => kind === "->" || kind === ":");
+  if (found?.kind !== ")" || arrow?.kind !== "->" || before[0].kind === "ltl") return undefined;
+  const hint = "for `a` implies `b`, write `!a || b`";
+  return { at: arrow, message: "within parentheses, `->` needs a `:`, as in `(condition -> a : b)`", hint };
 }
 
 function misplacedEquals({ found, previous, rule, before }: Scene): Explanation | undefined {
-  if (found?.kind !== "=" || !previous || !ENDS_STATEMENT.has(previous.kind)) return undefined;
+  if (found?.kind !== "=" || !previous || !ENDS_STATEMENT.has(previous.kind) || before[0].kind === "for") return undefined;
   if (rule === "units" && !before.some(({ kind }) => kind === "(" || kind === "ltl")) return undefined;
   if (before.length === 1) return { at: found, message: "only a variable can be assigned to", hint: "to compare, write `==`" };
   return { at: found, message: "`=` assigns, and cannot be part of an expression", hint: "to compare, write `==`" };
@@ -172,10 +168,28 @@ function misplacedInline({ found, row, index }: Scene): Explanation | undefined 
   return { at: call, message: `the inline \`${text}\` can be called only as a statement, or as \`x = ${text}(...)\`` };
 }
 
-function unknownCall({ rule, found, previous, previousText, row, index }: Scene): Explanation | undefined {
+function unknownCall({ rule, found, previous, previousText, row, index, inlineNames }: Scene): Explanation | undefined {
   if (rule !== "step" || index === row.length || found?.kind !== "(" || previous?.kind !== "name") return undefined;
-  const hint = didYouMean(previousText, KEYWORDS) ?? `to start a process, write \`run ${previousText}(...)\``;
+  const hint =
+    didYouMean(previousText, [...inlineNames, ...KEYWORDS]) ?? `to start a process, write \`run ${previousText}(...)\``;
   return { at: previous, message: `there is no inline or macro named \`${previousText}\``, hint };
+}
+
+function unknownProctype({ found, previous, previousText, before }: Scene): Explanation | undefined {
+  if (found?.kind !== ":" || previous?.kind !== "name" || before[0].kind !== "ltl") return undefined;
+  return { at: previous, message: `\`${previousText}\` is not a proctype` };
+}
+
+/** A name that opens a statement or a unit may be a keyword with a slip in it. */
+function misspeltKeyword({ rule, before, found }: Scene): Explanation | undefined {
+  const word = before[0]?.kind === "active" ? found : before.length <= 2 ? before[0] : undefined;
+  if (word?.kind !== "name" || found?.kind === "=") return undefined;
+  const { text } = firstToken(word);
+  const hint =
+    text.length > 3
+      ? didYouMean(text, rule === "units" ? [...STARTS_UNIT, "inline"] : ["atomic", "d_step", "assert"])
+      : undefined;
+  return hint ? { at: word, message: `\`${text}\` is not a keyword`, hint } : undefined;
 }
 
 function missingOperand({ found, previous, previousText, before }: Scene): Explanation | undefined {
@@ -192,17 +206,13 @@ function missingSeparator({ rule, row, index, found, previous, before }: Scene):
   if (rule !== "step" || index === row.length || !found || !previous) return undefined;
   if (!ENDS_STATEMENT.has(previous.kind) || !STARTS_STATEMENT.has(found.kind) || isInsideBrackets(before)) return undefined;
   if (before[0].kind === "for" || (before[0].kind === "run" && previous.kind === "name")) return undefined;
-  const misspelt = before[0].kind === "name" && before.length <= 2 ? didYouMean(firstToken(before[0]).text, KEYWORDS) : undefined;
-  return { at: found, message: `a \`;\` is missing before \`${found.text}\``, hint: misspelt };
+  return { at: found, message: `a \`;\` is missing before \`${found.text}\`` };
 }
 
 function outsideProcess({ rule, before, found }: Scene): Explanation | undefined {
   const start = before[0] ?? found;
   if (rule !== "units" || !start) return undefined;
-  const { kind, text } = firstToken(start);
-  const meant = kind === "name" ? didYouMean(text, [...STARTS_UNIT, ...TYPES, "inline"]) : undefined;
-  if (meant && text.length > 3)
-    return { at: start, message: `\`${text}\` does not start a declaration or a process`, hint: meant };
+  const { kind } = firstToken(start);
   if (!STARTS_STATEMENT.has(kind) || TYPES.has(kind) || before.length > 1) return undefined;
   return {
     at: start,
@@ -217,7 +227,7 @@ function outOfPlace({ found, previous, previousText, before, row, index }: Scene
   if (!found || (previous && index === row.length)) {
     return { at: previous ?? row[0], message: `something is missing after \`${previousText}\``, hint };
   }
-  const place = previous && "text" in previous && previousText ? `after \`${previousText}\`` : "here";
+  const place = previousText ? `after \`${previousText}\`` : "here";
   return { at: found, message: `\`${found.text}\` does not make sense ${place}`, hint };
 }
 

@@ -21,10 +21,3 @@ export const PRECEDENCE: Readonly<Record<BinaryOperator, number>> = {
   "/": 10,
   "%": 10,
 };
-
-const REGROUPABLE: ReadonlySet<string> = new Set(["||", "&&", "|", "^", "&", "+"]);
-
-/** Whether `a op (b op2 c)` means `a op b op2 c` for every `op2` of the same precedence. */
-export function isRegroupable(operator: string): boolean {
-  return REGROUPABLE.has(operator);
-}

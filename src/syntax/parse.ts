@@ -39,11 +39,11 @@ export function parseFormula(text: string): Formula<Expression> {
 }
 
 function parseUnits(written: readonly Token[]): Unit[] {
-  const tokens = expandInlines(written);
+  const { tokens, inlineNames } = expandInlines(written);
   const invalid = tokens.find(({ kind }) => kind === "invalid");
   if (invalid) refuseInvalidToken(invalid);
   checkBrackets(tokens);
-  return matchUnits(applyContext(tokens)).map(buildUnit);
+  return matchUnits(applyContext(tokens), inlineNames).map(buildUnit);
 }
 
 function formulaTokens(preprocessor: Preprocessor, path: string, text: string): Token[] {

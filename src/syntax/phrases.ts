@@ -18,7 +18,7 @@ interface Bracket {
 }
 
 /** The brackets of `tokens` must pair up. */
-export function matchUnits(tokens: readonly Token[]): Node[] {
+export function matchUnits(tokens: readonly Token[], inlineNames: readonly string[]): Node[] {
   const matcher = new Matcher();
   const units: Node[] = [];
   const row: Node[] = [];
@@ -27,7 +27,7 @@ export function matchUnits(tokens: readonly Token[]): Node[] {
   const take = (rule: string, start: number, next: Token | undefined): Node => {
     const nodes = row.splice(start);
     const phrase = matcher.match(rule, nodes);
-    return typeof phrase === "number" ? refuseSyntax({ rule, row: nodes, index: phrase, next }) : phrase;
+    return typeof phrase === "number" ? refuseSyntax({ rule, row: nodes, index: phrase, next, inlineNames }) : phrase;
   };
   const endStep = (bracket: Bracket, next: Token): void => {
     if (row.length > bracket.stepStart) row.push(take("step", bracket.stepStart, next));

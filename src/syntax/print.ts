@@ -1,8 +1,11 @@
 // Syntax trees back to Promela, on one line.
-import { isRegroupable, PRECEDENCE } from "./operators.js";
+import { PRECEDENCE } from "./operators.js";
 import type { Declarator, Expression, Initialiser, ReceiveArgument, Statement, TypeName } from "./tree.js";
 
 const PREFIX_PRECEDENCE = PRECEDENCE["*"] + 1;
+
+/** For these, `a op (b op2 c)` means `a op b op2 c` whenever `op2` has the same precedence. */
+const REGROUPABLE: ReadonlySet<string> = new Set(["||", "&&", "|", "^", "&", "+"]);
 
 const STRING_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\t": "\\t", "\r": "\\r", "\f": "\\f" };
 
@@ -20,7 +23,7 @@ export function printExpression(expression: Expression): string {
     case "binary": {
       const { operator, left, right } = expression;
       const precedence = PRECEDENCE[operator];
-      const rightPrecedence = isRegroupable(operator) ? precedence : precedence + 1;
+      const rightPrecedence = REGROUPABLE.has(operator) ? precedence : precedence + 1;
       return `${printOperand(left, precedence)} ${operator} ${printOperand(right, rightPrecedence)}`;
     }
     case "conditional":

@@ -19,7 +19,8 @@ export interface Lexeme {
 
 const BLANKS = /[^\S\n]+/y;
 const WORD = /\w+/y;
-const QUOTED = /'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'/y;
+// The bound on escapes keeps the regular expression within its stack.
+const QUOTED = /'''|"[^"\\\n]*(?:\\.[^"\\\n]*){0,99999}"|'[^'\\\n]*(?:\\.[^'\\\n]*){0,99999}'/y;
 const SYMBOL = /<->|\.\.\.?|->|::|\+\+|--|<<|>>|<>|\[\]|[<>=!]=|&&|\|\||!!|\?\?|##|\/\\|\\\/|[-+*/%&|^~!?<>=()[\]{},;:.@#]/y;
 const REST_OF_LINE = /[^\n]*/y;
 const ANY_CHARACTER = /./suy;

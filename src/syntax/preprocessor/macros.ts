@@ -100,7 +100,8 @@ export class Macros {
       macro.expanding = true;
       pending.push(macro);
       for (let index = replacement.length - 1; index >= 0; index--) {
-        const { span, followsSpace } = replacement[index];
+        const { text, span, followsSpace } = replacement[index];
+        this.characterBudget.spend(text.length, span);
         pending.push(placed(replacement[index], span, lexeme.line, index === 0 ? lexeme.followsSpace : followsSpace));
       }
     }
