@@ -145,8 +145,9 @@ function borrowedOperator({ found, previous, before, row, index }: Scene): Expla
 }
 
 function misusedArrow({ found, before, row, index }: Scene): Explanation | undefined {
-  if (found?.kind === "=" && row[index + 1]?.kind === ">") {
-    return { at: found, message: "Promela has no `=>`", hint: "write `->` for an arrow, or `>=` to compare" };
+  const equals = [index - 1, index].find((at) => row[at]?.kind === "=" && row[at + 1]?.kind === ">");
+  if (equals !== undefined) {
+    return { at: row[equals], message: "Promela has no `=>`", hint: "write `->` for an arrow, or `>=` to compare" };
   }
   const arrow = before.findLast(({ kind }) => kind === "->" || kind === ":");
   if (found?.kind !== ")" || arrow?.kind !== "->" || before[0].kind === "ltl") return undefined;
