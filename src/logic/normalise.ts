@@ -65,9 +65,11 @@ export function suspendChoices(term: Term, terms: Terms): Term {
     return terms.eventually(terms.or(choices.map((choice) => (isEventually(choice) ? choice.right : choice))));
   }
   const suspended = conjunctsOf(term).filter(ignoresPrefix);
-  if (suspended.every((premise) => premise.kind === "release")) return term;
+  const others = conjunctsOf(term)
+    .filter((conjunct) => !ignoresPrefix(conjunct))
+    .map((conjunct) => (conjunct.kind === "or" && conjunct.eventual ? suspendChoices(conjunct, terms) : conjunct));
+  if (suspended.every((premise) => premise.kind === "release")) return terms.and([...others, ...suspended]);
   const late = terms.eventually(terms.and(suspended.map((premise) => fromNowOn(premise, terms))));
-  const others = conjunctsOf(term).filter((conjunct) => !ignoresPrefix(conjunct));
   const host = others.find((conjunct) => conjunct.kind === "until");
   if (host?.kind !== "until") return terms.and([...others, late]);
   return terms.and([...others.filter((other) => other !== host), terms.until(host.left, terms.and([host.right, late]))]);

@@ -98,6 +98,7 @@ describe("the shape", () => {
     ["[]<>p && []<>q", 3, 3],
     ["[]q -> []<>r", 4, 2],
     ["[]<>p -> []<>q", 4, 3],
+    ["([]q -> []<>p) && <>!p", 6, 4],
     [weakFairness(6), 10, 8],
     [weakFairness(10), 14, 12],
     [strongFairness(3), 10, 22],
