@@ -59,10 +59,9 @@ class AutomatonBuilder {
   private location(node: FlowNode, indexOf: (node: FlowNode) => number): Location {
     const { routes } = this;
     const transitions: Transition[] = [];
-    const escapes = routes.escapesOf(node);
-    for (let rank = escapes.length; rank >= 0; rank--) {
-      const source = rank === 0 ? node : routes.landingOf(escapes[rank - 1].first ?? node);
-      for (const guard of routes.guardsOf(source)) {
+    const ranks = routes.guardsByRank(node);
+    for (let rank = ranks.length - 1; rank >= 0; rank--) {
+      for (const guard of ranks[rank]) {
         const { action, statement } = this.stepOf(guard);
         const target = routes.targetOf(guard);
         const leaves = guard.dStep && (!guard.next || (target.form.kind === "jump" && !target.next));

@@ -10,7 +10,7 @@ import { resolvePlace } from "./expressions.js";
 import { type DStep, type Escape, type Flow, type FlowNode, type Label, markOf, type NodeForm } from "./flow.js";
 import { checkDStepBoundary, type LabelScope, Labels } from "./labels.js";
 import type { Action } from "./model.js";
-import { expandFor, expandSelect, withoutRedundantSkips } from "./sugar.js";
+import { expandFor, expandSelect, isRedundantSkip } from "./sugar.js";
 
 type Form<Kind> = Extract<Statement, { kind: Kind }>;
 
@@ -63,6 +63,11 @@ function insideBraces(context: Context, isInline = false): Context {
   return { ...context, environment, labels: { own: new Map(), outer: context.labels } };
 }
 
+/** For the point where branches join, at which SPIN tests no escape. */
+function withoutEscapes(context: Context): Context {
+  return context.handler ? { ...context, handler: undefined } : context;
+}
+
 class FlowBuilder {
   private readonly nodes: FlowNode[] = [];
   private readonly labels = new Labels();
@@ -113,11 +118,16 @@ class FlowBuilder {
   }
 
   /** Undefined if no statement has a node. */
-  private concatenate(statements: Sequence, context: Context): Fragment | undefined {
+  private concatenate(statements: Sequence, context: Context, dropsSkips = false): Fragment | undefined {
     let opening: Fragment | undefined;
     let last: FlowNode | undefined;
-    for (const statement of statements) {
-      const fragment = this.statement(statement, context);
+    for (let index = 0; index < statements.length; index++) {
+      if (dropsSkips && isRedundantSkip(statements, index)) {
+        // It still uses up a number.
+        this.numbered++;
+        continue;
+      }
+      const fragment = this.statement(statements[index], context);
       if (!fragment) continue;
       this.number(fragment.unnumbered);
       if (last) follow(last, fragment.first);
@@ -128,8 +138,8 @@ class FlowBuilder {
   }
 
   /** Where there must be something to execute, a `skip` stands in for nothing. */
-  private sequence(statements: Sequence, span: Span, context: Context): Fragment {
-    const fragment = this.concatenate(statements, context);
+  private sequence(statements: Sequence, span: Span, context: Context, dropsSkips = false): Fragment {
+    const fragment = this.concatenate(statements, context, dropsSkips);
     if (fragment) return fragment;
     const skip = this.step(SKIP, span, "skip", context);
     this.number([skip]);
@@ -158,10 +168,8 @@ class FlowBuilder {
       case "break":
         return single(this.jump(statement, context));
       case "if":
-      case "do": {
-        const options = this.owner.kind === "process" ? statement.options.map(withoutRedundantSkips) : statement.options;
-        return this.choice(statement.kind, options, statement.span, context);
-      }
+      case "do":
+        return this.choice(statement.kind, statement.options, statement.span, context);
       case "d_step":
         return context.dStep ? this.block(statement, context) : this.dStep(statement, context);
       case "block":
@@ -245,21 +253,16 @@ class FlowBuilder {
     return node;
   }
 
-  private choice(
-    kind: "if" | "do",
-    sequences: readonly Sequence[],
-    span: Span,
-    context: Context,
-    optionContext = context,
-  ): Fragment {
+  private choice(kind: "if" | "do", sequences: readonly Sequence[], span: Span, context: Context, isFor = false): Fragment {
     const options: FlowNode[] = [];
     const head = this.node({ kind, options }, span, context);
-    const exit = this.ending(kind === "if" ? "fi" : "od", span, context);
-    const join = kind === "if" ? exit : this.ending("od", span, context);
-    const inner = kind === "if" ? optionContext : { ...optionContext, loopExit: exit };
+    const join = this.ending(kind === "if" ? "fi" : "od", span, withoutEscapes(context));
+    const exit = kind === "if" ? join : this.ending("od", span, context);
+    const inner = kind === "if" ? context : { ...(isFor ? insideBraces(context) : context), loopExit: exit };
+    const dropsSkips = !isFor && this.owner.kind === "process";
     let elseOption: FlowNode | undefined;
     for (const sequence of sequences) {
-      const { first, last } = this.sequence(sequence, span, inner);
+      const { first, last } = this.sequence(sequence, span, inner, dropsSkips);
       follow(last, join);
       if (unlabelled(sequence[0]).kind !== "else") options.push(first);
       else if (!elseOption) elseOption = first;
@@ -275,7 +278,7 @@ class FlowBuilder {
     const locals = this.owner.kind === "process" ? this.owner.locals : undefined;
     const { start, options } = expandFor(loop, locals, context.environment);
     const { first } = this.sequence([start], loop.span, context);
-    const repetition = this.choice("do", options, loop.span, context, insideBraces(context));
+    const repetition = this.choice("do", options, loop.span, context, true);
     first.next = repetition.first;
     return { ...repetition, first, head: repetition.first };
   }
@@ -307,7 +310,7 @@ class FlowBuilder {
     const handled = this.unlessSide(alternative, context);
     handler.first = handled.first;
     const entry = this.node({ kind: "unless" }, span, context);
-    const exit = this.ending("}", span, context);
+    const exit = this.ending("}", span, withoutEscapes(context));
     entry.next = guarded.first;
     follow(guarded.last, exit);
     follow(handled.last, exit);

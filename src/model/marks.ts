@@ -5,32 +5,38 @@ import type { Routes } from "./routes.js";
 
 /** As in SPIN, a label on a guard marks whatever follows the guard. That surprises people, so it draws a warning. */
 export function moveMarksPastGuards({ nodes, labels }: Flow, routes: Routes, catalogue: Catalogue): void {
-  const markedGuards = new Set<FlowNode>();
-  for (const { form, dStep } of nodes) {
-    if (dStep || !("options" in form)) continue;
+  if (!nodes.some(({ marks }) => marks !== 0)) return;
+  const moved = new Set<FlowNode>();
+
+  const moveFromOptions = ({ form }: FlowNode): void => {
+    if (!("options" in form)) return;
     for (const option of form.options) {
       const guard = option.form.kind === "unless" ? routes.nextOf(option) : option;
       // Any other label that opens a block has been copied to the block itself.
-      if (guard.marks !== 0 && (form.kind !== "block" || guard.form.kind === "do")) markedGuards.add(guard);
+      if (guard.marks !== 0 && (form.kind !== "block" || guard.form.kind === "do")) {
+        for (const step of routes.guardsOf(guard)) routes.targetOf(step).marks |= guard.marks;
+        moved.add(guard);
+      }
+      moveFromOptions(guard);
     }
-  }
-  if (markedGuards.size === 0) return;
-
-  const moves = [...markedGuards].map((guard) => ({ marks: guard.marks, steps: routes.guardsOf(guard) }));
-  for (const { marks, steps } of moves) for (const step of steps) routes.targetOf(step).marks |= marks;
+  };
+  // A mark that lands on another guard may move again, so the order matters: each choice once, by SPIN's numbers.
+  const nested = new Set(nodes.flatMap(({ form }) => ("options" in form ? form.options : [])));
+  const outermost = nodes.filter((node) => "options" in node.form && !node.dStep && !nested.has(node));
+  for (const choice of outermost.sort((left, right) => left.number - right.number)) moveFromOptions(choice);
 
   for (const { name, node, blocks } of [...labels.values()].flat()) {
-    if (markOf(name.text) === 0 || !markedGuards.has(blocks.at(-1) ?? node)) continue;
-    const [message, hint] =
+    if (markOf(name.text) === 0 || !moved.has(blocks.at(-1) ?? node)) continue;
+    const [trap, hint] =
       node.form.kind === "do"
         ? [
-            "opens a block or an option, so it does not mark the first arrival at this loop, but marks the points after its guards",
+            "opens a block or an option, so it marks the points after this loop's guards, but not the first arrival",
             "put a `skip` before the label",
           ]
         : [
             "is on a guard, so it marks the point after the guard, not the choice",
             "to mark the choice, put the label before the `if` or `do`",
           ];
-    catalogue.warn("label-on-guard", name.span, `\`${name.text}\` ${message}`, hint);
+    catalogue.warn("label-on-guard", name.span, `\`${name.text}\` ${trap}`, hint);
   }
 }

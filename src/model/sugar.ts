@@ -16,6 +16,8 @@ export interface Loop {
   readonly options: readonly Sequence[];
 }
 
+const WIDEST_ONE_STEP_SELECT = 32;
+
 function number(value: number, span: Span): Expression {
   return { kind: "number", span, value, text: String(value) };
 }
@@ -74,7 +76,10 @@ export function expandSelect({ variable, from, to, oneStep, span }: Form<"select
     return [{ kind: "if", span, options }];
   }
   const countUp: Sequence = [comparison(variable, "<", to, span), { kind: "increment", span, target: variable }];
-  return [assignment(from), { kind: "do", span, options: [countUp, [{ kind: "break", span }]] }];
+  const stop: Sequence = [{ kind: "break", span }];
+  // The order decides what a `d_step` picks. SPIN stops first, except in a range that is only too wide for one step.
+  const isWide = from.kind === "number" && to.kind === "number" && to.value - from.value > WIDEST_ONE_STEP_SELECT;
+  return [assignment(from), { kind: "do", span, options: isWide ? [countUp, stop] : [stop, countUp] }];
 }
 
 function isSkip(statement: Statement): boolean {
@@ -82,10 +87,8 @@ function isSkip(statement: Statement): boolean {
 }
 
 /** SPIN deletes a `skip` that follows another, or a print, unless it ends the option. */
-export function withoutRedundantSkips(option: Sequence): Sequence {
-  return option.filter((statement, index) => {
-    if (index === 0 || index === option.length - 1 || !isSkip(statement)) return true;
-    const previous = option[index - 1];
-    return !isSkip(previous) && previous.kind !== "printf" && previous.kind !== "printm";
-  });
+export function isRedundantSkip(option: Sequence, index: number): boolean {
+  if (index === 0 || index === option.length - 1 || !isSkip(option[index])) return false;
+  const previous = option[index - 1];
+  return isSkip(previous) || previous.kind === "printf" || previous.kind === "printm";
 }
