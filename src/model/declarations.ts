@@ -142,6 +142,11 @@ export class ScopeBuilder {
   }
 
   finish(): Scope {
+    const pidCopy = this.owner?.pidCopy;
+    if (pidCopy) {
+      this.variables.push(pidCopy.variable);
+      this.initialisers.unshift(pidCopy);
+    }
     return { variables: this.variables, channels: [...this.channels, ...this.lastChannels], initialisers: this.initialisers };
   }
 

@@ -9,7 +9,7 @@ import { banRun, type Environment } from "./environment.js";
 import { MAX_FIELDS, MAX_PRIORITY } from "./limits.js";
 import type { Expression, Pattern, Reference } from "./model.js";
 import { type Binding, isPredefined, type PredefinedName } from "./names.js";
-import { remoteLocal } from "./remotes.js";
+import { remoteLocal, remotePid } from "./remotes.js";
 import { cellCount, cellsOf, type DataType, type Instance, isStructure, type Place, placeOf } from "./types.js";
 
 type Form<Kind> = Extract<Syntax.Expression, { kind: Kind }>;
@@ -30,7 +30,12 @@ export function resolveExpression(expression: Syntax.Expression, environment: En
       return { kind: "unary", operator: expression.operator, operand };
     }
     case "binary":
-      return resolveChain(expression, environment);
+      return {
+        kind: "binary",
+        operator: expression.operator,
+        left: resolveExpression(expression.left, environment),
+        right: resolveExpression(expression.right, environment),
+      };
     case "conditional":
       return {
         kind: "conditional",
@@ -64,17 +69,6 @@ export function resolveExpression(expression: Syntax.Expression, environment: En
     case "run":
       return resolveRun(expression, environment);
   }
-}
-
-/** A loop, since generated models chain thousands of operands. */
-function resolveChain(expression: Form<"binary">, environment: Environment): Expression {
-  const links: Form<"binary">[] = [];
-  let first: Syntax.Expression = expression;
-  for (; first.kind === "binary"; first = first.left) links.push(first);
-  return links.reduceRight<Expression>(
-    (left, { operator, right }) => ({ kind: "binary", operator, left, right: resolveExpression(right, environment) }),
-    resolveExpression(first, environment),
-  );
 }
 
 function channelPredicate(predicate: Syntax.ChannelPredicate, channel: Reference): Expression {
@@ -261,6 +255,11 @@ function resolveRemote(expression: Form<"remote-label" | "remote-variable">, env
     return { kind: "remote-label", ...process, locations };
   }
   const { variable } = expression;
+  const name = bareName(variable);
+  if (name === "_pid" || name === "_priority") {
+    const pid: Expression = { kind: "remote-variable", ...process, reference: remotePid(entry, environment.catalogue) };
+    return name === "_pid" ? pid : { kind: "priority", pid: process.pid ?? pid };
+  }
   const place = followPath(remoteLocal(entry, variable.path[0].name), variable, environment);
   return { kind: "remote-variable", ...process, reference: scalarAt(place, variable) };
 }

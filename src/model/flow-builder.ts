@@ -122,7 +122,7 @@ class FlowBuilder {
     let opening: Fragment | undefined;
     let last: FlowNode | undefined;
     for (let index = 0; index < statements.length; index++) {
-      if (dropsSkips && isRedundantSkip(statements, index)) {
+      if (dropsSkips && isRedundantSkip(statements, index, context.environment)) {
         // It still uses up a number.
         this.numbered++;
         continue;

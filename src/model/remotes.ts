@@ -2,8 +2,10 @@
 import { refuse } from "../syntax/diagnostic.js";
 import { didYouMean } from "../syntax/suggest.js";
 import type { Name, Proctype } from "../syntax/tree.js";
+import type { Catalogue } from "./catalogue.js";
+import type { Initialiser, Reference } from "./model.js";
 import { refuseDuplicate } from "./names.js";
-import type { Instance, Member } from "./types.js";
+import { BASIC_TYPES, type Instance, type Member } from "./types.js";
 
 /** What is known of a proctype from outside. It fills up as the model is read. */
 export interface ProctypeEntry {
@@ -11,6 +13,8 @@ export interface ProctypeEntry {
   readonly name: Name;
   /** The outermost local of each name. */
   readonly locals: Map<string, Instance>;
+  /** A local that holds the process's own pid, made for the first `P:_pid`. Being constant, it adds no states. */
+  pidCopy?: Initialiser;
   /** Each `P@label`. Its locations are filled in once the automaton exists. */
   readonly watchedLabels: { readonly label: Name; readonly locations: number[] }[];
   /** Checks of the arguments of each `run`, which may come before the parameters are known. */
@@ -34,6 +38,17 @@ export class ProctypeTable {
       refuse("undeclared-proctype", span, `there is no proctype \`${text}\``, didYouMean(text, this.entries.keys()))
     );
   }
+}
+
+export function remotePid(proctype: ProctypeEntry, catalogue: Catalogue): Reference {
+  const { span } = proctype.name;
+  proctype.pidCopy ??= {
+    variable: catalogue.addVariable({ path: [{ name: "_pid" }], type: BASIC_TYPES.pid, cells: 1, owner: proctype.id, span }),
+    values: [{ kind: "pid" }],
+    cyclic: false,
+    statement: catalogue.addStatement(span, "_pid"),
+  };
+  return { variable: proctype.pidCopy.variable, subscripts: [] };
 }
 
 export function remoteLocal(proctype: ProctypeEntry, { text, span }: Name): Instance {

@@ -1,11 +1,11 @@
-// `for` and `select`, rewritten as the statements that SPIN makes of them.
+// How SPIN rewrites statements before it makes steps of them: `for`, `select` and redundant skips.
 import { refuse } from "../syntax/diagnostic.js";
 import { printExpression } from "../syntax/print.js";
 import type { Span } from "../syntax/source.js";
 import type { Expression, Reference, Sequence, Statement } from "../syntax/tree.js";
 import type { ScopeBuilder } from "./declarations.js";
 import type { Environment } from "./environment.js";
-import { resolvePlace } from "./expressions.js";
+import { mtypeConstant, resolvePlace } from "./expressions.js";
 import { BASIC_TYPES } from "./types.js";
 
 type Form<Kind> = Extract<Statement, { kind: Kind }>;
@@ -82,13 +82,16 @@ export function expandSelect({ variable, from, to, oneStep, span }: Form<"select
   return [assignment(from), { kind: "do", span, options: isWide ? [countUp, stop] : [stop, countUp] }];
 }
 
-function isSkip(statement: Statement): boolean {
-  return statement.kind === "condition" && statement.value.kind === "number" && statement.value.value === 1;
+/** Any constant 1 counts, even an mtype name. */
+function isSkip(statement: Statement, environment: Environment): boolean {
+  if (statement.kind !== "condition") return false;
+  const { value } = statement;
+  return (value.kind === "number" ? value : mtypeConstant(value, environment))?.value === 1;
 }
 
 /** SPIN deletes a `skip` that follows another, or a print, unless it ends the option. */
-export function isRedundantSkip(option: Sequence, index: number): boolean {
-  if (index === 0 || index === option.length - 1 || !isSkip(option[index])) return false;
+export function isRedundantSkip(option: Sequence, index: number, environment: Environment): boolean {
+  if (index === 0 || index === option.length - 1 || !isSkip(option[index], environment)) return false;
   const previous = option[index - 1];
-  return isSkip(previous) || previous.kind === "printf" || previous.kind === "printm";
+  return isSkip(previous, environment) || previous.kind === "printf" || previous.kind === "printm";
 }
