@@ -1,0 +1,34 @@
+// Bundles the command line into dist/, and makes its code cache by running it.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { buildSync } from "esbuild";
+
+const dist = resolve(process.argv[2] ?? "dist");
+mkdirSync(dist, { recursive: true });
+// V8 only checks a cache against the length of its source.
+rmSync(join(dist, "cli.cache"), { force: true });
+
+buildSync({
+  entryPoints: { cli: "src/cli/main.ts", launch: "src/cli/launch.ts" },
+  outdir: dist,
+  outExtension: { ".js": ".cjs" },
+  bundle: true,
+  platform: "node",
+  format: "cjs",
+  target: "node20.19",
+  legalComments: "external",
+  define: { "import.meta.url": "bundleUrl" },
+  banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+});
+
+const model = resolve("scripts/warm-up.pml");
+const commands = [
+  ["-a", model],
+  ["-a", "--json", "--fair", "-DLARGE", model],
+];
+const scratch = mkdtempSync(join(tmpdir(), "tspin-build-"));
+const warmUp = `require(${JSON.stringify(join(dist, "launch.cjs"))}).makeCache(${JSON.stringify(dist)}, ${JSON.stringify(commands)})`;
+execFileSync(process.execPath, ["-e", warmUp], { cwd: scratch, stdio: ["ignore", "ignore", "inherit"] });
+rmSync(scratch, { recursive: true });

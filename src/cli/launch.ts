@@ -1,0 +1,32 @@
+// Loads the bundled command line through V8's code cache, which saves parsing and compiling it on every run.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+type Main = (args: readonly string[]) => Promise<number>;
+
+function load(folder: string): { readonly main: Main; readonly saveCache: () => void } {
+  const filename = join(folder, "cli.cjs");
+  const cache = join(folder, "cli.cache");
+  // V8 rejects a cache from another version of itself, and then compiles as usual.
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, "latin1")}\n})`, {
+    filename,
+    cachedData,
+  });
+  const module = { exports: {} as { main: Main } };
+  script.runInThisContext()(module, createRequire(filename), filename);
+  return { main: module.exports.main, saveCache: () => writeFileSync(cache, script.createCachedData()) };
+}
+
+export async function launch(folder: string, args: readonly string[]): Promise<void> {
+  process.exitCode = await load(folder).main(args);
+}
+
+/** The cache holds the functions that these command lines used. */
+export async function makeCache(folder: string, commands: readonly (readonly string[])[]): Promise<void> {
+  const { main, saveCache } = load(folder);
+  for (const args of commands) await main(args);
+  saveCache();
+}

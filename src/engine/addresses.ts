@@ -1,0 +1,57 @@
+import { MAX_PROCESSES, type Model } from "../model/model.js";
+
+const MEGABYTE = 2 ** 20;
+export const PAGE_BYTES = 2 ** 16;
+/** With every variable at its declared width. */
+export const MAX_STATE_BYTES = 8 * MEGABYTE;
+const TABLE_BYTES = 32 * MEGABYTE;
+
+/** The fixed part of every memory that generated code runs in. Pages that are never touched cost nothing. */
+export interface Addresses {
+  /** A byte per statement: whether it ran. */
+  readonly executed: number;
+  /** Two words per statement: a value that it truncated, and the key of the quantity that was too narrow. */
+  readonly truncated: number;
+  /** A byte per proctype and pid: whether there was such a process. */
+  readonly processesSeen: number;
+  /** Two words per key of a quantity: the range of its values. */
+  readonly rangesSeen: number;
+  /** One state each, to notice that a loop repeats. */
+  readonly atomicSnapshot: number;
+  readonly dStepSnapshot: number;
+  readonly tables: number;
+  readonly end: number;
+}
+
+/** Hands out cache lines, upwards from `start`. */
+export function allocator(start: number): (bytes: number) => number {
+  let top = start;
+  return (bytes) => {
+    const address = top;
+    top += Math.ceil(bytes / 64) * 64;
+    return address;
+  };
+}
+
+export function assignAddresses(model: Model, quantityKeys: number): Addresses {
+  const take = allocator(0);
+  return {
+    executed: take(model.statements.length),
+    truncated: take(8 * model.statements.length),
+    processesSeen: take(MAX_PROCESSES * model.proctypes.length),
+    rangesSeen: take(8 * quantityKeys),
+    atomicSnapshot: take(MAX_STATE_BYTES + 4),
+    dStepSnapshot: take(MAX_STATE_BYTES + 4),
+    tables: take(TABLE_BYTES),
+    end: take(0),
+  };
+}
+
+export function growTo(memory: WebAssembly.Memory, bytes: number): void {
+  const missing = bytes - memory.buffer.byteLength;
+  if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+}
+
+export function newMemory(bytes: number): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+}

@@ -1,0 +1,96 @@
+// How a step ends: the process stops, hands the state back to go on later, or runs on in place.
+import type { Proctype, Transition } from "../../model/model.js";
+import { addressIn, type Frame } from "../layout/frames.js";
+import type { Effect, Int } from "../wasm/code.js";
+import { after, block, jump, type Mutable, mutable, steps, when } from "../wasm/control.js";
+import { add, greater, int, truth } from "../wasm/integers.js";
+import { guardOf, isElse } from "./actions.js";
+import { mayRendezvous } from "./handshake.js";
+import { put } from "./stores.js";
+import { straightRun } from "./straight-run.js";
+import { calleeSite, unitFunction } from "./support.js";
+import { type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./target.js";
+
+const UNLABELLED: MoveLabel = { mover: int(0), partner: int(NO_PARTNER) };
+
+/** Priorities and `provided` can stop a process before any step, which only the scheduler sees. */
+export function runsOn(target: Target, proctype: Proctype): boolean {
+  return target.runsOn && !target.layout.system.usesPriorities && !proctype.provided;
+}
+
+function moveTo(state: Int, frame: Frame, location: number): Effect {
+  return frame.unit.code.write(addressIn(state, frame), 0, frame.unit.firstCode + location);
+}
+
+/** Whether a location offers a choice, or a rendezvous, and so cannot be taken in place. */
+export function branches(site: Site, transitions: readonly Transition[]): Int {
+  if (transitions.some((transition) => transition.action.kind === "send" && mayRendezvous(site, transition.action)))
+    return int(1);
+  if (transitions.slice(0, -1).some((transition, index) => isElse(transition) && transition.rank === transitions[index + 1].rank))
+    return int(1);
+  return severalExecutable(site, transitions);
+}
+
+export function severalExecutable(site: Site, transitions: readonly Transition[]): Int {
+  const ranks = [...new Set(transitions.map(({ rank }) => rank))];
+  const rivals = ranks.map((rank) => transitions.filter((transition) => transition.rank === rank && !isElse(transition)));
+  return rivals.reduce((found: Int, group) => {
+    if (group.length < 2) return found;
+    const executable = group.reduce((count: Int, transition) => add(count, truth(guardOf(site, transition))), int(0));
+    return truth(add(found, greater(executable, 1)));
+  }, int(0));
+}
+
+function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
+  const { locations } = frame.unit.proctype;
+  const { readsLocations, addresses } = target.layout.system;
+  const site = { ...calleeSite(target, state, frame), timeout: int(0) };
+  const starts = locations
+    .flatMap(({ transitions }) => transitions.filter(({ keepsControl }) => keepsControl))
+    .map((next) => next.target);
+  return mutable(state, (out) => {
+    const run = block((end) => {
+      const stopAt = (location: number, turn: Int): Effect =>
+        steps(moveTo(state, frame, location), target.commit(out, turn, UNLABELLED), jump(end));
+      return straightRun(site, {
+        locations,
+        starts: [...new Set(starts)],
+        selector: start,
+        continues: ({ keepsControl }) => keepsControl,
+        leave: (transition) => stopAt(transition.target, int(Turn.stored)),
+        blocked: (location) => stopAt(location, int(Turn.stored)),
+        arrive: (location) =>
+          steps(
+            readsLocations ? moveTo(state, frame, location) : steps(),
+            when(branches(site, locations[location].transitions), () => stopAt(location, add(frame.pid, Turn.holder))),
+          ),
+        snapshot: addresses.atomicSnapshot,
+        endless: "this `atomic` never ends",
+      });
+    });
+    return after(run, out.value);
+  });
+}
+
+export function noteMover(target: Target, state: Int, pid: Int): Effect {
+  return when(target.switches.fair, () => target.neglected.erase(state, pid));
+}
+
+/** Ends the step whose effect has been applied to the successor at `out`. */
+export function endStep(target: Target, frame: Frame, out: Mutable, transition: Transition, label: MoveLabel): Effect {
+  const { layout } = target;
+  const state = out.value;
+  const recorded = steps(
+    noteMover(target, state, frame.pid),
+    layout.system.usesLast ? put(target, { column: layout.last, address: state }, 0, frame.pid) : steps(),
+  );
+  if (transition.keepsControl && runsOn(target, frame.unit.proctype)) {
+    const carryOn = unitFunction(target, frame, ["run on", 2, "i32"], (own, at, start) => runOn(target, own, at, start));
+    return steps(recorded, out.set(carryOn(state, transition.target)));
+  }
+  return steps(
+    recorded,
+    transition.action.kind === "exit" ? steps() : moveTo(state, frame, transition.target),
+    target.commit(out, transition.keepsControl ? add(frame.pid, Turn.holder) : int(Turn.stored), label),
+  );
+}

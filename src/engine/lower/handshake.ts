@@ -1,0 +1,243 @@
+// Rendezvous: the sender puts its offer in globals, and each process that can answer makes the joint successor.
+import type { Location, Reference, Transition } from "../../model/model.js";
+import { addressIn, eachProcess, type Frame, inFrame, locationIn } from "../layout/frames.js";
+import type { Unit } from "../layout/layout.js";
+import type { Effect, Int } from "../wasm/code.js";
+import {
+  after,
+  bind,
+  block,
+  both,
+  jump,
+  leaveWith,
+  type Mutable,
+  mutable,
+  sequence,
+  steps,
+  switchOn,
+  when,
+} from "../wasm/control.js";
+import { add, constantOf, equal, int, less, notEqual, select, xor } from "../wasm/integers.js";
+import { load, store } from "../wasm/memory.js";
+import { finishDStep } from "./actions.js";
+import { endStep, noteMover } from "./atomic.js";
+import { fixedQueue, isRendezvous } from "./channels.js";
+import { matches, onChannel, read } from "./expressions.js";
+import { announce, deliver, type Receive, type Send, withMessage } from "./messages.js";
+import { byRank, moverOf, whenProvided } from "./moves.js";
+import { isAt } from "./remote.js";
+import { bank, calleeSite, fillBank, unitFunction } from "./support.js";
+import type { Site, Target } from "./target.js";
+
+/** A `probe` only asks whether there is a receiver. It has globals of its own, as it can occur within a real offer. */
+type Purpose = "offer" | "probe";
+
+function offerGlobals(
+  { module }: Target,
+  purpose: Purpose,
+): Record<"channel" | "arity" | "pid" | "mover" | "offset" | "flip" | "statement", Mutable> {
+  const global = (name: string): Mutable => module.global(`${purpose} ${name}`);
+  return {
+    channel: global("channel"),
+    arity: global("arity"),
+    pid: global("pid"),
+    mover: global("mover"),
+    offset: global("offset"),
+    flip: global("flip"),
+    statement: global("statement"),
+  };
+}
+
+export function mayRendezvous(site: Site, { channel }: { readonly channel: Reference }): boolean {
+  const { layout } = site.target;
+  return layout.system.usesRendezvous && (fixedQueue(layout, read(site, channel))?.type.capacity ?? 0) === 0;
+}
+
+/** A receive that may take an offer: a transition itself, or one of the first statements of its `d_step`. */
+interface Listener {
+  readonly transition: Transition;
+  readonly receive: Receive;
+  /** Its channel, if that is constant. */
+  readonly id?: number;
+}
+
+function listenersOf(site: Site, outer: Transition): Listener[] {
+  const firsts = outer.action.kind === "d_step" ? outer.action.body[0].transitions : [outer];
+  return firsts.flatMap((transition) => {
+    const { action } = transition;
+    if (action.kind !== "receive" || action.copy || !mayRendezvous(site, action)) return [];
+    return [{ transition, receive: action, id: constantOf(read(site, action.channel)) }];
+  });
+}
+
+const listenerCache = new WeakMap<Target, Map<Unit, Listener[][][]>>();
+
+/** By location, then by transition. */
+function listenersIn(target: Target, unit: Unit): Listener[][][] {
+  const cache = listenerCache.get(target) ?? new Map<Unit, Listener[][][]>();
+  listenerCache.set(target, cache);
+  if (!cache.has(unit)) {
+    // This code is only inspected, never run. Its pid must not look like a constant.
+    inFrame(target.layout, unit, load(0), (frame) => {
+      const site = calleeSite(target, load(0), frame);
+      cache.set(
+        unit,
+        unit.proctype.locations.map(({ transitions }) => transitions.map((transition) => listenersOf(site, transition))),
+      );
+      return steps();
+    });
+  }
+  return cache.get(unit) ?? [];
+}
+
+const hears = (listener: Listener, id?: number): boolean => id === undefined || listener.id === undefined || listener.id === id;
+
+class Answer {
+  private readonly offer: ReturnType<typeof offerGlobals>;
+  private readonly channel: Int;
+  private readonly arity: Int;
+
+  /** `id` is the channel on offer, if this code is for one channel only. */
+  constructor(
+    private readonly site: Site,
+    private readonly frame: Frame,
+    private readonly purpose: Purpose,
+    private readonly id?: number,
+  ) {
+    this.offer = offerGlobals(site.target, purpose);
+    this.channel = id === undefined ? this.offer.channel.value : int(id);
+    this.arity = id === undefined ? this.offer.arity.value : int(site.target.layout.queues[id - 1].fields.length);
+  }
+
+  private field(index: number): Int {
+    return select(less(index, this.arity), bank(this.site.target, this.purpose, index + 1)[index].value, 0);
+  }
+
+  private accepts(outer: Site, { transition, receive }: Listener): Int {
+    const site = { ...outer, statement: transition.statement };
+    return both(equal(read(site, receive.channel), this.channel), () =>
+      matches(site, receive.patterns, (index) => this.field(index)),
+    );
+  }
+
+  private receive(successor: Site, outer: Transition, { transition, receive }: Listener): Effect {
+    const { target, state } = successor;
+    const site = { ...successor, statement: transition.statement };
+    const values = receive.patterns.map((_, index) => this.field(index));
+    return steps(
+      bind(add(state, this.offer.offset.value), (word) => store(word, 0, xor(load(word), this.offer.flip.value))),
+      noteMover(target, state, this.offer.pid.value),
+      target.coverOffer(this.offer.statement.value),
+      target.cover(outer.statement),
+      transition === outer ? steps() : target.cover(transition.statement),
+      announce(site, "send", this.channel, values),
+      deliver(site, receive, this.channel, this.arity, (index) => values[index]),
+      outer.action.kind === "d_step" ? finishDStep(site, outer.action.body, transition.target) : steps(),
+    );
+  }
+
+  private handshake(out: Mutable, transition: Transition, index: number, listeners: readonly Listener[]): Effect {
+    const { target, state } = this.site;
+    const label = { mover: this.offer.mover.value, partner: moverOf(this.frame.pid, index) };
+    return target.attempt(state, out, label, (abandon) => {
+      const site = { ...this.site, abandon };
+      const complete = (listener: Listener): Effect =>
+        steps(
+          target.begin(out.value, state),
+          this.receive({ ...site, state: out.value }, transition, listener),
+          endStep(target, this.frame, out, transition, label),
+        );
+      return block((done) =>
+        sequence(listeners.map((listener) => when(this.accepts(site, listener), () => steps(complete(listener), jump(done))))),
+      );
+    });
+  }
+
+  /** Adds the successors at `out`. A probe leaves its function with 1 instead. */
+  code(out: Mutable): Effect {
+    const { site, frame } = this;
+    const all = listenersIn(site.target, frame.unit);
+    const answerAt = (location: Location, listening: Listener[][]): Effect =>
+      this.purpose === "probe"
+        ? sequence(listening.flat().map((listener) => when(this.accepts(site, listener), () => leaveWith(int(1)))))
+        : byRank(site.target, out, location.transitions, (transition, index) =>
+            listening[index].length === 0 ? steps() : this.handshake(out, transition, index, listening[index]),
+          );
+    const cases = frame.unit.proctype.locations.flatMap((location, index) => {
+      const listening = all[index].map((listeners) => listeners.filter((listener) => hears(listener, this.id)));
+      return listening.flat().length === 0 ? [] : [[index, () => answerAt(location, listening)] as const];
+    });
+    return whenProvided(site, this.purpose === "offer" ? out : undefined, () => switchOn(locationIn(site.state, frame), cases));
+  }
+}
+
+/** Shows the offer to every other process. Gives the new `out`; for a probe, 1 if one of them would take it. */
+function broadcast(target: Target, purpose: Purpose, id: number | undefined, source: Int, start: Int): Int {
+  const offer = offerGlobals(target, purpose);
+  return target.module.function(`${purpose} ${id ?? "any"}`, 2, "i32", (state, first) =>
+    mutable(first, (out) => {
+      const ask = (frame: Frame): Effect => {
+        const listeners = listenersIn(target, frame.unit).map((location) => location.flat());
+        const waiting = listeners.map((here) => here.some((listener) => hears(listener, id)));
+        // A copy of the code per channel would repeat the receives whose channel varies.
+        const only = listeners.flat().every((listener) => listener.id !== undefined) ? id : undefined;
+        return when(
+          both(isAt(target, state, frame, waiting), () => notEqual(frame.pid, offer.pid.value)),
+          () => {
+            const answer = unitFunction(target, frame, [`answer ${purpose} ${only ?? "any"}`, 2, "i32"], (own, at, next) =>
+              mutable(next, (end) => after(new Answer(calleeSite(target, at, own), own, purpose, only).code(end), end.value)),
+            );
+            return out.set(answer(state, out.value));
+          },
+        );
+      };
+      return after(eachProcess(target.layout, state, "falling", ask), out.value);
+    }),
+  )(source, start);
+}
+
+function makeOffer(site: Site, frame: Frame, send: Send, purpose: Purpose, body: (id?: number) => Effect): Effect {
+  if (!mayRendezvous(site, send)) return steps();
+  const { target } = site;
+  const offer = offerGlobals(target, purpose);
+  return onChannel(site, send.channel, (channel) =>
+    when(isRendezvous(channel), () =>
+      withMessage(site, send, channel, (values) =>
+        steps(
+          fillBank(target, purpose, values),
+          offer.channel.set(channel.id),
+          offer.arity.set(int(values.length)),
+          offer.pid.set(frame.pid),
+          body(fixedQueue(target.layout, channel.id) && constantOf(channel.id)),
+        ),
+      ),
+    ),
+  );
+}
+
+/** Adds a successor for each receiver, if the send is on a rendezvous channel. */
+export function offerSend(outer: Site, frame: Frame, out: Mutable, from: number, transition: Transition, mover: Int): Effect {
+  const { action, statement } = transition;
+  if (action.kind !== "send") return steps();
+  const { target, state } = outer;
+  const offer = offerGlobals(target, "offer");
+  const { code, firstCode } = frame.unit;
+  const [offset, flip] = code.flip(firstCode + from, firstCode + transition.target);
+  return makeOffer({ ...outer, statement }, frame, action, "offer", (id) =>
+    steps(
+      offer.offset.set(addressIn(int(offset), frame)),
+      offer.flip.set(int(flip)),
+      offer.mover.set(mover),
+      offer.statement.set(int(statement.id)),
+      out.set(broadcast(target, "offer", id, state, out.value)),
+    ),
+  );
+}
+
+/** Runs `found` if the send is on a rendezvous channel and has a receiver. */
+export function probeSend(outer: Site, frame: Frame, { action, statement }: Transition, found: Effect): Effect {
+  if (action.kind !== "send") return steps();
+  return makeOffer({ ...outer, statement }, frame, action, "probe", (id) =>
+    when(broadcast(outer.target, "probe", id, outer.state, int(0)), () => found),
+  );
+}

@@ -1,0 +1,111 @@
+// Whose turn it is, and what happens when they cannot move.
+import { eachProcess, type Frame, withProcess } from "../layout/frames.js";
+import { Region } from "../system.js";
+import type { Effect, Int } from "../wasm/code.js";
+import { after, bind, both, choose, jump, loop, type Mutable, mutable, sequence, steps, when } from "../wasm/control.js";
+import { add, atLeast, equal, int, not, select, subtract } from "../wasm/integers.js";
+import { store } from "../wasm/memory.js";
+import { canMove, topPriority } from "./enabled.js";
+import { claimMoves, processMoves, soloLabel } from "./moves.js";
+import { anyProcessAt, priorityIn } from "./remote.js";
+import { fill } from "./spawn.js";
+import { calleeSite, fail, timeoutFlag } from "./support.js";
+import { Actor, Idle, type Target, Turn } from "./target.js";
+import { checkTraceEnd } from "./trace.js";
+
+type Visitor = (visit: (frame: Frame) => Effect) => Effect;
+
+function unlessOutranked(target: Target, state: Int, processes: Visitor, visit: (frame: Frame) => Effect): Effect {
+  return bind(topPriority(target, state), (top) =>
+    processes((frame) => when(atLeast(priorityIn(state, frame), top), () => visit(frame))),
+  );
+}
+
+function repeatState(target: Target, state: Int, out: Mutable, why: number): Effect {
+  return steps(target.begin(out.value, state), target.commit(out, int(Turn.stored), soloLabel(Actor.nobody, why)));
+}
+
+function whenStuck(target: Target, state: Int, out: Mutable): Effect {
+  const { endStates, stutter } = target.switches;
+  return target.attempt(state, out, soloLabel(Actor.nobody, Idle.stuck), (abandon) => {
+    const site = { ...calleeSite(target, state), abandon };
+    const deadlock = (): Effect => fail(site, "invalid-end-state", "no process can move, and not all are at a valid end");
+    return steps(
+      when(endStates, () => steps(when(anyProcessAt(target, state, "unfinished"), deadlock), checkTraceEnd(site))),
+      when(stutter, () => repeatState(target, state, out, Idle.stuck)),
+    );
+  });
+}
+
+function everyoneMoves(target: Target, state: Int, out: Mutable): Effect {
+  const { layout, switches, neglected } = target;
+  const timeout = timeoutFlag(target);
+  const everyone: Visitor = (visit) => eachProcess(layout, state, "falling", visit);
+  const noteReady = (frame: Frame): Effect => when(canMove(target, frame, state), () => neglected.write(state, frame.pid, 1));
+  return bind(target.mark(out.value), (start) => {
+    const unmoved = equal(target.mark(out.value), start);
+    const retry = both(int(Number(layout.system.usesTimeout)), () => both(unmoved, () => not(timeout.value)));
+    return steps(
+      when(switches.fair, () => steps(neglected.clear(state), unlessOutranked(target, state, everyone, noteReady))),
+      loop((again) =>
+        steps(
+          unlessOutranked(target, state, everyone, (frame) => processMoves(target, frame, state, out)),
+          when(retry, () => steps(timeout.set(int(1)), jump(again))),
+        ),
+      ),
+      timeout.set(int(0)),
+      when(unmoved, () => whenStuck(target, state, out)),
+    );
+  });
+}
+
+function holderMoves(target: Target, state: Int, pid: Int, out: Mutable): Effect {
+  const holder: Visitor = (visit) => withProcess(target.layout, state, pid, visit);
+  return bind(target.mark(out.value), (start) =>
+    steps(
+      unlessOutranked(target, state, holder, (frame) => processMoves(target, frame, state, out)),
+      when(equal(target.mark(out.value), start), () => repeatState(target, state, out, Idle.pause)),
+    ),
+  );
+}
+
+/** Adds the moves from `source` at `next`. With fairness, it writes to `source` on everyone's turn. */
+export function takeTurn(target: Target, source: Int, turn: Int, next: Mutable): Effect {
+  const { module, layout, claims } = target;
+  const everyone = module.function("everyone", 2, "i32", (state, first) =>
+    mutable(first, (out) => after(everyoneMoves(target, state, out), out.value)),
+  );
+  const holder = (): Effect => {
+    const moves = module.function("holder", 3, "i32", (state, pid, first) =>
+      mutable(first, (out) => after(holderMoves(target, state, pid, out), out.value)),
+    );
+    return next.set(moves(source, subtract(turn, Turn.holder), next.value));
+  };
+  return choose(layout.system.usesAtomic ? atLeast(turn, Turn.holder) : int(0), holder, () =>
+    choose(
+      claims.length > 0 ? equal(turn, Turn.claim) : int(0),
+      () => claimMoves(target, source, next),
+      () => next.set(everyone(source, next.value)),
+    ),
+  );
+}
+
+export function regionOf(target: Target, state: Int): Int {
+  const { layout, switches } = target;
+  const { tables, regionByClaimCode } = layout.system;
+  const byProgress = (): Int => select(anyProcessAt(target, state, "progress"), Region.outside, Region.accepting);
+  return choose(
+    switches.acceptLabels,
+    () => add(anyProcessAt(target, state, "accepting"), Region.inside),
+    () => choose(switches.noProgress, byProgress, () => tables.lookup(regionByClaimCode, layout.claim.read(state))),
+  );
+}
+
+/** Readies a state to be stored. */
+export function finishState(target: Target, state: Int): Effect {
+  const site = calleeSite(target, state);
+  return sequence([
+    ...target.layout.system.model.scratch.map((variable) => fill(site, variable, int(0), false)),
+    target.regionOffset === undefined ? steps() : store(state, target.regionOffset, regionOf(target, state)),
+  ]);
+}

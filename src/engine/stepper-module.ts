@@ -1,0 +1,197 @@
+// The stepper's code: one step at a time on roomy states, with a record of each move, fault and value.
+import { MAX_PROCESSES, type Statement } from "../model/model.js";
+import { Column } from "./layout/column.js";
+import { addressIn, type Frame, frameOffset } from "./layout/frames.js";
+import type { Layout } from "./layout/layout.js";
+import { isByte, NEGATIVE_BYTES } from "./layout/quantities.js";
+import { Header } from "./layout/roomy.js";
+import { soloLabel } from "./lower/moves.js";
+import { finishState, takeTurn } from "./lower/scheduler.js";
+import { createScope, spawn } from "./lower/spawn.js";
+import { calleeSite } from "./lower/support.js";
+import {
+  Actor,
+  type FaultSite,
+  Idle,
+  type MoveLabel,
+  SWITCH_NAMES,
+  type Switches,
+  switchesFrom,
+  type Target,
+  Turn,
+} from "./lower/target.js";
+import type { Claim } from "./system.js";
+import { type Effect, INT_MIN, type Int, NOTHING } from "./wasm/code.js";
+import { after, bind, discard, jump, type Mutable, mutable, newLabel, sections, sequence, steps, when } from "./wasm/control.js";
+import { above, add, and, equal, int, select, shiftLeft, shiftRightUnsigned, subtract, xor } from "./wasm/integers.js";
+import { copyBytes, load, store, zeroBytes } from "./wasm/memory.js";
+import { type Callable, ModuleBuilder } from "./wasm/module.js";
+
+class TracedTarget implements Target {
+  readonly module = new ModuleBuilder();
+  readonly faults: FaultSite[] = [];
+  readonly runsOn = false;
+  readonly hearsMessages = true;
+  readonly neglected = new Column({ min: 0, max: 1 }, MAX_PROCESSES, () => 32 * Header.neglected);
+  readonly regionOffset = 4 * Header.region;
+  readonly claims: readonly Claim[];
+  readonly switches: Switches;
+  private readonly hostNote: Callable<"none"> = this.module.import("note", 4);
+
+  constructor(readonly layout: Layout) {
+    this.claims = layout.system.claims;
+    this.switches = switchesFrom((name) => this.module.global(name).value);
+  }
+
+  stateBytes(state: Int): Int {
+    return frameOffset(this.layout, this.layout.processCount.read(state));
+  }
+
+  begin(out: Int, source: Int): Effect {
+    return this.module.function("begin", 2, "none", (to, from) => copyBytes(to, from, this.stateBytes(from)))(out, source);
+  }
+
+  commit(out: Mutable, turn: Int, label: MoveLabel): Effect {
+    const commit = this.module.function("commit", 4, "i32", (state, next, mover, partner) =>
+      bind(this.stateBytes(state), (bytes) => {
+        const header = { turn: next, mover, partner, faultSite: int(0), words: shiftRightUnsigned(bytes, 2) };
+        const writes = Object.entries(header).map(([name, value]) =>
+          store(state, 4 * Header[name as keyof typeof header], value),
+        );
+        return after(
+          steps(
+            ...writes,
+            when(equal(next, Turn.stored), () => finishState(this, state)),
+          ),
+          add(state, bytes),
+        );
+      }),
+    );
+    return out.set(commit(out.value, turn, label.mover, label.partner));
+  }
+
+  mark(out: Int): Int {
+    return out;
+  }
+
+  attempt(source: Int, out: Mutable, label: MoveLabel, body: (abandon: Effect) => Effect): Effect {
+    const failed = newLabel();
+    const done = newLabel();
+    const code = body(jump(failed));
+    if (code.pure) return NOTHING;
+    // The record of a fault holds the state from before the move.
+    const commitFault = this.module.function("commit fault", 4, "i32", (from, record, mover, partner) =>
+      mutable(record, (next) =>
+        after(
+          steps(
+            this.begin(record, from),
+            this.commit(next, int(Turn.everyone), { mover, partner }),
+            store(record, 4 * Header.faultSite, this.module.global("fault site").value),
+            store(record, 4 * Header.faultValue, this.module.global("fault value").value),
+          ),
+          next.value,
+        ),
+      ),
+    );
+    return sections([
+      { code: steps(code, jump(done)) },
+      { label: failed, code: out.set(commitFault(source, out.value, label.mover, label.partner)) },
+      { label: done, code: NOTHING },
+    ]);
+  }
+
+  fail(fault: FaultSite, value: Int, abandon: Effect): Effect {
+    const { module } = this;
+    return steps(module.global("fault site").set(int(this.faults.push(fault))), module.global("fault value").set(value), abandon);
+  }
+
+  admit({ quantity }: Column, value: Int, pid?: Int): Effect {
+    if (!quantity) return NOTHING;
+    const { rangesSeen } = this.layout.system.addresses;
+    const byte = isByte(quantity.type);
+    const observe = this.module.function(byte ? "observe byte" : "observe", 2, "none", (key, seen) =>
+      bind(xor(byte ? subtract(and(add(seen, NEGATIVE_BYTES), 0xff), NEGATIVE_BYTES) : seen, INT_MIN), (biased) => {
+        const raise = (offset: number, to: Int): Effect =>
+          bind(load(shiftLeft(key, 3), offset), (old) => store(shiftLeft(key, 3), offset, select(above(to, old), to, old)));
+        return steps(raise(rangesSeen, biased), raise(rangesSeen + 4, xor(biased, -1)));
+      }),
+    );
+    return observe(quantity.perProcess && pid ? add(pid, quantity.key) : quantity.key, value);
+  }
+
+  admitProcess(state: Int, frame: Frame): Effect {
+    const { processesSeen } = this.layout.system.addresses;
+    return steps(
+      store(frame.pid, processesSeen + frame.unit.proctype.id * MAX_PROCESSES, 1, 8),
+      zeroBytes(addressIn(state, frame), subtract(frameOffset(this.layout, add(frame.pid, 1)), frame.offset)),
+    );
+  }
+
+  cover({ id }: Statement): Effect {
+    return this.coverOffer(int(id));
+  }
+
+  coverOffer(statementId: Int): Effect {
+    return store(statementId, this.layout.system.addresses.executed, 1, 8);
+  }
+
+  note(state: Int, note: number, statement: Statement, value: Int): Effect {
+    const tell = this.module.function("tell", 4, "none", (...args) =>
+      when(this.module.global("listening").value, () => this.hostNote(...args)),
+    );
+    return tell(state, note, statement.id, value);
+  }
+}
+
+function initialState(target: TracedTarget, blank: Int, out: Mutable): Effect {
+  const { layout } = target;
+  const { globals, initialProcesses } = layout.system.model;
+  const label = soloLabel(Actor.nobody, Idle.pause);
+  const create = (abandon: Effect): Effect => {
+    const site = { ...calleeSite(target, out.value), abandon };
+    const processes = initialProcesses.map((proctype) =>
+      discard(
+        spawn(
+          site,
+          proctype,
+          proctype.parameters.map(() => int(0)),
+          proctype.priority,
+        ),
+      ),
+    );
+    return steps(
+      target.begin(out.value, blank),
+      target.admit(layout.last, int(0)),
+      createScope(site, globals, int(0)),
+      sequence(processes),
+      target.commit(out, int(Turn.stored), label),
+    );
+  };
+  return steps(zeroBytes(blank, layout.frameOffsets[0]), target.attempt(blank, out, label, create));
+}
+
+/** A record's `faultSite` is an index into `faults`, plus one. */
+export function buildStepper(layout: Layout): { module: WebAssembly.Module; faults: readonly FaultSite[] } {
+  const target = new TracedTarget(layout);
+  const { module } = target;
+  const producing = (body: (state: Int, out: Mutable) => Effect) => (state: Int, first: Int) =>
+    mutable(first, (out) => after(body(state, out), out.value));
+  module.export(
+    "initial",
+    2,
+    "i32",
+    producing((blank, out) => initialState(target, blank, out)),
+  );
+  module.export(
+    "step",
+    2,
+    "i32",
+    producing((state, out) => bind(load(state, 4 * Header.turn), (turn) => takeTurn(target, state, turn, out))),
+  );
+  module.export("settle", 2, "none", (state, claim) => steps(layout.claim.write(state, 0, claim), finishState(target, state)));
+  module.export("configure", SWITCH_NAMES.length, "none", (...values) =>
+    sequence(SWITCH_NAMES.map((name, index) => module.global(name).set(values[index]))),
+  );
+  module.export("listen", 1, "none", (on) => module.global("listening").set(on));
+  return { module: module.compile(), faults: target.faults };
+}

@@ -1,0 +1,101 @@
+import { stronglyConnectedComponents } from "../logic/components.js";
+import type { Automaton, Expression, Location, Model, Proctype, Variable } from "../model/model.js";
+import { allExpressions, allTransitions, expressionsOf, withOperands, writtenBy } from "../model/traverse.js";
+import { type Addresses, assignAddresses } from "./addresses.js";
+import { listQuantities, type Quantities } from "./layout/quantities.js";
+import { Tables } from "./tables.js";
+
+/** What a state can have to do with an accepting cycle. */
+export const Region = { outside: 0, inside: 1, accepting: 2 } as const;
+
+export interface Claim {
+  readonly automaton: Automaton;
+  /** A state holds this plus the claim's location, or 0 without a claim. */
+  readonly firstCode: number;
+}
+
+/** What one check asks of the engine. */
+export interface Rules {
+  /** Whether the processes' assertions count. Those of a claim always do. */
+  readonly assertions: boolean;
+  readonly endStates: boolean;
+  readonly trace: boolean;
+  readonly claim?: Claim;
+  /** What makes a cycle a violation. Without it, no cycle is. */
+  readonly cycles?: "claim" | "accept-labels" | "no-progress";
+  /** Whether a run that ends repeats its last state. */
+  readonly stutter: boolean;
+  readonly fair: boolean;
+}
+
+/** A model with its claims, and the facts about them that all generated code shares. */
+export class System {
+  readonly claims: readonly Claim[];
+  readonly quantities: Quantities;
+  readonly addresses: Addresses;
+  readonly tables: Tables;
+  readonly written: ReadonlySet<Variable>;
+  /** The proctypes that some `run` starts. */
+  readonly runnable: readonly Proctype[];
+  readonly usesLast: boolean;
+  readonly usesTimeout: boolean;
+  readonly usesPriorities: boolean;
+  readonly usesAtomic: boolean;
+  readonly usesRendezvous: boolean;
+  /** Whether a process asks where a process is, so that locations must be up to date after every step. */
+  readonly readsLocations: boolean;
+  /** These number the locations of all proctypes from 1, in order, as shared code does. */
+  readonly proctypeByCode: readonly number[];
+  readonly locationByCode: readonly (Location | undefined)[];
+  readonly regionByClaimCode: readonly number[];
+
+  constructor(
+    readonly model: Model,
+    claims: readonly Automaton[],
+  ) {
+    const transitions = model.proctypes.flatMap(({ locations }) => allTransitions(locations));
+    const expressions = allExpressions(model);
+    const kinds = new Set(expressions.map(({ kind }) => kind));
+    const runs = expressions.filter((expression) => expression.kind === "run");
+    const ownExpressions = withOperands(transitions.flatMap(({ action }) => expressionsOf(action)));
+
+    this.written = new Set(transitions.flatMap(({ action }) => writtenBy(action)));
+    this.runnable = [...new Set(runs.map(({ proctype }) => model.proctypes[proctype]))];
+    this.usesLast = kinds.has("last");
+    this.usesTimeout = kinds.has("timeout");
+    this.usesPriorities =
+      [...runs, ...model.initialProcesses].some(({ priority }) => priority !== 1) ||
+      transitions.some(({ action }) => action.kind === "set-priority");
+    this.usesAtomic = transitions.some(({ keepsControl }) => keepsControl);
+    this.usesRendezvous = model.channelTypes.some(({ capacity }) => capacity === 0);
+    this.readsLocations = ownExpressions.some(readsLocation);
+    this.proctypeByCode = [0, ...model.proctypes.flatMap(({ id, locations }) => locations.map(() => id))];
+    this.locationByCode = [undefined, ...model.proctypes.flatMap(({ locations }) => locations)];
+
+    let firstCode = 1;
+    this.claims = claims.map((automaton) => {
+      firstCode += automaton.locations.length;
+      return { automaton, firstCode: firstCode - automaton.locations.length };
+    });
+    this.regionByClaimCode = [Region.outside, ...claims.flatMap(claimRegions)];
+    this.quantities = listQuantities(model, this.written);
+    this.addresses = assignAddresses(model, this.quantities.keys);
+    this.tables = new Tables(this.addresses.tables);
+  }
+}
+
+function readsLocation({ kind }: Expression): boolean {
+  return kind === "remote-label" || kind === "pc-value" || kind === "enabled" || kind === "non-progress";
+}
+
+/** The nested search is only needed where the claim can go round through an accepting location. */
+export function claimRegions({ locations }: Automaton): number[] {
+  const regions = locations.map((): number => Region.outside);
+  const targetsOf = (index: number): number[] => locations[index].transitions.map(({ target }) => target);
+  for (const members of stronglyConnectedComponents(locations.length, targetsOf)) {
+    const cyclic = members.length > 1 || targetsOf(members[0]).includes(members[0]);
+    if (!cyclic || !members.some((index) => locations[index].accepting && !locations[index].validEnd)) continue;
+    for (const index of members) regions[index] = locations[index].accepting ? Region.accepting : Region.inside;
+  }
+  return regions;
+}

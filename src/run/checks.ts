@@ -1,0 +1,64 @@
+// Which checks a model has, and what each asks of the engine.
+import { Stepper } from "../engine/stepper.js";
+import { type Claim, claimRegions, Region, type Rules, System } from "../engine/system.js";
+import { claimOf } from "../logic/claim.js";
+import type { Location, Model, Property } from "../model/model.js";
+
+export interface CheckOptions {
+  /** Weak fairness between processes. */
+  readonly fair?: boolean;
+  /** A failed assertion acts as `skip`. */
+  readonly ignoreAssertions?: boolean;
+  readonly ignoreEndStates?: boolean;
+}
+
+export interface Check {
+  readonly name: string;
+  readonly rules: Rules;
+  readonly property?: Property;
+}
+
+const BUILT_IN = ["safety", "acceptance", "progress"];
+
+export function knownChecks({ properties }: Model): string[] {
+  return [...BUILT_IN, ...properties.map(({ name }) => name)];
+}
+
+export function defaultChecks(model: Model): string[] {
+  const has = (label: (location: Location) => boolean): boolean => model.proctypes.some(({ locations }) => locations.some(label));
+  const left = [
+    ...(has(({ accepting }) => accepting) ? [] : ["acceptance"]),
+    ...(has(({ progress }) => progress) ? [] : ["progress"]),
+  ];
+  return knownChecks(model).filter((name) => !left.includes(name));
+}
+
+function rulesOf(
+  name: string,
+  claim: Claim | undefined,
+  { fair = false, ignoreAssertions, ignoreEndStates }: CheckOptions,
+): Rules {
+  if (name === "safety")
+    return { assertions: !ignoreAssertions, endStates: !ignoreEndStates, trace: true, stutter: false, fair: false };
+  const liveness = { assertions: false, endStates: false, trace: false, stutter: true, fair };
+  if (name === "progress") return { ...liveness, cycles: "no-progress", stutter: false };
+  if (!claim) return { ...liveness, cycles: "accept-labels" };
+  // Every finite run goes on to a fair one, so fairness cannot change the verdict on a claim that only fails finitely.
+  const finite = claimRegions(claim.automaton).every((region) => region === Region.outside);
+  return finite ? { ...liveness, claim, fair: false } : { ...liveness, claim, cycles: "claim" };
+}
+
+/** Compiles a model once for all of these checks, which must be known. */
+export function compileChecks(
+  model: Model,
+  names: readonly string[],
+  options: CheckOptions,
+): { stepper: Stepper; checks: Check[] } {
+  const properties = model.properties.filter(({ name }) => names.includes(name));
+  const system = new System(model, properties.map(claimOf));
+  const checks = names.map((name) => {
+    const index = properties.findIndex((property) => property.name === name);
+    return { name, rules: rulesOf(name, system.claims[index], options), property: properties[index] };
+  });
+  return { stepper: new Stepper(system), checks };
+}

@@ -1,0 +1,102 @@
+// Makes a counterexample shorter by searching the graph around it, again and again while that pays.
+import { stronglyConnectedComponents } from "../logic/components.js";
+import { LimitReached, Region, type StateGraph } from "../store/graph.js";
+import type { Counterexample, Edge } from "./explorer.js";
+import { Neighbourhood, UNKNOWN_LABEL } from "./neighbourhood.js";
+
+const MAX_PASSES = 8;
+const WORTHWHILE_GAIN = 0.1;
+/** The first pass takes in every stored state of a graph up to this size. */
+const WHOLE_GRAPH_STATES = 500_000;
+const STATES_PER_STEP = 4;
+
+export function lengthOf({ stem, cycle }: Counterexample): number {
+  return stem.length - 1 + (cycle?.length ?? 0);
+}
+
+function neglectedBy(graph: StateGraph, label: number): number[] {
+  const pids: number[] = [];
+  for (let pid = graph.firstNeglected(label, 0); pid >= 0; pid = graph.firstNeglected(label, pid + 1)) pids.push(pid);
+  return pids;
+}
+
+/** The processes that every one of these edges passes over. A cycle is fair if there are none. */
+function starvedBy(graph: StateGraph, edges: readonly Edge[]): number[] {
+  return edges.reduce(
+    (pids, { label }) => pids.filter((pid) => graph.firstNeglected(label, pid) === pid),
+    neglectedBy(graph, edges[0].label),
+  );
+}
+
+function stemTo(area: Neighbourhood, wanted: (node: number) => boolean): number[] {
+  return wanted(0) ? [0] : [0, ...(area.shortestPath(0, wanted) ?? []).map(({ target }) => target)];
+}
+
+function shortLasso(area: Neighbourhood): Counterexample {
+  const { graph, states } = area;
+  const accepts = (node: number): boolean => graph.regionOf(states[node]) === Region.accepting;
+  const onCycles = (node: number): boolean => graph.regionOf(states[node]) !== Region.outside;
+  const successors = (node: number): number[] => (onCycles(node) ? area.successorsOf(node).map(({ target }) => target) : []);
+  const componentOf = new Map<number, ReadonlySet<number>>();
+  for (const nodes of stronglyConnectedComponents(states.length, successors)) {
+    if (!nodes.some(accepts)) continue;
+    const members = new Set(nodes);
+    const inner = nodes.flatMap((node) => area.successorsOf(node).filter(({ target }) => members.has(target)));
+    if (inner.length > 0 && starvedBy(graph, inner).length === 0) for (const node of nodes) componentOf.set(node, members);
+  }
+
+  const stem = stemTo(area, (node) => componentOf.has(node) && accepts(node));
+  const start = stem[stem.length - 1];
+  let cycle: Edge[] = [];
+  const extendTo = (wanted: (target: number, label: number) => boolean): void => {
+    cycle = cycle.concat(area.shortestPath(cycle.at(-1)?.target ?? start, wanted, componentOf.get(start)) ?? []);
+  };
+  extendTo((target) => target === start);
+  if (starvedBy(graph, cycle).length > 0) {
+    let starved = starvedBy(graph, cycle);
+    for (cycle = []; starved.length > 0; starved = starvedBy(graph, cycle)) {
+      extendTo((_, label) => starved.some((pid) => graph.firstNeglected(label, pid) !== pid));
+    }
+    if (cycle[cycle.length - 1].target !== start) extendTo((target) => target === start);
+  }
+
+  // The stem may meet the cycle before it gets to the accepting state.
+  const positions = new Map(cycle.map(({ target }, position) => [target, position + 1]));
+  const entry = stemTo(area, (node) => positions.has(node));
+  const turn = positions.get(entry[entry.length - 1]) ?? 0;
+  return { stem: entry, cycle: [...cycle.slice(turn), ...cycle.slice(0, turn)] };
+}
+
+function improve(graph: StateGraph, { stem, cycle }: Counterexample, effort: number, wholeGraph: boolean): Counterexample {
+  const area = new Neighbourhood(graph);
+  for (let index = 1; index < stem.length; index++) area.connect(stem[index - 1], stem[index], UNKNOWN_LABEL);
+  const last = stem[stem.length - 1];
+  for (const [index, { target, label }] of cycle?.entries() ?? [])
+    area.connect(cycle?.[index - 1]?.target ?? last, target, label);
+  if (wholeGraph) for (let state = 0; state < graph.size; state++) area.nodeOf(state);
+  area.grow(area.states.length + effort);
+  if (!cycle) area.violations.add(area.nodeOf(last));
+  const found = cycle ? shortLasso(area) : { stem: stemTo(area, (node) => area.violations.has(node)) };
+  return {
+    stem: found.stem.map((node) => area.states[node]),
+    cycle: found.cycle?.map(({ target, label }) => ({ target: area.states[target], label })),
+  };
+}
+
+/** Each pass expands at least `effort` states beyond the counterexample's own. */
+export function* shorten(graph: StateGraph, found: Counterexample, effort: number): Generator<Counterexample> {
+  let best = found;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const before = lengthOf(best);
+    const wholeGraph = pass === 0 && graph.size <= WHOLE_GRAPH_STATES;
+    try {
+      const next = improve(graph, best, Math.max(effort, Math.min(WHOLE_GRAPH_STATES, STATES_PER_STEP * before)), wholeGraph);
+      if (lengthOf(next) < before) best = next;
+    } catch (error) {
+      if (error instanceof LimitReached) return;
+      throw error;
+    }
+    yield best;
+    if (lengthOf(best) >= before * (1 - WORTHWHILE_GAIN)) return;
+  }
+}

@@ -1,0 +1,32 @@
+export { LimitReached } from "../engine/limit.js";
+export { Region } from "../engine/system.js";
+
+/** The successors of some states. It is only valid until the next expansion. */
+export interface Expansion {
+  /** How many of the given states were expanded, from the first. At least one. */
+  readonly count: number;
+  /** For each of them, where its successors end in `targets`. */
+  readonly ends: Int32Array;
+  readonly targets: Int32Array;
+  /** With fairness, one for each target: see `firstNeglected`. */
+  readonly labels: Int32Array;
+  /** With `count` 1: the state has a violation, or has more successors that expanding it again will give. */
+  readonly status: "complete" | "violation" | "partial";
+}
+
+/** A state graph, explored on demand. States are numbered in the order of their discovery, from 0. */
+export interface StateGraph {
+  readonly size: number;
+  /** The edges found so far, counted again for a state that is expanded again. */
+  readonly transitions: number;
+  /** Whether its edges have labels. */
+  readonly fair: boolean;
+  /** May throw `LimitReached`. */
+  expand(states: Int32Array, count: number): Expansion;
+  /** The state that it was first reached from. */
+  parentOf(state: number): number;
+  /** One of `Region`. */
+  regionOf(state: number): number;
+  /** The lowest pid from `pid` up that could have moved and did not on an edge with this label, or -1. */
+  firstNeglected(label: number, pid: number): number;
+}

@@ -1,0 +1,30 @@
+function firstBit(word: number, from: number): number {
+  const rest = from < 32 ? word & (-1 << from) : 0;
+  return rest === 0 ? -1 : 31 - Math.clz32(rest & -rest);
+}
+
+/** Sets of pids as single numbers: the bits themselves for pids below 31, else a negative index into a list. */
+export class Labels {
+  private readonly sets: Int32Array[] = [];
+  private readonly byText = new Map<string, number>();
+
+  of(words: Int32Array, start = 0, count: number = words.length): number {
+    let used = count;
+    while (used > 1 && words[start + used - 1] === 0) used--;
+    if (used === 1 && words[start] >= 0) return words[start];
+    const set = words.slice(start, start + used);
+    const label = this.byText.get(set.join()) ?? -this.sets.push(set);
+    this.byText.set(set.join(), label);
+    return label;
+  }
+
+  firstNeglected(label: number, pid: number): number {
+    if (label >= 0) return firstBit(label, pid);
+    const set = this.sets[-label - 1];
+    for (let word = pid >> 5; word < set.length; word++) {
+      const bit = firstBit(set[word], Math.max(0, pid - 32 * word));
+      if (bit >= 0) return 32 * word + bit;
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Marks } from "../engine/marks.js";
+import { type Outcome, Round } from "../engine/round.js";
+import { neglectedIn, type State, type Stepper } from "../engine/stepper.js";
+import type { Rules } from "../engine/system.js";
+import type { Expansion, StateGraph } from "./graph.js";
+import { Labels } from "./labels.js";
+
+/** A round that takes more of the stepper's work than this is given out in parts. */
+const INSTALMENT = 20_000;
+
+/** The graph of a model under one check's rules. Whatever its store, the stepper can expand any state. */
+export abstract class ModelGraph implements StateGraph {
+  transitions = 0;
+  readonly labels = new Labels();
+  private readonly unfinished = new Map<number, Round>();
+
+  constructor(
+    readonly stepper: Stepper,
+    readonly rules: Rules,
+  ) {}
+
+  abstract readonly size: number;
+  /** What a stored state takes, without its share of the table. */
+  abstract readonly stateBytes: number;
+  abstract readonly memoryBytes: number;
+  abstract readonly marks: Marks;
+  abstract expand(states: Int32Array, count: number): Expansion;
+  abstract parentOf(state: number): number;
+  abstract regionOf(state: number): number;
+  abstract stateOf(state: number): State;
+  /** Stores the new ones, and gives the number of each. */
+  protected abstract add(outcomes: readonly Outcome[], parent: number, round: Round): Int32Array;
+
+  get fair(): boolean {
+    return this.rules.fair;
+  }
+
+  firstNeglected(label: number, pid: number): number {
+    return this.labels.firstNeglected(label, pid);
+  }
+
+  protected isUnfinished(state: number): boolean {
+    return this.unfinished.size > 0 && this.unfinished.has(state);
+  }
+
+  protected expandByStepper(state: number): Expansion {
+    const round = this.unfinished.get(state) ?? new Round(this.stepper, this.rules, this.stateOf(state));
+    const found = round.advance(INSTALMENT);
+    const outcomes = round.failure ? [] : found;
+    if (round.finished) this.unfinished.delete(state);
+    else this.unfinished.set(state, round);
+    this.transitions += outcomes.length;
+    const targets = this.add(outcomes, state, round);
+    return {
+      count: 1,
+      ends: Int32Array.of(outcomes.length),
+      targets,
+      labels: this.fair ? Int32Array.from(outcomes, (outcome) => this.labels.of(neglectedIn(outcome.state))) : targets,
+      status: round.failure ? "violation" : round.finished ? "complete" : "partial",
+    };
+  }
+}

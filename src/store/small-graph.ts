@@ -1,0 +1,58 @@
+import { Header } from "../engine/layout/roomy.js";
+import type { Marks } from "../engine/marks.js";
+import type { Outcome } from "../engine/round.js";
+import { keyOf, type State, type Stepper } from "../engine/stepper.js";
+import type { Rules } from "../engine/system.js";
+import type { Expansion } from "./graph.js";
+import { ModelGraph } from "./model-graph.js";
+
+/** Runs on the stepper alone. Most models are done before a kernel would have paid for itself. */
+export class SmallGraph extends ModelGraph {
+  readonly states: State[] = [];
+  readonly marks: Marks;
+  stateBytes = 0;
+  memoryBytes = 0;
+  private readonly parents: number[] = [];
+  private readonly numbers = new Map<string, number>();
+
+  constructor(stepper: Stepper, rules: Rules, initial: State) {
+    super(stepper, rules);
+    this.marks = stepper.marks;
+    this.add([{ state: initial }], 0);
+  }
+
+  get size(): number {
+    return this.states.length;
+  }
+
+  expand(states: Int32Array): Expansion {
+    return this.expandByStepper(states[0]);
+  }
+
+  parentOf(state: number): number {
+    return this.parents[state];
+  }
+
+  regionOf(state: number): number {
+    return this.states[state][Header.region];
+  }
+
+  stateOf(state: number): State {
+    return this.states[state];
+  }
+
+  protected add(outcomes: readonly Outcome[], parent: number): Int32Array {
+    const targets = new Int32Array(outcomes.length);
+    for (const [index, { state }] of outcomes.entries()) {
+      const key = keyOf(state);
+      targets[index] = this.numbers.get(key) ?? this.size;
+      if (targets[index] < this.size) continue;
+      this.numbers.set(key, this.size);
+      this.states.push(state);
+      this.parents.push(parent);
+      this.stateBytes = Math.max(this.stateBytes, key.length);
+      this.memoryBytes += state.byteLength + key.length;
+    }
+    return targets;
+  }
+}
