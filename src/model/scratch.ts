@@ -11,18 +11,24 @@ import {
   type Transition,
   type Variable,
 } from "./model.js";
-import { allTransitions, expressionsOf, observerExpressions, withOperands, writtenBy } from "./traverse.js";
+import { expressionsOf, observerExpressions, withOperands, writtenBy } from "./traverse.js";
+
+/** What an action means for the hidden variables. */
+interface Effect {
+  readonly reads: readonly Variable[];
+  /** Those that it sets completely, whatever they held. */
+  readonly overwrites: readonly Variable[];
+}
 
 interface Edge {
   readonly source: Location;
-  /** The variables that it overwrites completely, whatever they held. */
-  readonly overwritten: readonly Variable[];
+  readonly overwrites: readonly Variable[];
 }
 
 /** `declarations` holds the flat variables of each hidden declarator. Those that must stay in the state draw a warning. */
 export function findScratch(declarations: readonly (readonly Variable[])[], model: Model, catalogue: Catalogue): Variable[] {
   if (declarations.length === 0) return [];
-  const liveness = new Liveness(model);
+  const liveness = new Liveness(model, new Set(declarations.flat()));
   return declarations.flatMap((variables) => {
     const scratch = variables.filter((variable) => !liveness.mattersInStoredState(variable));
     if (scratch.length < variables.length) {
@@ -68,23 +74,9 @@ function significantReads(action: Action): Variable[] {
   return [...readBy(subscripts.map(({ index }) => index)), ...readBy([action.value]).filter((read) => read !== variable)];
 }
 
-function overwrittenBy(action: Action): Variable[] {
-  const reads = readBy(expressionsOf(action));
-  return writtenBy(action).filter((variable) => variable.cells === 1 && !reads.includes(variable));
-}
-
 function neverBlocks({ transitions }: Location): boolean {
   return transitions.some(({ action }) =>
     action.kind === "d_step" ? neverBlocks(action.body[0]) : !["condition", "send", "receive", "exit"].includes(action.kind),
-  );
-}
-
-function usesPriorities({ proctypes }: Model): boolean {
-  const actions = proctypes.flatMap(({ locations }) => allTransitions(locations).map(({ action }) => action));
-  return (
-    proctypes.some(({ priority }) => priority !== 1) ||
-    actions.some(({ kind }) => kind === "set-priority") ||
-    withOperands(actions.flatMap(expressionsOf)).some((expression) => expression.kind === "run" && expression.priority !== 1)
   );
 }
 
@@ -101,8 +93,13 @@ class Liveness {
   private readonly readers = new Map<Variable, Location[]>();
   /** Read by something other than a step, or holding a channel. */
   private readonly alwaysLive: ReadonlySet<Variable>;
+  private readonly effects = new Map<Action, Effect>();
+  private hasPriorities = false;
 
-  constructor(model: Model) {
+  constructor(
+    model: Model,
+    private readonly hidden: ReadonlySet<Variable>,
+  ) {
     const scopes = [model.globals, ...model.proctypes.map(({ locals }) => locals)];
     this.alwaysLive = new Set([
       ...model.globals.channels.map(({ variable }) => variable),
@@ -111,8 +108,10 @@ class Liveness {
       ...readBy(observerExpressions(model)),
     ]);
     const hasRendezvous = model.channelTypes.some(({ capacity }) => capacity === 0);
-    const hasPriorities = usesPriorities(model);
-    for (const proctype of model.proctypes) this.addProctype(proctype, hasRendezvous, hasPriorities);
+    for (const proctype of model.proctypes) this.addProctype(proctype, hasRendezvous);
+    // A process of higher priority can interrupt an atomic anywhere.
+    if (this.hasPriorities)
+      for (const { locations } of model.proctypes) for (const location of locations) this.stored.add(location);
   }
 
   mattersInStoredState(variable: Variable): boolean {
@@ -120,17 +119,18 @@ class Liveness {
     const live = new Set(this.readers.get(variable));
     for (const location of live) {
       if (this.stored.has(location)) return true;
-      for (const { source, overwritten } of this.incoming.get(location) ?? [])
-        if (!overwritten.includes(variable)) live.add(source);
+      for (const { source, overwrites } of this.incoming.get(location) ?? [])
+        if (!overwrites.includes(variable)) live.add(source);
     }
     return false;
   }
 
-  private addProctype({ locations, provided }: Proctype, hasRendezvous: boolean, hasPriorities: boolean): void {
+  private addProctype({ locations, provided, priority }: Proctype, hasRendezvous: boolean): void {
+    this.hasPriorities ||= priority !== 1;
     this.stored.add(locations[0]);
     for (const location of locations) {
       const hasEscapes = location.transitions.some(({ rank }) => rank > 0);
-      if (provided || hasPriorities || hasEscapes || !neverBlocks(location)) this.stored.add(location);
+      if (provided || hasEscapes || !neverBlocks(location)) this.stored.add(location);
       for (const transition of location.transitions) {
         const target = locations[transition.target];
         // After a handshake the sender has lost control.
@@ -140,13 +140,32 @@ class Liveness {
     }
   }
 
+  /** Also notes any use of priorities, to spare a second pass over every expression. */
+  private effectOf(action: Action): Effect {
+    const known = this.effects.get(action);
+    if (known) return known;
+    const mentioned: Variable[] = [];
+    this.hasPriorities ||= action.kind === "set-priority";
+    for (const part of withOperands(expressionsOf(action))) {
+      if (part.kind === "run") this.hasPriorities ||= part.priority !== 1;
+      if (part.kind === "variable" && this.hidden.has(part.reference.variable)) mentioned.push(part.reference.variable);
+    }
+    const effect = {
+      reads: mentioned.length > 0 ? significantReads(action) : [],
+      overwrites: writtenBy(action).filter((variable) => variable.cells === 1 && !mentioned.includes(variable)),
+    };
+    this.effects.set(action, effect);
+    return effect;
+  }
+
   private addTransition(source: Location, { action }: Transition, target: Location): void {
     if (action.kind !== "d_step") {
-      append(this.incoming, target, { source, overwritten: overwrittenBy(action) });
-      for (const variable of significantReads(action)) append(this.readers, variable, source);
+      const { reads, overwrites } = this.effectOf(action);
+      append(this.incoming, target, { source, overwrites });
+      for (const variable of reads) append(this.readers, variable, source);
       return;
     }
-    append(this.incoming, action.body[0], { source, overwritten: [] });
+    append(this.incoming, action.body[0], { source, overwrites: [] });
     for (const inner of action.body) {
       for (const step of inner.transitions)
         this.addTransition(inner, step, step.target === LEAVE_D_STEP ? target : action.body[step.target]);
