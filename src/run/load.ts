@@ -2,6 +2,7 @@ import xxhash from "xxhash-wasm";
 import { buildModel } from "../model/build.js";
 import type { Model } from "../model/model.js";
 import { parseProgram, type ReadOptions } from "../syntax/parse.js";
+import type { Trail } from "./trail.js";
 
 /** A request that cannot be met, such as an unknown check or a trail of another model. */
 export class UsageError extends Error {}
@@ -16,4 +17,18 @@ export interface LoadedModel {
 export function loadModel(source: ReadOptions): LoadedModel {
   const program = parseProgram(source);
   return { model: buildModel(program), fingerprint: async () => (await xxhash()).h64ToString(program.canonicalText) };
+}
+
+/** Reads the model as it was read when the trail was made. Throws a `UsageError` if it is not the same model. */
+export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<LoadedModel> {
+  const { defines = [], includePaths = [], formula, claimFile } = trail.options;
+  const loaded = loadModel({
+    ...source,
+    defines: [...defines, ...(source.defines ?? [])],
+    includePaths: [...includePaths, ...(source.includePaths ?? [])],
+    formula,
+    claimFile,
+  });
+  if ((await loaded.fingerprint()) === trail.fingerprint) return loaded;
+  throw new UsageError("the model has changed since this trail was made, or it is another model's; verify it again");
 }

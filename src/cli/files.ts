@@ -1,0 +1,68 @@
+// Reading models and writing trails.
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { plainLine } from "../report/escape.js";
+import { UsageError } from "../run/load.js";
+import { formatTrail, parseTrail, type Trail } from "../run/trail.js";
+import { writeError } from "./terminal.js";
+
+/** The cause of a failed system call, in plain words. */
+export function causeOf(error: unknown): string {
+  const { code, errno = 0, message } = error as NodeJS.ErrnoException;
+  return code === "EISDIR" ? "it is a folder" : (getSystemErrorMap().get(errno)?.[1] ?? message);
+}
+
+export function readIfPresent(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return undefined;
+  }
+}
+
+export function readText(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    throw new UsageError(`cannot read ${path}: ${causeOf(error)}`);
+  }
+}
+
+/** Trails go to the current folder: `m.pml.trail`, then `m.pml.2.trail` and so on. */
+export function trailName(modelPath: string, number = 1): string {
+  return `${basename(modelPath)}${number === 1 ? "" : `.${number}`}.trail`;
+}
+
+export function readTrailFile(name: string): Trail {
+  const text = readText(name);
+  try {
+    return parseTrail(text);
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`${name}: ${error.message}`) : error;
+  }
+}
+
+/** Whether the file is gone. */
+export function removeFile(name: string): boolean {
+  try {
+    rmSync(name, { force: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Writes all of it or nothing. A failure must not cost the verdict, so it is a warning on standard error and gives false. */
+export function writeTrailFile(name: string, trail: Trail): boolean {
+  const temporary = `${name}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, formatTrail(trail), { flag: "wx" });
+    renameSync(temporary, name);
+    return true;
+  } catch (error) {
+    removeFile(temporary);
+    writeError(`tspin: warning: cannot write ${plainLine(name)}: ${causeOf(error)}\n`);
+    return false;
+  }
+}

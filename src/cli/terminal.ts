@@ -1,0 +1,76 @@
+// Standard output and error. Writing to the descriptors saves loading Node's streams, and shows a closed pipe at once.
+import { fstatSync, writeSync } from "node:fs";
+
+export const STDOUT = 1;
+export const STDERR = 2;
+type Descriptor = typeof STDOUT | typeof STDERR;
+
+const BATCH_CHARACTERS = 1 << 16;
+const RETRY_MILLISECONDS = 2;
+
+export function isTerminal(descriptor: Descriptor): boolean {
+  return fstatSync(descriptor).isCharacterDevice() && streamOf(descriptor).isTTY === true;
+}
+
+function streamOf(descriptor: Descriptor): NodeJS.WriteStream {
+  return descriptor === STDOUT ? process.stdout : process.stderr;
+}
+
+export function wantsColour(descriptor: Descriptor = STDOUT): boolean {
+  return !process.env.NO_COLOR && process.env.TERM !== "dumb" && isTerminal(descriptor);
+}
+
+/** In characters, if it is a terminal. */
+export function terminalWidth(descriptor: Descriptor = STDOUT): number | undefined {
+  return (isTerminal(descriptor) && streamOf(descriptor).columns) || undefined;
+}
+
+/** Whether anybody is still reading. */
+function writeFully(descriptor: Descriptor, text: string): boolean {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "EPIPE" || code === "ECONNRESET") return false;
+      if (code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MILLISECONDS);
+    }
+  }
+  return true;
+}
+
+/** Buffered standard output. Call `flush` at the end, and before waiting for input. */
+export class Output {
+  /** Set once the reader has gone, as after `| head`. Later text is dropped, so a loop that prints should stop. */
+  closed = false;
+  private pending = "";
+
+  write(text: string): void {
+    this.pending += text;
+    if (this.pending.length >= BATCH_CHARACTERS) this.flush();
+  }
+
+  line(text = ""): void {
+    this.write(`${text}\n`);
+  }
+
+  flush(): void {
+    const { pending } = this;
+    this.pending = "";
+    this.closed ||= !writeFully(STDOUT, pending);
+  }
+}
+
+export function writeOutput(text: string): void {
+  writeFully(STDOUT, text);
+}
+
+export function writeError(text: string): void {
+  try {
+    writeFully(STDERR, text);
+  } catch {
+    // There is nowhere left to report it.
+  }
+}
