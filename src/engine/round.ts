@@ -68,11 +68,13 @@ export class Round {
     private readonly stepper: Stepper,
     private readonly rules: Rules,
     private readonly start: State,
+    /** Whether to carry on past a failure, without the path that has it. */
+    private readonly tolerates: (failure: Failure) => boolean = () => false,
   ) {
     this.addFork(start, undefined, stepper.moves(rules, start));
   }
 
-  /** It stops at its first failure. */
+  /** It stops at its first failure that is not tolerated. */
   get finished(): boolean {
     return this.open.length === 0 || this.failure !== undefined;
   }
@@ -88,6 +90,10 @@ export class Round {
       else if (this.open.pop()?.index === 0 && this.known.size > 0) this.examineLoops(outcomes);
     }
     return outcomes;
+  }
+
+  private fail(failure: Failure): void {
+    if (!this.failure && !this.tolerates(failure)) this.failure = failure;
   }
 
   private addFork(state: State, path: Path | undefined, moves: State[]): Fork {
@@ -108,7 +114,7 @@ export class Round {
       const fault = this.stepper.faultOf(state);
       if (fault || state[Header.turn] === Turn.stored) {
         from.ends = true;
-        if (fault) this.failure = { fault, path };
+        if (fault) this.fail({ fault, path });
         else outcomes.push({ state, path });
         return;
       }
@@ -146,8 +152,8 @@ export class Round {
       const holder = first.state[Header.turn] - Turn.holder;
       if (![...members].some(({ ends, edges }) => ends || edges.some(({ to }) => !members.has(to)))) {
         const span = holder < 0 ? undefined : processIn(stepper.layout, first.state, holder).location.span;
-        this.failure = { fault: { kind: "runtime-error", message: "this `atomic` can never end", span }, path };
-        return;
+        this.fail({ fault: { kind: "runtime-error", message: "this `atomic` can never end", span }, path });
+        continue;
       }
       if (!rules.cycles || holder < 0) continue;
       const state = stepper.settle(rules, this.start, stepper.layout.claim.valueIn(first.state, 0));

@@ -5,6 +5,7 @@ import { addressIn, type Frame, frameOffset } from "./layout/frames.js";
 import type { Layout } from "./layout/layout.js";
 import { isByte, NEGATIVE_BYTES } from "./layout/quantities.js";
 import { Header } from "./layout/roomy.js";
+import { withChannel } from "./lower/channels.js";
 import { soloLabel } from "./lower/moves.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { createScope, spawn } from "./lower/spawn.js";
@@ -191,6 +192,13 @@ export function buildStepper(layout: Layout): { module: WebAssembly.Module; faul
   module.export("settle", 2, "none", (state, claim) => steps(layout.claim.write(state, 0, claim), finishState(target, state)));
   module.export("configure", SWITCH_NAMES.length, "none", (...values) =>
     sequence(SWITCH_NAMES.map((name, index) => module.global(name).set(values[index]))),
+  );
+  // The channel must have one field, and room.
+  module.export("feed", 3, "i32", (state, id, value) =>
+    after(
+      withChannel(calleeSite(target, state), id, (channel) => channel.insert([value])),
+      int(0),
+    ),
   );
   module.export("listen", 1, "none", (on) => module.global("listening").set(on));
   return { module: module.compile(), faults: target.faults };

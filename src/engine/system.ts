@@ -26,6 +26,10 @@ export interface Rules {
   /** Whether a run that ends repeats its last state. */
   readonly stutter: boolean;
   readonly fair: boolean;
+  /** Whether a valid end state must also have no message left. */
+  readonly emptyChannels?: boolean;
+  /** Whether a send to a full channel loses its message rather than blocks. */
+  readonly loseMessages?: boolean;
 }
 
 /** A model with its claims, and the facts about them that all generated code shares. */

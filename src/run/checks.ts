@@ -10,6 +10,10 @@ export interface CheckOptions {
   /** A failed assertion acts as `skip`. */
   readonly ignoreAssertions?: boolean;
   readonly ignoreEndStates?: boolean;
+  /** A valid end state must also have no message left, as with pan's `-q`. */
+  readonly emptyChannels?: boolean;
+  /** A send to a full channel loses its message, as with SPIN's `-m`. */
+  readonly loseMessages?: boolean;
 }
 
 export interface Check {
@@ -36,11 +40,19 @@ export function defaultChecks(model: Model): string[] {
 function rulesOf(
   name: string,
   claim: Claim | undefined,
-  { fair = false, ignoreAssertions, ignoreEndStates }: CheckOptions,
+  { fair = false, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages }: CheckOptions,
 ): Rules {
   if (name === "safety")
-    return { assertions: !ignoreAssertions, endStates: !ignoreEndStates, trace: true, stutter: false, fair: false };
-  const liveness = { assertions: false, endStates: false, trace: false, stutter: true, fair };
+    return {
+      assertions: !ignoreAssertions,
+      endStates: !ignoreEndStates,
+      trace: true,
+      stutter: false,
+      fair: false,
+      emptyChannels,
+      loseMessages,
+    };
+  const liveness = { assertions: false, endStates: false, trace: false, stutter: true, fair, loseMessages };
   if (name === "progress") return { ...liveness, cycles: "no-progress", stutter: false };
   if (!claim) return { ...liveness, cycles: "accept-labels" };
   // Every finite run goes on to a fair one, so fairness cannot change the verdict on a claim that only fails finitely.

@@ -17,6 +17,16 @@ export interface Finding<Graph> {
   readonly counterexample: Counterexample;
 }
 
+export interface SearchOptions<Graph> {
+  readonly seeksCycles: boolean;
+  /** Without it there is no probe. Its graph is separate, so that the main one stays in order of depth. */
+  readonly makeProbeGraph?: () => Graph;
+  /** Whether the main search goes on to its own finding, whatever the probe has found. */
+  readonly shortest?: boolean;
+  /** The states to expand between two yields. */
+  readonly slice?: number;
+}
+
 interface Totals {
   readonly states: number;
   readonly transitions: number;
@@ -26,18 +36,17 @@ export class Search<Graph extends StateGraph> {
   /** The best counterexample so far. */
   finding?: Finding<Graph>;
   readonly main: BreadthFirst;
+  private readonly slice: number;
   private probeFailed = false;
   private totalsBeforeShortening?: Totals;
   probe?: { readonly graph: Graph; readonly explorer: Explorer };
 
-  /** Without `makeProbeGraph` there is no probe. Its graph is separate, so that the main one stays in order of depth. */
   constructor(
     readonly graph: Graph,
-    private readonly seeksCycles: boolean,
-    private readonly makeProbeGraph?: () => Graph,
-    private readonly slice: number = SLICE,
+    private readonly options: SearchOptions<Graph>,
   ) {
-    this.main = new BreadthFirst(graph, seeksCycles);
+    this.main = new BreadthFirst(graph, options.seeksCycles);
+    this.slice = options.slice ?? SLICE;
   }
 
   /** Of the main search. Shortening goes over old ground, and is not counted. */
@@ -54,7 +63,8 @@ export class Search<Graph extends StateGraph> {
         const { scale, min, max } = PROBE_SHARE;
         this.advanceProbe(slice * Math.min(max, Math.max(min, scale * Math.max(0, main.frontier) ** 2)));
       }
-      for (let left = Math.max(CHEAP_STATES, this.graph.size / 4); left > 0 && !main.finished; left -= slice) {
+      const effort = this.options.shortest ? Number.POSITIVE_INFINITY : Math.max(CHEAP_STATES, this.graph.size / 4);
+      for (let left = effort; left > 0 && !main.finished; left -= slice) {
         yield;
         main.advance(slice);
       }
@@ -64,17 +74,18 @@ export class Search<Graph extends StateGraph> {
       if (!this.finding) throw error;
     }
     // Without the nested search, the main search meets errors in order of depth.
-    if (main.found && !this.seeksCycles) this.finding = { graph: this.graph, counterexample: main.found };
+    if (main.found && !this.options.seeksCycles) this.finding = { graph: this.graph, counterexample: main.found };
     else yield* this.shortenBest();
   }
 
   /** Returns whether it can go on. */
   private advanceProbe(states: number): boolean {
-    if (!this.makeProbeGraph || this.probe?.explorer.finished || this.probeFailed) return false;
+    const { makeProbeGraph, seeksCycles } = this.options;
+    if (!makeProbeGraph || this.probe?.explorer.finished || this.probeFailed) return false;
     try {
       if (!this.probe) {
-        const graph = this.makeProbeGraph();
-        this.probe = { graph, explorer: new DepthFirst(graph, this.seeksCycles) };
+        const graph = makeProbeGraph();
+        this.probe = { graph, explorer: new DepthFirst(graph, seeksCycles) };
       }
       const { graph, explorer } = this.probe;
       explorer.advance(states);

@@ -1,5 +1,5 @@
 import type { Marks } from "../engine/marks.js";
-import { type Outcome, Round } from "../engine/round.js";
+import { type Failure, type Outcome, Round } from "../engine/round.js";
 import { neglectedIn, type State, type Stepper } from "../engine/stepper.js";
 import type { Rules } from "../engine/system.js";
 import type { Expansion, StateGraph } from "./graph.js";
@@ -12,6 +12,10 @@ const INSTALMENT = 20_000;
 export abstract class ModelGraph implements StateGraph {
   transitions = 0;
   readonly labels = new Labels();
+  /** By the state that each starts from. */
+  readonly failures = new Map<number, Failure>();
+  /** Decides whether the search goes on past a failure. */
+  tolerates: (state: number, failure: Failure) => boolean = () => false;
   private readonly unfinished = new Map<number, Round>();
 
   constructor(
@@ -44,9 +48,12 @@ export abstract class ModelGraph implements StateGraph {
   }
 
   protected expandByStepper(state: number): Expansion {
-    const round = this.unfinished.get(state) ?? new Round(this.stepper, this.rules, this.stateOf(state));
+    const round =
+      this.unfinished.get(state) ??
+      new Round(this.stepper, this.rules, this.stateOf(state), (failure) => this.tolerates(state, failure));
     const found = round.advance(INSTALMENT);
     const outcomes = round.failure ? [] : found;
+    if (round.failure) this.failures.set(state, round.failure);
     if (round.finished) this.unfinished.delete(state);
     else this.unfinished.set(state, round);
     this.transitions += outcomes.length;

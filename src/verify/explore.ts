@@ -1,7 +1,7 @@
 // Runs one check's search: on the stepper while the graph is small, then again from the start on kernels.
 import { LimitReached } from "../engine/limit.js";
 import { Specialiser } from "../engine/specialiser.js";
-import type { State, Stepper } from "../engine/stepper.js";
+import type { Stepper } from "../engine/stepper.js";
 import type { Check } from "../run/checks.js";
 import { retrace } from "../run/retrace.js";
 import type { Run } from "../run/trail.js";
@@ -9,6 +9,7 @@ import { Search } from "../search/search.js";
 import { CompiledGraph } from "../store/compiled-graph.js";
 import type { ModelGraph } from "../store/model-graph.js";
 import { SmallGraph } from "../store/small-graph.js";
+import { Collector } from "./collector.js";
 
 /** In the stepper's units: about what it would cost to build a kernel. */
 const SMALL_WORK = 3000;
@@ -34,13 +35,18 @@ export interface Supervision {
   readonly memoryBytes: number;
   /** Called between slices of work. A reason stops the search. */
   pause(statistics: Statistics): Promise<string | undefined>;
+  /** How many distinct violations to collect. One by default. */
+  readonly maxErrors?: number;
+  /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
+  readonly shortest?: boolean;
   /** Zero sends even the smallest model through a kernel. */
   readonly smallWork?: number;
 }
 
 export interface Exploration {
   readonly statistics: Statistics;
-  readonly counterexample?: Run;
+  /** Distinct ones. A cycle ends the search, so at most the last is a lasso. */
+  readonly counterexamples: readonly Run[];
   /** Why it stopped short, if it did. */
   readonly stopped?: string;
 }
@@ -63,62 +69,76 @@ function statisticsOf(search: Search<ModelGraph>, started: number): Statistics {
   };
 }
 
-function compiledSearch(
-  stepper: Stepper,
-  { name, rules }: Check,
-  sample: readonly State[],
-  memoryBytes: number,
-): Search<ModelGraph> {
-  const specialiser = new Specialiser(stepper, rules, sample[0], name === "safety");
-  let search: Search<ModelGraph> | undefined;
-  const mainGraph = new CompiledGraph(
-    specialiser,
-    sample,
-    () => memoryBytes - (search ? probeBytes(search) + search.main.memoryBytes : 0),
-  );
-  const probeAllowance = (): number => memoryBytes - mainGraph.memoryBytes - (search?.main.memoryBytes ?? 0);
-  search = new Search<ModelGraph>(
-    mainGraph,
-    rules.cycles !== undefined,
-    () => new CompiledGraph(specialiser, sample, probeAllowance),
-  );
-  return search;
+class CheckRun {
+  private search: Search<ModelGraph>;
+  private readonly started = performance.now();
+  private readonly small: SmallGraph;
+  private readonly collector: Collector;
+  private nextPause = this.started + PAUSE_MILLISECONDS;
+
+  constructor(
+    private readonly stepper: Stepper,
+    private readonly check: Check,
+    private readonly supervision: Supervision,
+  ) {
+    const { rules } = check;
+    this.collector = new Collector((supervision.maxErrors ?? 1) - 1);
+    this.small = this.collector.watch(new SmallGraph(stepper, rules, stepper.initial(rules)), true);
+    this.search = new Search<ModelGraph>(this.small, { seeksCycles: rules.cycles !== undefined, slice: SMALL_SLICE });
+  }
+
+  private get statistics(): Statistics {
+    return statisticsOf(this.search, this.started);
+  }
+
+  private compiledSearch(): Search<ModelGraph> {
+    const { stepper, check, small, collector, supervision } = this;
+    const specialiser = new Specialiser(stepper, check.rules, small.states[0], check.name === "safety");
+    const graphWithin = (othersBytes: () => number, ordered: boolean): ModelGraph =>
+      collector.watch(new CompiledGraph(specialiser, small.states, () => supervision.memoryBytes - othersBytes()), ordered);
+    const main = graphWithin(() => probeBytes(this.search) + this.search.main.memoryBytes, true);
+    return new Search(main, {
+      seeksCycles: check.rules.cycles !== undefined,
+      shortest: supervision.shortest,
+      makeProbeGraph: () => graphWithin(() => main.memoryBytes + this.search.main.memoryBytes, false),
+    });
+  }
+
+  /** Returns whether the search came to its end. */
+  private async drive(worthGoingOn: () => boolean): Promise<boolean> {
+    if (!worthGoingOn()) return false;
+    for (const _ of this.search.run()) {
+      if (!worthGoingOn()) return false;
+      if (performance.now() < this.nextPause) continue;
+      const reason = await this.supervision.pause(this.statistics);
+      if (reason) throw new LimitReached(reason);
+      this.nextPause = performance.now() + PAUSE_MILLISECONDS;
+    }
+    return true;
+  }
+
+  async run(): Promise<Exploration> {
+    const { stepper } = this;
+    let stopped: string | undefined;
+    try {
+      if (stepper.faultOf(this.small.states[0])) return { statistics: this.statistics, counterexamples: [{ steps: [] }] };
+      const limit = stepper.work + (this.supervision.smallWork ?? SMALL_WORK);
+      if (!(await this.drive(() => stepper.work < limit || this.search.finding !== undefined))) {
+        this.search = this.compiledSearch();
+        await this.drive(() => true);
+      }
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      stopped = error.message;
+    }
+    const { statistics } = this;
+    const { finding, graph, probe } = this.search;
+    for (const { marks } of probe ? [graph, probe.graph] : [graph]) stepper.marks.absorb(marks);
+    const counterexamples = [...this.collector.runs(), ...(finding ? [retrace(finding.graph, finding.counterexample)] : [])];
+    return { statistics, counterexamples, stopped };
+  }
 }
 
-export async function explore(stepper: Stepper, check: Check, supervision: Supervision): Promise<Exploration> {
-  const started = performance.now();
-  const initial = stepper.initial(check.rules);
-  const small = new SmallGraph(stepper, check.rules, initial);
-  let search = new Search<ModelGraph>(small, check.rules.cycles !== undefined, undefined, SMALL_SLICE);
-
-  const drive = async (worthGoingOn: () => boolean): Promise<string | undefined> => {
-    let nextPause = performance.now() + PAUSE_MILLISECONDS;
-    for (const _ of search.run()) {
-      if (!worthGoingOn()) return "too large";
-      if (performance.now() < nextPause) continue;
-      const reason = await supervision.pause(statisticsOf(search, started));
-      if (reason) return reason;
-      nextPause = performance.now() + PAUSE_MILLISECONDS;
-    }
-    return undefined;
-  };
-
-  let stopped: string | undefined;
-  try {
-    if (stepper.faultOf(initial)) return { statistics: statisticsOf(search, started), counterexample: { steps: [] } };
-    const limit = stepper.work + (supervision.smallWork ?? SMALL_WORK);
-    const isSmall = (): boolean => stepper.work < limit;
-    stopped = isSmall() ? await drive(() => isSmall() || search.finding !== undefined) : "too large";
-    if (stopped === "too large") {
-      search = compiledSearch(stepper, check, small.states, supervision.memoryBytes);
-      stopped = await drive(() => true);
-    }
-  } catch (error) {
-    if (!(error instanceof LimitReached)) throw error;
-    stopped = error.message;
-  }
-  const { finding, graph, probe } = search;
-  for (const { marks } of probe ? [graph, probe.graph] : [graph]) stepper.marks.absorb(marks);
-  const statistics = statisticsOf(search, started);
-  return finding ? { statistics, counterexample: retrace(finding.graph, finding.counterexample) } : { statistics, stopped };
+export function explore(stepper: Stepper, check: Check, supervision: Supervision): Promise<Exploration> {
+  return new CheckRun(stepper, check, supervision).run();
 }

@@ -64,7 +64,11 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
       if (options.signal?.aborted) return "interrupted";
       return performance.now() > deadline ? "out of time" : undefined;
     };
-    const { statistics, counterexample, stopped } = await explore(stepper, check, {
+    const {
+      statistics,
+      counterexamples: [counterexample],
+      stopped,
+    } = await explore(stepper, check, {
       pause,
       memoryBytes: options.memoryBytes ?? DEFAULT_MEMORY_BYTES,
     });

@@ -3,7 +3,7 @@ import { type Action, LEAVE_D_STEP, type Location, type Transition } from "../..
 import type { Effect, Int } from "../wasm/code.js";
 import { bindAll, block, both, discard, jump, sequence, some, steps, when } from "../wasm/control.js";
 import { add, equal, int, not } from "../wasm/integers.js";
-import { cellOf, valueOf } from "./expressions.js";
+import { cellOf, evaluate } from "./expressions.js";
 import { canReceive, canSend, performReceive, performSend } from "./messages.js";
 import { setPriority } from "./remote.js";
 import { initialise, removeProcess } from "./spawn.js";
@@ -24,7 +24,7 @@ export function guardOf(outer: Site, { action, statement }: Transition): Int {
   const site = { ...outer, statement };
   switch (action.kind) {
     case "condition":
-      return valueOf(site, action.value);
+      return evaluate(site, action.value);
     case "send":
       return canSend(site, action);
     case "receive":
@@ -86,29 +86,29 @@ function perform(site: Site, action: Action, statement: Transition["statement"])
         target,
         placeOf(site, variable),
         cellOf(site, action.target),
-        truncateFor(site, variable, valueOf(site, action.value)),
+        truncateFor(site, variable, evaluate(site, action.value)),
       );
     }
     case "initialise":
       return sequence(action.initialisers.map((initialiser) => initialise(site, initialiser)));
     case "evaluate":
-      return sequence(action.values.map((value) => discard(valueOf(site, value))));
+      return sequence(action.values.map((value) => discard(evaluate(site, value))));
     case "assert": {
-      const failed = both(not(valueOf(site, action.value)), () => (frame ? target.switches.assertions : int(1)));
+      const failed = both(not(evaluate(site, action.value)), () => (frame ? target.switches.assertions : int(1)));
       return when(failed, () => fail(site, frame ? "assertion" : "property", `${statement.text} fails`));
     }
     case "print":
       return sequence([
         target.note(state, Note.print, statement, int(0)),
-        ...action.args.map(({ value }) => target.note(state, Note.value, statement, valueOf(site, value))),
+        ...action.args.map(({ value }) => target.note(state, Note.value, statement, evaluate(site, value))),
       ]);
     case "send":
       return performSend(site, action);
     case "receive":
       return performReceive(site, action);
     case "set-priority": {
-      const level = truncate(site, target.layout.system.quantities.priority, valueOf(site, action.priority));
-      return bindAll([valueOf(site, action.pid), level], ([pid, priority]) =>
+      const level = truncate(site, target.layout.system.quantities.priority, evaluate(site, action.priority));
+      return bindAll([evaluate(site, action.pid), level], ([pid, priority]) =>
         steps(errorIf(site, not(priority), "a priority must be at least 1"), setPriority(target, state, pid, priority)),
       );
     }

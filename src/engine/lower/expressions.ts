@@ -61,19 +61,19 @@ function binary(site: Site, expression: Extract<Expression, { kind: "binary" }>)
   for (; first.kind === "binary"; first = first.left) chain.push(first);
   return chain.reduceRight(
     (left, { operator, right }) => {
-      if (operator === "&&") return both(left, () => valueOf(site, right));
-      if (operator === "||") return either(left, () => valueOf(site, right));
-      if (operator === "/" || operator === "%") return division(site, operator, left, valueOf(site, right));
-      return EAGER[operator](left, valueOf(site, right));
+      if (operator === "&&") return both(left, () => evaluate(site, right));
+      if (operator === "||") return either(left, () => evaluate(site, right));
+      if (operator === "/" || operator === "%") return division(site, operator, left, evaluate(site, right));
+      return EAGER[operator](left, evaluate(site, right));
     },
-    valueOf(site, first),
+    evaluate(site, first),
   );
 }
 
 export function cellOf(site: Site, { variable, subscripts }: Reference): Int {
   return subscripts.reduce((outer: Int, { index, length }) => {
     const describe = (value: number): string => `index ${value} of \`${variableName(variable)}\` is outside 0 to ${length - 1}`;
-    const checked = bind(valueOf(site, index), (value) =>
+    const checked = bind(evaluate(site, index), (value) =>
       after(errorIf(site, outside(value, 0, length - 1), describe, value), within(value, 0, length - 1)),
     );
     return add(multiply(outer, length), checked);
@@ -91,7 +91,7 @@ export function onChannel<R extends CodeType>(site: Site, channel: Reference, bo
 
 export function matches(site: Site, patterns: readonly Pattern[], field: (index: number) => Int): Int {
   return every(patterns, (pattern, index) =>
-    pattern.kind === "match" ? equal(field(index), valueOf(site, pattern.value)) : int(1),
+    pattern.kind === "match" ? equal(field(index), evaluate(site, pattern.value)) : int(1),
   );
 }
 
@@ -115,7 +115,7 @@ export function hasMatch(site: Site, channel: ChannelView, patterns: readonly Pa
   return onlyHead ? both(greater(channel.length, 0), headMatches) : atLeast(firstMatch(site, channel, patterns), 0);
 }
 
-export function valueOf(site: Site, expression: Expression): Int {
+export function evaluate(site: Site, expression: Expression): Int {
   const { target, state } = site;
   switch (expression.kind) {
     case "constant":
@@ -123,14 +123,14 @@ export function valueOf(site: Site, expression: Expression): Int {
     case "variable":
       return read(site, expression.reference);
     case "unary":
-      return UNARY[expression.operator](valueOf(site, expression.operand));
+      return UNARY[expression.operator](evaluate(site, expression.operand));
     case "binary":
       return binary(site, expression);
     case "conditional":
       return choose(
-        valueOf(site, expression.test),
-        () => valueOf(site, expression.ifTrue),
-        () => valueOf(site, expression.ifFalse),
+        evaluate(site, expression.test),
+        () => evaluate(site, expression.ifTrue),
+        () => evaluate(site, expression.ifFalse),
       );
     case "length":
       return onChannel(site, expression.channel, (channel) => channel.length);
@@ -154,19 +154,19 @@ export function valueOf(site: Site, expression: Expression): Int {
     case "non-progress":
       return not(anyProcessAt(target, state, "progress"));
     case "enabled":
-      return isEnabled(site, valueOf(site, expression.pid));
+      return isEnabled(site, evaluate(site, expression.pid));
     case "pc-value":
-      return locationNumber(target, state, valueOf(site, expression.pid));
+      return locationNumber(target, state, evaluate(site, expression.pid));
     case "priority":
-      return priorityOf(target, state, valueOf(site, expression.pid));
+      return priorityOf(target, state, evaluate(site, expression.pid));
     case "remote-label":
-      return isAtLabel(site, expression.proctype, expression.pid && valueOf(site, expression.pid), expression.locations);
+      return isAtLabel(site, expression.proctype, expression.pid && evaluate(site, expression.pid), expression.locations);
     case "remote-variable": {
       const { proctype, pid, reference } = expression;
-      return readRemote(site, proctype, pid && valueOf(site, pid), reference.variable, cellOf(site, reference));
+      return readRemote(site, proctype, pid && evaluate(site, pid), reference.variable, cellOf(site, reference));
     }
     case "run": {
-      const args = expression.args.map((argument) => valueOf(site, argument));
+      const args = expression.args.map((argument) => evaluate(site, argument));
       return spawn(site, target.layout.system.model.proctypes[expression.proctype], args, expression.priority);
     }
   }

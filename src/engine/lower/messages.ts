@@ -1,10 +1,10 @@
 // Sending and receiving. A rendezvous uses the same pieces, in handshake.ts.
 import type { Action } from "../../model/model.js";
 import type { Code, CodeType, Effect, Int } from "../wasm/code.js";
-import { after, bind, bindAll, forRange, search, sequence, steps, when } from "../wasm/control.js";
-import { constantOf, greater, int, less, notEqual } from "../wasm/integers.js";
+import { after, bind, bindAll, both, either, forRange, search, sequence, steps, when } from "../wasm/control.js";
+import { constantOf, greater, int, less, not, notEqual } from "../wasm/integers.js";
 import { type ChannelView, isRendezvous } from "./channels.js";
-import { cellOf, firstMatch, hasMatch, onChannel, valueOf } from "./expressions.js";
+import { cellOf, evaluate, firstMatch, hasMatch, onChannel } from "./expressions.js";
 import { placeOf, put, truncateFor } from "./stores.js";
 import { errorIf } from "./support.js";
 import { Note, type Site } from "./target.js";
@@ -34,7 +34,7 @@ export function announce(site: Site, direction: "send" | "receive", id: Int, val
 
 export function withMessage(site: Site, send: Send, channel: ChannelView, body: (values: readonly Int[]) => Effect): Effect {
   return withArity(site, channel.arity, send.values.length, () =>
-    bindAll(channel.fit(send.values.map((value) => valueOf(site, value))), body),
+    bindAll(channel.fit(send.values.map((value) => evaluate(site, value))), body),
   );
 }
 
@@ -42,10 +42,22 @@ function guarded<R extends CodeType>(site: Site, channel: ChannelView, mistake: 
   return mistake ? after(errorIf(site, isRendezvous(channel), mistake), result) : result;
 }
 
-/** Whether a buffered channel has room. A rendezvous channel never has. */
+/** A rendezvous channel never has. */
+function hasRoom(channel: ChannelView): Int {
+  return less(channel.length, channel.capacity);
+}
+
 export function canSend(site: Site, send: Send): Int {
   const mistake = site.inDStep ? "a `d_step` cannot send on a rendezvous channel" : undefined;
-  return onChannel(site, send.channel, (channel) => guarded(site, channel, mistake, less(channel.length, channel.capacity)));
+  const { loseMessages } = site.target.switches;
+  return onChannel(site, send.channel, (channel) =>
+    guarded(
+      site,
+      channel,
+      mistake,
+      either(hasRoom(channel), () => both(loseMessages, () => channel.capacity)),
+    ),
+  );
 }
 
 export function canReceive(site: Site, { channel: reference, patterns, random, copy }: Receive): Int {
@@ -71,9 +83,13 @@ function sortedSlot(channel: ChannelView, values: readonly Int[]): Int {
 export function performSend(site: Site, send: Send): Effect {
   return onChannel(site, send.channel, (channel) =>
     withMessage(site, send, channel, (values) =>
-      steps(
-        send.sorted ? bind(sortedSlot(channel, values), (slot) => channel.insert(values, slot)) : channel.insert(values),
-        announce(site, "send", channel.id, values),
+      when(
+        either(not(site.target.switches.loseMessages), () => hasRoom(channel)),
+        () =>
+          steps(
+            send.sorted ? bind(sortedSlot(channel, values), (slot) => channel.insert(values, slot)) : channel.insert(values),
+            announce(site, "send", channel.id, values),
+          ),
       ),
     ),
   );

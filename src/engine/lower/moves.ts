@@ -8,7 +8,7 @@ import { constantOf, equal, int, notEqual, or } from "../wasm/integers.js";
 import { effectOf, guardOf, isElse } from "./actions.js";
 import { branches, endStep, runsOn, severalExecutable } from "./atomic.js";
 import { nobodyCanMove } from "./enabled.js";
-import { valueOf } from "./expressions.js";
+import { evaluate } from "./expressions.js";
 import { offerSend } from "./handshake.js";
 import { calleeSite, errorIf, unitFunction } from "./support.js";
 import { ACTOR_BITS, Actor, type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./target.js";
@@ -47,7 +47,7 @@ export function whenProvided(site: Site, out: Mutable | undefined, body: () => E
   const { target, state, frame } = site;
   const provided = frame?.unit.proctype.provided;
   if (!frame || !provided) return body();
-  const gated = (abandon: Effect): Effect => when(valueOf({ ...site, abandon }, provided), body);
+  const gated = (abandon: Effect): Effect => when(evaluate({ ...site, abandon }, provided), body);
   return out ? target.attempt(state, out, soloLabel(frame.pid, 0), gated) : gated(site.abandon);
 }
 

@@ -1,8 +1,9 @@
 // Whose turn it is, and what happens when they cannot move.
-import { eachProcess, type Frame, withProcess } from "../layout/frames.js";
+import { addressIn, eachProcess, type Frame, withProcess } from "../layout/frames.js";
+import type { ScopeLayout } from "../layout/layout.js";
 import { Region } from "../system.js";
 import type { Effect, Int } from "../wasm/code.js";
-import { after, bind, both, choose, jump, loop, type Mutable, mutable, sequence, steps, when } from "../wasm/control.js";
+import { after, bind, both, choose, jump, loop, type Mutable, mutable, sequence, some, steps, when } from "../wasm/control.js";
 import { add, atLeast, equal, int, not, select, subtract } from "../wasm/integers.js";
 import { store } from "../wasm/memory.js";
 import { canMove, topPriority } from "./enabled.js";
@@ -10,7 +11,7 @@ import { claimMoves, processMoves, soloLabel } from "./moves.js";
 import { anyProcessAt, priorityIn } from "./remote.js";
 import { fill } from "./spawn.js";
 import { calleeSite, fail, timeoutFlag } from "./support.js";
-import { Actor, Idle, type Target, Turn } from "./target.js";
+import { Actor, Idle, type Site, type Target, Turn } from "./target.js";
 import { checkTraceEnd } from "./trace.js";
 
 type Visitor = (visit: (frame: Frame) => Effect) => Effect;
@@ -25,13 +26,32 @@ function repeatState(target: Target, state: Int, out: Mutable, why: number): Eff
   return steps(target.begin(out.value, state), target.commit(out, int(Turn.stored), soloLabel(Actor.nobody, why)));
 }
 
+function checkEmpty(site: Site): Effect {
+  const { target, state } = site;
+  const check = ({ queues }: ScopeLayout, address: Int): Effect =>
+    when(
+      some(queues, ({ length }) => length.read(address)),
+      () => fail(site, "invalid-end-state", "no process can move, and a channel still holds a message"),
+    );
+  return steps(
+    check(target.layout.globals, state),
+    eachProcess(target.layout, state, "rising", (frame) => check(frame.unit, addressIn(state, frame))),
+  );
+}
+
 function whenStuck(target: Target, state: Int, out: Mutable): Effect {
-  const { endStates, stutter } = target.switches;
+  const { endStates, emptyChannels, stutter } = target.switches;
   return target.attempt(state, out, soloLabel(Actor.nobody, Idle.stuck), (abandon) => {
     const site = { ...calleeSite(target, state), abandon };
     const deadlock = (): Effect => fail(site, "invalid-end-state", "no process can move, and not all are at a valid end");
     return steps(
-      when(endStates, () => steps(when(anyProcessAt(target, state, "unfinished"), deadlock), checkTraceEnd(site))),
+      when(endStates, () =>
+        steps(
+          when(anyProcessAt(target, state, "unfinished"), deadlock),
+          checkTraceEnd(site),
+          when(emptyChannels, () => checkEmpty(site)),
+        ),
+      ),
       when(stutter, () => repeatState(target, state, out, Idle.stuck)),
     );
   });

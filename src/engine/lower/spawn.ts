@@ -7,7 +7,7 @@ import type { Effect, Int } from "../wasm/code.js";
 import { after, bind, bindAll, sequence, steps, times } from "../wasm/control.js";
 import { add, atLeast, greater, int, multiply, within } from "../wasm/integers.js";
 import { channelCount } from "./channels.js";
-import { cellOf, valueOf } from "./expressions.js";
+import { cellOf, evaluate } from "./expressions.js";
 import { writePriority } from "./remote.js";
 import { placeOf, put, truncateFor } from "./stores.js";
 import { bank, calleeSite, checkedCall, errorIf, fail, fillBank } from "./support.js";
@@ -41,7 +41,7 @@ export function initialise(outer: Site, { variable, values, cyclic, statement }:
     used.map((expression, first) => {
       const left = variable.cells - first;
       const count = cyclic ? Math.ceil(left / used.length) : first === used.length - 1 ? left : 1;
-      const value = truncateFor(site, variable, valueOf(site, expression));
+      const value = truncateFor(site, variable, evaluate(site, expression));
       return fill(site, variable, value, false, { first, count, step: cyclic ? used.length : 1 });
     }),
   );

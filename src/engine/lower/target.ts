@@ -34,19 +34,29 @@ export interface FaultSite {
   readonly describe: (value: number) => string;
 }
 
-export const SWITCH_NAMES = ["assertions", "endStates", "trace", "stutter", "fair", "acceptLabels", "noProgress"] as const;
+export const SWITCH_NAMES = [
+  "assertions",
+  "endStates",
+  "trace",
+  "stutter",
+  "fair",
+  "acceptLabels",
+  "noProgress",
+  "emptyChannels",
+  "loseMessages",
+] as const;
 type SwitchName = (typeof SWITCH_NAMES)[number];
 
 /** Constants in a kernel. The stepper serves every check, so there they are globals. */
 export type Switches = Readonly<Record<SwitchName, Int>>;
 
-export function switchesFrom(valueOf: (name: SwitchName) => Int): Switches {
-  return Object.fromEntries(SWITCH_NAMES.map((name) => [name, valueOf(name)])) as Switches;
+export function switchesFrom(codeFor: (name: SwitchName) => Int): Switches {
+  return Object.fromEntries(SWITCH_NAMES.map((name) => [name, codeFor(name)])) as Switches;
 }
 
 export function switchValue(rules: Rules, name: SwitchName): number {
   if (name === "acceptLabels") return Number(rules.cycles === "accept-labels");
-  return Number(name === "noProgress" ? rules.cycles === "no-progress" : rules[name]);
+  return Number(name === "noProgress" ? rules.cycles === "no-progress" : (rules[name] ?? false));
 }
 
 /** What replay and simulation want to hear of a step. */

@@ -1,0 +1,46 @@
+import { processesIn } from "../engine/inspect.js";
+import type { Failure } from "../engine/round.js";
+import { retrace } from "../run/retrace.js";
+import type { Run } from "../run/trail.js";
+import { stemOf } from "../search/explorer.js";
+import type { ModelGraph } from "../store/model-graph.js";
+
+interface Entry {
+  readonly graph: ModelGraph;
+  readonly state: number;
+  readonly failure: Failure;
+}
+
+/** Two violations are the same if one statement fails in the same way, or the processes are stuck at the same places. */
+function identityOf({ graph, state, failure: { fault } }: Entry): string {
+  if (fault.span) return [fault.kind, fault.span.file.path, fault.span.start].join();
+  const processes = processesIn(graph.stepper.layout, graph.stateOf(state));
+  return [fault.message, ...processes.map(({ proctype, location }) => `${proctype.id}@${location.number}`)].join();
+}
+
+/** Lets a search go on past some distinct violations, and keeps them. */
+export class Collector {
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(private readonly room: number) {}
+
+  /** A violation from an `ordered` graph has the shortest trail, so it replaces one from a probe. */
+  watch<Graph extends ModelGraph>(graph: Graph, ordered: boolean): Graph {
+    if (this.room === 0) return graph;
+    const own = new Set<string>();
+    graph.tolerates = (state, failure) => {
+      const entry = { graph, state, failure };
+      const identity = identityOf(entry);
+      const known = this.entries.has(identity);
+      if (!known && this.entries.size >= this.room) return false;
+      if (!known || (ordered && !own.has(identity))) this.entries.set(identity, entry);
+      own.add(identity);
+      return true;
+    };
+    return graph;
+  }
+
+  runs(): Run[] {
+    return [...this.entries.values()].map(({ graph, state, failure }) => retrace(graph, { stem: stemOf(graph, state) }, failure));
+  }
+}
