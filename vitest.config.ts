@@ -1,0 +1,5 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: { globalSetup: "test/cli/build.ts", testTimeout: 60_000 },
+});
