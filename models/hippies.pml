@@ -10,8 +10,10 @@
  * holds, so no plan is faster.
  *
  * Try:
- *   tspin -a hippies.pml                    violated: the 60-minute plan
- *   tspin -a --check over_55 hippies.pml    holds
+ *   tspin -a hippies.pml
+ *     violated: the counterexample of over_60 is the 60-minute plan
+ *   tspin -a --check over_55 hippies.pml
+ *     holds
  */
 
 mtype = { Ann, Bob, Cat, Dan };
