@@ -53,16 +53,13 @@ export class Marks {
     return words[0] === 0 && words[1] === 0 ? undefined : { min: ~words[1] ^ INT_MIN, max: words[0] ^ INT_MIN };
   }
 
-  /** By pid. */
+  /** By pid. There are gaps where only a kernel has made a process. */
   processesSeen(): Proctype[][] {
     const { addresses, model } = this.system;
     const flags = new Uint8Array(this.memory.buffer, addresses.processesSeen);
-    const slots: Proctype[][] = [];
-    for (let pid = 0; pid < MAX_PROCESSES; pid++) {
-      const seen = model.proctypes.filter(({ id }) => flags[id * MAX_PROCESSES + pid]);
-      if (seen.length === 0) break;
-      slots.push(seen);
-    }
-    return slots;
+    const slots = Array.from({ length: MAX_PROCESSES }, (_, pid) =>
+      model.proctypes.filter(({ id }) => flags[id * MAX_PROCESSES + pid]),
+    );
+    return slots.slice(0, slots.findLastIndex((seen) => seen.length > 0) + 1);
   }
 }

@@ -8,9 +8,8 @@ import { Header } from "./layout/roomy.js";
 import { seededRandom } from "./random.js";
 import type { State, Stepper } from "./stepper.js";
 import type { Rules } from "./system.js";
+import type { Tuning } from "./tuning.js";
 
-/** In units of the stepper's work. */
-const SCOUTING_WORK = 8000;
 const LONGEST_WALK = 2000;
 const WALKING: Rules = { assertions: false, endStates: false, trace: false, stutter: false, fair: false };
 
@@ -25,19 +24,22 @@ export class Specialiser {
     readonly stepper: Stepper,
     readonly rules: Rules,
     readonly initial: State,
-    private readonly tracksCoverage: boolean,
+    private readonly tuning: Tuning,
   ) {
     const { system, layout, marks } = stepper;
     const unwritten = system.model.globals.variables.filter((variable) => !system.written.has(variable));
     const constants = new Map<Variable, number[]>(unwritten.map((variable) => [variable, valuesIn(layout, initial, variable)]));
-    this.fitting = new Fitting(system, rules, marks, constants, layout.unitsByPid.length);
+    this.fitting = new Fitting(system, rules, marks, constants, {
+      slots: layout.unitsByPid.length,
+      specialisedTransitions: tuning.specialisedTransitions,
+    });
   }
 
   /** Random walks show the stepper values that the search will only meet later, which saves refits. */
   private scout(starts: readonly State[]): void {
     const { stepper, random } = this;
     const rules = { ...WALKING, assertions: this.rules.assertions };
-    const limit = stepper.work + SCOUTING_WORK;
+    const limit = stepper.work + this.tuning.scoutingWork;
     while (stepper.work < limit) {
       let state: State | undefined = starts[random(starts.length)];
       for (let length = 0; state && length < LONGEST_WALK && stepper.work < limit; length++) {
@@ -52,7 +54,8 @@ export class Specialiser {
     if (this.kernel && this.fitting.isSufficient()) return this.kernel;
     this.scout(recent.length > 0 ? recent : [this.initial]);
     const executed = this.stepper.marks.executed();
-    const statements: readonly Statement[] = this.tracksCoverage ? this.stepper.system.model.statements : [];
+    // Only `safety` reports the statements that it never reached.
+    const statements: readonly Statement[] = this.rules.claim || this.rules.cycles ? [] : this.stepper.system.model.statements;
     const unreached = new Set(statements.filter((statement) => !executed.has(statement)));
     this.kernel = buildKernel(this.fitting.refit(), this.rules, unreached);
     return this.kernel;

@@ -2,6 +2,7 @@
 import { LimitReached } from "../engine/limit.js";
 import { Specialiser } from "../engine/specialiser.js";
 import type { Stepper } from "../engine/stepper.js";
+import { DEFAULT_TUNING, type Tuning } from "../engine/tuning.js";
 import type { Check } from "../run/checks.js";
 import { retrace } from "../run/retrace.js";
 import type { Run } from "../run/trail.js";
@@ -11,8 +12,6 @@ import type { ModelGraph } from "../store/model-graph.js";
 import { SmallGraph } from "../store/small-graph.js";
 import { Collector } from "./collector.js";
 
-/** In the stepper's units: about what it would cost to build a kernel. */
-const SMALL_WORK = 3000;
 const SMALL_SLICE = 64;
 const PAUSE_MILLISECONDS = 50;
 
@@ -39,8 +38,7 @@ export interface Supervision {
   readonly maxErrors?: number;
   /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
   readonly shortest?: boolean;
-  /** Zero sends even the smallest model through a kernel. */
-  readonly smallWork?: number;
+  readonly tuning?: Tuning;
 }
 
 export interface Exploration {
@@ -74,6 +72,7 @@ class CheckRun {
   private readonly started = performance.now();
   private readonly small: SmallGraph;
   private readonly collector: Collector;
+  private readonly tuning: Tuning;
   private nextPause = this.started + PAUSE_MILLISECONDS;
 
   constructor(
@@ -82,6 +81,7 @@ class CheckRun {
     private readonly supervision: Supervision,
   ) {
     const { rules } = check;
+    this.tuning = supervision.tuning ?? DEFAULT_TUNING;
     this.collector = new Collector((supervision.maxErrors ?? 1) - 1);
     this.small = this.collector.watch(new SmallGraph(stepper, rules, stepper.initial(rules)), true);
     this.search = new Search<ModelGraph>(this.small, { seeksCycles: rules.cycles !== undefined, slice: SMALL_SLICE });
@@ -93,7 +93,7 @@ class CheckRun {
 
   private compiledSearch(): Search<ModelGraph> {
     const { stepper, check, small, collector, supervision } = this;
-    const specialiser = new Specialiser(stepper, check.rules, small.states[0], check.name === "safety");
+    const specialiser = new Specialiser(stepper, check.rules, small.states[0], this.tuning);
     const graphWithin = (othersBytes: () => number, ordered: boolean): ModelGraph =>
       collector.watch(new CompiledGraph(specialiser, small.states, () => supervision.memoryBytes - othersBytes()), ordered);
     const main = graphWithin(() => probeBytes(this.search) + this.search.main.memoryBytes, true);
@@ -122,7 +122,7 @@ class CheckRun {
     let stopped: string | undefined;
     try {
       if (stepper.faultOf(this.small.states[0])) return { statistics: this.statistics, counterexamples: [{ steps: [] }] };
-      const limit = stepper.work + (this.supervision.smallWork ?? SMALL_WORK);
+      const limit = stepper.work + this.tuning.smallWork;
       if (!(await this.drive(() => stepper.work < limit || this.search.finding !== undefined))) {
         this.search = this.compiledSearch();
         await this.drive(() => true);

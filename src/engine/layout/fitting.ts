@@ -8,8 +8,6 @@ import type { Quantity, Range } from "./quantities.js";
 import { contains, rangeOfValue, roundUp, unite } from "./ranges.js";
 import { possibleSlots } from "./roomy.js";
 
-/** Code for each pid is faster, but compiling much more than this would cost more than it saves. */
-const SPECIALISED_TRANSITIONS = 4000;
 /** After this many refits the sample has proved a poor guide, and every range gets a margin. */
 const TRUSTED_REFITS = 2;
 const NOTHING_SEEN: Range = { min: 0, max: 0 };
@@ -31,8 +29,7 @@ export class Fitting {
     private readonly rules: Rules,
     private readonly marks: Marks,
     private readonly constants: ReadonlyMap<Variable, readonly number[]>,
-    /** How many processes a state can hold. */
-    private readonly maxSlots: number,
+    private readonly limits: { readonly slots: number; readonly specialisedTransitions: number },
   ) {
     const { model, quantities } = system;
     const transitions = model.proctypes.map(({ locations }) => allTransitions(locations));
@@ -70,7 +67,7 @@ export class Fitting {
 
   private nextSlots(): (readonly Proctype[])[] {
     const seen = this.marks.processesSeen();
-    const possible = possibleSlots(this.system).slice(0, this.maxSlots);
+    const possible = possibleSlots(this.system).slice(0, this.limits.slots);
     const surprised = this.refits > 0 && this.lacksProcesses();
     const grown = surprised && seen.length > this.slots.length;
     const count = Math.max(this.slots.length, grown ? seen.length + Math.ceil(seen.length / 2) : seen.length);
@@ -129,7 +126,8 @@ export class Fitting {
     for (const quantity of overflowed) this.overflows.set(quantity, 2 * (this.overflows.get(quantity) ?? 0.5));
     const slots = this.nextSlots();
     const total = (proctypes: readonly Proctype[]): number => proctypes.reduce((sum, { id }) => sum + sizes[id], 0);
-    const specialised = total(slots.flat()) <= Math.max(SPECIALISED_TRANSITIONS, 1.5 * total(system.model.proctypes));
+    // What counts is the code that sharing would save.
+    const specialised = total(slots.flat()) - total(system.model.proctypes) <= this.limits.specialisedTransitions;
     const firstCode = rules.claim?.firstCode ?? 0;
 
     const attempt = (spareBits: number): { granted: Map<number, Range>; layout: Layout } => {

@@ -1,0 +1,11 @@
+/** What to spend where. No setting changes a result; the tests vary them to show that. Work is in the stepper's units. */
+export interface Tuning {
+  /** How long a search stays on the stepper: about what it would cost to build a kernel. */
+  readonly smallWork: number;
+  /** For the random walks before each kernel. */
+  readonly scoutingWork: number;
+  /** Code for each pid is faster, but past this many repeated transitions it takes too long to compile. */
+  readonly specialisedTransitions: number;
+}
+
+export const DEFAULT_TUNING: Tuning = { smallWork: 3000, scoutingWork: 8000, specialisedTransitions: 4000 };
