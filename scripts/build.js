@@ -18,6 +18,7 @@ buildSync({
   platform: "node",
   format: "cjs",
   target: "node20.19",
+  alias: { "string-width": "./scripts/string-width.js" },
   legalComments: "external",
   define: { "import.meta.url": "bundleUrl" },
   banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
@@ -30,5 +31,5 @@ const commands = [
 ];
 const scratch = mkdtempSync(join(tmpdir(), "tspin-build-"));
 const warmUp = `require(${JSON.stringify(join(dist, "launch.cjs"))}).makeCache(${JSON.stringify(dist)}, ${JSON.stringify(commands)})`;
-execFileSync(process.execPath, ["-e", warmUp], { cwd: scratch, stdio: ["ignore", "ignore", "inherit"] });
+execFileSync(process.execPath, ["-e", warmUp], { cwd: scratch, stdio: ["ignore", "ignore", "pipe"] });
 rmSync(scratch, { recursive: true });

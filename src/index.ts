@@ -1,9 +1,24 @@
+// The library. It never prints or exits, and uses none of Node's APIs.
+export type {
+  Assignment,
+  ChannelState,
+  Guard,
+  Message,
+  ProcessName,
+  ProcessState,
+  Snapshot,
+  Step,
+  StepAction,
+  VariableValues,
+} from "./run/describe.js";
 export { UsageError } from "./run/load.js";
-export type { Violation, ViolationKind } from "./run/replay.js";
+export type { ViolationKind } from "./run/replay.js";
+export { type SimulateOptions, type SimulationResult, type SimulationStep, simulate } from "./run/simulate.js";
 export { formatTrail, parseTrail, type Trail } from "./run/trail.js";
 export { type Diagnostic, ModelError } from "./syntax/diagnostic.js";
 export type { ReadOptions } from "./syntax/parse.js";
 export { type Position, positionOf, type Span } from "./syntax/source.js";
+export type { Counterexample, Story, Violation } from "./verify/counterexample.js";
 export type { Statistics } from "./verify/explore.js";
-export type { CheckResult, Report, Step, Verdict } from "./verify/results.js";
+export { type CheckResult, overallVerdict, type Report, type Unreached, type Verdict } from "./verify/results.js";
 export { replay, type VerifyOptions, verify } from "./verify/verify.js";

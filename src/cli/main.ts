@@ -1,73 +1,78 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
-import yargs from "yargs";
-import { formatTrail, ModelError, parseTrail, type Report, replay, UsageError, verify } from "../index.js";
-import { reportAsJson } from "../report/json.js";
-import { formatDiagnostic, reportAsText } from "../report/text.js";
+// Picks the command, and turns every failure into a message and an exit code.
 
-function readFile(path: string): string | undefined {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return undefined;
+import { LimitReached } from "../engine/limit.js";
+import { formatDiagnostic } from "../report/diagnostics.js";
+import { plainLine } from "../report/escape.js";
+import { fileAndLine } from "../report/style.js";
+import { UsageError } from "../run/load.js";
+import { ModelError } from "../syntax/diagnostic.js";
+import { EXIT } from "./exit-codes.js";
+import { causeOf } from "./files.js";
+import { helpText, refuseMisplacedOptions } from "./options.js";
+import { replayCommand } from "./replay.js";
+import { displayOf, type Request, readRequest, sourceOf } from "./request.js";
+import { simulateCommand } from "./simulate.js";
+import { STDERR, styleOf, terminalWidth, writeError, writeOutput } from "./terminal.js";
+import { translateCommand } from "./translate.js";
+import { verifyCommand } from "./verify.js";
+import { VERSION } from "./version.js";
+
+const HELP_WIDTH = 100;
+
+async function obey(request: Request): Promise<number> {
+  const { given, command, files } = request;
+  if (given.help || given.version) {
+    writeOutput(`${given.help ? await helpText(Math.min(terminalWidth() ?? HELP_WIDTH, HELP_WIDTH)) : `tspin ${VERSION}`}\n`);
+    return 0;
   }
-}
-
-function mustRead(path: string): string {
-  const text = readFile(path);
-  if (text === undefined) throw new UsageError(`cannot read ${path}`);
-  return text;
-}
-
-function exitCode({ checks }: Report): number {
-  if (checks.some(({ result }) => result === "violated")) return 1;
-  return checks.some(({ result }) => result === "incomplete") ? 3 : 0;
-}
-
-async function run(args: readonly string[]): Promise<number> {
-  const valuesOf = (flag: string): string[] => args.filter((arg) => arg.startsWith(flag)).map((arg) => arg.slice(flag.length));
-  const options = yargs(args.filter((arg) => !/^-[DI]/.test(arg)))
-    .boolean(["a", "t", "json", "fair", "reduce", "ignore-assertions", "ignore-end-states"])
-    .string(["check", "ltl", "trail"])
-    .number(["threads", "timeout"])
-    .parseSync();
-  const path = String(options._[0]);
-  const source = {
-    path,
-    text: mustRead(path),
-    readFile,
-    defines: valuesOf("-D"),
-    includePaths: valuesOf("-I"),
-    formula: options.ltl,
-  };
-  const trails = new Map<string, string>();
-  const report = options.t
-    ? await replay(source, parseTrail(mustRead(options.trail ?? `${basename(path)}.trail`)))
-    : await verify(source, {
-        checks: [options.check ?? []].flat(),
-        fair: options.fair,
-        ignoreAssertions: options["ignore-assertions"],
-        ignoreEndStates: options["ignore-end-states"],
-        timeoutSeconds: options.timeout,
+  refuseMisplacedOptions(given, command);
+  switch (command) {
+    case "verify":
+      return verifyCommand(request);
+    case "replay":
+      return replayCommand(request);
+    case "simulate": {
+      const { seed, interactive, json } = given;
+      return simulateCommand(sourceOf(request), {
+        ...displayOf(given),
+        seed,
+        interactive,
+        json,
+        loseMessages: given["lose-messages"],
       });
-  for (const { name, trail } of options.t ? [] : report.checks) {
-    if (!trail) continue;
-    const file = `${basename(path)}${trails.size === 0 ? "" : `.${trails.size + 1}`}.trail`;
-    writeFileSync(file, formatTrail(trail));
-    trails.set(name, file);
+    }
+    case "translate":
+      if (files.length > 0)
+        throw new UsageError(`-f takes one formula, in quotes, and no model; to check ${files[0]}, use -a --ltl`);
+      return translateCommand(given.translate ?? "");
   }
-  console.log(options.json ? reportAsJson(report, trails, options.t === true) : reportAsText(report, trails));
-  return exitCode(report);
+}
+
+function explain(error: unknown, inSpinsWords: boolean): number {
+  const say = (message: string, code: number): number => {
+    writeError(`tspin: ${plainLine(message)}\n`);
+    return code;
+  };
+  if (error instanceof UsageError) return say(error.message, EXIT.badInput);
+  if (error instanceof LimitReached) return say(error.message, EXIT.incomplete);
+  if (error instanceof ModelError) {
+    const { diagnostic } = error;
+    writeError(`${formatDiagnostic(diagnostic, "error", styleOf(STDERR)).join("\n")}\n`);
+    if (inSpinsWords) writeError(`spin: ${fileAndLine(diagnostic.span)}, Error: ${plainLine(diagnostic.message)}\n`);
+    return EXIT.badInput;
+  }
+  if (error instanceof Error && "syscall" in error) return say(`cannot ${error.syscall}: ${causeOf(error)}`, EXIT.internalError);
+  if (process.env.TSPIN_DEBUG && error instanceof Error) writeError(`${error.stack}\n`);
+  return say(`internal error, please report it: ${error}`, EXIT.internalError);
 }
 
 /** Runs one command line and gives its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
+  let request: Request | undefined;
   try {
-    return await run(args);
+    request = readRequest(args);
+    return await obey(request);
   } catch (error) {
-    if (error instanceof ModelError) console.error(formatDiagnostic(error.diagnostic, "error"));
-    else if (error instanceof UsageError) console.error(`tspin: ${error.message}`);
-    else throw error;
-    return 2;
+    return explain(error, request?.given.run === true);
   }
 }

@@ -1,5 +1,6 @@
 // Standard output and error. Writing to the descriptors saves loading Node's streams, and shows a closed pipe at once.
 import { fstatSync, writeSync } from "node:fs";
+import { type Style, styleFor } from "../report/style.js";
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -23,6 +24,10 @@ export function wantsColour(descriptor: Descriptor = STDOUT): boolean {
 /** In characters, if it is a terminal. */
 export function terminalWidth(descriptor: Descriptor = STDOUT): number | undefined {
   return (isTerminal(descriptor) && streamOf(descriptor).columns) || undefined;
+}
+
+export function styleOf(descriptor: Descriptor = STDOUT): Style {
+  return styleFor(wantsColour(descriptor), terminalWidth(descriptor));
 }
 
 /** Whether anybody is still reading. */

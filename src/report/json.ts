@@ -1,39 +1,40 @@
-import { positionOf } from "../syntax/source.js";
+// The report for programs. docs/command-line.md lists its fields.
+import type { Trail } from "../run/trail.js";
+import { positionOf, type Span } from "../syntax/source.js";
 import type { CheckResult, Report } from "../verify/results.js";
 
-function checkAsJson(check: CheckResult, trail: string | undefined, withSteps: boolean): object {
-  const { name, result, statistics, reason, violation, unreached, steps } = check;
+/** The file that each trail is in. */
+export type TrailFiles = ReadonlyMap<Trail, string>;
+
+function placed({ span, ...rest }: { readonly span?: Span }): object {
+  return span ? { ...rest, ...positionOf(span) } : rest;
+}
+
+function checkAsJson(check: CheckResult, files: TrailFiles): object {
+  const { name, result, statistics, reason, violation, trail, counterexamples, unreached } = check;
+  const several = counterexamples.length > 1 ? counterexamples : undefined;
   return {
     name,
     result,
     ...statistics,
     reason,
-    violation: violation && {
-      kind: violation.kind,
-      message: violation.message,
-      ...(violation.span && positionOf(violation.span)),
-      starved: violation.starved?.map(({ pid, proctype }) => ({ pid, proctype: proctype.name })),
-    },
-    trail,
-    unreached: unreached?.map(({ span, ...rest }) => ({ ...rest, ...positionOf(span) })),
-    steps: withSteps
-      ? steps?.map(({ actions, inCycle }) => ({
-          inCycle,
-          actions: actions.map(({ span, ...rest }) => ({ ...rest, ...positionOf(span) })),
-        }))
-      : undefined,
+    violation: violation && placed(violation),
+    trail: trail && files.get(trail),
+    counterexamples: several?.map((each) => ({ violation: placed(each.violation), trail: files.get(each.trail) })),
+    unreached: unreached?.map(placed),
   };
 }
 
-/** `trails` gives the file of each check that has one. */
-export function reportAsJson(
-  { model, checks, warnings }: Report,
-  trails: ReadonlyMap<string, string>,
-  withSteps: boolean,
-): string {
-  return JSON.stringify({
-    model,
-    checks: checks.map((check) => checkAsJson(check, trails.get(check.name), withSteps)),
-    warnings: warnings.map(({ span, ...rest }) => ({ ...rest, ...positionOf(span) })),
+export function reportAsJson({ model, checks, warnings }: Report, files: TrailFiles): string {
+  return JSON.stringify({ model, checks: checks.map((check) => checkAsJson(check, files)), warnings: warnings.map(placed) });
+}
+
+/** The same shape, with the steps in its one check. They are written one by one, since they may not fit in a string. */
+export function writeReplayAsJson({ model, checks, warnings }: Report, files: TrailFiles, write: (text: string) => void): void {
+  const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
+  write(`${unclosed({ model, warnings: warnings.map(placed) })},"checks":[${unclosed(checkAsJson(checks[0], files))},"steps":[`);
+  checks[0].story?.forEachStep((step) => {
+    write(`${step.number > 1 ? "," : ""}\n${JSON.stringify({ ...step, actions: step.actions.map(placed) })}`);
   });
+  write("]}]}\n");
 }

@@ -1,36 +1,177 @@
-import type { Diagnostic } from "../syntax/diagnostic.js";
-import { positionOf, type Span } from "../syntax/source.js";
-import type { CheckResult, Report } from "../verify/results.js";
+// The report for people.
+import type { Trail } from "../run/trail.js";
+import type { Span } from "../syntax/source.js";
+import type { Story, Violation } from "../verify/counterexample.js";
+import type { Statistics } from "../verify/explore.js";
+import type { CheckResult, Report, Unreached, Verdict } from "../verify/results.js";
+import { formatDiagnostic } from "./diagnostics.js";
+import { plainLine } from "./escape.js";
+import { stateLines, stuckLines } from "./final-state.js";
+import { printStepTable } from "./step-table.js";
+import {
+  atMost,
+  clipped,
+  counted,
+  fileAndLine,
+  formatBytes,
+  grouped,
+  type Printer,
+  processLabel,
+  type Style,
+  writtenText,
+} from "./style.js";
 
-export function located(span: Span): string {
-  const { file, line, column } = positionOf(span);
-  return `${file}:${line}:${column}`;
+export interface TextOptions {
+  readonly style: Style;
+  /** The command that replays each trail that was saved. A replay has none, and is never abridged. */
+  readonly replayCommands?: ReadonlyMap<Trail, string>;
+  /** What a `safety` check was told to overlook. */
+  readonly ignoreAssertions?: boolean;
+  readonly ignoreEndStates?: boolean;
 }
 
-export function formatDiagnostic({ span, message, hint }: Diagnostic, severity: "error" | "warning"): string {
-  const line = span.file.text.split("\n")[positionOf(span).line - 1];
-  return [`${located(span)}: ${severity}: ${message}`, line, ...(hint ? [hint] : [])].join("\n");
+const MOST_UNREACHED_LINES = 15;
+
+const HEADLINES: Readonly<Record<Violation["kind"], string>> = {
+  assertion: "assertion violated",
+  "invalid-end-state": "invalid end state",
+  "runtime-error": "run-time error",
+  trace: "trace violated",
+  property: "property violated",
+  "non-progress-cycle": "non-progress cycle",
+  "acceptance-cycle": "acceptance cycle",
+};
+
+const ADVICE: Readonly<Record<string, string>> = {
+  "out of memory": "Make the model smaller (fewer processes, shorter channels, `atomic`), or raise --memory, up to 4G.",
+  "out of time": "Raise --timeout, pick one check with --check, or make the model smaller.",
+};
+
+function verdictText(verdict: Verdict, { colours: { bold, green, red, yellow } }: Style): string {
+  return bold({ holds: green, violated: red, incomplete: yellow }[verdict](verdict));
 }
 
-function checkAsText(
-  { name, result, statistics, reason, violation, steps = [], unreached = [] }: CheckResult,
-  trail?: string,
-): string[] {
+function meaningOf({ name, property, fair }: CheckResult, { ignoreAssertions, ignoreEndStates }: TextOptions): string {
+  const run = fair ? "weakly fair run" : "run";
+  if (property) return property.kind === "ltl" ? `The formula is true on every ${run}.` : `The claim matches no ${run}.`;
+  if (name === "progress") return `Every infinite ${run} keeps passing a progress label.`;
+  if (name === "acceptance") return `No ${run} keeps passing an accept label.`;
+  const sought = [ignoreAssertions || "failed assertion", ignoreEndStates || "invalid end state", "run-time error"];
+  return `No ${sought.filter((error) => error !== true).join(", no ")}.`;
+}
+
+function statisticsLines({ states, matched, transitions, depth, stateBytes, memoryBytes, seconds }: Statistics): string[] {
   return [
-    `${name}: ${result}${reason ? ` (${reason})` : ""}`,
-    ...(violation ? [`  ${violation.span ? `${located(violation.span)}: ` : ""}${violation.message}`] : []),
-    ...steps.flatMap(({ actions, inCycle }) =>
-      actions.map(({ pid, proctype, statement }) => `  ${inCycle ? "|" : " "} ${proctype}[${pid}] ${statement}`),
-    ),
-    ...(statistics ? [`  ${JSON.stringify(statistics)}`] : []),
-    ...unreached.map(({ span, statement }) => `  never reached: ${located(span)}: ${statement}`),
-    ...(trail ? [`  trail: ${trail}`] : []),
+    `  ${counted(states, "state")} stored, ${grouped(matched)} matched, ${counted(transitions, "transition")}, depth ${grouped(depth)}`,
+    `  ${counted(stateBytes, "byte")} a state, ${formatBytes(memoryBytes)} of memory, ${seconds.toFixed(2)} s`,
   ];
 }
 
-export function reportAsText({ checks, warnings }: Report, trails: ReadonlyMap<string, string>): string {
-  return [
-    ...warnings.map((warning) => formatDiagnostic(warning, "warning")),
-    ...checks.flatMap((check) => checkAsText(check, trails.get(check.name))),
-  ].join("\n");
+/** A line of source is listed once, however often it is expanded. A process need not reach its closing brace. */
+function unreachedLines(unreached: readonly Unreached[], { width }: Style): string[] {
+  const lines = new Map<string, Map<number, Span>>();
+  for (const { span } of unreached.filter(({ statement }) => statement !== "}")) {
+    const place = fileAndLine(span);
+    lines.set(place, (lines.get(place) ?? new Map()).set(span.start, span));
+  }
+  const entries = [...lines].map(([place, spans]) => `${place}: ${[...spans.values()].map(writtenText).join("; ")}`);
+  const listed = atMost(entries, MOST_UNREACHED_LINES).map((entry) => clipped(`    ${entry}`, width));
+  return entries.length === 0 ? [] : ["  Never reached:", ...listed];
+}
+
+class TextReport {
+  private readonly style: Style;
+
+  constructor(
+    private readonly report: Report,
+    private readonly options: TextOptions,
+    private readonly print: Printer,
+  ) {
+    this.style = options.style;
+  }
+
+  private printAll(lines: readonly string[]): void {
+    for (const line of lines) this.print(line);
+  }
+
+  printReport(): void {
+    const { checks, warnings } = this.report;
+    for (const [index, check] of checks.entries()) {
+      if (index > 0) this.print("");
+      this.printCheck(check);
+    }
+    for (const warning of warnings) this.printAll(["", ...formatDiagnostic(warning, "warning", this.style)]);
+    if (checks.length === 1) return;
+    // The first verdicts have scrolled away by now.
+    const width = Math.max(...checks.map(({ name }) => name.length));
+    this.printAll(["", this.style.colours.bold("Summary")]);
+    for (const { name, result } of checks) this.print(`  ${name.padEnd(width)}  ${verdictText(result, this.style)}`);
+  }
+
+  private printCheck(check: CheckResult): void {
+    const { name, result, reason, statistics, counterexamples, unreached = [] } = check;
+    const { bold } = this.style.colours;
+    const remark = result === "incomplete" ? ` (${reason})` : "";
+    this.print(`${bold(`${name}:`)} ${verdictText(result, this.style)}${remark}`);
+    if (result === "holds") this.print(`  ${meaningOf(check, this.options)}`);
+    for (const [index, { violation, story, trail }] of counterexamples.entries()) {
+      if (counterexamples.length > 1) this.printAll(["", bold(`Violation ${index + 1} of ${counterexamples.length}`)]);
+      this.printViolation(violation);
+      this.printRun(story, trail, violation);
+    }
+    if (result === "incomplete" && check.story && check.trail) this.printRun(check.story, check.trail);
+    else if (reason) this.printShortfall(check, reason);
+    if (statistics) this.printAll(statisticsLines(statistics).map(this.style.colours.dim));
+    this.printAll(unreachedLines(unreached, this.style));
+  }
+
+  private printShortfall({ result, statistics }: CheckResult, reason: string): void {
+    if (result === "violated") this.print(`  The search for more violations stopped short (${reason}).`);
+    else if (statistics) this.print("  No violation so far, but the states that were not searched may hold one.");
+    else this.print("  The search did not start.");
+    if (ADVICE[reason]) this.print(`  ${ADVICE[reason]}`);
+  }
+
+  private printViolation({ kind, message, span }: Violation): void {
+    if (span) this.printAll(formatDiagnostic({ span, message }, HEADLINES[kind], this.style));
+    else this.print(`  ${this.style.colours.red(`${HEADLINES[kind]}:`)} ${plainLine(message)}`);
+  }
+
+  private printRun(story: Story, trail: Trail, violation?: Violation): void {
+    const { style, options, report } = this;
+    const abridged = options.replayCommands !== undefined;
+    const repeats = trail.cycleStart !== undefined;
+    this.print("");
+    if (story.length === 0) this.print("  It happens in the initial state, before any step.");
+    printStepTable(story, { model: report.model, abridged, repeats }, style, this.print);
+    this.print("");
+
+    const state = story.finalState();
+    const stuck = violation?.kind === "invalid-end-state";
+    const failing = violation?.kind === "assertion" || violation?.kind === "runtime-error";
+    const culprits = failing ? (story.excerpt().at(-1)?.actions ?? []) : [];
+    const involved = state.processes.filter(({ pid, validEnd }) => (stuck ? !validEnd : culprits.some((c) => c.pid === pid)));
+    if (stuck) this.printAll(stuckLines(state.processes, style));
+    this.printAll(stateLines(state, involved, style));
+
+    const starved = violation?.starved?.map(processLabel) ?? [];
+    if (starved.length > 0) {
+      this.print(
+        `  This cycle is unfair: ${starved.join(" and ")} could move all along, but never ${starved.length > 1 ? "do" : "does"}.`,
+      );
+      this.print(`  To rule out runs that starve a process, add ${style.colours.bold("--fair")}.`);
+    }
+    const command = options.replayCommands?.get(trail);
+    if (command) this.print(`  Replay ${story.length > 1 ? `all ${grouped(story.length)} steps` : "it"}: ${plainLine(command)}`);
+  }
+}
+
+export function printReport(report: Report, options: TextOptions, print: Printer): void {
+  new TextReport(report, options, print).printReport();
+}
+
+/** How far a search has got, on one line. */
+export function progressLine(check: string, { states, depth, memoryBytes, seconds }: Statistics): string {
+  const rate = `${grouped(states / seconds)} a second`;
+  return `${check}: ${counted(states, "state")}, ${rate}, ${formatBytes(memoryBytes)}, depth ${grouped(depth)}, ${seconds.toFixed(0)} s`;
 }

@@ -166,7 +166,7 @@ export class Narrator {
     return events;
   }
 
-  private channelOf(id: number, state: State): Channel | undefined {
+  channelOf(id: number, state: State): Channel | undefined {
     return this.layout.system.model.globals.channels[id - 1] ?? channelsIn(this.layout, state)[id - 1]?.channel;
   }
 }

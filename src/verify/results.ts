@@ -1,26 +1,12 @@
 // What `verify` and `replay` return.
 import type { Stepper } from "../engine/stepper.js";
 import type { Model } from "../model/model.js";
-import type { ReplayedStep, Violation } from "../run/replay.js";
-import type { Trail } from "../run/trail.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
+import type { Counterexample } from "./counterexample.js";
 import type { Statistics } from "./explore.js";
 
 export type Verdict = "holds" | "violated" | "incomplete";
-
-export interface StepAction {
-  readonly pid: number;
-  readonly proctype: string;
-  readonly statement: string;
-  readonly span: Span;
-}
-
-export interface Step {
-  /** One process, or the sender and the receiver of a rendezvous. */
-  readonly actions: readonly StepAction[];
-  readonly inCycle: boolean;
-}
 
 export interface Unreached {
   readonly proctype: string;
@@ -28,34 +14,36 @@ export interface Unreached {
   readonly span: Span;
 }
 
-export interface CheckResult {
+/** If it is `violated`, it has the `violation`, `trail` and `story` of its first counterexample. */
+export interface CheckResult extends Partial<Counterexample> {
   readonly name: string;
   readonly result: Verdict;
-  /** Absent from a replay. */
+  /** Whether only weakly fair runs counted. */
+  readonly fair: boolean;
+  /** The `ltl` or `never` block that it checks. */
+  readonly property?: { readonly kind: "ltl" | "never"; readonly span: Span };
+  /** Absent from a replay, and if the search never started. */
   readonly statistics?: Statistics;
-  /** Why it is `incomplete`. */
+  /** Why the search stopped short. A `violated` check has one if it was still looking for more violations. */
   readonly reason?: string;
-  readonly violation?: Violation;
-  readonly trail?: Trail;
-  readonly steps?: readonly Step[];
+  /** Distinct ones, up to `maxErrors`. */
+  readonly counterexamples: readonly Counterexample[];
   /** Only from a `safety` check that holds. */
   readonly unreached?: readonly Unreached[];
 }
 
 export interface Report {
   readonly model: string;
+  /** How many statements each proctype has, in the model's order. */
+  readonly proctypes: readonly { readonly name: string; readonly statements: number }[];
   readonly checks: readonly CheckResult[];
+  /** Traps in the model, and assignments that really truncated a value. */
   readonly warnings: readonly Diagnostic[];
 }
 
-export function describeStep({ index, participants }: ReplayedStep, cycleStart: number | undefined): Step {
-  const actions = participants.map(({ pid, proctype, transition: { statement } }) => ({
-    pid,
-    proctype: proctype.name,
-    statement: statement.text,
-    span: statement.span,
-  }));
-  return { actions, inCycle: cycleStart !== undefined && index >= cycleStart };
+/** One verdict for all checks: `violated` beats `incomplete`, which beats `holds`. */
+export function overallVerdict({ checks }: Report): Verdict {
+  return (["violated", "incomplete"] as const).find((verdict) => checks.some(({ result }) => result === verdict)) ?? "holds";
 }
 
 export function unreachedIn(model: Model, stepper: Stepper): Unreached[] {

@@ -1,19 +1,25 @@
 import type { Stepper } from "../engine/stepper.js";
 import type { Model } from "../model/model.js";
 import { type Check, type CheckOptions, compileChecks, defaultChecks, knownChecks } from "../run/checks.js";
-import { loadModel, UsageError } from "../run/load.js";
-import { replayRun } from "../run/replay.js";
+import { loadForTrail, loadModel, UsageError } from "../run/load.js";
 import type { Trail, TrailOptions } from "../run/trail.js";
+import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { ReadOptions } from "../syntax/parse.js";
+import { type Counterexample, retell } from "./counterexample.js";
 import { explore, type Statistics } from "./explore.js";
-import { type CheckResult, describeStep, type Report, type Step, truncationWarnings, unreachedIn } from "./results.js";
+import { type CheckResult, type Report, truncationWarnings, unreachedIn } from "./results.js";
 
-const DEFAULT_MEMORY_BYTES = 2 ** 32;
+/** The most that the store can address. */
+export const MAX_MEMORY_BYTES = 2 ** 32;
 
 export interface VerifyOptions extends CheckOptions {
-  /** The names of the checks to run. By default, all that the model has. */
-  readonly checks?: readonly string[];
-  /** What one search may take. */
+  /** The names of the checks to run, or a function from the default names to those. By default, all that the model has. */
+  readonly checks?: readonly string[] | ((defaults: readonly string[]) => readonly string[]);
+  /** How many distinct violations each check collects. One by default; `Infinity` is allowed. */
+  readonly maxErrors?: number;
+  /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
+  readonly shortest?: boolean;
+  /** What one search may take. The default is also the limit: 4 GiB. */
   readonly memoryBytes?: number;
   /** For all checks together. */
   readonly timeoutSeconds?: number;
@@ -23,80 +29,89 @@ export interface VerifyOptions extends CheckOptions {
   readonly onProgress?: (check: string, statistics: Statistics) => void;
 }
 
-function selectChecks(model: Model, source: ReadOptions, wanted: readonly string[] = []): string[] {
+function checksByDefault(model: Model, { formula, claimFile }: ReadOptions): string[] {
+  const isGiven = (path: string): boolean => path === claimFile?.path;
+  const claims = model.properties.filter(({ span }) => isGiven(span.file.path)).map(({ name }) => name);
+  if (claimFile && claims.length === 0) throw new UsageError(`${claimFile.path} holds no claim`);
+  const given = formula === undefined ? claims : [...claims, "formula"];
+  return given.length > 0 ? ["safety", ...given] : defaultChecks(model);
+}
+
+function selectChecks(model: Model, source: ReadOptions, choice: VerifyOptions["checks"] = []): string[] {
+  const defaults = checksByDefault(model, source);
+  const wanted = typeof choice === "function" ? choice(defaults) : choice;
   const known = knownChecks(model);
   const unknown = wanted.find((name) => !known.includes(name));
   if (unknown !== undefined) throw new UsageError(`there is no check named "${unknown}"; the model has ${known.join(", ")}`);
-  if (wanted.length > 0) return [...new Set(wanted)];
-  if (source.formula !== undefined) return ["safety", "formula"];
-  const { claimFile } = source;
-  if (!claimFile) return defaultChecks(model);
-  const claims = model.properties.filter(({ span }) => span.file.path === claimFile.path).map(({ name }) => name);
-  if (claims.length === 0) throw new UsageError(`${claimFile.path} holds no claim`);
-  return ["safety", ...claims];
-}
-
-function replayed(stepper: Stepper, check: Check, trail: Trail): CheckResult {
-  const steps: Step[] = [];
-  const { violation } = replayRun(stepper, check, trail, (step) => steps.push(describeStep(step, trail.cycleStart)));
-  const { name } = check;
-  if (violation) return { name, result: "violated", violation, trail, steps };
-  return { name, result: "incomplete", reason: "the trail ends without a violation", trail, steps };
+  return wanted.length > 0 ? [...new Set(wanted)] : defaults;
 }
 
 function trailOptions({ defines, includePaths, formula, claimFile }: ReadOptions, options: CheckOptions): TrailOptions {
-  const { fair, ignoreAssertions, ignoreEndStates } = options;
-  return { defines, includePaths, formula, claimFile, fair, ignoreAssertions, ignoreEndStates };
+  const { fair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages } = options;
+  return { defines, includePaths, formula, claimFile, fair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages };
+}
+
+function headOf({ name, property, rules }: Check): Pick<CheckResult, "name" | "fair" | "property"> {
+  return { name, fair: rules.fair, property: property && { kind: property.kind, span: property.span } };
+}
+
+function reportOn(source: ReadOptions, model: Model, checks: readonly CheckResult[], stepper: Stepper): Report {
+  const proctypes = model.proctypes.map(({ name, statements }) => ({ name, statements: statements.length }));
+  // An inline that is used twice repeats its warnings.
+  const keyOf = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
+  const warnings = new Map([...model.warnings, ...truncationWarnings(stepper)].map((warning) => [keyOf(warning), warning]));
+  return { model: source.path, proctypes, checks, warnings: [...warnings.values()] };
 }
 
 /** Runs a model's checks. Throws a `ModelError` or a `UsageError` for bad input. */
 export async function verify(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
-  const deadline = performance.now() + 1000 * (options.timeoutSeconds ?? Number.POSITIVE_INFINITY);
+  const { signal, onProgress, maxErrors, shortest, timeoutSeconds = Number.POSITIVE_INFINITY } = options;
+  const deadline = performance.now() + 1000 * timeoutSeconds;
+  const memoryBytes = Math.min(options.memoryBytes ?? MAX_MEMORY_BYTES, MAX_MEMORY_BYTES);
   const { model, fingerprint } = loadModel(source);
   const { stepper, checks } = compileChecks(model, selectChecks(model, source, options.checks), options);
-  const results: CheckResult[] = [];
-  for (const check of checks) {
+
+  const runCheck = async (check: Check): Promise<CheckResult> => {
     const { name } = check;
+    if (signal?.aborted) return { ...headOf(check), result: "incomplete", reason: "interrupted", counterexamples: [] };
     const pause = async (soFar: Statistics): Promise<string | undefined> => {
-      options.onProgress?.(name, soFar);
+      onProgress?.(name, soFar);
       // A signal is only noticed once the event loop has had a turn.
       await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
-      if (options.signal?.aborted) return "interrupted";
+      if (signal?.aborted) return "interrupted";
       return performance.now() > deadline ? "out of time" : undefined;
     };
-    const {
-      statistics,
-      counterexamples: [counterexample],
-      stopped,
-    } = await explore(stepper, check, {
-      pause,
-      memoryBytes: options.memoryBytes ?? DEFAULT_MEMORY_BYTES,
+    const found = await explore(stepper, check, { pause, memoryBytes, maxErrors, shortest });
+    const common = { ...headOf(check), statistics: found.statistics, reason: found.stopped, counterexamples: [] };
+    if (found.counterexamples.length === 0) {
+      if (found.stopped) return { ...common, result: "incomplete" };
+      return { ...common, result: "holds", unreached: name === "safety" ? unreachedIn(model, stepper) : undefined };
+    }
+    const header = { fingerprint: await fingerprint(), check: name, options: trailOptions(source, options) };
+    const counterexamples = found.counterexamples.map((run): Counterexample => {
+      const { violation, trail, story } = retell(stepper, check, { ...header, ...run });
+      if (!violation) throw new Error(`the counterexample of ${name} does not replay`);
+      return { violation, trail, story };
     });
-    if (counterexample) {
-      const trail = { fingerprint: await fingerprint(), check: name, options: trailOptions(source, options), ...counterexample };
-      const result = replayed(stepper, check, trail);
-      if (!result.violation) throw new Error(`the counterexample of ${name} does not replay`);
-      results.push({ ...result, statistics });
-    } else if (stopped) results.push({ name, result: "incomplete", statistics, reason: stopped });
-    else
-      results.push({ name, result: "holds", statistics, unreached: name === "safety" ? unreachedIn(model, stepper) : undefined });
-  }
-  return { model: source.path, checks: results, warnings: [...model.warnings, ...truncationWarnings(stepper)] };
+    return { ...common, result: "violated", ...counterexamples[0], counterexamples };
+  };
+
+  const results: CheckResult[] = [];
+  for (const check of checks) results.push(await runCheck(check));
+  return reportOn(source, model, results, stepper);
 }
 
-/** Replays a trail with the options that it carries, and confirms its violation. Throws like `verify`. */
+/**
+ * Replays a trail with the options that it carries, and confirms its violation. Throws like `verify`.
+ * The report has one check, which is `incomplete` if the trail ends without a violation.
+ */
 export async function replay(source: ReadOptions, trail: Trail): Promise<Report> {
-  const { defines = [], includePaths = [], formula, claimFile } = trail.options;
-  const { model, fingerprint } = loadModel({
-    ...source,
-    defines: [...defines, ...(source.defines ?? [])],
-    includePaths: [...includePaths, ...(source.includePaths ?? [])],
-    formula,
-    claimFile,
-  });
-  if ((await fingerprint()) !== trail.fingerprint) {
-    throw new UsageError("the model has changed since this trail was made, or it is another model's; verify it again");
-  }
+  const { model } = await loadForTrail(source, trail);
   const { stepper, checks } = compileChecks(model, selectChecks(model, source, [trail.check]), trail.options);
-  return { model: source.path, checks: [replayed(stepper, checks[0], trail)], warnings: model.warnings };
+  const { violation, story } = retell(stepper, checks[0], trail);
+  const common = { ...headOf(checks[0]), trail, story };
+  const result: CheckResult = violation
+    ? { ...common, result: "violated", violation, counterexamples: [{ violation, trail, story }] }
+    : { ...common, result: "incomplete", reason: "the trail ends without a violation", counterexamples: [] };
+  return reportOn(source, model, [result], stepper);
 }

@@ -1,0 +1,20 @@
+// Builds what `import "tspin"` gives: one module, and its types.
+import { execFileSync } from "node:child_process";
+import { join, resolve } from "node:path";
+import { buildSync } from "esbuild";
+
+const dist = resolve(process.argv[2] ?? "dist");
+
+buildSync({
+  entryPoints: ["src/index.ts"],
+  outfile: join(dist, "index.js"),
+  bundle: true,
+  packages: "external",
+  format: "esm",
+  target: "es2023",
+});
+
+const declarations = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly", "--rootDir", "src"];
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...declarations, "--outDir", join(dist, "types")], {
+  stdio: "inherit",
+});

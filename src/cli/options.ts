@@ -1,0 +1,173 @@
+// Every option of the command line, and the commands that it belongs to.
+import yargs, { type InferredOptionTypes, type Options } from "yargs";
+import { UsageError } from "../run/load.js";
+import { didYouMean } from "../syntax/suggest.js";
+
+export type Command = "verify" | "replay" | "simulate" | "translate";
+
+const COMMAND_NAMES: Readonly<Record<Command, string>> = {
+  verify: "verification (-a)",
+  replay: "replay (-t)",
+  simulate: "simulation",
+  translate: "translating a formula (-f)",
+};
+
+interface Option extends Options {
+  readonly alias?: string;
+  readonly commands: readonly Command[];
+}
+
+function refuseValue(flag: string, wanted: string, text: string): never {
+  throw new UsageError(`${flag} needs ${wanted}, not "${text}"`);
+}
+
+/** The last one counts, so that a script can override its own defaults. */
+function single<Value>(read: (text: string) => Value) {
+  return { type: "string", requiresArg: true, coerce: (given: string | string[]) => read([given].flat().at(-1) ?? "") } as const;
+}
+
+function wholeNumber(flag: string, least: number) {
+  const fits = (text: string): boolean => /^\d{1,15}$/.test(text) && Number(text) >= least;
+  return single((text) => (fits(text) ? Number(text) : refuseValue(flag, `a whole number from ${least} up`, text)));
+}
+
+function readSeconds(text: string): number {
+  return Number(text) > 0 ? Number(text) : refuseValue("--timeout", "a number of seconds above 0", text);
+}
+
+function readSize(text: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([KMGT])(?:i?B)?$/i.exec(text) ?? [];
+  if (!(Number(amount) > 0)) refuseValue("--memory", "a size with its unit, such as 500M or 2G", text);
+  return Math.floor(Number(amount) * 1024 ** ("KMGT".indexOf(unit.toUpperCase()) + 1));
+}
+
+function readStore(text: string): string {
+  if (text === "compact" || text === "bitstate")
+    throw new UsageError(`--store ${text} is not available; the only store is exact`);
+  return text === "exact" ? text : refuseValue("--store", "exact", text);
+}
+
+const FLAG = { type: "boolean" } as const;
+const TEXT = single(String);
+const LIST = { type: "string", requiresArg: true, coerce: (given: string | string[]) => [given].flat() } as const;
+
+const command = (...commands: Command[]) => ({ group: "Commands:", commands });
+const MODEL = { group: "Reading the model:", commands: ["verify", "replay", "simulate"] } as const;
+/** A replay accepts these if its trail was made with them. */
+const MEANING = { group: "What to verify:", commands: ["verify", "replay"] } as const;
+const SEARCH = { group: "The search:", commands: ["verify"] } as const;
+const STEPS = { group: "Simulation and replay:", commands: ["simulate", "replay"] } as const;
+const GENERAL = { group: "General:", commands: MODEL.commands } as const;
+
+// biome-ignore format: a row per option
+export const OPTIONS = {
+  verify: { ...FLAG, ...command("verify"), alias: "a", describe: "Run every check that the model has" },
+  run: { ...FLAG, ...command("verify"), describe: "As -run or -search: verify, reading pan's flags after it and printing pan's summary" },
+  replay: { ...FLAG, ...command("replay"), alias: "t", describe: "Replay the first counterexample of the last run; -tN replays the Nth" },
+  trail: { ...TEXT, ...command("replay"), alias: "k", describe: "FILE: replay this trail" },
+  interactive: { ...FLAG, ...command("simulate", "replay"), alias: "i", describe: "Simulate, choosing each step; with -t, from the trail" },
+  translate: { ...TEXT, ...command("translate"), alias: "f", describe: "FORMULA: print a never claim that matches it" },
+
+  define: { ...LIST, ...MODEL, alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME takes an earlier -D back" },
+  include: { ...LIST, ...MODEL, alias: "I", describe: "-IFOLDER: also look there for #include" },
+  "lose-messages": { ...FLAG, ...MODEL, alias: "m", describe: "A send to a full channel loses its message" },
+
+  check: { ...LIST, ...MEANING, describe: "NAME: only this check: safety, progress, acceptance or a property; may be repeated" },
+  ltl: { ...TEXT, ...MEANING, describe: "FORMULA: check it in place of the model's properties" },
+  claim: { ...TEXT, ...MEANING, alias: "N", describe: "X: check the claim in the file X, or else the one named X" },
+  progress: { ...FLAG, ...SEARCH, group: MEANING.group, describe: "Look for non-progress cycles even with no progress label; also -a -l" },
+  fair: { ...FLAG, ...MEANING, describe: "Weak fairness between processes; also -a -f" },
+  "ignore-assertions": { ...FLAG, ...MEANING, alias: "A", describe: "A failed assertion acts as skip" },
+  "ignore-end-states": { ...FLAG, ...MEANING, alias: "E", describe: "A deadlock is no error" },
+  "empty-channels": { ...FLAG, ...MEANING, describe: "A valid end state has no message left" },
+
+  "max-errors": { ...wholeNumber("--max-errors", 0), ...SEARCH, describe: "N: collect up to N distinct violations in each check; 0 for all" },
+  shortest: { ...FLAG, ...SEARCH, describe: "Find a shortest path to an error, however long that takes" },
+  timeout: { ...single(readSeconds), ...SEARCH, describe: "SECONDS: stop then, with the verdict incomplete" },
+  memory: { ...single(readSize), ...SEARCH, describe: "SIZE: such as 500M; by default most of what is free, and at most 4G" },
+  threads: { ...wholeNumber("--threads", 1), ...SEARCH, describe: "N: accepted; the search uses one thread for now" },
+  store: { ...single(readStore), ...SEARCH, describe: "KIND: exact, the only one for now" },
+  "no-reduce": { ...FLAG, ...SEARCH, describe: "Store every state; there are no reductions for now" },
+
+  steps: { ...FLAG, ...STEPS, alias: "p", describe: "Print each step, in SPIN's format" },
+  globals: { ...FLAG, ...STEPS, alias: "g", describe: "Print global variables" },
+  locals: { ...FLAG, ...STEPS, alias: "l", describe: "Print local variables" },
+  sends: { ...FLAG, ...STEPS, alias: "s", describe: "Print sends" },
+  receives: { ...FLAG, ...STEPS, alias: "r", describe: "Print receives" },
+  columns: { ...FLAG, ...STEPS, alias: "c", describe: "Chart the messages, with a column per process" },
+  "no-indent": { ...FLAG, ...STEPS, alias: "T", describe: "Do not indent printf output by pid" },
+  "no-print": { ...FLAG, ...STEPS, alias: "b", describe: "No printf output" },
+  skip: { ...wholeNumber("-j", 0), ...STEPS, alias: "j", describe: "-jN: print nothing for the first N steps" },
+  "max-steps": { ...wholeNumber("-u", 0), ...STEPS, alias: "u", describe: "-uN: stop after N steps" },
+  seed: { ...wholeNumber("-n", 0), ...STEPS, alias: "n", describe: "-nN: seed the random choices" },
+
+  json: { ...FLAG, ...GENERAL, describe: "Print one JSON document, and nothing else" },
+  help: { ...FLAG, ...GENERAL, describe: "Print this text" },
+  version: { ...FLAG, ...GENERAL, alias: "V", describe: "Print the version" },
+} as const satisfies Record<string, Option>;
+
+export type OptionName = keyof typeof OPTIONS;
+export type Given = Partial<InferredOptionTypes<typeof OPTIONS>>;
+
+export const OPTION_LIST = Object.entries(OPTIONS) as [OptionName, Option][];
+
+/** As a user would type it. */
+export function spelling(name: OptionName): string {
+  const { alias }: Option = OPTIONS[name];
+  return alias ? `-${alias} (--${name})` : `--${name}`;
+}
+
+export function refuseUnknownOption(flag: string): never {
+  if (flag === "--ctl") throw new UsageError("--ctl is not available; tspin checks LTL formulas, with --ltl");
+  const names = OPTION_LIST.map(([name]) => `--${name}`);
+  const hint = flag.length > 3 ? didYouMean(flag, names) : undefined;
+  throw new UsageError(`unknown option ${flag}; ${hint ?? "tspin --help lists the options"}`);
+}
+
+export function refuseMisplacedOptions(given: Given, chosen: Command): void {
+  for (const [name, { commands }] of OPTION_LIST) {
+    if (given[name] === undefined || commands.includes(chosen)) continue;
+    const homes = commands.map((home) => COMMAND_NAMES[home]).join(" or ");
+    throw new UsageError(`${spelling(name)} belongs to ${homes}, not to ${COMMAND_NAMES[chosen]}`);
+  }
+}
+
+const USAGE = `tspin: a model checker for Promela
+
+  tspin -a model.pml           verify assertions, deadlocks and every property
+  tspin -t model.pml           replay the counterexample
+  tspin model.pml              simulate at random
+  tspin -i model.pml           simulate, choosing each step
+  tspin -f '[]<> p'            print a never claim
+  tspin -run -ltl p model.pml  verify as SPIN's scripts expect`;
+
+const EXIT_CODES = `Exit codes: 0 holds, 1 violated, 2 bad model or command line,
+3 incomplete (time, memory or Ctrl-C), 70 a fault in tspin or its surroundings.`;
+
+function parser() {
+  return yargs()
+    .detectLocale(false)
+    .help(false)
+    .version(false)
+    .parserConfiguration({
+      "boolean-negation": false,
+      "camel-case-expansion": false,
+      "dot-notation": false,
+      "parse-positional-numbers": false,
+    })
+    .fail((message, error) => {
+      throw new UsageError(message ?? error.message);
+    });
+}
+
+/** The options must have their long names. yargs does work for every option that it knows, so it only hears of these. */
+export function parseOptions(options: readonly string[]): Given {
+  const used = OPTION_LIST.filter(([name]) => options.some((option) => option.split("=")[0] === `--${name}`));
+  return parser().options(Object.fromEntries(used)).strict().parseSync(options) as Given;
+}
+
+export function helpText(width: number): Promise<string> {
+  // Without their types, which yargs would print after each description.
+  const described = OPTION_LIST.map(([name, { alias, describe, group }]) => [name, { alias, describe, group }]);
+  return parser().usage(USAGE).options(Object.fromEntries(described)).epilogue(EXIT_CODES).wrap(width).getHelp();
+}

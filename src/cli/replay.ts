@@ -1,0 +1,62 @@
+// `tspin -t`.
+import { writeReplayAsJson } from "../report/json.js";
+import { printReport } from "../report/text.js";
+import type { CheckOptions } from "../run/checks.js";
+import { UsageError } from "../run/load.js";
+import type { Trail } from "../run/trail.js";
+import { overallVerdict } from "../verify/results.js";
+import { replay } from "../verify/verify.js";
+import { EXIT } from "./exit-codes.js";
+import { readTrailFile } from "./files.js";
+import { type Given, type OptionName, spelling } from "./options.js";
+import { replayStepsCommand } from "./replay-steps.js";
+import { CHECK_FLAGS, claimFileOf, displayOf, type Request, sourceOf } from "./request.js";
+import { simulateCommand } from "./simulate.js";
+import { Output, styleOf } from "./terminal.js";
+import { findTrail } from "./trails.js";
+
+/** Ends a replay that nobody reads any more. */
+class ReaderGone extends Error {}
+
+/** Scripts repeat the flags of the search. They cannot change a replay, so they must agree with the trail. */
+function refuseDisagreement(given: Given, { check, options }: Trail, file: string): void {
+  const flags = Object.entries(CHECK_FLAGS) as [keyof CheckOptions, OptionName][];
+  const agreements: [OptionName, boolean | undefined][] = [
+    ...flags.map(([option, flag]): [OptionName, boolean | undefined] => [flag, options[option]]),
+    ["check", given.check?.includes(check)],
+    ["ltl", given.ltl === options.formula],
+    ["claim", options.claimFile ? claimFileOf(given)?.text === options.claimFile.text : given.claim === check],
+  ];
+  const [flag] = agreements.find(([name, agrees]) => given[name] !== undefined && !agrees) ?? [];
+  if (flag) throw new UsageError(`${spelling(flag)} does not agree with ${file}, which carries the options that it needs`);
+}
+
+export async function replayCommand(request: Request): Promise<number> {
+  const { given } = request;
+  const source = sourceOf(request);
+  const file = given.trail ?? findTrail(source.path, request.trailNumber);
+  const trail = readTrailFile(file);
+  refuseDisagreement(given, trail, file);
+  const display = displayOf(given);
+  const { interactive, seed, json } = given;
+  if (interactive) return simulateCommand(source, { ...display, interactive, seed, json, trail });
+  if (Object.values(display).some((value) => value !== undefined)) {
+    if (json) throw new UsageError("--json gives every step in full, so it cannot go with the flags that shape SPIN's output");
+    return replayStepsCommand(source, trail, display);
+  }
+
+  const report = await replay(source, trail);
+  const output = new Output();
+  const write = (text: string): void => {
+    if (output.closed) throw new ReaderGone();
+    output.write(text);
+  };
+  try {
+    if (json) writeReplayAsJson(report, new Map([[trail, file]]), write);
+    else printReport(report, { style: styleOf() }, (line) => write(`${line}\n`));
+  } catch (error) {
+    if (!(error instanceof ReaderGone)) throw error;
+  }
+  output.flush();
+  return EXIT[overallVerdict(report)];
+}

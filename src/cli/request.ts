@@ -1,0 +1,64 @@
+// From the words of a command line to what they ask for.
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { CheckOptions } from "../run/checks.js";
+import { UsageError } from "../run/load.js";
+import type { ReadOptions } from "../syntax/parse.js";
+import type { DisplayOptions } from "./display.js";
+import { readIfPresent, readText } from "./files.js";
+import { type Command, type Given, parseOptions } from "./options.js";
+import { type Respelled, respell } from "./spelling.js";
+
+export interface Request extends Omit<Respelled, "options"> {
+  readonly given: Given;
+  readonly command: Command;
+}
+
+function commandOf(given: Given): Command {
+  if (given.verify || given.run) return "verify";
+  if (given.replay || given.trail !== undefined) return "replay";
+  return given.translate === undefined ? "simulate" : "translate";
+}
+
+export function readRequest(args: readonly string[]): Request {
+  const { options, files, habits, trailNumber } = respell(args);
+  const given = parseOptions(options);
+  return { given, command: commandOf(given), files, habits, trailNumber };
+}
+
+export function claimFileOf({ claim }: Given): ReadOptions["claimFile"] {
+  return claim !== undefined && existsSync(claim) && !statSync(claim).isDirectory()
+    ? { path: claim, text: readText(claim) }
+    : undefined;
+}
+
+export function sourceOf({ files, given }: Request): ReadOptions {
+  const [path] = files;
+  if (path === undefined) throw new UsageError("no model is named; try tspin -a model.pml, or tspin --help");
+  if (files.length > 1) {
+    const hint = given.fair ? "; with -a, -f means fairness, and --ltl checks a formula" : "";
+    throw new UsageError(`tspin takes one model, not ${files.map((file) => `"${file}"`).join(" and ")}${hint}`);
+  }
+  // A trail carries both forms, so it replays from another folder and also after the whole project has moved.
+  const { include = [] } = given;
+  const includePaths = [...new Set([...include, ...include.map((folder) => resolve(folder))])];
+  return { path, text: readText(path), readFile: readIfPresent, defines: given.define, includePaths };
+}
+
+export const CHECK_FLAGS = {
+  fair: "fair",
+  ignoreAssertions: "ignore-assertions",
+  ignoreEndStates: "ignore-end-states",
+  emptyChannels: "empty-channels",
+  loseMessages: "lose-messages",
+} as const satisfies Record<keyof CheckOptions, keyof Given>;
+
+export function checkOptionsOf(given: Given): CheckOptions {
+  return Object.fromEntries(Object.entries(CHECK_FLAGS).map(([option, flag]) => [option, given[flag]]));
+}
+
+export function displayOf(given: Given): DisplayOptions {
+  const { steps, globals, locals, sends, receives, columns, skip } = given;
+  const renamed = { noIndent: given["no-indent"], noPrint: given["no-print"], maxSteps: given["max-steps"] };
+  return { steps, globals, locals, sends, receives, columns, skip, ...renamed };
+}

@@ -1,0 +1,101 @@
+// Rewrites a command line with long options only. yargs cannot read SPIN's spellings: -DN=2 is one option and -pgl three,
+// and -f, -l and -m change their meaning with -a and again after -run.
+import { UsageError } from "../run/load.js";
+import { OPTION_LIST, refuseUnknownOption } from "./options.js";
+import { type PanHabits, readPanDefine, readPanFlag } from "./pan-flags.js";
+
+export interface Respelled {
+  /** Each is `--name` or `--name=value`. */
+  readonly options: readonly string[];
+  readonly files: readonly string[];
+  readonly habits: PanHabits;
+  /** From `-tN`. */
+  readonly trailNumber?: number;
+}
+
+/** The flags whose meaning is pan's in a verification. */
+const WITH_VERIFY: Readonly<Record<string, string>> = { f: "fair", l: "progress" };
+/** The sizes of pan's buffers, and switches for optimisations that tspin does not make. */
+const WITHOUT_EFFECT = /^-([mw]\d+|o[123])$/;
+const PREDEFINED_MACRO = /^(linux|unix|__\w+__)$/;
+
+class Respeller implements Respelled {
+  options: string[] = [];
+  readonly files: string[] = [];
+  readonly habits: PanHabits = {};
+  trailNumber?: number;
+  private readonly rest: string[];
+  private readonly verifies: boolean;
+  private afterRun = false;
+
+  constructor(args: readonly string[]) {
+    this.rest = [...args];
+    this.verifies = args.some((arg) => /^(-[flAE]*a[flAE]*|--verify|--?run|-search)$/.test(arg));
+    for (let arg = this.rest.shift(); arg !== undefined; arg = this.rest.shift()) this.read(arg);
+  }
+
+  private read(arg: string): void {
+    if (arg === "--") this.files.push(...this.rest.splice(0));
+    else if (!/^-./.test(arg)) this.files.push(arg);
+    else if (/^(--?run|-search)$/.test(arg)) this.startRun();
+    else if (arg.startsWith("--")) this.readLong(arg);
+    else if (arg.startsWith("-U")) this.undefine(arg.slice(2) || this.valueFor(arg));
+    else if (this.afterRun && !/^-(D.|I.)/.test(arg))
+      this.options.push(...readPanFlag(arg, () => this.valueFor(arg), this.habits));
+    else if (arg === "-replay") this.options.push("--replay");
+    else if (arg === "-help") this.options.push("--help");
+    else if (!WITHOUT_EFFECT.test(arg)) this.readShort(arg);
+  }
+
+  private startRun(): void {
+    this.afterRun = true;
+    this.options.push("--run");
+  }
+
+  private valueFor(flag: string): string {
+    const value = this.rest.shift();
+    if (value === undefined || /^--[a-z]/.test(value)) throw new UsageError(`${flag} needs a value`);
+    return value;
+  }
+
+  private readLong(arg: string): void {
+    const [flag] = arg.split("=");
+    const [, { type }] = OPTION_LIST.find(([name]) => flag === `--${name}`) ?? refuseUnknownOption(flag);
+    if (type === "boolean" && flag !== arg) throw new UsageError(`${flag} takes no value`);
+    this.options.push(type === "boolean" || flag !== arg ? arg : `${flag}=${this.valueFor(flag)}`);
+  }
+
+  private readShort(arg: string): void {
+    const numbered = /^-t(\d+)$/.exec(arg);
+    if (numbered) this.trailNumber = Number(numbered[1]);
+    if (OPTION_LIST.some(([name]) => arg === `-${name}`))
+      throw new UsageError(`unknown option ${arg}; did you mean \`-${arg}\`?`);
+    for (let at = 1; at < (numbered ? 2 : arg.length); at++) {
+      const letter = arg[at];
+      if (this.verifies && WITH_VERIFY[letter]) {
+        this.options.push(`--${WITH_VERIFY[letter]}`);
+        continue;
+      }
+      const [name, { type }] = OPTION_LIST.find(([, { alias }]) => alias === letter) ?? refuseUnknownOption(arg);
+      if (type === "boolean") {
+        this.options.push(`--${name}`);
+        continue;
+      }
+      if (at > 1 && /^[a-z]/.test(arg.slice(at + 1))) refuseUnknownOption(arg);
+      const value = arg.slice(at + 1) || this.valueFor(`-${letter}`);
+      if (name === "define" && this.afterRun) this.options.push(...readPanDefine(value, this.habits));
+      this.options.push(`--${name}=${value}`);
+      return;
+    }
+  }
+
+  private undefine(name: string): void {
+    if (PREDEFINED_MACRO.test(name))
+      throw new UsageError(`-U cannot remove the predefined ${name}; write #undef ${name} in the model`);
+    this.options = this.options.filter((option) => /^--define=(\w+)/.exec(option)?.[1] !== name);
+  }
+}
+
+export function respell(args: readonly string[]): Respelled {
+  return new Respeller(args);
+}

@@ -1,0 +1,51 @@
+// The trail files of a verification. They replace all those of the last run, so that `tspin -t` never shows a stale one.
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { plainLine } from "../report/escape.js";
+import { UsageError } from "../run/load.js";
+import type { Trail } from "../run/trail.js";
+import type { Report } from "../verify/results.js";
+import { readIfPresent, removeFile, trailName, writeTrailFile } from "./files.js";
+import { writeError } from "./terminal.js";
+
+/** As with pan's `-e`. */
+function panTrailName(model: string, number: number): string {
+  return `${basename(model)}${number}.trail`;
+}
+
+/** A file of the same name that tspin did not write is not ours to remove. */
+function removeStale(name: string): void {
+  const isOurs = /^\{\s*"format":\s*"tspin trail"/.test(readIfPresent(name) ?? "");
+  if (isOurs && !removeFile(name))
+    writeError(`tspin: warning: ${plainLine(name)} is from an earlier run, and cannot be removed\n`);
+}
+
+export function saveTrails({ model, checks }: Report, numberedAsInPan = false): Map<Trail, string> {
+  const trails = checks.flatMap(({ counterexamples }) => counterexamples.map(({ trail }) => trail));
+  for (const nameOf of [trailName, panTrailName]) {
+    for (let number = 1; number === 1 || existsSync(nameOf(model, number)); number++) removeStale(nameOf(model, number));
+  }
+  const files = new Map<Trail, string>();
+  for (const [index, trail] of trails.entries()) {
+    const name = (numberedAsInPan ? panTrailName : trailName)(model, index + 1);
+    if (writeTrailFile(name, trail)) files.set(trail, name);
+  }
+  return files;
+}
+
+/** The file of the last run's first counterexample, or of its Nth. */
+export function findTrail(model: string, number = 1): string {
+  const name = [trailName(model, number), panTrailName(model, number)].find((candidate) => existsSync(candidate));
+  if (name) return name;
+  throw new UsageError(`there is no ${trailName(model, number)} in this folder; tspin -a writes it when a check is violated`);
+}
+
+function quoted(word: string): string {
+  return /^[\w./:+@%,=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export function replayCommands(model: string, files: ReadonlyMap<Trail, string>): Map<Trail, string> {
+  const commandFor = (file: string): string =>
+    `tspin -t ${file === trailName(model) ? "" : `-k ${quoted(file)} `}${quoted(model)}`;
+  return new Map([...files].map(([trail, file]) => [trail, commandFor(file)]));
+}

@@ -1,0 +1,66 @@
+// `tspin -a` and `tspin -run`.
+import { freemem } from "node:os";
+import { reportAsJson } from "../report/json.js";
+import { panSummary } from "../report/pan-summary.js";
+import { printReport } from "../report/text.js";
+import { overallVerdict, type Report } from "../verify/results.js";
+import { verify } from "../verify/verify.js";
+import { EXIT } from "./exit-codes.js";
+import { Progress } from "./progress.js";
+import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.js";
+import { chooseChecks } from "./selection.js";
+import { Output, styleOf } from "./terminal.js";
+import { replayCommands, saveTrails } from "./trails.js";
+import { VERSION } from "./version.js";
+
+/** The rest is for Node itself, the counterexample, and other programs. */
+const SHARE_OF_MEMORY = 0.8;
+
+function availableMemory(): number {
+  const containerLimit = process.constrainedMemory() || Number.POSITIVE_INFINITY;
+  return Math.floor(SHARE_OF_MEMORY * Math.min(freemem(), containerLimit - process.memoryUsage.rss()));
+}
+
+async function search(request: Request): Promise<Report> {
+  const { given, habits } = request;
+  const claimFile = claimFileOf(given);
+  const source = { ...sourceOf(request), formula: given.ltl, claimFile };
+  const claims = [...(claimFile || given.claim === undefined ? [] : [given.claim]), ...(habits.claims ?? [])];
+  const maxErrors = given["max-errors"] ?? (habits.numberedTrails ? 0 : 1);
+  const progress = new Progress();
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort();
+  // Only once, so that a second Ctrl-C ends the program at once.
+  process.once("SIGINT", interrupt);
+  try {
+    return await verify(source, {
+      ...checkOptionsOf(given),
+      checks: (defaults) => chooseChecks(defaults, given, claims, habits),
+      maxErrors: maxErrors || Number.POSITIVE_INFINITY,
+      shortest: given.shortest,
+      memoryBytes: given.memory ?? availableMemory(),
+      timeoutSeconds: given.timeout,
+      signal: interruption.signal,
+      onProgress: (check, statistics) => progress.update(check, statistics),
+    });
+  } finally {
+    process.off("SIGINT", interrupt);
+    progress.end();
+  }
+}
+
+export async function verifyCommand(request: Request): Promise<number> {
+  const { given, habits } = request;
+  const report = await search(request);
+  const files = saveTrails(report, habits.numberedTrails);
+  const options = checkOptionsOf(given);
+  const output = new Output();
+  if (given.json) output.line(reportAsJson(report, files));
+  else if (given.run) output.line(panSummary(report, { ...options, ...habits, files, version: VERSION }).join("\n"));
+  else {
+    const commands = replayCommands(report.model, files);
+    printReport(report, { ...options, style: styleOf(), replayCommands: commands }, (line) => output.line(line));
+  }
+  output.flush();
+  return EXIT[overallVerdict(report)];
+}

@@ -1,0 +1,52 @@
+// The state that a run ends in, and why its processes cannot move.
+import type { ChannelState, Guard, ProcessState, Snapshot, VariableValues } from "../run/describe.js";
+import { plainLine } from "./escape.js";
+import { atMost, fileAndLine, processLabel, type Style, wrapped } from "./style.js";
+
+const MOST = { variables: 24, cells: 12, messages: 6, guards: 6, processes: 24 };
+
+function variableText({ name, values }: VariableValues): string {
+  if (!name.includes("[]")) return `${name} = ${values[0]}`;
+  return `${name.replace(/^(\w+)\[\]$/, "$1")} = {${atMost(values, MOST.cells).join(", ")}}`;
+}
+
+function contentsText({ messages }: ChannelState): string {
+  const bracketed = messages.map((message) => `[${message}]`);
+  return atMost(bracketed, MOST.messages).join(" ");
+}
+
+/** The globals, the channels that hold something, and the locals of these processes. */
+export function stateLines({ globals, channels }: Snapshot, processes: readonly ProcessState[], { width }: Style): string[] {
+  const items = [
+    ...globals.map(variableText),
+    ...channels.filter(({ messages }) => messages.length > 0).map((channel) => `${channel.name} holds ${contentsText(channel)}`),
+    ...processes.flatMap((process) => process.locals.map((local) => `${processLabel(process)}:${variableText(local)}`)),
+  ];
+  const label = "  Final state: ";
+  const lines = wrapped(atMost(items, MOST.variables), width - label.length);
+  return lines.map((line, index) => (index === 0 ? label : " ".repeat(label.length)) + line);
+}
+
+function obstacle({ kind, channel }: Guard): string {
+  if (!channel) return "";
+  const { name, capacity, messages } = channel;
+  if (capacity === 0) return `, but nobody ${kind === "send" ? "takes it" : "offers that"} on ${name}`;
+  if (kind === "send") return messages.length === capacity ? `, but ${name} is full` : "";
+  return messages.length === 0 ? `, but ${name} is empty` : `, but ${name} holds ${contentsText(channel)}`;
+}
+
+const WAITING = { send: "to send", receive: "to receive", condition: "for", other: "to execute" };
+
+/** Where each process is, and what it waits for. */
+export function stuckLines(processes: readonly ProcessState[], { colours }: Style): string[] {
+  const ordered = processes.toSorted((first, second) => Number(first.validEnd) - Number(second.validEnd));
+  const heads = ordered.map((process) => `${processLabel(process)} at ${fileAndLine(process.span)}`);
+  const width = Math.max(...heads.map((head) => head.length));
+  const entries = ordered.map(({ guards, validEnd }, index) => {
+    const head = `    ${heads[index].padEnd(width)}  `;
+    if (validEnd) return colours.dim(`${head}${guards[0]?.statement === "}" ? "has finished" : "may stop here"}`);
+    const waits = guards.map((guard) => `${WAITING[guard.kind]} ${colours.bold(plainLine(guard.statement))}${obstacle(guard)}`);
+    return `${head}waits ${atMost(waits, MOST.guards).join(`\n${" ".repeat(head.length)}   or `)}`;
+  });
+  return ["  Stuck:", ...atMost(entries, MOST.processes).map((entry) => (entry.startsWith("and ") ? `    ${entry}` : entry))];
+}

@@ -1,0 +1,112 @@
+// The report in pan's words, for the scripts that search its output.
+// All checks share one `errors:` line, so that a check that holds cannot answer for one that does not.
+import type { Counterexample } from "../verify/counterexample.js";
+import type { Statistics } from "../verify/explore.js";
+import { type CheckResult, overallVerdict, type Report } from "../verify/results.js";
+import { plainLine } from "./escape.js";
+import type { TrailFiles } from "./json.js";
+import { fileAndLine, processLabel } from "./style.js";
+
+export interface SummaryOptions {
+  readonly version: string;
+  readonly files: TrailFiles;
+  readonly fair?: boolean;
+  readonly ignoreAssertions?: boolean;
+  readonly ignoreEndStates?: boolean;
+  /** pan's `-n` */
+  readonly hideUnreached?: boolean;
+}
+
+function errorText({ name, property }: CheckResult, { violation: { kind, message }, trail }: Counterexample): string {
+  const asserted = /^assert(\(.*\)) fails$/.exec(message)?.[1];
+  if (asserted) return `assertion violated ${asserted}`;
+  switch (kind) {
+    case "assertion":
+    case "runtime-error":
+      return message;
+    case "invalid-end-state":
+      return "invalid end state";
+    case "trace":
+      return "event_trace error (no matching event)";
+    case "non-progress-cycle":
+      return "non-progress cycle";
+    case "acceptance-cycle":
+      return "acceptance cycle";
+    case "property":
+      if (trail.cycleStart !== undefined) return "acceptance cycle";
+      return property?.kind === "ltl" ? `assertion violated (ltl ${name})` : "end state in claim reached";
+  }
+}
+
+function errorLines({ checks }: Report, files: TrailFiles): string[] {
+  const errors = checks.flatMap((check) => check.counterexamples.map((counterexample) => ({ check, counterexample })));
+  return errors.flatMap(({ check, counterexample }, index) => {
+    const { trail, story, violation } = counterexample;
+    const [file, starved] = [files.get(trail), violation.starved?.map(processLabel).join(", ")];
+    return [
+      `pan:${index + 1}: ${plainLine(errorText(check, counterexample))} (at depth ${trail.cycleStart ?? story.length})`,
+      ...(starved ? [`pan: the cycle starves ${starved}; -f rules out unfair cycles`] : []),
+      ...(file ? [`pan: wrote ${plainLine(file)}`] : []),
+    ];
+  });
+}
+
+function scopeLines({ checks }: Report, { fair, ignoreAssertions, ignoreEndStates }: SummaryOptions): string[] {
+  const ran = (wanted: string): boolean => checks.some(({ name }) => name === wanted);
+  const claims = checks.filter(({ property }) => property).map(({ name }) => name);
+  const fairness = `+ (fairness ${fair ? "enabled" : "disabled"})`;
+  const inSafety = (ignored: boolean | undefined, flag: string): string =>
+    ignored ? `- (disabled by ${flag} flag)` : ran("safety") ? "+" : "- (not selected)";
+  return [
+    `\tnever claim         \t${claims.length > 0 ? `+ (${claims.join(", ")})` : "- (none specified)"}`,
+    `\tassertion violations\t${inSafety(ignoreAssertions, "-A")}`,
+    `\tacceptance   cycles \t${claims.length > 0 || ran("acceptance") ? fairness : "- (not selected)"}`,
+    ...(ran("progress") ? [`\tnon-progress cycles \t${fairness}`] : []),
+    `\tinvalid end states\t${inSafety(ignoreEndStates, "-E")}`,
+  ];
+}
+
+function unreachedLines({ checks, proctypes }: Report): string[] {
+  const unreached = checks.find((check) => check.unreached)?.unreached;
+  if (!unreached) return [];
+  return proctypes.flatMap(({ name, statements }) => {
+    const own = unreached.filter(({ proctype }) => proctype === name);
+    return [
+      name === "init" ? "unreached in init" : `unreached in proctype ${name}`,
+      ...own.map(({ span, statement }) => `\t${fileAndLine(span)}, "${statement === "}" ? "-end-" : plainLine(statement)}"`),
+      `\t(${own.length} of ${statements} states)`,
+    ];
+  });
+}
+
+export function panSummary(report: Report, options: SummaryOptions): string[] {
+  const { checks, warnings } = report;
+  const figures = (key: keyof Statistics): number[] => checks.map(({ statistics }) => statistics?.[key] ?? 0);
+  const most = (key: keyof Statistics): number => Math.max(...figures(key));
+  const sum = (key: keyof Statistics): number => figures(key).reduce((total, figure) => total + figure);
+  const count = (value: number): string => String(value).padStart(9);
+  const errors = overallVerdict(report) === "incomplete" ? "unknown" : checks.flatMap((check) => check.counterexamples).length;
+  return [
+    ...warnings.map(({ span, message }) => `spin: ${fileAndLine(span)}, warning: ${plainLine(message)}`),
+    ...errorLines(report, options.files),
+    ...checks.map(({ name, result, reason }) => `pan: check ${name}: ${result}${reason ? ` (${reason})` : ""}`),
+    "",
+    `(tspin ${options.version})`,
+    ...(overallVerdict(report) === "holds" ? [] : ["Warning: Search not completed"]),
+    "",
+    "Full statespace search for:",
+    ...scopeLines(report, options),
+    "",
+    `State-vector ${most("stateBytes")} byte, depth reached ${most("depth")}, errors: ${errors}`,
+    `${count(sum("states"))} states, stored`,
+    `${count(sum("matched"))} states, matched`,
+    `${count(sum("states") + sum("matched"))} transitions (= stored+matched)`,
+    "",
+    "Stats on memory usage (in Megabytes):",
+    `${(most("memoryBytes") / 2 ** 20).toFixed(3).padStart(9)}\ttotal actual memory usage`,
+    "",
+    ...(options.hideUnreached ? [] : unreachedLines(report)),
+    "",
+    `pan: elapsed time ${Number(sum("seconds").toFixed(2))} seconds`,
+  ];
+}

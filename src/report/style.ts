@@ -1,0 +1,73 @@
+// The pieces that all text for people is made of.
+import picocolors from "picocolors";
+import type { ProcessName } from "../run/describe.js";
+import { positionOf, type Span } from "../syntax/source.js";
+import { plainLine } from "./escape.js";
+
+export type Colours = ReturnType<typeof picocolors.createColors>;
+
+export interface Style {
+  readonly colours: Colours;
+  /** In characters. Lines are fitted to it where nothing is lost by that. */
+  readonly width: number;
+}
+
+/** Takes one line at a time, so that a long report needs no memory. */
+export type Printer = (line: string) => void;
+
+const DEFAULT_WIDTH = 110;
+const NARROWEST = 60;
+
+export function styleFor(coloured: boolean, width = DEFAULT_WIDTH): Style {
+  return { colours: picocolors.createColors(coloured), width: Math.max(width, NARROWEST) };
+}
+
+/** With commas. `Intl` would cost more to load than a small search takes. */
+export function grouped(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return power === 0 ? counted(bytes, "byte") : `${(bytes / 1024 ** power).toFixed(1)} ${"KMG"[power - 1]}iB`;
+}
+
+export function clipped(text: string, width: number): string {
+  return text.length <= width ? text : `${text.slice(0, width - 3)}...`;
+}
+
+/** Joins items with commas, and starts a new line where the next would not fit. */
+export function wrapped(items: readonly string[], width: number): string[] {
+  const lines: string[] = [];
+  for (const [index, item] of items.entries()) {
+    const text = index < items.length - 1 ? `${item},` : item;
+    if (index > 0 && lines[lines.length - 1].length + 1 + text.length <= width) lines[lines.length - 1] += ` ${text}`;
+    else lines.push(text);
+  }
+  return lines;
+}
+
+/** The first few items, and then how many more there are. */
+export function atMost(items: readonly string[], limit: number): readonly string[] {
+  return items.length <= limit + 1 ? items : [...items.slice(0, limit), `and ${grouped(items.length - limit)} more`];
+}
+
+/** As a remote reference names it: `user[2]`. */
+export function processLabel({ pid, proctype }: ProcessName): string {
+  return `${proctype}[${pid}]`;
+}
+
+/** As the user wrote it, on one line and without comments. */
+export function writtenText({ file, start, end }: Span): string {
+  const code = file.text.slice(start, end).replace(/("(?:[^"\\]|\\.)*")|\/\*.*?\*\/|\/\/[^\n]*/gs, "$1");
+  return plainLine(code.replace(/\s+/g, " "));
+}
+
+export function fileAndLine(span: Span): string {
+  const { file, line } = positionOf(span);
+  return `${plainLine(file)}:${line}`;
+}

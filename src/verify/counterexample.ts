@@ -1,0 +1,76 @@
+// Replays a trail, and keeps only what a report needs of it: a trail may have millions of steps.
+import type { Stepper } from "../engine/stepper.js";
+import type { Check } from "../run/checks.js";
+import { Describer, nameOf, type ProcessName, type Snapshot, type Step } from "../run/describe.js";
+import { type ReplayedStep, replayRun, type ViolationKind } from "../run/replay.js";
+import type { Trail } from "../run/trail.js";
+import type { Span } from "../syntax/source.js";
+
+export interface Violation {
+  readonly kind: ViolationKind;
+  readonly message: string;
+  readonly span?: Span;
+  /** On a cycle, the processes that could always move and never do. Weak fairness rules such a cycle out. */
+  readonly starved?: readonly ProcessName[];
+}
+
+/** The steps of a trail. They are worked out when they are asked for. */
+export interface Story {
+  readonly length: number;
+  /** Those that take a step, by pid. */
+  readonly processes: readonly ProcessName[];
+  /** All the steps of a short run. Of a long one, those at its start, at its end and where its cycle begins. */
+  excerpt(): Step[];
+  /** Executes the whole run again, in constant memory for the steps. */
+  forEachStep(visit: (step: Step) => void): void;
+  finalState(): Snapshot;
+}
+
+export interface Counterexample {
+  readonly violation: Violation;
+  readonly trail: Trail;
+  readonly story: Story;
+}
+
+const EXCERPT = { whole: 80, start: 12, aroundCycle: 8, end: 24 };
+
+function isInExcerpt(index: number, { steps, cycleStart = Number.NaN }: Trail): boolean {
+  if (steps.length <= EXCERPT.whole || index < EXCERPT.start || index >= steps.length - EXCERPT.end) return true;
+  return index >= cycleStart - EXCERPT.aroundCycle && index < cycleStart + EXCERPT.aroundCycle;
+}
+
+/** There is no violation if the steps lead to none, as those saved from a simulation may. */
+export function retell(
+  stepper: Stepper,
+  check: Check,
+  trail: Trail,
+): Omit<Counterexample, "violation"> & Partial<Counterexample> {
+  const kept: { readonly step: ReplayedStep; readonly number: number }[] = [];
+  const processes = new Map<number, ProcessName>();
+  const { proctypes } = stepper.system.model;
+  let length = 0;
+  const { violation, finalState } = replayRun(stepper, check, trail, (step) => {
+    length++;
+    if (isInExcerpt(step.index, trail)) kept.push({ step, number: length });
+    for (const process of step.participants) processes.set(process.pid * proctypes.length + process.proctype.id, nameOf(process));
+  });
+
+  let made: Describer | undefined;
+  const describer = (): Describer => {
+    made ??= new Describer(stepper.layout);
+    return made;
+  };
+  const describe = (step: ReplayedStep, number: number): Step =>
+    describer().step(step, number, step.index >= (trail.cycleStart ?? Number.POSITIVE_INFINITY));
+  const story: Story = {
+    length,
+    processes: [...processes.values()].sort((first, second) => first.pid - second.pid),
+    excerpt: () => kept.map(({ step, number }) => describe(step, number)),
+    forEachStep(visit) {
+      let number = 0;
+      replayRun(stepper, check, trail, (step) => visit(describe(step, ++number)));
+    },
+    finalState: () => describer().snapshot(finalState),
+  };
+  return { violation: violation && { ...violation, starved: violation.starved?.map(nameOf) }, trail, story };
+}
