@@ -23,12 +23,12 @@ bit boat;
 byte crossings;
 
 #define safe(f, r) ((r) == 0 || (r) >= (f))
+#define may_cross(f, r) (foxes[boat] >= f && rabbits[boat] >= r && safe(foxes[boat] - f, rabbits[boat] - r))
 
 /* Take f foxes and r rabbits to the other bank, if that is allowed. */
 inline cross(f, r) {
   d_step {
-    (crossings < MAX_CROSSINGS && foxes[boat] >= f && rabbits[boat] >= r &&
-     safe(foxes[boat] - f, rabbits[boat] - r));
+    may_cross(f, r) && crossings < MAX_CROSSINGS;
     foxes[boat] = foxes[boat] - f;
     rabbits[boat] = rabbits[boat] - r;
     boat = 1 - boat;

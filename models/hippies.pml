@@ -26,7 +26,7 @@ chan over  = [0] of { mtype, mtype };
 chan back  = [0] of { mtype, mtype };
 chan watch = [0] of { mtype, mtype };
 
-bool across[5];  /* indexed by name; names count from 1 */
+bool across[5];  /* indexed by name: Dan is 1, Cat 2, Bob 3 and Ann 4 */
 byte time;
 
 #define here(h) (across[h] == side)
