@@ -20,6 +20,7 @@ buildSync({
   target: "node20.19",
   alias: { "string-width": "./scripts/string-width.js" },
   legalComments: "external",
+  minifyWhitespace: true,
   define: { "import.meta.url": "bundleUrl" },
   banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
@@ -28,6 +29,8 @@ const model = resolve("scripts/warm-up.pml");
 const commands = [
   ["-a", model],
   ["-a", "--json", "--fair", "-DLARGE", model],
+  ["-t", model],
+  ["-n1", "-u100", "-p", model],
 ];
 const scratch = mkdtempSync(join(tmpdir(), "tspin-build-"));
 const warmUp = `require(${JSON.stringify(join(dist, "launch.cjs"))}).makeCache(${JSON.stringify(dist)}, ${JSON.stringify(commands)})`;

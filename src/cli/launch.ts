@@ -26,7 +26,12 @@ export async function launch(folder: string, args: readonly string[]): Promise<v
 
 /** The cache holds the functions that these command lines used. */
 export async function makeCache(folder: string, commands: readonly (readonly string[])[]): Promise<void> {
+  const { setFlagsFromString } = await import("node:v8");
+  // V8 would drop the code of functions that have not run lately, and start-up consists of those.
+  setFlagsFromString("--no-flush-bytecode");
   const { main, saveCache } = load(folder);
   for (const args of commands) await main(args);
+  // A cache only fits the flags that it was saved with.
+  setFlagsFromString("--flush-bytecode");
   saveCache();
 }

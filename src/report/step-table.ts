@@ -119,7 +119,7 @@ class StepTable {
     this.print(paint(`  ${`-- ${text} --`.padEnd(this.marginWidth + this.rules.length + "changes".length, "-")}`));
   }
 
-  /** The lines for the right-hand side of one action. The last action of a step gets those that are nobody's. */
+  /** The lines for the right-hand side of one action. In a rendezvous they go with the receiver. */
   private detailsOf({ actions, changes, output }: Step, action: StepAction): string[] {
     if (action !== actions[actions.length - 1]) return [];
     const limit = this.abridged ? MOST_DETAILS : Number.POSITIVE_INFINITY;

@@ -70,11 +70,12 @@ function statisticsLines({ states, matched, transitions, depth, stateBytes, memo
 /** A line of source is listed once, however often it is expanded. A process need not reach its closing brace. */
 function unreachedLines(unreached: readonly Unreached[], { width }: Style): string[] {
   const lines = new Map<string, Map<number, Span>>();
-  for (const { span } of unreached.filter(({ statement }) => statement !== "}")) {
+  const spans = unreached.filter(({ statement }) => statement !== "}").map(({ span }) => span);
+  for (const span of spans.sort((first, second) => first.start - second.start)) {
     const place = fileAndLine(span);
     lines.set(place, (lines.get(place) ?? new Map()).set(span.start, span));
   }
-  const entries = [...lines].map(([place, spans]) => `${place}: ${[...spans.values()].map(writtenText).join("; ")}`);
+  const entries = [...lines].map(([place, onLine]) => `${place}: ${[...onLine.values()].map(writtenText).join("; ")}`);
   const listed = atMost(entries, MOST_UNREACHED_LINES).map((entry) => clipped(`    ${entry}`, width));
   return entries.length === 0 ? [] : ["  Never reached:", ...listed];
 }

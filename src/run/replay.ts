@@ -35,6 +35,11 @@ export interface Replay {
   readonly finalState: State;
 }
 
+function isNamedBy(step: readonly number[], move: State): boolean {
+  const choices = choicesIn(move);
+  return choices.length === step.length && choices.every((choice, index) => choice === step[index]);
+}
+
 class Replayer {
   private readonly interpreter: Interpreter;
   /** The states between rounds: all of them for a claim, else those of the cycle. */
@@ -101,7 +106,7 @@ class Replayer {
       repeated.set(neglectedIn(interpreter.state), Header.neglected);
       interpreter.goTo(repeated);
     } else {
-      const move = interpreter.moves().find(({ state }) => choicesIn(state).join() === step.join());
+      const move = interpreter.moves().find(({ state }) => isNamedBy(step, state));
       if (!move) throw new UsageError(`step ${index + 1} of the trail is not executable`);
       this.onStep?.({ index, before: interpreter.state, move, participants: interpreter.participantsOf(move) });
       const fault = this.stepper.faultOf(move.state);
