@@ -2,7 +2,7 @@
 import { refuse } from "../syntax/diagnostic.js";
 import { printStatement } from "../syntax/print.js";
 import type { Span } from "../syntax/source.js";
-import type { Body, Declaration, Sequence, Statement } from "../syntax/tree.js";
+import type { Body, Declaration, Name, Sequence, Statement } from "../syntax/tree.js";
 import { type BasicStatement, refuseNonEvent, resolveAction, resolveClaimAction, resolveEvent, SKIP } from "./actions.js";
 import { type ScopeBuilder, statementOf } from "./declarations.js";
 import { banRun, type Environment } from "./environment.js";
@@ -219,25 +219,34 @@ class FlowBuilder {
     return { first: steps[0], last: steps[steps.length - 1], unnumbered: steps };
   }
 
-  private labelled({ label: name, statement, span }: Form<"labelled">, context: Context): Fragment {
+  private labelled(outermost: Form<"labelled">, context: Context): Fragment {
+    const names: Name[] = [];
+    let statement: Statement = outermost;
+    for (; statement.kind === "labelled"; statement = statement.statement) names.push(statement.label);
+    const { span } = statement;
     if (statement.kind === "unless") {
-      return this.unless({ ...statement, main: { kind: "labelled", span, label: name, statement: statement.main } }, context);
+      const main = names.reduceRight<Statement>(
+        (inner, label) => ({ kind: "labelled", span, label, statement: inner }),
+        statement.main,
+      );
+      return this.unless({ ...statement, main }, context);
     }
-    const mark = markOf(name.text);
-    let fragment = this.required(statement, context);
-    if (mark !== 0 && (statement.kind === "goto" || statement.kind === "break")) {
-      // A process never rests at a jump, so the label gets a step of its own.
-      const rest = this.step(SKIP, statement.span, printStatement(statement), context);
-      rest.next = fragment.first;
-      fragment = { first: rest, last: fragment.last, unnumbered: [...fragment.unnumbered, rest] };
-    }
+    const marks = names.reduce((all, { text }) => all | markOf(text), 0);
+    const fragment = this.required(statement, context);
     const node = fragment.head ?? fragment.first;
-    node.marks |= mark;
-    const labels = [
-      ...(statement.kind === "labelled" ? (fragment.labels ?? []) : []),
-      this.labels.define(name, node, context.labels),
-    ];
-    return { ...fragment, labels };
+    if (marks === 0 || node.form.kind !== "jump") {
+      node.marks |= marks;
+      return {
+        ...fragment,
+        labels: [...(fragment.labels ?? []), ...names.map((name) => this.labels.define(name, node, context.labels))],
+      };
+    }
+    // A process never rests at a jump, so the marks get a step of their own. As in SPIN, only the first label names it.
+    const rest = this.step(SKIP, span, node.form.text, context);
+    rest.next = node;
+    rest.marks = marks;
+    const labels = names.map((name, index) => this.labels.define(name, index === 0 ? rest : node, context.labels));
+    return { first: rest, last: node, unnumbered: [node, rest], labels };
   }
 
   private jump(statement: Form<"goto" | "else" | "break">, context: Context): FlowNode {
@@ -314,7 +323,8 @@ class FlowBuilder {
     entry.next = guarded.first;
     follow(guarded.last, exit);
     follow(handled.last, exit);
-    return { first: entry, last: exit, unnumbered: [...handled.unnumbered, ...guarded.unnumbered, entry, exit] };
+    const unnumbered = [...handled.unnumbered, ...guarded.unnumbered, entry, exit];
+    return { first: entry, last: exit, unnumbered, labels: guarded.labels };
   }
 
   /** The braces on either side of `unless` have no location of their own. */

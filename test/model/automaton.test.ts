@@ -193,6 +193,14 @@ describe("labels", () => {
     expect(tableOf("x = 1; end: goto a; a: x = 2")).toEqual(["1: x = 1 >3", "3e: goto a >4", "4: x = 2 >5"]);
   });
 
+  test("gives a jump with several labels one step, which the first label names", () => {
+    expect(tableOf("x = 1; end: inner: goto a; a: x = 2; goto inner")).toEqual(["1: x = 1 >3", "3e: goto a >4", "4: x = 2 >4"]);
+  });
+
+  test("marks the entry of a block that opens with a labelled unless", () => {
+    expect(tableOf("{ end: x == 1 unless x == 2 }")).toEqual(["5e: ^x == 2 >6 | x == 1 >6"]);
+  });
+
   test("marks the location after a labelled guard", () => {
     expect(tableOf("do :: end: x == 1; x = 2 :: x = 3 od")).toEqual(["2e: x = 2 >4", "4: x == 1 >2 | x = 3 >4"]);
   });
