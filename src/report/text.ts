@@ -143,7 +143,7 @@ class TextReport {
     const abridged = options.replayCommands !== undefined;
     const repeats = trail.cycleStart !== undefined;
     this.print("");
-    if (story.length === 0) this.print("  It happens in the initial state, before any step.");
+    if (story.length === 0) this.print("  No process takes a step.");
     printStepTable(story, { model: report.model, abridged, repeats }, style, this.print);
     this.print("");
 

@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { OPTION_LIST } from "../../src/cli/options.js";
+import { readRequest } from "../../src/cli/request.js";
+import { SAFE } from "./models.js";
+import { tspin } from "./tspin.js";
+
+const request = (line: string) => readRequest(line.split(" "));
+
+test.each([
+  ["-plgrc m", { steps: true, locals: true, globals: true, receives: true, columns: true }],
+  ["-n7 -u 250 -j3 m", { seed: 7, "max-steps": 250, skip: 3 }],
+  ["-DA m -D B=2 -DF(x)=x -Ilib -I more", { define: ["A", "B=2", "F(x)=x"], include: ["lib", "more"] }],
+  ["-DA=1 -DAB -UA m", { define: ["AB"] }],
+  ["-f -l -E -A -a m", { fair: true, progress: true, "ignore-end-states": true, "ignore-assertions": true }],
+  ["-f -1<x", { translate: "-1<x" }],
+  ["-a --memory 1.5G --timeout=2 --timeout 0.5 m", { memory: 1.5 * 2 ** 30, timeout: 0.5 }],
+  ["-a --check a --check b m", { check: ["a", "b"] }],
+  ["-m -run -q -c0 -Q2 -DMEMLIM=64 m", { "lose-messages": true, "max-errors": 0, timeout: 120, memory: 2 ** 26 }],
+])("%s", (line, given) => {
+  expect(request(line).given).toMatchObject(given);
+});
+
+test("buffer sizes have no effect", () => {
+  expect(request("-a -m100 -w20 m").given["lose-messages"]).toBeUndefined();
+});
+
+test("-DNP=3 is the model's, not pan's", () => {
+  expect(request("-run -DNP=3 m").given.progress).toBeUndefined();
+  expect(request("-run -DNP m").given).toMatchObject({ progress: true, define: ["NP"] });
+});
+
+test("any name can be a model's", () => {
+  expect(request("-a -- -a.pml").files).toEqual(["-a.pml"]);
+  expect(request("-a 007").files).toEqual(["007"]);
+});
+
+test.each([
+  ["-a --jsno m.pml", "unknown option --jsno; did you mean `--json`?"],
+  ["-a -fair m.pml", "did you mean `--fair`?"],
+  ["-Z m.pml", "unknown option -Z"],
+  ["-a --fair=no m.pml", "--fair takes no value"],
+  ["-a m.pml --check", "--check needs a value"],
+  ["-a --check nothing m.pml", "the model has safety, acceptance, progress"],
+  ["-a --threads 0 m.pml", '--threads needs a whole number from 1 up, not "0"'],
+  ["-a --timeout soon m.pml", "--timeout needs"],
+  ["-a --memory 12 m.pml", "--memory needs"],
+  ["-a --store bitstate m.pml", "--store bitstate is not available"],
+  ["-a --ctl AGp m.pml", "--ctl is not available"],
+  ["-a -p m.pml", "-p (--steps) belongs to simulation"],
+  ["-a -t m.pml", "-t (--replay) belongs to"],
+  ["--fair m.pml", "--fair belongs to verification"],
+  ["-a -f []p m.pml", "--ltl checks a formula"],
+  ["-a -Ulinux m.pml", "#undef linux"],
+  ["-run -p_permute m.pml", "pan's option -p_permute"],
+  ["-run -DBITSTATE m.pml", "-DBITSTATE asks for a lossy store"],
+  ["-a", "no model is named"],
+  ["-a .", "cannot read .: it is a folder"],
+  ["-a absent.pml", "cannot read absent.pml: no such file"],
+  ["-t m.pml", "there is no m.pml.trail"],
+  ["-t -k m.pml m.pml", "m.pml: this is not a tspin trail"],
+])("%s is refused", (line, message) => {
+  const { status, stdout, stderr } = tspin(line.split(" "), { "m.pml": SAFE });
+  expect(stderr).toContain(message);
+  expect([status, stdout, stderr.split("\n").length]).toEqual([2, "", 2]);
+});
+
+test("the help names every option", () => {
+  const { status, stdout } = tspin(["--help"]);
+  expect(status).toBe(0);
+  for (const [name] of OPTION_LIST) expect(stdout).toContain(`--${name} `);
+});
+
+test("-V prints the version", () => {
+  expect(tspin(["-V"]).stdout).toMatch(/^tspin \d+\.\d+\.\d+\n$/);
+});
