@@ -1,9 +1,61 @@
-import { UsageError } from "../run/load.js";
+// `tspin -t` with SPIN's flags.
+import type { State } from "../engine/stepper.js";
+import { violationLines } from "../report/run-ending.js";
+import { SpinSteps } from "../report/spin-steps.js";
+import { Interpreter } from "../run/interpreter.js";
+import { type ReplayedStep, replayRun } from "../run/replay.js";
+import { compileForTrail } from "../run/resume.js";
 import type { Trail } from "../run/trail.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import type { DisplayOptions } from "./display.js";
+import { EXIT } from "./exit-codes.js";
+import { Output, styleOf } from "./terminal.js";
+
+/** Ends a replay at the limit of `-u`. */
+class StepLimit extends Error {
+  constructor(readonly state: State) {
+    super();
+  }
+}
 
 /** Replays a trail in SPIN's formats, and gives the exit code. */
-export async function replayStepsCommand(_source: ReadOptions, _trail: Trail, _options: DisplayOptions): Promise<number> {
-  throw new UsageError("this replay is not available");
+export async function replayStepsCommand(source: ReadOptions, trail: Trail, options: DisplayOptions): Promise<number> {
+  const { stepper, own: check } = await compileForTrail(source, trail);
+  const output = new Output();
+  const printer = new SpinSteps(stepper.layout, options, (text) => output.write(text), true);
+  let number = 0;
+  let cycleStart = trail.cycleStart;
+  const markCycle = (index: number): void => {
+    if (cycleStart === undefined || index < cycleStart) return;
+    printer.cycleStart();
+    cycleStart = undefined;
+  };
+  const show = (step: ReplayedStep): void => {
+    if (number === options.maxSteps) throw new StepLimit(step.before);
+    markCycle(step.index);
+    number++;
+    // With no reader left, the rest still decides the exit code.
+    if (!output.closed) printer.step(step, number);
+  };
+
+  try {
+    printer.start(new Interpreter(stepper, check.rules).state);
+    const { violation, finalState } = replayRun(stepper, check, trail, show);
+    markCycle(trail.steps.length);
+    if (violation) printer.error(violation);
+    printer.line(`spin: trail ends after ${number} steps`);
+    printer.finish(finalState, number);
+    const verdict = violation
+      ? violationLines(violation, stepper.layout, finalState, source.path, styleOf())
+      : ["The trail ends without a violation."];
+    output.line(["", ...verdict].join("\n"));
+    return violation ? EXIT.violated : EXIT.incomplete;
+  } catch (error) {
+    if (!(error instanceof StepLimit)) throw error;
+    printer.stepLimit(number);
+    printer.finish(error.state, number);
+    return EXIT.incomplete;
+  } finally {
+    output.flush();
+  }
 }

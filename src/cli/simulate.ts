@@ -1,7 +1,25 @@
+// `tspin model.pml`.
+import { formatDiagnostic } from "../report/diagnostics.js";
+import { finishedText, violationLines } from "../report/run-ending.js";
+import { SpinSteps } from "../report/spin-steps.js";
+import { counted } from "../report/style.js";
 import { UsageError } from "../run/load.js";
+import type { Watcher } from "../run/random-walk.js";
+import { type RunOptions, Simulation, type StopReason, setUp } from "../run/simulation.js";
+import { stdinOf } from "../run/stdin.js";
 import type { Trail } from "../run/trail.js";
+import { Narrator } from "../run/values.js";
+import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import type { DisplayOptions } from "./display.js";
+import { positionOf, type Span } from "../syntax/source.js";
+import { truncationWarnings } from "../verify/results.js";
+import { type DisplayOptions, showsSteps } from "./display.js";
+import { EXIT } from "./exit-codes.js";
+import { trailName, writeTrailFile } from "./files.js";
+import { interactiveCommand } from "./interactive.js";
+import { saveSimulation } from "./simulation-trail.js";
+import { StandardInput } from "./standard-input.js";
+import { Output, STDERR, styleOf, writeError } from "./terminal.js";
 
 export interface SimulateCommandOptions extends DisplayOptions {
   readonly seed?: number;
@@ -12,7 +30,123 @@ export interface SimulateCommandOptions extends DisplayOptions {
   readonly trail?: Trail;
 }
 
+const EXIT_BY_REASON: Readonly<Record<StopReason, number>> = {
+  finished: EXIT.holds,
+  "step-limit": EXIT.holds,
+  violation: EXIT.violated,
+  interrupted: EXIT.incomplete,
+};
+
+async function runUntilInterrupted(
+  simulation: Simulation,
+  watcher: Watcher,
+  output: Output,
+  { maxSteps }: RunOptions,
+): Promise<StopReason> {
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort();
+  const onPause = (): void => {
+    output.flush();
+    if (output.closed) interrupt();
+  };
+  // A handler could not run while a read waits, and Ctrl-C would seem dead.
+  if (!stdinOf(simulation.setup.stepper.system.model)) process.once("SIGINT", interrupt);
+  try {
+    return await simulation.run(watcher, { maxSteps, signal: interruption.signal, onPause });
+  } finally {
+    process.off("SIGINT", interrupt);
+    output.flush();
+  }
+}
+
+function warningsOf({ setup: { stepper } }: Simulation): Diagnostic[] {
+  return [...stepper.system.model.warnings, ...truncationWarnings(stepper)];
+}
+
+function reasonText(stopped: StopReason, { setup, state }: Simulation): string {
+  if (stopped === "finished") return finishedText(setup.stepper.layout, state);
+  return { violation: "it met an error", "step-limit": "it reached the limit of -u", interrupted: "it was interrupted" }[stopped];
+}
+
+async function simulateAsText(simulation: Simulation, model: string, options: DisplayOptions, output: Output): Promise<number> {
+  const { layout } = simulation.setup.stepper;
+  const printer = new SpinSteps(layout, options, (text) => output.write(text));
+  const watcher: Watcher = {
+    hears: printer.hears,
+    everyStep: printer.everyStep,
+    see(step) {
+      printer.step(step, step.index + 1);
+      return !output.closed;
+    },
+  };
+  printer.start(simulation.state);
+  const stopped = await runUntilInterrupted(simulation, watcher, output, options);
+  if (output.closed && stopped !== "violation") return EXIT.holds;
+
+  const { state, length, seed } = simulation;
+  const fault = simulation.fault();
+  if (fault) printer.error(fault);
+  if (stopped === "step-limit") printer.stepLimit(length);
+  const isBlocked = stopped === "finished" ? layout.processCount.valueIn(state, 0) > 0 : fault?.kind === "invalid-end-state";
+  if (isBlocked) printer.line(options.noIndent ? "timeout" : "      timeout");
+  printer.finish(state, length);
+  if (fault) output.line(["", ...violationLines(fault, layout, state, model, styleOf())].join("\n"));
+  output.line(
+    `The simulation stopped after ${counted(length, "step")}: ${reasonText(stopped, simulation)}. Repeat it with -n${seed}.`,
+  );
+  output.flush();
+  if (fault) output.line(await saveSimulation(simulation, model, trailName(model)));
+  for (const warning of warningsOf(simulation))
+    writeError(`${formatDiagnostic(warning, "warning", styleOf(STDERR)).join("\n")}\n`);
+  return EXIT_BY_REASON[stopped];
+}
+
+/** The model's output is written as it comes, since it may not fit in a string. */
+async function simulateAsJson(simulation: Simulation, model: string, options: DisplayOptions, output: Output): Promise<number> {
+  const narrator = new Narrator(simulation.setup.stepper.layout);
+  const watcher: Watcher = {
+    hears: options.noPrint ? "nothing" : "prints",
+    everyStep: false,
+    see({ move }) {
+      for (const event of narrator.eventsOf(move.notes, move.state)) {
+        if (event.kind === "print") output.write(JSON.stringify(event.text).slice(1, -1));
+      }
+      return !output.closed;
+    },
+  };
+  output.write(JSON.stringify({ model, seed: simulation.seed, output: "" }).slice(0, -2));
+  const stopped = await runUntilInterrupted(simulation, watcher, output, options);
+  if (output.closed && stopped !== "violation") return EXIT.holds;
+
+  const placed = ({ span, ...rest }: { readonly span?: Span }): object => ({ ...rest, ...(span && positionOf(span)) });
+  const fault = simulation.fault();
+  const trail = fault && (await simulation.trail());
+  const ending = {
+    steps: simulation.length,
+    stopped,
+    violation: fault && placed(fault),
+    trail: trail && writeTrailFile(trailName(model), trail) ? trailName(model) : undefined,
+    warnings: warningsOf(simulation).map(placed),
+  };
+  output.line(`",${JSON.stringify(ending).slice(1)}`);
+  return EXIT_BY_REASON[stopped];
+}
+
 /** Gives the exit code. */
-export async function simulateCommand(_source: ReadOptions, _options: SimulateCommandOptions): Promise<number> {
-  throw new UsageError("simulation is not available");
+export async function simulateCommand(source: ReadOptions, options: SimulateCommandOptions): Promise<number> {
+  if (options.json && options.interactive) throw new UsageError("--json cannot go with -i");
+  if (options.json && showsSteps(options)) throw new UsageError("--json cannot go with the flags that print SPIN's step lines");
+  const output = new Output();
+  const input = new StandardInput();
+  const read = (): Uint8Array => {
+    output.flush();
+    return input.chunk();
+  };
+  try {
+    if (options.interactive) return await interactiveCommand(source, options, input, output);
+    const simulation = new Simulation(setUp(source, options.loseMessages, read), options.seed);
+    return await (options.json ? simulateAsJson : simulateAsText)(simulation, source.path, options, output);
+  } finally {
+    output.flush();
+  }
 }

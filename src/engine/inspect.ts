@@ -17,15 +17,20 @@ export interface ChannelContent {
   readonly messages: readonly (readonly number[])[];
 }
 
-export function processIn(layout: Layout, state: State, pid: number): ProcessView {
+/** `start` is where the state begins, if it lies in a larger array. */
+export function processIn(layout: Layout, state: State, pid: number, start = 0): ProcessView {
   const { code } = layout.units[0];
-  const at = code.valueIn(state, layout.frameOffsets[pid] / 4);
+  const at = code.valueIn(state, start + (layout.frameOffsets[pid] >> 2));
   const { proctype, firstCode } = layout.units[layout.system.proctypeByCode[at]];
   return { pid, proctype, location: proctype.locations[at - firstCode] };
 }
 
 export function processesIn(layout: Layout, state: State): ProcessView[] {
   return Array.from({ length: layout.processCount.valueIn(state, 0) }, (_, pid) => processIn(layout, state, pid));
+}
+
+export function priorityOf(layout: Layout, state: State, pid: number): number {
+  return layout.units[0].priority.valueIn(state, layout.frameOffsets[pid] / 4);
 }
 
 function scopeOf(layout: Layout, process?: ProcessView): readonly [ScopeLayout, firstWord: number] {

@@ -4,7 +4,7 @@ import { growTo, MAX_STATE_BYTES, newMemory } from "./addresses.js";
 import type { Layout } from "./layout/layout.js";
 import { Header, roomyLayout } from "./layout/roomy.js";
 import { LimitReached } from "./limit.js";
-import { type FaultKind, type FaultSite, SWITCH_NAMES, switchValue, Turn } from "./lower/target.js";
+import { type FaultKind, type FaultSite, Note, SWITCH_NAMES, switchValue, Turn } from "./lower/target.js";
 import { Marks } from "./marks.js";
 import { buildStepper } from "./stepper-module.js";
 import type { Rules, System } from "./system.js";
@@ -28,23 +28,32 @@ export interface HeardNote {
   readonly value: number;
 }
 
+export type Hearing = "nothing" | "prints" | "everything";
+
+const NO_NOTES: readonly HeardNote[] = [];
+
 /** Gives the moves of a state, one step each. Small searches, trails, replay and simulation all run on it. */
 export class Stepper {
   readonly layout: Layout;
   readonly marks: Marks;
   /** How many times it has been asked for moves, weighted by their size. */
   work = 0;
+  /** The whole memory. `expand` may replace it with a longer one. */
+  words: Int32Array;
   private readonly memory: WebAssembly.Memory;
   private readonly code: Exports;
   private readonly faults: readonly FaultSite[];
   private readonly input: number;
   private readonly output: number;
-  private words: Int32Array;
   private rules?: Rules;
-  private heard: (HeardNote & { readonly address: number })[] = [];
+  /** Four numbers for each note of the last expansion, so that a note on a move that is not taken allocates nothing. */
+  private readonly heard: number[] = [];
+  private heardLength = 0;
+  private hearing: Hearing = "nothing";
 
   constructor(readonly system: System) {
-    this.layout = roomyLayout(system);
+    // The turn of an atomic's holder gives the moves of one process alone, which a random walk asks for in any model.
+    this.layout = roomyLayout({ ...system, usesAtomic: true });
     const { module, faults } = buildStepper(this.layout);
     this.faults = faults;
     this.input = system.addresses.end;
@@ -53,8 +62,14 @@ export class Stepper {
     this.words = new Int32Array(this.memory.buffer);
     this.marks = new Marks(system, this.memory);
     system.tables.writeTo(this.memory);
+    let wanted = false;
     const note = (address: number, kind: number, statement: number, value: number): void => {
-      this.heard.push({ address, note: kind, statement: system.model.statements[statement], value });
+      if (kind !== Note.value) wanted = kind === Note.print || this.hearing === "everything";
+      if (!wanted) return;
+      this.heard[this.heardLength++] = address;
+      this.heard[this.heardLength++] = kind;
+      this.heard[this.heardLength++] = statement;
+      this.heard[this.heardLength++] = value;
     };
     this.code = instantiate(module, this.memory, { note });
   }
@@ -64,10 +79,11 @@ export class Stepper {
     this.rules = rules;
   }
 
-  private records(produce: Exports[string]): State[] {
-    let end: number;
+  /** Gives the address of the end of the records. */
+  private produce(producer: Exports[string], source: number, out: number): number {
+    this.heardLength = 0;
     try {
-      end = produce(this.input, this.output);
+      return producer(source, out);
     } catch (error) {
       if (!(error instanceof WebAssembly.RuntimeError)) throw error;
       // The only trap in this code is running out of room for the records.
@@ -75,9 +91,12 @@ export class Stepper {
       if (bytes >= MAX_MEMORY_BYTES) throw new LimitReached("the moves of one state need more than 1 GiB", { cause: error });
       growTo(this.memory, 2 * bytes);
       this.words = new Int32Array(this.memory.buffer);
-      this.heard = [];
-      return this.records(produce);
+      return this.produce(producer, source, out);
     }
+  }
+
+  private records(producer: Exports[string]): State[] {
+    const end = this.produce(producer, this.input, this.output);
     const all = this.words.slice(this.output / 4, end / 4);
     this.work += 1 + (all.length >> 8);
     const records: State[] = [];
@@ -94,9 +113,7 @@ export class Stepper {
 
   /** A copy of a state with the claim at this code, ready to be stored. */
   settle(rules: Rules, state: State, claimCode: number): State {
-    this.configure(rules);
-    const at = this.input / 4;
-    this.words.set(state, at);
+    const at = this.place(rules, state);
     this.words[at + Header.turn] = Turn.stored;
     this.code.settle(this.input, claimCode);
     return this.words.slice(at, at + state.length);
@@ -104,9 +121,7 @@ export class Stepper {
 
   /** Highest pid first, then in the order of the guards. The order is the same in every run. */
   moves(rules: Rules, state: State): State[] {
-    this.configure(rules);
-    const at = this.input / 4;
-    this.words.set(state, at);
+    const at = this.place(rules, state);
     if (state[Header.turn] === Turn.stored) {
       this.words[at + Header.turn] = rules.claim ? Turn.claim : Turn.everyone;
       this.words.fill(0, at + Header.neglected, at + Header.body);
@@ -116,11 +131,46 @@ export class Stepper {
 
   /** The moves, each with what it prints, sends and receives. */
   narratedMoves(rules: Rules, state: State): { readonly move: State; readonly notes: readonly HeardNote[] }[] {
-    this.heard = [];
-    this.code.listen(1);
+    this.listen("everything");
     const moves = this.moves(rules, state);
-    this.code.listen(0);
-    return moves.map((move) => ({ move, notes: this.heard.filter(({ address }) => address === this.output + move.byteOffset) }));
+    this.listen("nothing");
+    return moves.map((move) => ({ move, notes: this.notesAt((this.output + move.byteOffset) / 4) }));
+  }
+
+  listen(hearing: Hearing): void {
+    this.hearing = hearing;
+    this.code.listen(Number(hearing !== "nothing"));
+  }
+
+  /** Copies a state into `words` and gives its index. All from there up is the caller's, until it asks for other moves. */
+  place(rules: Rules, state: State): number {
+    this.configure(rules);
+    this.words.set(state, this.input / 4);
+    return this.input / 4;
+  }
+
+  /** Writes the moves of whoever has the turn in the state at `source` to `out`, and gives their end. All index `words`. */
+  expand(source: number, out: number): number {
+    return this.produce(this.code.step, source << 2, out << 2) >> 2;
+  }
+
+  /** What was heard of the move at this index of `words`. */
+  notesAt(move: number): readonly HeardNote[] {
+    const { heard } = this;
+    let notes: HeardNote[] | undefined;
+    for (let at = 0; at < this.heardLength; at += 4) {
+      if (heard[at] !== move << 2) continue;
+      notes ??= [];
+      notes.push({ note: heard[at + 1], statement: this.system.model.statements[heard[at + 2]], value: heard[at + 3] });
+    }
+    return notes ?? NO_NOTES;
+  }
+
+  /** A copy of a state with one more message in a global channel, which must have one field and room. */
+  feed(rules: Rules, state: State, channelId: number, value: number): State {
+    const at = this.place(rules, state);
+    this.code.feed(this.input, channelId, value);
+    return this.words.slice(at, at + state.length);
   }
 
   /** A move with a fault holds the state from before it. */

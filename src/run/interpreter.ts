@@ -1,9 +1,11 @@
 import { type ProcessView, processIn } from "../engine/inspect.js";
+import type { Layout } from "../engine/layout/layout.js";
 import { Header } from "../engine/layout/roomy.js";
 import { ACTOR_BITS, Actor, NO_PARTNER, Turn } from "../engine/lower/target.js";
 import type { HeardNote, State, Stepper } from "../engine/stepper.js";
 import type { Rules } from "../engine/system.js";
 import type { Transition } from "../model/model.js";
+import { Feeder, stdinOf } from "./stdin.js";
 
 const ACTOR_MASK = 2 ** ACTOR_BITS - 1;
 
@@ -17,20 +19,40 @@ export interface Participant extends ProcessView {
   readonly transition: Transition;
 }
 
+/** Whether it is a process's, and not the claim's or nobody's. */
+export function isProcessMove(mover: number): boolean {
+  return (mover & ACTOR_MASK) < Actor.claim;
+}
+
 /** How a trail names a move. It is empty for the moves of the claim and of nobody. */
 export function choicesOf(mover: number, partner: number): number[] {
-  if ((mover & ACTOR_MASK) >= Actor.claim) return [];
-  return (partner === NO_PARTNER ? [mover] : [mover, partner]).flatMap((word) => [word & ACTOR_MASK, word >> ACTOR_BITS]);
+  if (!isProcessMove(mover)) return [];
+  const own = [mover & ACTOR_MASK, mover >> ACTOR_BITS];
+  return partner === NO_PARTNER ? own : [...own, partner & ACTOR_MASK, partner >> ACTOR_BITS];
 }
 
 export function choicesIn(move: State): number[] {
   return choicesOf(move[Header.mover], move[Header.partner]);
 }
 
+function participant(layout: Layout, state: State, start: number, mover: number): Participant {
+  const { pid, proctype, location } = processIn(layout, state, mover & ACTOR_MASK, start);
+  return { pid, proctype, location, transition: location.transitions[mover >> ACTOR_BITS] };
+}
+
+/** Who takes part in a move from the state that begins at `start`: nobody, one process, or a sender and a receiver. */
+export function participantsIn(layout: Layout, state: State, start: number, mover: number, partner: number): Participant[] {
+  if (!isProcessMove(mover)) return [];
+  const first = participant(layout, state, start, mover);
+  return partner === NO_PARTNER ? [first] : [first, participant(layout, state, start, partner)];
+}
+
 /** Runs the processes one step at a time, without any claim. */
 export class Interpreter {
   state: State;
   readonly rules: Rules;
+  /** Present if the model reads `STDIN`. */
+  readonly feeder?: Feeder;
   private available?: readonly Move[];
 
   constructor(
@@ -38,7 +60,10 @@ export class Interpreter {
     rules: Rules,
   ) {
     this.rules = { ...rules, claim: undefined, stutter: false };
+    const stdin = stdinOf(stepper.system.model);
+    this.feeder = stdin && new Feeder(stepper, this.rules, stdin);
     this.state = stepper.initial(this.rules);
+    if (this.feeder && !this.state[Header.faultSite]) this.goTo(this.state);
   }
 
   /** Whether no process is in the middle of an atomic sequence. */
@@ -54,19 +79,15 @@ export class Interpreter {
 
   /** Where an atomic blocks, it gives up control at once. */
   goTo(state: State): void {
-    this.state = state;
+    this.state = this.feeder?.feed(state) ?? state;
     this.available = undefined;
     if (this.betweenRounds) return;
     const [first] = this.moves();
-    if (choicesIn(first.state).length === 0) this.goTo(first.state);
+    if (!isProcessMove(first.state[Header.mover])) this.goTo(first.state);
   }
 
-  /** Who takes part in a move from the current state: nobody, one process, or a sender and a receiver. */
+  /** Of a move from the current state. */
   participantsOf({ state }: Move): Participant[] {
-    const choices = choicesIn(state);
-    return Array.from({ length: choices.length / 2 }, (_, index) => {
-      const process = processIn(this.stepper.layout, this.state, choices[2 * index]);
-      return { ...process, transition: process.location.transitions[choices[2 * index + 1]] };
-    });
+    return participantsIn(this.stepper.layout, this.state, 0, state[Header.mover], state[Header.partner]);
   }
 }

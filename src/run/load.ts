@@ -2,6 +2,7 @@ import xxhash from "xxhash-wasm";
 import { buildModel } from "../model/build.js";
 import type { Model } from "../model/model.js";
 import { parseProgram, type ReadOptions } from "../syntax/parse.js";
+import { Input, withInput } from "./stdin.js";
 import type { Trail } from "./trail.js";
 
 /** A request that cannot be met, such as an unknown check or a trail of another model. */
@@ -21,7 +22,7 @@ export function loadModel(source: ReadOptions): LoadedModel {
 
 /** Reads the model as it was read when the trail was made. Throws a `UsageError` if it is not the same model. */
 export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<LoadedModel> {
-  const { defines = [], includePaths = [], formula, claimFile } = trail.options;
+  const { defines = [], includePaths = [], formula, claimFile, input } = trail.options;
   const loaded = loadModel({
     ...source,
     defines: [...defines, ...(source.defines ?? [])],
@@ -29,6 +30,7 @@ export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<L
     formula,
     claimFile,
   });
-  if ((await loaded.fingerprint()) === trail.fingerprint) return loaded;
+  if ((await loaded.fingerprint()) === trail.fingerprint)
+    return input ? { ...loaded, model: withInput(loaded.model, new Input(input)) } : loaded;
   throw new UsageError("the model has changed since this trail was made, or it is another model's; verify it again");
 }

@@ -16,6 +16,8 @@ export interface TrailOptions extends CheckOptions {
   readonly includePaths?: readonly string[];
   readonly formula?: string;
   readonly claimFile?: { readonly path: string; readonly text: string };
+  /** What a simulation read from `STDIN`: bytes, then -1 if it met the end. */
+  readonly input?: readonly number[];
 }
 
 export interface Run {
@@ -45,10 +47,11 @@ const isList = (value: unknown, test: (item: unknown) => boolean): value is unkn
 const isStep = (value: unknown): boolean =>
   value === "spin" || (isList(value, isCount) && (value.length === 2 || value.length === 4));
 
-function hasValidOptions({ defines = [], includePaths = [], formula = "", claimFile, ...flags }: Fields): boolean {
+function hasValidOptions({ defines = [], includePaths = [], formula = "", claimFile, input = [], ...flags }: Fields): boolean {
   const validClaim = claimFile === undefined || (isObject(claimFile) && isText(claimFile.path) && isText(claimFile.text));
   const validFlags = Object.values(flags).every((flag) => typeof flag === "boolean");
-  return isList(defines, isText) && isList(includePaths, isText) && isText(formula) && validClaim && validFlags;
+  const validInput = isList(input, (value) => value === -1 || (isCount(value) && Number(value) <= 0xff));
+  return isList(defines, isText) && validInput && isList(includePaths, isText) && isText(formula) && validClaim && validFlags;
 }
 
 function parseJson(text: string): unknown {

@@ -1,0 +1,61 @@
+// What interactive simulation shows: the state, the moves to choose from, and what a step did.
+import type { Snapshot, Step } from "../run/describe.js";
+import type { Participant } from "../run/interpreter.js";
+import { plain, plainLine } from "./escape.js";
+import { stateLines } from "./final-state.js";
+import { atMost, fileAndLine, processLabel, type Style, wrapped, writtenText } from "./style.js";
+
+const MOST_CHANGES = 24;
+const DETAIL_INDENT = "      ";
+
+function statementText({ transition: { action, statement } }: Participant): string {
+  if (action.kind === "exit") return "(ends)";
+  return action.kind === "d_step" ? writtenText(statement.span) : plainLine(statement.text);
+}
+
+function cellsOf(participant: Participant): [who: string, where: string, what: string] {
+  const { pid, proctype, transition } = participant;
+  return [processLabel({ pid, proctype: proctype.name }), fileAndLine(transition.statement.span), statementText(participant)];
+}
+
+export function currentStateLines(snapshot: Snapshot, style: Style): string[] {
+  return stateLines(snapshot, snapshot.processes, style).map((line) => line.replace("Final state:", "Values now: "));
+}
+
+/** A rendezvous takes two lines. `next` is the index of the move that a remembered run goes on with. */
+export function menuLines(moves: readonly (readonly Participant[])[], next: number, { colours }: Style): string[] {
+  const rows = moves.map((participants) => participants.map(cellsOf));
+  const [whoWidth, whereWidth] = [0, 1].map((column) =>
+    rows.flat().reduce((most, cells) => Math.max(most, cells[column].length), 0),
+  );
+  return rows.flatMap((row, index) =>
+    row.map(([who, where, what], part) => {
+      const lead = part > 0 ? "with" : `${index === next ? "> " : ""}${index + 1}:`;
+      return `${colours.bold(lead.padStart(7))} ${colours.cyan(who.padEnd(whoWidth))}  ${colours.dim(where.padEnd(whereWidth))}  ${what}`;
+    }),
+  );
+}
+
+export function takenLines(step: Step, participants: readonly Participant[], withOutput: boolean, style: Style): string[] {
+  const { bold, cyan, dim, yellow } = style.colours;
+  const label = `Step ${step.number}:`;
+  const actions = participants
+    .map(cellsOf)
+    .map(
+      ([who, where, what], part) =>
+        `${bold(part > 0 ? "with".padStart(label.length) : label)} ${cyan(who)}  ${dim(where)}  ${what}`,
+    );
+  const messages = step.actions.flatMap((action) =>
+    action.messages.map(
+      ({ direction, channel, fields }) => `${direction === "send" ? "sent" : "received"} [${fields}] on ${channel}`,
+    ),
+  );
+  const changes = step.changes.map(({ name, value, owner }) => `${owner ? `${processLabel(owner)}:` : ""}${name} = ${value}`);
+  const effects = wrapped(atMost([...messages, ...changes], MOST_CHANGES), style.width - DETAIL_INDENT.length);
+  const printed = withOutput && step.output ? plain(step.output).replace(/\n$/, "").split("\n") : [];
+  return [
+    ...actions,
+    ...effects.map((line) => DETAIL_INDENT + yellow(line)),
+    ...printed.map((line) => `${DETAIL_INDENT}${dim("|")} ${line}`),
+  ];
+}

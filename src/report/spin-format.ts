@@ -1,0 +1,29 @@
+// The pieces of SPIN's simulation output that step lines and the final state share.
+import type { ChannelContent, ProcessView } from "../engine/inspect.js";
+import type { Proctype, Variable } from "../model/model.js";
+import { cellName, channelName, formatContents, formatValue } from "../run/values.js";
+
+export function inColumn(number: number, width = 3): string {
+  return String(number).padStart(width);
+}
+
+export function spinName({ name }: Proctype): string {
+  return name === "init" ? ":init:" : name;
+}
+
+/** Such as `proc  0 (user:1)`. */
+export function processText({ pid, proctype }: ProcessView, priority: number): string {
+  return `proc ${inColumn(pid, 2)} (${spinName(proctype)}:${priority})`;
+}
+
+function ownerText(owner?: ProcessView): string {
+  return owner ? `${spinName(owner.proctype)}(${owner.pid}):` : "";
+}
+
+export function variableLine(variable: Variable, cell: number, value: number, owner?: ProcessView): string {
+  return `\t\t${ownerText(owner)}${cellName(variable, cell)} = ${formatValue(variable.type, value)}`;
+}
+
+export function queueLine(content: ChannelContent, owner?: ProcessView): string {
+  return `\t\tqueue ${content.id} (${ownerText(owner)}${channelName(content.channel)}): ${formatContents(content)}`;
+}

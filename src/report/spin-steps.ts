@@ -1,0 +1,224 @@
+// A run in SPIN's formats, which front ends and scripts parse.
+import { channelsIn, type ProcessView, priorityOf, processesIn, processIn, valuesIn } from "../engine/inspect.js";
+import type { Layout } from "../engine/layout/layout.js";
+import type { Hearing, State } from "../engine/stepper.js";
+import type { Scope, Transition } from "../model/model.js";
+import type { Participant } from "../run/interpreter.js";
+import type { ReplayedStep, Violation } from "../run/replay.js";
+import { changesBetween, channelName, formatMessage, type MessageEvent, Narrator, type StepEvent } from "../run/values.js";
+import { ColumnChart } from "./column-chart.js";
+import { plain, plainLine } from "./escape.js";
+import { inColumn, processText, queueLine, spinName, variableLine } from "./spin-format.js";
+import { fileAndLine, writtenText } from "./style.js";
+
+/** SPIN's flags that choose what is shown of each step. */
+export interface StepFlags {
+  /** `-p`: a line per step. */
+  readonly steps?: boolean;
+  /** `-g`: with `steps`, the globals that each changed. */
+  readonly globals?: boolean;
+  /** `-l`: the same for locals, which the final state then lists too. */
+  readonly locals?: boolean;
+  /** `-s` */
+  readonly sends?: boolean;
+  /** `-r` */
+  readonly receives?: boolean;
+  /** `-c`: a chart of the messages, with a column per process. */
+  readonly columns?: boolean;
+  /** `-T`: `printf` output is not indented by pid. */
+  readonly noIndent?: boolean;
+  /** `-b`: no `printf` output. */
+  readonly noPrint?: boolean;
+  /** `-jN`: the steps before this one are not shown, except for what they print. */
+  readonly skip?: number;
+}
+
+const INDENT = { first: 6, perPid: 4 };
+const RULE = "-------------";
+const NO_EVENTS: readonly StepEvent[] = [];
+
+export class SpinSteps {
+  /** What it needs to hear of a step, and whether it also needs the steps with nothing to hear. */
+  readonly hears: Hearing;
+  readonly everyStep: boolean;
+  private readonly narrator: Narrator;
+  private readonly chart?: ColumnChart;
+  /** A step line after its number, by pid and transition. */
+  private readonly stepTexts: Map<Transition, string>[] = [];
+  /** Whether the model's own output has left a line open. */
+  private midLine = false;
+  private created = 0;
+
+  /** SPIN words a few lines differently when it is `replaying`. */
+  constructor(
+    private readonly layout: Layout,
+    private readonly flags: StepFlags,
+    private readonly write: (text: string) => void,
+    private readonly replaying = false,
+  ) {
+    const { steps, globals, locals, sends, receives, columns, noPrint } = flags;
+    this.everyStep = Boolean(steps);
+    this.hears = (steps && (globals || locals)) || sends || receives || columns ? "everything" : noPrint ? "nothing" : "prints";
+    this.narrator = new Narrator(layout);
+    this.chart = columns ? new ColumnChart((text) => this.line(text)) : undefined;
+  }
+
+  /** Starts on a line of its own. */
+  line(text: string): void {
+    this.endLine();
+    this.write(`${text}\n`);
+  }
+
+  private endLine(): void {
+    if (this.midLine) this.write("\n");
+    this.midLine = false;
+  }
+
+  private who(process: ProcessView, state: State): string {
+    return processText(process, priorityOf(this.layout, state, process.pid));
+  }
+
+  start(initial: State): void {
+    for (const process of processesIn(this.layout, initial)) this.announce(process, 0, "proc  - (:root:)");
+  }
+
+  private announce(process: ProcessView, number: number, creator: string): void {
+    const name = spinName(process.proctype);
+    const shown = this.flags.steps && number >= (this.flags.skip ?? 0);
+    this.created++;
+    if (shown && number > 0) this.line(`Starting ${name} with pid ${process.pid}`);
+    if (this.chart) this.chart.addProcess(process);
+    else if (shown && !this.replaying)
+      this.line(`${inColumn(number)}:\t${creator} creates proc ${inColumn(process.pid, 2)} (${name})`);
+  }
+
+  step(step: ReplayedStep, number: number): void {
+    const { flags, layout } = this;
+    const { participants, move } = step;
+    if (layout.system.runnable.length > 0) this.announceCreated(step, number);
+    const events = move.notes.length > 0 ? this.narrator.eventsOf(move.notes, move.state) : NO_EVENTS;
+    if (number < (flags.skip ?? 0)) {
+      for (const event of events) if (event.kind === "print") this.print(event.text, participants[participants.length - 1].pid);
+      return;
+    }
+    if (participants.length === 1) this.act(step, number, participants[0], events);
+    else {
+      // The first event of a rendezvous is the send. All the others are the receiver's.
+      this.act(step, number, participants[0], events.slice(0, 1));
+      this.act(step, number, participants[1], events.slice(1));
+    }
+    if (flags.steps && (flags.globals || flags.locals)) this.showChanges(step, events);
+  }
+
+  private announceCreated({ before, move: { state }, participants }: ReplayedStep, number: number): void {
+    if (state.length <= before.length) return;
+    const { layout } = this;
+    const creator = this.who(participants[participants.length - 1], before);
+    for (const process of processesIn(layout, state).slice(layout.processCount.valueIn(before, 0))) {
+      this.announce(process, number, creator);
+    }
+  }
+
+  private act(step: ReplayedStep, number: number, actor: Participant, events: readonly StepEvent[]): void {
+    for (const event of events) {
+      if (event.kind === "print") this.print(event.text, actor.pid);
+      else if (this.chart) this.chart.addMessage(actor.pid, event);
+      else this.showMessage(step, number, actor, event);
+    }
+    if (!this.flags.steps) return;
+    this.endLine();
+    this.write(inColumn(number) + this.stepText(step, actor));
+  }
+
+  private stepText(step: ReplayedStep, actor: Participant): string {
+    const { pid, location, transition } = actor;
+    this.stepTexts[pid] ??= new Map();
+    const known = this.stepTexts[pid].get(transition);
+    if (known) return known;
+    const { span, text } = transition.statement;
+    const who = this.who(actor, step.before);
+    const exit = this.replaying ? ` proc ${pid} terminates` : `\t${who.padEnd(23)} terminates`;
+    const statement = `\t${who} ${fileAndLine(span)} (state ${location.number})\t[${plainLine(text)}]`;
+    // Joining gives a flat string, which is quicker to copy a million times than a tree of pieces.
+    const line = [":", transition.action.kind === "exit" ? exit : statement, "\n"].join("");
+    if (!this.layout.system.usesPriorities) this.stepTexts[pid].set(transition, line);
+    return line;
+  }
+
+  private print(text: string, pid: number): void {
+    if (this.flags.noPrint || text === "") return;
+    this.write((this.flags.noIndent ? "" : " ".repeat(INDENT.first + INDENT.perPid * pid)) + plain(text));
+    this.midLine = !text.endsWith("\n");
+  }
+
+  private showMessage(step: ReplayedStep, number: number, actor: Participant, event: MessageEvent): void {
+    const { kind, channel, channelId, values } = event;
+    if (!(kind === "send" ? this.flags.sends : this.flags.receives)) return;
+    const offered = kind === "send" && channel.type.capacity === 0;
+    const { span } = offered ? actor.transition.statement : event.statement;
+    const [verb, arrow] = kind === "send" ? [offered ? "Sent" : "Send", "->"] : ["Recv", "<-"];
+    const message = `${verb} ${formatMessage(channel.type, values)}\t${arrow} queue ${channelId} (${channelName(channel)})`;
+    this.line(`${inColumn(number)}:\t${this.who(actor, step.before)} ${fileAndLine(span)} ${message}`);
+  }
+
+  private showChanges({ before, move: { state } }: ReplayedStep, events: readonly StepEvent[]): void {
+    const { layout, flags } = this;
+    const isWanted = (local: boolean): boolean => Boolean(local ? flags.locals : flags.globals);
+    const used = events.flatMap((event) => (event.kind !== "print" && event.channel.type.capacity > 0 ? [event.channelId] : []));
+    for (const content of used.length > 0 ? channelsIn(layout, state) : []) {
+      const { id, owner } = content;
+      if (!used.includes(id) || !isWanted(owner !== undefined)) continue;
+      this.line(queueLine(content, owner === undefined ? undefined : processIn(layout, state, owner)));
+    }
+    for (const { variable, cell, value, process } of changesBetween(layout, before, state)) {
+      if (isWanted(process !== undefined)) this.line(variableLine(variable, cell, value, process));
+    }
+  }
+
+  cycleStart(): void {
+    this.line("  <<<<<START OF CYCLE>>>>>");
+  }
+
+  stepLimit(limit: number): void {
+    this.line(`${RULE}\ndepth-limit (-u${limit} steps) reached`);
+  }
+
+  /** SPIN has such a line only for the errors of one statement. */
+  error({ kind, message, span }: Violation): void {
+    if (!span || (kind !== "assertion" && kind !== "runtime-error")) return;
+    this.line(`spin: ${fileAndLine(span)}, Error: ${kind === "assertion" ? "assertion violated" : plainLine(message)}`);
+    if (kind === "assertion") this.line(`spin: text of failed assertion: ${writtenText(span)}`);
+  }
+
+  /** The end of a run. */
+  finish(state: State, number: number): void {
+    if (this.chart) this.line(`${RULE}\nfinal state:\n${RULE}`);
+    if (this.layout.processCount.valueIn(state, 0) > 0 || this.flags.globals) this.showState(state, number, this.flags.locals);
+    this.line(`${this.created} process${this.created === 1 ? "" : "es"} created`);
+  }
+
+  showState(state: State, number: number, withLocals?: boolean): void {
+    const { layout } = this;
+    const channels = channelsIn(layout, state);
+    const showScope = (scope: Scope, owner?: ProcessView): void => {
+      for (const content of channels) {
+        if (content.owner === owner?.pid && content.channel.type.capacity > 0) this.line(queueLine(content, owner));
+      }
+      const channelVariables = new Set(scope.channels.map(({ variable }) => variable));
+      for (const variable of scope.variables.filter((each) => !channelVariables.has(each))) {
+        for (const [cell, value] of valuesIn(layout, state, variable, owner).entries()) {
+          this.line(variableLine(variable, cell, value, owner));
+        }
+      }
+    };
+    const processes = processesIn(layout, state);
+    this.line(`#processes: ${processes.length}`);
+    showScope(layout.system.model.globals);
+    for (const process of processes.toReversed()) {
+      const { span, number: at, validEnd } = process.location;
+      const place = `${fileAndLine(span)} (state ${at})${validEnd ? " <valid end state>" : ""}`;
+      this.line(`${inColumn(number)}:\t${this.who(process, state)} ${place}`);
+      if (withLocals) showScope(process.proctype.locals, process);
+    }
+  }
+}
