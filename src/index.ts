@@ -14,6 +14,7 @@ export type {
 export { UsageError } from "./run/load.js";
 export type { ViolationKind } from "./run/replay.js";
 export { type SimulateOptions, type SimulationResult, type SimulationStep, simulate } from "./run/simulate.js";
+export type { StopReason } from "./run/simulation.js";
 export { formatTrail, parseTrail, type Trail } from "./run/trail.js";
 export { type Diagnostic, ModelError } from "./syntax/diagnostic.js";
 export type { ReadOptions } from "./syntax/parse.js";

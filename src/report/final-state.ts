@@ -1,7 +1,7 @@
 // The state that a run ends in, and why its processes cannot move.
 import type { ChannelState, Guard, ProcessState, Snapshot, VariableValues } from "../run/describe.js";
 import { plainLine } from "./escape.js";
-import { atMost, fileAndLine, processLabel, type Style, wrapped } from "./style.js";
+import { atMost, processLabel, type Style, shortLine, wrapped } from "./style.js";
 
 const MOST = { variables: 24, cells: 12, messages: 6, guards: 6, processes: 24 };
 
@@ -37,16 +37,18 @@ function obstacle({ kind, channel }: Guard): string {
 
 const WAITING = { send: "to send", receive: "to receive", condition: "for", other: "to execute" };
 
-/** Where each process is, and what it waits for. */
-export function stuckLines(processes: readonly ProcessState[], { colours }: Style): string[] {
+/** Where each process is, and what it waits for. Lines of the file `model` are given by their number alone. */
+export function stuckLines(processes: readonly ProcessState[], { colours }: Style, model = ""): string[] {
   const ordered = processes.toSorted((first, second) => Number(first.validEnd) - Number(second.validEnd));
-  const heads = ordered.map((process) => `${processLabel(process)} at ${fileAndLine(process.span)}`);
+  const heads = ordered.map(
+    (process) => `${processLabel(process)} at ${shortLine(process.span, model).replace(/^\d+$/, "line $&")}`,
+  );
   const width = Math.max(...heads.map((head) => head.length));
   const entries = ordered.map(({ guards, validEnd }, index) => {
     const head = `    ${heads[index].padEnd(width)}  `;
     if (validEnd) return colours.dim(`${head}${guards[0]?.statement === "}" ? "has finished" : "may stop here"}`);
     const waits = guards.map((guard) => `${WAITING[guard.kind]} ${colours.bold(plainLine(guard.statement))}${obstacle(guard)}`);
-    return `${head}waits ${atMost(waits, MOST.guards).join(`\n${" ".repeat(head.length)}   or `)}`;
+    return `${head}waits ${atMost(waits, MOST.guards, "").join(`\n${" ".repeat(head.length)}   or `)}`;
   });
-  return ["  Stuck:", ...atMost(entries, MOST.processes).map((entry) => (entry.startsWith("and ") ? `    ${entry}` : entry))];
+  return ["  Stuck:", ...atMost(entries, MOST.processes, "    and ")];
 }

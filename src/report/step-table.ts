@@ -1,10 +1,10 @@
 // A run as a table: a row per step, a column per process, and what changed on the right.
 // Only one process acts in a row, so its text may run on across the next columns, and the columns can be narrow.
 import type { Assignment, ProcessName, Step, StepAction } from "../run/describe.js";
-import { positionOf, type Span } from "../syntax/source.js";
+import type { Span } from "../syntax/source.js";
 import type { Story } from "../verify/counterexample.js";
 import { plainLine } from "./escape.js";
-import { atMost, clipped, counted, type Printer, processLabel, type Style, wrapped, writtenText } from "./style.js";
+import { atMost, clipped, counted, type Printer, processLabel, type Style, shortLine, wrapped, writtenText } from "./style.js";
 
 /** In characters. */
 const WIDTH = { column: 14, lastColumn: 16, changes: 24, statement: 48, dStep: 72 };
@@ -108,8 +108,7 @@ class StepTable {
   }
 
   private lineOf({ span }: StepAction): string {
-    const { file, line } = positionOf(span);
-    return file === this.options.model ? String(line) : `${plainLine(file.replace(/.*[\\/]/, ""))}:${line}`;
+    return shortLine(span, this.options.model);
   }
 
   private cellOf(step: Step, action: StepAction, clip: boolean): string {

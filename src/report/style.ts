@@ -52,8 +52,8 @@ export function wrapped(items: readonly string[], width: number): string[] {
 }
 
 /** The first few items, and then how many more there are. */
-export function atMost(items: readonly string[], limit: number): readonly string[] {
-  return items.length <= limit + 1 ? items : [...items.slice(0, limit), `and ${grouped(items.length - limit)} more`];
+export function atMost(items: readonly string[], limit: number, lead = "and "): readonly string[] {
+  return items.length <= limit + 1 ? items : [...items.slice(0, limit), `${lead}${grouped(items.length - limit)} more`];
 }
 
 /** As a remote reference names it: `user[2]`. */
@@ -65,6 +65,12 @@ export function processLabel({ pid, proctype }: ProcessName): string {
 export function writtenText({ file, start, end }: Span): string {
   const code = file.text.slice(start, end).replace(/("(?:[^"\\]|\\.)*")|\/\*.*?\*\/|\/\/[^\n]*/gs, "$1");
   return plainLine(code.replace(/\s+/g, " "));
+}
+
+/** Only the number for a line of the model itself, and with the file's bare name for any other. */
+export function shortLine(span: Span, model: string): string {
+  const { file, line } = positionOf(span);
+  return file === model ? String(line) : `${plainLine(file.replace(/.*[\\/]/, ""))}:${line}`;
 }
 
 export function fileAndLine(span: Span): string {

@@ -58,12 +58,12 @@ test("a deadlock says what each process waits for", async () => {
       if :: c[i]!6 :: c[0]?_ :: c[1]?4 :: r!1 :: go fi }
     active proctype B() { end: go }`);
   expect(report).toContain(`
-    A[0] at m.pml:3  waits to send c[i]!6, but c[1] is full
-                        or to receive c[0]?_, but c[0] is empty
-                        or to receive c[1]?4, but c[1] holds [5]
-                        or to send r!1, but nobody takes it on r
-                        or for go
-    B[1] at m.pml:4  may stop here`);
+    A[0] at line 3  waits to send c[i]!6, but c[1] is full
+                       or to receive c[0]?_, but c[0] is empty
+                       or to receive c[1]?4, but c[1] holds [5]
+                       or to send r!1, but nobody takes it on r
+                       or for go
+    B[1] at line 4  may stop here`);
 });
 
 test("dead code and a truncation in an inline show once", async () => {

@@ -1,0 +1,24 @@
+// The commands in the pages on the command line. In a transcript, `...` stands for lines that are left out.
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { argumentsOf, MODELS } from "../models/support.js";
+import { Scratch } from "./tspin.js";
+
+const PAGES = ["docs/command-line.md", "docs/coming-from-spin.md"];
+
+test.each(PAGES)("the transcripts in %s are true", (page) => {
+  const folder = new Scratch(MODELS);
+  for (const [, command, shown] of readFileSync(page, "utf8").matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)) {
+    const { stdout } = folder.tspin(argumentsOf(command));
+    for (const part of shown.split("...\n")) expect(stdout, command).toContain(part);
+  }
+});
+
+test.each(PAGES)("the commands in the tables of %s are accepted", (page) => {
+  const model = "bit x; init { x = 1; assert(!x) }\nltl p { [] !x }";
+  const folder = new Scratch({ "m.pml": model, "model.pml": model, "claim.pml": "never { skip }" });
+  const rows = readFileSync(page, "utf8").match(/^\|.*/gm)?.join("\n") ?? "";
+  for (const [, command] of rows.matchAll(/`(tspin [^`]+)`/g)) {
+    expect([0, 1], command).toContain(folder.tspin(argumentsOf(command)).status);
+  }
+});
