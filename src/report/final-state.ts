@@ -38,7 +38,7 @@ function obstacle({ kind, channel }: Guard): string {
 const WAITING = { send: "to send", receive: "to receive", condition: "for", other: "to execute" };
 
 /** Where each process is, and what it waits for. Lines of the file `model` are given by their number alone. */
-export function stuckLines(processes: readonly ProcessState[], { colours }: Style, model = ""): string[] {
+export function stuckLines(processes: readonly ProcessState[], model: string, { colours }: Style): string[] {
   const ordered = processes.toSorted((first, second) => Number(first.validEnd) - Number(second.validEnd));
   const heads = ordered.map(
     (process) => `${processLabel(process)} at ${shortLine(process.span, model).replace(/^\d+$/, "line $&")}`,

@@ -152,7 +152,7 @@ class TextReport {
     const failing = violation?.kind === "assertion" || violation?.kind === "runtime-error";
     const culprits = failing ? (story.excerpt().at(-1)?.actions ?? []) : [];
     const involved = state.processes.filter(({ pid, validEnd }) => (stuck ? !validEnd : culprits.some((c) => c.pid === pid)));
-    if (stuck) this.printAll(stuckLines(state.processes, style, report.model));
+    if (stuck) this.printAll(stuckLines(state.processes, report.model, style));
     this.printAll(stateLines(state, involved, style));
 
     const starved = violation?.starved?.map(processLabel) ?? [];
