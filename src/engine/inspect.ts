@@ -17,10 +17,9 @@ export interface ChannelContent {
   readonly messages: readonly (readonly number[])[];
 }
 
-/** `start` is where the state begins, if it lies in a larger array. */
-export function processIn(layout: Layout, state: State, pid: number, start = 0): ProcessView {
+export function processIn(layout: Layout, state: State, pid: number): ProcessView {
   const { code } = layout.units[0];
-  const at = code.valueIn(state, start + (layout.frameOffsets[pid] >> 2));
+  const at = code.valueIn(state, layout.frameOffsets[pid] / 4);
   const { proctype, firstCode } = layout.units[layout.system.proctypeByCode[at]];
   return { pid, proctype, location: proctype.locations[at - firstCode] };
 }

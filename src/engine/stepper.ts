@@ -1,6 +1,6 @@
 import type { Statement } from "../model/model.js";
 import type { Span } from "../syntax/source.js";
-import { growTo, MAX_STATE_BYTES, newMemory } from "./addresses.js";
+import { MAX_STATE_BYTES } from "./addresses.js";
 import type { Layout } from "./layout/layout.js";
 import { Header, roomyLayout } from "./layout/roomy.js";
 import { LimitReached } from "./limit.js";
@@ -8,7 +8,7 @@ import { type FaultKind, type FaultSite, Note, SWITCH_NAMES, switchValue, Turn }
 import { Marks } from "./marks.js";
 import { buildStepper } from "./stepper-module.js";
 import type { Rules, System } from "./system.js";
-import { type Exports, instantiate } from "./wasm/module.js";
+import { type Exports, growTo, instantiate, newMemory } from "./wasm/module.js";
 
 const MAX_MEMORY_BYTES = 2 ** 30;
 

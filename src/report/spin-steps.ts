@@ -34,6 +34,7 @@ export interface StepFlags {
 }
 
 const INDENT = { first: 6, perPid: 4 };
+const THOUSAND = 1000;
 const RULE = "-------------";
 const NO_EVENTS: readonly StepEvent[] = [];
 
@@ -45,6 +46,8 @@ export class SpinSteps {
   private readonly chart?: ColumnChart;
   /** A step line after its number, by pid and transition. */
   private readonly stepTexts: Map<Transition, string>[] = [];
+  private readonly lastDigits = new Array<string>(THOUSAND).fill("");
+  private readonly indents: string[] = [];
   /** Whether the model's own output has left a line open. */
   private midLine = false;
   private created = 0;
@@ -127,7 +130,15 @@ export class SpinSteps {
     }
     if (!this.flags.steps) return;
     this.endLine();
-    this.write(inColumn(number) + this.stepText(step, actor));
+    this.write(this.numberText(number) + this.stepText(step, actor));
+  }
+
+  /** Made from pieces that are kept, since converting a million different numbers would cost more than taking the steps. */
+  private numberText(number: number): string {
+    if (number < THOUSAND) return inColumn(number);
+    const rest = number % THOUSAND;
+    this.lastDigits[rest] ||= String(rest).padStart(3, "0");
+    return String((number - rest) / THOUSAND) + this.lastDigits[rest];
   }
 
   private stepText(step: ReplayedStep, actor: Participant): string {
@@ -147,7 +158,8 @@ export class SpinSteps {
 
   private print(text: string, pid: number): void {
     if (this.flags.noPrint || text === "") return;
-    this.write((this.flags.noIndent ? "" : " ".repeat(INDENT.first + INDENT.perPid * pid)) + plain(text));
+    this.indents[pid] ??= this.flags.noIndent ? "" : " ".repeat(INDENT.first + INDENT.perPid * pid);
+    this.write(this.indents[pid] + plain(text));
     this.midLine = !text.endsWith("\n");
   }
 

@@ -1,4 +1,5 @@
 import { type ProcessView, processIn } from "../engine/inspect.js";
+import { maskOf } from "../engine/layout/column.js";
 import type { Layout } from "../engine/layout/layout.js";
 import { Header } from "../engine/layout/roomy.js";
 import { ACTOR_BITS, Actor, NO_PARTNER, Turn } from "../engine/lower/target.js";
@@ -35,16 +36,39 @@ export function choicesIn(move: State): number[] {
   return choicesOf(move[Header.mover], move[Header.partner]);
 }
 
-function participant(layout: Layout, state: State, start: number, mover: number): Participant {
-  const { pid, proctype, location } = processIn(layout, state, mover & ACTOR_MASK, start);
-  return { pid, proctype, location, transition: location.transitions[mover >> ACTOR_BITS] };
-}
+/** Tells who takes part in a move. It remembers its answers, since a long run repeats a few moves. */
+export class ParticipantFinder {
+  /** By pid, the bits of its location, and the index of the guard. */
+  private readonly known: (readonly Participant[])[][][] = [];
+  private readonly codeOffset: number;
+  private readonly codeMask: number;
 
-/** Who takes part in a move from the state that begins at `start`: nobody, one process, or a sender and a receiver. */
-export function participantsIn(layout: Layout, state: State, start: number, mover: number, partner: number): Participant[] {
-  if (!isProcessMove(mover)) return [];
-  const first = participant(layout, state, start, mover);
-  return partner === NO_PARTNER ? [first] : [first, participant(layout, state, start, partner)];
+  constructor(private readonly layout: Layout) {
+    const code = layout.units.at(0)?.code;
+    [this.codeOffset, this.codeMask] = code?.flip(0, maskOf(code.width)) ?? [0, 0];
+  }
+
+  /** Nobody, one process, or a sender and a receiver. The state before the move begins at `start`. */
+  find(words: Int32Array, start: number, mover: number, partner: number): readonly Participant[] {
+    if (!isProcessMove(mover)) return [];
+    const first = this.alone(words, start, mover);
+    return partner === NO_PARTNER ? first : [first[0], this.alone(words, start, partner)[0]];
+  }
+
+  private alone(words: Int32Array, start: number, mover: number): readonly Participant[] {
+    const { layout, known } = this;
+    const pid = mover & ACTOR_MASK;
+    const guard = mover >> ACTOR_BITS;
+    const code = words[start + ((layout.frameOffsets[pid] + this.codeOffset) >> 2)] & this.codeMask;
+    known[pid] ??= [];
+    known[pid][code] ??= [];
+    const byGuard = known[pid][code];
+    if (!byGuard[guard]) {
+      const { proctype, location } = processIn(layout, words.subarray(start), pid);
+      byGuard[guard] = [{ pid, proctype, location, transition: location.transitions[guard] }];
+    }
+    return byGuard[guard];
+  }
 }
 
 /** Runs the processes one step at a time, without any claim. */
@@ -53,6 +77,7 @@ export class Interpreter {
   readonly rules: Rules;
   /** Present if the model reads `STDIN`. */
   readonly feeder?: Feeder;
+  private readonly finder: ParticipantFinder;
   private available?: readonly Move[];
 
   constructor(
@@ -60,6 +85,7 @@ export class Interpreter {
     rules: Rules,
   ) {
     this.rules = { ...rules, claim: undefined, stutter: false };
+    this.finder = new ParticipantFinder(stepper.layout);
     const stdin = stdinOf(stepper.system.model);
     this.feeder = stdin && new Feeder(stepper, this.rules, stdin);
     this.state = stepper.initial(this.rules);
@@ -87,7 +113,7 @@ export class Interpreter {
   }
 
   /** Of a move from the current state. */
-  participantsOf({ state }: Move): Participant[] {
-    return participantsIn(this.stepper.layout, this.state, 0, state[Header.mover], state[Header.partner]);
+  participantsOf({ state }: Move): readonly Participant[] {
+    return this.finder.find(this.state, 0, state[Header.mover], state[Header.partner]);
   }
 }

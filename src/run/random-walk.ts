@@ -2,7 +2,9 @@
 import { Header } from "../engine/layout/roomy.js";
 import { Turn } from "../engine/lower/target.js";
 import type { HeardNote, Hearing, State, Stepper } from "../engine/stepper.js";
-import { type Interpreter, isProcessMove, type Move, type Participant, participantsIn } from "./interpreter.js";
+import type { Model } from "../model/model.js";
+import { allTransitions } from "../model/traverse.js";
+import { type Interpreter, isProcessMove, type Move, type Participant, ParticipantFinder } from "./interpreter.js";
 import type { ReplayedStep } from "./replay.js";
 import type { StepLog } from "./step-log.js";
 
@@ -17,6 +19,10 @@ export interface Watcher {
   readonly everyStep: boolean;
   /** The step's states are only valid during the call. Gives whether to go on. */
   see(step: ReplayedStep): boolean;
+}
+
+function hasPrints({ proctypes }: Model): boolean {
+  return proctypes.some(({ locations }) => allTransitions(locations).some(({ action }) => action.kind === "print"));
 }
 
 function stateAt(words: Int32Array, start: number): State {
@@ -53,6 +59,8 @@ export class RandomWalk {
   /** With a fault, the move that has it. */
   failedMove?: State;
   private readonly stepper: Stepper;
+  private readonly hears: Hearing;
+  private readonly finder: ParticipantFinder;
 
   constructor(
     private readonly interpreter: Interpreter,
@@ -61,6 +69,9 @@ export class RandomWalk {
     private readonly watcher: Watcher,
   ) {
     this.stepper = interpreter.stepper;
+    this.finder = new ParticipantFinder(this.stepper.layout);
+    // Listening costs a call out of WebAssembly for every field of every message.
+    this.hears = watcher.hears === "prints" && !hasPrints(this.stepper.system.model) ? "nothing" : watcher.hears;
   }
 
   /** Goes on until the log has `limit` steps. How a run is split into calls does not change it. */
@@ -68,7 +79,7 @@ export class RandomWalk {
     const { interpreter, stepper, log } = this;
     while (log.length < limit && !this.halted) {
       const start = stepper.place(interpreter.rules, interpreter.state);
-      stepper.listen(this.watcher.hears);
+      stepper.listen(this.hears);
       let last: number;
       try {
         // Input is fed between walks.
@@ -144,7 +155,7 @@ export class RandomWalk {
   }
 
   private show(words: Int32Array, at: number, move: number, notes: readonly HeardNote[]): void {
-    const participants = participantsIn(this.stepper.layout, words, at, words[move + Header.mover], words[move + Header.partner]);
+    const participants = this.finder.find(words, at, words[move + Header.mover], words[move + Header.partner]);
     if (!this.watcher.see(new PassingStep(this.log.length - 1, participants, notes, words, at, move))) this.halted = "watcher";
   }
 }
