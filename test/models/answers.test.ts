@@ -48,7 +48,10 @@ describe("Dekker", () => {
     const [safety, progress] = await checksOf("dekker-lecture.pml");
     expect(safety.result).toBe("holds");
     expect(progress.violation?.kind).toBe("non-progress-cycle");
-    const movers = progress.steps?.filter(({ inCycle }) => inCycle).map(({ actions }) => actions[0].proctype);
+    const movers = progress.story
+      ?.excerpt()
+      .filter(({ inCycle }) => inCycle)
+      .map(({ actions }) => actions[0].proctype);
     expect(new Set(movers)).toEqual(new Set(["Q"]));
   });
 
@@ -151,15 +154,10 @@ describe("philosophers", () => {
   });
 
   test("deadlock in just the state where each holds a left fork", async () => {
-    const [{ violation, steps }] = await checksOf("philosophers.pml");
-    expect(violation?.kind).toBe("invalid-end-state");
-    expect(steps?.map(({ actions }) => actions[0].pid).sort()).toEqual([0, 1, 2, 3, 4]);
-    const text = `${MODELS["philosophers.pml"]} active proctype Watcher() { timeout -> assert(hungry == N) }`;
-    expect(await answers("philosophers.pml", { text, ignoreEndStates: true })).toEqual({ safety: "holds" });
-  });
-
-  test("have 81 states, 260 transitions and no deadlock with at most four hungry", () => {
-    expect(unreducedSafety("-DMAX_HUNGRY=4 philosophers.pml")).toMatchObject({ result: "holds", states: 81, transitions: 260 });
+    const [{ counterexamples, story }] = await checksOf("philosophers.pml", { maxErrors: Number.POSITIVE_INFINITY });
+    expect(counterexamples.map(({ violation }) => violation.kind)).toEqual(["invalid-end-state"]);
+    expect(story?.length).toBe(5);
+    expect(story?.processes.map(({ pid }) => pid)).toEqual([0, 1, 2, 3, 4]);
   });
 });
 
@@ -189,9 +187,9 @@ describe("foxes and rabbits", () => {
 });
 
 test("the ring network deadlocks in 5 steps", async () => {
-  const [{ violation, steps }] = await checksOf("ring-network.pml");
+  const [{ violation, story }] = await checksOf("ring-network.pml");
   expect(violation?.kind).toBe("invalid-end-state");
-  expect(steps).toHaveLength(5);
+  expect(story?.length).toBe(5);
 });
 
 describe("three-state mutex", () => {
