@@ -159,6 +159,10 @@ describe("philosophers", () => {
     expect(story?.length).toBe(5);
     expect(story?.processes.map(({ pid }) => pid)).toEqual([0, 1, 2, 3, 4]);
   });
+
+  test("have 81 states, 260 transitions and no deadlock with at most four hungry", () => {
+    expect(unreducedSafety("-DMAX_HUNGRY=4 philosophers.pml")).toMatchObject({ result: "holds", states: 81, transitions: 260 });
+  });
 });
 
 describe("foxes and rabbits", () => {
