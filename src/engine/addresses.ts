@@ -1,7 +1,7 @@
 import { MAX_PROCESSES, type Model } from "../model/model.js";
 
 const MEGABYTE = 2 ** 20;
-export const PAGE_BYTES = 2 ** 16;
+
 /** With every variable at its declared width. */
 export const MAX_STATE_BYTES = 8 * MEGABYTE;
 const TABLE_BYTES = 32 * MEGABYTE;
@@ -45,13 +45,4 @@ export function assignAddresses(model: Model, quantityKeys: number): Addresses {
     tables: take(TABLE_BYTES),
     end: take(0),
   };
-}
-
-export function growTo(memory: WebAssembly.Memory, bytes: number): void {
-  const missing = bytes - memory.buffer.byteLength;
-  if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
-}
-
-export function newMemory(bytes: number): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
 }

@@ -56,10 +56,12 @@ export class Marks {
   /** By pid. There are gaps where only a kernel has made a process. */
   processesSeen(): Proctype[][] {
     const { addresses, model } = this.system;
-    const flags = new Uint8Array(this.memory.buffer, addresses.processesSeen);
-    const slots = Array.from({ length: MAX_PROCESSES }, (_, pid) =>
-      model.proctypes.filter(({ id }) => flags[id * MAX_PROCESSES + pid]),
-    );
-    return slots.slice(0, slots.findLastIndex((seen) => seen.length > 0) + 1);
+    const flags = new Uint8Array(this.memory.buffer, addresses.processesSeen, MAX_PROCESSES * model.proctypes.length);
+    const slots: Proctype[][] = [];
+    for (let at = flags.indexOf(1); at >= 0; at = flags.indexOf(1, at + 1)) {
+      const pid = at % MAX_PROCESSES;
+      slots[pid] = [...(slots[pid] ?? []), model.proctypes[Math.floor(at / MAX_PROCESSES)]];
+    }
+    return Array.from(slots, (seen) => seen ?? []);
   }
 }

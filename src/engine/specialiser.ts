@@ -10,7 +10,8 @@ import type { State, Stepper } from "./stepper.js";
 import type { Rules } from "./system.js";
 import type { Tuning } from "./tuning.js";
 
-const LONGEST_WALK = 2000;
+const LONGEST_WALK = 500;
+const URGES = 32;
 const WALKING: Rules = { assertions: false, endStates: false, trace: false, stutter: false, fair: false };
 
 /** Keeps a kernel for one check that has room for every state that the stepper has produced. */
@@ -18,7 +19,8 @@ export class Specialiser {
   private readonly fitting: Fitting;
   private readonly random = seededRandom(1);
   private readonly converters = new Map<Layout, Map<Layout, WebAssembly.Module>>();
-  private kernel?: Kernel;
+  /** The newest. */
+  kernel?: Kernel;
 
   constructor(
     readonly stepper: Stepper,
@@ -42,9 +44,15 @@ export class Specialiser {
     const limit = stepper.work + this.tuning.scoutingWork;
     while (stepper.work < limit) {
       let state: State | undefined = starts[random(starts.length)];
+      // Favouring some processes fills channels and drives counters further than a fair walk does.
+      const urges = Array.from({ length: URGES }, () => 1 + random(4) ** 3);
+      const urgeOf = (move: State): number =>
+        move[Header.faultSite] === 0 ? urges[move[Header.mover] % URGES] * (1 + random(16)) : 0;
       for (let length = 0; state && length < LONGEST_WALK && stepper.work < limit; length++) {
-        const moves: State[] = stepper.moves(rules, state).filter((move) => move[Header.faultSite] === 0);
-        state = moves[random(moves.length)];
+        const moves: State[] = stepper.moves(rules, state);
+        const draws = moves.map(urgeOf);
+        const highest = draws.reduce((most, draw) => Math.max(most, draw), 1);
+        state = moves[draws.indexOf(highest)];
       }
     }
   }

@@ -2,7 +2,7 @@ import { Region, type StateGraph } from "../store/graph.js";
 import { type Counterexample, type Explorer, stemOf } from "./explorer.js";
 import { NestedSearch } from "./nested.js";
 
-const BATCH = 192;
+const MAX_BATCH = 512;
 
 /**
  * Expands states in batches, in the order of their numbers, so the store is also the queue.
@@ -11,7 +11,9 @@ const BATCH = 192;
 export class BreadthFirst implements Explorer {
   found?: Counterexample;
   private readonly nested?: NestedSearch;
-  private readonly batch = new Int32Array(BATCH);
+  private readonly batch = new Int32Array(MAX_BATCH);
+  /** Follows what the graph takes at once, since filling in more is wasted. */
+  private batchSize = MAX_BATCH;
   private next = 0;
   private nextRoot = 0;
   private level = 0;
@@ -61,7 +63,7 @@ export class BreadthFirst implements Explorer {
       this.levelEnd = graph.size;
     }
     const first = this.next;
-    const end = Math.min(this.levelEnd, first + BATCH);
+    const end = Math.min(this.levelEnd, first + this.batchSize);
     let count = 0;
     for (let state = first; state < end; state++) if (!nested || graph.regionOf(state) === Region.outside) batch[count++] = state;
     if (count === 0) {
@@ -71,6 +73,7 @@ export class BreadthFirst implements Explorer {
     const { count: done, status } = graph.expand(batch, count);
     if (status === "violation") this.found = { stem: stemOf(graph, batch[0]) };
     if (status === "partial") return Number.POSITIVE_INFINITY;
+    this.batchSize = done < count ? done : Math.min(MAX_BATCH, this.batchSize + 8);
     this.next = done === count ? end : batch[done];
     return done;
   }

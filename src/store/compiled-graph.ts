@@ -1,4 +1,3 @@
-import { newMemory } from "../engine/addresses.js";
 import { BUFFER_BYTES, type Buffers, buffersOf, type Kernel, MAX_SOURCES, MAX_SUCCESSORS } from "../engine/kernel.js";
 import type { Layout } from "../engine/layout/layout.js";
 import { Header } from "../engine/layout/roomy.js";
@@ -6,7 +5,7 @@ import { Marks } from "../engine/marks.js";
 import type { Outcome, Round } from "../engine/round.js";
 import type { Specialiser } from "../engine/specialiser.js";
 import type { State } from "../engine/stepper.js";
-import { type Exports, instantiate } from "../engine/wasm/module.js";
+import { type Exports, growTo, instantiate } from "../engine/wasm/module.js";
 import { type Convert, ExactStore } from "./exact-store.js";
 import type { Expansion } from "./graph.js";
 import { withRoom } from "./growing.js";
@@ -14,7 +13,6 @@ import { ModelGraph } from "./model-graph.js";
 
 /** How many choices within one round the kernel follows before it suspects a loop. */
 const FIRST_FORK_LIMIT = 4096;
-const RESULT_BYTES = 4 * MAX_SUCCESSORS;
 
 interface MutableExpansion extends Expansion {
   count: number;
@@ -23,32 +21,38 @@ interface MutableExpansion extends Expansion {
 /** Expands batches of packed states in a kernel. A state that makes the kernel trap goes to the stepper. */
 export class CompiledGraph extends ModelGraph {
   readonly marks: Marks;
-  private readonly memory: WebAssembly.Memory;
+
   private readonly buffers: Buffers;
   private readonly store: ExactStore;
   private readonly converters = new Map<WebAssembly.Module, Convert>();
-  private readonly batchLabels: Int32Array;
+  private readonly batch: MutableExpansion;
   private kernel: Kernel;
   private code: Exports;
   private forkLimit = FIRST_FORK_LIMIT;
   private regions = new Uint8Array(0);
-  private batch?: MutableExpansion;
 
-  /** `allowance` gives the bytes that it may use. */
+  /** It takes over `memory` from any earlier graph of the same model. `allowance` gives the bytes that it may use. */
   constructor(
     private readonly specialiser: Specialiser,
+    private readonly memory: WebAssembly.Memory,
     sample: readonly State[],
     allowance: () => number,
   ) {
     super(specialiser.stepper, specialiser.rules);
     const { system } = this.stepper;
     this.buffers = buffersOf(system);
-    this.memory = newMemory(this.buffers.end + 2 * RESULT_BYTES);
+    growTo(memory, this.buffers.end);
     this.marks = new Marks(system, this.memory);
     this.kernel = specialiser.kernelFor(sample);
     this.code = this.load(this.kernel.module);
     this.store = new ExactStore(this.memory, this.buffers.end, this.kernel.shape, allowance);
-    this.batchLabels = new Int32Array(this.fair ? MAX_SUCCESSORS : 0);
+    this.batch = {
+      count: 0,
+      ends: new Int32Array(memory.buffer, this.buffers.ends, MAX_SOURCES),
+      targets: new Int32Array(memory.buffer, this.store.results, MAX_SUCCESSORS),
+      labels: new Int32Array(this.fair ? MAX_SUCCESSORS : 0),
+      status: "complete",
+    };
     this.insertRoomy(specialiser.initial, 0);
   }
 
@@ -84,7 +88,16 @@ export class CompiledGraph extends ModelGraph {
     return convert;
   }
 
+  private adopt(kernel: Kernel): void {
+    if (kernel === this.kernel) return;
+    this.store.reshape(kernel.shape, this.converter(this.kernel.layout, kernel.layout), this.buffers.pending);
+    this.kernel = kernel;
+    this.code = this.load(kernel.module);
+  }
+
   expand(states: Int32Array, count: number): Expansion {
+    // What another graph of this check has met, this one will meet too, and converting only gets dearer.
+    this.adopt(this.specialiser.kernel ?? this.kernel);
     if (this.isUnfinished(states[0])) return this.expandByStepper(states[0]);
     const { buffers, store } = this;
     const offered = Math.min(count, MAX_SOURCES);
@@ -106,20 +119,10 @@ export class CompiledGraph extends ModelGraph {
     const before = store.size;
     store.insert(buffers.successors, successors);
     this.transitions += successors;
-    const batch = this.currentBatch();
+    const { batch } = this;
     batch.count = done;
     if (this.rules.cycles) this.readTrailers(batch, successors, before);
     return batch;
-  }
-
-  private currentBatch(): MutableExpansion {
-    // Growing the memory empties the views of it.
-    if (this.batch?.ends.length) return this.batch;
-    const { buffer } = this.memory;
-    const ends = new Int32Array(buffer, this.buffers.ends, MAX_SOURCES);
-    const targets = new Int32Array(buffer, this.store.results, MAX_SUCCESSORS);
-    this.batch = { count: 0, ends, targets, labels: this.batchLabels, status: "complete" };
-    return this.batch;
   }
 
   private readTrailers({ targets, labels }: Expansion, successors: number, firstNew: number): void {
@@ -159,12 +162,7 @@ export class CompiledGraph extends ModelGraph {
 
   protected add(outcomes: readonly Outcome[], parent: number, round: Round): Int32Array {
     if (round.failure) return new Int32Array(0);
-    const kernel = this.specialiser.kernelFor(outcomes.map(({ state }) => state));
-    if (kernel !== this.kernel) {
-      this.store.reshape(kernel.shape, this.converter(this.kernel.layout, kernel.layout), this.buffers.pending);
-      this.kernel = kernel;
-      this.code = this.load(kernel.module);
-    }
+    this.adopt(this.specialiser.kernelFor(outcomes.map(({ state }) => state)));
     // A round that was merely large is the kernel's work next time.
     if (round.finished && !round.loops) this.forkLimit = Math.max(this.forkLimit, 4 * round.forks.length);
     return Int32Array.from(outcomes, ({ state }) => this.insertRoomy(state, parent));

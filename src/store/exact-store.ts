@@ -1,13 +1,13 @@
-import { allocator, growTo } from "../engine/addresses.js";
+import { allocator } from "../engine/addresses.js";
 import { MAX_SUCCESSORS, type SuccessorShape } from "../engine/kernel.js";
 import { LimitReached } from "../engine/limit.js";
-import { type Exports, instantiate } from "../engine/wasm/module.js";
+import { type Exports, growTo, instantiate } from "../engine/wasm/module.js";
 import { buildTableCode, recordBytes } from "./table-code.js";
 
 const FIRST_ENTRIES = 2 ** 14;
 /** Up to here the table grows fourfold, as the memory hardly matters and every growth rehashes. */
 const SMALL_ENTRIES = 2 ** 22;
-const MAX_LOAD = 0.75;
+const MAX_LOAD = 0.8125;
 const REENTER_BATCH = 512;
 const ADDRESS_SPACE = 2 ** 32 - 2 ** 16;
 const WIDENING_BYTES = 2 ** 16;
@@ -28,8 +28,8 @@ export class ExactStore {
   private entries = FIRST_ENTRIES;
   private table = 0;
   private capacity = 0;
-  /** Memory from here up is still zero. */
-  private untouched: number;
+  private readonly places: number;
+  private readonly sink: number;
 
   constructor(
     private readonly memory: WebAssembly.Memory,
@@ -38,10 +38,12 @@ export class ExactStore {
     /** The bytes that it may use. */
     private readonly allowance: () => number,
   ) {
-    const take = allocator(start + 64);
+    const take = allocator(start);
+    this.sink = take(4);
+    this.places = take(4 * MAX_SUCCESSORS);
     this.results = take(4 * MAX_SUCCESSORS);
     this.arena = take(0);
-    this.untouched = this.arena;
+    growTo(memory, this.arena);
     this.words = new Int32Array(memory.buffer);
     this.code = this.compile();
   }
@@ -65,7 +67,14 @@ export class ExactStore {
   private compile(): Exports {
     const { stateWords, words } = this.shape;
     return instantiate(
-      buildTableCode({ stateWords, successorWords: words, arena: this.arena, results: this.results }),
+      buildTableCode({
+        stateWords,
+        successorWords: words,
+        arena: this.arena,
+        results: this.results,
+        places: this.places,
+        sink: this.sink,
+      }),
       this.memory,
     );
   }
@@ -79,14 +88,15 @@ export class ExactStore {
     if (capacity < states) throw new LimitReached("out of memory");
     const table = this.arena + Math.ceil((capacity * bytes) / 64) * 64;
     const end = table + 4 * entries;
+
     try {
       growTo(this.memory, end);
     } catch (error) {
       throw new LimitReached("out of memory", { cause: error });
     }
     this.words = new Int32Array(this.memory.buffer);
-    this.words.fill(0, table / 4, Math.min(end, this.untouched) / 4);
-    this.untouched = Math.max(this.untouched, end);
+    // Fresh pages are zero already, but reading one before writing to it would cost two page faults.
+    this.code.clear(table, 4 * entries);
     this.entries = entries;
     this.capacity = capacity;
     this.table = table;

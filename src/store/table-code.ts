@@ -1,10 +1,41 @@
 // The code of the exact store. A batch goes through it in passes, so that the cache misses of each pass overlap.
-import { type Effect, type Int, type Long, NOTHING } from "../engine/wasm/code.js";
-import { after, bind, block, forRange, jump, jumpIf, loop, type Mutable, mutable, steps, when } from "../engine/wasm/control.js";
-import { above, add, and, int, multiply, not, or, select, shiftLeft, subtract, xor } from "../engine/wasm/integers.js";
+import type { Effect, Int } from "../engine/wasm/code.js";
+import {
+  after,
+  bind,
+  bindAll,
+  block,
+  jump,
+  jumpIf,
+  loop,
+  type Mutable,
+  mutable,
+  repeatWhile,
+  steps,
+  times,
+  when,
+} from "../engine/wasm/control.js";
+import {
+  add,
+  and,
+  int,
+  multiply,
+  not,
+  notEqual,
+  or,
+  select,
+  shiftLeft,
+  shiftRightUnsigned,
+  subtract,
+  trailingZeros,
+  truth,
+  xor,
+} from "../engine/wasm/integers.js";
 import * as longs from "../engine/wasm/longs.js";
-import { copyWords, load, loadLong, store } from "../engine/wasm/memory.js";
+import { copyWords, load, loadLong, loadVector, store, VECTOR_BYTES, zeroBytes } from "../engine/wasm/memory.js";
 import { ModuleBuilder } from "../engine/wasm/module.js";
+import type { Vector } from "../engine/wasm/vectors.js";
+import * as vectors from "../engine/wasm/vectors.js";
 import { hashWords } from "./hash.js";
 
 export interface TableShape {
@@ -14,6 +45,10 @@ export interface TableShape {
   readonly arena: number;
   /** A word per successor: first its hash, then its number. */
   readonly results: number;
+  /** A word per successor: the address of its likely entry. */
+  readonly places: number;
+  /** A word that takes the writes that are not wanted. */
+  readonly sink: number;
 }
 
 /** A record is a state and the number of its parent. */
@@ -21,33 +56,33 @@ export function recordBytes(stateWords: number): number {
   return 4 * (stateWords + 1);
 }
 
-const UNROLLED_WORDS = 32;
+/** One cache line. */
+const BUCKET_ENTRIES = 16;
+/** Up to this width, copying a state that turns out to be old costs less than a mispredicted branch. */
+const BRANCHLESS_WORDS = 32;
 
-function sameWords(first: Int, second: Int, words: number): Int {
-  const difference = (left: Int, right: Int, offset: number): Long => longs.xor(loadLong(left, offset), loadLong(right, offset));
-  return mutable(
-    words & 1 ? longs.widen(xor(load(first, 4 * words - 4), load(second, 4 * words - 4))) : longs.long(0n),
-    (bits) => {
-      const pairs = words >> 1;
-      const compare =
-        words > UNROLLED_WORDS
-          ? forRange(0, pairs, (pair) =>
-              bits.set(longs.or(bits.value, difference(add(first, shiftLeft(pair, 3)), add(second, shiftLeft(pair, 3)), 0))),
-            )
-          : bits.set(
-              Array.from({ length: pairs }, (_, pair) => difference(first, second, 8 * pair)).reduce(
-                (a, b) => longs.or(a, b),
-                bits.value,
-              ),
-            );
-      return after(compare, longs.isZero(bits.value));
-    },
+function differs(first: Int, second: Int, words: number): Int {
+  if (words === 1) return notEqual(load(first), load(second));
+  const bytes = 4 * words;
+  if (bytes < VECTOR_BYTES) {
+    const bits = [...new Set([0, bytes - 8])].map((offset) => longs.xor(loadLong(first, offset), loadLong(second, offset)));
+    return not(longs.isZero(bits.reduce((left, right) => longs.or(left, right))));
+  }
+  const bitsAt = (offset: Int): Vector => vectors.xor(loadVector(add(first, offset)), loadVector(add(second, offset)));
+  // The last vector may overlap the one before it.
+  return mutable(bitsAt(int(bytes - VECTOR_BYTES)), (bits) =>
+    after(
+      times(Math.ceil(bytes / VECTOR_BYTES) - 1, (index) =>
+        bits.set(vectors.or(bits.value, bitsAt(multiply(index, VECTOR_BYTES)))),
+      ),
+      vectors.anyBitSet(bits.value),
+    ),
   );
 }
 
 /**
  * An entry is 0 if empty. Otherwise its bits under `mask` are a state's number plus one, and the rest are those of its hash.
- * The hash's bits under `mask` give the first place to probe.
+ * The hash's bits under `mask` give the first place to probe. Probing goes round that bucket, then round the next.
  */
 class TableCode {
   private readonly bytes: number;
@@ -60,12 +95,8 @@ class TableCode {
     this.bytes = recordBytes(shape.stateWords);
   }
 
-  private result(index: Int): Int {
-    return load(shiftLeft(index, 2), this.shape.results);
-  }
-
-  private place(position: Int): Int {
-    return add(this.table, shiftLeft(and(position, this.mask), 2));
+  private bucket(position: Int): Int {
+    return add(this.table, shiftLeft(and(and(position, this.mask), -BUCKET_ENTRIES), 2));
   }
 
   private record(number: Int): Int {
@@ -76,124 +107,147 @@ class TableCode {
     return or(and(hash, xor(this.mask, -1)), add(number, 1));
   }
 
-  private tagDiffers(entry: Int, hash: Int): Int {
-    return above(xor(entry, hash), this.mask);
-  }
-
-  hashAll(states: Int, stride: number, count: Int): Effect {
-    return forRange(0, count, (index) =>
-      bind(add(states, multiply(index, stride)), (state) =>
-        store(shiftLeft(index, 2), this.shape.results, longs.lowHalf(hashWords(state, this.shape.stateWords))),
+  /** `offset` is that of the state's word in `results` and `places`. */
+  private eachState(states: Int, stride: number, count: Int, body: (state: Int, offset: Int) => Effect): Effect {
+    return bind(shiftLeft(count, 2), (end) =>
+      mutable(states, (state) =>
+        mutable(int(0), (offset) =>
+          repeatWhile(notEqual(offset.value, end), () =>
+            steps(body(state.value, offset.value), state.set(add(state.value, stride)), offset.set(add(offset.value, 4))),
+          ),
+        ),
       ),
     );
   }
 
   /** WebAssembly has no prefetch, so this loads, and keeps a sum that stops the loads from being optimised away. */
-  private touchAll(count: Int, address: (hash: Int) => Int): Effect {
+  private touch(count: Int, address: (offset: Int) => Int): Effect {
     return mutable(int(0), (sum) =>
       steps(
-        forRange(0, count, (index) => bind(this.result(index), (hash) => sum.set(add(sum.value, load(address(hash)))))),
-        store(0, this.shape.results - 4, sum.value),
+        this.eachState(int(0), 0, count, (_, offset) => sum.set(add(sum.value, load(address(offset))))),
+        store(0, this.shape.sink, sum.value),
       ),
     );
   }
 
-  touchEntries(count: Int): Effect {
-    return this.touchAll(count, (hash) => this.place(hash));
+  /** A bit for each place in a bucket that is empty or has the hash's tag, in the order of probing. */
+  private candidates(bucket: Int, hash: Int, known: boolean): Int {
+    const tagBits = vectors.splat(xor(this.mask, -1));
+    return bindAll([tagBits, vectors.splat(and(hash, xor(this.mask, -1))), vectors.splat(int(0))], ([bits, tag, empty]) => {
+      const test = (entries: Vector): Vector => {
+        const isEmpty = vectors.equalLanes(entries, empty);
+        return known ? vectors.or(isEmpty, vectors.equalLanes(vectors.and(entries, bits), tag)) : isEmpty;
+      };
+      const lanes = vectors.laneBits([0, 1, 2, 3].map((part) => bind(loadVector(bucket, part * VECTOR_BYTES), test)));
+      return bind(lanes, (found) =>
+        and(shiftRightUnsigned(or(found, shiftLeft(found, BUCKET_ENTRIES)), and(hash, BUCKET_ENTRIES - 1)), 0xffff),
+      );
+    });
   }
 
-  touchRecords(count: Int): Effect {
-    return this.touchAll(count, (hash) =>
-      bind(load(this.place(hash)), (entry) =>
-        this.record(select(this.tagDiffers(entry, hash), 0, subtract(and(entry, this.mask), 1))),
+  private firstPlace(bucket: Int, hash: Int, candidates: Int): Int {
+    return add(bucket, shiftLeft(and(add(trailingZeros(candidates), hash), BUCKET_ENTRIES - 1), 2));
+  }
+
+  /**
+   * Hashes a batch and finds the likely place of each state. Only the last pass over a batch writes to the table, since
+   * a store to a computed address holds up the loads behind it. Unless the states may be `known`, only empty places count.
+   */
+  locate(states: Int, stride: number, count: Int, known: boolean): Effect {
+    const { results, places, stateWords } = this.shape;
+    const numberAt = (offset: Int): Int =>
+      bind(and(load(load(offset, places)), this.mask), (number) => subtract(number, truth(number)));
+    return steps(
+      this.eachState(states, stride, count, (state, offset) =>
+        store(offset, results, longs.lowHalf(hashWords(state, stateWords))),
       ),
-    );
-  }
-
-  private probe(hash: Int, atEntry: (entry: Int, stop: Effect) => Effect, atEmpty: (place: Int) => Effect): Effect {
-    return mutable(hash, (position) =>
-      block((done) =>
-        loop((again) =>
-          bind(this.place(position.value), (place) =>
-            bind(load(place), (entry) =>
-              steps(
-                when(not(entry), () => steps(atEmpty(place), jump(done))),
-                atEntry(entry, jump(done)),
-                position.set(add(position.value, 1)),
-                jump(again),
-              ),
-            ),
+      this.touch(count, (offset) => this.bucket(load(offset, results))),
+      this.eachState(int(0), 0, count, (_, offset) =>
+        bind(load(offset, results), (hash) =>
+          bind(this.bucket(hash), (bucket) =>
+            store(offset, places, this.firstPlace(bucket, hash, this.candidates(bucket, hash, known))),
           ),
         ),
       ),
+      known ? this.touch(count, (offset) => this.record(numberAt(offset))) : steps(),
     );
   }
 
-  insert(index: Int, successor: Int, size: Mutable): Effect {
-    const { stateWords, results } = this.shape;
-    const answer = (number: Int): Effect => store(shiftLeft(index, 2), results, number);
-    return bind(this.result(index), (hash) =>
-      this.probe(
-        hash,
-        (entry, stop) =>
-          block((miss) =>
-            steps(
-              jumpIf(this.tagDiffers(entry, hash), miss),
-              bind(subtract(and(entry, this.mask), 1), (number) =>
-                bind(this.record(number), (record) =>
-                  when(sameWords(record, successor, stateWords), () => steps(answer(number), stop)),
+  /** Tries the likely place, and failing that each candidate in turn, until `misses` gives 0. */
+  private probe(offset: Int, known: boolean, misses: (place: Int, hash: Int) => Int): Effect {
+    const everywhere = (hash: Int): Effect =>
+      mutable(hash, (position) =>
+        block((done) =>
+          loop((nextBucket) =>
+            bind(this.bucket(position.value), (bucket) =>
+              mutable(this.candidates(bucket, hash, known), (bits) =>
+                steps(
+                  repeatWhile(bits.value, () =>
+                    steps(
+                      jumpIf(not(bind(this.firstPlace(bucket, hash, bits.value), (place) => misses(place, hash))), done),
+                      bits.set(and(bits.value, subtract(bits.value, 1))),
+                    ),
+                  ),
+                  position.set(add(position.value, BUCKET_ENTRIES)),
+                  jump(nextBucket),
                 ),
               ),
             ),
           ),
-        (place) =>
-          steps(
-            copyWords(this.record(size.value), successor, stateWords + 1),
-            store(place, 0, this.entry(hash, size.value)),
-            answer(size.value),
-            size.set(add(size.value, 1)),
-          ),
-      ),
+        ),
+      );
+    return bindAll([load(offset, this.shape.results), load(offset, this.shape.places)], ([hash, likely]) =>
+      when(misses(likely, hash), () => everywhere(hash)),
+    );
+  }
+
+  insert(successors: Int, count: Int, size: Mutable): Effect {
+    const { stateWords, successorWords, results, sink } = this.shape;
+    // New and old states take the same path, as no processor could predict which comes next.
+    const claim = (successor: Int, offset: Int, place: Int, hash: Int): Int =>
+      bind(load(place), (entry) =>
+        bindAll([not(entry), select(entry, subtract(and(entry, this.mask), 1), size.value)], ([isNew, number]) => {
+          const append = copyWords(this.record(size.value), successor, stateWords + 1);
+          const writes = steps(
+            stateWords > BRANCHLESS_WORDS ? when(isNew, () => append) : append,
+            store(select(isNew, place, sink), 0, this.entry(hash, size.value)),
+            store(offset, results, number),
+            size.set(add(size.value, isNew)),
+          );
+          const verdict = bind(select(isNew, successor, this.record(number)), (record) => differs(record, successor, stateWords));
+          return bind(verdict, (missed) => after(writes, missed));
+        }),
+      );
+    return this.eachState(successors, 4 * successorWords, count, (successor, offset) =>
+      this.probe(offset, true, (place, hash) => claim(successor, offset, place, hash)),
     );
   }
 
   reenter(first: Int, count: Int): Effect {
+    const claim = (number: Int, place: Int, hash: Int): Int =>
+      bind(load(place), (entry) => after(store(place, 0, select(entry, entry, this.entry(hash, number))), entry));
     return steps(
-      bind(this.record(first), (records) => this.hashAll(records, this.bytes, count)),
-      this.touchEntries(count),
-      forRange(0, count, (index) =>
-        bind(this.result(index), (hash) =>
-          this.probe(
-            hash,
-            () => NOTHING,
-            (place) => store(place, 0, this.entry(hash, add(first, index))),
-          ),
-        ),
-      ),
+      bind(this.record(first), (records) => this.locate(records, this.bytes, count, false)),
+      this.eachState(first, 1, count, (number, offset) => this.probe(offset, false, (place, hash) => claim(number, place, hash))),
     );
   }
 }
 
-/** Exports `insert(table, mask, successors, count, size)`, which gives the new size, and `reenter(table, mask, first, count)`. */
+/** Exports `insert(table, mask, successors, count, size)`, which gives the new size, `reenter(table, mask, first, count)` and `clear(table, bytes)`. */
 export function buildTableCode(shape: TableShape): WebAssembly.Module {
   const module = new ModuleBuilder();
-  const stride = 4 * shape.successorWords;
-  module.export("insert", 5, "i32", (table, mask, successors, count, before) => {
-    const code = new TableCode(shape, table, mask);
-    return mutable(before, (size) =>
+  const locate = module.function("locate", 4, "none", (table, mask, successors, count) =>
+    new TableCode(shape, table, mask).locate(successors, 4 * shape.successorWords, count, true),
+  );
+  module.export("insert", 5, "i32", (table, mask, successors, count, before) =>
+    mutable(before, (size) =>
       after(
-        steps(
-          code.hashAll(successors, stride, count),
-          code.touchEntries(count),
-          code.touchRecords(count),
-          forRange(0, count, (index) =>
-            bind(add(successors, multiply(index, stride)), (successor) => code.insert(index, successor, size)),
-          ),
-        ),
+        steps(locate(table, mask, successors, count), new TableCode(shape, table, mask).insert(successors, count, size)),
         size.value,
       ),
-    );
-  });
+    ),
+  );
   module.export("reenter", 4, "none", (table, mask, first, count) => new TableCode(shape, table, mask).reenter(first, count));
+  module.export("clear", 2, "none", zeroBytes);
   return module.compile();
 }

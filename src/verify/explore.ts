@@ -3,6 +3,7 @@ import { LimitReached } from "../engine/limit.js";
 import { Specialiser } from "../engine/specialiser.js";
 import type { Stepper } from "../engine/stepper.js";
 import { DEFAULT_TUNING, type Tuning } from "../engine/tuning.js";
+import { newMemory } from "../engine/wasm/module.js";
 import type { Check } from "../run/checks.js";
 import { retrace } from "../run/retrace.js";
 import type { Run } from "../run/trail.js";
@@ -47,6 +48,15 @@ export interface Exploration {
   readonly counterexamples: readonly Run[];
   /** Why it stopped short, if it did. */
   readonly stopped?: string;
+}
+
+const memories = new WeakMap<Stepper, Record<"main" | "probe", WebAssembly.Memory>>();
+
+/** The checks of a model share these, as the garbage collector is in no hurry to free one. */
+function memoriesOf(stepper: Stepper): Record<"main" | "probe", WebAssembly.Memory> {
+  const pair = memories.get(stepper) ?? { main: newMemory(0), probe: newMemory(0) };
+  memories.set(stepper, pair);
+  return pair;
 }
 
 function probeBytes({ probe }: Search<ModelGraph>): number {
@@ -95,7 +105,15 @@ class CheckRun {
     const { stepper, check, small, collector, supervision } = this;
     const specialiser = new Specialiser(stepper, check.rules, small.states[0], this.tuning);
     const graphWithin = (othersBytes: () => number, ordered: boolean): ModelGraph =>
-      collector.watch(new CompiledGraph(specialiser, small.states, () => supervision.memoryBytes - othersBytes()), ordered);
+      collector.watch(
+        new CompiledGraph(
+          specialiser,
+          memoriesOf(stepper)[ordered ? "main" : "probe"],
+          small.states,
+          () => supervision.memoryBytes - othersBytes(),
+        ),
+        ordered,
+      );
     const main = graphWithin(() => probeBytes(this.search) + this.search.main.memoryBytes, true);
     return new Search(main, {
       seeksCycles: check.rules.cycles !== undefined,

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import wabt from "wabt";
 import { bind, both, choose, either } from "../../src/engine/wasm/control.js";
 import * as integers from "../../src/engine/wasm/integers.js";
-import { instantiate, ModuleBuilder } from "../../src/engine/wasm/module.js";
+import { instantiate, ModuleBuilder, newMemory } from "../../src/engine/wasm/module.js";
 
 const { int, within } = integers;
 const safeDivisor = (build) => (a, b) =>
@@ -56,7 +56,7 @@ const { tree } = fc.letrec((next) => ({
 }));
 
 test("generated arithmetic gives the right value, within its bounds", () => {
-  const memory = new WebAssembly.Memory({ initial: 0 });
+  const memory = newMemory(0);
   const property = fc.property(tree, input, input, (root, ...inputs) => {
     const expected = (node) => {
       if (!Array.isArray(node)) return typeof node === "string" ? inputs[node][1] : node;
@@ -87,7 +87,7 @@ test("an independent tool reads the encoding, and finds no check that the bounds
       () => integers.add(x, 300),
     ),
   );
-  const read = (await wabt()).readWasm(module.encode().slice(), { readDebugNames: true });
-  read.validate();
+  const read = (await wabt()).readWasm(module.encode().slice(), { readDebugNames: true, threads: true });
+  read.validate({ threads: true });
   expect(read.toText({}).replace(/\s+/g, " ")).toContain("local.get 0 i32.const 300 i32.add)");
 });

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import xxhash from "xxhash-wasm";
 import { seededRandom } from "../../src/engine/random.js";
-import { instantiate, ModuleBuilder } from "../../src/engine/wasm/module.js";
+import { instantiate, ModuleBuilder, newMemory } from "../../src/engine/wasm/module.js";
 import { hashWords } from "../../src/store/hash.js";
 
 test.each([...Array.from({ length: 26 }, (_, index) => index + 1), 71, 72, 1003])("%i words hash as in XXH64", async (words) => {
-  const memory = new WebAssembly.Memory({ initial: 1 });
+  const memory = newMemory(2 ** 16);
   const random = seededRandom(words);
   const bytes = new Uint8Array(memory.buffer, 12, 4 * words);
   bytes.set(bytes.map(() => random(256)));

@@ -1,26 +1,35 @@
-// Chooses a layout with room for the values and processes seen so far, and a margin that grows with each refit.
+// Chooses a layout with room for the values and processes seen so far. Margins grow with each surprise, which bounds the refits.
 import type { Proctype, Variable } from "../../model/model.js";
-import { allTransitions, writtenBy } from "../../model/traverse.js";
+import { allTransitions } from "../../model/traverse.js";
 import type { Marks } from "../marks.js";
 import type { Rules, System } from "../system.js";
 import { type Layout, layOut, type Plan } from "./layout.js";
 import type { Quantity, Range } from "./quantities.js";
-import { contains, rangeOfValue, roundUp, unite } from "./ranges.js";
+import { contains, roundUp, unite } from "./ranges.js";
 import { possibleSlots } from "./roomy.js";
+import { ValueFlow } from "./value-flow.js";
 
-/** After this many refits the sample has proved a poor guide, and every range gets a margin. */
-const TRUSTED_REFITS = 2;
+/** After this many surprises of one kind the sample has proved a poor guide, and everything of that kind gets a margin. */
+const TOLERATED_SURPRISES = 2;
 const NOTHING_SEEN: Range = { min: 0, max: 0 };
+
+type Slots = readonly (readonly Proctype[])[];
+
+/** What one refit has to go on. */
+interface Evidence {
+  readonly slots: Slots;
+  readonly specialised: boolean;
+  readonly overflowed: ReadonlySet<Quantity>;
+  readonly predicted: ReadonlyMap<Quantity, Range | undefined>;
+}
 
 export class Fitting {
   private granted = new Map<number, Range>();
-  private slots: readonly (readonly Proctype[])[] = [];
-  private refits = -1;
+  private slots: Slots = [];
+  private readonly surprises = { values: 0, lengths: 0, processes: 0 };
+  /** The extra bits that each quantity got when it last overflowed. */
   private readonly overflows = new Map<Quantity, number>();
-  /** The constants that the text assigns, reached or not. */
-  private readonly literals = new Map<Quantity, Range | undefined>();
-  /** The quantities that get other values too. */
-  private readonly computed: Set<Quantity>;
+  private readonly flow: ValueFlow;
   private readonly lengths: ReadonlySet<Quantity>;
   private readonly sizes: readonly number[];
 
@@ -31,26 +40,17 @@ export class Fitting {
     private readonly constants: ReadonlyMap<Variable, readonly number[]>,
     private readonly limits: { readonly slots: number; readonly specialisedTransitions: number },
   ) {
-    const { model, quantities } = system;
-    const transitions = model.proctypes.map(({ locations }) => allTransitions(locations));
-    this.sizes = transitions.map(({ length }) => length);
-    this.lengths = new Set(quantities.channels.map(({ length }) => length));
-    this.computed = new Set([quantities.last, ...quantities.channels.flatMap(({ fields }) => fields)]);
-    for (const { action } of transitions.flat()) {
-      for (const { id } of writtenBy(action)) {
-        const quantity = quantities.variables[id];
-        if (action.kind !== "assign" || action.value.kind !== "constant") this.computed.add(quantity);
-        else this.literals.set(quantity, unite(this.literals.get(quantity), rangeOfValue(quantity, action.value.value)));
-      }
-    }
+    this.flow = new ValueFlow(system);
+    this.sizes = system.model.proctypes.map(({ locations }) => allTransitions(locations).length);
+    this.lengths = new Set(system.quantities.channels.map(({ length }) => length));
   }
 
-  private keysOf({ key, perProcess }: Quantity, slots: number): number[] {
-    return perProcess ? Array.from({ length: slots }, (_, pid) => key + pid) : [key];
+  private keysOf({ key, perProcess }: Quantity, slots: Slots): number[] {
+    return perProcess ? slots.map((_, pid) => key + pid) : [key];
   }
 
   private overflowing(quantity: Quantity): boolean {
-    return this.keysOf(quantity, this.slots.length).some((key) => {
+    return this.keysOf(quantity, this.slots).some((key) => {
       const seen = this.marks.rangeSeen(key);
       return seen !== undefined && !contains(quantity, this.granted.get(key) ?? NOTHING_SEEN, seen);
     });
@@ -65,87 +65,99 @@ export class Fitting {
     return !this.lacksProcesses() && !this.system.quantities.all.some((quantity) => this.overflowing(quantity));
   }
 
-  private nextSlots(): (readonly Proctype[])[] {
+  private nextSlots(): Slots {
     const seen = this.marks.processesSeen();
-    const possible = possibleSlots(this.system).slice(0, this.limits.slots);
-    const surprised = this.refits > 0 && this.lacksProcesses();
+    const surprised = this.slots.length > 0 && this.lacksProcesses();
+    const surprises = surprised ? ++this.surprises.processes : 0;
     const grown = surprised && seen.length > this.slots.length;
-    const count = Math.max(this.slots.length, grown ? seen.length + Math.ceil(seen.length / 2) : seen.length);
-    return possible.slice(0, count).map((candidates, pid) => {
-      if (surprised && this.refits > TRUSTED_REFITS) return candidates;
-      // A process that turned up at one pid is likely to turn up at the next.
-      const nearby =
-        surprised || pid >= seen.length ? seen.slice(Math.max(0, Math.min(pid, seen.length) - 1), pid + 2) : [seen[pid]];
-      const likely = new Set([...(this.slots[pid] ?? []), ...nearby.flat()]);
-      const chosen = candidates.filter((proctype) => likely.has(proctype));
-      return chosen.length > 0 ? chosen : candidates;
-    });
+    const count = Math.max(this.slots.length, seen.length + (grown ? Math.ceil((seen.length * surprises) / 4) : 0));
+    return possibleSlots(this.system)
+      .slice(0, Math.min(count, this.limits.slots))
+      .map((candidates, pid) => {
+        if (surprises > TOLERATED_SURPRISES + 1) return candidates;
+        // A process that turned up at one pid is likely to turn up at the next.
+        const nearby = surprises > 1 ? seen.slice(Math.max(0, pid - 1), pid + 2).flat() : [];
+        const likely = new Set([...(this.slots[pid] ?? []), ...seen[Math.min(pid, seen.length - 1)], ...nearby]);
+        const chosen = candidates.filter((proctype) => likely.has(proctype));
+        return chosen.length > 0 ? chosen : candidates;
+      });
   }
 
-  private grant(quantity: Quantity, needed: Range, previous: Range | undefined, extraBits: number, slots: number): Range {
-    if (quantity === this.system.quantities.processCount) return { min: this.refits > 0 ? 0 : needed.min, max: slots };
-    if (this.lengths.has(quantity)) return { min: 0, max: needed.max + (extraBits > 0 ? Math.ceil((needed.max + 1) / 2) : 0) };
-    return roundUp(quantity, needed, extraBits, previous !== undefined && needed.min < previous.min);
+  private noteOverflows(): Set<Quantity> {
+    const { all, processCount } = this.system.quantities;
+    const overflowed = this.slots.length > 0 ? all.filter((quantity) => this.overflowing(quantity)) : [];
+    for (const quantity of overflowed) this.overflows.set(quantity, 2 * (this.overflows.get(quantity) ?? 0.5));
+    if (overflowed.some((quantity) => this.lengths.has(quantity))) this.surprises.lengths++;
+    if (overflowed.some((quantity) => !this.lengths.has(quantity) && quantity !== processCount)) this.surprises.values++;
+    return new Set(overflowed);
   }
 
-  private nextRanges(
-    slots: number,
-    specialised: boolean,
-    overflowed: ReadonlySet<Quantity>,
-    spareBits: number,
-  ): Map<number, Range> {
+  /** For a channel's length, the extra messages. Otherwise the extra bits. */
+  private marginOf(quantity: Quantity, { overflowed }: Evidence, spareBits: number): number {
+    const { values, lengths } = this.surprises;
+    const isLength = this.lengths.has(quantity);
+    if (overflowed.has(quantity)) return this.overflows.get(quantity) ?? 1;
+    // Where one channel fills further than the sample showed, others tend to.
+    if (isLength) return [...overflowed].some((other) => this.lengths.has(other)) && lengths > 1 ? 1 : 0;
+    if (!this.flow.computed.has(quantity)) return 0;
+    return spareBits + Number(overflowed.size > 0 && values > TOLERATED_SURPRISES);
+  }
+
+  private nextRanges(evidence: Evidence, spareBits: number): Map<number, Range> {
+    const { slots, specialised, overflowed, predicted } = evidence;
     const granted = new Map<number, Range>();
-    const distrusted = this.refits > TRUSTED_REFITS;
     for (const quantity of this.system.quantities.all) {
       const keys = this.keysOf(quantity, slots);
-      const needs = keys.map((key) => {
-        const [previous, seen] = [this.granted.get(key), this.marks.rangeSeen(key)];
-        return previous && seen && contains(quantity, previous, seen) ? previous : unite(previous, seen);
-      });
-      const pooled = needs.reduce(unite, undefined);
-      const shared = !specialised || distrusted || overflowed.has(quantity);
-      const margin = Number(distrusted && (this.computed.has(quantity) || this.lengths.has(quantity)));
-      const extraBits = overflowed.has(quantity)
-        ? (this.overflows.get(quantity) ?? 1)
-        : margin + (this.computed.has(quantity) ? spareBits : 0);
+      const including = (held: Range | undefined, more: Range | undefined): Range | undefined =>
+        held && more && contains(quantity, held, more) ? held : unite(held, more);
+      const needs = keys.map((key) => including(this.granted.get(key), this.marks.rangeSeen(key)));
+      const pooled = including(needs.reduce(unite, undefined), predicted.get(quantity));
+      const apart =
+        quantity.perProcess && specialised && !overflowed.has(quantity) && this.surprises.values <= TOLERATED_SURPRISES;
+      const margin = this.marginOf(quantity, evidence, apart ? 0 : spareBits);
       for (const [pid, key] of keys.entries()) {
         const previous = this.granted.get(key);
-        const own = (shared ? pooled : needs[pid]) ?? pooled;
-        const needed = (previous ? own : unite(own, this.literals.get(quantity))) ?? NOTHING_SEEN;
-        granted.set(key, this.grant(quantity, needed, previous, extraBits, slots));
+        const needed = (apart ? needs[pid] : undefined) ?? pooled ?? NOTHING_SEEN;
+        const isCount = quantity === this.system.quantities.processCount;
+        if (isCount) granted.set(key, { min: previous ? 0 : needed.min, max: slots.length });
+        else if (this.lengths.has(quantity)) granted.set(key, { min: 0, max: needed.max + margin });
+        else granted.set(key, roundUp(quantity, needed, margin, previous !== undefined && needed.min < previous.min));
       }
     }
     return granted;
   }
 
+  private layOutWith(evidence: Evidence, spareBits: number): { granted: Map<number, Range>; layout: Layout } {
+    const { system, rules } = this;
+    const granted = this.nextRanges(evidence, spareBits);
+    const firstCode = rules.claim?.firstCode ?? 0;
+    const plan: Plan = {
+      rangeOf: ({ key, perProcess }, pid = 0) => granted.get(perProcess ? key + pid : key) ?? NOTHING_SEEN,
+      slots: evidence.slots,
+      specialised: evidence.specialised,
+      constants: this.constants,
+      claimCodes: { min: firstCode, max: firstCode + (rules.claim?.automaton.locations.length ?? 1) - 1 },
+      followsTrace: rules.trace && system.model.trace !== undefined,
+      headerWords: 0,
+    };
+    return { granted, layout: layOut(system, plan) };
+  }
+
   /** A layout with room for every state of the last one, too. */
   refit(): Layout {
-    const { system, rules, sizes } = this;
-    this.refits++;
-    const overflowed = new Set(this.refits > 0 ? system.quantities.all.filter((quantity) => this.overflowing(quantity)) : []);
-    for (const quantity of overflowed) this.overflows.set(quantity, 2 * (this.overflows.get(quantity) ?? 0.5));
+    const overflowed = this.noteOverflows();
     const slots = this.nextSlots();
-    const total = (proctypes: readonly Proctype[]): number => proctypes.reduce((sum, { id }) => sum + sizes[id], 0);
-    // What counts is the code that sharing would save.
-    const specialised = total(slots.flat()) - total(system.model.proctypes) <= this.limits.specialisedTransitions;
-    const firstCode = rules.claim?.firstCode ?? 0;
-
-    const attempt = (spareBits: number): { granted: Map<number, Range>; layout: Layout } => {
-      const granted = this.nextRanges(slots.length, specialised, overflowed, spareBits);
-      const plan: Plan = {
-        rangeOf: ({ key, perProcess }, pid = 0) => granted.get(perProcess ? key + pid : key) ?? NOTHING_SEEN,
-        slots,
-        specialised,
-        constants: this.constants,
-        claimCodes: { min: firstCode, max: firstCode + (rules.claim?.automaton.locations.length ?? 1) - 1 },
-        followsTrace: rules.trace && system.model.trace !== undefined,
-        headerWords: 0,
-      };
-      return { granted, layout: layOut(system, plan) };
-    };
+    const total = (proctypes: readonly Proctype[]): number => proctypes.reduce((sum, { id }) => sum + this.sizes[id], 0);
+    const repeated = total(slots.flat()) - total(this.system.model.proctypes);
+    const predicted = this.flow.predict((quantity) =>
+      this.keysOf(quantity, slots)
+        .map((key) => this.marks.rangeSeen(key))
+        .reduce(unite, undefined),
+    );
+    const evidence = { slots, specialised: repeated <= this.limits.specialisedTransitions, overflowed, predicted };
     // A margin is free while the state takes no more words.
-    const tight = attempt(0);
-    const generous = attempt(1);
+    const tight = this.layOutWith(evidence, 0);
+    const generous = this.layOutWith(evidence, 1);
     const chosen = generous.layout.words <= tight.layout.words ? generous : tight;
     this.granted = chosen.granted;
     this.slots = slots;

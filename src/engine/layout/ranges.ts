@@ -12,20 +12,26 @@ export function contains({ type }: Quantity, granted: Range, needed: Range): boo
   return (granted.min === whole.min && granted.max === whole.max) || (granted.min <= needed.min && granted.max >= needed.max);
 }
 
-/** The range of one stored value, as the stepper would record it. */
-export function rangeOfValue({ type }: Quantity, value: number): Range | undefined {
-  const whole = rangeOfType(type);
-  if (value < whole.min || value > whole.max) return whole;
-  const seen = isByte(type) && value > 0xff - NEGATIVE_BYTES ? value - 0x100 : value;
-  return { min: seen, max: seen };
+/** The values that a quantity's ranges are made of. */
+function limitsOf({ type }: Quantity): Range {
+  return isByte(type) ? { min: -NEGATIVE_BYTES, max: 0xff - NEGATIVE_BYTES } : rangeOfType(type);
+}
+
+/** What the stepper would record for these values, leaving out those that would be truncated. */
+export function storedIn(quantity: Quantity, values: Range): Range | undefined {
+  const limits = limitsOf(quantity);
+  const shift = isByte(quantity.type) && values.min > limits.max ? 0x100 : 0;
+  const range = { min: Math.max(values.min - shift, limits.min), max: Math.min(values.max - shift, limits.max) };
+  return range.min <= range.max ? range : undefined;
 }
 
 /** All that fits in the bits for `needed` plus `extraBits`. The slack goes above it, unless it is `falling`. */
-export function roundUp({ type, cells }: Quantity, needed: Range, extraBits: number, falling: boolean): Range {
+export function roundUp(quantity: Quantity, needed: Range, extraBits: number, falling: boolean): Range {
+  const { type, cells } = quantity;
   const bits = cellWidth(Math.min(32, bitsFor(needed) + extraBits), cells);
   const whole = rangeOfType(type);
   if (bits >= type.bits) return whole;
-  const limits = isByte(type) ? { min: -NEGATIVE_BYTES, max: 0xff - NEGATIVE_BYTES } : whole;
+  const limits = limitsOf(quantity);
   const span = 2 ** bits - 1;
   // Starting at zero saves an addition on every read.
   const fromZero = needed.min >= 0 && needed.max <= span;

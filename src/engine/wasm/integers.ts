@@ -192,6 +192,10 @@ export function not(value: Int): Int {
   return computed([value, 0x45], value.pure, min, max);
 }
 
+export function trailingZeros(value: Int): Int {
+  return computed([value, 0x68], value.pure, 0, 32);
+}
+
 /** 0 or 1. */
 export function truth(value: Int): Int {
   return value.min >= 0 && value.max <= 1 ? value : notEqual(value, 0);

@@ -2,6 +2,7 @@
 import { Code, type Effect, type Int, type Long, unsignedBytes, type ValueType } from "./code.js";
 import { bindAll, sequence } from "./control.js";
 import { int, type Operand } from "./integers.js";
+import type { Vector } from "./vectors.js";
 
 export type AccessBits = 8 | 16 | 32;
 
@@ -30,12 +31,16 @@ export function loadLong(address: Int, offset = 0): Long {
   return wideLoad("i64", [0x29], address, offset);
 }
 
+export function loadVector(address: Int, offset = 0): Vector {
+  return wideLoad("v128", [0xfd, 0x00], address, offset);
+}
+
 export function storeLong(address: Int, offset: number, value: Long): Effect {
   return new Code("none", [address, value, 0x37, UNALIGNED, ...unsignedBytes(offset)]);
 }
 
 function copyVector(to: Int, from: Int, offset: number): Effect {
-  return new Code("none", [to, wideLoad("v128", [0xfd, 0x00], from, offset), 0xfd, 0x0b, UNALIGNED, ...unsignedBytes(offset)]);
+  return new Code("none", [to, loadVector(from, offset), 0xfd, 0x0b, UNALIGNED, ...unsignedBytes(offset)]);
 }
 
 export function copyBytes(to: Operand, from: Operand, bytes: Operand): Effect {

@@ -19,6 +19,9 @@ const END = 0x0b;
 const SECTION = { custom: 0, type: 1, import: 2, function: 3, global: 6, export: 7, code: 10 };
 const EXTERNAL = { function: 0, memory: 2 };
 const FUNCTION_NAMES = 1;
+const SHARED_WITH_MAXIMUM = 3;
+const PAGE_BYTES = 2 ** 16;
+const MAX_PAGES = 2 ** 16;
 
 class Bytes {
   private buffer = new Uint8Array(256);
@@ -193,7 +196,7 @@ export class ModuleBuilder {
     module.section(SECTION.import, [...this.imports, undefined], (out, signature, index) => {
       out.text("host");
       out.text(signature?.name ?? "memory");
-      out.append(signature ? [EXTERNAL.function, index] : [EXTERNAL.memory, 0, 0]);
+      out.append(signature ? [EXTERNAL.function, index] : [EXTERNAL.memory, SHARED_WITH_MAXIMUM, 0, ...unsignedBytes(MAX_PAGES)]);
     });
     module.section(SECTION.function, this.definitions, (out, _, index) => out.unsigned(this.imports.length + index));
     module.section(SECTION.global, [...this.globals], (out) => out.append([TYPE_CODES.i32, 1, 0x41, 0, END]));
@@ -237,6 +240,16 @@ function nameSection(signatures: readonly Signature[]): Uint8Array {
     out.text(name);
   });
   return section.content;
+}
+
+/** Shared, so that threads can use it, and because V8 then does not answer each growth with a full garbage collection. */
+export function newMemory(bytes: number): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES), maximum: MAX_PAGES, shared: true });
+}
+
+export function growTo(memory: WebAssembly.Memory, bytes: number): void {
+  const missing = bytes - memory.buffer.byteLength;
+  if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
 }
 
 export function instantiate(
