@@ -1,6 +1,6 @@
 // From a path of stored states to the steps between them.
 import { type Failure, movesOf, type Outcome, type Path, Round } from "../engine/round.js";
-import { neglectedIn, sameState } from "../engine/stepper.js";
+import { neglectedIn, type State, sameState } from "../engine/stepper.js";
 import type { Counterexample } from "../search/explorer.js";
 import type { ModelGraph } from "../store/model-graph.js";
 import { choicesOf } from "./interpreter.js";
@@ -15,22 +15,25 @@ function stepsOf(path: Path | undefined): TrailStep[] {
 }
 
 /** With a `label`, the edge must also neglect the same processes. */
-function stepsBetween(graph: ModelGraph, from: number, to: number, label?: number): TrailStep[] {
-  const target = graph.stateOf(to);
+function stepsBetween(graph: ModelGraph, from: State, to: State, label?: number): TrailStep[] {
   const fits = ({ state }: Outcome): boolean =>
-    sameState(state, target) && (label === undefined || !graph.fair || graph.labels.of(neglectedIn(state)) === label);
-  for (const round = new Round(graph.stepper, graph.rules, graph.stateOf(from), () => true); !round.finished; ) {
+    sameState(state, to) && (label === undefined || !graph.fair || graph.labels.of(neglectedIn(state)) === label);
+  for (const round = new Round(graph.stepper, graph.rules, from, () => true); !round.finished; ) {
     const outcome = round.advance(INSTALMENT).find(fits);
-    if (outcome) return [...stepsOf(outcome.path), ...(outcome.spins ? (["spin"] as const) : [])];
+    if (outcome) return outcome.spins ? [...stepsOf(outcome.path), "spin"] : stepsOf(outcome.path);
   }
   throw new Error("the stepper does not find a step that the search took");
 }
 
 /** Without a cycle, the run ends with the steps of `failure`, by default the one that stopped the search. */
 export function retrace(graph: ModelGraph, { stem, cycle }: Counterexample, failure?: Failure): Run {
-  const last = stem[stem.length - 1];
-  const steps = stem.slice(1).flatMap((state, index) => stepsBetween(graph, stem[index], state));
-  if (!cycle) return { steps: steps.concat(stepsOf((failure ?? graph.failures.get(last))?.path)) };
-  const round = cycle.flatMap(({ target, label }, index) => stepsBetween(graph, cycle[index - 1]?.target ?? last, target, label));
-  return { steps: steps.concat(round), cycleStart: steps.length };
+  let current = graph.stateOf(stem[0]);
+  const goTo = (state: number, label?: number): TrailStep[] => {
+    const from = current;
+    current = graph.stateOf(state);
+    return stepsBetween(graph, from, current, label);
+  };
+  const steps = stem.slice(1).flatMap((state) => goTo(state));
+  if (!cycle) return { steps: steps.concat(stepsOf((failure ?? graph.failures.get(stem[stem.length - 1]))?.path)) };
+  return { steps: steps.concat(cycle.flatMap(({ target, label }) => goTo(target, label))), cycleStart: steps.length };
 }
