@@ -1,5 +1,5 @@
 // Reading models and writing trails.
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { plainLine } from "../report/escape.js";
@@ -25,13 +25,14 @@ export function readText(path: string): string {
   try {
     return readFileSync(path, "utf8");
   } catch (error) {
-    throw new UsageError(`cannot read ${path}: ${causeOf(error)}`);
+    const hint = existsSync(`${path}.pml`) ? `; did you mean ${path}.pml?` : "";
+    throw new UsageError(`cannot read ${path}: ${causeOf(error)}${hint}`);
   }
 }
 
 /** Trails go to the current folder: `m.pml.trail`, then `m.pml.2.trail` and so on. */
-export function trailName(modelPath: string, number = 1): string {
-  return `${basename(modelPath)}${number === 1 ? "" : `.${number}`}.trail`;
+export function trailName(modelPath: string, tag: number | "kept" | "branch" = 1): string {
+  return `${basename(modelPath)}${tag === 1 ? "" : `.${tag}`}.trail`;
 }
 
 export function readTrailFile(name: string): Trail {

@@ -1,8 +1,9 @@
 // `tspin -i`: a dialogue in whole lines, so that it reads the same from a terminal and from a pipe.
 import { existsSync } from "node:fs";
 import { isatty } from "node:tty";
-import { currentStateLines, menuLines, takenLines } from "../report/choices.js";
+import { menuLines, takenLines } from "../report/choices.js";
 import { plainLine } from "../report/escape.js";
+import { stateLines } from "../report/final-state.js";
 import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { counted, grouped } from "../report/style.js";
@@ -115,7 +116,8 @@ class Session {
     const next = this.nextRemembered();
     const menu = moves.map((move) => simulation.preview(move).participants);
     this.print(["", style.colours.bold(length === 0 ? "At the start" : `After step ${grouped(length)}`)]);
-    this.print(currentStateLines(this.describer.snapshot(state), style));
+    const snapshot = this.describer.snapshot(state);
+    this.print(stateLines("Values now", snapshot, snapshot.processes, style));
     this.print(menuLines(menu, next ? moves.indexOf(next) : -1, style));
     if (fault) this.print(violationLines(fault, layout, state, this.model, style));
     else if (simulation.moves().length === 0) this.output.line(`The run is over: ${finishedText(layout, state)}.`);
@@ -206,7 +208,8 @@ class Session {
     return true;
   }
 
-  private async save(file: string = trailName(this.model)): Promise<false> {
+  /** By default, a run that has left a trail does not take its place. */
+  private async save(file: string = trailName(this.model, this.options.trail ? "branch" : 1)): Promise<false> {
     if (existsSync(file) && !file.endsWith(".trail"))
       return this.say(`${plainLine(file)} exists, and only a .trail file is replaced.`);
     const sentence = await saveSimulation(this.simulation, this.model, file);

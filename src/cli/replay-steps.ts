@@ -42,13 +42,13 @@ export async function replayStepsCommand(source: ReadOptions, trail: Trail, opti
     printer.start(new Interpreter(stepper, check.rules).state);
     const { violation, finalState } = replayRun(stepper, check, trail, show);
     markCycle(trail.steps.length);
-    if (violation) printer.error(violation);
+    const isTold = violation && printer.error(violation);
     printer.line(`spin: trail ends after ${number} steps`);
     printer.finish(finalState, number);
     const verdict = violation
       ? violationLines(violation, stepper.layout, finalState, source.path, styleOf())
       : ["The trail ends without a violation."];
-    output.line(["", ...verdict].join("\n"));
+    if (!isTold) output.line(["", ...verdict].join("\n"));
     return violation ? EXIT.violated : EXIT.incomplete;
   } catch (error) {
     if (!(error instanceof StepLimit)) throw error;

@@ -1,5 +1,6 @@
 // `tspin model.pml`.
 import { formatDiagnostic } from "../report/diagnostics.js";
+import { placed } from "../report/json.js";
 import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { counted } from "../report/style.js";
@@ -9,15 +10,13 @@ import { type RunOptions, Simulation, type StopReason, setUp } from "../run/simu
 import { stdinOf } from "../run/stdin.js";
 import type { Trail } from "../run/trail.js";
 import { Narrator } from "../run/values.js";
-import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import { positionOf, type Span } from "../syntax/source.js";
-import { truncationWarnings } from "../verify/results.js";
+import { warningsOf } from "../verify/results.js";
 import { type DisplayOptions, showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
-import { trailName, writeTrailFile } from "./files.js";
+import { trailName } from "./files.js";
 import { interactiveCommand } from "./interactive.js";
-import { saveSimulation } from "./simulation-trail.js";
+import { saveSimulation, writeSimulated } from "./simulation-trail.js";
 import { StandardInput } from "./standard-input.js";
 import { Output, STDERR, styleOf, writeError } from "./terminal.js";
 
@@ -59,13 +58,12 @@ async function runUntilInterrupted(
   }
 }
 
-function warningsOf({ setup: { stepper } }: Simulation): Diagnostic[] {
-  return [...stepper.system.model.warnings, ...truncationWarnings(stepper)];
-}
-
-function reasonText(stopped: StopReason, { setup, state }: Simulation): string {
-  if (stopped === "finished") return finishedText(setup.stepper.layout, state);
-  return { violation: "it met an error", "step-limit": "it reached the limit of -u", interrupted: "it was interrupted" }[stopped];
+/** SPIN's lines have told the limit of `-u` and the error already. */
+function closingText(stopped: StopReason, { setup, state, length, seed }: Simulation): string {
+  const steps = counted(length, "step");
+  if (stopped === "step-limit" || stopped === "violation") return `Repeat this run of ${steps} with -n${seed}.`;
+  const reason = stopped === "finished" ? finishedText(setup.stepper.layout, state) : "it was interrupted";
+  return `The simulation stopped after ${steps}: ${reason}. Repeat it with -n${seed}.`;
 }
 
 async function simulateAsText(simulation: Simulation, model: string, options: DisplayOptions, output: Output): Promise<number> {
@@ -83,20 +81,18 @@ async function simulateAsText(simulation: Simulation, model: string, options: Di
   const stopped = await runUntilInterrupted(simulation, watcher, output, options);
   if (output.closed && stopped !== "violation") return EXIT.holds;
 
-  const { state, length, seed } = simulation;
+  const { state, length } = simulation;
   const fault = simulation.fault();
-  if (fault) printer.error(fault);
+  const isTold = fault && printer.error(fault);
   if (stopped === "step-limit") printer.stepLimit(length);
   const isBlocked = stopped === "finished" ? layout.processCount.valueIn(state, 0) > 0 : fault?.kind === "invalid-end-state";
-  if (isBlocked) printer.line(options.noIndent ? "timeout" : "      timeout");
+  if (isBlocked) printer.line(`${options.noIndent ? "" : "      "}timeout (no process can move)`);
   printer.finish(state, length);
-  if (fault) output.line(["", ...violationLines(fault, layout, state, model, styleOf())].join("\n"));
-  output.line(
-    `The simulation stopped after ${counted(length, "step")}: ${reasonText(stopped, simulation)}. Repeat it with -n${seed}.`,
-  );
+  if (fault && !isTold) output.line(["", ...violationLines(fault, layout, state, model, styleOf())].join("\n"));
+  output.line(closingText(stopped, simulation));
   output.flush();
   if (fault) output.line(await saveSimulation(simulation, model, trailName(model)));
-  for (const warning of warningsOf(simulation))
+  for (const warning of warningsOf(simulation.setup.stepper))
     writeError(`${formatDiagnostic(warning, "warning", styleOf(STDERR)).join("\n")}\n`);
   return EXIT_BY_REASON[stopped];
 }
@@ -118,15 +114,14 @@ async function simulateAsJson(simulation: Simulation, model: string, options: Di
   const stopped = await runUntilInterrupted(simulation, watcher, output, options);
   if (output.closed && stopped !== "violation") return EXIT.holds;
 
-  const placed = ({ span, ...rest }: { readonly span?: Span }): object => ({ ...rest, ...(span && positionOf(span)) });
   const fault = simulation.fault();
   const trail = fault && (await simulation.trail());
   const ending = {
     steps: simulation.length,
     stopped,
     violation: fault && placed(fault),
-    trail: trail && writeTrailFile(trailName(model), trail) ? trailName(model) : undefined,
-    warnings: warningsOf(simulation).map(placed),
+    trail: trail && writeSimulated(trail, model) ? trailName(model) : undefined,
+    warnings: warningsOf(simulation.setup.stepper).map(placed),
   };
   output.line(`",${JSON.stringify(ending).slice(1)}`);
   return EXIT_BY_REASON[stopped];

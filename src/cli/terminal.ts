@@ -7,6 +7,7 @@ export const STDERR = 2;
 type Descriptor = typeof STDOUT | typeof STDERR;
 
 const BATCH_CHARACTERS = 1 << 16;
+const FEW_BYTES = 1 << 12;
 const RETRY_MILLISECONDS = 2;
 
 export function isTerminal(descriptor: Descriptor): boolean {
@@ -31,8 +32,8 @@ export function styleOf(descriptor: Descriptor = STDOUT): Style {
 }
 
 /** Whether anybody is still reading. */
-function writeFully(descriptor: Descriptor, text: string): boolean {
-  const bytes = Buffer.from(text);
+function writeFully(descriptor: Descriptor, text: string | Uint8Array): boolean {
+  const bytes = typeof text === "string" ? Buffer.from(text) : text;
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);
@@ -55,6 +56,15 @@ export class Output {
   write(text: string): void {
     this.pending += text;
     if (this.pending.length >= BATCH_CHARACTERS) this.flush();
+  }
+
+  /** Whole characters in UTF-8. A few bytes are not worth a system call. */
+  writeBytes(bytes: Uint8Array): void {
+    if (bytes.length < FEW_BYTES) this.write(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString());
+    else {
+      this.flush();
+      this.closed ||= !writeFully(STDOUT, bytes);
+    }
   }
 
   line(text = ""): void {

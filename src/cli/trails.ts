@@ -25,6 +25,7 @@ export function saveTrails({ model, checks }: Report, numberedAsInPan = false): 
   for (const nameOf of [trailName, panTrailName]) {
     for (let number = 1; number === 1 || existsSync(nameOf(model, number)); number++) removeStale(nameOf(model, number));
   }
+  removeStale(trailName(model, "kept"));
   const files = new Map<Trail, string>();
   for (const [index, trail] of trails.entries()) {
     const name = (numberedAsInPan ? panTrailName : trailName)(model, index + 1);

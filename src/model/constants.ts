@@ -4,7 +4,7 @@ import { printExpression } from "../syntax/print.js";
 import type { BinaryOperator, Expression } from "../syntax/tree.js";
 import type { Names } from "./names.js";
 
-const OPERATIONS: Readonly<Record<BinaryOperator, (left: number, right: number) => number | boolean>> = {
+export const OPERATIONS: Readonly<Record<BinaryOperator, (left: number, right: number) => number | boolean>> = {
   // Sums and products do not wrap here, so that an absurd size cannot pass for a small one.
   "*": (left, right) => left * right,
   "+": (left, right) => left + right,

@@ -1,25 +1,19 @@
 // What interactive simulation shows: the state, the moves to choose from, and what a step did.
-import type { Snapshot, Step } from "../run/describe.js";
+import type { Step } from "../run/describe.js";
 import type { Participant } from "../run/interpreter.js";
-import { plain, plainLine } from "./escape.js";
-import { stateLines } from "./final-state.js";
-import { atMost, fileAndLine, processLabel, type Style, wrapped, writtenText } from "./style.js";
+import { statementText } from "../run/statement-text.js";
+import { plain } from "./escape.js";
+import { assignmentText, atMost, fileAndLine, processLabel, type Style, shownStatement, wrapped } from "./style.js";
 
 const MOST_CHANGES = 24;
 const DETAIL_INDENT = "      ";
 
-function statementText({ transition: { action, statement } }: Participant): string {
-  if (action.kind === "exit") return "(ends)";
-  return action.kind === "d_step" ? writtenText(statement.span) : plainLine(statement.text);
-}
-
-function cellsOf(participant: Participant): [who: string, where: string, what: string] {
-  const { pid, proctype, transition } = participant;
-  return [processLabel({ pid, proctype: proctype.name }), fileAndLine(transition.statement.span), statementText(participant)];
-}
-
-export function currentStateLines(snapshot: Snapshot, style: Style): string[] {
-  return stateLines(snapshot, snapshot.processes, style).map((line) => line.replace("Final state:", "Values now: "));
+function cellsOf({ pid, proctype, transition }: Participant): [who: string, where: string, what: string] {
+  return [
+    processLabel({ pid, proctype: proctype.name }),
+    fileAndLine(transition.statement.span),
+    shownStatement(statementText(transition)),
+  ];
 }
 
 /** A rendezvous takes two lines. `next` is the index of the move that a remembered run goes on with. */
@@ -50,7 +44,7 @@ export function takenLines(step: Step, participants: readonly Participant[], wit
       ({ direction, channel, fields }) => `${direction === "send" ? "sent" : "received"} [${fields}] on ${channel}`,
     ),
   );
-  const changes = step.changes.map(({ name, value, owner }) => `${owner ? `${processLabel(owner)}:` : ""}${name} = ${value}`);
+  const changes = step.changes.map(assignmentText);
   const effects = wrapped(atMost([...messages, ...changes], MOST_CHANGES), style.width - DETAIL_INDENT.length);
   const printed = withOutput && step.output ? plain(step.output).replace(/\n$/, "").split("\n") : [];
   return [

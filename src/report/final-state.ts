@@ -1,9 +1,9 @@
 // The state that a run ends in, and why its processes cannot move.
 import type { ChannelState, Guard, ProcessState, Snapshot, VariableValues } from "../run/describe.js";
 import { plainLine } from "./escape.js";
-import { atMost, processLabel, type Style, shortLine, wrapped } from "./style.js";
+import { assignmentText, atMost, processLabel, type Style, shortLine, wrapped } from "./style.js";
 
-const MOST = { variables: 24, cells: 12, messages: 6, guards: 6, processes: 24 };
+const MOST = { variables: 24, cells: 12, messages: 6, guards: 6, reads: 4, processes: 24 };
 
 function variableText({ name, values }: VariableValues): string {
   if (!name.includes("[]")) return `${name} = ${values[0]}`;
@@ -16,18 +16,24 @@ function contentsText({ messages }: ChannelState): string {
 }
 
 /** The globals, the channels that hold something, and the locals of these processes. */
-export function stateLines({ globals, channels }: Snapshot, processes: readonly ProcessState[], { width }: Style): string[] {
+export function stateLines(
+  title: string,
+  { globals, channels }: Snapshot,
+  processes: readonly ProcessState[],
+  { width }: Style,
+): string[] {
   const items = [
     ...globals.map(variableText),
     ...channels.filter(({ messages }) => messages.length > 0).map((channel) => `${channel.name} holds ${contentsText(channel)}`),
     ...processes.flatMap((process) => process.locals.map((local) => `${processLabel(process)}:${variableText(local)}`)),
   ];
-  const label = "  Final state: ";
+  const label = `  ${title}: `;
   const lines = wrapped(atMost(items, MOST.variables), width - label.length);
   return lines.map((line, index) => (index === 0 ? label : " ".repeat(label.length)) + line);
 }
 
-function obstacle({ kind, channel }: Guard): string {
+function obstacle({ kind, channel, reads }: Guard): string {
+  if (reads.length > 0) return `, but ${atMost(reads.map(assignmentText), MOST.reads).join(", ")}`;
   if (!channel) return "";
   const { name, capacity, messages } = channel;
   if (capacity === 0) return `, but nobody ${kind === "send" ? "takes it" : "offers that"} on ${name}`;

@@ -6,7 +6,8 @@ import type { CheckResult, Report } from "../verify/results.js";
 /** The file that each trail is in. */
 export type TrailFiles = ReadonlyMap<Trail, string>;
 
-function placed({ span, ...rest }: { readonly span?: Span }): object {
+/** With `file`, `line` and `column` for its span. */
+export function placed({ span, ...rest }: { readonly span?: Span }): object {
   return span ? { ...rest, ...positionOf(span) } : rest;
 }
 

@@ -18,7 +18,7 @@ export interface SummaryOptions {
 }
 
 function errorText({ name, property }: CheckResult, { violation: { kind, message }, trail }: Counterexample): string {
-  const asserted = /^assert(\(.*\)) fails$/.exec(message)?.[1];
+  const asserted = /^assert(\(.*?)(?: fails)?$/.exec(message)?.[1];
   if (asserted) return `assertion violated ${asserted}`;
   switch (kind) {
     case "assertion":

@@ -5,6 +5,7 @@ import type { Hearing, State } from "../engine/stepper.js";
 import type { Scope, Transition } from "../model/model.js";
 import type { Participant } from "../run/interpreter.js";
 import type { ReplayedStep, Violation } from "../run/replay.js";
+import { clipped } from "../run/statement-text.js";
 import { changesBetween, channelName, formatMessage, type MessageEvent, Narrator, type StepEvent } from "../run/values.js";
 import { ColumnChart } from "./column-chart.js";
 import { plain, plainLine } from "./escape.js";
@@ -149,7 +150,7 @@ export class SpinSteps {
     const { span, text } = transition.statement;
     const who = this.who(actor, step.before);
     const exit = this.replaying ? ` proc ${pid} terminates` : `\t${who.padEnd(23)} terminates`;
-    const statement = `\t${who} ${fileAndLine(span)} (state ${location.number})\t[${plainLine(text)}]`;
+    const statement = `\t${who} ${fileAndLine(span)} (state ${location.number})\t[${plainLine(clipped(text))}]`;
     // Joining gives a flat string, which is quicker to copy a million times than a tree of pieces.
     const line = [":", transition.action.kind === "exit" ? exit : statement, "\n"].join("");
     if (!this.layout.system.usesPriorities) this.stepTexts[pid].set(transition, line);
@@ -195,11 +196,12 @@ export class SpinSteps {
     this.line(`${RULE}\ndepth-limit (-u${limit} steps) reached`);
   }
 
-  /** SPIN has such a line only for the errors of one statement. */
-  error({ kind, message, span }: Violation): void {
-    if (!span || (kind !== "assertion" && kind !== "runtime-error")) return;
+  /** Gives whether it has told the error: SPIN has such a line only for those of one statement. */
+  error({ kind, message, span }: Violation): boolean {
+    if (!span || (kind !== "assertion" && kind !== "runtime-error")) return false;
     this.line(`spin: ${fileAndLine(span)}, Error: ${kind === "assertion" ? "assertion violated" : plainLine(message)}`);
     if (kind === "assertion") this.line(`spin: text of failed assertion: ${writtenText(span)}`);
+    return true;
   }
 
   /** The end of a run. */

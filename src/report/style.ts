@@ -1,6 +1,7 @@
 // The pieces that all text for people is made of.
 import picocolors from "picocolors";
-import type { ProcessName } from "../run/describe.js";
+import type { Assignment, ProcessName } from "../run/describe.js";
+import { clipped } from "../run/statement-text.js";
 import { positionOf, type Span } from "../syntax/source.js";
 import { plainLine } from "./escape.js";
 
@@ -36,10 +37,6 @@ export function formatBytes(bytes: number): string {
   return power === 0 ? counted(bytes, "byte") : `${(bytes / 1024 ** power).toFixed(1)} ${"KMG"[power - 1]}iB`;
 }
 
-export function clipped(text: string, width: number): string {
-  return text.length <= width ? text : `${text.slice(0, width - 3)}...`;
-}
-
 /** Joins items with commas, and starts a new line where the next would not fit. */
 export function wrapped(items: readonly string[], width: number): string[] {
   const lines: string[] = [];
@@ -61,10 +58,18 @@ export function processLabel({ pid, proctype }: ProcessName): string {
   return `${proctype}[${pid}]`;
 }
 
+export function assignmentText({ name, value, owner }: Assignment): string {
+  return `${owner ? `${processLabel(owner)}:` : ""}${name} = ${value}`;
+}
+
+export function shownStatement(text: string): string {
+  return text === "}" ? "(ends)" : plainLine(text);
+}
+
 /** As the user wrote it, on one line and without comments. */
 export function writtenText({ file, start, end }: Span): string {
   const code = file.text.slice(start, end).replace(/("(?:[^"\\]|\\.)*")|\/\*.*?\*\/|\/\/[^\n]*/gs, "$1");
-  return plainLine(code.replace(/\s+/g, " "));
+  return plainLine(clipped(code.replace(/\s+/g, " ")));
 }
 
 /** Only the number for a line of the model itself, and with the file's bare name for any other. */

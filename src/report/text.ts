@@ -1,4 +1,5 @@
 // The report for people.
+import { clipped } from "../run/statement-text.js";
 import type { Trail } from "../run/trail.js";
 import type { Span } from "../syntax/source.js";
 import type { Story, Violation } from "../verify/counterexample.js";
@@ -10,7 +11,6 @@ import { stateLines, stuckLines } from "./final-state.js";
 import { printStepTable } from "./step-table.js";
 import {
   atMost,
-  clipped,
   counted,
   fileAndLine,
   formatBytes,
@@ -62,7 +62,7 @@ function meaningOf({ name, property, fair }: CheckResult, { ignoreAssertions, ig
 
 function statisticsLines({ states, matched, transitions, depth, stateBytes, memoryBytes, seconds }: Statistics): string[] {
   return [
-    `  ${counted(states, "state")} stored, ${grouped(matched)} matched, ${counted(transitions, "transition")}, depth ${grouped(depth)}`,
+    `  ${counted(states, "state")} stored, ${counted(transitions, "transition")} (${grouped(matched)} to a state seen before), depth ${grouped(depth)}`,
     `  ${counted(stateBytes, "byte")} a state, ${formatBytes(memoryBytes)} of memory, ${seconds.toFixed(2)} s`,
   ];
 }
@@ -153,7 +153,9 @@ class TextReport {
     const culprits = failing ? (story.excerpt().at(-1)?.actions ?? []) : [];
     const involved = state.processes.filter(({ pid, validEnd }) => (stuck ? !validEnd : culprits.some((c) => c.pid === pid)));
     if (stuck) this.printAll(stuckLines(state.processes, report.model, style));
-    this.printAll(stateLines(state, involved, style));
+    this.printAll(
+      stateLines(story.excerpt().at(-1)?.inCycle ? "State at the start of the cycle" : "Final state", state, involved, style),
+    );
 
     const starved = violation?.starved?.map(processLabel) ?? [];
     if (starved.length > 0) {
@@ -163,7 +165,10 @@ class TextReport {
       this.print(`  To rule out runs that starve a process, add ${style.colours.bold("--fair")}.`);
     }
     const command = options.replayCommands?.get(trail);
-    if (command) this.print(`  Replay ${story.length > 1 ? `all ${grouped(story.length)} steps` : "it"}: ${plainLine(command)}`);
+    if (command)
+      this.print(
+        `  Replay ${story.excerpt().length < story.length ? `all ${grouped(story.length)} steps` : "it"}: ${plainLine(command)}`,
+      );
   }
 }
 

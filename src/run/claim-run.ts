@@ -1,10 +1,19 @@
 // Runs a claim over one run of the system. Trails hold no claim steps, so they do not depend on how a formula is translated.
 import { Header } from "../engine/layout/roomy.js";
-import { Turn } from "../engine/lower/target.js";
+import { ACTOR_BITS, Turn } from "../engine/lower/target.js";
 import { Round } from "../engine/round.js";
 import type { Fault, State, Stepper } from "../engine/stepper.js";
 import { Region, type Rules } from "../engine/system.js";
 import { stronglyConnectedComponents } from "../logic/components.js";
+import { statementText } from "./statement-text.js";
+
+/** A claim's closing brace says nothing about why it got there. The statement that led to it does. */
+function atLastStep(fault: Fault, { claim }: Rules, code: number, move: State): Fault {
+  const locations = claim?.automaton.locations ?? [];
+  const last = locations[code - (claim?.firstCode ?? 0)]?.transitions[move[Header.mover] >> ACTOR_BITS];
+  if (!last || fault.span !== locations[last.target].span || !locations[last.target].validEnd) return fault;
+  return { ...fault, span: last.statement.span, message: `${fault.message} after ${statementText(last)}` };
+}
 
 /** The codes that the claim can have after reading a state, or the fault that it meets. */
 function readState(stepper: Stepper, rules: Rules, stored: State, code: number): number[] | Fault {
@@ -16,7 +25,7 @@ function readState(stepper: Stepper, rules: Rules, stored: State, code: number):
   for (const state of within.values()) {
     for (const move of stepper.moves(rules, state)) {
       const fault = stepper.faultOf(move);
-      if (fault) return fault;
+      if (fault) return atLastStep(fault, rules, codeIn(state), move);
       if (move[Header.turn] !== Turn.claim) reached.add(codeIn(move));
       else if (within.has(codeIn(move))) loops = true;
       else within.set(codeIn(move), move);

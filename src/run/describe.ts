@@ -2,9 +2,12 @@
 import { type ChannelContent, channelsIn, type ProcessView, processesIn, valuesIn } from "../engine/inspect.js";
 import type { Layout } from "../engine/layout/layout.js";
 import type { State } from "../engine/stepper.js";
+import { OPERATIONS } from "../model/constants.js";
 import type { Expression, Reference, ScalarType, Transition, Variable } from "../model/model.js";
+import { withOperands } from "../model/traverse.js";
 import type { Span } from "../syntax/source.js";
 import type { ReplayedStep } from "./replay.js";
+import { statementText } from "./statement-text.js";
 import { cellName, changesBetween, channelName, formatMessage, formatValue, Narrator } from "./values.js";
 
 export interface ProcessName {
@@ -56,7 +59,9 @@ export interface Guard {
   readonly kind: "send" | "receive" | "condition" | "other";
   readonly statement: string;
   readonly span: Span;
-  /** The channel of a send or a receive, unless only a calculation could tell. */
+  /** The variables that a condition reads, with their values. */
+  readonly reads: readonly Assignment[];
+  /** The channel of a send or a receive. */
   readonly channel?: ChannelState;
 }
 
@@ -119,11 +124,11 @@ export class Describer {
     // The first message that is received in a rendezvous starts the receiver's share.
     const received = participants.length === 2 ? messages.findIndex(({ direction }) => direction === "receive") : -1;
     const shares = received < 0 ? [messages, []] : [messages.slice(0, received), messages.slice(received)];
-    const actions = participants.map(({ pid, proctype, transition: { statement } }, index) => ({
+    const actions = participants.map(({ pid, proctype, transition }, index) => ({
       pid,
       proctype: proctype.name,
-      statement: statement.text,
-      span: statement.span,
+      statement: statementText(transition),
+      span: transition.statement.span,
       messages: shares[index],
     }));
     const changes = changesBetween(this.layout, before, state)
@@ -162,19 +167,39 @@ export class Describer {
     const { action } = transition;
     const opening = action.kind === "d_step" ? action.body[0]?.transitions : undefined;
     if (opening?.length === 1) return this.guard(opening[0], state, process, channels);
-    const { text: statement, span } = transition.statement;
-    if (!("channel" in action)) return { kind: action.kind === "condition" ? "condition" : "other", statement, span };
-    return { kind: action.kind, statement, span, channel: channels[this.lookUp(action.channel, state, process) - 1] };
+    const reads = action.kind === "condition" ? this.readsOf(action.value, state, process) : [];
+    const quoted = { statement: statementText(transition), span: transition.statement.span, reads };
+    if (!("channel" in action)) return { ...quoted, kind: action.kind === "condition" ? "condition" : "other" };
+    return { ...quoted, kind: action.kind, channel: channels[this.lookUp(action.channel, state, process).value - 1] };
   }
 
-  /** NaN if a subscript needs arithmetic, whose meaning is the engine's business. */
-  private lookUp({ variable, subscripts }: Reference, state: State, process: ProcessView): number {
+  private readsOf(condition: Expression, state: State, process: ProcessView): Assignment[] {
+    const reads = new Map<string, Assignment>();
+    for (const operand of withOperands([condition])) {
+      if (operand.kind !== "variable" || operand.reference.variable.type.name === "chan") continue;
+      const { variable } = operand.reference;
+      const { cell, value } = this.lookUp(operand.reference, state, process);
+      const name = cellName(variable, cell);
+      if (!Number.isNaN(value)) reads.set(name, { name, value: this.valueText(variable.type, value, state) });
+    }
+    return [...reads.values()];
+  }
+
+  /** The value is NaN unless the subscripts are plain arithmetic and in range. Only the engine can tell the rest. */
+  private lookUp({ variable, subscripts }: Reference, state: State, process: ProcessView): { cell: number; value: number } {
     const indexOf = (index: Expression): number => {
-      if (index.kind === "variable") return this.lookUp(index.reference, state, process);
+      if (index.kind === "variable") return this.lookUp(index.reference, state, process).value;
       if (index.kind === "constant") return index.value;
-      return index.kind === "pid" ? process.pid : Number.NaN;
+      if (index.kind !== "binary") return index.kind === "pid" ? process.pid : Number.NaN;
+      const [left, right] = [indexOf(index.left), indexOf(index.right)];
+      const result = Number.isNaN(left + right) ? Number.NaN : Number(OPERATIONS[index.operator](left, right));
+      return result === (result | 0) ? result : Number.NaN;
     };
-    const cell = subscripts.reduce((outer, { index, length }) => outer * length + indexOf(index), 0);
-    return valuesIn(this.layout, state, variable, variable.owner === undefined ? undefined : process)[cell] ?? Number.NaN;
+    const cell = subscripts.reduce((outer, { index, length }) => {
+      const inner = indexOf(index);
+      return inner >= 0 && inner < length ? outer * length + inner : Number.NaN;
+    }, 0);
+    const values = valuesIn(this.layout, state, variable, variable.owner === undefined ? undefined : process);
+    return { cell, value: values[cell] ?? Number.NaN };
   }
 }

@@ -2,6 +2,7 @@
 import type { Fault } from "../engine/stepper.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { ReadOptions } from "../syntax/parse.js";
+import { warningsOf } from "../verify/results.js";
 import { Describer, type Snapshot, type Step } from "./describe.js";
 import { UsageError } from "./load.js";
 import type { Watcher } from "./random-walk.js";
@@ -44,7 +45,7 @@ export interface SimulationResult {
   readonly trail?: Trail;
   /** After a step that failed, the state from before it. */
   readonly finalState: Snapshot;
-  /** Traps in the model's text. */
+  /** Traps in the model, and assignments that really truncated a value. */
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -61,7 +62,7 @@ export async function simulate(source: ReadOptions, options: SimulateOptions = {
   if (maxSteps !== undefined && !(maxSteps >= 0 && Math.floor(maxSteps) === maxSteps))
     throw new UsageError("maxSteps must be a whole number, 0 or more");
   const simulation = new Simulation(setUp(source, options.loseMessages, readerOf(options.input)), seed);
-  const { layout, system } = simulation.setup.stepper;
+  const { layout } = simulation.setup.stepper;
   const describer = new Describer(layout);
   const narrator = new Narrator(layout);
   const watcher: Watcher = {
@@ -85,6 +86,6 @@ export async function simulate(source: ReadOptions, options: SimulateOptions = {
     violation,
     trail: violation && (await simulation.trail()),
     finalState: describer.snapshot(simulation.state),
-    warnings: system.model.warnings,
+    warnings: warningsOf(simulation.setup.stepper),
   };
 }

@@ -138,6 +138,8 @@ export class Simulation {
   async trail(): Promise<Trail | undefined> {
     const steps = this.steps();
     const { fingerprint, check, options } = await this.setup.header();
-    return steps && { fingerprint, check, options: { ...options, input: this.interpreter.feeder?.fed() }, steps };
+    return (
+      steps && { fingerprint, check, options: { ...options, input: this.interpreter.feeder?.fed(), simulated: true }, steps }
+    );
   }
 }

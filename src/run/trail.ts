@@ -18,6 +18,8 @@ export interface TrailOptions extends CheckOptions {
   readonly claimFile?: { readonly path: string; readonly text: string };
   /** What a simulation read from `STDIN`: bytes, then -1 if it met the end. */
   readonly input?: readonly number[];
+  /** Whether a simulation made it, and not a search. */
+  readonly simulated?: boolean;
 }
 
 export interface Run {

@@ -1,6 +1,7 @@
 // What `verify` and `replay` return.
 import type { Stepper } from "../engine/stepper.js";
 import type { Model } from "../model/model.js";
+import { clipped } from "../run/statement-text.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
 import type { Counterexample } from "./counterexample.js";
@@ -51,11 +52,19 @@ export function unreachedIn(model: Model, stepper: Stepper): Unreached[] {
   return model.proctypes.flatMap(({ name, statements }) =>
     statements
       .filter((statement) => !executed.has(statement))
-      .map(({ text, span }) => ({ proctype: name, statement: text, span })),
+      .map(({ text, span }) => ({ proctype: name, statement: clipped(text), span })),
   );
 }
 
-export function truncationWarnings(stepper: Stepper): Diagnostic[] {
+/** Traps in the model, and assignments that really truncated a value. */
+export function warningsOf(stepper: Stepper): Diagnostic[] {
+  // An inline that is used twice repeats its warnings.
+  const keyOf = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
+  const all = [...stepper.system.model.warnings, ...truncationWarnings(stepper)];
+  return [...new Map(all.map((warning) => [keyOf(warning), warning])).values()];
+}
+
+function truncationWarnings(stepper: Stepper): Diagnostic[] {
   return stepper.marks.truncations().map(({ statement, value, quantity: { name, type } }) => {
     const spare = 32 - type.bits;
     const kept = type.signed ? (value << spare) >> spare : (value << spare) >>> spare;

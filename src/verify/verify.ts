@@ -3,11 +3,10 @@ import type { Model } from "../model/model.js";
 import { type Check, type CheckOptions, compileChecks, defaultChecks, knownChecks } from "../run/checks.js";
 import { loadForTrail, loadModel, UsageError } from "../run/load.js";
 import type { Trail, TrailOptions } from "../run/trail.js";
-import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import { type Counterexample, retell } from "./counterexample.js";
 import { explore, type Statistics } from "./explore.js";
-import { type CheckResult, type Report, truncationWarnings, unreachedIn } from "./results.js";
+import { type CheckResult, type Report, unreachedIn, warningsOf } from "./results.js";
 
 /** The most that the store can address. */
 export const MAX_MEMORY_BYTES = 2 ** 32;
@@ -42,7 +41,7 @@ function selectChecks(model: Model, source: ReadOptions, choice: VerifyOptions["
   const wanted = typeof choice === "function" ? choice(defaults) : choice;
   const known = knownChecks(model);
   const unknown = wanted.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new UsageError(`there is no check named "${unknown}"; the model has ${known.join(", ")}`);
+  if (unknown !== undefined) throw new UsageError(`there is no check named "${unknown}"; choose from ${known.join(", ")}`);
   return wanted.length > 0 ? [...new Set(wanted)] : defaults;
 }
 
@@ -57,10 +56,7 @@ function headOf({ name, property, rules }: Check): Pick<CheckResult, "name" | "f
 
 function reportOn(source: ReadOptions, model: Model, checks: readonly CheckResult[], stepper: Stepper): Report {
   const proctypes = model.proctypes.map(({ name, statements }) => ({ name, statements: statements.length }));
-  // An inline that is used twice repeats its warnings.
-  const keyOf = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
-  const warnings = new Map([...model.warnings, ...truncationWarnings(stepper)].map((warning) => [keyOf(warning), warning]));
-  return { model: source.path, proctypes, checks, warnings: [...warnings.values()] };
+  return { model: source.path, proctypes, checks, warnings: warningsOf(stepper) };
 }
 
 /** Runs a model's checks. Throws a `ModelError` or a `UsageError` for bad input. */

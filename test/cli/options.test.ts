@@ -40,7 +40,7 @@ test.each([
   ["-Z m.pml", "unknown option -Z"],
   ["-a --fair=no m.pml", "--fair takes no value"],
   ["-a m.pml --check", "--check needs a value"],
-  ["-a --check nothing m.pml", "the model has safety, acceptance, progress"],
+  ["-a --check nothing m.pml", "choose from safety, acceptance, progress"],
   ["-a --threads 0 m.pml", '--threads needs a whole number from 1 up, not "0"'],
   ["-a --timeout soon m.pml", "--timeout needs"],
   ["-a --memory 12 m.pml", "--memory needs"],

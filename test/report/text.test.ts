@@ -17,13 +17,13 @@ describe("the table", () => {
       active proctype A() { byte n = 7; c!ping,n }
       active proctype B() { byte got; c?ping,got; same = false; seen[1] = true; printf("got %d\\n", got); assert(got == 0) }`);
     expect(report).toContain(`
-  step  line  A[0]          B[1]            changes
-     1     2  c!ping,7      |
-           3  |             c?ping,7        got = 7
-     2     3  |             same = false
-     3     3  |             seen[1] = true  seen[1] = true
-     4     3  |             printf          "got 7"
-     5     3  |             assert(got == 0)
+  step  line  A[0]      B[1]              changes
+     1     2  c!ping,7  |
+           3  |         c?ping,7          B[1]:got = 7
+     2     3  |         same = false
+     3     3  |         seen[1] = true    seen[1] = true
+     4     3  |         printf            "got 7"
+     5     3  |         assert(got == 0)
 
   Final state: seen = {false, true}, same = false, B[1]:got = 7`);
   });
@@ -35,8 +35,8 @@ describe("the table", () => {
   });
 
   test.each([
-    [5, "[0]"],
-    [30, "process and statement"],
+    [2, "Philosopher[0]"],
+    [30, "process  "],
   ])("fits %i processes into the width", async (count, heading) => {
     const report = await reportOn(`byte n;
       active [${count}] proctype Philosopher() { d_step { n == _pid && n + 1 > n && n + 2 > n && n + 3 > n; n++ };
@@ -62,8 +62,25 @@ test("a deadlock says what each process waits for", async () => {
                        or to receive c[0]?_, but c[0] is empty
                        or to receive c[1]?4, but c[1] holds [5]
                        or to send r!1, but nobody takes it on r
-                       or for go
+                       or for go, but go = 0
     B[1] at line 4  may stop here`);
+});
+
+test("a deadlock gives the cells that a condition reads", async () => {
+  const report = await reportOn("bool flag[2] = true; byte i = 2; init { !flag[1 - _pid] || (i < 2 && flag[i]) }");
+  expect(report).toContain(", but flag[1] = true, i = 2\n");
+});
+
+test("a d_step in an inline shows its arguments, and a huge one is cut", async () => {
+  const text = `int x; inline add(n) { d_step { x = x + n; ${"x++; ".repeat(500)} } } init { add(7); assert(!x) }`;
+  const [{ story }] = (await verify({ path: "m.pml", text })).checks;
+  const statement = story?.excerpt()[0].actions[0].statement;
+  expect(statement).toMatch(/^d_step \{ x = x \+ 7; x\+\+;.{0,220}\.\.\.$/);
+});
+
+test("a claim that ends is shown at its last step", async () => {
+  const report = await reportOn("byte x; init { x = 2 } never { do\n:: else\n:: x == 2 -> break\nod }");
+  expect(report).toContain("m.pml:3:4: property violated: the claim reaches its end after x == 2");
 });
 
 test("dead code and a truncation in an inline show once", async () => {

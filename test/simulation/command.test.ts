@@ -9,8 +9,21 @@ test("a failure exits 1, tells the seed, and leaves a trail", () => {
   const folder = new Scratch({ "m.pml": DEADLOCK });
   const { status, stdout } = folder.tspin(["-n42", "m.pml"]);
   expect(status).toBe(1);
-  for (const part of ["timeout\n#processes: 2\n", "waits for x == 5", "-n42", "tspin -t m.pml"]) expect(stdout).toContain(part);
+  for (const part of ["timeout (no process can move)\n#processes: 2\n", "waits for x == 5", "-n42", "tspin -t m.pml"])
+    expect(stdout).toContain(part);
   expect(folder.tspin(["-t", "m.pml"]).status).toBe(1);
+});
+
+test("failures keep the trail of a verification", () => {
+  const folder = new Scratch({ "m.pml": DEADLOCK });
+  folder.tspin(["-a", "m.pml"]);
+  const verified = folder.read("m.pml.trail");
+  folder.tspin(["-t", "-i", "m.pml"], { input: "g 0\nr\n" });
+  expect(folder.read("m.pml.trail")).toBe(verified);
+  expect(folder.tspin(["m.pml"]).stderr).toContain("m.pml.kept.trail");
+  expect(folder.tspin(["m.pml"]).stderr).toBe("");
+  expect(folder.read("m.pml.kept.trail")).toBe(verified);
+  expect(folder.files()).toContain("m.pml.branch.trail");
 });
 
 test("-u ends a run without a failure", () => {

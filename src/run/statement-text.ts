@@ -1,0 +1,32 @@
+// Statements as reports quote them: after macros and inlines, on one line, and never long.
+import { LEAVE_D_STEP, type Location, type Transition } from "../model/model.js";
+
+/** A `d_step` or a macro can expand to megabytes, which a trail would repeat at every step. */
+const LONGEST = 240;
+
+export function clipped(text: string, width: number = LONGEST): string {
+  return text.length <= width ? text : `${text.slice(0, width - 3)}...`;
+}
+
+/** The statements up to its first choice. */
+function openingOf(body: readonly Location[]): string {
+  const texts: string[] = [];
+  for (let at = 0, length = 0; at !== LEAVE_D_STEP; ) {
+    const transitions = body[at]?.transitions ?? [];
+    if (transitions.length !== 1 || length > LONGEST) return [...texts, "..."].join("; ");
+    texts.push(clipped(transitions[0].statement.text));
+    length += transitions[0].statement.text.length + 1;
+    at = transitions[0].target;
+  }
+  return texts.join("; ");
+}
+
+const known = new WeakMap<Transition, string>();
+
+export function statementText(transition: Transition): string {
+  const { action, statement } = transition;
+  const text =
+    known.get(transition) ?? clipped(action.kind === "d_step" ? `d_step { ${openingOf(action.body)} }` : statement.text);
+  known.set(transition, text);
+  return text;
+}
