@@ -11,7 +11,7 @@ mkdirSync(dist, { recursive: true });
 rmSync(join(dist, "cli.cache"), { force: true });
 
 buildSync({
-  entryPoints: { cli: "src/cli/main.ts", launch: "src/cli/launch.ts" },
+  entryPoints: { cli: "src/cli/main.ts", launch: "src/cli/launch.ts", worker: "src/node/worker.ts" },
   outdir: dist,
   outExtension: { ".js": ".cjs" },
   bundle: true,

@@ -1,5 +1,6 @@
 // `tspin -a` and `tspin -run`.
 import { freemem } from "node:os";
+import { availableThreads, nodeHost } from "../node/host.js";
 import { reportAsJson } from "../report/json.js";
 import { panSummary } from "../report/pan-summary.js";
 import { printReport } from "../report/text.js";
@@ -39,6 +40,8 @@ async function search(request: Request): Promise<Report> {
       maxErrors: maxErrors || Number.POSITIVE_INFINITY,
       shortest: given.shortest,
       memoryBytes: given.memory ?? availableMemory(),
+      host: nodeHost(),
+      threads: given.threads ?? availableThreads(),
       timeoutSeconds: given.timeout,
       signal: interruption.signal,
       onProgress: (check, statistics) => progress.update(check, statistics),

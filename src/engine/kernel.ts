@@ -15,6 +15,8 @@ import { copyWords, load, store } from "./wasm/memory.js";
 import { ModuleBuilder } from "./wasm/module.js";
 
 export const MAX_SOURCES = 1024;
+/** A batch of sources stops at this size, unless it is one state. */
+export const SOURCE_WORDS = 2 ** 13;
 export const MAX_SUCCESSORS = 2 ** 18;
 export const BUFFER_BYTES = 4 * MAX_STATE_BYTES;
 /** Enough successors for their cache misses to overlap, and few enough to stay in the cache themselves. */
@@ -23,7 +25,7 @@ const BATCH_BYTES = 2 ** 15;
 
 /** The working space of a kernel, after the fixed addresses of its memory. */
 export interface Buffers {
-  /** The numbers of the states to expand. */
+  /** The records of the states to expand. */
   readonly sources: number;
   /** How many of them are done. */
   readonly done: number;
@@ -38,7 +40,7 @@ export interface Buffers {
 export function buffersOf(system: System): Buffers {
   const take = allocator(system.addresses.end);
   return {
-    sources: take(4 * MAX_SOURCES),
+    sources: take(4 * SOURCE_WORDS + MAX_STATE_BYTES),
     done: take(4),
     ends: take(4 * MAX_SOURCES),
     successors: take(BUFFER_BYTES),
@@ -47,20 +49,28 @@ export function buffersOf(system: System): Buffers {
   };
 }
 
-/** A successor is a state, the number of its source, then for a cycle check its region and neglected processes. */
+/** A successor is a state, for a lossy store the number of its source, then for a cycle check its region and neglected processes. */
 export interface SuccessorShape {
   readonly stateWords: number;
-  readonly parentWord: number;
+  readonly parentWord?: number;
   readonly regionWord: number;
   readonly neglectedWord: number;
   readonly neglectedWords: number;
   readonly words: number;
 }
 
-function shapeOf({ words, unitsByPid }: Layout, rules: Rules): SuccessorShape {
+function shapeOf({ words: stateWords, unitsByPid }: Layout, rules: Rules, parents: boolean): SuccessorShape {
   const neglectedWords = rules.fair ? Math.ceil(unitsByPid.length / 32) : 0;
-  const total = words + (rules.cycles ? 2 : 1) + neglectedWords;
-  return { stateWords: words, parentWord: words, regionWord: words + 1, neglectedWord: words + 2, neglectedWords, words: total };
+  const regionWord = stateWords + Number(parents);
+  const words = regionWord + (rules.cycles ? 1 : 0) + neglectedWords;
+  return {
+    stateWords,
+    parentWord: parents ? stateWords : undefined,
+    regionWord,
+    neglectedWord: regionWord + 1,
+    neglectedWords,
+    words,
+  };
 }
 
 class FastTarget implements Target {
@@ -83,8 +93,9 @@ class FastTarget implements Target {
     readonly layout: Layout,
     rules: Rules,
     private readonly unreached: ReadonlySet<Statement>,
+    parents: boolean,
   ) {
-    const shape = shapeOf(layout, rules);
+    const shape = shapeOf(layout, rules, parents);
     this.shape = shape;
     this.buffers = buffersOf(layout.system);
     this.hearsMessages = layout.plan.followsTrace;
@@ -129,7 +140,11 @@ class FastTarget implements Target {
 
   commit(out: Mutable, turn: Int): Effect {
     if (constantOf(turn) !== Turn.stored) return this.defer(out.value, turn);
-    return steps(store(out.value, 4 * this.shape.parentWord, this.source.value), out.set(add(out.value, 4 * this.shape.words)));
+    const { parentWord } = this.shape;
+    return steps(
+      parentWord === undefined ? NOTHING : store(out.value, 4 * parentWord, this.source.value),
+      out.set(add(out.value, 4 * this.shape.words)),
+    );
   }
 
   mark(out: Int): Int {
@@ -193,17 +208,17 @@ function playRound(target: FastTarget, rules: Rules, state: Int, out: Mutable): 
 export interface Kernel {
   readonly layout: Layout;
   readonly shape: SuccessorShape;
-  /** Exports `generate(count, arena, recordBytes, pendingBytes)`, which expands some of the first `count` sources. */
+  /** Exports `generate(count, firstNumber, recordBytes, pendingBytes)`, which expands some of the first `count` sources. */
   readonly module: WebAssembly.Module;
 }
 
 /** It marks the statements in `unreached` when they run. */
-export function buildKernel(layout: Layout, rules: Rules, unreached: ReadonlySet<Statement>): Kernel {
-  const target = new FastTarget(layout, rules, unreached);
+export function buildKernel(layout: Layout, rules: Rules, unreached: ReadonlySet<Statement>, parents: boolean): Kernel {
+  const target = new FastTarget(layout, rules, unreached, parents);
   const { module, buffers, shape, entryBytes } = target;
   const bytes = 4 * shape.words;
   const full = buffers.successors + Math.min(BATCH_BYTES, BATCH_SUCCESSORS * bytes);
-  module.export("generate", 4, "none", (count, arena, recordBytes, pendingBytes) =>
+  module.export("generate", 4, "none", (count, firstNumber, recordBytes, pendingBytes) =>
     steps(
       // A trap may have left these set.
       timeoutFlag(target).set(int(0)),
@@ -213,12 +228,8 @@ export function buildKernel(layout: Layout, rules: Rules, unreached: ReadonlySet
       mutable(int(buffers.successors), (out) =>
         forRange(0, count, (index, end) =>
           steps(
-            bind(load(shiftLeft(index, 2), buffers.sources), (source) =>
-              steps(
-                target.source.set(source),
-                bind(add(arena, multiply(source, recordBytes)), (state) => playRound(target, rules, state, out)),
-              ),
-            ),
+            parents ? target.source.set(add(firstNumber, index)) : NOTHING,
+            bind(add(multiply(index, recordBytes), buffers.sources), (state) => playRound(target, rules, state, out)),
             store(shiftLeft(index, 2), buffers.ends, divide(subtract(out.value, buffers.successors), bytes)),
             store(0, buffers.done, add(index, 1)),
             jumpIf(above(out.value, full), end),

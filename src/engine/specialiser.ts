@@ -27,6 +27,8 @@ export class Specialiser {
     readonly rules: Rules,
     readonly initial: State,
     private readonly tuning: Tuning,
+    /** Whether successors name their source. */
+    private readonly parents: boolean,
   ) {
     const { system, layout, marks } = stepper;
     const unwritten = system.model.globals.variables.filter((variable) => !system.written.has(variable));
@@ -65,8 +67,14 @@ export class Specialiser {
     // Only `safety` reports the statements that it never reached.
     const statements: readonly Statement[] = this.rules.claim || this.rules.cycles ? [] : this.stepper.system.model.statements;
     const unreached = new Set(statements.filter((statement) => !executed.has(statement)));
-    this.kernel = buildKernel(this.fitting.refit(), this.rules, unreached);
+    this.kernel = buildKernel(this.fitting.refit(), this.rules, unreached, this.parents);
     return this.kernel;
+  }
+
+  /** Makes the next kernel the last that any value can call for. */
+  stopFitting(): void {
+    this.fitting.declaredWidths = true;
+    this.kernel = undefined;
   }
 
   converter(from: Layout, to: Layout): WebAssembly.Module {

@@ -6,6 +6,13 @@ export interface Tuning {
   readonly scoutingWork: number;
   /** Code for each pid is faster, but past this many repeated transitions it takes too long to compile. */
   readonly specialisedTransitions: number;
+  /** A search starts another worker thread each time that it has stored this many more states. */
+  readonly statesPerWorker: number;
 }
 
-export const DEFAULT_TUNING: Tuning = { smallWork: 3000, scoutingWork: 8000, specialisedTransitions: 4000 };
+export const DEFAULT_TUNING: Tuning = {
+  smallWork: 3000,
+  scoutingWork: 8000,
+  specialisedTransitions: 4000,
+  statesPerWorker: 40_000,
+};

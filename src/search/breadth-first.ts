@@ -1,6 +1,8 @@
 import { Region, type StateGraph } from "../store/graph.js";
-import { type Counterexample, type Explorer, stemOf } from "./explorer.js";
-import { NestedSearch } from "./nested.js";
+import type { EdgeTable } from "./edge-table.js";
+import type { Counterexample, MainExplorer } from "./explorer.js";
+import type { NestedSearch } from "./nested.js";
+import { RecordedEdges } from "./recorded-edges.js";
 
 const MAX_BATCH = 512;
 
@@ -8,8 +10,9 @@ const MAX_BATCH = 512;
  * Expands states in batches, in the order of their numbers, so the store is also the queue.
  * Where cycles count, it leaves the states that can lie on one to the nested search.
  */
-export class BreadthFirst implements Explorer {
+export class BreadthFirst implements MainExplorer {
   found?: Counterexample;
+  private readonly edges?: RecordedEdges;
   private readonly nested?: NestedSearch;
   private readonly batch = new Int32Array(MAX_BATCH);
   /** Follows what the graph takes at once, since filling in more is wasted. */
@@ -21,9 +24,11 @@ export class BreadthFirst implements Explorer {
 
   constructor(
     private readonly graph: StateGraph,
-    seeksCycles: boolean,
+    /** With it, it seeks cycles. */
+    table?: EdgeTable,
   ) {
-    if (seeksCycles) this.nested = new NestedSearch(graph);
+    this.edges = table && new RecordedEdges(graph, table);
+    this.nested = this.edges?.nested;
   }
 
   get finished(): boolean {
@@ -36,12 +41,11 @@ export class BreadthFirst implements Explorer {
   }
 
   get memoryBytes(): number {
-    return this.nested?.memoryBytes ?? 0;
+    return this.edges?.memoryBytes ?? 0;
   }
 
-  /** The share of the stored states that still wait to be expanded. It stays high while the graph is exploding. */
   get frontier(): number {
-    return 1 - (this.next + (this.nested?.expanded ?? 0)) / this.graph.size;
+    return 1 - (this.next + (this.edges?.expanded ?? 0)) / this.graph.size;
   }
 
   advance(states: number): void {
@@ -49,9 +53,11 @@ export class BreadthFirst implements Explorer {
     for (let left = states; left > 0 && !this.finished; ) {
       if (nested?.busy) {
         left -= nested.advance(left);
-        this.found = nested.found;
+        this.found = this.edges?.found;
       } else if (nested && this.nextRoot < this.next) {
-        while (this.nextRoot < this.next && !nested.busy) nested.start(this.nextRoot++);
+        for (; this.nextRoot < this.next && !nested.busy; this.nextRoot++) {
+          if (this.graph.regionOf(this.nextRoot) !== Region.outside) nested.start(this.nextRoot);
+        }
       } else left -= this.expandBatch();
     }
   }
@@ -71,7 +77,7 @@ export class BreadthFirst implements Explorer {
       return 1;
     }
     const { count: done, status } = graph.expand(batch, count);
-    if (status === "violation") this.found = { stem: stemOf(graph, batch[0]) };
+    if (status === "violation") this.found = { stem: graph.stemOf(batch[0]) };
     if (status === "partial") return Number.POSITIVE_INFINITY;
     this.batchSize = done < count ? done : Math.min(MAX_BATCH, this.batchSize + 8);
     this.next = done === count ? end : batch[done];

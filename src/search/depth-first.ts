@@ -1,12 +1,15 @@
 import { Region, type StateGraph } from "../store/graph.js";
 import { withRoom } from "../store/growing.js";
-import { type Counterexample, type Explorer, stemOf } from "./explorer.js";
-import { NestedSearch } from "./nested.js";
+import type { EdgeTable } from "./edge-table.js";
+import type { Counterexample, Explorer } from "./explorer.js";
+import type { NestedSearch } from "./nested.js";
+import { RecordedEdges } from "./recorded-edges.js";
 
 /** Dives in SPIN's order, to reach the deep errors of a graph that is too large to finish. */
 export class DepthFirst implements Explorer {
   found?: Counterexample;
   depth = 0;
+  private readonly edges?: RecordedEdges;
   private readonly nested?: NestedSearch;
   private readonly single = new Int32Array(1);
   private expanded = new Uint8Array(1);
@@ -16,9 +19,11 @@ export class DepthFirst implements Explorer {
 
   constructor(
     private readonly graph: StateGraph,
-    seeksCycles: boolean,
+    /** With it, it seeks cycles. */
+    table?: EdgeTable,
   ) {
-    if (seeksCycles) this.nested = new NestedSearch(graph, (state) => this.push(state, this.depth));
+    this.edges = table && new RecordedEdges(graph, table, (state) => this.push(state, this.depth));
+    this.nested = this.edges?.nested;
   }
 
   get finished(): boolean {
@@ -26,7 +31,7 @@ export class DepthFirst implements Explorer {
   }
 
   get memoryBytes(): number {
-    return this.expanded.byteLength + this.stack.byteLength + (this.nested?.memoryBytes ?? 0);
+    return this.expanded.byteLength + this.stack.byteLength + (this.edges?.memoryBytes ?? 0);
   }
 
   private push(state: number, depth: number): void {
@@ -41,7 +46,7 @@ export class DepthFirst implements Explorer {
     for (let left = states; left > 0 && !this.finished; ) {
       if (nested?.busy) {
         left -= nested.advance(left);
-        this.found = nested.found;
+        this.found = this.edges?.found;
       } else left -= this.visitNext();
     }
   }
@@ -59,7 +64,7 @@ export class DepthFirst implements Explorer {
     this.depth = Math.max(this.depth, depth);
     this.single[0] = state;
     const { ends, targets, status } = graph.expand(this.single, 1);
-    if (status === "violation") this.found = { stem: stemOf(graph, state) };
+    if (status === "violation") this.found = { stem: graph.stemOf(state) };
     if (status === "partial") this.push(state, depth);
     else this.expanded[state] = 1;
     for (let index = ends[0] - 1; index >= 0; index--) this.push(targets[index], depth + 1);

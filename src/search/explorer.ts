@@ -1,5 +1,3 @@
-import type { StateGraph } from "../store/graph.js";
-
 export interface Edge {
   readonly target: number;
   readonly label: number;
@@ -23,8 +21,11 @@ export interface Explorer {
   advance(states: number): void;
 }
 
-export function stemOf(graph: StateGraph, state: number): number[] {
-  const stem = [state];
-  for (let at = state; at !== 0; stem.push(at)) at = graph.parentOf(at);
-  return stem.reverse();
+export interface MainExplorer extends Explorer {
+  /** The share of the stored states that still wait to be expanded. It stays high while the graph is exploding. */
+  readonly frontier: number;
+  /** If its graph counts a state more than once. */
+  readonly states?: number;
+  /** Ends any work that is going on beside the caller's. */
+  stop?(): void;
 }

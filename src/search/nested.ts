@@ -1,9 +1,8 @@
 // Nested depth-first search after Schwoon and Esparza (2005), with the all-red shortcut of Gaiser and Schwoon (2009).
 // Weak fairness is Choueka's counter. It lives in the search alone, so no state is stored or expanded twice for it.
-import { Region, type StateGraph } from "../store/graph.js";
 import { withRoom } from "../store/growing.js";
-import { type Counterexample, type Edge, stemOf } from "./explorer.js";
-import { RecordedEdges } from "./recorded-edges.js";
+import { type EdgeTable, ENTRY_HEADER } from "./edge-table.js";
+import type { Edge } from "./explorer.js";
 
 const WHITE = 0;
 /** On the stack of the first search. */
@@ -25,38 +24,63 @@ const FRAME = 5;
 const ACCEPTS = 1;
 const ALL_RED = 2;
 const SECOND_SEARCH = 4;
+const SEED = 8;
 /** Following a recorded edge costs about this share of an expansion. */
 const EDGES_PER_STATE = 4;
 
+/** The counters that have a bit in `EdgeTable.safe`. */
+const SHARED_COUNTERS = 8;
+
+export interface EdgeSource {
+  readonly table: EdgeTable;
+  readonly fair: boolean;
+  /** A state with a violation, once `of` has met one. */
+  readonly violation: number;
+  /** Where the state's entry starts in the pool. */
+  of(state: number): number;
+  firstNeglected(label: number, pid: number): number;
+}
+
+/** The fairness counter after an edge with this label. `accepts` is about the edge's source, with its counter. */
+export function nextCounter(
+  labels: Pick<EdgeSource, "firstNeglected">,
+  counter: number,
+  accepts: boolean,
+  label: number,
+): number {
+  return counter > 0 || accepts ? labels.firstNeglected(label, Math.max(0, counter - 1)) + 1 : 0;
+}
+
 export class NestedSearch {
-  found?: Counterexample;
+  /** Its last edge leads to where its first starts. */
+  cycle?: Edge[];
   depth = 0;
-  private readonly edges: RecordedEdges;
+  private readonly pool: Int32Array;
+  private readonly stride: number;
   /** Two bits for each state and counter. */
   private readonly pages: Uint8Array[] = [];
   private stack = new Int32Array(64 * FRAME);
   private top = -FRAME;
 
+  /** Searches on other threads may share `safe`. Each marks only what it has proved, so none can mislead another. */
   constructor(
-    private readonly graph: StateGraph,
-    leave?: (state: number) => void,
+    private readonly edges: EdgeSource,
+    private readonly safe?: Uint8Array,
   ) {
-    this.edges = new RecordedEdges(graph, leave);
+    this.pool = edges.table.pool;
+    this.stride = edges.fair ? 2 : 1;
   }
 
   get busy(): boolean {
     return this.top >= 0;
   }
 
-  get expanded(): number {
-    return this.edges.expanded;
-  }
-
   get memoryBytes(): number {
-    return this.pages.reduce((sum, page) => sum + page.length, this.edges.memoryBytes + this.stack.byteLength);
+    return this.pages.reduce((sum, page) => sum + page.length, this.stack.byteLength);
   }
 
   private colourOf(state: number, counter: number): number {
+    if (this.safe && counter < SHARED_COUNTERS && (this.safe[state] >> counter) & 1) return RED;
     const index = counter >> 2;
     if (index >= this.pages.length || state >= this.pages[index].length) return WHITE;
     return (this.pages[index][state] >> (2 * (counter % COUNTERS_PER_PAGE))) & 3;
@@ -65,20 +89,20 @@ export class NestedSearch {
   private paint(state: number, counter: number, colour: number): void {
     const index = counter >> 2;
     while (this.pages.length <= index) this.pages.push(new Uint8Array(0));
-    if (state >= this.pages[index].length) this.pages[index] = withRoom(this.pages[index], this.graph.size);
+    if (state >= this.pages[index].length) this.pages[index] = withRoom(this.pages[index], state + 1);
     const page = this.pages[index];
     const shift = 2 * (counter % COUNTERS_PER_PAGE);
     page[state] = (page[state] & ~(3 << shift)) | (colour << shift);
   }
 
-  /** Begins a search from this state, unless it can lie on no cycle or has been searched. */
+  /** Begins a search from this state, unless it has been searched. */
   start(state: number): void {
-    if (this.graph.regionOf(state) !== Region.outside && this.colourOf(state, 0) === WHITE) this.enter(state, 0, CYAN);
+    if (this.colourOf(state, 0) === WHITE) this.enter(state, 0, CYAN);
   }
 
   private enter(state: number, counter: number, colour: number): void {
     const start = this.edges.of(state);
-    const { pool } = this.edges;
+    const { pool } = this;
     this.paint(state, counter, colour);
     this.top += FRAME;
     const { top } = this;
@@ -87,15 +111,14 @@ export class NestedSearch {
     const { stack } = this;
     stack[top + STATE] = state;
     stack[top + COUNTER] = counter;
-    stack[top + CURSOR] = start + 2;
+    stack[top + CURSOR] = start + ENTRY_HEADER;
     stack[top + END] = pool[start];
     stack[top + FLAGS] = (counter === 0 && pool[start + 1] ? ACCEPTS : 0) | (colour === RED ? SECOND_SEARCH : ALL_RED);
   }
 
   /** Returns the work done, in states. */
   advance(states: number): number {
-    const { edges, graph } = this;
-    const { stride } = edges;
+    const { edges, pool, stride } = this;
     const budget = states * EDGES_PER_STATE;
     let followed = 0;
     for (; followed < budget && this.top >= 0 && edges.violation < 0; followed++) {
@@ -107,22 +130,17 @@ export class NestedSearch {
       }
       stack[top + CURSOR] = cursor + stride;
       const flags = stack[top + FLAGS];
-      const target = edges.pool[cursor];
-      const waiting = stack[top + COUNTER];
-      const counts = stride === 2 && (waiting > 0 || (flags & ACCEPTS) !== 0);
-      const counter = counts ? graph.firstNeglected(edges.pool[cursor + 1], Math.max(0, waiting - 1)) + 1 : 0;
+      const target = pool[cursor];
+      const counter = stride === 2 ? nextCounter(edges, stack[top + COUNTER], (flags & ACCEPTS) !== 0, pool[cursor + 1]) : 0;
       const colour = this.colourOf(target, counter);
       if (colour === RED) continue;
       if (colour === WHITE) this.enter(target, counter, CYAN);
-      else if (
-        colour === CYAN &&
-        (flags & (ACCEPTS | SECOND_SEARCH) || (counter === 0 && graph.regionOf(target) === Region.accepting))
-      ) {
+      else if (colour === CYAN && (flags & (ACCEPTS | SECOND_SEARCH) || (counter === 0 && pool[edges.of(target) + 1] === 1))) {
         this.closeCycle(target, counter);
       } else if (flags & SECOND_SEARCH) this.enter(target, counter, RED);
       else stack[top + FLAGS] = flags & ~ALL_RED;
     }
-    if (edges.violation >= 0) this.stop({ stem: stemOf(graph, edges.violation) });
+    if (edges.violation >= 0) this.top = -FRAME;
     return 1 + Math.floor(followed / EDGES_PER_STATE);
   }
 
@@ -130,30 +148,28 @@ export class NestedSearch {
     const { stack, top } = this;
     const flags = stack[top + FLAGS];
     if ((flags & (ACCEPTS | ALL_RED | SECOND_SEARCH)) === ACCEPTS) {
-      stack[top + CURSOR] = this.edges.of(stack[top + STATE]) + 2;
-      stack[top + FLAGS] = ACCEPTS | SECOND_SEARCH;
+      stack[top + CURSOR] = this.edges.of(stack[top + STATE]) + ENTRY_HEADER;
+      stack[top + FLAGS] = ACCEPTS | SECOND_SEARCH | SEED;
       return;
     }
     const red = (flags & (ALL_RED | SECOND_SEARCH)) !== 0;
     this.paint(stack[top + STATE], stack[top + COUNTER], red ? RED : BLUE);
+    // Within a second search, a state may still lead to one on the stack.
+    const proved = (flags & (ALL_RED | SEED)) !== 0;
+    if (proved && this.safe && stack[top + COUNTER] < SHARED_COUNTERS) this.safe[stack[top + STATE]] |= 1 << stack[top + COUNTER];
     this.top -= FRAME;
     if (!red && this.top >= 0) stack[this.top + FLAGS] &= ~ALL_RED;
   }
 
   private closeCycle(state: number, counter: number): void {
-    const { stack, edges } = this;
+    const { stack, pool, stride } = this;
     let first = this.top;
     while (stack[first + STATE] !== state || stack[first + COUNTER] !== counter) first -= FRAME;
-    const cycle: Edge[] = [];
+    this.cycle = [];
     for (let frame = first; frame <= this.top; frame += FRAME) {
-      const taken = stack[frame + CURSOR] - edges.stride;
-      cycle.push({ target: edges.pool[taken], label: edges.stride === 2 ? edges.pool[taken + 1] : 0 });
+      const taken = stack[frame + CURSOR] - stride;
+      this.cycle.push({ target: pool[taken], label: stride === 2 ? pool[taken + 1] : 0 });
     }
-    this.stop({ stem: stemOf(this.graph, state), cycle });
-  }
-
-  private stop(found: Counterexample): void {
-    this.found = found;
     this.top = -FRAME;
   }
 }

@@ -1,8 +1,6 @@
 // The order of a search: breadth first for speed and short trails, with a depth-first probe beside it for deep errors.
 import { LimitReached, type StateGraph } from "../store/graph.js";
-import { BreadthFirst } from "./breadth-first.js";
-import { DepthFirst } from "./depth-first.js";
-import type { Counterexample, Explorer } from "./explorer.js";
+import type { Counterexample, Explorer, MainExplorer } from "./explorer.js";
 import { lengthOf, shorten } from "./shorten.js";
 
 const SLICE = 16_384;
@@ -17,10 +15,18 @@ export interface Finding<Graph> {
   readonly counterexample: Counterexample;
 }
 
+export interface Party<Graph, Kind extends Explorer = Explorer> {
+  readonly graph: Graph;
+  readonly explorer: Kind;
+}
+
 export interface SearchOptions<Graph> {
-  readonly seeksCycles: boolean;
+  /** Whether the main search meets errors in order of depth. */
+  readonly ordered: boolean;
   /** Without it there is no probe. Its graph is separate, so that the main one stays in order of depth. */
-  readonly makeProbeGraph?: () => Graph;
+  readonly makeProbe?: () => Party<Graph>;
+  /** Moves a finding of the main search into a graph that it can be shortened in, if the main one will not do. */
+  readonly transplant?: (counterexample: Counterexample) => Finding<Graph>;
   /** Whether the main search goes on to its own finding, whatever the probe has found. */
   readonly shortest?: boolean;
   /** The states to expand between two yields. */
@@ -35,58 +41,71 @@ interface Totals {
 export class Search<Graph extends StateGraph> {
   /** The best counterexample so far. */
   finding?: Finding<Graph>;
-  readonly main: BreadthFirst;
+  probe?: Party<Graph>;
   private readonly slice: number;
   private probeFailed = false;
-  private totalsBeforeShortening?: Totals;
-  probe?: { readonly graph: Graph; readonly explorer: Explorer };
+  private finalTotals?: Totals;
 
   constructor(
-    readonly graph: Graph,
+    readonly main: Party<Graph, MainExplorer>,
     private readonly options: SearchOptions<Graph>,
   ) {
-    this.main = new BreadthFirst(graph, options.seeksCycles);
     this.slice = options.slice ?? SLICE;
   }
 
   /** Of the main search. Shortening goes over old ground, and is not counted. */
   get totals(): Totals {
-    return this.totalsBeforeShortening ?? { states: this.graph.size, transitions: this.graph.transitions };
+    const { graph, explorer } = this.main;
+    return this.finalTotals ?? { states: explorer.states ?? graph.stored, transitions: graph.transitions };
   }
 
   /** Yields often, and may be dropped there. Throws `LimitReached` if it can neither finish nor find an error. */
   *run(): Generator<void> {
-    const { main, slice } = this;
     try {
-      for (main.advance(slice); !main.finished && !this.finding; main.advance(slice)) {
-        yield;
-        const { scale, min, max } = PROBE_SHARE;
-        this.advanceProbe(slice * Math.min(max, Math.max(min, scale * Math.max(0, main.frontier) ** 2)));
-      }
-      const effort = this.options.shortest ? Number.POSITIVE_INFINITY : Math.max(CHEAP_STATES, this.graph.size / 4);
-      for (let left = effort; left > 0 && !main.finished; left -= slice) {
-        yield;
-        main.advance(slice);
-      }
+      yield* this.runMain();
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      while (!this.finding && this.advanceProbe(slice)) yield;
+      // The probe needs little memory, so it may still get somewhere; but not for longer than the user has waited already.
+      for (let left = this.main.graph.stored / 8; left > 0 && !this.finding && this.advanceProbe(this.slice); left -= this.slice)
+        yield;
       if (!this.finding) throw error;
     }
-    // Without the nested search, the main search meets errors in order of depth.
-    if (main.found && !this.options.seeksCycles) this.finding = { graph: this.graph, counterexample: main.found };
-    else yield* this.shortenBest();
+    this.finalTotals = this.totals;
+    const { graph, explorer } = this.main;
+    const { found } = explorer;
+    if (found && (!this.finding || this.options.ordered || lengthOf(found) < lengthOf(this.finding.counterexample))) {
+      this.finding = { graph, counterexample: found };
+      if (this.options.ordered) return;
+      this.finding = this.options.transplant?.(found) ?? this.finding;
+    }
+    if (this.finding) yield* this.shorten(this.finding);
+  }
+
+  private *runMain(): Generator<void> {
+    const { graph, explorer } = this.main;
+    const { slice } = this;
+    try {
+      for (explorer.advance(slice); !explorer.finished && !this.finding; explorer.advance(slice)) {
+        yield;
+        const { scale, min, max } = PROBE_SHARE;
+        this.advanceProbe(slice * Math.min(max, Math.max(min, scale * Math.max(0, explorer.frontier) ** 2)));
+      }
+      const limit = this.options.shortest ? Number.POSITIVE_INFINITY : graph.stored + Math.max(CHEAP_STATES, graph.stored / 4);
+      for (let left = limit; left > 0 && graph.stored < limit && !explorer.finished; left -= slice) {
+        yield;
+        explorer.advance(slice);
+      }
+    } finally {
+      explorer.stop?.();
+    }
   }
 
   /** Returns whether it can go on. */
   private advanceProbe(states: number): boolean {
-    const { makeProbeGraph, seeksCycles } = this.options;
-    if (!makeProbeGraph || this.probe?.explorer.finished || this.probeFailed) return false;
+    const { makeProbe } = this.options;
+    if (!makeProbe || this.probe?.explorer.finished || this.probeFailed) return false;
     try {
-      if (!this.probe) {
-        const graph = makeProbeGraph();
-        this.probe = { graph, explorer: new DepthFirst(graph, seeksCycles) };
-      }
+      this.probe ??= makeProbe();
       const { graph, explorer } = this.probe;
       explorer.advance(states);
       if (explorer.found) this.finding = { graph, counterexample: explorer.found };
@@ -97,15 +116,8 @@ export class Search<Graph extends StateGraph> {
     return true;
   }
 
-  private *shortenBest(): Generator<void> {
-    const { found } = this.main;
-    this.totalsBeforeShortening = this.totals;
-    if (found && (!this.finding || lengthOf(found) < lengthOf(this.finding.counterexample))) {
-      this.finding = { graph: this.graph, counterexample: found };
-    }
-    if (!this.finding) return;
-    const { graph } = this.finding;
-    for (const counterexample of shorten(graph, this.finding.counterexample, Math.min(SHORTENING_EFFORT, 4 * this.slice))) {
+  private *shorten({ graph, counterexample: first }: Finding<Graph>): Generator<void> {
+    for (const counterexample of shorten(graph, first, Math.min(SHORTENING_EFFORT, 4 * this.slice))) {
       this.finding = { graph, counterexample };
       yield;
     }

@@ -1,4 +1,4 @@
-import { BUFFER_BYTES, type Buffers, buffersOf, type Kernel, MAX_SOURCES, MAX_SUCCESSORS } from "../engine/kernel.js";
+import { buffersOf, type Kernel } from "../engine/kernel.js";
 import type { Layout } from "../engine/layout/layout.js";
 import { Header } from "../engine/layout/roomy.js";
 import { Marks } from "../engine/marks.js";
@@ -6,58 +6,69 @@ import type { Outcome, Round } from "../engine/round.js";
 import type { Specialiser } from "../engine/specialiser.js";
 import type { State } from "../engine/stepper.js";
 import { type Exports, growTo, instantiate } from "../engine/wasm/module.js";
-import { type Convert, ExactStore } from "./exact-store.js";
+import { collectGarbage } from "./collect.js";
 import type { Expansion } from "./graph.js";
-import { withRoom } from "./growing.js";
+import { copyWords, Lane, type LaneSetup } from "./lane.js";
 import { ModelGraph } from "./model-graph.js";
+import { Counter, filledRanges } from "./space.js";
+import { type Chores, StateStore, type StoreOptions } from "./state-store.js";
+import { sameWords, stemOf } from "./stems.js";
 
 /** How many choices within one round the kernel follows before it suspects a loop. */
 const FIRST_FORK_LIMIT = 4096;
+const CONVERTED_WORDS = 2 ** 14;
+/** Room for a successor's parent, region and neglected processes. */
+const TRAILER_WORDS = 16;
 
-interface MutableExpansion extends Expansion {
-  count: number;
-}
+/** A lossy table cannot follow its states into a new layout, so its search must start again. */
+export class LayoutChanged extends Error {}
 
 /** Expands batches of packed states in a kernel. A state that makes the kernel trap goes to the stepper. */
 export class CompiledGraph extends ModelGraph {
   readonly marks: Marks;
-
-  private readonly buffers: Buffers;
-  private readonly store: ExactStore;
-  private readonly converters = new Map<WebAssembly.Module, Convert>();
-  private readonly batch: MutableExpansion;
+  readonly store: StateStore;
+  /** The main thread's. */
+  lane: Lane;
+  /** Without it, every successor is appended as a new state, and `visit` does the looking up. */
+  filters = true;
+  private readonly converters = new Map<WebAssembly.Module, Exports[string]>();
   private kernel: Kernel;
-  private code: Exports;
-  private forkLimit = FIRST_FORK_LIMIT;
-  private regions = new Uint8Array(0);
 
-  /** It takes over `memory` from any earlier graph of the same model. `allowance` gives the bytes that it may use. */
+  /** It takes over the memory and the space from any earlier graph of the same model. */
   constructor(
     private readonly specialiser: Specialiser,
     private readonly memory: WebAssembly.Memory,
     sample: readonly State[],
-    allowance: () => number,
+    options: StoreOptions,
   ) {
     super(specialiser.stepper, specialiser.rules);
-    const { system } = this.stepper;
-    this.buffers = buffersOf(system);
-    growTo(memory, this.buffers.end);
-    this.marks = new Marks(system, this.memory);
+    const { system, layout } = this.stepper;
     this.kernel = specialiser.kernelFor(sample);
-    this.code = this.load(this.kernel.module);
-    this.store = new ExactStore(this.memory, this.buffers.end, this.kernel.shape, allowance);
-    this.batch = {
-      count: 0,
-      ends: new Int32Array(memory.buffer, this.buffers.ends, MAX_SOURCES),
-      targets: new Int32Array(memory.buffer, this.store.results, MAX_SUCCESSORS),
-      labels: new Int32Array(this.fair ? MAX_SUCCESSORS : 0),
-      status: "complete",
-    };
+    this.prepare(memory);
+    this.marks = new Marks(system, memory);
+    this.store = new StateStore(
+      options,
+      buffersOf(system),
+      this.rules.cycles !== undefined,
+      layout.words + TRAILER_WORDS,
+      this.kernel,
+    );
+    this.store.space.counters[Counter.forkLimit] = FIRST_FORK_LIMIT;
+    this.lane = new Lane(this.store.setup, 0, memory, this.labels);
     this.insertRoomy(specialiser.initial, 0);
   }
 
+  /** Only a graph with one lane numbers its states without gaps. */
   get size(): number {
-    return this.store.size;
+    return this.lane.next;
+  }
+
+  get stored(): number {
+    return this.store.stored;
+  }
+
+  get transitions(): number {
+    return this.store.transitions;
   }
 
   get stateBytes(): number {
@@ -65,106 +76,176 @@ export class CompiledGraph extends ModelGraph {
   }
 
   get memoryBytes(): number {
-    return this.store.memoryBytes + this.regions.length;
+    return this.store.memoryBytes;
   }
 
-  parentOf(state: number): number {
-    return this.store.parentOf(state);
+  /** Labels for pids past 30 mean something to one lane only. */
+  get suitsThreads(): boolean {
+    return !this.fair || this.kernel.layout.unitsByPid.length <= 31;
+  }
+
+  stemOf(state: number): number[] {
+    return stemOf(this.lane, state);
   }
 
   regionOf(state: number): number {
-    return this.regions[state];
+    return this.store.space.regions[state];
   }
 
-  private load(module: WebAssembly.Module): Exports {
-    this.stepper.system.tables.writeTo(this.memory);
-    return instantiate(module, this.memory);
+  protected override get filled(): [from: number, to: number][] {
+    return filledRanges(this.store.space, 0, this.store.top);
   }
 
-  private converter(from: Layout, to: Layout): Convert {
+  protected countTransitions(count: number): void {
+    this.lane.countTransitions(count);
+  }
+
+  /** Makes a memory fit to run the current kernel. */
+  prepare(memory: WebAssembly.Memory): void {
+    const { system } = this.stepper;
+    growTo(memory, buffersOf(system).end);
+    system.tables.writeTo(memory);
+  }
+
+  private converter(from: Layout, to: Layout): Exports[string] {
     const module = this.specialiser.converter(from, to);
-    const convert = this.converters.get(module) ?? this.load(module).convert;
-    this.converters.set(module, convert);
+    let convert = this.converters.get(module);
+    if (!convert) {
+      this.prepare(this.memory);
+      convert = instantiate(module, this.memory).convert;
+      this.converters.set(module, convert);
+    }
     return convert;
   }
 
-  private adopt(kernel: Kernel): void {
-    if (kernel === this.kernel) return;
-    this.store.reshape(kernel.shape, this.converter(this.kernel.layout, kernel.layout), this.buffers.pending);
+  private doChores(list: readonly Chores[]): void {
+    for (const { chore, items } of list) for (let item = 0; item < items; item++) this.lane.doChore(chore, item);
+  }
+
+  /** What another graph of this check has met, this one will meet too, and converting only gets dearer. No other lane may be at work. */
+  catchUp(): void {
+    const { kernel } = this.specialiser;
+    if (!kernel || kernel === this.kernel) return;
+    if (this.store.lossy) throw new LayoutChanged();
+    const { store } = this;
+    const before = this.lane;
+    const convert = this.converter(this.kernel.layout, kernel.layout);
+    const chores = store.reshape(kernel);
+    this.convertRecords(before, store.setup, convert);
     this.kernel = kernel;
-    this.code = this.load(kernel.module);
+    this.prepare(this.memory);
+    this.lane = new Lane(store.setup, 0, this.memory, this.labels);
+    this.lane.fresh.push(...before.fresh);
+    this.doChores(chores);
+  }
+
+  private convertRecords(lane: Lane, { arena, recordWords: after, buffers }: LaneSetup, convert: Exports[string]): void {
+    const before = lane.setup.recordWords;
+    const step = Math.ceil(CONVERTED_WORDS / Math.max(before, after));
+    const pieces = this.filled.flatMap(([from, to]) =>
+      Array.from({ length: Math.ceil((to - from) / step) }, (_, index) => [
+        from + index * step,
+        Math.min(step, to - from - index * step),
+      ]),
+    );
+    // Records that widen are moved from the last down, so that none overwrites one that is still to move.
+    for (const [first, count] of after > before ? pieces.reverse() : pieces) {
+      copyWords(lane.words, lane.recordOf(first), lane.own, buffers.pending >> 2, count * before);
+      convert(buffers.pending, 4 * before, buffers.successors, 4 * after, count);
+      copyWords(lane.own, buffers.successors >> 2, lane.words, arena + first * after, count * after);
+    }
+  }
+
+  private insertAll(count: number, sources: readonly [number, number]): void {
+    const { lane, filters } = this;
+    for (
+      let done = lane.insert(0, count, sources, true, filters);
+      done < count;
+      done = lane.insert(done, count, sources, true, filters)
+    ) {
+      this.doChores(this.store.makeRoom());
+    }
   }
 
   expand(states: Int32Array, count: number): Expansion {
-    // What another graph of this check has met, this one will meet too, and converting only gets dearer.
-    this.adopt(this.specialiser.kernel ?? this.kernel);
+    this.catchUp();
     if (this.isUnfinished(states[0])) return this.expandByStepper(states[0]);
-    const { buffers, store } = this;
-    const offered = Math.min(count, MAX_SOURCES);
-    const { words } = store;
-    for (let index = 0, at = buffers.sources >> 2; index < offered; index++) words[at + index] = states[index];
-    try {
-      this.code.generate(
-        offered,
-        store.arena,
-        store.recordBytes,
-        Math.min(BUFFER_BYTES, this.forkLimit * (store.recordBytes + 48)),
-      );
-    } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-    }
-    const done = words[buffers.done >> 2];
+    const { lane } = this;
+    const offered = Math.min(count, lane.maxSources);
+    for (let index = 0; index < offered; index++) lane.fetch(index, states[index], 1);
+    const done = lane.generate(offered, states[0]);
     if (done === 0) return this.expandByStepper(states[0]);
-    const successors = words[(buffers.ends >> 2) + done - 1];
-    const before = store.size;
-    store.insert(buffers.successors, successors);
-    this.transitions += successors;
-    const { batch } = this;
-    batch.count = done;
-    if (this.rules.cycles) this.readTrailers(batch, successors, before);
-    return batch;
-  }
-
-  private readTrailers({ targets, labels }: Expansion, successors: number, firstNew: number): void {
-    const { shape } = this.kernel;
-    const { words } = this.store;
-    const regions = withRoom(this.regions, this.size);
-    this.regions = regions;
-    for (let index = 0, at = this.buffers.successors >> 2; index < successors; index++, at += shape.words) {
-      if (targets[index] >= firstNew) regions[targets[index]] = words[at + shape.regionWord];
-      if (shape.neglectedWords > 0) labels[index] = this.labels.of(words, at + shape.neglectedWord, shape.neglectedWords);
+    const sources: [number, number] = [states[0], states[0] + 1];
+    for (let index = 1; index < done; index++) {
+      sources[0] = Math.min(sources[0], states[index]);
+      sources[1] = Math.max(sources[1], states[index] + 1);
     }
+    this.insertAll(lane.successors, sources);
+    lane.countTransitions(lane.successors);
+    return lane.expansion;
   }
 
   stateOf(state: number): State {
     const { layout } = this.stepper;
-    const at = this.buffers.pending;
-    const longest = layout.frameOffsets[this.kernel.layout.unitsByPid.length];
-    this.converter(this.kernel.layout, layout)(this.store.addressOf(state), 0, at, longest, 1);
-    const roomy = this.store.words.subarray(at / 4);
+    const { own, setup } = this.lane;
+    const { sources, pending } = setup.buffers;
+    this.lane.fetch(0, state, 1);
+    this.converter(this.kernel.layout, layout)(sources, 0, pending, layout.frameOffsets[this.kernel.layout.unitsByPid.length], 1);
+    const roomy = own.subarray(pending / 4);
     roomy[Header.words] = layout.frameOffsets[layout.processCount.valueIn(roomy, 0)] / 4;
     return roomy.slice(0, roomy[Header.words]);
   }
 
   private insertRoomy(state: State, parent: number): number {
-    const { buffers, store, kernel } = this;
-    store.words.set(state, buffers.pending / 4);
-    this.converter(this.stepper.layout, kernel.layout)(buffers.pending, 0, buffers.successors, this.stateBytes, 1);
-    store.words[buffers.successors / 4 + kernel.shape.parentWord] = parent;
-    store.insert(buffers.successors, 1);
-    const number = store.words[store.results / 4];
-    if (this.rules.cycles) {
-      this.regions = withRoom(this.regions, this.size);
-      this.regions[number] = state[Header.region];
-    }
-    return number;
+    const { own, setup, expansion } = this.lane;
+    const { buffers, shape } = setup;
+    const successor = buffers.successors / 4;
+    own.set(state, buffers.pending / 4);
+    this.converter(this.stepper.layout, this.kernel.layout)(buffers.pending, 0, buffers.successors, 4 * shape.words, 1);
+    if (shape.parentWord !== undefined) own[successor + shape.parentWord] = parent;
+    if (setup.cycles) own[successor + shape.regionWord] = state[Header.region];
+    this.insertAll(1, [parent, parent + 1]);
+    return expansion.targets[0];
+  }
+
+  /** Stores the states of another graph of the same check, and gives their numbers here. They get no parents. */
+  import(other: ModelGraph, states: readonly number[]): number[] {
+    this.catchUp();
+    return states.map((number) => {
+      const state = other.stateOf(number);
+      state[Header.region] = this.rules.cycles ? other.regionOf(number) : 0;
+      return this.insertRoomy(state, 0);
+    });
   }
 
   protected add(outcomes: readonly Outcome[], parent: number, round: Round): Int32Array {
     if (round.failure) return new Int32Array(0);
-    this.adopt(this.specialiser.kernelFor(outcomes.map(({ state }) => state)));
+    this.specialiser.kernelFor(outcomes.map(({ state }) => state));
+    this.catchUp();
     // A round that was merely large is the kernel's work next time.
-    if (round.finished && !round.loops) this.forkLimit = Math.max(this.forkLimit, 4 * round.forks.length);
+    const { counters } = this.store.space;
+    if (round.finished && !round.loops)
+      counters[Counter.forkLimit] = Math.max(counters[Counter.forkLimit], 4 * round.forks.length);
     return Int32Array.from(outcomes, ({ state }) => this.insertRoomy(state, parent));
+  }
+
+  /** Enters a state into a lossy table under one of several names, and gives whether it was new there. */
+  visit(state: number, name: number): boolean {
+    const { store } = this;
+    for (;;) {
+      const isNew = store.tableIsFull ? undefined : this.lane.visit(state, store.setup.salt + name);
+      if (isNew !== undefined) return isNew;
+      this.doChores(store.makeRoom());
+    }
+  }
+
+  equal(first: number, second: number): boolean {
+    const { lane } = this;
+    return sameWords(lane.words, lane.recordOf(first), lane.words, lane.recordOf(second), lane.setup.shape.stateWords);
+  }
+
+  /** Drops the records of a lossy store that these queues of ranges do not need, if that is due. */
+  collectIfDue(queues: readonly number[][]): void {
+    if (this.store.wantsCollection && !this.hasUnfinished) this.store.keepOnly(collectGarbage(this.lane, this.store.top, queues));
   }
 }

@@ -10,6 +10,8 @@ export interface Expansion {
   readonly targets: Int32Array;
   /** With fairness, one for each target: see `firstNeglected`. */
   readonly labels: Int32Array;
+  /** Where cycles count, the `Region` of each target. */
+  readonly regions: Uint8Array;
   /** With `count` 1: the state has a violation, or has more successors that expanding it again will give. */
   readonly status: "complete" | "violation" | "partial";
 }
@@ -17,14 +19,16 @@ export interface Expansion {
 /** A state graph, explored on demand. States are numbered in the order of their discovery, from 0. */
 export interface StateGraph {
   readonly size: number;
+  /** The states that it has told from all others. In a lossy store that is more than it holds. */
+  readonly stored: number;
   /** The edges found so far, counted again for a state that is expanded again. */
   readonly transitions: number;
   /** Whether its edges have labels. */
   readonly fair: boolean;
   /** May throw `LimitReached`. */
   expand(states: Int32Array, count: number): Expansion;
-  /** The state that it was first reached from. */
-  parentOf(state: number): number;
+  /** A path to it from the initial state, by way of the states that each was first reached from. */
+  stemOf(state: number): number[];
   /** One of `Region`. */
   regionOf(state: number): number;
   /** The lowest pid from `pid` up that could have moved and did not on an edge with this label, or -1. */

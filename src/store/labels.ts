@@ -1,4 +1,5 @@
-function firstBit(word: number, from: number): number {
+/** The lowest set bit of a word from `from` up, or -1. */
+export function firstBit(word: number, from: number): number {
   const rest = from < 32 ? word & (-1 << from) : 0;
   return rest === 0 ? -1 : 31 - Math.clz32(rest & -rest);
 }
@@ -16,6 +17,11 @@ export class Labels {
     const label = this.byText.get(set.join()) ?? -this.sets.push(set);
     this.byText.set(set.join(), label);
     return label;
+  }
+
+  /** The label here for what another's label stands for. */
+  copy(other: Labels, label: number): number {
+    return label >= 0 ? label : this.of(other.sets[-label - 1]);
   }
 
   firstNeglected(label: number, pid: number): number {

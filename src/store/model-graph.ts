@@ -1,3 +1,4 @@
+import { Header } from "../engine/layout/roomy.js";
 import type { Marks } from "../engine/marks.js";
 import { type Failure, type Outcome, Round } from "../engine/round.js";
 import { neglectedIn, type State, type Stepper } from "../engine/stepper.js";
@@ -7,10 +8,10 @@ import { Labels } from "./labels.js";
 
 /** A round that takes more of the stepper's work than this is given out in parts. */
 const INSTALMENT = 20_000;
+const NO_REGIONS = new Uint8Array(0);
 
 /** The graph of a model under one check's rules. Whatever its store, the stepper can expand any state. */
 export abstract class ModelGraph implements StateGraph {
-  transitions = 0;
   readonly labels = new Labels();
   /** By the state that each starts from. */
   readonly failures = new Map<number, Failure>();
@@ -24,14 +25,17 @@ export abstract class ModelGraph implements StateGraph {
   ) {}
 
   abstract readonly size: number;
+  abstract readonly stored: number;
+  abstract readonly transitions: number;
   /** What a stored state takes, without its share of the table. */
   abstract readonly stateBytes: number;
   abstract readonly memoryBytes: number;
   abstract readonly marks: Marks;
   abstract expand(states: Int32Array, count: number): Expansion;
-  abstract parentOf(state: number): number;
+  abstract stemOf(state: number): number[];
   abstract regionOf(state: number): number;
   abstract stateOf(state: number): State;
+  protected abstract countTransitions(count: number): void;
   /** Stores the new ones, and gives the number of each. */
   protected abstract add(outcomes: readonly Outcome[], parent: number, round: Round): Int32Array;
 
@@ -43,11 +47,29 @@ export abstract class ModelGraph implements StateGraph {
     return this.labels.firstNeglected(label, pid);
   }
 
-  protected isUnfinished(state: number): boolean {
-    return this.unfinished.size > 0 && this.unfinished.has(state);
+  /** The ranges of numbers that have states. */
+  protected get filled(): readonly (readonly [from: number, to: number])[] {
+    return [[0, this.size]];
   }
 
-  protected expandByStepper(state: number): Expansion {
+  /** About this many states, evenly spread. */
+  sample(count: number): State[] {
+    const { filled } = this;
+    const step = Math.ceil(filled.reduce((sum, [from, to]) => sum + to - from, 0) / count);
+    return filled.flatMap(([from, to]) =>
+      Array.from({ length: Math.ceil((to - from) / step) }, (_, index) => this.stateOf(from + index * step)),
+    );
+  }
+
+  protected get hasUnfinished(): boolean {
+    return this.unfinished.size > 0;
+  }
+
+  protected isUnfinished(state: number): boolean {
+    return this.hasUnfinished && this.unfinished.has(state);
+  }
+
+  expandByStepper(state: number): Expansion {
     const round =
       this.unfinished.get(state) ??
       new Round(this.stepper, this.rules, this.stateOf(state), (failure) => this.tolerates(state, failure));
@@ -56,13 +78,14 @@ export abstract class ModelGraph implements StateGraph {
     if (round.failure) this.failures.set(state, round.failure);
     if (round.finished) this.unfinished.delete(state);
     else this.unfinished.set(state, round);
-    this.transitions += outcomes.length;
+    this.countTransitions(outcomes.length);
     const targets = this.add(outcomes, state, round);
     return {
       count: 1,
       ends: Int32Array.of(outcomes.length),
       targets,
       labels: this.fair ? Int32Array.from(outcomes, (outcome) => this.labels.of(neglectedIn(outcome.state))) : targets,
+      regions: this.rules.cycles ? Uint8Array.from(outcomes, (outcome) => outcome.state[Header.region]) : NO_REGIONS,
       status: round.failure ? "violation" : round.finished ? "complete" : "partial",
     };
   }

@@ -10,6 +10,7 @@ import { ModelGraph } from "./model-graph.js";
 export class SmallGraph extends ModelGraph {
   readonly states: State[] = [];
   readonly marks: Marks;
+  transitions = 0;
   stateBytes = 0;
   memoryBytes = 0;
   private readonly parents: number[] = [];
@@ -29,8 +30,18 @@ export class SmallGraph extends ModelGraph {
     return this.expandByStepper(states[0]);
   }
 
-  parentOf(state: number): number {
-    return this.parents[state];
+  get stored(): number {
+    return this.size;
+  }
+
+  protected countTransitions(count: number): void {
+    this.transitions += count;
+  }
+
+  stemOf(state: number): number[] {
+    const stem = [state];
+    for (let at = state; at !== 0; stem.push(at)) at = this.parents[at];
+    return stem.reverse();
   }
 
   regionOf(state: number): number {

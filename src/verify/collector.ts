@@ -2,7 +2,7 @@ import { processesIn } from "../engine/inspect.js";
 import type { Failure } from "../engine/round.js";
 import { retrace } from "../run/retrace.js";
 import type { Run } from "../run/trail.js";
-import { stemOf } from "../search/explorer.js";
+
 import type { ModelGraph } from "../store/model-graph.js";
 
 interface Entry {
@@ -20,9 +20,14 @@ function identityOf({ graph, state, failure: { fault } }: Entry): string {
 
 /** Lets a search go on past some distinct violations, and keeps them. */
 export class Collector {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, Run>();
 
-  constructor(private readonly room: number) {}
+  constructor(private room: number) {}
+
+  /** From now on it only lets a search pass the violations that it has. */
+  close(): void {
+    this.room = this.entries.size;
+  }
 
   /** A violation from an `ordered` graph has the shortest trail, so it replaces one from a probe. */
   watch<Graph extends ModelGraph>(graph: Graph, ordered: boolean): Graph {
@@ -33,14 +38,16 @@ export class Collector {
       const identity = identityOf(entry);
       const known = this.entries.has(identity);
       if (!known && this.entries.size >= this.room) return false;
-      if (!known || (ordered && !own.has(identity))) this.entries.set(identity, entry);
+      // The steps are worked out at once, as a lossy store renumbers its states.
+      if (!known || (ordered && !own.has(identity)))
+        this.entries.set(identity, retrace(graph, { stem: graph.stemOf(state) }, failure));
       own.add(identity);
       return true;
     };
     return graph;
   }
 
-  runs(): Run[] {
-    return [...this.entries.values()].map(({ graph, state, failure }) => retrace(graph, { stem: stemOf(graph, state) }, failure));
+  get runs(): Run[] {
+    return [...this.entries.values()];
   }
 }

@@ -1,20 +1,29 @@
 // Runs one check's search: on the stepper while the graph is small, then again from the start on kernels.
 import { LimitReached } from "../engine/limit.js";
+import { Marks } from "../engine/marks.js";
 import { Specialiser } from "../engine/specialiser.js";
-import type { Stepper } from "../engine/stepper.js";
+import type { State, Stepper } from "../engine/stepper.js";
 import { DEFAULT_TUNING, type Tuning } from "../engine/tuning.js";
-import { newMemory } from "../engine/wasm/module.js";
 import type { Check } from "../run/checks.js";
 import { retrace } from "../run/retrace.js";
 import type { Run } from "../run/trail.js";
+import { BreadthFirst } from "../search/breadth-first.js";
+import { newEdgeTable } from "../search/edge-table.js";
 import { Search } from "../search/search.js";
-import { CompiledGraph } from "../store/compiled-graph.js";
+import { CompiledGraph, LayoutChanged } from "../store/compiled-graph.js";
 import type { ModelGraph } from "../store/model-graph.js";
 import { SmallGraph } from "../store/small-graph.js";
+import type { Estimate } from "../store/tables/table.js";
 import { Collector } from "./collector.js";
+import { bytesOf, compiledSearch, type StoreChoice } from "./compiled-search.js";
+import type { Resources } from "./resources.js";
 
 const SMALL_SLICE = 64;
+const SMALL_EDGE_BYTES = 2 ** 26;
 const PAUSE_MILLISECONDS = 50;
+/** A lossy search that must start again after this many states makes sure that it need not do so twice. */
+const DEAR_RESTART_STATES = 1_000_000;
+const SAMPLED_STATES = 2000;
 
 export interface Statistics {
   /** States stored. */
@@ -24,15 +33,15 @@ export interface Statistics {
   /** Edges explored. */
   readonly transitions: number;
   readonly depth: number;
-  /** What one stored state takes. */
+  /** What one state takes, packed. */
   readonly stateBytes: number;
   /** What the states and the search take. */
   readonly memoryBytes: number;
   readonly seconds: number;
 }
 
-export interface Supervision {
-  readonly memoryBytes: number;
+export interface Supervision extends StoreChoice {
+  readonly resources: Resources;
   /** Called between slices of work. A reason stops the search. */
   pause(statistics: Statistics): Promise<string | undefined>;
   /** How many distinct violations to collect. One by default. */
@@ -48,33 +57,10 @@ export interface Exploration {
   readonly counterexamples: readonly Run[];
   /** Why it stopped short, if it did. */
   readonly stopped?: string;
-}
-
-const memories = new WeakMap<Stepper, Record<"main" | "probe", WebAssembly.Memory>>();
-
-/** The checks of a model share these, as the garbage collector is in no hurry to free one. */
-function memoriesOf(stepper: Stepper): Record<"main" | "probe", WebAssembly.Memory> {
-  const pair = memories.get(stepper) ?? { main: newMemory(0), probe: newMemory(0) };
-  memories.set(stepper, pair);
-  return pair;
-}
-
-function probeBytes({ probe }: Search<ModelGraph>): number {
-  return probe ? probe.graph.memoryBytes + probe.explorer.memoryBytes : 0;
-}
-
-function statisticsOf(search: Search<ModelGraph>, started: number): Statistics {
-  const { graph, main } = search;
-  const { states, transitions } = search.totals;
-  return {
-    states,
-    matched: transitions - states + 1,
-    transitions,
-    depth: main.depth,
-    stateBytes: graph.stateBytes,
-    memoryBytes: graph.memoryBytes + main.memoryBytes + probeBytes(search),
-    seconds: (performance.now() - started) / 1000,
-  };
+  /** From a lossy store. */
+  readonly estimate?: Estimate;
+  /** Some of the stored states, evenly spread. It must be called before the next check starts. */
+  sample(): State[];
 }
 
 class CheckRun {
@@ -93,67 +79,80 @@ class CheckRun {
     const { rules } = check;
     this.tuning = supervision.tuning ?? DEFAULT_TUNING;
     this.collector = new Collector((supervision.maxErrors ?? 1) - 1);
-    this.small = this.collector.watch(new SmallGraph(stepper, rules, stepper.initial(rules)), true);
-    this.search = new Search<ModelGraph>(this.small, { seeksCycles: rules.cycles !== undefined, slice: SMALL_SLICE });
+    const graph = this.collector.watch(new SmallGraph(stepper, rules, stepper.initial(rules)), true);
+    const explorer = new BreadthFirst(graph, rules.cycles && newEdgeTable(SMALL_EDGE_BYTES));
+    this.small = graph;
+    this.search = new Search<ModelGraph>({ graph, explorer }, { ordered: !rules.cycles, slice: SMALL_SLICE });
   }
 
   private get statistics(): Statistics {
-    return statisticsOf(this.search, this.started);
-  }
-
-  private compiledSearch(): Search<ModelGraph> {
-    const { stepper, check, small, collector, supervision } = this;
-    const specialiser = new Specialiser(stepper, check.rules, small.states[0], this.tuning);
-    const graphWithin = (othersBytes: () => number, ordered: boolean): ModelGraph =>
-      collector.watch(
-        new CompiledGraph(
-          specialiser,
-          memoriesOf(stepper)[ordered ? "main" : "probe"],
-          small.states,
-          () => supervision.memoryBytes - othersBytes(),
-        ),
-        ordered,
-      );
-    const main = graphWithin(() => probeBytes(this.search) + this.search.main.memoryBytes, true);
-    return new Search(main, {
-      seeksCycles: check.rules.cycles !== undefined,
-      shortest: supervision.shortest,
-      makeProbeGraph: () => graphWithin(() => main.memoryBytes + this.search.main.memoryBytes, false),
-    });
+    const { main, probe, totals } = this.search;
+    return {
+      ...totals,
+      matched: Math.max(0, totals.transitions - totals.states + 1),
+      depth: main.explorer.depth,
+      stateBytes: main.graph.stateBytes,
+      memoryBytes: bytesOf(main) + bytesOf(probe),
+      seconds: (performance.now() - this.started) / 1000,
+    };
   }
 
   /** Returns whether the search came to its end. */
   private async drive(worthGoingOn: () => boolean): Promise<boolean> {
+    const { pause, resources } = this.supervision;
     if (!worthGoingOn()) return false;
     for (const _ of this.search.run()) {
       if (!worthGoingOn()) return false;
+      // Each part checks its own growth against the others, but they grow in steps.
+      if (bytesOf(this.search.main) + bytesOf(this.search.probe) > resources.memoryBytes) throw new LimitReached("out of memory");
       if (performance.now() < this.nextPause) continue;
-      const reason = await this.supervision.pause(this.statistics);
+      const reason = resources.exhausted ? "out of memory" : await pause(this.statistics);
       if (reason) throw new LimitReached(reason);
       this.nextPause = performance.now() + PAUSE_MILLISECONDS;
     }
     return true;
   }
 
+  private async driveKernels(): Promise<void> {
+    const { stepper, check, small, collector, supervision, tuning } = this;
+    const specialiser = new Specialiser(stepper, check.rules, small.states[0], tuning, this.lossy);
+    for (;;) {
+      this.search = compiledSearch({ ...supervision, specialiser, sample: small.states, collector, tuning });
+      try {
+        await this.drive(() => true);
+        return;
+      } catch (error) {
+        if (!(error instanceof LayoutChanged)) throw error;
+        if (this.search.totals.states >= DEAR_RESTART_STATES) specialiser.stopFitting();
+      }
+    }
+  }
+
+  private get lossy(): boolean {
+    return (this.supervision.store ?? "exact") !== "exact";
+  }
+
   async run(): Promise<Exploration> {
     const { stepper } = this;
+    const sample = (): State[] => this.search.main.graph.sample(SAMPLED_STATES);
     let stopped: string | undefined;
     try {
-      if (stepper.faultOf(this.small.states[0])) return { statistics: this.statistics, counterexamples: [{ steps: [] }] };
+      if (stepper.faultOf(this.small.states[0])) return { statistics: this.statistics, counterexamples: [{ steps: [] }], sample };
       const limit = stepper.work + this.tuning.smallWork;
-      if (!(await this.drive(() => stepper.work < limit || this.search.finding !== undefined))) {
-        this.search = this.compiledSearch();
-        await this.drive(() => true);
-      }
+      const ended = await this.drive(() => stepper.work < limit || this.search.finding !== undefined);
+      // Whoever asks for a lossy store gets that store's answer, even where an exact one was to be had.
+      if (!ended || (this.lossy && !this.search.finding)) await this.driveKernels();
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       stopped = error.message;
     }
     const { statistics } = this;
-    const { finding, graph, probe } = this.search;
-    for (const { marks } of probe ? [graph, probe.graph] : [graph]) stepper.marks.absorb(marks);
-    const counterexamples = [...this.collector.runs(), ...(finding ? [retrace(finding.graph, finding.counterexample)] : [])];
-    return { statistics, counterexamples, stopped };
+    const { finding, main, probe } = this.search;
+    const workerMarks = this.supervision.resources.workerMemories.map((memory) => new Marks(stepper.system, memory));
+    for (const marks of [main.graph.marks, ...(probe ? [probe.graph.marks] : []), ...workerMarks]) stepper.marks.absorb(marks);
+    const counterexamples = [...this.collector.runs, ...(finding ? [retrace(finding.graph, finding.counterexample)] : [])];
+    const estimate = main.graph instanceof CompiledGraph ? main.graph.store.estimate : undefined;
+    return { statistics, counterexamples, stopped, estimate, sample };
   }
 }
 

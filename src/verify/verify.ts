@@ -3,22 +3,28 @@ import type { Model } from "../model/model.js";
 import { type Check, type CheckOptions, compileChecks, defaultChecks, knownChecks } from "../run/checks.js";
 import { loadForTrail, loadModel, UsageError } from "../run/load.js";
 import type { Trail, TrailOptions } from "../run/trail.js";
+import type { Host } from "../store/host.js";
 import type { ReadOptions } from "../syntax/parse.js";
+import type { StoreChoice } from "./compiled-search.js";
 import { type Counterexample, retell } from "./counterexample.js";
 import { explore, type Statistics } from "./explore.js";
+import { Resources } from "./resources.js";
 import { type CheckResult, type Report, unreachedIn, warningsOf } from "./results.js";
 
-/** The most that the store can address. */
-export const MAX_MEMORY_BYTES = 2 ** 32;
+const DEFAULT_MEMORY_BYTES = 2 ** 32 - 2 ** 16;
 
-export interface VerifyOptions extends CheckOptions {
+export interface VerifyOptions extends CheckOptions, StoreChoice {
+  /** Threads and large memories come from it. */
+  readonly host?: Host;
+  /** How many threads a search may use. One by default. */
+  readonly threads?: number;
   /** The names of the checks to run, or a function from the default names to those. By default, all that the model has. */
   readonly checks?: readonly string[] | ((defaults: readonly string[]) => readonly string[]);
   /** How many distinct violations each check collects. One by default; `Infinity` is allowed. */
   readonly maxErrors?: number;
   /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
   readonly shortest?: boolean;
-  /** What one search may take. The default is also the limit: 4 GiB. */
+  /** What one search may take: 4 GiB by default, and at most 16 GiB. */
   readonly memoryBytes?: number;
   /** For all checks together. */
   readonly timeoutSeconds?: number;
@@ -61,9 +67,9 @@ function reportOn(source: ReadOptions, model: Model, checks: readonly CheckResul
 
 /** Runs a model's checks. Throws a `ModelError` or a `UsageError` for bad input. */
 export async function verify(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
-  const { signal, onProgress, maxErrors, shortest, timeoutSeconds = Number.POSITIVE_INFINITY } = options;
+  const { signal, onProgress, timeoutSeconds = Number.POSITIVE_INFINITY } = options;
   const deadline = performance.now() + 1000 * timeoutSeconds;
-  const memoryBytes = Math.min(options.memoryBytes ?? MAX_MEMORY_BYTES, MAX_MEMORY_BYTES);
+  const resources = new Resources(options.host ?? {}, options.memoryBytes ?? DEFAULT_MEMORY_BYTES, options.threads ?? 1);
   const { model, fingerprint } = loadModel(source);
   const { stepper, checks } = compileChecks(model, selectChecks(model, source, options.checks), options);
 
@@ -77,7 +83,7 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
       if (signal?.aborted) return "interrupted";
       return performance.now() > deadline ? "out of time" : undefined;
     };
-    const found = await explore(stepper, check, { pause, memoryBytes, maxErrors, shortest });
+    const found = await explore(stepper, check, { ...options, pause, resources });
     const common = { ...headOf(check), statistics: found.statistics, reason: found.stopped, counterexamples: [] };
     if (found.counterexamples.length === 0) {
       if (found.stopped) return { ...common, result: "incomplete" };
@@ -93,7 +99,11 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
   };
 
   const results: CheckResult[] = [];
-  for (const check of checks) results.push(await runCheck(check));
+  try {
+    for (const check of checks) results.push(await runCheck(check));
+  } finally {
+    resources.release();
+  }
   return reportOn(source, model, results, stepper);
 }
 

@@ -1,7 +1,9 @@
 // The searches on random graphs, beside a plain check of strongly connected components.
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/engine/random.js";
+import { BreadthFirst } from "../../src/search/breadth-first.js";
 import { DepthFirst } from "../../src/search/depth-first.js";
+import { newEdgeTable } from "../../src/search/edge-table.js";
 import { Search } from "../../src/search/search.js";
 import { Region } from "../../src/store/graph.js";
 import { Labels } from "../../src/store/labels.js";
@@ -36,17 +38,23 @@ function graphOf(nodes, fair) {
     get size() {
       return found.length;
     },
-    parentOf: (state) => parents[state],
+    get stored() {
+      return found.length;
+    },
+    stemOf(state) {
+      return state === 0 ? [0] : [...this.stemOf(parents[state]), state];
+    },
     regionOf: (state) => nodes[found[state]].region,
     firstNeglected: (label, pid) => labels.firstNeglected(label, pid),
     expand(states, offered) {
       const count = Math.min(offered, 1 + (states[0] % 3));
-      const expansion = { count, ends: [], targets: [], labels: [], status: "complete" };
+      const expansion = { count, ends: [], targets: [], labels: [], regions: [], status: "complete" };
       for (const state of states.slice(0, count)) {
         for (const edge of nodes[found[state]].edges) {
           if (!found.includes(edge.to)) parents[found.push(edge.to) - 1] = state;
           expansion.targets.push(found.indexOf(edge.to));
           expansion.labels.push(labelOf(edge));
+          expansion.regions.push(nodes[edge.to].region);
         }
         expansion.ends.push(expansion.targets.length);
       }
@@ -88,24 +96,28 @@ function expectValidLasso(nodes, graph, { stem, cycle }) {
 }
 
 test.each([false, true])("both search orders find a cycle exactly when there is one (fair: %s)", (fair) => {
+  const [mainEdges, probeEdges] = [newEdgeTable(2 ** 22), newEdgeTable(2 ** 22)];
+  const party = (nodes, Explorer, edges) => {
+    const graph = graphOf(nodes, fair);
+    return { graph, explorer: new Explorer(graph, edges) };
+  };
   let violated = 0;
   for (let seed = 0; seed < 4000; seed++) {
     const nodes = randomNodes(seed, fair);
     const expected = hasFairAcceptingCycle(nodes);
     violated += Number(expected);
 
-    const search = new Search(graphOf(nodes, fair), {
-      seeksCycles: true,
+    const search = new Search(party(nodes, BreadthFirst, mainEdges), {
+      ordered: false,
       slice: 1 + (seed % 4),
-      makeProbeGraph: () => graphOf(nodes, fair),
+      makeProbe: () => party(nodes, DepthFirst, probeEdges),
     });
     Array.from(search.run());
     expect(search.finding !== undefined, `seed ${seed}`).toBe(expected);
     if (expected) expectValidLasso(nodes, search.finding.graph, search.finding.counterexample);
-    else expect(search.graph.size).toBe(reachable(nodes, 0, () => true).size);
+    else expect(search.main.graph.size).toBe(reachable(nodes, 0, () => true).size);
 
-    const graph = graphOf(nodes, fair);
-    const dive = new DepthFirst(graph, true);
+    const { graph, explorer: dive } = party(nodes, DepthFirst, probeEdges);
     while (!dive.finished) dive.advance(2);
     expect(dive.found !== undefined, `seed ${seed}`).toBe(expected);
     if (expected) expectValidLasso(nodes, graph, dive.found);

@@ -4,7 +4,7 @@ import { allTransitions } from "../../model/traverse.js";
 import type { Marks } from "../marks.js";
 import type { Rules, System } from "../system.js";
 import { type Layout, layOut, type Plan } from "./layout.js";
-import type { Quantity, Range } from "./quantities.js";
+import { type Quantity, type Range, rangeOfType } from "./quantities.js";
 import { contains, roundUp, unite } from "./ranges.js";
 import { possibleSlots } from "./roomy.js";
 import { ValueFlow } from "./value-flow.js";
@@ -24,6 +24,8 @@ interface Evidence {
 }
 
 export class Fitting {
+  /** Whether everything gets the room that its declaration asks for, whatever has been seen. */
+  declaredWidths = false;
   private granted = new Map<number, Range>();
   private slots: Slots = [];
   private readonly surprises = { values: 0, lengths: 0, processes: 0 };
@@ -120,6 +122,7 @@ export class Fitting {
         const needed = (apart ? needs[pid] : undefined) ?? pooled ?? NOTHING_SEEN;
         const isCount = quantity === this.system.quantities.processCount;
         if (isCount) granted.set(key, { min: previous ? 0 : needed.min, max: slots.length });
+        else if (this.declaredWidths) granted.set(key, rangeOfType(quantity.type));
         else if (this.lengths.has(quantity)) granted.set(key, { min: 0, max: needed.max + margin });
         else granted.set(key, roundUp(quantity, needed, margin, previous !== undefined && needed.min < previous.min));
       }

@@ -17,6 +17,7 @@ export const add: Operator = operator(0x7c);
 export const multiply: Operator = operator(0x7e);
 export const or: Operator = operator(0x84);
 export const xor: Operator = operator(0x85);
+export const shiftLeft: Operator = operator(0x86);
 export const shiftRight: Operator = operator(0x88);
 export const rotateLeft: Operator = operator(0x89);
 
@@ -26,6 +27,10 @@ export function isZero(value: Long): Int {
 
 export function lowHalf(value: Long): Int {
   return new Code("i32", [value, 0xa7], value.pure);
+}
+
+export function highHalf(value: Long): Int {
+  return lowHalf(shiftRight(value, 32n));
 }
 
 /** Reads the 32 bits as unsigned. */

@@ -16,12 +16,24 @@ import { int, type Operand } from "./integers.js";
 
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const END = 0x0b;
-const SECTION = { custom: 0, type: 1, import: 2, function: 3, global: 6, export: 7, code: 10 };
+const SECTION = { custom: 0, type: 1, import: 2, function: 3, memory: 5, global: 6, export: 7, code: 10 };
 const EXTERNAL = { function: 0, memory: 2 };
 const FUNCTION_NAMES = 1;
-const SHARED_WITH_MAXIMUM = 3;
-const PAGE_BYTES = 2 ** 16;
+export const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16;
+
+/** Every memory is shared. A `wide` one has 64-bit addresses. */
+export interface MemoryType {
+  readonly wide: boolean;
+  readonly minPages: number;
+  readonly maxPages: number;
+}
+
+const GROWABLE: MemoryType = { wide: false, minPages: 0, maxPages: MAX_PAGES };
+
+function limitsOf({ wide, minPages, maxPages }: MemoryType): number[] {
+  return [wide ? 7 : 3, ...unsignedBytes(minPages), ...unsignedBytes(maxPages)];
+}
 
 class Bytes {
   private buffer = new Uint8Array(256);
@@ -149,6 +161,8 @@ export class ModuleBuilder {
   private readonly exported: string[] = [];
   private readonly globals = new Map<string, Mutable>();
 
+  constructor(private readonly memoryType: MemoryType = GROWABLE) {}
+
   /** Globals start at 0. Each instance has its own, so threads that share a memory will not share these. */
   global(name: string): Mutable {
     let global = this.globals.get(name);
@@ -196,7 +210,7 @@ export class ModuleBuilder {
     module.section(SECTION.import, [...this.imports, undefined], (out, signature, index) => {
       out.text("host");
       out.text(signature?.name ?? "memory");
-      out.append(signature ? [EXTERNAL.function, index] : [EXTERNAL.memory, SHARED_WITH_MAXIMUM, 0, ...unsignedBytes(MAX_PAGES)]);
+      out.append(signature ? [EXTERNAL.function, index] : [EXTERNAL.memory, ...limitsOf(this.memoryType)]);
     });
     module.section(SECTION.function, this.definitions, (out, _, index) => out.unsigned(this.imports.length + index));
     module.section(SECTION.global, [...this.globals], (out) => out.append([TYPE_CODES.i32, 1, 0x41, 0, END]));
@@ -245,6 +259,18 @@ function nameSection(signatures: readonly Signature[]): Uint8Array {
 /** Shared, so that threads can use it, and because V8 then does not answer each growth with a full garbage collection. */
 export function newMemory(bytes: number): WebAssembly.Memory {
   return new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES), maximum: MAX_PAGES, shared: true });
+}
+
+/** A module that only exports `memory`. On Node 20 there is no other way to make a wide one. */
+export function memoryModule(type: MemoryType): Uint8Array<ArrayBuffer> {
+  const module = new Bytes();
+  module.append(HEADER);
+  module.section(SECTION.memory, [type], (out) => out.append(limitsOf(type)));
+  module.section(SECTION.export, ["memory"], (out, name) => {
+    out.text(name);
+    out.append([EXTERNAL.memory, 0]);
+  });
+  return module.content;
 }
 
 export function growTo(memory: WebAssembly.Memory, bytes: number): void {

@@ -1,5 +1,5 @@
-// Four 32-bit lanes at a time.
-import { Code, type Int, unsignedBytes } from "./code.js";
+// Four 32-bit lanes at a time, or two of 64 bits.
+import { Code, type Int, type Long, unsignedBytes } from "./code.js";
 
 export type Vector = Code<"v128">;
 
@@ -10,14 +10,15 @@ function operator(opcode: number): (left: Vector, right: Vector) => Vector {
 }
 
 export const equalLanes: (left: Vector, right: Vector) => Vector = operator(0x37);
+export const equalLongLanes: (left: Vector, right: Vector) => Vector = operator(0xd6);
 export const and: (left: Vector, right: Vector) => Vector = operator(0x4e);
 export const or: (left: Vector, right: Vector) => Vector = operator(0x50);
 export const xor: (left: Vector, right: Vector) => Vector = operator(0x51);
 const narrowTo16 = operator(0x85);
 const narrowTo8 = operator(0x65);
 
-export function splat(value: Int): Vector {
-  return new Code("v128", [value, PREFIX, 0x11], value.pure);
+export function splat(value: Int | Long): Vector {
+  return new Code("v128", [value, PREFIX, value.type === "i32" ? 0x11 : 0x12], value.pure);
 }
 
 export function anyBitSet(value: Vector): Int {

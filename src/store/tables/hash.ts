@@ -1,9 +1,9 @@
 // XXH64 with seed 0, unrolled for one length. The tests hold it to xxhash-wasm, bit for bit.
-import type { Int, Long } from "../engine/wasm/code.js";
-import { after, bind, type Mutable, mutable, sequence, times } from "../engine/wasm/control.js";
-import * as integers from "../engine/wasm/integers.js";
-import { add, long, multiply, rotateLeft, shiftRight, widen, xor } from "../engine/wasm/longs.js";
-import { load, loadLong } from "../engine/wasm/memory.js";
+import type { Int, Long } from "../../engine/wasm/code.js";
+import { after, bind, type Mutable, mutable, sequence, times } from "../../engine/wasm/control.js";
+import * as integers from "../../engine/wasm/integers.js";
+import { add, long, multiply, rotateLeft, shiftRight, widen, xor } from "../../engine/wasm/longs.js";
+import { type Address, load, loadLong } from "../../engine/wasm/memory.js";
 
 const PRIME_1 = 0x9e3779b185ebca87n;
 const PRIME_2 = 0xc2b2ae3d27d4eb4fn;
@@ -14,17 +14,24 @@ const STRIPE_BYTES = 32;
 const LANE_SEEDS = [PRIME_1 + PRIME_2, PRIME_2, 0n, -PRIME_1];
 const LANE_ROTATIONS = [1n, 7n, 12n, 18n];
 
+function fold(value: Long, bits: bigint): Long {
+  return bind(value, (bound) => xor(bound, shiftRight(bound, bits)));
+}
+
 function round(input: Long, accumulator?: Long): Long {
   const product = multiply(input, PRIME_2);
   return multiply(rotateLeft(accumulator ? add(accumulator, product) : product, 31n), PRIME_1);
 }
 
-function hashStripes(address: Int, stripes: number, lanes: readonly Mutable<"i64">[] = []): Long {
+/** Gives the address that many words into the state. */
+type Locate = (words: Int) => Address;
+
+function hashStripes(locate: Locate, stripes: number, lanes: readonly Mutable<"i64">[] = []): Long {
   if (lanes.length < LANE_SEEDS.length) {
-    return mutable(long(LANE_SEEDS[lanes.length]), (lane) => hashStripes(address, stripes, [...lanes, lane]));
+    return mutable(long(LANE_SEEDS[lanes.length]), (lane) => hashStripes(locate, stripes, [...lanes, lane]));
   }
   const consume = times(stripes, (stripe) => {
-    const at = integers.add(address, integers.multiply(stripe, STRIPE_BYTES));
+    const at = locate(integers.multiply(stripe, STRIPE_BYTES / 4));
     return sequence(lanes.map((lane, index) => lane.set(round(loadLong(at, 8 * index), lane.value))));
   });
   const sum = lanes.map(({ value }, index) => rotateLeft(value, LANE_ROTATIONS[index])).reduce((left, right) => add(left, right));
@@ -34,15 +41,21 @@ function hashStripes(address: Int, stripes: number, lanes: readonly Mutable<"i64
   );
 }
 
-export function hashWords(address: Int, words: number): Long {
+export function hashWords(locate: Locate, words: number): Long {
+  const address = locate(integers.int(0));
   const bytes = 4 * words;
   const stripes = Math.floor(bytes / STRIPE_BYTES);
-  let hash = stripes > 0 ? add(hashStripes(address, stripes), BigInt(bytes)) : long(PRIME_5 + BigInt(bytes));
+  let hash = stripes > 0 ? add(hashStripes(locate, stripes), BigInt(bytes)) : long(PRIME_5 + BigInt(bytes));
   for (let offset = stripes * STRIPE_BYTES; offset + 8 <= bytes; offset += 8) {
     hash = add(multiply(rotateLeft(xor(hash, round(loadLong(address, offset))), 27n), PRIME_1), PRIME_4);
   }
   if (bytes & 4)
     hash = add(multiply(rotateLeft(xor(hash, multiply(widen(load(address, bytes - 4)), PRIME_1)), 23n), PRIME_2), PRIME_3);
-  const fold = (value: Long, bits: bigint): Long => bind(value, (bound) => xor(bound, shiftRight(bound, bits)));
+
   return fold(multiply(fold(multiply(fold(hash, 33n), PRIME_2), 29n), PRIME_3), 32n);
+}
+
+/** Another hash of the same state for each salt. Distinct hashes stay distinct. */
+export function salted(hash: Long, salt: Int): Long {
+  return fold(multiply(fold(xor(hash, multiply(widen(salt), PRIME_1)), 29n), PRIME_3), 32n);
 }

@@ -1,0 +1,25 @@
+import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
+import { Worker } from "node:worker_threads";
+import type { Host } from "../store/host.js";
+
+/** A worker allocates next to nothing, so a small heap keeps its footprint down. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 2 };
+
+/** It heeds CPU affinity and, from Node 22, a container's quota. */
+export function availableThreads(): number {
+  return availableParallelism();
+}
+
+/** `script` is the bundle of worker.ts. */
+export function nodeHost(script: URL = new URL("worker.cjs", import.meta.url)): Host {
+  return {
+    enableWideMemory: () => setFlagsFromString("--experimental-wasm-memory64"),
+    residentBytes: () => process.memoryUsage.rss(),
+    startWorker(onDeath) {
+      const worker = new Worker(script, { resourceLimits: WORKER_LIMITS, execArgv: [] });
+      worker.on("error", onDeath).on("exit", onDeath).unref();
+      return { post: (message) => worker.postMessage(message), stop: () => void worker.off("exit", onDeath).terminate() };
+    },
+  };
+}

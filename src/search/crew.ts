@@ -1,0 +1,119 @@
+import { LimitReached } from "../engine/limit.js";
+import { newMemory } from "../engine/wasm/module.js";
+import type { CompiledGraph } from "../store/compiled-graph.js";
+import type { Host, WorkerHandle } from "../store/host.js";
+import type { LaneSetup } from "../store/lane.js";
+import { type Board, type Briefing, newBoard, REPORT_WORDS, Signal, Trouble } from "./board.js";
+import type { EdgeTable } from "./edge-table.js";
+
+const WAIT_MILLISECONDS = 20;
+/** A halted worker is done within one batch, unless it has died. */
+const HALT_MILLISECONDS = 30_000;
+
+/** The worker threads, as the main thread sees them. They serve all the checks of a model, and start only when they are needed. */
+export class Crew {
+  readonly board: Board = newBoard();
+  /** Of the workers' kernels. */
+  readonly memories: WebAssembly.Memory[] = [];
+  private readonly workers: WorkerHandle[] = [];
+  private briefed = 0;
+  private setup?: LaneSetup;
+  private died = false;
+  private isOpen = false;
+
+  /** `threads` counts the main one. */
+  constructor(
+    private readonly host: Host,
+    readonly threads: number,
+  ) {}
+
+  /** Has up to `wanted` workers ready for this graph. */
+  muster(wanted: number, graph: CompiledGraph, edges?: EdgeTable): void {
+    const { board, workers, memories, host } = this;
+    while (host.startWorker && workers.length < Math.min(wanted, this.threads - 1)) {
+      try {
+        memories[workers.length] = newMemory(0);
+      } catch (error) {
+        if (error instanceof RangeError) break;
+        throw error;
+      }
+      workers.push(
+        host.startWorker(() => {
+          this.died = true;
+        }),
+      );
+    }
+    const { setup } = graph.store;
+    if (setup !== this.setup) {
+      this.setup = setup;
+      this.briefed = 0;
+      board.signals[Signal.version]++;
+    }
+    for (; this.briefed < workers.length; this.briefed++) {
+      const memory = memories[this.briefed];
+      graph.prepare(memory);
+      const briefing: Briefing = { version: board.signals[Signal.version], board, setup, lane: this.briefed + 1, memory, edges };
+      workers[this.briefed].post(briefing);
+    }
+  }
+
+  /** Starts a job. Only if it is `shared` do workers wake, and they must have been mustered for it. */
+  open(job: number, items: number, shared: boolean): void {
+    const { signals } = this.board;
+    signals[Signal.job] = job;
+    signals[Signal.items] = items;
+    signals[Signal.cursor] = signals[Signal.reports] = signals[Signal.halt] = signals[Signal.trouble] = 0;
+    this.isOpen = shared;
+    if (!shared) return;
+    Atomics.store(signals, Signal.open, 1);
+    Atomics.add(signals, Signal.epoch, 1);
+    Atomics.notify(signals, Signal.epoch, items - 1);
+  }
+
+  /** Lets nobody else join, and sleeps a little while any worker is still at it. Returns whether all are done. */
+  settle(): boolean {
+    if (!this.isOpen) return true;
+    const { signals } = this.board;
+    Atomics.store(signals, Signal.open, 0);
+    const active = Atomics.load(signals, Signal.active);
+    if (active > 0) Atomics.wait(signals, Signal.active, active, WAIT_MILLISECONDS);
+    this.isOpen = Atomics.load(signals, Signal.active) > 0;
+    // A worker that died in a job has taken some of its items with it.
+    if (signals[Signal.trouble] === Trouble.failure || (this.isOpen && this.died))
+      throw new LimitReached("a worker thread failed");
+    if (signals[Signal.trouble] === Trouble.outOfMemory) throw new LimitReached("out of memory");
+    return !this.isOpen;
+  }
+
+  /** How many items of the last job were taken. */
+  get taken(): number {
+    const { signals } = this.board;
+    return Math.min(signals[Signal.cursor], signals[Signal.items]);
+  }
+
+  /** Each is a kind of `Report` and a range. */
+  forEachReport(visit: (kind: number, from: number, to: number) => void): void {
+    const { signals, reports } = this.board;
+    for (let at = 0; at < REPORT_WORDS * signals[Signal.reports]; at += REPORT_WORDS)
+      visit(reports[at], reports[at + 1], reports[at + 2]);
+  }
+
+  /** Breaks off the job, so that the store can be read or given to another search. */
+  halt(): void {
+    const { signals } = this.board;
+    Atomics.store(signals, Signal.halt, 1);
+    Atomics.store(signals, Signal.open, 0);
+    for (
+      let active = Atomics.load(signals, Signal.active);
+      active > 0 && !this.died;
+      active = Atomics.load(signals, Signal.active)
+    ) {
+      if (Atomics.wait(signals, Signal.active, active, HALT_MILLISECONDS) === "timed-out") this.died = true;
+    }
+    this.isOpen = false;
+  }
+
+  dismiss(): void {
+    for (const worker of this.workers.splice(0)) worker.stop();
+  }
+}

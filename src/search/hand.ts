@@ -1,0 +1,150 @@
+import { Region } from "../store/graph.js";
+import { firstBit } from "../store/labels.js";
+import type { Lane } from "../store/lane.js";
+import { Counter } from "../store/space.js";
+import { type Board, Job, MAX_REPORTS, REPORT_WORDS, Report, Signal } from "./board.js";
+import { type EdgeTable, EdgeWriter } from "./edge-table.js";
+import { NestedSearch } from "./nested.js";
+
+/** States in one item: enough that taking it costs nothing beside expanding it. */
+export const ITEM_STATES = 512;
+export const ROOTS_PER_ITEM = 4096;
+const NESTED_SLICE = 4096;
+
+/** Does the items of a job on one thread, the main one or a worker. */
+export class Hand {
+  readonly writer?: EdgeWriter;
+  /** Kept while a job of `Job.cycles` lasts. */
+  nested?: NestedSearch;
+  private roots: [from: number, to: number] = [0, 0];
+  /** Follows what the kernel takes at once, since fetching more is wasted. */
+  private batchSize = ITEM_STATES;
+  private readonly fair: boolean;
+
+  constructor(
+    private readonly board: Board,
+    readonly lane: Lane,
+    edges?: EdgeTable,
+    private readonly firstNeglected: (label: number, pid: number) => number = firstBit,
+  ) {
+    this.fair = lane.setup.shape.neglectedWords > 0;
+    this.writer = edges && new EdgeWriter(edges, this.fair);
+  }
+
+  private get halted(): boolean {
+    return Atomics.load(this.board.signals, Signal.halt) !== 0;
+  }
+
+  private halt(): void {
+    Atomics.store(this.board.signals, Signal.halt, 1);
+  }
+
+  private report(kind: number, from: number, to: number): void {
+    const { signals, reports } = this.board;
+    const index = Atomics.add(signals, Signal.reports, 1);
+    reports[REPORT_WORDS * index] = kind;
+    reports[REPORT_WORDS * index + 1] = from;
+    reports[REPORT_WORDS * index + 2] = to;
+    if (index > MAX_REPORTS / 2) this.halt();
+  }
+
+  private reportFresh(): void {
+    const fresh = this.lane.takeFresh();
+    for (let pair = 0; pair < fresh.length; pair += 2) this.report(Report.fresh, fresh[pair], fresh[pair + 1]);
+  }
+
+  private takeItem(): number {
+    const { signals } = this.board;
+    if (this.halted) return -1;
+    const item = Atomics.add(signals, Signal.cursor, 1);
+    return item < signals[Signal.items] ? item : -1;
+  }
+
+  /** Works for about this many states. Returns whether the job may hold more for it. */
+  work(states: number): boolean {
+    const { signals, ranges } = this.board;
+    const job = signals[Signal.job];
+    if (job === Job.cycles) return this.seekCycles(states);
+    let item = 0;
+    for (let left = states; left > 0 && item >= 0; ) {
+      item = this.takeItem();
+      if (item < 0) break;
+      if (job === Job.expand) this.expand(ranges[2 * item], ranges[2 * item + 1]);
+      else this.lane.doChore(job, item);
+      left -= job === Job.expand ? ranges[2 * item + 1] - ranges[2 * item] : ITEM_STATES;
+    }
+    this.reportFresh();
+    return item >= 0;
+  }
+
+  private expand(from: number, to: number): void {
+    const { lane, writer } = this;
+    const { regions } = lane.setup.space;
+    for (let first = from; first < to; ) {
+      const offered = Math.min(to - first, this.batchSize, lane.maxSources);
+      lane.fetch(0, first, offered);
+      const done = lane.generate(offered, first);
+      // A batch that does not fit is simply done again: what it did store will be found.
+      if (done === 0 || lane.insert(0, lane.successors, [first, first + done], writer !== undefined) < lane.successors) {
+        this.report(done === 0 ? Report.trapped : Report.unfinished, first, to);
+        this.halt();
+        return;
+      }
+      lane.countTransitions(lane.successors);
+      for (let index = 0; writer && index < done; index++) {
+        if (regions[first + index] !== Region.outside)
+          writer.record(first + index, regions[first + index], lane.expansion, index);
+      }
+      this.batchSize = done < offered ? done : Math.min(ITEM_STATES, this.batchSize + 8);
+      first += done;
+      if (lane.freshStates >= ITEM_STATES) this.reportFresh();
+    }
+  }
+
+  /** A nested search over the edges recorded so far, which shares with other threads only what it has proved safe. */
+  newNestedSearch(): NestedSearch | undefined {
+    if (!this.writer) return undefined;
+    const { table } = this.writer;
+    const source = {
+      table,
+      fair: this.fair,
+      violation: -1,
+      of: (state: number) => table.starts[state],
+      firstNeglected: this.firstNeglected,
+    };
+    return new NestedSearch(source, table.safe);
+  }
+
+  private seekCycles(states: number): boolean {
+    this.nested ??= this.newNestedSearch();
+    const { nested, writer, roots } = this;
+    if (!nested || !writer) return false;
+    const top = this.lane.setup.space.counters[Counter.top];
+    for (let left = states; left > 0; ) {
+      if (nested.busy) {
+        left -= nested.advance(Math.min(left, NESTED_SLICE));
+        if (nested.cycle) {
+          this.report(Report.cycle, roots[0] - 1, roots[0]);
+          this.halt();
+        }
+        if ((nested.busy || nested.cycle) && this.halted) return false;
+      } else if (roots[0] < roots[1]) {
+        if (writer.table.starts[roots[0]]) nested.start(roots[0]);
+        roots[0]++;
+      } else {
+        const item = this.takeItem();
+        if (item < 0) return false;
+        roots[0] = item * ROOTS_PER_ITEM;
+        roots[1] = Math.min(top, roots[0] + ROOTS_PER_ITEM);
+        left -= ITEM_STATES;
+      }
+    }
+    return true;
+  }
+
+  /** Forgets what belongs to the last job. */
+  leaveJob(): void {
+    this.nested = undefined;
+    this.roots = [0, 0];
+  }
+}

@@ -1,0 +1,37 @@
+import { LimitReached } from "../engine/limit.js";
+import { Lane } from "../store/lane.js";
+import { type Briefing, Signal, Trouble } from "./board.js";
+import { Hand } from "./hand.js";
+
+/** The life of a worker thread. `receive` gives the next waiting message without going through the event loop. */
+export function serve(first: Briefing, receive: () => Briefing | undefined): never {
+  const { signals } = first.board;
+  const handFor = ({ board, setup, lane, memory, edges }: Briefing): Hand =>
+    new Hand(board, new Lane(setup, lane, memory), edges);
+  let briefing = first;
+  let hand: Hand | undefined;
+  for (let epoch = -1; ; Atomics.wait(signals, Signal.epoch, epoch)) {
+    epoch = Atomics.load(signals, Signal.epoch);
+    // Counting itself in before it looks means that the main thread cannot close the job unnoticed.
+    Atomics.add(signals, Signal.active, 1);
+    try {
+      if (Atomics.load(signals, Signal.open) === 0) continue;
+      while (briefing.version !== signals[Signal.version]) {
+        briefing = receive() ?? briefing;
+        hand = undefined;
+      }
+      hand ??= handFor(briefing);
+      hand.work(Number.POSITIVE_INFINITY);
+      hand.leaveJob();
+    } catch (error) {
+      Atomics.store(
+        signals,
+        Signal.trouble,
+        error instanceof LimitReached || error instanceof RangeError ? Trouble.outOfMemory : Trouble.failure,
+      );
+      Atomics.store(signals, Signal.halt, 1);
+    } finally {
+      if (Atomics.sub(signals, Signal.active, 1) === 1) Atomics.notify(signals, Signal.active);
+    }
+  }
+}

@@ -1,0 +1,146 @@
+// What the code of every kind of table shares. It counts in words, so that 32 bits reach all of a 16 GiB memory.
+import type { Effect, Int, Long } from "../../engine/wasm/code.js";
+import { after, bind, type Mutable, mutable, repeatWhile, steps, when } from "../../engine/wasm/control.js";
+import { add, int, multiply, notEqual, type Operand, shiftLeft } from "../../engine/wasm/integers.js";
+import * as longs from "../../engine/wasm/longs.js";
+import { type Address, copyWords, load, loadVector, store, VECTOR_BYTES, zeroBytes } from "../../engine/wasm/memory.js";
+import { type MemoryType, ModuleBuilder } from "../../engine/wasm/module.js";
+import { laneBits, type Vector } from "../../engine/wasm/vectors.js";
+import { hashWords } from "./hash.js";
+
+/** The most states that go through the code at once. */
+export const PIECE = 1024;
+/** Offsets into a lane's scratch space. The first three have a word for each state of a piece. */
+export const Scratch = { results: 0, places: PIECE, extras: 2 * PIECE, sink: 3 * PIECE, successors: 3 * PIECE + 16 } as const;
+export const LINE_WORDS = 16;
+/** Up to this width, copying a state that turns out to be old costs less than a mispredicted branch. */
+const BRANCHLESS_WORDS = 32;
+
+export interface TableShape {
+  readonly memory: MemoryType;
+  /** Whether several threads write to the table. */
+  readonly shared: boolean;
+  readonly stateWords: number;
+  /** A record is a state, in a lossy store followed by the number of its parent. */
+  readonly recordWords: number;
+  /** The distance between the successors in a batch. Each starts with its record. */
+  readonly successorWords: number;
+  readonly arena: number;
+}
+
+/** A batch goes through in passes, so that the cache misses of each overlap. */
+export abstract class BatchCode {
+  constructor(
+    protected readonly shape: TableShape,
+    protected readonly scratch: Int,
+    protected readonly table: Int,
+    protected readonly size: Int,
+  ) {}
+
+  /** Hashes the successors and brings what they need into the cache. It writes to the scratch space only. */
+  abstract locate(count: Int, salt: Int): Effect;
+  /** Appends the new ones from number `next` on, and leaves each one's number among the results. */
+  abstract insert(count: Int, next: Mutable): Effect;
+  /** Fills a part of a table that has grown. */
+  abstract rebuild(first: Int, count: Int): Effect;
+
+  at(word: Operand): Address {
+    return this.shape.memory.wide ? longs.shiftLeft(longs.widen(int(word)), 2n) : shiftLeft(word, 2);
+  }
+
+  /** `slot` is a state's word in the scratch space. */
+  protected read(slot: Int, area: number): Int {
+    return load(this.at(slot), 4 * area);
+  }
+
+  protected write(slot: Int, area: number, value: Operand): Effect {
+    return store(this.at(slot), 4 * area, value);
+  }
+
+  protected get sink(): Int {
+    return add(this.scratch, Scratch.sink);
+  }
+
+  protected record(number: Int): Int {
+    return add(multiply(number, this.shape.recordWords), this.shape.arena);
+  }
+
+  protected hashOf(state: Int): Long {
+    return hashWords((words) => this.at(add(state, words)), this.shape.stateWords);
+  }
+
+  protected each(first: Int, stride: number, count: Int, body: (item: Int, slot: Int) => Effect): Effect {
+    return bind(add(this.scratch, count), (end) =>
+      mutable(first, (item) =>
+        mutable(this.scratch, (slot) =>
+          repeatWhile(notEqual(slot.value, end), () =>
+            steps(body(item.value, slot.value), item.set(add(item.value, stride)), slot.set(add(slot.value, 1))),
+          ),
+        ),
+      ),
+    );
+  }
+
+  protected eachSuccessor(count: Int, body: (successor: Int, slot: Int) => Effect): Effect {
+    return this.each(add(this.scratch, Scratch.successors), this.shape.successorWords, count, body);
+  }
+
+  protected eachSlot(count: Int, body: (slot: Int) => Effect): Effect {
+    return this.each(int(0), 0, count, (_, slot) => body(slot));
+  }
+
+  /** WebAssembly has no prefetch, so this loads, and keeps a sum that stops the loads from being optimised away. */
+  protected touch(count: Int, word: (slot: Int) => Int): Effect {
+    return mutable(int(0), (sum) =>
+      steps(
+        this.eachSlot(count, (slot) => sum.set(add(sum.value, load(this.at(word(slot)))))),
+        store(this.at(this.sink), 0, sum.value),
+      ),
+    );
+  }
+
+  /** A bit for each word of a cache line that passes the test. */
+  protected scan(line: Int, test: (words: Vector) => Vector): Int {
+    return laneBits([0, 1, 2, 3].map((part) => bind(loadVector(this.at(line), part * VECTOR_BYTES), test)));
+  }
+
+  /** Writes the record at `next`, which is free until it is counted. New and old states take the same path where they can. */
+  protected append(successor: Int, next: Mutable, isNew: Int): Effect {
+    const copy = copyWords(this.at(this.record(next.value)), this.at(successor), this.shape.recordWords);
+    return this.shape.stateWords > BRANCHLESS_WORDS ? when(isNew, () => copy) : copy;
+  }
+
+  /** The end of an insertion into a lossy table, which cannot tell the number of an old state. */
+  protected keepIf(fresh: Int, successor: Int, next: Mutable): Effect {
+    return bind(fresh, (isNew) => steps(this.append(successor, next, isNew), next.set(add(next.value, isNew))));
+  }
+
+  /** A fraction of 2^32, scaled to below `range`. */
+  protected scaled(fraction: Int, range: Int): Int {
+    return longs.highHalf(longs.multiply(longs.widen(fraction), longs.widen(range)));
+  }
+}
+
+/**
+ * Exports `insert(scratch, table, size, count, salt, next)`, which gives the next free number,
+ * `rebuild(scratch, table, size, first, count)` and `clear(word, words)`.
+ */
+export function buildTableCode(
+  shape: TableShape,
+  codeFor: (scratch: Int, table: Int, size: Int) => BatchCode,
+): WebAssembly.Module {
+  const module = new ModuleBuilder(shape.memory);
+  const locate = module.function("locate", 5, "none", (scratch, table, size, count, salt) =>
+    codeFor(scratch, table, size).locate(count, salt),
+  );
+  module.export("insert", 6, "i32", (scratch, table, size, count, salt, first) =>
+    mutable(first, (next) =>
+      after(steps(locate(scratch, table, size, count, salt), codeFor(scratch, table, size).insert(count, next)), next.value),
+    ),
+  );
+  module.export("rebuild", 5, "none", (scratch, table, size, first, count) =>
+    codeFor(scratch, table, size).rebuild(first, count),
+  );
+  module.export("clear", 2, "none", (word, words) => zeroBytes(codeFor(word, word, word).at(word), shiftLeft(words, 2)));
+  return module.compile();
+}

@@ -1,0 +1,93 @@
+// The three kinds of table: how large each is for a number of states, and what it may lose.
+
+import { buildTableCode, LINE_WORDS } from "./batch-code.js";
+import { BitstateCode, LINE_BITS } from "./bitstate-code.js";
+import { CompactCode, ENTRIES_PER_LINE, SEGMENTS } from "./compact-code.js";
+import { ExactCode } from "./exact-code.js";
+import { estimateOf, type Placement, type Table } from "./table.js";
+
+/** Up to here a table grows fast, as its memory hardly matters and every growth rehashes. */
+const SMALL_WORDS = 2 ** 22;
+const EXACT = { firstEntries: 2 ** 16, maxEntries: 2 ** 31, load: 0.8125, lastLoad: 0.9375 };
+const COMPACT = { firstLines: 32, growth: 1.3, load: 0.9, shareOfMemory: 0.8 };
+const ESTIMATE_STEPS = 200;
+
+/** `top` is the number of words in the memory. */
+export function exactTable(top: number): Table {
+  return {
+    kind: "exact",
+    compile: (shape) => buildTableCode(shape, (...args) => new ExactCode(shape, ...args)),
+    estimate: () => undefined,
+    place(states, wordsPerState, room) {
+      const withLoad = (size: number, load: number): Placement => {
+        const fitting = size > EXACT.maxEntries ? 0 : Math.floor((room - size) / wordsPerState);
+        return { start: top - size, size, words: size, states: Math.min(size * load, fitting) };
+      };
+      let size = EXACT.firstEntries;
+      let smaller = size;
+      while (size * EXACT.load <= states) [smaller, size] = [size, size * (size < SMALL_WORDS ? 4 : 2)];
+      // When memory is short, a fuller table leaves more room for the states than a larger one.
+      const [usual, crowded] = [withLoad(size, EXACT.load), withLoad(smaller, EXACT.lastLoad)];
+      const best = crowded.states > usual.states && usual.states < size * EXACT.load ? crowded : usual;
+      return best.states > states ? best : undefined;
+    },
+  };
+}
+
+export function compactTable(top: number, threads: number): Table {
+  // Each thread has a spare segment to rebuild in.
+  const segments = SEGMENTS + threads;
+  const maxLines = Math.floor((top * COMPACT.shareOfMemory) / segments / LINE_WORDS);
+  const segmentWords = maxLines * LINE_WORDS;
+  const placement = (lines: number): Placement => {
+    const entries = lines * ENTRIES_PER_LINE;
+    // Some segment is always a few standard deviations fuller than the mean.
+    const states = Math.floor(SEGMENTS * Math.min(entries * COMPACT.load, entries - 6 * Math.sqrt(entries)));
+    return { start: top - segments * segmentWords, size: lines, words: SEGMENTS * lines * LINE_WORDS, states };
+  };
+  return {
+    kind: "compact",
+    compile: (shape) => buildTableCode(shape, (...args) => new CompactCode(shape, ...args, segmentWords)),
+    estimate: (stored) => estimateOf(stored, (stored * (stored - 1)) / 2 ** 65),
+    place(states, _, room) {
+      const most = Math.min(maxLines, Math.floor(room / SEGMENTS / LINE_WORDS));
+      let lines = Math.min(most, COMPACT.firstLines);
+      while (placement(lines).states <= states && lines < most) {
+        lines = Math.min(most, Math.ceil(lines * (placement(lines).words < SMALL_WORDS ? 2 : COMPACT.growth)));
+      }
+      return placement(lines).states > states ? placement(lines) : undefined;
+    },
+  };
+}
+
+/** The chance that a new state finds all its bits set, when a line holds `mean` states on average (so a Poisson number). */
+function collisionChance(mean: number, hashes: number): number {
+  let chance = 0;
+  let logWeight = -mean;
+  for (let states = 1; states < mean + 10 * Math.sqrt(mean) + 20; states++) {
+    logWeight += Math.log(mean / states);
+    chance += Math.exp(logWeight) * (1 - (1 - 1 / LINE_BITS) ** (hashes * states)) ** hashes;
+  }
+  return chance;
+}
+
+export function bitstateTable(top: number, bits: number, hashes: number): Table {
+  const lines = Math.ceil(bits / LINE_BITS);
+  const words = lines * LINE_WORDS;
+  return {
+    kind: "bitstate",
+    compile: (shape) => buildTableCode(shape, (...args) => new BitstateCode(shape, ...args, hashes)),
+    place: (_, __, room) =>
+      words < room ? { start: top - words, size: lines, words, states: Number.POSITIVE_INFINITY } : undefined,
+    estimate(stored) {
+      // Omitted states count towards the load too: they would have set bits that happened to be set already.
+      let omitted = 0;
+      for (let step = 0.5; step < ESTIMATE_STEPS; step++) {
+        const met = Math.min(8 * LINE_BITS * lines, (stored * step) / ESTIMATE_STEPS + omitted);
+        const chance = Math.min(0.999, collisionChance(met / lines, hashes));
+        omitted += ((stored / ESTIMATE_STEPS) * chance) / (1 - chance);
+      }
+      return { ...estimateOf(stored, omitted), hashFactor: (lines * LINE_BITS) / stored, tableBits: lines * LINE_BITS, hashes };
+    },
+  };
+}

@@ -1,0 +1,118 @@
+// Threads and lossy stores must give the answers of one thread with an exact store.
+import { describe, expect, test } from "vitest";
+import { DEFAULT_TUNING } from "../../src/engine/tuning.js";
+import { randomModel } from "../engine/random-model.js";
+import { COUNTING, ENGINES, runCheck } from "../engine/run-check.js";
+
+/** Workers start at once, and without scouting the layout changes under them. */
+const EAGER = { ...ENGINES.refitting, statesPerWorker: 1 };
+const SEEDS = Array.from(
+  { length: Number(process.env.MODELS ?? 6) },
+  (_, index) => Number(process.env.FIRST_SEED ?? 100) + index,
+);
+
+/** `size` to the power `count` states, all on cycles. */
+const counters = (count, size, extra = "") => `
+  byte c[${count}];
+  active [${count}] proctype p() { do :: d_step { c[_pid] = (c[_pid] + 1) % ${size} } od }
+  ${extra}`;
+
+/** A grid that is crossed once, so its only cycle is the last state repeating. */
+const grid = (count, size, extra = "") => `
+  byte c[${count}];
+  active [${count}] proctype p() { end: do :: atomic { c[_pid] < ${size - 1} -> c[_pid]++ } od }
+  ${extra}`;
+
+const SETTINGS = {
+  "8 threads": { threads: 8 },
+  compact: { supervision: { store: "compact" } },
+  "compact on 8 threads": { threads: 8, supervision: { store: "compact" } },
+  bitstate: { supervision: { store: "bitstate", hashes: 8 } },
+  "bitstate on 8 threads": { threads: 8, supervision: { store: "bitstate", hashes: 8 } },
+  "a swarm task": { supervision: { store: "bitstate", hashes: 8, swarmTask: 3 } },
+};
+
+describe.each(Object.entries(SETTINGS))("with %s", (_, setting) => {
+  const run = (text, options = {}) => runCheck(text, { tuning: EAGER, memoryBytes: 2 ** 29, ...setting, ...options });
+
+  test("every state is stored once", async () => {
+    const found = await run(counters(5, 15), { tuning: { ...DEFAULT_TUNING, statesPerWorker: 1 } });
+    expect(found).toMatchObject({
+      result: "holds",
+      states: 15 ** 5,
+      transitions: 5 * 15 ** 5,
+      workers: (setting.threads ?? 1) - 1,
+    });
+  });
+
+  test("states survive a change of layout", async () => {
+    expect(await run(grid(4, 20))).toMatchObject({ result: "holds", states: 20 ** 4 });
+  });
+
+  test("an error in the last state gets a trail that replays", async () => {
+    const found = await run(grid(5, 16, "active proctype watch() { timeout -> assert(false) }"), {
+      supervision: { ...setting.supervision, shortest: true },
+    });
+    expect(found.kind).toBe("assertion");
+    expect(found.run.steps).toHaveLength(2 * 5 * 15 + 2);
+  });
+
+  test.each([
+    [grid(4, 16, "ltl f { <> [] (c[0] == 15) }"), false, "holds"],
+    [grid(4, 16, "ltl f { [] <> (c[0] < 15) }"), false, "violated"],
+    [counters(4, 12, "ltl f { [] <> (c[3] == 0) }"), false, "violated"],
+    [counters(4, 12, "ltl f { [] <> (c[3] == 0) }"), true, "holds"],
+    [counters(4, 12, "ltl f { [] <> (c[3] == 0 && c[2] == 0) }"), true, "violated"],
+  ])("a large cycle search gives the right verdict (%#)", async (text, fair, result) => {
+    const found = await run(text, { check: "f", fair });
+    expect(found.result).toBe(result);
+    expect(found.violations).not.toContain(undefined);
+  });
+
+  test.each(SEEDS)("random model %i has the same answers", async (seed) => {
+    const text = randomModel(seed);
+    for (const options of [
+      COUNTING,
+      {},
+      { check: "property", fair: seed % 2 === 0 },
+      { check: "progress", fair: seed % 2 === 1 },
+    ]) {
+      const reference = await runCheck(text, { ...options, maxStates: 200_000 });
+      if (reference.result === "incomplete") continue;
+      const found = await run(text, options);
+      expect(found.result).toBe(reference.result);
+      expect(found.violations).not.toContain(undefined);
+      if (found.result === "holds" && !options.check) expect(found.states).toBe(reference.states);
+    }
+  });
+});
+
+test("a small model starts no worker", async () => {
+  expect(await runCheck(counters(3, 20), { threads: 8 })).toMatchObject({ states: 8000, workers: 0 });
+});
+
+test.each([
+  [2 ** 20, 2],
+  [2 ** 20, 4],
+  [2 ** 22, 3],
+  [2 ** 23, 1],
+])("a table of %i bits with %i hashes estimates the coverage that it achieves", async (tableBits, hashes) => {
+  const all = 12 ** 5;
+  const { states, estimate } = await runCheck(counters(5, 12), { supervision: { store: "bitstate", tableBits, hashes } });
+  expect(estimate.hashFactor).toBeCloseTo(tableBits / states);
+  expect(estimate.expectedOmissions / (all - states)).toBeGreaterThan(0.8);
+  expect(estimate.expectedOmissions / (all - states)).toBeLessThan(1.25);
+});
+
+test("hash compaction gives the birthday bound", async () => {
+  const { estimate } = await runCheck(counters(5, 12), { supervision: { store: "compact" } });
+  expect(estimate.omissionProbability / (12 ** 10 / 2 ** 65)).toBeCloseTo(1, 3);
+});
+
+test.each([1, 4])("running out of memory on %i threads is incomplete, and stays within the allowance", async (threads) => {
+  const memoryBytes = threads === 1 ? 2 ** 23 : 2 ** 28;
+  const wide = "int noise[200]; active proctype q() { byte i; d_step { for (i in noise) { noise[i] = i << 24 } } }";
+  const found = await runCheck(counters(8, 16, wide), { threads, memoryBytes });
+  expect(found).toMatchObject({ result: "incomplete", stopped: "out of memory" });
+  expect(found.memoryBytes).toBeLessThan(1.15 * memoryBytes);
+});
