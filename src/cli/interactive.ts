@@ -9,7 +9,7 @@ import { SpinSteps } from "../report/spin-steps.js";
 import { counted, grouped } from "../report/style.js";
 import { Describer } from "../run/describe.js";
 import type { Move } from "../run/interpreter.js";
-import type { Watcher } from "../run/random-walk.js";
+import { UNSEEN } from "../run/random-walk.js";
 import type { ReplayedStep } from "../run/replay.js";
 import { resume } from "../run/resume.js";
 import { Simulation, setUp } from "../run/simulation.js";
@@ -25,7 +25,6 @@ import type { StandardInput } from "./standard-input.js";
 import { type Output, styleOf } from "./terminal.js";
 
 const DEFAULT_RUN_STEPS = 100;
-const UNSEEN: Watcher = { hears: "nothing", everyStep: false, see: () => true };
 
 const HELP = `  NUMBER    take that move
   Enter     take the move marked >, or else a random one

@@ -5,6 +5,7 @@ import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { counted } from "../report/style.js";
 import { UsageError } from "../run/load.js";
+import { formatPrint } from "../run/print-format.js";
 import type { Watcher } from "../run/random-walk.js";
 import { type RunOptions, Simulation, type StopReason, setUp } from "../run/simulation.js";
 import { stdinOf } from "../run/stdin.js";
@@ -69,7 +70,14 @@ function closingText(stopped: StopReason, { setup, state, length, seed }: Simula
 async function simulateAsText(simulation: Simulation, model: string, options: DisplayOptions, output: Output): Promise<number> {
   const { layout } = simulation.setup.stepper;
   const printer = new SpinSteps(layout, options, (text) => output.write(text));
+  const skim = printer.skimmer((bytes) => output.writeBytes(bytes));
   const watcher: Watcher = {
+    skim:
+      skim &&
+      ((stretch) => {
+        skim(stretch);
+        return !output.closed;
+      }),
     hears: printer.hears,
     everyStep: printer.everyStep,
     see(step) {
@@ -100,12 +108,17 @@ async function simulateAsText(simulation: Simulation, model: string, options: Di
 /** The model's output is written as it comes, since it may not fit in a string. */
 async function simulateAsJson(simulation: Simulation, model: string, options: DisplayOptions, output: Output): Promise<number> {
   const narrator = new Narrator(simulation.setup.stepper.layout);
+  const write = (text: string): void => output.write(JSON.stringify(text).slice(1, -1));
   const watcher: Watcher = {
     hears: options.noPrint ? "nothing" : "prints",
     everyStep: false,
+    skim(stretch) {
+      stretch.forEachPrint((_, statementId, values) => write(formatPrint(narrator.printOf(statementId), values)));
+      return !output.closed;
+    },
     see({ move }) {
       for (const event of narrator.eventsOf(move.notes, move.state)) {
-        if (event.kind === "print") output.write(JSON.stringify(event.text).slice(1, -1));
+        if (event.kind === "print") write(event.text);
       }
       return !output.closed;
     },

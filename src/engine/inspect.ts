@@ -17,9 +17,16 @@ export interface ChannelContent {
   readonly messages: readonly (readonly number[])[];
 }
 
+/** The number that tells both the proctype and the location of a process. */
+export function codeOf(layout: Layout, state: State, pid: number): number {
+  return layout.units[0].code.valueIn(state, layout.frameOffsets[pid] / 4);
+}
+
 export function processIn(layout: Layout, state: State, pid: number): ProcessView {
-  const { code } = layout.units[0];
-  const at = code.valueIn(state, layout.frameOffsets[pid] / 4);
+  return processAt(layout, pid, codeOf(layout, state, pid));
+}
+
+export function processAt(layout: Layout, pid: number, at: number): ProcessView {
   const { proctype, firstCode } = layout.units[layout.system.proctypeByCode[at]];
   return { pid, proctype, location: proctype.locations[at - firstCode] };
 }

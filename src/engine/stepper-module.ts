@@ -28,8 +28,9 @@ import { above, add, and, equal, int, select, shiftLeft, shiftRightUnsigned, sub
 import { copyBytes, load, store, zeroBytes } from "./wasm/memory.js";
 import { type Callable, ModuleBuilder } from "./wasm/module.js";
 
-class TracedTarget implements Target {
+export class TracedTarget implements Target {
   readonly module = new ModuleBuilder();
+  /** A record's `faultSite` is an index into these, plus one. */
   readonly faults: FaultSite[] = [];
   readonly runsOn = false;
   readonly hearsMessages = true;
@@ -64,11 +65,15 @@ class TracedTarget implements Target {
             ...writes,
             when(equal(next, Turn.stored), () => finishState(this, state)),
           ),
-          add(state, bytes),
+          this.nextRecord(state, bytes),
         );
       }),
     );
     return out.set(commit(out.value, turn, label.mover, label.partner));
+  }
+
+  protected nextRecord(state: Int, bytes: Int): Int {
+    return add(state, bytes);
   }
 
   mark(out: Int): Int {
@@ -80,25 +85,28 @@ class TracedTarget implements Target {
     const done = newLabel();
     const code = body(jump(failed));
     if (code.pure) return NOTHING;
-    // The record of a fault holds the state from before the move.
     const commitFault = this.module.function("commit fault", 4, "i32", (from, record, mover, partner) =>
-      mutable(record, (next) =>
-        after(
-          steps(
-            this.begin(record, from),
-            this.commit(next, int(Turn.everyone), { mover, partner }),
-            store(record, 4 * Header.faultSite, this.module.global("fault site").value),
-            store(record, 4 * Header.faultValue, this.module.global("fault value").value),
-          ),
-          next.value,
-        ),
-      ),
+      this.recordFault(from, record, { mover, partner }),
     );
     return sections([
       { code: steps(code, jump(done)) },
       { label: failed, code: out.set(commitFault(source, out.value, label.mover, label.partner)) },
       { label: done, code: NOTHING },
     ]);
+  }
+
+  /** The record of a fault holds the state from before the move. Gives its end. */
+  protected recordFault(source: Int, record: Int, label: MoveLabel): Int {
+    return mutable(record, (next) =>
+      after(steps(this.begin(record, source), this.commit(next, int(Turn.everyone), label), this.storeFault(record)), next.value),
+    );
+  }
+
+  protected storeFault(record: Int): Effect {
+    return steps(
+      store(record, 4 * Header.faultSite, this.module.global("fault site").value),
+      store(record, 4 * Header.faultValue, this.module.global("fault value").value),
+    );
   }
 
   fail(fault: FaultSite, value: Int, abandon: Effect): Effect {
@@ -138,9 +146,17 @@ class TracedTarget implements Target {
 
   note(state: Int, note: number, statement: Statement, value: Int): Effect {
     const tell = this.module.function("tell", 4, "none", (...args) =>
-      when(this.module.global("listening").value, () => this.hostNote(...args)),
+      when(this.module.global("listening").value, () => this.tell(args[0], ...args.slice(1))),
     );
     return tell(state, note, statement.id, value);
+  }
+
+  protected tell(state: Int, ...note: Int[]): Effect {
+    return this.hostNote(state, ...note);
+  }
+
+  defineExports(): void {
+    defineExports(this);
   }
 }
 
@@ -171,10 +187,8 @@ function initialState(target: TracedTarget, blank: Int, out: Mutable): Effect {
   return steps(zeroBytes(blank, layout.frameOffsets[0]), target.attempt(blank, out, label, create));
 }
 
-/** A record's `faultSite` is an index into `faults`, plus one. */
-export function buildStepper(layout: Layout): { module: WebAssembly.Module; faults: readonly FaultSite[] } {
-  const target = new TracedTarget(layout);
-  const { module } = target;
+function defineExports(target: TracedTarget): void {
+  const { module, layout } = target;
   const producing = (body: (state: Int, out: Mutable) => Effect) => (state: Int, first: Int) =>
     mutable(first, (out) => after(body(state, out), out.value));
   module.export(
@@ -201,5 +215,4 @@ export function buildStepper(layout: Layout): { module: WebAssembly.Module; faul
     ),
   );
   module.export("listen", 1, "none", (on) => module.global("listening").set(on));
-  return { module: module.compile(), faults: target.faults };
 }

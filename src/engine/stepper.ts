@@ -6,8 +6,9 @@ import { Header, roomyLayout } from "./layout/roomy.js";
 import { LimitReached } from "./limit.js";
 import { type FaultKind, type FaultSite, Note, SWITCH_NAMES, switchValue, Turn } from "./lower/target.js";
 import { Marks } from "./marks.js";
-import { buildStepper } from "./stepper-module.js";
+import { TracedTarget } from "./stepper-module.js";
 import type { Rules, System } from "./system.js";
+import { WalkingTarget } from "./walking-target.js";
 import { type Exports, growTo, instantiate, newMemory } from "./wasm/module.js";
 
 const MAX_MEMORY_BYTES = 2 ** 30;
@@ -38,24 +39,30 @@ export class Stepper {
   readonly marks: Marks;
   /** How many times it has been asked for moves, weighted by their size. */
   work = 0;
-  /** The whole memory. `expand` may replace it with a longer one. */
-  words: Int32Array;
+  /** The whole memory. */
+  private words: Int32Array;
   private readonly memory: WebAssembly.Memory;
   private readonly code: Exports;
   private readonly faults: readonly FaultSite[];
   private readonly input: number;
   private readonly output: number;
   private rules?: Rules;
-  /** Four numbers for each note of the last expansion, so that a note on a move that is not taken allocates nothing. */
-  private readonly heard: number[] = [];
-  private heardLength = 0;
+  /** Four numbers for each note of the last call: its move, its kind, its statement and its value. */
+  readonly heard: number[] = [];
+  heardLength = 0;
   private hearing: Hearing = "nothing";
 
-  constructor(readonly system: System) {
+  /** Only one that `walks` has `walk`. It does not observe the ranges that a kernel needs. */
+  constructor(
+    readonly system: System,
+    walks = false,
+  ) {
     // The turn of an atomic's holder gives the moves of one process alone, which a random walk asks for in any model.
     this.layout = roomyLayout({ ...system, usesAtomic: true });
-    const { module, faults } = buildStepper(this.layout);
-    this.faults = faults;
+    const target = new (walks ? WalkingTarget : TracedTarget)(this.layout);
+    target.defineExports();
+    const module = target.module.compile();
+    this.faults = target.faults;
     this.input = system.addresses.end;
     this.output = this.input + MAX_STATE_BYTES;
     this.memory = newMemory(this.output + 2 * MAX_STATE_BYTES);
@@ -134,7 +141,7 @@ export class Stepper {
     this.listen("everything");
     const moves = this.moves(rules, state);
     this.listen("nothing");
-    return moves.map((move) => ({ move, notes: this.notesAt((this.output + move.byteOffset) / 4) }));
+    return moves.map((move) => ({ move, notes: this.notesAt(this.output + move.byteOffset) }));
   }
 
   listen(hearing: Hearing): void {
@@ -142,24 +149,31 @@ export class Stepper {
     this.code.listen(Number(hearing !== "nothing"));
   }
 
-  /** Copies a state into `words` and gives its index. All from there up is the caller's, until it asks for other moves. */
+  /** Copies a state to where the code reads it, and gives its index in `words`. */
   place(rules: Rules, state: State): number {
     this.configure(rules);
     this.words.set(state, this.input / 4);
     return this.input / 4;
   }
 
-  /** Writes the moves of whoever has the turn in the state at `source` to `out`, and gives their end. All index `words`. */
-  expand(source: number, out: number): number {
-    return this.produce(this.code.step, source << 2, out << 2) >> 2;
+  /** The placed state, room for a copy, and the `Journal`. They are the caller's until it asks for moves. */
+  walkingRoom(): [state: Int32Array, spare: Int32Array, journal: Int32Array] {
+    const from = (address: number): Int32Array => this.words.subarray(address / 4, (address + MAX_STATE_BYTES) / 4);
+    return [from(this.input), from(this.output), from(this.output + MAX_STATE_BYTES)];
   }
 
-  /** What was heard of the move at this index of `words`. */
+  /** Changes the placed state by at most this many random steps, and gives how many. */
+  walk(rounds: number, stopsAtRun: boolean): number {
+    this.heardLength = 0;
+    return this.code.walk(this.input, this.output + MAX_STATE_BYTES, rounds, Number(stopsAtRun));
+  }
+
+  /** What was heard of the move at this address, or of this step of a walk. */
   notesAt(move: number): readonly HeardNote[] {
     const { heard } = this;
     let notes: HeardNote[] | undefined;
     for (let at = 0; at < this.heardLength; at += 4) {
-      if (heard[at] !== move << 2) continue;
+      if (heard[at] !== move) continue;
       notes ??= [];
       notes.push({ note: heard[at + 1], statement: this.system.model.statements[heard[at + 2]], value: heard[at + 3] });
     }

@@ -3,7 +3,9 @@ import type { ChannelContent, ProcessView } from "../engine/inspect.js";
 import type { Proctype, Variable } from "../model/model.js";
 import { cellName, channelName, formatContents, formatValue } from "../run/values.js";
 
-export function inColumn(number: number, width = 3): string {
+export const NUMBER_WIDTH = 3;
+
+export function inColumn(number: number, width: number = NUMBER_WIDTH): string {
   return String(number).padStart(width);
 }
 

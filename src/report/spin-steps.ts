@@ -2,14 +2,16 @@
 import { channelsIn, type ProcessView, priorityOf, processesIn, processIn, valuesIn } from "../engine/inspect.js";
 import type { Layout } from "../engine/layout/layout.js";
 import type { Hearing, State } from "../engine/stepper.js";
-import type { Scope, Transition } from "../model/model.js";
+import type { Scope } from "../model/model.js";
 import type { Participant } from "../run/interpreter.js";
+import type { Stretch } from "../run/random-walk.js";
 import type { ReplayedStep, Violation } from "../run/replay.js";
 import { clipped } from "../run/statement-text.js";
 import { changesBetween, channelName, formatMessage, type MessageEvent, Narrator, type StepEvent } from "../run/values.js";
 import { ColumnChart } from "./column-chart.js";
 import { plain, plainLine } from "./escape.js";
 import { inColumn, processText, queueLine, spinName, variableLine } from "./spin-format.js";
+import { type StretchFormat, StretchPrinter } from "./stretch-printer.js";
 import { fileAndLine, writtenText } from "./style.js";
 
 /** SPIN's flags that choose what is shown of each step. */
@@ -35,7 +37,7 @@ export interface StepFlags {
 }
 
 const INDENT = { first: 6, perPid: 4 };
-const THOUSAND = 1000;
+const DEFAULT_PRIORITY = 1;
 const RULE = "-------------";
 const NO_EVENTS: readonly StepEvent[] = [];
 
@@ -45,10 +47,8 @@ export class SpinSteps {
   readonly everyStep: boolean;
   private readonly narrator: Narrator;
   private readonly chart?: ColumnChart;
-  /** A step line after its number, by pid and transition. */
-  private readonly stepTexts: Map<Transition, string>[] = [];
-  private readonly lastDigits = new Array<string>(THOUSAND).fill("");
-  private readonly indents: string[] = [];
+  /** A step line after its number. */
+  private readonly stepTexts = new Map<Participant, string>();
   /** Whether the model's own output has left a line open. */
   private midLine = false;
   private created = 0;
@@ -107,9 +107,10 @@ export class SpinSteps {
     }
     if (participants.length === 1) this.act(step, number, participants[0], events);
     else {
-      // The first event of a rendezvous is the send. All the others are the receiver's.
-      this.act(step, number, participants[0], events.slice(0, 1));
-      this.act(step, number, participants[1], events.slice(1));
+      // Of a rendezvous, the sender has only the send, if that is heard.
+      const sent = Number(events[0]?.kind === "send");
+      this.act(step, number, participants[0], events.slice(0, sent));
+      this.act(step, number, participants[1], events.slice(sent));
     }
     if (flags.steps && (flags.globals || flags.locals)) this.showChanges(step, events);
   }
@@ -118,8 +119,8 @@ export class SpinSteps {
     if (state.length <= before.length) return;
     const { layout } = this;
     const creator = this.who(participants[participants.length - 1], before);
-    for (const process of processesIn(layout, state).slice(layout.processCount.valueIn(before, 0))) {
-      this.announce(process, number, creator);
+    for (let pid = layout.processCount.valueIn(before, 0); pid < layout.processCount.valueIn(state, 0); pid++) {
+      this.announce(processIn(layout, state, pid), number, creator);
     }
   }
 
@@ -131,37 +132,48 @@ export class SpinSteps {
     }
     if (!this.flags.steps) return;
     this.endLine();
-    this.write(this.numberText(number) + this.stepText(step, actor));
+    const priority = priorityOf(this.layout, step.before, actor.pid);
+    const known = priority === DEFAULT_PRIORITY ? this.stepTexts.get(actor) : undefined;
+    const text = known ?? this.stepText(actor, priority);
+    if (!known && priority === DEFAULT_PRIORITY) this.stepTexts.set(actor, text);
+    this.write(inColumn(number) + text);
   }
 
-  /** Made from pieces that are kept, since converting a million different numbers would cost more than taking the steps. */
-  private numberText(number: number): string {
-    if (number < THOUSAND) return inColumn(number);
-    const rest = number % THOUSAND;
-    this.lastDigits[rest] ||= String(rest).padStart(3, "0");
-    return String((number - rest) / THOUSAND) + this.lastDigits[rest];
-  }
-
-  private stepText(step: ReplayedStep, actor: Participant): string {
+  private stepText(actor: Participant, priority: number): string {
     const { pid, location, transition } = actor;
-    this.stepTexts[pid] ??= new Map();
-    const known = this.stepTexts[pid].get(transition);
-    if (known) return known;
     const { span, text } = transition.statement;
-    const who = this.who(actor, step.before);
+    const who = processText(actor, priority);
     const exit = this.replaying ? ` proc ${pid} terminates` : `\t${who.padEnd(23)} terminates`;
     const statement = `\t${who} ${fileAndLine(span)} (state ${location.number})\t[${plainLine(clipped(text))}]`;
     // Joining gives a flat string, which is quicker to copy a million times than a tree of pieces.
-    const line = [":", transition.action.kind === "exit" ? exit : statement, "\n"].join("");
-    if (!this.layout.system.usesPriorities) this.stepTexts[pid].set(transition, line);
-    return line;
+    return [":", transition.action.kind === "exit" ? exit : statement, "\n"].join("");
+  }
+
+  private indentOf(pid: number): string {
+    return this.flags.noIndent ? "" : " ".repeat(INDENT.first + INDENT.perPid * pid);
   }
 
   private print(text: string, pid: number): void {
     if (this.flags.noPrint || text === "") return;
-    this.indents[pid] ??= this.flags.noIndent ? "" : " ".repeat(INDENT.first + INDENT.perPid * pid);
-    this.write(this.indents[pid] + plain(text));
+    this.write(this.indentOf(pid) + plain(text));
     this.midLine = !text.endsWith("\n");
+  }
+
+  /** Prints a stretch as `step` would. Absent if what is shown depends on the states. */
+  skimmer(write: (bytes: Uint8Array) => void): ((stretch: Stretch) => void) | undefined {
+    const { layout, flags, narrator } = this;
+    if (this.hears === "everything" || (flags.steps && layout.system.usesPriorities)) return undefined;
+    const format: StretchFormat = {
+      firstShown: flags.steps ? (flags.skip ?? 0) : Number.POSITIVE_INFINITY,
+      stepText: (participant) => this.stepText(participant, DEFAULT_PRIORITY),
+      indentOf: (pid) => this.indentOf(pid),
+      printOf: (statementId) => narrator.printOf(statementId),
+    };
+    const printer = new StretchPrinter(layout, format, write);
+    return (stretch) => {
+      this.created += stretch.started;
+      this.midLine = printer.print(stretch, this.midLine);
+    };
   }
 
   private showMessage(step: ReplayedStep, number: number, actor: Participant, event: MessageEvent): void {

@@ -65,6 +65,7 @@ export function compileChecks(
   model: Model,
   names: readonly string[],
   options: CheckOptions,
+  walks = false,
 ): { stepper: Stepper; checks: Check[] } {
   const properties = model.properties.filter(({ name }) => names.includes(name));
   const system = new System(model, properties.map(claimOf));
@@ -72,5 +73,5 @@ export function compileChecks(
     const index = properties.findIndex((property) => property.name === name);
     return { name, rules: rulesOf(name, system.claims[index], options), property: properties[index] };
   });
-  return { stepper: new Stepper(system), checks };
+  return { stepper: new Stepper(system, walks), checks };
 }

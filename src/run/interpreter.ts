@@ -1,5 +1,4 @@
-import { type ProcessView, processIn } from "../engine/inspect.js";
-import { maskOf } from "../engine/layout/column.js";
+import { codeOf, type ProcessView, processAt } from "../engine/inspect.js";
 import type { Layout } from "../engine/layout/layout.js";
 import { Header } from "../engine/layout/roomy.js";
 import { ACTOR_BITS, Actor, NO_PARTNER, Turn } from "../engine/lower/target.js";
@@ -36,38 +35,30 @@ export function choicesIn(move: State): number[] {
   return choicesOf(move[Header.mover], move[Header.partner]);
 }
 
-/** Tells who takes part in a move. It remembers its answers, since a long run repeats a few moves. */
-export class ParticipantFinder {
-  /** By pid, the bits of its location, and the index of the guard. */
-  private readonly known: (readonly Participant[])[][][] = [];
-  private readonly codeOffset: number;
-  private readonly codeMask: number;
+export function pidOf(mover: number): number {
+  return mover & ACTOR_MASK;
+}
 
-  constructor(private readonly layout: Layout) {
-    const code = layout.units.at(0)?.code;
-    [this.codeOffset, this.codeMask] = code?.flip(0, maskOf(code.width)) ?? [0, 0];
+/** Something about each transition of each process, worked out once, since a long run repeats a few of them. */
+export class MoveTable<T> {
+  /** By pid, the code of its location, and the index of the guard. */
+  private readonly known: T[][][] = [];
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly make: (participant: Participant) => T,
+  ) {}
+
+  get(mover: number, code: number): T {
+    return this.known[mover & ACTOR_MASK]?.[code]?.[mover >> ACTOR_BITS] ?? this.add(pidOf(mover), code, mover >> ACTOR_BITS);
   }
 
-  /** Nobody, one process, or a sender and a receiver. The state before the move begins at `start`. */
-  find(words: Int32Array, start: number, mover: number, partner: number): readonly Participant[] {
-    if (!isProcessMove(mover)) return [];
-    const first = this.alone(words, start, mover);
-    return partner === NO_PARTNER ? first : [first[0], this.alone(words, start, partner)[0]];
-  }
-
-  private alone(words: Int32Array, start: number, mover: number): readonly Participant[] {
-    const { layout, known } = this;
-    const pid = mover & ACTOR_MASK;
-    const guard = mover >> ACTOR_BITS;
-    const code = words[start + ((layout.frameOffsets[pid] + this.codeOffset) >> 2)] & this.codeMask;
-    known[pid] ??= [];
-    known[pid][code] ??= [];
-    const byGuard = known[pid][code];
-    if (!byGuard[guard]) {
-      const { proctype, location } = processIn(layout, words.subarray(start), pid);
-      byGuard[guard] = [{ pid, proctype, location, transition: location.transitions[guard] }];
-    }
-    return byGuard[guard];
+  private add(pid: number, code: number, guard: number): T {
+    const { proctype, location } = processAt(this.layout, pid, code);
+    this.known[pid] ??= [];
+    this.known[pid][code] ??= [];
+    this.known[pid][code][guard] = this.make({ pid, proctype, location, transition: location.transitions[guard] });
+    return this.known[pid][code][guard];
   }
 }
 
@@ -77,7 +68,7 @@ export class Interpreter {
   readonly rules: Rules;
   /** Present if the model reads `STDIN`. */
   readonly feeder?: Feeder;
-  private readonly finder: ParticipantFinder;
+  private readonly participants: MoveTable<Participant>;
   private available?: readonly Move[];
 
   constructor(
@@ -85,7 +76,7 @@ export class Interpreter {
     rules: Rules,
   ) {
     this.rules = { ...rules, claim: undefined, stutter: false };
-    this.finder = new ParticipantFinder(stepper.layout);
+    this.participants = new MoveTable(stepper.layout, (participant) => participant);
     const stdin = stdinOf(stepper.system.model);
     this.feeder = stdin && new Feeder(stepper, this.rules, stdin);
     this.state = stepper.initial(this.rules);
@@ -112,8 +103,13 @@ export class Interpreter {
     if (!isProcessMove(first.state[Header.mover])) this.goTo(first.state);
   }
 
-  /** Of a move from the current state. */
+  /** Of a move from the current state: nobody, one process, or a sender and a receiver. */
   participantsOf({ state }: Move): readonly Participant[] {
-    return this.finder.find(this.state, 0, state[Header.mover], state[Header.partner]);
+    return isProcessMove(state[Header.mover]) ? this.participantsIn(this.state, state[Header.mover], state[Header.partner]) : [];
+  }
+
+  participantsIn(before: State, mover: number, partner: number): readonly Participant[] {
+    const find = (actor: number): Participant => this.participants.get(actor, codeOf(this.stepper.layout, before, pidOf(actor)));
+    return partner === NO_PARTNER ? [find(mover)] : [find(mover), find(partner)];
   }
 }

@@ -1,56 +1,48 @@
-// The interpreter's moves, taken at random where the stepper writes them. A step that nobody watches allocates nothing.
+// Random steps, taken in place by the stepper's code. They are shown in stretches, or one by one where states are needed.
 import { Header } from "../engine/layout/roomy.js";
-import { Turn } from "../engine/lower/target.js";
-import type { HeardNote, Hearing, State, Stepper } from "../engine/stepper.js";
+import { Note } from "../engine/lower/target.js";
+import type { Hearing, State, Stepper } from "../engine/stepper.js";
+import { Ending, Journal, MAX_WALK } from "../engine/walking-target.js";
 import type { Model } from "../model/model.js";
 import { allTransitions } from "../model/traverse.js";
-import { type Interpreter, isProcessMove, type Move, type Participant, ParticipantFinder } from "./interpreter.js";
+import { type Interpreter, isProcessMove } from "./interpreter.js";
 import type { ReplayedStep } from "./replay.js";
 import type { StepLog } from "./step-log.js";
 
-/** Asking one process saves copying the state for the moves of all the others. Where most are blocked, asking all is cheaper. */
-const GUESSES = 4;
-/** Each state is written after the last. The walk goes back to the start before it leaves the processor's cache. */
-const WINDOW = { words: 4096, states: 8 };
+/** Steps that do not fail, without their states. */
+export interface Stretch {
+  /** The index of its first step in the run. */
+  readonly start: number;
+  readonly length: number;
+  /** How many processes it started. None for a watcher of every step, which sees those steps singly. */
+  readonly started: number;
+  /** The mover and the partner of each step. */
+  readonly moves: Int32Array;
+  /** Where those two were before it. */
+  readonly codes: Int32Array;
+  /** `step` counts from the start of the stretch. `values` is only valid during the call. */
+  forEachPrint(visit: (step: number, statementId: number, values: readonly number[]) => void): void;
+}
 
+/** What it is shown is only valid during the call. Its methods give whether to go on. */
 export interface Watcher {
   readonly hears: Hearing;
-  /** Otherwise it only sees the steps that it hears something of, and those that start or end a process. */
+  /** Otherwise it only sees the steps that it hears something of, and those that fail or start a process. */
   readonly everyStep: boolean;
-  /** The step's states are only valid during the call. Gives whether to go on. */
   see(step: ReplayedStep): boolean;
+  /** Many times faster. If present, it is given most steps in place of `see`, and must not hear messages. */
+  readonly skim?: (stretch: Stretch) => boolean;
+}
+
+export const UNSEEN: Watcher = { hears: "nothing", everyStep: false, see: () => true, skim: () => true };
+
+/** The state of the random numbers. */
+export interface Dice {
+  counter: number;
 }
 
 function hasPrints({ proctypes }: Model): boolean {
   return proctypes.some(({ locations }) => allTransitions(locations).some(({ action }) => action.kind === "print"));
-}
-
-function stateAt(words: Int32Array, start: number): State {
-  return words.subarray(start, start + words[start + Header.words]);
-}
-
-/** Most watchers never look at the states, so the views are made on demand. */
-class PassingStep implements ReplayedStep, Move {
-  constructor(
-    readonly index: number,
-    readonly participants: readonly Participant[],
-    readonly notes: readonly HeardNote[],
-    private readonly words: Int32Array,
-    private readonly source: number,
-    private readonly target: number,
-  ) {}
-
-  get before(): State {
-    return stateAt(this.words, this.source);
-  }
-
-  get state(): State {
-    return stateAt(this.words, this.target);
-  }
-
-  get move(): Move {
-    return this;
-  }
 }
 
 export class RandomWalk {
@@ -60,102 +52,123 @@ export class RandomWalk {
   failedMove?: State;
   private readonly stepper: Stepper;
   private readonly hears: Hearing;
-  private readonly finder: ParticipantFinder;
+  private readonly journal: Int32Array;
+  private readonly moves: Int32Array;
+  private readonly codes: Int32Array;
+  /** The state that is walked, and a copy from before the last call. Both are longer than the state itself. */
+  private readonly current: Int32Array;
+  private readonly saved: Int32Array;
+  private savedDice = 0;
 
   constructor(
     private readonly interpreter: Interpreter,
     private readonly log: StepLog,
-    private readonly random: (bound: number) => number,
+    private readonly dice: Dice,
     private readonly watcher: Watcher,
   ) {
     this.stepper = interpreter.stepper;
-    this.finder = new ParticipantFinder(this.stepper.layout);
     // Listening costs a call out of WebAssembly for every field of every message.
     this.hears = watcher.hears === "prints" && !hasPrints(this.stepper.system.model) ? "nothing" : watcher.hears;
+    [this.current, this.saved, this.journal] = this.stepper.walkingRoom();
+    this.moves = this.journal.subarray(Journal.moves);
+    this.codes = this.journal.subarray(Journal.codes);
   }
 
   /** Goes on until the log has `limit` steps. How a run is split into calls does not change it. */
   walkTo(limit: number): void {
-    const { interpreter, stepper, log } = this;
+    const { interpreter, stepper, log, dice, journal } = this;
     while (log.length < limit && !this.halted) {
-      const start = stepper.place(interpreter.rules, interpreter.state);
+      stepper.place(interpreter.rules, interpreter.state);
       stepper.listen(this.hears);
-      let last: number;
+      journal[Journal.dice] = dice.counter;
+      // Input is fed between walks.
+      const end = interpreter.feeder ? log.length + 1 : limit;
       try {
-        // Input is fed between walks.
-        last = this.walkFrom(start, interpreter.feeder ? log.length + 1 : limit);
+        while (log.length < end && !this.halted) {
+          if (this.watcher.skim) this.takeStretch(Math.min(end - log.length, MAX_WALK));
+          else this.takeStep();
+        }
       } finally {
         stepper.listen("nothing");
       }
-      interpreter.goTo(stateAt(stepper.words, last).slice());
+      dice.counter = journal[Journal.dice];
+      interpreter.goTo(stateIn(this.current).slice());
     }
   }
 
-  /** Gives the index of the last state. */
-  private walkFrom(start: number, limit: number): number {
-    const { stepper, log, watcher } = this;
-    const { layout } = stepper;
-    let at = start;
-    let processes = layout.processCount.valueIn(stepper.words, at);
-    while (log.length < limit) {
-      const size = stepper.words[at + Header.words];
-      if (at - start > WINDOW.words + WINDOW.states * size) {
-        stepper.words.copyWithin(start, at, at + size);
-        at = start;
-      }
-      const out = at + size;
-      const inAtomic = stepper.words[at + Header.turn] !== Turn.stored;
-      const end = inAtomic ? stepper.expand(at, out) : this.expandSomeone(at, out, processes);
-      const { words } = stepper;
-      if (end === out || !isProcessMove(words[out + Header.mover])) {
-        if (!inAtomic) {
-          this.halted = "stuck";
-          break;
-        }
-        at = out;
-        continue;
-      }
+  private save(): void {
+    this.saved.set(stateIn(this.current));
+    this.savedDice = this.journal[Journal.dice];
+  }
 
-      const move = this.pick(words, out, end);
-      const resized = words[move + Header.words] !== size;
-      if (resized) processes = layout.processCount.valueIn(words, move);
-      log.add(words[move + Header.mover], words[move + Header.partner]);
-      const notes = stepper.notesAt(move);
-      if (watcher.everyStep || resized || notes.length > 0) this.show(words, at, move, notes);
-      if (words[move + Header.faultSite] !== 0) {
-        this.failedMove = stateAt(words, move).slice();
-        this.halted = "fault";
-        break;
-      }
-      at = move;
-      if (this.halted) break;
+  private restore(): void {
+    this.current.set(stateIn(this.saved));
+    this.journal[Journal.dice] = this.savedDice;
+  }
+
+  private takeStretch(rounds: number): void {
+    const { stepper, log, watcher, journal, moves, codes } = this;
+    this.save();
+    const length = stepper.walk(rounds, watcher.everyStep);
+    const ending = journal[Journal.ending];
+    if (ending === Ending.unusual) {
+      // That step must be seen with the state from before it, which it has overwritten.
+      this.restore();
+      stepper.walk(journal[Journal.rounds], watcher.everyStep);
     }
-    return at;
+    const stretch: Stretch = {
+      start: log.length,
+      length,
+      started: journal[Journal.started],
+      moves,
+      codes,
+      forEachPrint: (visit) => this.forEachPrint(visit),
+    };
+    log.addAll(moves, length);
+    if (watcher.skim?.(stretch) === false) this.halted = "watcher";
+    else if (ending === Ending.stuck) this.halted = "stuck";
+    else if (ending === Ending.unusual) this.takeStep();
   }
 
-  /** Writes the moves of a random process that can move, or else everyone's, which is also how `timeout` comes true. */
-  private expandSomeone(at: number, out: number, processes: number): number {
-    const { stepper } = this;
-    let end = out;
-    for (let guesses = processes > 1 ? GUESSES : 0; guesses >= 0; guesses--) {
-      stepper.words[at + Header.turn] = guesses > 0 ? Turn.holder + this.random(processes) : Turn.everyone;
-      end = stepper.expand(at, out);
-      if (isProcessMove(stepper.words[out + Header.mover])) break;
+  private forEachPrint(visit: Parameters<Stretch["forEachPrint"]>[0]): void {
+    const { heard, heardLength } = this.stepper;
+    const values: number[] = [];
+    for (let at = 0; at < heardLength; ) {
+      const first = at;
+      let count = 0;
+      for (at += 4; at < heardLength && heard[at + 1] === Note.value; at += 4) values[count++] = heard[at + 3];
+      visit(heard[first], heard[first + 2], values);
     }
-    stepper.words[at + Header.turn] = Turn.stored;
-    return end;
   }
 
-  private pick(words: Int32Array, first: number, end: number): number {
-    let count = 0;
-    for (let move = first; move < end; move += words[move + Header.words]) count++;
-    let move = first;
-    for (let left = count > 1 ? this.random(count) : 0; left > 0; left--) move += words[move + Header.words];
-    return move;
+  private takeStep(): void {
+    const { stepper, log, watcher, current, moves } = this;
+    this.save();
+    const isUsual = stepper.walk(1, true) === 1;
+    const ending = this.journal[Journal.ending];
+    // An atomic has given up control.
+    if (!isUsual && ending === Ending.limit) return;
+    if (ending === Ending.stuck || !isProcessMove(moves[0])) {
+      this.restore();
+      this.halted = "stuck";
+      return;
+    }
+    log.addAll(moves, 1);
+    if (current[Header.faultSite] !== 0) {
+      const fault = current.slice(Header.faultSite, Header.faultValue + 1);
+      this.restore();
+      this.failedMove = stateIn(current).slice();
+      this.failedMove.set(fault, Header.faultSite);
+      this.halted = "fault";
+    }
+    const notes = stepper.notesAt(0);
+    if (isUsual && !watcher.everyStep && notes.length === 0) return;
+    const participants = this.interpreter.participantsIn(this.saved, moves[0], moves[1]);
+    const move = { state: this.failedMove ?? stateIn(current), notes };
+    if (!watcher.see({ index: log.length - 1, before: stateIn(this.saved), move, participants })) this.halted ??= "watcher";
   }
+}
 
-  private show(words: Int32Array, at: number, move: number, notes: readonly HeardNote[]): void {
-    const participants = this.finder.find(words, at, words[move + Header.mover], words[move + Header.partner]);
-    if (!this.watcher.see(new PassingStep(this.log.length - 1, participants, notes, words, at, move))) this.halted = "watcher";
-  }
+function stateIn(room: Int32Array): State {
+  return room.subarray(0, room[Header.words]);
 }

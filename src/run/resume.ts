@@ -10,10 +10,11 @@ import type { Trail, TrailStep } from "./trail.js";
 export async function compileForTrail(
   source: ReadOptions,
   trail: Trail,
+  walks = false,
 ): Promise<{ stepper: Stepper; own: Check; safety: Check }> {
   const { model } = await loadForTrail(source, trail);
   if (!knownChecks(model).includes(trail.check)) throw new UsageError(`the model has no check named "${trail.check}"`);
-  const { stepper, checks } = compileChecks(model, [trail.check, "safety"], trail.options);
+  const { stepper, checks } = compileChecks(model, [trail.check, "safety"], trail.options, walks);
   return { stepper, own: checks[0], safety: checks[1] };
 }
 
@@ -24,7 +25,7 @@ function plainSteps({ steps }: Trail): readonly TrailStep[] {
 
 /** A simulation at the end of the trail. `reader` supplies `STDIN` once the trail's own input is used up. */
 export async function resume(source: ReadOptions, trail: Trail, seed: number | undefined, reader: Reader): Promise<Simulation> {
-  const { stepper, own, safety } = await compileForTrail(source, trail);
+  const { stepper, own, safety } = await compileForTrail(source, trail, true);
   const follow = ({ name, rules }: Check): Simulation => {
     const setup: Setup = { stepper, rules, header: async () => ({ ...trail, check: name }) };
     const simulation = new Simulation(setup, seed);

@@ -5,7 +5,7 @@ import type { ReadOptions } from "../syntax/parse.js";
 import { warningsOf } from "../verify/results.js";
 import { Describer, type Snapshot, type Step } from "./describe.js";
 import { UsageError } from "./load.js";
-import type { Watcher } from "./random-walk.js";
+import { UNSEEN, type Watcher } from "./random-walk.js";
 import { Simulation, type StopReason, setUp } from "./simulation.js";
 import type { Reader } from "./stdin.js";
 import type { Trail } from "./trail.js";
@@ -66,7 +66,7 @@ export async function simulate(source: ReadOptions, options: SimulateOptions = {
   const describer = new Describer(layout);
   const narrator = new Narrator(layout);
   const watcher: Watcher = {
-    hears: onStep ? "everything" : onOutput ? "prints" : "nothing",
+    hears: onStep ? "everything" : "prints",
     everyStep: onStep !== undefined,
     see(step) {
       onStep?.(describer.step(step, step.index + 1, false));
@@ -77,7 +77,7 @@ export async function simulate(source: ReadOptions, options: SimulateOptions = {
       return !signal?.aborted;
     },
   };
-  const stopped = await simulation.run(watcher, { maxSteps, signal, onPause: onProgress });
+  const stopped = await simulation.run(onStep || onOutput ? watcher : UNSEEN, { maxSteps, signal, onPause: onProgress });
   const violation = simulation.fault();
   return {
     seed: simulation.seed,

@@ -1,13 +1,12 @@
 // One run of a model, made step by step or at random, that can be saved as a trail.
 import { Header } from "../engine/layout/roomy.js";
-import { seededRandom } from "../engine/random.js";
 import type { Fault, State, Stepper } from "../engine/stepper.js";
 import type { Rules } from "../engine/system.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import { compileChecks } from "./checks.js";
 import { choicesIn, Interpreter, isProcessMove, type Move } from "./interpreter.js";
 import { loadModel, UsageError } from "./load.js";
-import { RandomWalk, type Watcher } from "./random-walk.js";
+import { type Dice, RandomWalk, type Watcher } from "./random-walk.js";
 import type { ReplayedStep } from "./replay.js";
 import { Input, type Reader, withInput } from "./stdin.js";
 import { StepLog } from "./step-log.js";
@@ -38,7 +37,7 @@ export function setUp(source: ReadOptions, loseMessages: boolean | undefined, re
   const { model, fingerprint } = loadModel(source);
   const { defines, includePaths, formula, claimFile } = source;
   const options = { defines, includePaths, formula, claimFile, loseMessages };
-  const { stepper, checks } = compileChecks(withInput(model, new Input([], reader)), ["safety"], options);
+  const { stepper, checks } = compileChecks(withInput(model, new Input([], reader)), ["safety"], options, true);
   return {
     stepper,
     rules: checks[0].rules,
@@ -47,7 +46,7 @@ export function setUp(source: ReadOptions, loseMessages: boolean | undefined, re
 }
 
 export class Simulation {
-  private readonly random: (bound: number) => number;
+  private readonly dice: Dice;
   private interpreter: Interpreter;
   private log = new StepLog();
   private failedMove?: State;
@@ -56,7 +55,7 @@ export class Simulation {
     readonly setup: Setup,
     readonly seed: number = Math.floor(Math.random() * 2 ** 31),
   ) {
-    this.random = seededRandom(seed);
+    this.dice = { counter: seed | 0 };
     this.interpreter = new Interpreter(setup.stepper, setup.rules);
   }
 
@@ -92,7 +91,7 @@ export class Simulation {
   }
 
   take({ state }: Move): void {
-    this.log.add(state[Header.mover], state[Header.partner]);
+    this.log.addAll(state.subarray(Header.mover, Header.partner + 1), 1);
     if (state[Header.faultSite] === 0) this.interpreter.goTo(state);
     else this.failedMove = state;
   }
@@ -114,7 +113,7 @@ export class Simulation {
   /** Takes random steps. The same seed gives the same steps, whatever is watched. */
   async run(watcher: Watcher, { maxSteps = Number.POSITIVE_INFINITY, signal, onPause }: RunOptions): Promise<StopReason> {
     if (this.failed) return "violation";
-    const walk = new RandomWalk(this.interpreter, this.log, this.random, watcher);
+    const walk = new RandomWalk(this.interpreter, this.log, this.dice, watcher);
     let pauseAt = performance.now() + PAUSE_MILLISECONDS;
     while (this.length < maxSteps && !walk.halted && !signal?.aborted) {
       walk.walkTo(Math.min(maxSteps, this.length + Math.min(BATCH.steps, Math.ceil(BATCH.words / this.state.length))));

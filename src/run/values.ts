@@ -4,7 +4,8 @@ import { type Column, WORD_BITS } from "../engine/layout/column.js";
 import { columnOf, type Layout, type ScopeLayout } from "../engine/layout/layout.js";
 import { Note } from "../engine/lower/target.js";
 import type { HeardNote, State } from "../engine/stepper.js";
-import type { Action, Channel, ChannelType, Location, ScalarType, Statement, Variable } from "../model/model.js";
+import type { Channel, ChannelType, Location, ScalarType, Statement, Variable } from "../model/model.js";
+import { formatPrint, type Print } from "./print-format.js";
 
 /** Such as `a[1].b[2]`. */
 export function cellName({ path, cells }: Variable, cell: number): string {
@@ -84,34 +85,6 @@ export function changesBetween(layout: Layout, before: State, after: State): Cha
   return changes;
 }
 
-type Print = Extract<Action, { kind: "print" }>;
-
-const DIRECTIVE = /%([-+ 0#]*)(\d{0,3})(?:\.(\d{1,3}))?[lh]*([diuxXoce%])/g;
-
-function digitsOf(conversion: string, value: number): string {
-  if (conversion === "d" || conversion === "i") return String(Math.abs(value));
-  const digits = (value >>> 0).toString(conversion === "u" ? 10 : conversion === "o" ? 8 : 16);
-  return conversion === "X" ? digits.toUpperCase() : digits;
-}
-
-/** As in C, with `%e` for an mtype's name. A directive that is unknown or has no argument is printed as it stands. */
-export function formatPrint({ format, args }: Pick<Print, "format" | "args">, values: readonly number[]): string {
-  let next = 0;
-  const expand = (whole: string, flags = "", width = "", precision = "", conversion = ""): string => {
-    if (conversion === "%") return "%";
-    if (next >= values.length) return whole;
-    const { symbols } = args[next];
-    const value = values[next++];
-    const pad = (text: string): string => (flags.includes("-") ? text.padEnd(Number(width)) : text.padStart(Number(width)));
-    if (conversion === "c") return pad(String.fromCharCode(value & 0xff));
-    if (conversion === "e") return pad(symbols[value - 1] ?? String(value));
-    const sign = !"di".includes(conversion) ? "" : value < 0 ? "-" : (["+", " "].find((flag) => flags.includes(flag)) ?? "");
-    const zeroFilled = flags.includes("0") && !flags.includes("-") && !precision;
-    return pad(sign + digitsOf(conversion, value).padStart(zeroFilled ? Number(width) - sign.length : Number(precision), "0"));
-  };
-  return format.replace(DIRECTIVE, expand);
-}
-
 export interface PrintEvent {
   readonly kind: "print";
   readonly statement: Statement;
@@ -164,6 +137,12 @@ export class Narrator {
       }
     }
     return events;
+  }
+
+  printOf(statementId: number): Print {
+    const print = this.prints.get(this.layout.system.model.statements[statementId]);
+    if (!print) throw new Error("a statement that is no printf has printed");
+    return print;
   }
 
   channelOf(id: number, state: State): Channel | undefined {

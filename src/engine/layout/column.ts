@@ -21,7 +21,7 @@ import { bitsFor, isByte, type Quantity, type Range } from "./quantities.js";
 export const WORD_BITS = 32;
 
 export function maskOf(bits: number): number {
-  return bits >= WORD_BITS ? -1 : 2 ** bits - 1;
+  return bits >= WORD_BITS ? -1 : ~(-1 << bits);
 }
 
 /** No cell may straddle two words, so the cells of a column longer than a word have a power of two as their width. */
