@@ -2,8 +2,8 @@
 import type { LaneSetup } from "../store/lane.js";
 import type { EdgeTable } from "./edge-table.js";
 
-/** After the values of `Chore`. */
-export const Job = { expand: 2, cycles: 3 } as const;
+/** After the values of `Chore`, for the records and for the parts. */
+export const Job = { expand: 4, cycles: 5 } as const;
 
 /** What a hand reports about a range of states. */
 export const Report = { fresh: 0, unfinished: 1, trapped: 2, cycle: 3 } as const;

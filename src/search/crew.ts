@@ -43,7 +43,7 @@ export class Crew {
         }),
       );
     }
-    const { setup } = graph.store;
+    const { setup } = graph.lane;
     if (setup !== this.setup) {
       this.setup = setup;
       this.briefed = 0;

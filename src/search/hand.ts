@@ -79,7 +79,7 @@ export class Hand {
 
   private expand(from: number, to: number): void {
     const { lane, writer } = this;
-    const { regions } = lane.setup.space;
+    const { regions } = lane.setup.store.space;
     for (let first = from; first < to; ) {
       const offered = Math.min(to - first, this.batchSize, lane.maxSources);
       lane.fetch(0, first, offered);
@@ -119,7 +119,7 @@ export class Hand {
     this.nested ??= this.newNestedSearch();
     const { nested, writer, roots } = this;
     if (!nested || !writer) return false;
-    const top = this.lane.setup.space.counters[Counter.top];
+    const top = this.lane.setup.store.space.counters[Counter.top];
     for (let left = states; left > 0; ) {
       if (nested.busy) {
         left -= nested.advance(Math.min(left, NESTED_SLICE));

@@ -151,7 +151,7 @@ export class Sweep implements MainExplorer {
     for (const state of trapped.sort((a, b) => a - b)) if (!this.found) yield* this.expandByStepper(state);
     if (!full || this.found) return;
     graph.collectIfDue([level, this.nextLevel]);
-    for (const { chore, items: count } of graph.store.makeRoom()) yield* this.share(chore, count);
+    for (const { chore, items: count } of graph.storage.makeRoom()) yield* this.share(chore, count);
   }
 
   private *expandByStepper(state: number): Generator<void> {

@@ -1,5 +1,5 @@
 // A lossy store keeps only the records that still wait to be expanded and their ancestors, which is all that a trail needs.
-import type { Lane } from "./lane.js";
+import type { Inlet } from "./inlet.js";
 
 function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
@@ -8,7 +8,11 @@ function countBits(word: number): number {
 }
 
 /** Slides the records that the `queues` of ranges need down, and renumbers the ranges. Gives how many are left. */
-export function collectGarbage({ words, setup: { arena, recordWords } }: Lane, top: number, queues: readonly number[][]): number {
+export function collectGarbage(
+  { words, setup: { arena, recordWords } }: Inlet,
+  top: number,
+  queues: readonly number[][],
+): number {
   const parentWord = arena + recordWords - 1;
   const live = new Int32Array((top >> 5) + 1);
   for (const queue of queues) {

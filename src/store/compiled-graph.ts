@@ -8,15 +8,17 @@ import type { State } from "../engine/stepper.js";
 import { type Exports, growTo, instantiate } from "../engine/wasm/module.js";
 import { collectGarbage } from "./collect.js";
 import type { Expansion } from "./graph.js";
-import { copyWords, Lane, type LaneSetup } from "./lane.js";
+import type { Lane } from "./lane.js";
 import { ModelGraph } from "./model-graph.js";
-import { Counter, filledRanges } from "./space.js";
-import { type Chores, StateStore, type StoreOptions } from "./state-store.js";
-import { sameWords, stemOf } from "./stems.js";
+import { Counter } from "./space.js";
+import type { StateStore } from "./state-store.js";
+import { stemOf } from "./stems.js";
+import { Storage, type StorageOptions } from "./storage.js";
+import { sameWords } from "./words.js";
 
 /** How many choices within one round the kernel follows before it suspects a loop. */
 const FIRST_FORK_LIMIT = 4096;
-const CONVERTED_WORDS = 2 ** 14;
+
 /** Room for a successor's parent, region and neglected processes. */
 const TRAILER_WORDS = 16;
 
@@ -27,8 +29,7 @@ export class LayoutChanged extends Error {}
 export class CompiledGraph extends ModelGraph {
   readonly marks: Marks;
   readonly store: StateStore;
-  /** The main thread's. */
-  lane: Lane;
+  readonly storage: Storage;
   /** Without it, every successor is appended as a new state, and `visit` does the looking up. */
   filters = true;
   private readonly converters = new Map<WebAssembly.Module, Exports[string]>();
@@ -39,28 +40,28 @@ export class CompiledGraph extends ModelGraph {
     private readonly specialiser: Specialiser,
     private readonly memory: WebAssembly.Memory,
     sample: readonly State[],
-    options: StoreOptions,
+    options: Omit<StorageOptions, "maxSuccessorWords">,
   ) {
     super(specialiser.stepper, specialiser.rules);
     const { system, layout } = this.stepper;
     this.kernel = specialiser.kernelFor(sample);
     this.prepare(memory);
     this.marks = new Marks(system, memory);
-    this.store = new StateStore(
-      options,
-      buffersOf(system),
-      this.rules.cycles !== undefined,
-      layout.words + TRAILER_WORDS,
-      this.kernel,
-    );
+    const context = { system, cycles: this.rules.cycles !== undefined, labels: this.labels, memory };
+    this.storage = new Storage({ ...options, maxSuccessorWords: layout.words + TRAILER_WORDS }, context, this.kernel);
+    this.store = this.storage.records;
     this.store.space.counters[Counter.forkLimit] = FIRST_FORK_LIMIT;
-    this.lane = new Lane(this.store.setup, 0, memory, this.labels);
     this.insertRoomy(specialiser.initial, 0);
+  }
+
+  /** The main thread's. */
+  get lane(): Lane {
+    return this.storage.lane;
   }
 
   /** Only a graph with one lane numbers its states without gaps. */
   get size(): number {
-    return this.lane.next;
+    return this.lane.records.next;
   }
 
   get stored(): number {
@@ -76,7 +77,7 @@ export class CompiledGraph extends ModelGraph {
   }
 
   get memoryBytes(): number {
-    return this.store.memoryBytes;
+    return this.storage.memoryBytes;
   }
 
   /** Labels for pids past 30 mean something to one lane only. */
@@ -93,7 +94,7 @@ export class CompiledGraph extends ModelGraph {
   }
 
   protected override get filled(): [from: number, to: number][] {
-    return filledRanges(this.store.space, 0, this.store.top);
+    return this.storage.filled;
   }
 
   protected countTransitions(count: number): void {
@@ -118,52 +119,23 @@ export class CompiledGraph extends ModelGraph {
     return convert;
   }
 
-  private doChores(list: readonly Chores[]): void {
-    for (const { chore, items } of list) for (let item = 0; item < items; item++) this.lane.doChore(chore, item);
-  }
-
   /** What another graph of this check has met, this one will meet too, and converting only gets dearer. No other lane may be at work. */
   catchUp(): void {
     const { kernel } = this.specialiser;
-    if (!kernel || kernel === this.kernel) return;
-    if (this.store.lossy) throw new LayoutChanged();
-    const { store } = this;
-    const before = this.lane;
-    const convert = this.converter(this.kernel.layout, kernel.layout);
-    const chores = store.reshape(kernel);
-    this.convertRecords(before, store.setup, convert);
-    this.kernel = kernel;
-    this.prepare(this.memory);
-    this.lane = new Lane(store.setup, 0, this.memory, this.labels);
-    this.lane.fresh.push(...before.fresh);
-    this.doChores(chores);
-  }
-
-  private convertRecords(lane: Lane, { arena, recordWords: after, buffers }: LaneSetup, convert: Exports[string]): void {
-    const before = lane.setup.recordWords;
-    const step = Math.ceil(CONVERTED_WORDS / Math.max(before, after));
-    const pieces = this.filled.flatMap(([from, to]) =>
-      Array.from({ length: Math.ceil((to - from) / step) }, (_, index) => [
-        from + index * step,
-        Math.min(step, to - from - index * step),
-      ]),
-    );
-    // Records that widen are moved from the last down, so that none overwrites one that is still to move.
-    for (const [first, count] of after > before ? pieces.reverse() : pieces) {
-      copyWords(lane.words, lane.recordOf(first), lane.own, buffers.pending >> 2, count * before);
-      convert(buffers.pending, 4 * before, buffers.successors, 4 * after, count);
-      copyWords(lane.own, buffers.successors >> 2, lane.words, arena + first * after, count * after);
+    if (kernel && kernel !== this.kernel) {
+      if (this.store.lossy) throw new LayoutChanged();
+      this.prepare(this.memory);
+      this.storage.reshape(kernel, this.converter(this.kernel.layout, kernel.layout));
+      this.kernel = kernel;
     }
+    this.storage.compressIfDue();
   }
 
   private insertAll(count: number, sources: readonly [number, number]): void {
-    const { lane, filters } = this;
-    for (
-      let done = lane.insert(0, count, sources, true, filters);
-      done < count;
-      done = lane.insert(done, count, sources, true, filters)
-    ) {
-      this.doChores(this.store.makeRoom());
+    const { lane, filters, storage } = this;
+    for (let done = 0; done < count; ) {
+      done = lane.insert(done, count, sources, true, filters);
+      if (done < count) storage.doChores(storage.makeRoom());
     }
   }
 
@@ -233,19 +205,20 @@ export class CompiledGraph extends ModelGraph {
   visit(state: number, name: number): boolean {
     const { store } = this;
     for (;;) {
-      const isNew = store.tableIsFull ? undefined : this.lane.visit(state, store.setup.salt + name);
+      const isNew = store.tableIsFull ? undefined : this.lane.visit(state, this.lane.setup.salt + name);
       if (isNew !== undefined) return isNew;
-      this.doChores(store.makeRoom());
+      this.storage.doChores(store.makeRoom());
     }
   }
 
   equal(first: number, second: number): boolean {
-    const { lane } = this;
-    return sameWords(lane.words, lane.recordOf(first), lane.words, lane.recordOf(second), lane.setup.shape.stateWords);
+    const { records, setup } = this.lane;
+    return sameWords(records.words, records.recordOf(first), records.words, records.recordOf(second), setup.shape.stateWords);
   }
 
   /** Drops the records of a lossy store that these queues of ranges do not need, if that is due. */
   collectIfDue(queues: readonly number[][]): void {
-    if (this.store.wantsCollection && !this.hasUnfinished) this.store.keepOnly(collectGarbage(this.lane, this.store.top, queues));
+    if (this.store.wantsCollection && !this.hasUnfinished)
+      this.store.keepOnly(collectGarbage(this.lane.records, this.store.top, queues));
   }
 }

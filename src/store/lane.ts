@@ -1,44 +1,31 @@
 import { BUFFER_BYTES, type Buffers, MAX_SOURCES, MAX_SUCCESSORS, SOURCE_WORDS, type SuccessorShape } from "../engine/kernel.js";
 import { type Exports, instantiate } from "../engine/wasm/module.js";
 import type { Expansion } from "./graph.js";
+import { Inlet, type StoreSetup } from "./inlet.js";
 import { Labels } from "./labels.js";
-import { Counter, filledRanges, type Space, Tally } from "./space.js";
+import { join, type PartsSetup, split } from "./parts.js";
+import { Counter, ORIGIN_WORDS, Tally } from "./space.js";
 import { PIECE, Scratch } from "./tables/batch-code.js";
-import type { StoreKind } from "./tables/table.js";
+import { copyWords } from "./words.js";
 
-/** The work that a table needs when it grows comes in items, so that threads can share it. */
-export const Chore = { clear: 0, rebuild: 1 } as const;
-export const CLEARED_WORDS = 2 ** 19;
-export const REBUILT_STATES = 2 ** 14;
-const REBUILD_BATCH = 512;
-export const ORIGIN_WORDS = 4;
-/** Below this, a loop is quicker than making a view to copy from. */
-const SHORT_COPY_WORDS = 48;
+/** Added to a `Chore` for the table of parts. */
+export const FOR_PARTS = 2;
 
 /** All that a lane needs to know, in a form that can be sent to a thread. */
 export interface LaneSetup {
-  readonly space: Space;
-  readonly kind: StoreKind;
   readonly kernel: WebAssembly.Module;
-  readonly table: WebAssembly.Module;
   readonly buffers: Buffers;
   readonly shape: SuccessorShape;
   readonly cycles: boolean;
-  /** In words, like the next two. */
-  readonly arena: number;
-  readonly recordWords: number;
-  readonly scratchWords: number;
-  /** How many numbers a lane takes at a time. */
-  readonly chunk: number;
   readonly salt: number;
+  readonly store: StoreSetup;
+  /** If the records are compressed. */
+  readonly parts?: PartsSetup;
 }
 
-export function copyWords(from: Int32Array, source: number, to: Int32Array, target: number, count: number): void {
-  if (count >= SHORT_COPY_WORDS) to.set(from.subarray(source, source + count), target);
-  else for (let word = 0; word < count; word++) to[target + word] = from[source + word];
-}
+type Sources = readonly [from: number, to: number];
 
-/** One thread's way into a store. Its kernel runs in a memory of its own, and batches are copied between the two. */
+/** One thread's way through a graph. Its kernel runs in a memory of its own, and batches are copied to and from the store. */
 export class Lane {
   /** The last batch. */
   readonly expansion: Expansion & { count: number };
@@ -47,32 +34,28 @@ export class Lane {
   freshStates = 0;
   /** The kernel's memory. */
   readonly own: Int32Array;
-  /** The store's memory. */
-  readonly words: Int32Array;
-  private readonly kernel: Exports;
-  private readonly table: Exports;
-  private readonly scratch: number;
-  private readonly tally: Float64Array;
-  private readonly counters: Uint32Array;
-  private readonly piece: number;
+  readonly records: Inlet;
+  /** The words of a source: a state, and in a lossy store its parent. */
+  readonly sourceWords: number;
   readonly maxSources: number;
+  private readonly parts?: Inlet;
+  private readonly kernel: Exports;
+  private readonly piece: number;
 
   constructor(
     readonly setup: LaneSetup,
-    private readonly index: number,
+    index: number,
     memory: WebAssembly.Memory,
     private readonly labels: Labels = new Labels(),
   ) {
-    const { space, buffers, shape, scratchWords, recordWords, cycles } = setup;
+    const { buffers, shape, cycles, store, parts } = setup;
     this.own = new Int32Array(memory.buffer);
-    this.words = new Int32Array(space.memory.buffer);
     this.kernel = instantiate(setup.kernel, memory);
-    this.table = instantiate(setup.table, space.memory);
-    this.scratch = index * scratchWords;
-    this.tally = space.tallies.subarray(index * Tally.size);
-    this.counters = space.counters;
-    this.piece = Math.min(PIECE, Math.floor((scratchWords - Scratch.successors) / shape.words));
-    this.maxSources = Math.min(MAX_SOURCES, Math.ceil(SOURCE_WORDS / recordWords));
+    this.records = new Inlet(store, index);
+    this.parts = parts && new Inlet(parts.store, index);
+    this.sourceWords = parts ? shape.stateWords : store.recordWords;
+    this.piece = Math.min(PIECE, Math.floor((store.scratchWords - Scratch.successors) / shape.words));
+    this.maxSources = Math.min(MAX_SOURCES, Math.ceil(SOURCE_WORDS / this.sourceWords));
     this.expansion = {
       count: 0,
       ends: new Int32Array(memory.buffer, buffers.ends, MAX_SOURCES),
@@ -83,33 +66,26 @@ export class Lane {
     };
   }
 
-  /** The number that its next new state will get, if it has any left. */
-  get next(): number {
-    return this.tally[Tally.next];
-  }
-
   /** Of the last batch. */
   get successors(): number {
     const { count, ends } = this.expansion;
     return count === 0 ? 0 : ends[count - 1];
   }
 
-  recordOf(state: number): number {
-    return this.setup.arena + state * this.setup.recordWords;
-  }
-
   /** Makes `count` states from `first` on the sources from `position` on. */
   fetch(position: number, first: number, count: number): void {
-    const { buffers, recordWords } = this.setup;
-    copyWords(this.words, this.recordOf(first), this.own, (buffers.sources >> 2) + position * recordWords, count * recordWords);
+    const { records, parts, sourceWords, setup } = this;
+    const target = (setup.buffers.sources >> 2) + position * sourceWords;
+    if (parts && setup.parts) join(parts, setup.parts, records.words, records.recordOf(first), count, this.own, target);
+    else copyWords(records.words, records.recordOf(first), this.own, target, count * sourceWords);
   }
 
   /** Gives how many of the sources it expanded. None means that the first is a case for the stepper. */
   generate(count: number, firstNumber: number): number {
-    const { buffers, shape, recordWords } = this.setup;
-    const pendingBytes = Math.min(BUFFER_BYTES, this.counters[Counter.forkLimit] * (4 * shape.words + 16));
+    const { buffers, shape, store } = this.setup;
+    const pendingBytes = Math.min(BUFFER_BYTES, store.space.counters[Counter.forkLimit] * (4 * shape.words + 16));
     try {
-      this.kernel.generate(count, firstNumber, 4 * recordWords, pendingBytes);
+      this.kernel.generate(count, firstNumber, 4 * this.sourceWords, pendingBytes);
     } catch (error) {
       if (!(error instanceof WebAssembly.RuntimeError)) throw error;
     }
@@ -118,64 +94,60 @@ export class Lane {
   }
 
   countTransitions(count: number): void {
-    this.tally[Tally.transitions] += count;
+    this.records.tally[Tally.transitions] += count;
   }
 
-  /** How many numbers it has left, after taking a chunk if need be. None means that the store must make room. */
-  private room(): number {
-    const { tally, counters } = this;
-    while (tally[Tally.next] === tally[Tally.limit]) {
-      const top = Atomics.load(counters, Counter.top);
-      const limit = Math.min(top + this.setup.chunk, counters[Counter.capacity]);
-      if (limit <= top) return 0;
-      if (Atomics.compareExchange(counters, Counter.top, top, limit) !== top) continue;
-      tally[Tally.next] = top;
-      tally[Tally.limit] = limit;
+  /** The most successors that `pack` takes. */
+  get maxPacked(): number {
+    return this.piece;
+  }
+
+  /** Writes the records of some successors at a word of the store, `stride` apart unless they are compressed. Gives whether there was room. */
+  pack(first: number, count: number, target: number, stride: number): boolean {
+    const { own, records, parts, setup } = this;
+    const { words } = setup.shape;
+    const source = (setup.buffers.successors >> 2) + first * words;
+    if (parts && setup.parts) {
+      copyWords(own, source, parts.words, parts.successors, count * words);
+      return split(parts, setup.parts, count, words, records.words, target);
     }
-    return tally[Tally.limit] - tally[Tally.next];
-  }
-
-  private lookUp(count: number, salt: number): number {
-    const { counters, next } = this;
-    const end = this.table.insert(this.scratch, counters[Counter.tableStart], counters[Counter.tableSize], count, salt, next);
-    this.tally[Tally.inserted] += end - next;
-    return end;
+    if (stride === words) copyWords(own, source, records.words, target, count * words);
+    else
+      for (let index = 0; index < count; index++)
+        copyWords(own, source + index * words, records.words, target + index * stride, stride);
+    return true;
   }
 
   /**
    * Stores the successors from `from` up to `to`, whose sources lie in a range. Gives how far it got before it ran out of room.
    * Unless it `filters`, it appends them all and leaves the table alone.
    */
-  insert(from: number, to: number, sources: readonly [from: number, to: number], wantsTargets: boolean, filters = true): number {
-    const { buffers, shape, salt, cycles, recordWords } = this.setup;
-    const { own, words, expansion } = this;
+  insert(from: number, to: number, sources: Sources, wantsTargets: boolean, filters = true): number {
+    const { shape, salt, cycles, store } = this.setup;
+    const { records, expansion } = this;
     let done = from;
     while (done < to) {
-      const count = Math.min(to - done, this.piece, this.room());
+      const count = Math.min(to - done, this.piece, records.room());
       if (count === 0) break;
-      const { next } = this;
-      const source = (buffers.successors >> 2) + done * shape.words;
-      let end = next + count;
+      const { next } = records;
       if (filters) {
-        copyWords(own, source, words, this.scratch + Scratch.successors, count * shape.words);
-        end = this.lookUp(count, salt);
-        if (wantsTargets) copyWords(words, this.scratch + Scratch.results, expansion.targets, done, count);
+        if (!this.pack(done, count, records.successors, shape.words)) break;
+        records.next = records.lookUp(count, 0, salt);
+        if (wantsTargets) copyWords(records.words, records.results, expansion.targets, done, count);
+        if (records.next > next) this.noteFresh(next, records.next, sources);
       } else {
-        for (let index = 0; index < count; index++) {
-          copyWords(own, source + index * shape.words, words, this.recordOf(next + index), recordWords);
-          expansion.targets[done + index] = next + index;
-        }
+        this.pack(done, count, records.recordOf(next), store.recordWords);
+        for (let index = 0; index < count; index++) expansion.targets[done + index] = next + index;
+        records.next = next + count;
       }
-      this.tally[Tally.next] = end;
-      if (cycles) this.readTrailers(done, count, next, end);
-      if (end > next && filters) this.noteFresh(next, end, sources);
+      if (cycles) this.readTrailers(done, count, next, records.next);
       done += count;
     }
     return done;
   }
 
   private readTrailers(first: number, count: number, firstNew: number, endNew: number): void {
-    const { buffers, shape, space } = this.setup;
+    const { buffers, shape, store } = this.setup;
     const { own } = this;
     const { targets, labels, regions } = this.expansion;
     for (
@@ -185,18 +157,19 @@ export class Lane {
     ) {
       const target = targets[index];
       regions[index] = own[at + shape.regionWord];
-      if (target >= firstNew && target < endNew) space.regions[target] = regions[index];
+      if (target >= firstNew && target < endNew) store.space.regions[target] = regions[index];
       if (shape.neglectedWords > 0) labels[index] = this.labels.of(own, at + shape.neglectedWord, shape.neglectedWords);
     }
   }
 
-  private noteFresh(from: number, to: number, sources: readonly [number, number]): void {
-    const { fresh, counters } = this;
+  private noteFresh(from: number, to: number, sources: Sources): void {
+    const { fresh } = this;
+    const { kind, space } = this.setup.store;
     if (fresh.length > 0 && fresh[fresh.length - 1] === from) fresh[fresh.length - 1] = to;
     else fresh.push(from, to);
     this.freshStates += to - from;
-    if (this.setup.kind !== "exact") return;
-    const { origins } = this.setup.space;
+    if (kind !== "exact") return;
+    const { origins, counters } = space;
     const at = ORIGIN_WORDS * Atomics.add(counters, Counter.origins, 1);
     origins[at] = from;
     origins[at + 1] = to;
@@ -209,27 +182,16 @@ export class Lane {
     return this.fresh.splice(0);
   }
 
-  /** Enters a state that is only in the arena into a lossy table. Gives whether it was new, or nothing without room. */
+  /** Enters a state that is only among the records into a lossy table. Gives whether it was new, or nothing without room. */
   visit(state: number, salt: number): boolean | undefined {
-    if (this.room() === 0) return undefined;
-    copyWords(this.words, this.recordOf(state), this.words, this.scratch + Scratch.successors, this.setup.recordWords);
-    return this.lookUp(1, salt) > this.next;
+    const { records } = this;
+    if (records.room() === 0) return undefined;
+    copyWords(records.words, records.recordOf(state), records.words, records.successors, this.sourceWords);
+    return records.lookUp(1, 0, salt) > records.next;
   }
 
   doChore(chore: number, item: number): void {
-    const { counters, table } = this;
-    const { space, kind } = this.setup;
-    const [start, size] = [counters[Counter.tableStart], counters[Counter.tableSize]];
-    if (chore === Chore.clear) {
-      const first = start + item * CLEARED_WORDS;
-      table.clear(first, Math.min(CLEARED_WORDS, this.words.length - first));
-    } else if (kind === "compact") table.rebuild(this.index, start, size, item, counters[Counter.oldTableSize]);
-    else {
-      const end = Math.min(counters[Counter.top], (item + 1) * REBUILT_STATES);
-      for (const [from, to] of filledRanges(space, item * REBUILT_STATES, end)) {
-        for (let first = from; first < to; first += REBUILD_BATCH)
-          table.rebuild(this.scratch, start, size, first, Math.min(REBUILD_BATCH, to - first));
-      }
-    }
+    if (chore < FOR_PARTS) this.records.doChore(chore, item);
+    else this.parts?.doChore(chore - FOR_PARTS, item);
   }
 }

@@ -23,6 +23,8 @@ export const Counter = {
 /** A lane's part of `Space.tallies`. It numbers its new states from `next` up to `limit`. */
 export const Tally = { inserted: 0, transitions: 1, next: 2, limit: 3, size: 16 } as const;
 
+export const ORIGIN_WORDS = 4;
+
 export interface Space {
   readonly memory: WebAssembly.Memory;
   readonly type: MemoryType;

@@ -1,8 +1,7 @@
-import type { Buffers, Kernel } from "../engine/kernel.js";
 import { LimitReached } from "../engine/limit.js";
-import { Chore, CLEARED_WORDS, type LaneSetup, ORIGIN_WORDS, REBUILT_STATES } from "./lane.js";
-import { Counter, MAX_STATES, type Space, Tally } from "./space.js";
-import { LINE_WORDS, Scratch } from "./tables/batch-code.js";
+import { Chore, CLEARED_WORDS, REBUILT_STATES, type StoreSetup } from "./inlet.js";
+import { Counter, MAX_STATES, ORIGIN_WORDS, type Space, Tally } from "./space.js";
+import { LINE_WORDS, Scratch, type TableShape } from "./tables/batch-code.js";
 import { SEGMENTS } from "./tables/compact-code.js";
 import type { Estimate, Placement, Table } from "./tables/table.js";
 
@@ -15,11 +14,13 @@ export interface StoreOptions {
   readonly space: Space;
   readonly table: Table;
   readonly threads: number;
-  /** Another salt makes a lossy table lose other states. */
-  readonly salt: number;
+  /** No successor of any kernel will be longer. */
+  readonly maxSuccessorWords: number;
   /** The bytes that it may use. */
   readonly allowance: () => number;
 }
+
+type RecordShape = Pick<TableShape, "stateWords" | "successorWords">;
 
 /** So many items of one `Chore`. They may be done in any order and on any lanes, but before the next chore's. */
 export interface Chores {
@@ -30,7 +31,7 @@ export interface Chores {
 /** Decides where a table and its records lie and when they grow. Only the main thread has one, and uses it while no lane works. */
 export class StateStore {
   readonly space: Space;
-  setup: LaneSetup;
+  setup: StoreSetup;
   private placement?: Placement;
   /** In a lossy store, the records that may pile up before those no longer needed are dropped. */
   private garbageLimit = 0;
@@ -38,16 +39,14 @@ export class StateStore {
 
   constructor(
     private readonly options: StoreOptions,
-    private readonly buffers: Buffers,
+
     private readonly cycles: boolean,
-    /** No successor of any kernel will be longer. */
-    private readonly maxSuccessorWords: number,
-    kernel: Kernel,
+    shape: RecordShape,
   ) {
     this.space = options.space;
     this.space.counters.fill(0);
     this.space.tallies.fill(0);
-    this.setup = this.setupFor(kernel);
+    this.setup = this.setupFor(shape);
   }
 
   get lossy(): boolean {
@@ -84,10 +83,10 @@ export class StateStore {
     return this.options.table.estimate(this.stored);
   }
 
-  /** Makes room for the records in a new kernel's layout. They must be converted before the chores are done. */
-  reshape(kernel: Kernel): Chores[] {
+  /** Makes room for the records in a new form. They must be converted before the chores are done. */
+  reshape(shape: RecordShape): Chores[] {
     const before = this.setup;
-    this.setup = this.setupFor(kernel);
+    this.setup = this.setupFor(shape);
     try {
       return this.makeRoom(true);
     } catch (error) {
@@ -96,36 +95,14 @@ export class StateStore {
     }
   }
 
-  private setupFor({ module, shape }: Kernel): LaneSetup {
-    const { space, table, threads, salt } = this.options;
+  private setupFor(shape: RecordShape): StoreSetup {
+    const { space, table, threads, maxSuccessorWords } = this.options;
     const recordWords = shape.stateWords + Number(this.lossy);
-    const scratchWords =
-      Scratch.successors + Math.ceil(Math.max(SUCCESSOR_WORDS, this.maxSuccessorWords) / LINE_WORDS) * LINE_WORDS;
+    const scratchWords = Scratch.successors + Math.ceil(Math.max(SUCCESSOR_WORDS, maxSuccessorWords) / LINE_WORDS) * LINE_WORDS;
     const arena = threads * scratchWords;
-    const code = table.compile({
-      memory: space.type,
-      shared: threads > 1,
-      stateWords: shape.stateWords,
-      recordWords,
-      successorWords: shape.words,
-      arena,
-    });
+    const code = table.compile({ ...shape, memory: space.type, shared: threads > 1, recordWords, arena });
     const chunk = Math.max(CHUNK.minStates, Math.min(CHUNK.maxStates, Math.floor(CHUNK.words / recordWords)));
-    const { buffers, cycles } = this;
-    return {
-      space,
-      kind: table.kind,
-      kernel: module,
-      table: code,
-      buffers,
-      shape,
-      cycles,
-      arena,
-      recordWords,
-      scratchWords,
-      chunk,
-      salt,
-    };
+    return { space, kind: table.kind, code, arena, recordWords, scratchWords, chunk };
   }
 
   /** The states in a lossy table once the lanes have used the numbers that they hold. */
@@ -136,6 +113,11 @@ export class StateStore {
   /** Whether a lossy store should drop records rather than take more memory. */
   get wantsCollection(): boolean {
     return this.lossy && this.top >= Math.min(this.garbageLimit, this.arenaRecords(this.placement));
+  }
+
+  /** Whether the lanes can take no more numbers. */
+  get isFull(): boolean {
+    return this.top >= this.space.counters[Counter.capacity];
   }
 
   /** Whether entering one more state into the table could overfill it. */

@@ -47,10 +47,10 @@ export function bytesOf(party: Party<ModelGraph> | undefined): number {
 
 function tableOf(
   { store = "exact", tableBits, hashes = DEFAULT_HASHES }: StoreChoice,
-  { space }: Quarters,
+  quarters: Quarters,
   threads: number,
 ): Table {
-  const words = space.memory.buffer.byteLength / 4;
+  const words = quarters.space().memory.buffer.byteLength / 4;
   if (store === "bitstate") return bitstateTable(words, tableBits ?? Math.min(DEFAULT_TABLE_BITS, 16 * words), hashes);
   return store === "compact" ? compactTable(words, threads) : exactTable(words);
 }
@@ -65,7 +65,11 @@ export function compiledSearch(ingredients: Ingredients): Search<ModelGraph> {
 
   const graphIn = (quarters: Quarters, choice: StoreChoice, lanes: number, othersBytes: () => number): CompiledGraph =>
     new CompiledGraph(specialiser, quarters.memory, sample, {
-      space: quarters.space,
+      space: quarters.space(),
+      compression:
+        quarters === resources.main && store === "exact"
+          ? { fromWords: tuning.compressionWords, spaceFor: (turn) => quarters.space(1 + turn) }
+          : undefined,
       table: tableOf(choice, quarters, lanes),
       threads: lanes,
       salt: SALTS_PER_TASK * (choice.swarmTask ?? 0),

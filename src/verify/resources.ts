@@ -13,7 +13,7 @@ const OVERHEAD_BYTES = 2 ** 28;
 /** The memories of one graph, each made when it is first needed. */
 export class Quarters {
   private kernelMemory?: WebAssembly.Memory;
-  private storeSpace?: Space;
+  private readonly spaces: Space[] = [];
   private edgeTable?: EdgeTable;
 
   constructor(
@@ -26,9 +26,10 @@ export class Quarters {
     return this.kernelMemory;
   }
 
-  get space(): Space {
-    this.storeSpace ??= newSpace(this.bytes, this.host);
-    return this.storeSpace;
+  /** The first is for the states, and any others for their parts. */
+  space(index = 0): Space {
+    this.spaces[index] ??= newSpace(this.bytes, this.host);
+    return this.spaces[index];
   }
 
   get edges(): EdgeTable {

@@ -13,7 +13,7 @@ import { Resources } from "../../src/verify/resources.js";
 export const ENGINES = {
   stepper: { ...DEFAULT_TUNING, smallWork: Number.POSITIVE_INFINITY },
   kernel: { ...DEFAULT_TUNING, smallWork: 0, scoutingWork: 300 },
-  refitting: { ...DEFAULT_TUNING, smallWork: 0, scoutingWork: 0 },
+  refitting: { ...DEFAULT_TUNING, smallWork: 0, scoutingWork: 0, compressionWords: 200 },
   shared: { ...DEFAULT_TUNING, smallWork: 0, scoutingWork: 30, specialisedTransitions: Number.NEGATIVE_INFINITY },
 };
 

@@ -5,7 +5,7 @@ import { randomModel } from "../engine/random-model.js";
 import { COUNTING, ENGINES, runCheck } from "../engine/run-check.js";
 
 /** Workers start at once, and without scouting the layout changes under them. */
-const EAGER = { ...ENGINES.refitting, statesPerWorker: 1 };
+const EAGER = { ...ENGINES.refitting, statesPerWorker: 1, compressionWords: 1000 };
 const SEEDS = Array.from(
   { length: Number(process.env.MODELS ?? 6) },
   (_, index) => Number(process.env.FIRST_SEED ?? 100) + index,
@@ -84,6 +84,34 @@ describe.each(Object.entries(SETTINGS))("with %s", (_, setting) => {
       expect(found.violations).not.toContain(undefined);
       if (found.result === "holds" && !options.check) expect(found.states).toBe(reference.states);
     }
+  });
+});
+
+describe.each([1, 4])("wide states on %i threads", (threads) => {
+  // Each counter is spread over a row of wide cells, and the last row only widens once the store is compressed.
+  const rows = (extra) => `
+    typedef Row { int cell[9] }
+    Row rows[4];
+    active [4] proctype p() {
+      byte i;
+      end: do :: d_step { rows[_pid].cell[0] < 19; rows[_pid].cell[0]++; for (i : 1 .. 8) { rows[_pid].cell[i] = rows[_pid].cell[0] * i * i * i * i }; i = 0 } od
+    }
+    ${extra}`;
+
+  test("are compressed, with the same count", async () => {
+    const plain = await runCheck(rows(""), { threads, tuning: { ...EAGER, compressionWords: Number.POSITIVE_INFINITY } });
+    const compressed = await runCheck(rows(""), { threads, tuning: EAGER });
+    expect([plain.states, compressed.states]).toEqual([20 ** 4, 20 ** 4]);
+    expect(compressed.memoryBytes).toBeLessThan(plain.memoryBytes / 2);
+  });
+
+  test("give trails and lassos", async () => {
+    const options = { threads, tuning: EAGER, supervision: { shortest: true } };
+    expect((await runCheck(rows("active proctype watch() { timeout -> assert(false) }"), options)).run.steps).toHaveLength(
+      4 * 19 + 2,
+    );
+    expect((await runCheck(rows("ltl f { [] <> (rows[0].cell[0] < 19) }"), { ...options, check: "f" })).kind).toBe("property");
+    expect((await runCheck(rows("ltl f { <> [] (rows[0].cell[0] == 19) }"), { ...options, check: "f" })).result).toBe("holds");
   });
 });
 

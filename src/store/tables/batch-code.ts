@@ -38,9 +38,9 @@ export abstract class BatchCode {
   ) {}
 
   /** Hashes the successors and brings what they need into the cache. It writes to the scratch space only. */
-  abstract locate(count: Int, salt: Int): Effect;
+  abstract locate(successors: Int, count: Int, salt: Int): Effect;
   /** Appends the new ones from number `next` on, and leaves each one's number among the results. */
-  abstract insert(count: Int, next: Mutable): Effect;
+  abstract insert(successors: Int, count: Int, next: Mutable): Effect;
   /** Fills a part of a table that has grown. */
   abstract rebuild(first: Int, count: Int): Effect;
 
@@ -81,8 +81,8 @@ export abstract class BatchCode {
     );
   }
 
-  protected eachSuccessor(count: Int, body: (successor: Int, slot: Int) => Effect): Effect {
-    return this.each(add(this.scratch, Scratch.successors), this.shape.successorWords, count, body);
+  protected eachSuccessor(successors: Int, count: Int, body: (successor: Int, slot: Int) => Effect): Effect {
+    return this.each(successors, this.shape.successorWords, count, body);
   }
 
   protected eachSlot(count: Int, body: (slot: Int) => Effect): Effect {
@@ -122,7 +122,7 @@ export abstract class BatchCode {
 }
 
 /**
- * Exports `insert(scratch, table, size, count, salt, next)`, which gives the next free number,
+ * Exports `insert(scratch, table, size, successors, count, salt, next)`, which gives the next free number,
  * `rebuild(scratch, table, size, first, count)` and `clear(word, words)`.
  */
 export function buildTableCode(
@@ -130,12 +130,18 @@ export function buildTableCode(
   codeFor: (scratch: Int, table: Int, size: Int) => BatchCode,
 ): WebAssembly.Module {
   const module = new ModuleBuilder(shape.memory);
-  const locate = module.function("locate", 5, "none", (scratch, table, size, count, salt) =>
-    codeFor(scratch, table, size).locate(count, salt),
+  const locate = module.function("locate", 6, "none", (scratch, table, size, successors, count, salt) =>
+    codeFor(scratch, table, size).locate(successors, count, salt),
   );
-  module.export("insert", 6, "i32", (scratch, table, size, count, salt, first) =>
+  module.export("insert", 7, "i32", (scratch, table, size, successors, count, salt, first) =>
     mutable(first, (next) =>
-      after(steps(locate(scratch, table, size, count, salt), codeFor(scratch, table, size).insert(count, next)), next.value),
+      after(
+        steps(
+          locate(scratch, table, size, successors, count, salt),
+          codeFor(scratch, table, size).insert(successors, count, next),
+        ),
+        next.value,
+      ),
     ),
   );
   module.export("rebuild", 5, "none", (scratch, table, size, first, count) =>

@@ -39,7 +39,7 @@ export class BitstateCode extends BatchCode {
     super(shape, scratch, table, size);
   }
 
-  locate(count: Int, salt: Int): Effect {
+  locate(successors: Int, count: Int, salt: Int): Effect {
     const save = (successor: Int, slot: Int): Effect =>
       bind(salted(this.hashOf(successor), salt), (hash) =>
         steps(
@@ -48,7 +48,7 @@ export class BitstateCode extends BatchCode {
         ),
       );
     return steps(
-      this.eachSuccessor(count, save),
+      this.eachSuccessor(successors, count, save),
       this.touch(count, (slot) => this.read(slot, Scratch.places)),
     );
   }
@@ -92,8 +92,8 @@ export class BitstateCode extends BatchCode {
     });
   }
 
-  insert(count: Int, next: Mutable): Effect {
-    return this.eachSuccessor(count, (successor, slot) =>
+  insert(successors: Int, count: Int, next: Mutable): Effect {
+    return this.eachSuccessor(successors, count, (successor, slot) =>
       bindAll([this.read(slot, Scratch.places), this.read(slot, Scratch.results)], ([line, seed]) =>
         this.keepIf(
           this.withBits(line, seed, (bits) => (this.shape.shared ? this.setTogether(bits) : this.setAlone(bits))),

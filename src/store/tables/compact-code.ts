@@ -119,7 +119,7 @@ export class CompactCode extends BatchCode {
     );
   }
 
-  locate(count: Int, salt: Int): Effect {
+  locate(successors: Int, count: Int, salt: Int): Effect {
     const save = (successor: Int, slot: Int): Effect =>
       bind(salted(this.hashOf(successor), salt), (hash) =>
         steps(
@@ -136,15 +136,15 @@ export class CompactCode extends BatchCode {
         ),
       );
     return steps(
-      this.eachSuccessor(count, save),
+      this.eachSuccessor(successors, count, save),
       this.touch(count, (slot) => this.read(slot, Scratch.places)),
       this.eachSlot(count, refine),
     );
   }
 
-  insert(count: Int, next: Mutable): Effect {
+  insert(successors: Int, count: Int, next: Mutable): Effect {
     const { shared } = this.shape;
-    return this.eachSuccessor(count, (successor, slot) =>
+    return this.eachSuccessor(successors, count, (successor, slot) =>
       bind(this.savedHash(slot), (hash) => {
         const isNew = bind(this.fill(this.read(slot, Scratch.places), hash, shared), (held) =>
           choose(

@@ -105,11 +105,11 @@ export class ExactCode extends BatchCode {
     );
   }
 
-  locate(count: Int): Effect {
+  locate(successors: Int, count: Int): Effect {
     const likelyNumber = (slot: Int): Int =>
       bind(and(load(this.at(this.read(slot, Scratch.places))), this.mask), (number) => subtract(number, truth(number)));
     return steps(
-      this.findPlaces(add(this.scratch, Scratch.successors), this.shape.successorWords, count, true),
+      this.findPlaces(successors, this.shape.successorWords, count, true),
       this.touch(count, (slot) => this.record(likelyNumber(slot))),
     );
   }
@@ -153,7 +153,7 @@ export class ExactCode extends BatchCode {
     return bind(compareExchange(target, int(0), entry), (rival) => select(seen, seen, rival));
   }
 
-  insert(count: Int, next: Mutable): Effect {
+  insert(successors: Int, count: Int, next: Mutable): Effect {
     // The record comes first, so that it is there for any thread that finds the entry.
     const claim = (successor: Int, slot: Int, place: Int, hash: Int): Int =>
       bind(this.entryAt(place), (seen) =>
@@ -168,7 +168,7 @@ export class ExactCode extends BatchCode {
             ),
         ),
       );
-    return this.eachSuccessor(count, (successor, slot) =>
+    return this.eachSuccessor(successors, count, (successor, slot) =>
       this.probe(slot, true, (place, hash) => claim(successor, slot, place, hash)),
     );
   }
