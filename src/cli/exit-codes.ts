@@ -1,2 +1,2 @@
-/** The first three are those of a verdict. */
-export const EXIT = { holds: 0, violated: 1, incomplete: 3, badInput: 2, internalError: 70 } as const;
+/** The first four are those of a verdict. */
+export const EXIT = { holds: 0, "not-found": 0, violated: 1, incomplete: 3, badInput: 2, internalError: 70 } as const;

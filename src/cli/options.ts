@@ -1,7 +1,9 @@
 // Every option of the command line, and the commands that it belongs to.
 import yargs, { type InferredOptionTypes, type Options } from "yargs";
 import { UsageError } from "../run/load.js";
+import type { StoreKind } from "../store/tables/table.js";
 import { didYouMean } from "../syntax/suggest.js";
+import { STORE_KINDS } from "../verify/store-rules.js";
 
 export type Command = "verify" | "replay" | "simulate" | "translate";
 
@@ -35,16 +37,22 @@ function readSeconds(text: string): number {
   return Number(text) > 0 ? Number(text) : refuseValue("--timeout", "a number of seconds above 0", text);
 }
 
-function readSize(text: string): number {
-  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([KMGT])(?:i?B)?$/i.exec(text) ?? [];
-  if (!(Number(amount) > 0)) refuseValue("--memory", "a size with its unit, such as 500M or 2G", text);
-  return Math.floor(Number(amount) * 1024 ** ("KMGT".indexOf(unit.toUpperCase()) + 1));
+function size(flag: string) {
+  return single((text) => {
+    const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([KMGT])(?:i?B)?$/i.exec(text) ?? [];
+    if (!(Number(amount) > 0)) refuseValue(flag, "a size with its unit, such as 500M or 2G", text);
+    return Math.floor(Number(amount) * 1024 ** ("KMGT".indexOf(unit.toUpperCase()) + 1));
+  });
 }
 
-function readStore(text: string): string {
-  if (text === "compact" || text === "bitstate")
-    throw new UsageError(`--store ${text} is not available; the only store is exact`);
-  return text === "exact" ? text : refuseValue("--store", "exact", text);
+function readStore(text: string): StoreKind {
+  return STORE_KINDS.find((kind) => kind === text) ?? refuseValue("--store", "exact, compact or bitstate", text);
+}
+
+function readSwarm(text: string): { readonly task: number; readonly tasks: number } {
+  const [, task, tasks] =
+    /^(\d+)\/(\d+)$/.exec(text) ?? refuseValue("--swarm", "a task and the number of tasks, such as 3/8", text);
+  return { task: Number(task), tasks: Number(tasks) };
 }
 
 const FLAG = { type: "boolean" } as const;
@@ -84,9 +92,12 @@ export const OPTIONS = {
   "max-errors": { ...wholeNumber("--max-errors", 0), ...SEARCH, describe: "N: collect up to N distinct violations in each check; 0 for all" },
   shortest: { ...FLAG, ...SEARCH, describe: "Find a shortest path to an error, however long that takes" },
   timeout: { ...single(readSeconds), ...SEARCH, describe: "SECONDS: stop then, with the verdict incomplete" },
-  memory: { ...single(readSize), ...SEARCH, describe: "SIZE: such as 500M; by default most of what is free, and at most 4G" },
-  threads: { ...wholeNumber("--threads", 1), ...SEARCH, describe: "N: accepted; the search uses one thread for now" },
-  store: { ...single(readStore), ...SEARCH, describe: "KIND: exact, the only one for now" },
+  memory: { ...size("--memory"), ...SEARCH, describe: "SIZE: such as 500M; by default most of what is available, and at most 16G" },
+  threads: { ...wholeNumber("--threads", 1), ...SEARCH, describe: "N: by default the cores available; 1 is deterministic" },
+  store: { ...single(readStore), ...SEARCH, describe: "KIND: exact (the default), or compact or bitstate, which are smaller and may miss states" },
+  "table-size": { ...size("--table-size"), ...SEARCH, describe: "SIZE: of bitstate's table; by default 128M, or half of --memory if that is less" },
+  hashes: { ...wholeNumber("--hashes", 1), ...SEARCH, describe: "K: the bits that bitstate sets for a state, from 1 to 16; by default 4" },
+  swarm: { ...single(readSwarm), ...SEARCH, describe: "I/N: run task I of N different bitstate searches" },
   "no-reduce": { ...FLAG, ...SEARCH, describe: "Store every state; there are no reductions for now" },
 
   steps: { ...FLAG, ...STEPS, alias: "p", describe: "Print each step, in SPIN's format" },
@@ -141,8 +152,9 @@ const USAGE = `tspin: a model checker for Promela
   tspin -f '[]<> p'            print a never claim
   tspin -run -ltl p model.pml  verify as SPIN's scripts expect`;
 
-const EXIT_CODES = `Exit codes: 0 holds, 1 violated, 2 bad model or command line,
-3 incomplete (time, memory or Ctrl-C), 70 a fault in tspin or its surroundings.`;
+const EXIT_CODES = `Exit codes: 0 holds or not-found, 1 violated, 2 bad model or command line,
+3 incomplete (time, memory, Ctrl-C or a crowded bit table),
+70 a fault in tspin or its surroundings.`;
 
 function parser() {
   return yargs()

@@ -14,6 +14,10 @@ export interface PanHabits {
   hideUnreached?: boolean;
   /** `-e`: the trails are named `m.pml1.trail` and so on. */
   numberedTrails?: boolean;
+  /** `-wN`: a bit table has 2^N bits. */
+  tableLog?: number;
+  /** `-kN` */
+  hashes?: number;
 }
 
 type Meaning = readonly string[] | PanHabits;
@@ -34,6 +38,8 @@ const FLAGS: Readonly<Record<string, Meaning>> = {
   "-safety": { safetyOnly: true },
   "-noclaim": { noClaim: true },
   "-noreduce": ["--no-reduce"],
+  "-bit": ["--store=bitstate"],
+  "-bitstate": ["--store=bitstate"],
   "-V": ["--version"],
 };
 
@@ -43,24 +49,24 @@ const DEFINES: Readonly<Record<string, string>> = {
   BFS: "-bfs",
   NOCLAIM: "-noclaim",
   NOREDUCE: "-noreduce",
+  BITSTATE: "-bitstate",
 };
 
 /** Buffer sizes, hash seeds, the compiler's optimisation, lossless compression and the depth limit change no exact result. */
-const WITHOUT_EFFECT = /^-([mwh]\d+|RS\d+|O\d?|o[123]|b|collapse)$/;
-const LOSSY = /^-(bit(state)?|hc\d?|DBITSTATE|DHC\d?)$/;
-
-function refuseLossy(flag: string): never {
-  throw new UsageError(`${flag} asks for a lossy store, which tspin does not have; leave it out for an exact search`);
-}
+const WITHOUT_EFFECT = /^-([mh]\d+|RS\d+|O\d?|o[123]|b|collapse)$/;
+/** pan's variants keep from 32 to 64 bits of a state's hash. tspin always keeps 64. */
+const COMPACT = /^-(hc|DHC)[0-4]?$/;
 
 /** Gives the long options that it stands for, and notes the rest in `habits`. */
 export function readPanFlag(flag: string, nextArgument: () => string, habits: PanHabits): readonly string[] {
   const meaning = FLAGS[flag];
   if (Array.isArray(meaning)) return meaning;
-  const [, letter, number] = /^-([cQ])(\d+)$/.exec(flag) ?? [];
-  if (letter) return [letter === "c" ? `--max-errors=${number}` : `--timeout=${60 * Number(number)}`];
-  if (LOSSY.test(flag)) refuseLossy(flag);
+  if (COMPACT.test(flag)) return ["--store=compact"];
+  const [, letter, number] = /^-([cQwk])(\d+)$/.exec(flag) ?? [];
+  if (letter === "c") return [`--max-errors=${number}`];
+  if (letter === "Q") return [`--timeout=${60 * Number(number)}`];
   if (meaning) Object.assign(habits, meaning);
+  else if (letter) habits[letter === "w" ? "tableLog" : "hashes"] = Number(number);
   else if (flag === "-ltl" || flag === "-N") habits.claims = [...(habits.claims ?? []), nextArgument()];
   else if (flag.startsWith("-N")) return readPanFlag("-N", () => flag.slice(2), habits);
   else if (!WITHOUT_EFFECT.test(flag)) throw new UsageError(`tspin does not have pan's option ${flag}`);
@@ -73,7 +79,7 @@ export function readPanDefine(definition: string, habits: PanHabits): readonly s
   const [, name, number] = /^(MEMLIM|NCORE)=(.*)$/.exec(definition) ?? [];
   if (name && !/^[1-9]\d*$/.test(number)) throw new UsageError(`-D${name} needs a whole number from 1 up, not "${number}"`);
   if (name) return [name === "MEMLIM" ? `--memory=${number}M` : `--threads=${number}`];
-  if (LOSSY.test(flag)) refuseLossy(flag);
+  if (COMPACT.test(flag)) return readPanFlag(flag, String, habits);
   if (definition === "BCS") throw new UsageError(`tspin does not have pan's option ${flag}`);
   return Object.hasOwn(DEFINES, definition) ? readPanFlag(DEFINES[definition], String, habits) : [];
 }

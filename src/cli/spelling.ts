@@ -16,7 +16,7 @@ export interface Respelled {
 /** The flags whose meaning is pan's in a verification. */
 const WITH_VERIFY: Readonly<Record<string, string>> = { f: "fair", l: "progress" };
 /** The sizes of pan's buffers, and switches for optimisations that tspin does not make. */
-const WITHOUT_EFFECT = /^-([mw]\d+|o[123])$/;
+const WITHOUT_EFFECT = /^-(m\d+|o[123])$/;
 const PREDEFINED_MACRO = /^(linux|unix|__\w+__)$/;
 
 class Respeller implements Respelled {
@@ -40,7 +40,7 @@ class Respeller implements Respelled {
     else if (/^(--?run|-search)$/.test(arg)) this.startRun();
     else if (arg.startsWith("--")) this.readLong(arg);
     else if (arg.startsWith("-U")) this.undefine(arg.slice(2) || this.valueFor(arg));
-    else if (this.afterRun && !/^-(D.|I.)/.test(arg))
+    else if (/^-w\d+$/.test(arg) || (this.afterRun && !/^-(D.|I.)/.test(arg)))
       this.options.push(...readPanFlag(arg, () => this.valueFor(arg), this.habits));
     else if (arg === "-replay") this.options.push("--replay");
     else if (arg === "-help") this.options.push("--help");

@@ -20,18 +20,28 @@ function removeStale(name: string): void {
     writeError(`tspin: warning: ${plainLine(name)} is from an earlier run, and cannot be removed\n`);
 }
 
-export function saveTrails({ model, checks }: Report, numberedAsInPan = false): Map<Trail, string> {
-  const trails = checks.flatMap(({ counterexamples }) => counterexamples.map(({ trail }) => trail));
-  for (const nameOf of [trailName, panTrailName]) {
-    for (let number = 1; number === 1 || existsSync(nameOf(model, number)); number++) removeStale(nameOf(model, number));
+/** The stale trails are those of `namings`, and the first of these names the new ones. */
+function replaceTrails(trails: readonly Trail[], stem: string, namings: readonly (typeof panTrailName)[]): Map<Trail, string> {
+  for (const nameOf of namings) {
+    for (let number = 1; number === 1 || existsSync(nameOf(stem, number)); number++) removeStale(nameOf(stem, number));
   }
-  removeStale(trailName(model, "kept"));
   const files = new Map<Trail, string>();
   for (const [index, trail] of trails.entries()) {
-    const name = (numberedAsInPan ? panTrailName : trailName)(model, index + 1);
+    const name = namings[0](stem, index + 1);
     if (writeTrailFile(name, trail)) files.set(trail, name);
   }
   return files;
+}
+
+export function saveTrails(model: string, trails: readonly Trail[], numberedAsInPan = false): Map<Trail, string> {
+  removeStale(trailName(model, "kept"));
+  return replaceTrails(trails, model, numberedAsInPan ? [panTrailName, trailName] : [trailName, panTrailName]);
+}
+
+/** The tasks of a swarm may share a folder, so each touches only the trails with its own number. */
+export function saveTrailsOf({ model, checks, swarm }: Report, numberedAsInPan?: boolean): Map<Trail, string> {
+  const trails = checks.flatMap(({ counterexamples }) => counterexamples.map(({ trail }) => trail));
+  return swarm ? replaceTrails(trails, `${model}.task${swarm.task}`, [trailName]) : saveTrails(model, trails, numberedAsInPan);
 }
 
 /** The file of the last run's first counterexample, or of its Nth. */

@@ -1,26 +1,17 @@
 // `tspin -a` and `tspin -run`.
-import { freemem } from "node:os";
-import { availableThreads, nodeHost } from "../node/host.js";
+import { verifyOnNode } from "../node/verify.js";
 import { reportAsJson } from "../report/json.js";
 import { panSummary } from "../report/pan-summary.js";
 import { printReport } from "../report/text.js";
 import { overallVerdict, type Report } from "../verify/results.js";
-import { verify } from "../verify/verify.js";
 import { EXIT } from "./exit-codes.js";
 import { Progress } from "./progress.js";
 import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.js";
 import { chooseChecks } from "./selection.js";
+import { storeOptionsOf } from "./store-options.js";
 import { Output, styleOf } from "./terminal.js";
-import { replayCommands, saveTrails } from "./trails.js";
+import { replayCommands, saveTrailsOf } from "./trails.js";
 import { VERSION } from "./version.js";
-
-/** The rest is for Node itself, the counterexample, and other programs. */
-const SHARE_OF_MEMORY = 0.8;
-
-function availableMemory(): number {
-  const containerLimit = process.constrainedMemory() || Number.POSITIVE_INFINITY;
-  return Math.floor(SHARE_OF_MEMORY * Math.min(freemem(), containerLimit - process.memoryUsage.rss()));
-}
 
 async function search(request: Request): Promise<Report> {
   const { given, habits } = request;
@@ -34,14 +25,12 @@ async function search(request: Request): Promise<Report> {
   // Only once, so that a second Ctrl-C ends the program at once.
   process.once("SIGINT", interrupt);
   try {
-    return await verify(source, {
+    return await verifyOnNode(source, {
       ...checkOptionsOf(given),
       checks: (defaults) => chooseChecks(defaults, given, claims, habits),
       maxErrors: maxErrors || Number.POSITIVE_INFINITY,
-      shortest: given.shortest,
-      memoryBytes: given.memory ?? availableMemory(),
-      host: nodeHost(),
-      threads: given.threads ?? availableThreads(),
+      ...storeOptionsOf(request),
+      threads: given.threads,
       timeoutSeconds: given.timeout,
       signal: interruption.signal,
       onProgress: (check, statistics) => progress.update(check, statistics),
@@ -55,7 +44,7 @@ async function search(request: Request): Promise<Report> {
 export async function verifyCommand(request: Request): Promise<number> {
   const { given, habits } = request;
   const report = await search(request);
-  const files = saveTrails(report, habits.numberedTrails);
+  const files = saveTrailsOf(report, habits.numberedTrails);
   const options = checkOptionsOf(given);
   const output = new Output();
   if (given.json) output.line(reportAsJson(report, files));

@@ -1,15 +1,9 @@
-import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { Host } from "../store/host.js";
 
 /** A worker allocates next to nothing, so a small heap keeps its footprint down. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 2 };
-
-/** It heeds CPU affinity and, from Node 22, a container's quota. */
-export function availableThreads(): number {
-  return availableParallelism();
-}
 
 /** `script` is the bundle of worker.ts. */
 export function nodeHost(script: URL = new URL("worker.cjs", import.meta.url)): Host {

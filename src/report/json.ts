@@ -1,5 +1,5 @@
 // The report for programs. docs/command-line.md lists its fields.
-import type { Trail } from "../run/trail.js";
+import { formatTrail, type Trail } from "../run/trail.js";
 import { positionOf, type Span } from "../syntax/source.js";
 import type { CheckResult, Report } from "../verify/results.js";
 
@@ -11,23 +11,28 @@ export function placed({ span, ...rest }: { readonly span?: Span }): object {
   return span ? { ...rest, ...positionOf(span) } : rest;
 }
 
-function checkAsJson(check: CheckResult, files: TrailFiles): object {
-  const { name, result, statistics, reason, violation, trail, counterexamples, unreached } = check;
+function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false): object {
+  const { name, result, statistics, reason, violation, trail, counterexamples, unreached, estimate, variety } = check;
   const several = counterexamples.length > 1 ? counterexamples : undefined;
   return {
     name,
     result,
     ...statistics,
     reason,
+    estimate,
+    variety,
     violation: violation && placed(violation),
     trail: trail && files.get(trail),
+    trailText: trail && embedsTrail ? formatTrail(trail) : undefined,
     counterexamples: several?.map((each) => ({ violation: placed(each.violation), trail: files.get(each.trail) })),
     unreached: unreached?.map(placed),
   };
 }
 
-export function reportAsJson({ model, checks, warnings }: Report, files: TrailFiles): string {
-  return JSON.stringify({ model, checks: checks.map((check) => checkAsJson(check, files)), warnings: warnings.map(placed) });
+export function reportAsJson({ model, store, swarm, checks, warnings }: Report, files: TrailFiles): string {
+  // A task's report may be all that comes back from the machine that it ran on.
+  const checksAsJson = checks.map((check) => checkAsJson(check, files, swarm !== undefined));
+  return JSON.stringify({ model, store, swarm, checks: checksAsJson, warnings: warnings.map(placed) });
 }
 
 /** The same shape, with the steps in its one check. They are written one by one, since they may not fit in a string. */

@@ -3,6 +3,7 @@
 import type { Counterexample } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import { type CheckResult, overallVerdict, type Report } from "../verify/results.js";
+import { coverageLines, hashFactorText } from "./coverage.js";
 import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
 import { fileAndLine, processLabel } from "./style.js";
@@ -16,6 +17,9 @@ export interface SummaryOptions {
   /** pan's `-n` */
   readonly hideUnreached?: boolean;
 }
+
+const NOTE_WIDTH = 100;
+const SEARCH_NAMES = { exact: "Full statespace", compact: "Hash-Compact 4", bitstate: "Bit statespace" } as const;
 
 function errorText({ name, property }: CheckResult, { violation: { kind, message }, trail }: Counterexample): string {
   const asserted = /^assert(\(.*?)(?: fails)?$/.exec(message)?.[1];
@@ -79,6 +83,20 @@ function unreachedLines({ checks, proctypes }: Report): string[] {
   });
 }
 
+function verdictLines(check: CheckResult, report: Report): string[] {
+  const { name, result, reason } = check;
+  const notes = coverageLines(check, report, NOTE_WIDTH);
+  return [`pan: check ${name}: ${result}${reason ? ` (${reason})` : ""}`, ...notes.map((note) => `\t${note}`)];
+}
+
+/** Of the check that filled the table most. */
+function bitstateLines({ checks }: Report): string[] {
+  const [fullest] = checks.flatMap(({ estimate }) => estimate ?? []).sort((first, second) => first.coverage - second.coverage);
+  if (fullest?.hashFactor === undefined) return [];
+  const { hashFactor, hashes } = fullest;
+  return [`hash factor: ${hashFactorText(hashFactor)} (best if > 100.)`, "", `bits set per state: ${hashes} (-k${hashes})`, ""];
+}
+
 export function panSummary(report: Report, options: SummaryOptions): string[] {
   const { checks, warnings } = report;
   const figures = (key: keyof Statistics): number[] => checks.map(({ statistics }) => statistics?.[key] ?? 0);
@@ -89,12 +107,12 @@ export function panSummary(report: Report, options: SummaryOptions): string[] {
   return [
     ...warnings.map(({ span, message }) => `spin: ${fileAndLine(span)}, warning: ${plainLine(message)}`),
     ...errorLines(report, options.files),
-    ...checks.map(({ name, result, reason }) => `pan: check ${name}: ${result}${reason ? ` (${reason})` : ""}`),
+    ...checks.flatMap((check) => verdictLines(check, report)),
     "",
     `(tspin ${options.version})`,
-    ...(overallVerdict(report) === "holds" ? [] : ["Warning: Search not completed"]),
+    ...(["holds", "not-found"].includes(overallVerdict(report)) ? [] : ["Warning: Search not completed"]),
     "",
-    "Full statespace search for:",
+    `${SEARCH_NAMES[report.store ?? "exact"]} search for:`,
     ...scopeLines(report, options),
     "",
     `State-vector ${most("stateBytes")} byte, depth reached ${most("depth")}, errors: ${errors}`,
@@ -102,6 +120,7 @@ export function panSummary(report: Report, options: SummaryOptions): string[] {
     `${count(sum("matched"))} states, matched`,
     `${count(sum("states") + sum("matched"))} transitions (= stored+matched)`,
     "",
+    ...bitstateLines(report),
     "Stats on memory usage (in Megabytes):",
     `${(most("memoryBytes") / 2 ** 20).toFixed(3).padStart(9)}\ttotal actual memory usage`,
     "",

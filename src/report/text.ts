@@ -5,6 +5,7 @@ import type { Span } from "../syntax/source.js";
 import type { Story, Violation } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import type { CheckResult, Report, Unreached, Verdict } from "../verify/results.js";
+import { coverageLines } from "./coverage.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
 import { stateLines, stuckLines } from "./final-state.js";
@@ -42,13 +43,8 @@ const HEADLINES: Readonly<Record<Violation["kind"], string>> = {
   "acceptance-cycle": "acceptance cycle",
 };
 
-const ADVICE: Readonly<Record<string, string>> = {
-  "out of memory": "Make the model smaller (fewer processes, shorter channels, `atomic`), or raise --memory, up to 4G.",
-  "out of time": "Raise --timeout, pick one check with --check, or make the model smaller.",
-};
-
-function verdictText(verdict: Verdict, { colours: { bold, green, red, yellow } }: Style): string {
-  return bold({ holds: green, violated: red, incomplete: yellow }[verdict](verdict));
+export function verdictText(verdict: Verdict, { colours: { bold, green, red, yellow } }: Style): string {
+  return bold({ holds: green, "not-found": green, violated: red, incomplete: yellow }[verdict](verdict));
 }
 
 function meaningOf({ name, property, fair }: CheckResult, { ignoreAssertions, ignoreEndStates }: TextOptions): string {
@@ -115,6 +111,7 @@ class TextReport {
     const remark = result === "incomplete" ? ` (${reason})` : "";
     this.print(`${bold(`${name}:`)} ${verdictText(result, this.style)}${remark}`);
     if (result === "holds") this.print(`  ${meaningOf(check, this.options)}`);
+    if (result === "not-found") this.print("  No violation was found, but a lossy search may have missed one.");
     for (const [index, { violation, story, trail }] of counterexamples.entries()) {
       if (counterexamples.length > 1) this.printAll(["", bold(`Violation ${index + 1} of ${counterexamples.length}`)]);
       this.printViolation(violation);
@@ -122,6 +119,7 @@ class TextReport {
     }
     if (result === "incomplete" && check.story && check.trail) this.printRun(check.story, check.trail);
     else if (reason) this.printShortfall(check, reason);
+    this.printAll(coverageLines(check, this.report, this.style.width).map((line) => `  ${line}`));
     if (statistics) this.printAll(statisticsLines(statistics).map(this.style.colours.dim));
     this.printAll(unreachedLines(unreached, this.style));
   }
@@ -130,7 +128,6 @@ class TextReport {
     if (result === "violated") this.print(`  The search for more violations stopped short (${reason}).`);
     else if (statistics) this.print("  No violation so far, but the states that were not searched may hold one.");
     else this.print("  The search did not start.");
-    if (ADVICE[reason]) this.print(`  ${ADVICE[reason]}`);
   }
 
   private printViolation({ kind, message, span }: Violation): void {

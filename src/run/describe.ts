@@ -89,6 +89,10 @@ export function nameOf({ pid, proctype }: ProcessView): ProcessName {
   return { pid, proctype: proctype.name };
 }
 
+export function variableName({ path }: Variable): string {
+  return path.map(({ name, length }) => (length === undefined ? name : `${name}[]`)).join(".");
+}
+
 function channelState({ channel, messages }: ChannelContent): ChannelState {
   const { type } = channel;
   return { name: channelName(channel), capacity: type.capacity, messages: messages.map((values) => formatMessage(type, values)) };
@@ -158,7 +162,7 @@ export class Describer {
     return variables
       .filter((variable) => !this.channelVariables.has(variable))
       .map((variable) => ({
-        name: variable.path.map(({ name, length }) => (length === undefined ? name : `${name}[]`)).join("."),
+        name: variableName(variable),
         values: valuesIn(this.layout, state, variable, process).map((value) => this.valueText(variable.type, value, state)),
       }));
   }

@@ -2,12 +2,26 @@
 import type { Stepper } from "../engine/stepper.js";
 import type { Model } from "../model/model.js";
 import { clipped } from "../run/statement-text.js";
+import type { TrailOptions } from "../run/trail.js";
+import type { Estimate, StoreKind } from "../store/tables/table.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
 import type { Counterexample } from "./counterexample.js";
 import type { Statistics } from "./explore.js";
+import type { Variety } from "./variety.js";
 
-export type Verdict = "holds" | "violated" | "incomplete";
+/** `not-found` is what a lossy search has in place of `holds`. */
+export type Verdict = "holds" | "not-found" | "violated" | "incomplete";
+
+/** A bit table with fewer bits per state has lost too many states for a pass. */
+export const LEAST_HASH_FACTOR = 100;
+
+export const REASONS = {
+  memory: "out of memory",
+  time: "out of time",
+  interrupted: "interrupted",
+  table: `under ${LEAST_HASH_FACTOR} bits per state in the bit table`,
+} as const;
 
 export interface Unreached {
   readonly proctype: string;
@@ -31,10 +45,26 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly counterexamples: readonly Counterexample[];
   /** Only from a `safety` check that holds. */
   readonly unreached?: readonly Unreached[];
+  /** Only from a lossy search that came to its end without a violation. */
+  readonly estimate?: Estimate;
+  /** Only from an `incomplete` search. */
+  readonly variety?: Variety;
+}
+
+/** Which task of which swarm a report is from. */
+export interface SwarmTask {
+  readonly task: number;
+  readonly tasks: number;
+  readonly fingerprint: string;
+  /** All tasks must agree on these. */
+  readonly options: TrailOptions & { readonly tableBits?: number; readonly hashes?: number };
 }
 
 export interface Report {
   readonly model: string;
+  /** Absent from a replay. */
+  readonly store?: StoreKind;
+  readonly swarm?: SwarmTask;
   /** How many statements each proctype has, in the model's order. */
   readonly proctypes: readonly { readonly name: string; readonly statements: number }[];
   readonly checks: readonly CheckResult[];
@@ -42,9 +72,10 @@ export interface Report {
   readonly warnings: readonly Diagnostic[];
 }
 
-/** One verdict for all checks: `violated` beats `incomplete`, which beats `holds`. */
-export function overallVerdict({ checks }: Report): Verdict {
-  return (["violated", "incomplete"] as const).find((verdict) => checks.some(({ result }) => result === verdict)) ?? "holds";
+/** One verdict for all checks: `violated` beats `incomplete`, then come `not-found` and `holds`. */
+export function overallVerdict({ checks }: { readonly checks: readonly { readonly result: Verdict }[] }): Verdict {
+  const isGiven = (verdict: Verdict): boolean => checks.some(({ result }) => result === verdict);
+  return (["violated", "incomplete", "not-found"] as const).find(isGiven) ?? "holds";
 }
 
 export function unreachedIn(model: Model, stepper: Stepper): Unreached[] {

@@ -5,28 +5,30 @@ import { loadForTrail, loadModel, UsageError } from "../run/load.js";
 import type { Trail, TrailOptions } from "../run/trail.js";
 import type { Host } from "../store/host.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import type { StoreChoice } from "./compiled-search.js";
 import { type Counterexample, retell } from "./counterexample.js";
 import { explore, type Statistics } from "./explore.js";
 import { Resources } from "./resources.js";
-import { type CheckResult, type Report, unreachedIn, warningsOf } from "./results.js";
+import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report, unreachedIn, warningsOf } from "./results.js";
+import { chosenStore, type StoreRequest } from "./store-rules.js";
+import { shareTime } from "./time-share.js";
+import { varietyIn } from "./variety.js";
 
 const DEFAULT_MEMORY_BYTES = 2 ** 32 - 2 ** 16;
+/** A small check may still start this long after the time is up, as it costs next to nothing. */
+const GRACE_MILLISECONDS = 200;
 
-export interface VerifyOptions extends CheckOptions, StoreChoice {
+export interface VerifyOptions extends CheckOptions, StoreRequest {
   /** Threads and large memories come from it. */
   readonly host?: Host;
-  /** How many threads a search may use. One by default. */
+  /** How many threads a search may use. By default the cores available, or one without a host. */
   readonly threads?: number;
   /** The names of the checks to run, or a function from the default names to those. By default, all that the model has. */
   readonly checks?: readonly string[] | ((defaults: readonly string[]) => readonly string[]);
   /** How many distinct violations each check collects. One by default; `Infinity` is allowed. */
   readonly maxErrors?: number;
-  /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
-  readonly shortest?: boolean;
-  /** What one search may take: 4 GiB by default, and at most 16 GiB. */
+  /** What one search may take: at most 16 GiB. By default most of what is available, or 4 GiB without a host. */
   readonly memoryBytes?: number;
-  /** For all checks together. */
+  /** For all checks together. Each gets a share. */
   readonly timeoutSeconds?: number;
   /** Stops the search. The checks that are not done become `incomplete`. */
   readonly signal?: AbortSignal;
@@ -67,26 +69,36 @@ function reportOn(source: ReadOptions, model: Model, checks: readonly CheckResul
 
 /** Runs a model's checks. Throws a `ModelError` or a `UsageError` for bad input. */
 export async function verify(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
-  const { signal, onProgress, timeoutSeconds = Number.POSITIVE_INFINITY } = options;
-  const deadline = performance.now() + 1000 * timeoutSeconds;
-  const resources = new Resources(options.host ?? {}, options.memoryBytes ?? DEFAULT_MEMORY_BYTES, options.threads ?? 1);
+  const { signal, onProgress, timeoutSeconds = Number.POSITIVE_INFINITY, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
+  const end = performance.now() + 1000 * timeoutSeconds;
+  const store = chosenStore(options, memoryBytes);
+  const resources = new Resources(options.host ?? {}, memoryBytes, options.threads ?? 1);
   const { model, fingerprint } = loadModel(source);
   const { stepper, checks } = compileChecks(model, selectChecks(model, source, options.checks), options);
 
-  const runCheck = async (check: Check): Promise<CheckResult> => {
+  const reasonToStop = (deadline: number): string | undefined => {
+    if (signal?.aborted) return REASONS.interrupted;
+    return performance.now() > deadline ? REASONS.time : undefined;
+  };
+
+  const runCheck = async (check: Check, deadline: number): Promise<CheckResult> => {
     const { name } = check;
-    if (signal?.aborted) return { ...headOf(check), result: "incomplete", reason: "interrupted", counterexamples: [] };
+    const tooLate = reasonToStop(end + GRACE_MILLISECONDS);
+    if (tooLate) return { ...headOf(check), result: "incomplete", reason: tooLate, counterexamples: [] };
     const pause = async (soFar: Statistics): Promise<string | undefined> => {
       onProgress?.(name, soFar);
       // A signal is only noticed once the event loop has had a turn.
       await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
-      if (signal?.aborted) return "interrupted";
-      return performance.now() > deadline ? "out of time" : undefined;
+      return reasonToStop(deadline);
     };
-    const found = await explore(stepper, check, { ...options, pause, resources });
+    const found = await explore(stepper, check, { ...options, store, pause, resources });
     const common = { ...headOf(check), statistics: found.statistics, reason: found.stopped, counterexamples: [] };
     if (found.counterexamples.length === 0) {
-      if (found.stopped) return { ...common, result: "incomplete" };
+      const estimate = found.stopped ? undefined : found.estimate;
+      const reason = (estimate?.hashFactor ?? LEAST_HASH_FACTOR) < LEAST_HASH_FACTOR ? REASONS.table : found.stopped;
+      if (reason)
+        return { ...common, result: "incomplete", reason, estimate, variety: varietyIn(stepper.layout, found.sample()) };
+      if (store !== "exact") return { ...common, result: "not-found", estimate };
       return { ...common, result: "holds", unreached: name === "safety" ? unreachedIn(model, stepper) : undefined };
     }
     const header = { fingerprint: await fingerprint(), check: name, options: trailOptions(source, options) };
@@ -98,13 +110,13 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
     return { ...common, result: "violated", ...counterexamples[0], counterexamples };
   };
 
-  const results: CheckResult[] = [];
-  try {
-    for (const check of checks) results.push(await runCheck(check));
-  } finally {
-    resources.release();
-  }
-  return reportOn(source, model, results, stepper);
+  const results = await shareTime(checks, end, runCheck).finally(() => resources.release());
+  const report = { ...reportOn(source, model, results, stepper), store };
+  const { swarmTask: task, swarmTasks, tableBits, hashes } = options;
+  if (task === undefined) return report;
+  // Tasks may run in different folders, and the fingerprint covers what was included.
+  const agreed = { ...trailOptions(source, options), includePaths: undefined, claimFile: undefined, tableBits, hashes };
+  return { ...report, swarm: { task, tasks: swarmTasks ?? task, fingerprint: await fingerprint(), options: agreed } };
 }
 
 /**

@@ -1,0 +1,61 @@
+// The cores and the memory that this process can really use. Node 20 overlooks a container's CPU quota, and no Node
+// looks at the control groups above its own, which is where Slurm and systemd put their limits.
+import { existsSync, readFileSync } from "node:fs";
+import { availableParallelism, freemem } from "node:os";
+
+/** The rest is for Node itself, the counterexample, and other programs. */
+const SHARE_OF_MEMORY = 0.8;
+const MOUNT = "/sys/fs/cgroup";
+
+/** Gives nothing for a file that is not there. */
+export type SystemReader = (path: string) => string;
+
+function readSystemFile(path: string): string {
+  try {
+    return existsSync(path) ? readFileSync(path, "latin1") : "";
+  } catch {
+    return "";
+  }
+}
+
+/** The folders of this process's group and of those above it, in either version of control groups. */
+function groupFolders(controller: string, read: SystemReader): string[] {
+  return [...read("/proc/self/cgroup").matchAll(/^\d+:([^:]*):(.*)$/gm)].flatMap(([, controllers, path]) => {
+    if (controllers !== "" && !controllers.split(",").includes(controller)) return [];
+    const parts = path.split("/").filter(Boolean);
+    const root = controllers === "" ? MOUNT : `${MOUNT}/${controller}`;
+    return [root, ...parts.map((_, index) => [root, ...parts.slice(0, index + 1)].join("/"))];
+  });
+}
+
+/** In cores, and infinite if there is none. */
+export function cpuQuota(read: SystemReader = readSystemFile): number {
+  const quotas = groupFolders("cpu", read).map((folder) => {
+    const text = read(`${folder}/cpu.max`) || `${read(`${folder}/cpu.cfs_quota_us`)} ${read(`${folder}/cpu.cfs_period_us`)}`;
+    const [quota, period] = text.split(/\s+/).map(Number);
+    return quota / period;
+  });
+  return Math.min(...quotas.filter((cores) => cores > 0));
+}
+
+/** The bytes that the tightest group has left, and infinite if none has a limit. */
+export function memoryHeadroom(read: SystemReader = readSystemFile): number {
+  const rooms = groupFolders("memory", read).map((folder) => {
+    const limit = Number.parseInt(read(`${folder}/memory.max`) || read(`${folder}/memory.limit_in_bytes`), 10);
+    if (!(limit < Number.MAX_SAFE_INTEGER)) return Number.POSITIVE_INFINITY;
+    const used = Number(read(`${folder}/memory.current`) || read(`${folder}/memory.usage_in_bytes`));
+    // The kernel drops cached files before it kills. Version 1 lists the totals last.
+    const stat = read(`${folder}/memory.stat`);
+    const cached = [...stat.matchAll(/^(?:total_)?(?:in)?active_file (\d+)$/gm)].slice(-2);
+    return Math.max(0, limit - used + cached.reduce((sum, [, bytes]) => sum + Number(bytes), 0));
+  });
+  return Math.min(...rooms);
+}
+
+export function availableThreads(): number {
+  return Math.min(availableParallelism(), Math.ceil(cpuQuota()));
+}
+
+export function availableMemory(): number {
+  return Math.floor(SHARE_OF_MEMORY * Math.min(freemem(), memoryHeadroom()));
+}

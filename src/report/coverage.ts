@@ -1,0 +1,72 @@
+// What a search that was not exhaustive covered, and what to try next.
+import type { Estimate } from "../store/tables/table.js";
+import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report } from "../verify/results.js";
+import type { Variety, Varying } from "../verify/variety.js";
+import { plainLine } from "./escape.js";
+import { counted, formatBytes, grouped, wrapped } from "./style.js";
+
+const MOST_DECIMALS = 6;
+
+export function hashFactorText(factor: number): string {
+  // Rounding up could show the very limit that it falls short of.
+  return factor < 1000 ? String(Math.floor(10 * factor) / 10) : String(Math.floor(factor));
+}
+
+/** Rounded down, with enough decimals to show what is missing. */
+function coverageText(coverage: number): string {
+  const decimals = Math.min(MOST_DECIMALS, Math.max(1, Math.ceil(-Math.log10(1 - coverage)) - 1));
+  const scale = 10 ** decimals;
+  return `${(Math.min(Math.floor(100 * scale * coverage), 100 * scale - 1) / scale).toFixed(decimals)}%`;
+}
+
+export function estimateLines({ omissionProbability, coverage, hashFactor, tableBits = 0, hashes = 0 }: Estimate): string[] {
+  if (hashFactor === undefined)
+    return [`Hash compaction: the probability that any state was omitted is ${omissionProbability.toExponential(1)}.`];
+  const table = `a table of ${formatBytes(tableBits / 8)}, ${counted(hashes, "bit")} set per state`;
+  return [
+    `Bitstate: hash factor ${hashFactorText(hashFactor)} (${table}), estimated coverage ${coverageText(coverage)}.`,
+    "States that are reachable only through omitted ones are not counted, so the real coverage may be lower.",
+  ];
+}
+
+function varietyLines({ sampledStates, variables, channels, processes }: Variety, width: number): string[] {
+  const listed = (kind: string, parts: readonly Varying[]): string[] => {
+    const items = parts.map(({ name, values }) => `${plainLine(name)} (${grouped(values)})`);
+    return wrapped(items, width - 15).map((line, index) => `  ${(index === 0 ? kind : "").padEnd(11)}${line}`);
+  };
+  const lines = [...listed("variables", variables), ...listed("channels", channels), ...listed("processes", processes)];
+  return lines.length === 0 ? [] : [`Most distinct values in a sample of ${counted(sampledStates, "state")}:`, ...lines];
+}
+
+const SHRINK = "Or make the model smaller: fewer processes, shorter channels, narrower values, `atomic`.";
+const SWARM = "hunt for errors with many different searches (--swarm I/N)";
+
+function nextStep({ reason, statistics }: CheckResult, { store, swarm }: Report): string | undefined {
+  if (reason === REASONS.time) return `Raise --timeout${swarm ? "" : `, pick one check with --check, or ${SWARM}`}.`;
+  if (reason === REASONS.table) {
+    const megabytes = 2 ** Math.ceil(Math.log2(Math.max(1, (LEAST_HASH_FACTOR * (statistics?.states ?? 0)) / 2 ** 23)));
+    const other = swarm ? "run more tasks" : `try --store compact, or ${SWARM}`;
+    return `Raise --table-size to ${megabytes}M or more, ${other}.`;
+  }
+  if (reason !== REASONS.memory) return undefined;
+  if (store === "exact") return "Raise --memory (up to 16G), or try --store compact, which takes about 10 bytes a state.";
+  if (store === "compact") return "Raise --memory (up to 16G), or try --store bitstate, which takes a few bits a state.";
+  return `Raise --memory (up to 16G) or lower --table-size, to leave room for the waiting states${swarm ? "" : `; or ${SWARM}`}.`;
+}
+
+function adviceLines(check: CheckResult, report: Report): string[] {
+  if (check.reason === REASONS.interrupted && check.statistics && !report.swarm)
+    return [`Give it longer, pick one check with --check, or ${SWARM}.`, SHRINK];
+  const step = nextStep(check, report);
+  return step ? [step, SHRINK] : [];
+}
+
+/** Nothing for a check that holds. */
+export function coverageLines(check: CheckResult, report: Report, width: number): string[] {
+  const { estimate, variety } = check;
+  return [
+    ...(estimate ? estimateLines(estimate) : []),
+    ...(variety ? varietyLines(variety, width) : []),
+    ...adviceLines(check, report),
+  ];
+}

@@ -1,0 +1,60 @@
+// Which choices of store make sense.
+import { formatBytes } from "../report/style.js";
+import { UsageError } from "../run/load.js";
+import { MAX_MEMORY_BYTES } from "../store/space.js";
+import type { StoreKind } from "../store/tables/table.js";
+import type { StoreChoice } from "./compiled-search.js";
+
+export const STORE_KINDS: readonly StoreKind[] = ["exact", "compact", "bitstate"];
+const MAX_HASHES = 16;
+const MAX_SWARM_TASKS = 1_000_000;
+
+export interface StoreRequest extends StoreChoice {
+  /** How many tasks the swarm has, for its report. */
+  readonly swarmTasks?: number;
+  /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
+  readonly shortest?: boolean;
+}
+
+/** What the user calls each option. */
+export type OptionNames = Partial<Record<keyof StoreRequest | "memoryBytes", string>>;
+
+const isWithin = (value: number, most: number): boolean => Number.isInteger(value) && value >= 1 && value <= most;
+
+/** The store that is asked for. Throws a `UsageError` that names the option at fault. */
+export function chosenStore(request: StoreRequest, memoryBytes: number, names: OptionNames = {}): StoreKind {
+  const {
+    swarmTask,
+    swarmTasks = swarmTask,
+    store = swarmTask === undefined ? "exact" : "bitstate",
+    tableBits,
+    hashes,
+  } = request;
+  const refuse = (option: keyof OptionNames, complaint: string): never => {
+    throw new UsageError(`${names[option] ?? option} ${complaint}`);
+  };
+  if (!STORE_KINDS.includes(store)) refuse("store", `needs exact, compact or bitstate, not "${store}"`);
+  for (const option of ["tableBits", "hashes", "swarmTask"] as const) {
+    if (request[option] !== undefined && store !== "bitstate")
+      refuse(option, `belongs to the bitstate store, not to the ${store} one`);
+  }
+  if (hashes !== undefined && !isWithin(hashes, MAX_HASHES))
+    refuse("hashes", `needs a number from 1 to ${MAX_HASHES}, not ${hashes}`);
+  if (swarmTask !== undefined) {
+    if (!isWithin(swarmTasks ?? 0, MAX_SWARM_TASKS))
+      refuse("swarmTasks", `needs from 1 to ${MAX_SWARM_TASKS} tasks, not ${swarmTasks}`);
+    if (!isWithin(swarmTask, swarmTasks ?? 0)) refuse("swarmTask", `needs a task from 1 to ${swarmTasks}, not ${swarmTask}`);
+    if (request.shortest) refuse("shortest", "cannot go with a swarm, whose tasks search depth first");
+  }
+  if (tableBits !== undefined) {
+    if (!(tableBits >= 1)) refuse("tableBits", `needs at least one bit, not ${tableBits}`);
+    const room = Math.min(memoryBytes, MAX_MEMORY_BYTES);
+    const limit = room < memoryBytes ? "the most that a search can use" : (names.memoryBytes ?? "memoryBytes");
+    if (tableBits / 8 >= room)
+      refuse(
+        "tableBits",
+        `asks for a table of ${formatBytes(tableBits / 8)}, which leaves no room in ${formatBytes(room)} (${limit})`,
+      );
+  }
+  return store;
+}

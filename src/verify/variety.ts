@@ -1,0 +1,72 @@
+// What makes a state space large: how many distinct values each part of the model takes in a sample of states.
+import { channelsIn, type ProcessView, processesIn, valuesIn } from "../engine/inspect.js";
+import type { Layout } from "../engine/layout/layout.js";
+import type { State } from "../engine/stepper.js";
+import type { Variable } from "../model/model.js";
+import { processLabel } from "../report/style.js";
+import { nameOf, variableName } from "../run/describe.js";
+import { channelName } from "../run/values.js";
+
+const MOST_LISTED = 5;
+/** Wide states get a smaller sample, as the user is waiting for the search to stop. */
+const MOST_WORDS = 200_000;
+const FEWEST_STATES = 20;
+
+export interface Varying {
+  readonly name: string;
+  /** How many distinct ones it took. */
+  readonly values: number;
+}
+
+/** Each list starts with the most varied, and leaves out what never changed. */
+export interface Variety {
+  readonly sampledStates: number;
+  /** An array counts as one value. A local is named as in `user[2]:x`. */
+  readonly variables: readonly Varying[];
+  /** The value of a channel is all that it holds. */
+  readonly channels: readonly Varying[];
+  /** The value of a process is its place and its locals. */
+  readonly processes: readonly Varying[];
+}
+
+class Tally {
+  private readonly seen = new Map<string, Set<string>>();
+
+  note(name: string, value: string): string {
+    this.seen.set(name, (this.seen.get(name) ?? new Set<string>()).add(value));
+    return value;
+  }
+
+  get mostVaried(): Varying[] {
+    const varying = [...this.seen].map(([name, { size }]) => ({ name, values: size })).filter(({ values }) => values > 1);
+    return varying.sort((first, second) => second.values - first.values).slice(0, MOST_LISTED);
+  }
+}
+
+export function varietyIn(layout: Layout, sample: readonly State[]): Variety {
+  const words = sample.reduce((sum, state) => sum + state.length, 0);
+  const step = Math.ceil(Math.min(words / MOST_WORDS, sample.length / FEWEST_STATES));
+  const states = sample.filter((_, index) => index % step === 0);
+  const [variables, channels, processes] = [new Tally(), new Tally(), new Tally()];
+  for (const state of states) {
+    const views = processesIn(layout, state);
+    const prefixOf = (owner?: ProcessView): string => (owner ? `${processLabel(nameOf(owner))}:` : "");
+    const noteAll = (scope: readonly Variable[], owner?: ProcessView): string[] =>
+      scope.map((variable) =>
+        variables.note(prefixOf(owner) + variableName(variable), valuesIn(layout, state, variable, owner).join()),
+      );
+    noteAll(layout.system.model.globals.variables);
+    for (const view of views) {
+      const locals = noteAll(view.proctype.locals.variables, view);
+      processes.note(processLabel(nameOf(view)), [view.location.number, ...locals].join());
+    }
+    for (const { channel, owner, messages } of channelsIn(layout, state))
+      channels.note(prefixOf(owner === undefined ? undefined : views[owner]) + channelName(channel), messages.join(";"));
+  }
+  return {
+    sampledStates: states.length,
+    variables: variables.mostVaried,
+    channels: channels.mostVaried,
+    processes: processes.mostVaried,
+  };
+}
