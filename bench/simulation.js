@@ -34,7 +34,9 @@ function secondsOf([program, ...args]) {
   const { error, status } = spawnSync(program, args, options);
   const seconds = (performance.now() - start) / 1000;
   closeSync(output);
-  if (error || status !== 0) throw error ?? new Error(`${[program, ...args].join(" ")} exits with ${status}`);
+  // SPIN's exit code counts its messages about truncated values.
+  if (error || (status !== 0 && program !== "spin"))
+    throw error ?? new Error(`${[program, ...args].join(" ")} exits with ${status}`);
   return seconds;
 }
 
