@@ -1,8 +1,10 @@
 // Which checks a model has, and what each asks of the engine.
+import { weightOf } from "../engine/lower/parts.js";
 import { Stepper } from "../engine/stepper.js";
 import { type Claim, claimRegions, Region, type Rules, System } from "../engine/system.js";
 import { claimOf } from "../logic/claim.js";
 import type { Location, Model, Property } from "../model/model.js";
+import { refuse } from "../syntax/diagnostic.js";
 
 export interface CheckOptions {
   /** Weak fairness between processes. */
@@ -60,6 +62,21 @@ function rulesOf(
   return finite ? { ...liveness, claim, fair: false } : { ...liveness, claim, cycles: "claim" };
 }
 
+/** Code is split between locations, so only a single location can outgrow a WebAssembly function. */
+function stepperFor(system: System, walks: boolean): Stepper {
+  try {
+    return new Stepper(system, walks);
+  } catch (error) {
+    if (!(error instanceof WebAssembly.CompileError && /maximum function size|br_table/.test(error.message))) throw error;
+    const automata = [...system.model.proctypes, ...system.claims.map(({ automaton }) => automaton)];
+    const { span } = automata
+      .flatMap(({ locations }) => locations.map(({ span, transitions }) => ({ span, weight: weightOf(transitions) })))
+      .reduce((heaviest, next) => (next.weight > heaviest.weight ? next : heaviest));
+    const message = "the code for this step passes WebAssembly's limit on the size of one function";
+    refuse("limit-exceeded", span, message, "split it into several steps, or replace repeated text by a loop");
+  }
+}
+
 /** Compiles a model once for all of these checks, which must be known. */
 export function compileChecks(
   model: Model,
@@ -73,5 +90,5 @@ export function compileChecks(
     const index = properties.findIndex((property) => property.name === name);
     return { name, rules: rulesOf(name, system.claims[index], options), property: properties[index] };
   });
-  return { stepper: new Stepper(system, walks), checks };
+  return { stepper: stepperFor(system, walks), checks };
 }

@@ -82,9 +82,9 @@ export function randomModel(seed) {
 byte x, a[3]; bit f; short s; unsigned u : 2; T t[3];
 chan c = [2] of { byte, bit }; chan d[2] = [${1 + below(3)}] of { short, byte };
 ${rendezvous ? "chan r[2] = [0] of { byte };" : ""}
-${spawns ? `proctype w(byte n) ${body("x = n;")}\nproctype v() { byte own = _pid; f = 1 }` : ""}
+${spawns ? `proctype worker(byte n) ${body("x = n;")}\nproctype helper() { byte own = _pid; f = 1 }` : ""}
 active ${pick("", "", "[2]")} ${heading("p")} ${body()}
-active ${heading("q")} ${body(spawns ? pick("run w(1);", "run v(); run w(x);", "if :: run v() :: run w(2) fi; run v();") : "")}
+active ${heading("q")} ${body(spawns ? pick("run worker(1);", "run helper(); run worker(x);", "if :: run helper() :: run worker(2) fi; run helper();") : "")}
 ltl property { ${pick(`<> ${p}`, `[] <> ${p}`, `<> [] ${p}`, `[] (${p} -> <> ${q})`, `${p} U ${q}`, `[] (${p} || ${q})`, `([] <> ${p}) -> ([] <> ${q})`)} }
 `;
 }

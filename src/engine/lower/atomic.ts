@@ -1,11 +1,13 @@
 // How a step ends: the process stops, hands the state back to go on later, or runs on in place.
 import type { Proctype, Transition } from "../../model/model.js";
+import { expressionsOf, withOperands } from "../../model/traverse.js";
 import { addressIn, type Frame } from "../layout/frames.js";
 import type { Effect, Int } from "../wasm/code.js";
 import { after, block, jump, type Mutable, mutable, steps, when } from "../wasm/control.js";
 import { add, greater, int, truth } from "../wasm/integers.js";
 import { guardOf, isElse } from "./actions.js";
 import { mayRendezvous } from "./handshake.js";
+import { weightOf } from "./parts.js";
 import { put } from "./stores.js";
 import { straightRun } from "./straight-run.js";
 import { calleeSite, unitFunction } from "./support.js";
@@ -13,9 +15,27 @@ import { type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./targ
 
 const UNLABELLED: MoveLabel = { mover: int(0), partner: int(NO_PARTNER) };
 
+/** A proctype's atomic sequences run on in one function. Past this weight it would take too long to optimise. */
+const MAX_RUN_WEIGHT = 16_000;
+
+const runWeights = new WeakMap<Proctype, number>();
+
+/** Where a process can be while it holds control. */
+function startsOf({ locations }: Proctype): number[] {
+  const holding = locations.flatMap(({ transitions }) => transitions.filter(({ keepsControl }) => keepsControl));
+  return [...new Set(holding.map(({ target }) => target))];
+}
+
+function runWeightOf(proctype: Proctype): number {
+  const weight =
+    runWeights.get(proctype) ?? weightOf(startsOf(proctype).flatMap((start) => proctype.locations[start].transitions));
+  runWeights.set(proctype, weight);
+  return weight;
+}
+
 /** Priorities and `provided` can stop a process before any step, which only the scheduler sees. */
 export function runsOn(target: Target, proctype: Proctype): boolean {
-  return target.runsOn && !target.layout.system.usesPriorities && !proctype.provided;
+  return target.runsOn && !target.layout.system.usesPriorities && !proctype.provided && runWeightOf(proctype) <= MAX_RUN_WEIGHT;
 }
 
 function moveTo(state: Int, frame: Frame, location: number): Effect {
@@ -41,27 +61,29 @@ export function severalExecutable(site: Site, transitions: readonly Transition[]
   }, int(0));
 }
 
+/** The initialisers of the new process may ask where its creator is. */
+function startsProcess({ action }: Transition): boolean {
+  return withOperands(expressionsOf(action)).some(({ kind }) => kind === "run");
+}
+
 function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
   const { locations } = frame.unit.proctype;
   const { readsLocations, addresses } = target.layout.system;
   const site = { ...calleeSite(target, state, frame), timeout: int(0) };
-  const starts = locations
-    .flatMap(({ transitions }) => transitions.filter(({ keepsControl }) => keepsControl))
-    .map((next) => next.target);
   return mutable(state, (out) => {
     const run = block((end) => {
       const stopAt = (location: number, turn: Int): Effect =>
         steps(moveTo(state, frame, location), target.commit(out, turn, UNLABELLED), jump(end));
       return straightRun(site, {
         locations,
-        starts: [...new Set(starts)],
+        starts: startsOf(frame.unit.proctype),
         selector: start,
         continues: ({ keepsControl }) => keepsControl,
         leave: (transition) => stopAt(transition.target, int(Turn.stored)),
         blocked: (location) => stopAt(location, int(Turn.stored)),
         arrive: (location) =>
           steps(
-            readsLocations ? moveTo(state, frame, location) : steps(),
+            readsLocations || locations[location].transitions.some(startsProcess) ? moveTo(state, frame, location) : steps(),
             when(branches(site, locations[location].transitions), () => stopAt(location, add(frame.pid, Turn.holder))),
           ),
         snapshot: addresses.atomicSnapshot,

@@ -1,44 +1,58 @@
 // Whether a process could move, without making the move: for `enabled`, priorities and fairness.
-import { eachProcess, type Frame, locationIn, withProcess } from "../layout/frames.js";
+import { eachProcess, type Frame, withProcess } from "../layout/frames.js";
 import type { Effect, Int } from "../wasm/code.js";
-import { after, bind, both, leaveWith, mutable, search, sequence, steps, switchOn, when } from "../wasm/control.js";
+import { after, bind, both, leaveWith, mutable, search, sequence, steps, when } from "../wasm/control.js";
 import { add, atLeast, equal, greater, int, subtract, within } from "../wasm/integers.js";
 import { guardOf } from "./actions.js";
 import { probeSend } from "./handshake.js";
 import { whenProvided } from "./moves.js";
+import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { priorityIn } from "./remote.js";
 import { calleeSite, checkedCall, errorIf, unitFunction } from "./support.js";
 import type { Site, Target } from "./target.js";
 
 const MAX_NESTING = 4;
 
+function leaveIfExecutable(site: ProcessSite, location: number): Effect {
+  const yes = leaveWith(int(1));
+  return sequence(
+    site.frame.unit.proctype.locations[location].transitions.flatMap((transition) => [
+      probeSend(site, site.frame, transition, yes),
+      when(guardOf(site, transition), () => yes),
+    ]),
+  );
+}
+
+/** Leaves out the `provided` clause, as SPIN's `enabled` does. */
+function hasExecutable(target: Target, frame: Frame, source: Int): Int {
+  const name = "has executable";
+  return unitFunction(target, frame, [name, 1, "i32"], (own, state) =>
+    mutable(int(0), (answer) => {
+      const site = { ...calleeSite(target, state), frame: own };
+      return after(
+        atProcessLocation(site, answer, { name, codeAt: (at, _, index) => leaveIfExecutable(at, index) }),
+        answer.value,
+      );
+    }),
+  )(source);
+}
+
 /** 1 or 0, or -1 if a guard fails with an error. */
 export function canMove(target: Target, frame: Frame, source: Int): Int {
-  return unitFunction(target, frame, ["can move", 1, "i32"], (own, state) => {
-    const site = calleeSite(target, state, own);
-    const yes = leaveWith(int(1));
-    const cases = own.unit.proctype.locations.map(({ transitions }, index) => {
-      const tests = (): Effect =>
-        sequence(
-          transitions.flatMap((transition) => [
-            probeSend(site, own, transition, yes),
-            when(guardOf(site, transition), () => yes),
-          ]),
-        );
-      return [index, tests] as const;
-    });
-    return after(
-      whenProvided(site, undefined, () => switchOn(locationIn(state, own), cases)),
+  if (!frame.unit.proctype.provided) return hasExecutable(target, frame, source);
+  return unitFunction(target, frame, ["can move", 1, "i32"], (own, state) =>
+    after(
+      whenProvided(calleeSite(target, state, own), undefined, () => leaveWith(hasExecutable(target, own, state))),
       int(0),
-    );
-  })(source);
+    ),
+  )(source);
 }
 
 export function isEnabled(site: Site, anyPid: Int): Int {
   const { target, state, frame } = site;
   const nesting = target.module.global("enabled nesting");
   const ask = target.module.function("enabled", 2, "i32", (at, pid) => {
-    const answer = search(0, (found) => withProcess(target.layout, at, pid, (other) => found(canMove(target, other, at))));
+    const answer = search(0, (found) => withProcess(target.layout, at, pid, (other) => found(hasExecutable(target, other, at))));
     return after(
       nesting.set(add(nesting.value, 1)),
       bind(answer, (result) => after(nesting.set(subtract(nesting.value, 1)), result)),

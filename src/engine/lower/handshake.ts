@@ -1,30 +1,19 @@
 // Rendezvous: the sender puts its offer in globals, and each process that can answer makes the joint successor.
 import type { Location, Reference, Transition } from "../../model/model.js";
-import { addressIn, eachProcess, type Frame, inFrame, locationIn } from "../layout/frames.js";
+import { addressIn, eachProcess, type Frame, inFrame } from "../layout/frames.js";
 import type { Unit } from "../layout/layout.js";
 import type { Effect, Int } from "../wasm/code.js";
-import {
-  after,
-  bind,
-  block,
-  both,
-  jump,
-  leaveWith,
-  type Mutable,
-  mutable,
-  sequence,
-  steps,
-  switchOn,
-  when,
-} from "../wasm/control.js";
+import { after, bind, block, both, jump, leaveWith, type Mutable, mutable, sequence, steps, when } from "../wasm/control.js";
 import { add, constantOf, equal, int, less, notEqual, select, xor } from "../wasm/integers.js";
 import { load, store } from "../wasm/memory.js";
+import type { Callable } from "../wasm/module.js";
 import { finishDStep } from "./actions.js";
 import { endStep, noteMover } from "./atomic.js";
 import { fixedQueue, isRendezvous } from "./channels.js";
 import { matches, onChannel, read } from "./expressions.js";
 import { announce, deliver, type Receive, type Send, withMessage } from "./messages.js";
 import { byRank, moverOf, whenProvided } from "./moves.js";
+import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { isAt } from "./remote.js";
 import { bank, calleeSite, fillBank, unitFunction } from "./support.js";
 import type { Site, Target } from "./target.js";
@@ -102,7 +91,7 @@ class Answer {
     private readonly site: Site,
     private readonly frame: Frame,
     private readonly purpose: Purpose,
-    private readonly id?: number,
+    id?: number,
   ) {
     this.offer = offerGlobals(site.target, purpose);
     this.channel = id === undefined ? this.offer.channel.value : int(id);
@@ -153,22 +142,30 @@ class Answer {
     });
   }
 
-  /** Adds the successors at `out`. A probe leaves its function with 1 instead. */
-  code(out: Mutable): Effect {
-    const { site, frame } = this;
-    const all = listenersIn(site.target, frame.unit);
-    const answerAt = (location: Location, listening: Listener[][]): Effect =>
-      this.purpose === "probe"
-        ? sequence(listening.flat().map((listener) => when(this.accepts(site, listener), () => leaveWith(int(1)))))
-        : byRank(site.target, out, location.transitions, (transition, index) =>
-            listening[index].length === 0 ? steps() : this.handshake(out, transition, index, listening[index]),
-          );
-    const cases = frame.unit.proctype.locations.flatMap((location, index) => {
-      const listening = all[index].map((listeners) => listeners.filter((listener) => hears(listener, this.id)));
-      return listening.flat().length === 0 ? [] : [[index, () => answerAt(location, listening)] as const];
-    });
-    return whenProvided(site, this.purpose === "offer" ? out : undefined, () => switchOn(locationIn(site.state, frame), cases));
+  /** Adds the successors at `out`. A probe leaves its function with 1 instead. `listening` is by transition. */
+  code(out: Mutable, { transitions }: Location, listening: readonly Listener[][]): Effect {
+    if (this.purpose === "probe")
+      return sequence(listening.flat().map((listener) => when(this.accepts(this.site, listener), () => leaveWith(int(1)))));
+    return byRank(this.site.target, out, transitions, (transition, index) =>
+      listening[index].length === 0 ? steps() : this.handshake(out, transition, index, listening[index]),
+    );
   }
+}
+
+function answerFunction(target: Target, frame: Frame, purpose: Purpose, id: number | undefined): Callable<"i32"> {
+  const name = `answer ${purpose} ${id ?? "any"}`;
+  const listeningAt = (index: number): Listener[][] =>
+    listenersIn(target, frame.unit)[index].map((listeners) => listeners.filter((listener) => hears(listener, id)));
+  const hasCode = (index: number): boolean => listeningAt(index).flat().length > 0;
+  const codeAt = (site: ProcessSite, out: Mutable, index: number): Effect =>
+    new Answer(site, site.frame, purpose, id).code(out, frame.unit.proctype.locations[index], listeningAt(index));
+  return unitFunction(target, frame, [name, 2, "i32"], (own, state, first) =>
+    mutable(first, (out) => {
+      const site = { ...calleeSite(target, state), frame: own };
+      const answer = (): Effect => atProcessLocation(site, out, { name, hasCode, codeAt });
+      return after(whenProvided(site, purpose === "offer" ? out : undefined, answer), out.value);
+    }),
+  );
 }
 
 /** Shows the offer to every other process. Gives the new `out`; for a probe, 1 if one of them would take it. */
@@ -183,12 +180,7 @@ function broadcast(target: Target, purpose: Purpose, id: number | undefined, sou
         const only = listeners.flat().every((listener) => listener.id !== undefined) ? id : undefined;
         return when(
           both(isAt(target, state, frame, waiting), () => notEqual(frame.pid, offer.pid.value)),
-          () => {
-            const answer = unitFunction(target, frame, [`answer ${purpose} ${only ?? "any"}`, 2, "i32"], (own, at, next) =>
-              mutable(next, (end) => after(new Answer(calleeSite(target, at, own), own, purpose, only).code(end), end.value)),
-            );
-            return out.set(answer(state, out.value));
-          },
+          () => out.set(answerFunction(target, frame, purpose, only)(state, out.value)),
         );
       };
       return after(eachProcess(target.layout, state, "falling", ask), out.value);

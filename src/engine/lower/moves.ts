@@ -1,15 +1,16 @@
 // All the moves of one process, or of the claim, from one state.
 import type { Location, Transition } from "../../model/model.js";
-import { type Frame, locationIn } from "../layout/frames.js";
+import type { Frame } from "../layout/frames.js";
 import type { Claim } from "../system.js";
 import type { Effect, Int } from "../wasm/code.js";
-import { after, bind, block, jumpIf, type Mutable, mutable, sequence, steps, switchOn, when } from "../wasm/control.js";
-import { constantOf, equal, int, notEqual, or } from "../wasm/integers.js";
+import { after, bind, block, jumpIf, type Mutable, mutable, sequence, steps, when } from "../wasm/control.js";
+import { constantOf, equal, int, notEqual, or, subtract } from "../wasm/integers.js";
 import { effectOf, guardOf, isElse } from "./actions.js";
 import { branches, endStep, runsOn, severalExecutable } from "./atomic.js";
 import { nobodyCanMove } from "./enabled.js";
 import { evaluate } from "./expressions.js";
 import { offerSend } from "./handshake.js";
+import { atLocation, atProcessLocation, type Dispatch, type ProcessSite } from "./parts.js";
 import { calleeSite, errorIf, unitFunction } from "./support.js";
 import { ACTOR_BITS, Actor, type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./target.js";
 
@@ -54,11 +55,11 @@ export function whenProvided(site: Site, out: Mutable | undefined, body: () => E
 interface Mover {
   readonly actor: Int;
   /** What it can do with a transition other than take it alone. */
-  offer(site: Site, from: number, transition: Transition, label: MoveLabel): Effect;
+  offer(site: Site, transition: Transition, label: MoveLabel): Effect;
   end(site: Site, transition: Transition, label: MoveLabel): Effect;
 }
 
-function movesAt(outer: Site, out: Mutable, mover: Mover, from: number, location: Location): Effect {
+function movesAt(outer: Site, out: Mutable, mover: Mover, location: Location): Effect {
   const { target, state } = outer;
   const moves = byRank(target, out, location.transitions, (transition, index, unmoved) => {
     const label = soloLabel(mover.actor, index);
@@ -67,7 +68,7 @@ function movesAt(outer: Site, out: Mutable, mover: Mover, from: number, location
         const site = { ...outer, abandon };
         const successor = { ...site, state: out.value };
         return steps(
-          mover.offer(site, from, transition, label),
+          mover.offer(site, transition, label),
           when(guardOf(site, transition), () =>
             steps(target.begin(out.value, state), effectOf(successor, transition), mover.end(successor, transition, label)),
           ),
@@ -95,21 +96,24 @@ function restingLocations(site: Site, frame: Frame): Set<number> {
   return resting;
 }
 
+function processMovesAt(site: ProcessSite, out: Mutable, from: number): Effect {
+  const { target, frame } = site;
+  const mover: Mover = {
+    actor: frame.pid,
+    offer: (at, transition, label) => offerSend(at, frame, out, from, transition, label.mover),
+    end: (_, transition, label) => endStep(target, frame, out, transition, label),
+  };
+  return movesAt(site, out, mover, frame.unit.proctype.locations[from]);
+}
+
 export function processMoves(target: Target, frame: Frame, source: Int, next: Mutable): Effect {
   const moves = unitFunction(target, frame, ["moves", 2, "i32"], (own, state, first) =>
     mutable(first, (out) => {
-      const site = calleeSite(target, state, own);
-      const mover: Mover = {
-        actor: own.pid,
-        offer: (at, from, transition, label) => offerSend(at, own, out, from, transition, label.mover),
-        end: (_, transition, label) => endStep(target, own, out, transition, label),
-      };
-      const { locations } = own.unit.proctype;
-      const cases = [...restingLocations(site, own)].map(
-        (index) => [index, () => movesAt(site, out, mover, index, locations[index])] as const,
-      );
+      const site = { ...calleeSite(target, state), frame: own };
+      const resting = restingLocations(site, own);
+      const dispatch = { name: "moves", hasCode: (index: number) => resting.has(index), codeAt: processMovesAt };
       return after(
-        whenProvided(site, out, () => switchOn(locationIn(state, own), cases)),
+        whenProvided(site, out, () => atProcessLocation(site, out, dispatch)),
         out.value,
       );
     }),
@@ -117,11 +121,7 @@ export function processMoves(target: Target, frame: Frame, source: Int, next: Mu
   return next.set(moves(source, next.value));
 }
 
-function claimCases(
-  site: Site,
-  out: Mutable,
-  { automaton: { locations }, firstCode }: Claim,
-): (readonly [number, () => Effect])[] {
+function claimMovesAt(site: Site, out: Mutable, { automaton: { locations }, firstCode }: Claim, from: number): Effect {
   const { target, state } = site;
   const completed = ({ span }: Location, abandon: Effect): Effect =>
     target.fail({ kind: "property", span, describe: () => "the claim reaches its end" }, int(0), abandon);
@@ -136,22 +136,26 @@ function claimCases(
             target.commit(out, int(transition.keepsControl ? Turn.claim : Turn.everyone), label),
           ),
   };
-  return locations.map((location, index) => [
-    firstCode + index,
-    () =>
-      location.validEnd
-        ? target.attempt(state, out, soloLabel(Actor.claim, 0), (abandon) => completed(location, abandon))
-        : movesAt(site, out, mover, index, location),
-  ]);
+  const location = locations[from];
+  return location.validEnd
+    ? target.attempt(state, out, soloLabel(Actor.claim, 0), (abandon) => completed(location, abandon))
+    : movesAt({ ...site, timeout: nobodyCanMove(target, state) }, out, mover, location);
 }
 
 export function claimMoves(target: Target, source: Int, next: Mutable): Effect {
-  const moves = target.module.function("claim", 2, "i32", (state, first) =>
-    mutable(first, (out) => {
-      const site = { ...calleeSite(target, state), timeout: nobodyCanMove(target, state) };
-      const cases = target.claims.flatMap((claim) => claimCases(site, out, claim));
-      return after(switchOn(target.layout.claim.read(state), cases), out.value);
-    }),
-  );
-  return next.set(moves(source, next.value));
+  const movesOf = (claim: Claim): Effect => {
+    const name = `claim ${claim.firstCode}`;
+    const dispatch: Dispatch<Site> = {
+      name,
+      locations: claim.automaton.locations,
+      current: ({ state }) => subtract(target.layout.claim.read(state), claim.firstCode),
+      codeAt: (site, out, from) => claimMovesAt(site, out, claim, from),
+    };
+    const moves = target.module.function(name, 2, "i32", (state, first) =>
+      mutable(first, (out) => after(atLocation(calleeSite(target, state), out, dispatch), out.value)),
+    );
+    return next.set(moves(source, next.value));
+  };
+  // Only one of them finds its own code in the state.
+  return sequence(target.claims.map(movesOf));
 }

@@ -69,12 +69,16 @@ function orderLocations({ locations, starts, continues }: Run): number[] {
 /** Brent's method: remember the state at each power of two, and compare with it in between. */
 function repeats(target: Target, snapshot: number, state: Int, location: Int, pass: Int): Int {
   const saved = snapshot + 4;
+  // The word that differed last time usually still does, which spares a loop over a large array a scan on each pass.
+  const suspect = target.module.global(`differing word ${snapshot}`);
   return target.module.function(`repeats ${snapshot}`, 3, "i32", (at, where, count) =>
     bind(target.stateBytes(at), (bytes) => {
-      const remember = steps(store(0, snapshot, where), copyBytes(saved, at, bytes), leaveWith(int(0)));
+      const remember = steps(store(0, snapshot, where), copyBytes(saved, at, bytes), suspect.set(int(0)), leaveWith(int(0)));
+      const differs = (word: Int): Int => notEqual(load(shiftLeft(word, 2), saved), load(add(at, shiftLeft(word, 2))));
       const sameWords = search(1, (found) =>
-        forRange(0, shiftRightUnsigned(bytes, 2), (word) =>
-          when(notEqual(load(shiftLeft(word, 2), saved), load(add(at, shiftLeft(word, 2)))), () => found(0)),
+        steps(
+          when(differs(suspect.value), () => found(0)),
+          forRange(0, shiftRightUnsigned(bytes, 2), (word) => when(differs(word), () => steps(suspect.set(word), found(0)))),
         ),
       );
       return after(
