@@ -5,6 +5,7 @@ import type { Program, Unit } from "../syntax/tree.js";
 import { Catalogue } from "./catalogue.js";
 import { resolveMember, ScopeBuilder } from "./declarations.js";
 import type { Environment } from "./environment.js";
+import { Mark, markOf } from "./flow.js";
 import { buildFlow } from "./flow-builder.js";
 import { MAX_CHANNELS, MAX_PROCESSES, type Model, type Proctype, type Scope, type Trace, type Variable } from "./model.js";
 import { Names } from "./names.js";
@@ -94,9 +95,14 @@ function readDeclarations(
 function resolveTrace(units: readonly Unit[], environment: Environment): Trace | undefined {
   const [unit, second] = units.flatMap((unit) => (unit.kind === "trace" || unit.kind === "notrace" ? [unit] : []));
   if (second) refuse("duplicate-name", second.span, "a model can have only one `trace` or `notrace`");
-  return (
-    unit && buildTrace(unit.kind, unit.span, buildFlow(unit.body, { kind: "trace", title: `this \`${unit.kind}\`` }, environment))
-  );
+  if (!unit) return undefined;
+  const flow = buildFlow(unit.body, { kind: "trace", title: `this \`${unit.kind}\`` }, environment);
+  for (const { name } of [...flow.labels.values()].flat()) {
+    if ((markOf(name.text) & (Mark.accept | Mark.progress)) === 0) continue;
+    const message = `\`${name.text}\` has no effect, since no check looks for cycles of a \`${unit.kind}\``;
+    environment.catalogue.warn("label-in-trace", name.span, message, "put the label in a process, or write an `ltl` formula");
+  }
+  return buildTrace(unit.kind, unit.span, flow);
 }
 
 function checkInitialState(processes: readonly Proctype[], globals: Scope, fallback: Span): void {

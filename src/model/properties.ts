@@ -56,6 +56,10 @@ function resolveFormula(
     return { kind: "proposition", proposition };
   }
   if ("operand" in formula) return { kind: formula.kind, operand: resolveFormula(formula.operand, environment, known) };
+  if (formula.chainedArrow) {
+    const message = "arrows group from the left, so `a -> b -> c` means `(a -> b) -> c`";
+    environment.catalogue.warn("chained-implication", formula.chainedArrow, message, "add parentheses to say which you mean");
+  }
   return {
     kind: formula.kind,
     left: resolveFormula(formula.left, environment, known),

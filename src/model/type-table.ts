@@ -1,11 +1,12 @@
 import { refuse } from "../syntax/diagnostic.js";
+import { checkLimit } from "../syntax/limits.js";
 import type { Span } from "../syntax/source.js";
 import { didYouMean } from "../syntax/suggest.js";
 import type { MtypeDeclaration, Name, TypeName } from "../syntax/tree.js";
 import { MAX_CELLS, MAX_MTYPE_NAMES } from "./limits.js";
 import type { ScalarType } from "./model.js";
 import { type Names, refuseDuplicate } from "./names.js";
-import { BASIC_TYPES, cellCount, channelCount, type DataType, type Member, type Structure } from "./types.js";
+import { BASIC_TYPES, cellCount, channelCount, type DataType, isStructure, type Member, type Structure } from "./types.js";
 
 /** The types that a model declares: its structures, and its mtypes with their constants. */
 export class TypeTable {
@@ -45,8 +46,10 @@ export class TypeTable {
     const cells = fields.reduce((sum, field) => sum + cellCount(field), 0);
     if (cells > MAX_CELLS)
       refuse("limit-exceeded", name.span, `\`${name.text}\` holds ${cells} values, but the limit is ${MAX_CELLS}`);
+    const depth = 1 + fields.reduce((most, { type }) => Math.max(most, isStructure(type) ? type.depth : 0), 0);
+    checkLimit("nesting", depth, name.span);
     const channels = fields.reduce((sum, field) => sum + channelCount(field), 0);
-    this.structures.set(name.text, { name: name.text, span: name.span, fields, cells, channelCount: channels });
+    this.structures.set(name.text, { name: name.text, span: name.span, fields, cells, channelCount: channels, depth });
   }
 
   /** Only an `unsigned` has a `width`. */

@@ -8,6 +8,8 @@ export interface Structure {
   readonly fields: readonly Member[];
   readonly cells: number;
   readonly channelCount: number;
+  /** 1, plus that of the deepest structure among its fields. */
+  readonly depth: number;
 }
 
 export type DataType = ScalarType | Structure;

@@ -12,6 +12,8 @@ const LIMITS = {
   inlineTokens: { most: 4_000_000, of: "tokens produced by inlines", hint: "do inlines multiply each other?" },
   /** Ohm needs a few kilobytes for each token of one match. */
   phraseLength: { most: 100_000, of: "parts in one statement, declaration or sequence" },
+  /** Ohm recurses on these, and the call stack runs out somewhat above this. */
+  phraseNesting: { most: 100, of: "levels of nesting in indexes or in a formula" },
   /** This and the next keep recursive passes over the tree within the call stack. */
   nesting: { most: 400, of: "levels of nesting" },
   expressionDepth: { most: 1_000, of: "levels of operators in one expression", hint: "split it, using a variable" },

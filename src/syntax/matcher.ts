@@ -64,8 +64,7 @@ function runGrammar(rule: string, text: string, row: readonly Node[]): Shape | F
     collectParts((result as unknown as { _cst: OhmNode })._cst, 0, 0, row, parts);
     return parts[0];
   } catch (error) {
-    // Ohm recurses on nested indexes and temporal operators.
-    if (error instanceof RangeError) refuseAtLimit("nesting", span);
+    if (error instanceof RangeError) refuseAtLimit("phraseNesting", span);
     throw error;
   }
 }

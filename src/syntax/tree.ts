@@ -51,6 +51,8 @@ export type Formula<Proposition> =
       readonly kind: "and" | "or" | "implies" | "equivalent" | "until" | "weak-until" | "release";
       readonly left: Formula<Proposition>;
       readonly right: Formula<Proposition>;
+      /** The second arrow of `a -> b -> c`, written without parentheses. */
+      readonly chainedArrow?: Span;
     };
 
 export type BasicType = "bit" | "bool" | "byte" | "pid" | "short" | "int" | "unsigned" | "chan";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { allExpressions, propositionsOf } from "../../src/model/traverse.js";
-import { modelOf, table } from "./support.js";
+import { modelOf, table, warningsOf } from "./support.js";
 
 test("checks are named as in SPIN", () => {
   const { properties } = modelOf("bit x; init { skip } never safety { x } never { x } ltl progress { x } ltl { x } ltl { !x }");
@@ -49,4 +49,22 @@ test("allExpressions reaches every corner", () => {
   expect(allExpressions(model).map(({ kind }) => kind)).toEqual(
     expect.arrayContaining(["process-count", "pid", "timeout", "non-progress", "last", "length"]),
   );
+});
+
+test.each([
+  ["a -> b -> c", ["chained-implication"]],
+  ["[] (a <-> b && c -> <> a)", ["chained-implication"]],
+  ["a -> (b -> c)", []],
+  ["(a -> b) -> c", []],
+  ["a <-> b <-> c", []],
+])("the warnings about the grouping of %s", (formula, warnings) => {
+  expect(warningsOf(`bit a, b, c; init { skip } ltl { ${formula} }`)).toEqual(warnings);
+});
+
+test.each([
+  ["accept", ["label-in-trace"]],
+  ["progress", ["label-in-trace"]],
+  ["end", []],
+])("the warnings about the label %s in a trace", (label, warnings) => {
+  expect(warningsOf(`chan c = [1] of { bit }; init { c!1 } trace { ${label}: do :: c!1 od }`)).toEqual(warnings);
 });

@@ -22,6 +22,9 @@ test.each([
   ["x==1U y", "until({x == 1}, {y})"],
   ["[] !(a && (b || false))", "always(not(and({a}, or({b}, false))))"],
   ["(a && b) + 1 > !c", "{(a && b) + 1 > !c}"],
+  ["[] ((p -> q) == r)", "always({(!p || q) == r})"],
+  ["r != !(p <-> q) U s", "until({r != !(!p == !q)}, {s})"],
+  ["!(p -> q)", "not(implies({p}, {q}))"],
   ["!x == 2", "{!x == 2}"],
   ["[] (x < -1 -> empty(c))", "always(implies({x < -1}, {empty(c)}))"],
   ["<> (c?[1] U (a -> 1 : 2) > 1)", "eventually(until({c?[1]}, {(a -> 1 : 2) > 1}))"],
@@ -35,6 +38,6 @@ test("a formula may name a proctype declared after it", () => {
   expect(unit.kind === "ltl" && showFormula(unit.formula)).toBe("always(implies({a}, {P:x}))");
 });
 
-test.each(["", "p U", "p q", "(p", "p } init { skip"])("%j is refused", (text) => {
+test.each(["", "p U", "p q", "(p", "([] p) == 1", "p } init { skip"])("%j is refused", (text) => {
   expect(() => parseFormula(text)).toThrow(expect.objectContaining({ diagnostic: expect.anything() }));
 });

@@ -19,17 +19,15 @@ import { numberValue } from "../tokens.js";
 import type { BinaryOperator, ChannelPredicate, Expression, ReceiveArgument, Reference, UnaryOperator } from "../tree.js";
 import { buildChain, type ChainRules } from "./chain.js";
 
-const EXPRESSION_CHAIN: ChainRules<Expression> = {
+export const EXPRESSION_CHAIN: ChainRules<Expression> = {
   precedence: PRECEDENCE,
   operand: buildOperand,
   combine: (operator, left, right, span) => ({ kind: "binary", span, operator: operator as BinaryOperator, left, right }),
 };
 
-/** Builds an `expression` or a `proposition`. */
 export function buildExpression(node: Node, depth = 0): Expression {
   if (childCount(node) === 1) return buildOperand(first(node), depth);
-  const operators = all(node, node.kind === "expression" ? "operator" : "valueOperator");
-  return buildChain(all(node, "operand"), operators, EXPRESSION_CHAIN, depth);
+  return buildChain(all(node, "operand"), all(node, "operator"), EXPRESSION_CHAIN, depth);
 }
 
 /** The one expression among the children of `node`. */
@@ -52,11 +50,16 @@ export function optionalExpression<Key extends string>(
   return { [key]: operand ? buildOperand(operand, depth) : expressionIn(holder, depth) } as { [_ in Key]: Expression };
 }
 
-function buildOperand(node: Node, depth: number): Expression {
+export function buildOperand(node: Node, depth: number): Expression {
+  return withPrefixes(node, depth, buildPrimary);
+}
+
+/** `node` is some prefixes and one more child, from which `build` makes their operand. */
+export function withPrefixes(node: Node, depth: number, build: (primary: Node, depth: number) => Expression): Expression {
   const prefixCount = childCount(node) - 1;
-  const primary = first(childAt(node, prefixCount));
+  const primary = childAt(node, prefixCount);
   checkLimit("expressionDepth", depth + prefixCount, node);
-  let operand = buildPrimary(primary, depth + prefixCount + 1);
+  let operand = build(primary, depth + prefixCount + 1);
   for (let index = prefixCount - 1; index >= 0; index--) {
     const prefix = firstToken(childAt(node, index));
     const span = joinSpans(prefix.span, lastToken(primary).span);
@@ -66,7 +69,8 @@ function buildOperand(node: Node, depth: number): Expression {
   return operand;
 }
 
-function buildPrimary(node: Node, depth: number): Expression {
+function buildPrimary(primary: Node, depth: number): Expression {
+  const node = first(primary);
   if (node.kind === "plainReference") return referenceIn(node, depth);
   if (node.kind === "parenthesised" && !optional(node, "->")) return expressionIn(node, depth - 1);
   const { span } = node;

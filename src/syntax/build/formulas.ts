@@ -1,7 +1,9 @@
-import { all, first, type Node, required } from "../nodes.js";
+import { refuse } from "../diagnostic.js";
+import { all, first, firstToken, type Node, required } from "../nodes.js";
+import type { Span } from "../source.js";
 import type { Expression, Formula } from "../tree.js";
 import { buildChain, type ChainRules } from "./chain.js";
-import { buildExpression } from "./expressions.js";
+import { buildOperand, EXPRESSION_CHAIN, withPrefixes } from "./expressions.js";
 
 const CONNECTIVES = {
   U: "until",
@@ -21,12 +23,44 @@ const FORMULA_CHAIN: ChainRules<Formula<Expression>> = {
 };
 
 export function buildFormula(node: Node, depth = 0): Formula<Expression> {
-  return buildChain(all(node, "term"), all(node, "connective"), FORMULA_CHAIN, depth);
+  const connectives = all(node, "connective");
+  const formula = buildChain(all(node, "term"), connectives, FORMULA_CHAIN, depth);
+  const arrows = connectives.map(firstToken).filter(({ kind }) => kind === "->" || kind === "<->");
+  // A row of `<->` alone means the same however it is grouped.
+  const dependsOnGrouping = arrows.length > 1 && arrows.some(({ kind }) => kind === "->");
+  return dependsOnGrouping && "left" in formula ? { ...formula, chainedArrow: arrows[1].span } : formula;
+}
+
+const CALCULATION_CHAIN: ChainRules<Expression> = {
+  ...EXPRESSION_CHAIN,
+  operand: (value, depth) => buildValue(first(value), depth),
+};
+
+function buildValue(node: Node, depth: number): Expression {
+  if (node.kind === "operand") return buildOperand(node, depth);
+  if (node.kind === "calculation") return buildChain(all(node, "value"), all(node, "valueOperator"), CALCULATION_CHAIN, depth);
+  return withPrefixes(node, depth, (group, level) => asExpression(buildFormula(required(group, "formula"), level), group.span));
+}
+
+/** For a formula that is calculated with, as in `(p -> q) == r`. */
+function asExpression(formula: Formula<Expression>, span: Span): Expression {
+  const not = (operand: Expression): Expression => ({ kind: "unary", span, operator: "!", operand });
+  if (formula.kind === "proposition") return formula.proposition;
+  if (formula.kind === "constant") return { kind: "number", span, value: Number(formula.value), text: String(formula.value) };
+  if (formula.kind === "not") return not(asExpression(formula.operand, span));
+  if ("left" in formula) {
+    const [left, right] = [asExpression(formula.left, span), asExpression(formula.right, span)];
+    if (formula.kind === "and") return { kind: "binary", span, operator: "&&", left, right };
+    if (formula.kind === "or") return { kind: "binary", span, operator: "||", left, right };
+    if (formula.kind === "implies") return { kind: "binary", span, operator: "||", left: not(left), right };
+    if (formula.kind === "equivalent") return { kind: "binary", span, operator: "==", left: not(left), right: not(right) };
+  }
+  refuse("syntax", span, "a temporal formula has no value to compare or calculate with", "to compare two formulas, use `<->`");
 }
 
 function buildTerm(term: Node, depth: number): Formula<Expression> {
   const node = first(term);
-  if (node.kind === "proposition") return liftConnectives(buildExpression(node, depth));
+  if (node.kind === "proposition") return liftConnectives(buildValue(first(node), depth));
   if (node.kind === "subformula") return buildFormula(required(node, "formula"), depth);
   const operand = buildTerm(required(node, "term"), depth + 1);
   const modifier = first(node).kind as keyof typeof MODIFIERS | "!!";
