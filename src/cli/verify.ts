@@ -19,6 +19,7 @@ async function search(request: Request): Promise<Report> {
   const source = { ...sourceOf(request), formula: given.ltl, claimFile };
   const claims = [...(claimFile || given.claim === undefined ? [] : [given.claim]), ...(habits.claims ?? [])];
   const maxErrors = given["max-errors"] ?? (habits.numberedTrails ? 0 : 1);
+  tuneRuntimeForSearch();
   const progress = new Progress();
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();

@@ -8,7 +8,7 @@ export interface Tuning {
   readonly specialisedTransitions: number;
   /** A search starts another worker thread each time that it has stored this many more states. */
   readonly statesPerWorker: number;
-  /** When the states take this many words, an exact store sees whether compressing them would pay. */
+  /** When the states take this many words, an exact store sees whether compressing them would pay. Before that, time matters more. */
   readonly compressionWords: number;
 }
 
@@ -17,5 +17,5 @@ export const DEFAULT_TUNING: Tuning = {
   scoutingWork: 8000,
   specialisedTransitions: 4000,
   statesPerWorker: 40_000,
-  compressionWords: 2 ** 21,
+  compressionWords: 2 ** 26,
 };

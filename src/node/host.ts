@@ -5,6 +5,15 @@ import type { Host } from "../store/host.js";
 /** A worker allocates next to nothing, so a small heap keeps its footprint down. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 2 };
 
+/**
+ * For a process that only verifies. Reading and compiling a model runs much code briefly: V8 would spend a core on
+ * inlining it, just when a worker needs that core, and would keep a large young heap for the rest of the search.
+ */
+export function tuneRuntimeForSearch(): void {
+  setFlagsFromString("--no-turbo-inlining");
+  setFlagsFromString("--semi-space-growth-factor=1");
+}
+
 /** `script` is the bundle of worker.ts. */
 export function nodeHost(script: URL = new URL("worker.cjs", import.meta.url)): Host {
   return {

@@ -3,7 +3,9 @@
 import type { Inlet, StoreSetup } from "./inlet.js";
 import { copyWords } from "./words.js";
 
-const MIN_STATE_WORDS = 6;
+const MIN_STATE_WORDS = 7;
+/** With fewer, one part tends to hold all that varies. */
+const MIN_PARTS = 4;
 const PART_WORDS = 16;
 /** What a part costs besides its words: its share of the table. */
 const PART_OVERHEAD_WORDS = 2;
@@ -21,7 +23,7 @@ export interface PartsSetup extends Cut {
 }
 
 export function cutOf(stateWords: number): Cut {
-  const count = Math.max(2, Math.ceil(stateWords / PART_WORDS));
+  const count = Math.max(MIN_PARTS, Math.ceil(stateWords / PART_WORDS));
   const partWords = Math.ceil(stateWords / count);
   return { partWords, offsets: Array.from({ length: count }, (_, part) => Math.min(part * partWords, stateWords - partWords)) };
 }

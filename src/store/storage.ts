@@ -81,7 +81,7 @@ export class Storage {
     for (const { chore, items } of list) for (let item = 0; item < items; item++) this.lane.doChore(chore, item);
   }
 
-  /** It is decided early, since the pages of the uncompressed records cannot be given back. */
+  /** The pages of the uncompressed records cannot be given back, so this must not wait until memory runs out. */
   compressIfDue(): void {
     const { records, kernel, lane } = this;
     const words = records.top * records.setup.recordWords;

@@ -18,6 +18,8 @@ import type { Quarters, Resources } from "./resources.js";
 const DEFAULT_TABLE_BITS = 2 ** 30;
 /** In one cache line, four bits lose fewer states than three anywhere in the table. */
 const DEFAULT_HASHES = 4;
+/** Of a small allowance, the share at which compression is considered. */
+const COMPRESSION_SHARE = 1 / 8;
 /** Leaves room for the names that a cycle search gives one state. */
 const SALTS_PER_TASK = 1024;
 
@@ -68,7 +70,10 @@ export function compiledSearch(ingredients: Ingredients): Search<ModelGraph> {
       space: quarters.space(),
       compression:
         quarters === resources.main && store === "exact"
-          ? { fromWords: tuning.compressionWords, spaceFor: (turn) => quarters.space(1 + turn) }
+          ? {
+              fromWords: Math.min(tuning.compressionWords, (COMPRESSION_SHARE * resources.memoryBytes) / 4),
+              spaceFor: (turn) => quarters.space(1 + turn),
+            }
           : undefined,
       table: tableOf(choice, quarters, lanes),
       threads: lanes,

@@ -90,13 +90,17 @@ export abstract class BatchCode {
   }
 
   /** WebAssembly has no prefetch, so this loads, and keeps a sum that stops the loads from being optimised away. */
-  protected touch(count: Int, word: (slot: Int) => Int): Effect {
+  protected touching(body: (touch: (word: Int) => Effect) => Effect): Effect {
     return mutable(int(0), (sum) =>
       steps(
-        this.eachSlot(count, (slot) => sum.set(add(sum.value, load(this.at(word(slot)))))),
+        body((word) => sum.set(add(sum.value, load(this.at(word))))),
         store(this.at(this.sink), 0, sum.value),
       ),
     );
+  }
+
+  protected touch(count: Int, word: (slot: Int) => Int): Effect {
+    return this.touching((touch) => this.eachSlot(count, (slot) => touch(word(slot))));
   }
 
   /** A bit for each word of a cache line that passes the test. */

@@ -92,13 +92,19 @@ export class ExactCode extends BatchCode {
 
   /** Finds each state's likely place before any is written, since a store to a computed address holds up the loads behind it. */
   private findPlaces(states: Int, stride: number, count: Int, known: boolean): Effect {
-    return steps(
-      this.each(states, stride, count, (state, slot) => this.write(slot, Scratch.results, longs.lowHalf(this.hashOf(state)))),
-      this.touch(count, (slot) => this.line(this.read(slot, Scratch.results))),
-      this.eachSlot(count, (slot) =>
-        bind(this.read(slot, Scratch.results), (hash) =>
-          bind(this.line(hash), (line) =>
-            this.write(slot, Scratch.places, this.firstPlace(line, hash, this.candidates(line, hash, known))),
+    const likelyRecord = (place: Int): Int =>
+      bind(and(load(this.at(place)), this.mask), (number) => this.record(subtract(number, truth(number))));
+    return this.touching((touch) =>
+      steps(
+        this.each(states, stride, count, (state, slot) => this.write(slot, Scratch.results, longs.lowHalf(this.hashOf(state)))),
+        this.eachSlot(count, (slot) => touch(this.line(this.read(slot, Scratch.results)))),
+        this.eachSlot(count, (slot) =>
+          bind(this.read(slot, Scratch.results), (hash) =>
+            bind(this.line(hash), (line) =>
+              bind(this.firstPlace(line, hash, this.candidates(line, hash, known)), (place) =>
+                steps(this.write(slot, Scratch.places, place), known ? touch(likelyRecord(place)) : steps()),
+              ),
+            ),
           ),
         ),
       ),
@@ -106,12 +112,7 @@ export class ExactCode extends BatchCode {
   }
 
   locate(successors: Int, count: Int): Effect {
-    const likelyNumber = (slot: Int): Int =>
-      bind(and(load(this.at(this.read(slot, Scratch.places))), this.mask), (number) => subtract(number, truth(number)));
-    return steps(
-      this.findPlaces(successors, this.shape.successorWords, count, true),
-      this.touch(count, (slot) => this.record(likelyNumber(slot))),
-    );
+    return this.findPlaces(successors, this.shape.successorWords, count, true);
   }
 
   /** Tries the likely place, and failing that each candidate in turn, until `misses` gives 0. */
