@@ -1,4 +1,6 @@
 // `tspin -a` and `tspin -run`.
+
+import { tuneRuntimeForSearch } from "../node/host.js";
 import { verifyOnNode } from "../node/verify.js";
 import { reportAsJson } from "../report/json.js";
 import { panSummary } from "../report/pan-summary.js";
