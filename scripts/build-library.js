@@ -1,4 +1,4 @@
-// Builds what `import "tspin"` gives: one module, and its types.
+// Builds what `import "tspin"` gives: one module, and its types. Its threads run the worker.cjs that build.js makes.
 import { execFileSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
@@ -10,6 +10,7 @@ buildSync({
   outfile: join(dist, "index.js"),
   bundle: true,
   packages: "external",
+  platform: "node",
   format: "esm",
   target: "es2023",
 });

@@ -8,6 +8,7 @@ import { UsageError } from "../run/load.js";
 import { ModelError } from "../syntax/diagnostic.js";
 import { EXIT } from "./exit-codes.js";
 import { causeOf } from "./files.js";
+import { mergeCommand } from "./merge.js";
 import { helpText, refuseMisplacedOptions } from "./options.js";
 import { replayCommand } from "./replay.js";
 import { displayOf, type Request, readRequest, sourceOf } from "./request.js";
@@ -29,6 +30,8 @@ async function obey(request: Request): Promise<number> {
   switch (command) {
     case "verify":
       return verifyCommand(request);
+    case "merge":
+      return mergeCommand(request);
     case "replay":
       return replayCommand(request);
     case "simulate": {

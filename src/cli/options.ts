@@ -5,13 +5,14 @@ import type { StoreKind } from "../store/tables/table.js";
 import { didYouMean } from "../syntax/suggest.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
 
-export type Command = "verify" | "replay" | "simulate" | "translate";
+export type Command = "verify" | "replay" | "simulate" | "translate" | "merge";
 
 const COMMAND_NAMES: Readonly<Record<Command, string>> = {
   verify: "verification (-a)",
   replay: "replay (-t)",
   simulate: "simulation",
   translate: "translating a formula (-f)",
+  merge: "merging reports (--merge)",
 };
 
 interface Option extends Options {
@@ -75,6 +76,7 @@ export const OPTIONS = {
   trail: { ...TEXT, ...command("replay"), alias: "k", describe: "FILE: replay this trail" },
   interactive: { ...FLAG, ...command("simulate", "replay"), alias: "i", describe: "Simulate, choosing each step; with -t, from the trail" },
   translate: { ...TEXT, ...command("translate"), alias: "f", describe: "FORMULA: print a never claim that matches it" },
+  merge: { ...FLAG, ...command("merge"), describe: "Combine the JSON reports of a swarm's tasks into one verdict" },
 
   define: { ...LIST, ...MODEL, alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME takes an earlier -D back" },
   include: { ...LIST, ...MODEL, alias: "I", describe: "-IFOLDER: also look there for #include" },
@@ -112,7 +114,7 @@ export const OPTIONS = {
   "max-steps": { ...wholeNumber("-u", 0), ...STEPS, alias: "u", describe: "-uN: stop after N steps" },
   seed: { ...wholeNumber("-n", 0), ...STEPS, alias: "n", describe: "-nN: seed the random choices" },
 
-  json: { ...FLAG, ...GENERAL, describe: "Print one JSON document, and nothing else" },
+  json: { ...FLAG, ...GENERAL, commands: [...GENERAL.commands, "merge"], describe: "Print one JSON document, and nothing else" },
   help: { ...FLAG, ...GENERAL, describe: "Print this text" },
   version: { ...FLAG, ...GENERAL, alias: "V", describe: "Print the version" },
 } as const satisfies Record<string, Option>;
@@ -150,6 +152,7 @@ const USAGE = `tspin: a model checker for Promela
   tspin model.pml              simulate at random
   tspin -i model.pml           simulate, choosing each step
   tspin -f '[]<> p'            print a never claim
+  tspin --merge task*.json     combine the reports of --swarm
   tspin -run -ltl p model.pml  verify as SPIN's scripts expect`;
 
 const EXIT_CODES = `Exit codes: 0 holds or not-found, 1 violated, 2 bad model or command line,

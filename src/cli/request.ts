@@ -15,6 +15,7 @@ export interface Request extends Omit<Respelled, "options"> {
 }
 
 function commandOf(given: Given): Command {
+  if (given.merge) return "merge";
   if (given.verify || given.run) return "verify";
   if (given.replay || given.trail !== undefined) return "replay";
   return given.translate === undefined ? "simulate" : "translate";

@@ -5,6 +5,7 @@ import type { Variety, Varying } from "../verify/variety.js";
 import { plainLine } from "./escape.js";
 import { counted, formatBytes, grouped, wrapped } from "./style.js";
 
+export const NOT_FOUND = "No violation was found, but a lossy search may have missed one.";
 const MOST_DECIMALS = 6;
 
 export function hashFactorText(factor: number): string {

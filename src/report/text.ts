@@ -5,7 +5,7 @@ import type { Span } from "../syntax/source.js";
 import type { Story, Violation } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import type { CheckResult, Report, Unreached, Verdict } from "../verify/results.js";
-import { coverageLines } from "./coverage.js";
+import { coverageLines, NOT_FOUND } from "./coverage.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
 import { stateLines, stuckLines } from "./final-state.js";
@@ -111,7 +111,7 @@ class TextReport {
     const remark = result === "incomplete" ? ` (${reason})` : "";
     this.print(`${bold(`${name}:`)} ${verdictText(result, this.style)}${remark}`);
     if (result === "holds") this.print(`  ${meaningOf(check, this.options)}`);
-    if (result === "not-found") this.print("  No violation was found, but a lossy search may have missed one.");
+    if (result === "not-found") this.print(`  ${NOT_FOUND}`);
     for (const [index, { violation, story, trail }] of counterexamples.entries()) {
       if (counterexamples.length > 1) this.printAll(["", bold(`Violation ${index + 1} of ${counterexamples.length}`)]);
       this.printViolation(violation);

@@ -1,5 +1,6 @@
 // The trail file. docs/trails.md describes it.
 import type { CheckOptions } from "./checks.js";
+import { type Fields, isCount, isList, isObject, isText, parseJson } from "./json-shape.js";
 import { UsageError } from "./load.js";
 
 const FORMAT = "tspin trail";
@@ -39,13 +40,6 @@ export function formatTrail({ steps, ...header }: Trail): string {
   return `${head},"steps":[\n${steps.map((step) => JSON.stringify(step)).join(",\n")}\n]}\n`;
 }
 
-type Fields = Readonly<Record<string, unknown>>;
-
-const isObject = (value: unknown): value is Fields => typeof value === "object" && value !== null;
-const isText = (value: unknown): boolean => typeof value === "string";
-const isCount = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 0;
-const isList = (value: unknown, test: (item: unknown) => boolean): value is unknown[] =>
-  Array.isArray(value) && value.every(test);
 const isStep = (value: unknown): boolean =>
   value === "spin" || (isList(value, isCount) && (value.length === 2 || value.length === 4));
 
@@ -54,14 +48,6 @@ function hasValidOptions({ defines = [], includePaths = [], formula = "", claimF
   const validFlags = Object.values(flags).every((flag) => typeof flag === "boolean");
   const validInput = isList(input, (value) => value === -1 || (isCount(value) && Number(value) <= 0xff));
   return isList(defines, isText) && validInput && isList(includePaths, isText) && isText(formula) && validClaim && validFlags;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Throws a `UsageError` that says why the text is not a trail. */

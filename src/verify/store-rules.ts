@@ -7,7 +7,7 @@ import type { StoreChoice } from "./compiled-search.js";
 
 export const STORE_KINDS: readonly StoreKind[] = ["exact", "compact", "bitstate"];
 const MAX_HASHES = 16;
-const MAX_SWARM_TASKS = 1_000_000;
+export const MAX_SWARM_TASKS = 1_000_000;
 
 export interface StoreRequest extends StoreChoice {
   /** How many tasks the swarm has, for its report. */

@@ -1,4 +1,4 @@
-// The commands in the pages on the command line. In a transcript, `...` stands for lines that are left out.
+// The commands in the pages on the command line. In a transcript, `...` stands for what is left out, up to the end of a line or beyond.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { argumentsOf, MODELS } from "../models/support.js";
@@ -6,8 +6,12 @@ import { Scratch } from "./tspin.js";
 
 const PAGES = ["docs/command-line.md", "docs/coming-from-spin.md"];
 
-test.each(PAGES)("the transcripts in %s are true", (page) => {
-  const folder = new Scratch(MODELS);
+const LARGE_MODELS = Object.fromEntries(
+  ["go-back-n.pml", "replicas.pml"].map((name) => [name, readFileSync(`bench/models/${name}`, "utf8")]),
+);
+
+test.each([...PAGES, "docs/large-models.md"])("the transcripts in %s are true", (page) => {
+  const folder = new Scratch({ ...MODELS, ...LARGE_MODELS });
   for (const [, command, shown] of readFileSync(page, "utf8").matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)) {
     const { stdout } = folder.tspin(argumentsOf(command));
     for (const part of shown.split("...\n")) expect(stdout, command).toContain(part);

@@ -1,8 +1,9 @@
 // The examples in docs/library.md, against the package as a user would have it installed.
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
+import { copyFileSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, inject, test } from "vitest";
+import { verify } from "../../src/index.js";
 import { Scratch } from "./tspin.js";
 
 const EXAMPLES = [...readFileSync("docs/library.md", "utf8").matchAll(/```ts\n(.*?)```\n\n```text\n(.*?)```/gs)].map(
@@ -18,6 +19,7 @@ const node = (...args: string[]) => spawnSync(process.execPath, args, { cwd: pro
 beforeAll(() => {
   const installed = join(project.path, "node_modules/tspin");
   execFileSync(process.execPath, ["scripts/build-library.js", join(installed, "dist")]);
+  copyFileSync(join(inject("buildFolder"), "dist/worker.cjs"), join(installed, "dist/worker.cjs"));
   symlinkSync(resolve("node_modules"), join(installed, "node_modules"), "junction");
   const flags = ["--strict", "--module", "nodenext", "--target", "es2023"];
   const compiled = node(resolve("node_modules/typescript/bin/tsc"), ...flags, ...EXAMPLES.map(({ name }) => `${name}.mts`));
@@ -26,4 +28,21 @@ beforeAll(() => {
 
 test.each(EXAMPLES)("$name prints what the page says", ({ name, output }) => {
   expect(node(`${name}.mjs`)).toMatchObject({ stdout: output, stderr: "", status: 0 });
+});
+
+const CUBE = { path: "cube.pml", text: "byte a, b, c; init { do :: a++ :: b++ :: c = (c + 1) % 16 od }" };
+
+test("the package starts its own workers", () => {
+  project.write(
+    "threads.mjs",
+    `import { verify } from "tspin";
+    process.on("worker", (worker) => worker.on("online", () => console.log("online")).on("error", console.log));
+    const { checks } = await verify(${JSON.stringify(CUBE)}, { threads: 2 });
+    console.log(checks[0].statistics.states);`,
+  );
+  expect(node("threads.mjs")).toMatchObject({ stdout: `online\n${2 ** 20}\n`, stderr: "", status: 0 });
+});
+
+test("where no worker can start, the calling thread does the work", async () => {
+  expect((await verify(CUBE, { threads: 3 })).checks).toMatchObject([{ result: "holds", statistics: { states: 2 ** 20 } }]);
 });

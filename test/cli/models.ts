@@ -15,6 +15,9 @@ ltl done { <> finished }`;
 
 export const ENDLESS = "int a, b, c; active proctype P() { do :: a++ :: b++ :: c++ od }";
 
+/** 65,536 states. */
+export const GRID = "byte a, b; active proctype P() { do :: a = (a + 1) % 256 :: b = (b + 1) % 256 od }";
+
 export const THREE_ERRORS = `active proctype P() {
   if
   :: assert(1 == 2)

@@ -1,0 +1,85 @@
+// Reads back the JSON reports of a swarm's tasks. They come from files, so nothing in them is taken on trust.
+
+import { type Fields, isCount, isList, isObject, isText, parseJson } from "../run/json-shape.js";
+import { UsageError } from "../run/load.js";
+import { parseTrail, type Trail } from "../run/trail.js";
+import type { Estimate } from "../store/tables/table.js";
+import { LEAST_HASH_FACTOR, type SwarmTask, type Verdict } from "./results.js";
+import { MAX_SWARM_TASKS } from "./store-rules.js";
+
+export interface TaskCheck {
+  readonly name: string;
+  readonly result: Exclude<Verdict, "holds">;
+  readonly states: number;
+  readonly transitions: number;
+  readonly reason?: string;
+  readonly estimate?: Estimate;
+  /** As in the JSON, with its place. */
+  readonly violation?: { readonly kind: string; readonly message: string };
+  readonly trail?: Trail;
+}
+
+export interface TaskReport extends SwarmTask {
+  /** For messages. */
+  readonly file: string;
+  readonly model: string;
+  readonly checks: readonly TaskCheck[];
+}
+
+function ensure(condition: unknown): asserts condition {
+  if (!condition) throw new UsageError("the report is damaged");
+}
+
+function isEstimate(value: unknown): value is Estimate {
+  const fields = ["coverage", "hashFactor", "tableBits", "hashes"];
+  return isObject(value) && fields.every((field) => typeof value[field] === "number" && value[field] >= 0);
+}
+
+function readCheck(check: Fields, fingerprint: unknown): TaskCheck {
+  const { name, result, states = 0, transitions = 0, reason, estimate, violation, trailText } = check;
+  ensure(isText(name) && isCount(states) && isCount(transitions) && (estimate === undefined || isEstimate(estimate)));
+  const common = { name, states, transitions, estimate };
+  if (result === "violated") {
+    ensure(isObject(violation) && isText(violation.kind) && isText(violation.message) && isText(trailText));
+    const trail = parseTrail(trailText);
+    ensure(trail.fingerprint === fingerprint && trail.check === name);
+    return { ...common, result, trail, violation: { ...violation, kind: violation.kind, message: violation.message } };
+  }
+  ensure(violation === undefined && trailText === undefined);
+  if (result === "incomplete") {
+    ensure(isText(reason));
+    return { ...common, result, reason };
+  }
+  ensure(result === "not-found" && reason === undefined && (estimate?.hashFactor ?? 0) >= LEAST_HASH_FACTOR);
+  return { ...common, result };
+}
+
+function readReport(report: unknown, file: string): TaskReport {
+  if (!isObject(report)) throw new UsageError("this is not a JSON report, or it is damaged");
+  const { model, swarm, checks } = report;
+  if (!isObject(swarm)) throw new UsageError("this is not the report of a swarm's task; make those with -a --swarm I/N --json");
+  const { task, tasks, fingerprint, options } = swarm;
+  ensure(isCount(task) && isCount(tasks) && task >= 1 && task <= tasks && tasks <= MAX_SWARM_TASKS);
+  ensure(isText(model) && isText(fingerprint) && isObject(options) && isList(checks, isObject) && checks.length > 0);
+  return {
+    file,
+    model,
+    task,
+    tasks,
+    fingerprint,
+    options,
+    checks: checks.map((check) => readCheck(check as Fields, fingerprint)),
+  };
+}
+
+/** A file holds one report, or several with a line each. Throws a `UsageError` that names it. */
+export function parseTaskReports(text: string, file: string): TaskReport[] {
+  if (text.trim() === "") throw new UsageError(`${file} is empty, so its task failed or has not finished`);
+  const whole = parseJson(text);
+  const reports = whole === undefined ? text.trim().split(/\n\s*/).map(parseJson) : [whole];
+  try {
+    return reports.map((report) => readReport(report, file));
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`${file}: ${error.message}`) : error;
+  }
+}

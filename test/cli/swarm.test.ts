@@ -1,0 +1,106 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { FAILING, GRID, SAFE, STARVING } from "./models.js";
+import { Scratch, TSPIN } from "./tspin.js";
+
+const REPLICAS = readFileSync("bench/models/replicas.pml", "utf8");
+const SMALL_TABLE = "--table-size 128K --memory 64M";
+const HAS_PARALLEL = /GNU parallel/.test(spawnSync("parallel", ["--version"], { encoding: "utf8" }).stdout ?? "");
+
+/** In a folder of its own. */
+function task(index: string, model: string, flags = ""): string {
+  return new Scratch({ m: model }).tspin(`-a --json --swarm ${index} m ${flags}`.trim().split(" ")).stdout;
+}
+
+function merge(reports: readonly string[], ...flags: string[]) {
+  const files = Object.fromEntries(reports.map((report, index) => [`${index + 1}.json`, report]));
+  const folder = new Scratch(files);
+  return { folder, ...folder.tspin(["--merge", ...flags, ...Object.keys(files)]) };
+}
+
+test("a swarm finds an error that one bitstate search with the same memory misses", () => {
+  const single = new Scratch({ m: REPLICAS }).tspin(`-a --store bitstate ${SMALL_TABLE} m`.split(" "));
+  expect([single.status, single.stdout]).toEqual([3, expect.stringContaining("under 100 bits per state")]);
+
+  const reports = [1, 2, 3, 4].map((index) => task(`${index}/4`, REPLICAS, SMALL_TABLE));
+  const { folder, status, stdout } = merge(reports, "--json");
+  expect([status, JSON.parse(stdout).checks]).toMatchObject([1, [{ result: "violated", trail: "m.trail" }]]);
+  const trails = reports.flatMap((report) => JSON.parse(report).checks[0].trailText ?? []);
+  expect(folder.read("m.trail").length).toBe(Math.min(...trails.map((trail) => trail.length)));
+  folder.write("m", REPLICAS);
+  expect(folder.tspin(["-t", "m"]).status).toBe(1);
+});
+
+test.skipIf(!HAS_PARALLEL)("the manual's recipe for GNU parallel works", () => {
+  const [, recipe] = /```sh\n(parallel .*?)```/s.exec(readFileSync("docs/large-models.md", "utf8")) ?? [];
+  const folder = new Scratch({
+    "replicas.pml": REPLICAS,
+    "bin/tspin": `#!/bin/sh\nexec "${process.execPath}" "${TSPIN}" "$@"\n`,
+  });
+  chmodSync(join(folder.path, "bin/tspin"), 0o755);
+  const env = { ...process.env, HOME: folder.path, PATH: join(folder.path, "bin") + delimiter + process.env.PATH };
+  const { status, stdout } = spawnSync("sh", ["-c", recipe], { cwd: folder.path, env, encoding: "utf8" });
+  expect([status, stdout]).toEqual([1, expect.stringContaining("Merged 8 of 8 tasks.")]);
+  expect(folder.tspin(["-t", "replicas.pml"]).status).toBe(1);
+});
+
+test("a task depends only on the model and its index", () => {
+  const run = (index: string, flags = ""): unknown[] => {
+    const [{ seconds: _, ...check }] = JSON.parse(task(index, GRID, `--table-size 8K ${flags}`)).checks;
+    return check;
+  };
+  expect(run("3/4")).toEqual(run("3/4", "--threads 3"));
+  expect(run("3/4")).not.toEqual(run("4/4"));
+});
+
+test("tasks in one folder leave each other's trails alone", () => {
+  const folder = new Scratch({ m: FAILING });
+  for (const flags of ["-a", "-a --swarm 11/11", "-run -e --swarm 1/11", "-a -A --swarm 2/11"])
+    folder.tspin([...flags.split(" "), "m"]);
+  expect(folder.files()).toEqual(["m", "m.task1.trail", "m.task11.trail", "m.trail"]);
+});
+
+describe("--merge", () => {
+  const [first, second] = [task("1/2", SAFE), task("2/2", SAFE)];
+  const failing = task("1/2", FAILING);
+
+  test("passes only if every task has reported", () => {
+    expect(merge([second, first])).toMatchObject({ status: 0, stdout: expect.stringContaining("safety: not-found") });
+    expect(merge([first + JSON.stringify(JSON.parse(second))]).status).toBe(0);
+    expect(merge([JSON.stringify(JSON.parse(first), null, 2), second]).status).toBe(0);
+    expect(merge([first])).toMatchObject({ status: 3, stdout: expect.stringContaining("Missing: 2.") });
+    expect(merge([failing]).status).toBe(1);
+  });
+
+  test("never passes on incomplete tasks alone", () => {
+    const { status, stdout } = merge(["1/2", "2/2"].map((index) => task(index, GRID, "--table-size 8K")));
+    expect([status, stdout]).toEqual([3, expect.stringContaining("incomplete (every task is incomplete)")]);
+  });
+
+  test("gives each check its verdict, and a cycle replays", () => {
+    const { folder, stdout } = merge([task("1/2", STARVING), task("2/2", STARVING)], "--json");
+    expect(JSON.parse(stdout).checks).toMatchObject([{ result: "not-found" }, { result: "not-found" }, { result: "violated" }]);
+    folder.write("m", STARVING);
+    expect(folder.tspin(["-t", "m"]).stdout).toContain("done: violated");
+  });
+
+  test.each<[string, () => string[]]>([
+    ["needs the JSON reports", () => []],
+    ["are of different models", () => [failing, second]],
+    ["different options (ignoreAssertions)", () => [first, task("2/2", SAFE, "-A")]],
+    ["different options (hashes)", () => [first, task("2/2", SAFE, "--hashes 2")]],
+    ["have different checks", () => [first, task("2/2", SAFE, "-l")]],
+    ["with 2 and 3 tasks", () => [first, task("2/3", SAFE)]],
+    ["both report task 1", () => [first, first]],
+    ["2.json is empty", () => [first, ""]],
+    ["2.json: this is not a JSON report", () => [first, second.slice(0, -20)]],
+    ["not the report of a swarm's task", () => [new Scratch({ m: SAFE }).tspin(["-a", "--json", "m"]).stdout]],
+    ["2.json: the report is damaged", () => [first, second.replace("not-found", "holds")]],
+    ["1.json: the report is damaged", () => [failing.replace('"violated"', '"not-found"')]],
+    ["the trail is damaged", () => [failing.replace("steps", "stops")]],
+  ])("refuses: %s", (message, reports) => {
+    expect(merge(reports())).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+  });
+});
