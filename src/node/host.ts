@@ -7,11 +7,10 @@ const WORKER_LIMITS = { maxYoungGenerationSizeMb: 2 };
 
 /**
  * For a process that only verifies. Reading and compiling a model runs much code briefly: V8 would spend a core on
- * inlining it, just when a worker needs that core, and would keep a large young heap for the rest of the search.
+ * inlining it, just when a worker needs that core.
  */
 export function tuneRuntimeForSearch(): void {
   setFlagsFromString("--no-turbo-inlining");
-  setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 /** `script` is the bundle of worker.ts. */

@@ -30,6 +30,7 @@ export async function runCheck(
     maxStates = 1e9,
     supervision = {},
     threads = 1,
+    host = threads > 1 ? hostForTests() : {},
     memoryBytes = 2 ** 28,
     ...options
   } = {},
@@ -37,7 +38,7 @@ export async function runCheck(
   const { model } = loadModel({ path: "model.pml", text });
   const { stepper, checks } = compileChecks(model, [check], options);
   const pause = async ({ states }) => (states > maxStates ? "too many states" : undefined);
-  const resources = new Resources(threads > 1 ? hostForTests() : {}, memoryBytes, threads);
+  const resources = new Resources(host, memoryBytes, threads);
   const exploring = explore(stepper, checks[0], { resources, pause, tuning, ...supervision });
   const { statistics, counterexamples, stopped, estimate } = await exploring.finally(() => resources.release());
   const violations = counterexamples.map((run) => replayRun(stepper, checks[0], run).violation);

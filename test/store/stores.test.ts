@@ -1,8 +1,9 @@
 // Threads and lossy stores must give the answers of one thread with an exact store.
 import { describe, expect, test } from "vitest";
 import { DEFAULT_TUNING } from "../../src/engine/tuning.js";
+import { nodeHost } from "../../src/node/host.js";
 import { randomModel } from "../engine/random-model.js";
-import { COUNTING, ENGINES, runCheck } from "../engine/run-check.js";
+import { COUNTING, ENGINES, hostForTests, runCheck } from "../engine/run-check.js";
 
 /** Workers start at once, and without scouting the layout changes under them. */
 const EAGER = { ...ENGINES.refitting, statesPerWorker: 1, compressionWords: 1000 };
@@ -113,6 +114,24 @@ describe.each([1, 4])("wide states on %i threads", (threads) => {
     expect((await runCheck(rows("ltl f { [] <> (rows[0].cell[0] < 19) }"), { ...options, check: "f" })).kind).toBe("property");
     expect((await runCheck(rows("ltl f { <> [] (rows[0].cell[0] == 19) }"), { ...options, check: "f" })).result).toBe("holds");
   });
+});
+
+test("a worker that never starts leaves the work to the main thread", async () => {
+  const host = nodeHost(new URL("no-such-worker.cjs", import.meta.url));
+  expect(await runCheck(counters(5, 12), { threads: 2, host, tuning: EAGER })).toMatchObject({
+    result: "holds",
+    states: 12 ** 5,
+  });
+});
+
+test("a worker that fails in a job makes the search incomplete", async () => {
+  const real = hostForTests();
+  const startWorker = (onDeath) => {
+    const worker = real.startWorker(onDeath);
+    return { ...worker, post: (briefing) => worker.post({ ...briefing, memory: undefined }) };
+  };
+  const found = await runCheck(counters(7, 16), { threads: 2, host: { startWorker }, tuning: EAGER, maxStates: 2e7 });
+  expect(found).toMatchObject({ result: "incomplete", stopped: "a worker thread failed" });
 });
 
 test("a small model starts no worker", async () => {
