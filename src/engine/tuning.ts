@@ -17,5 +17,5 @@ export const DEFAULT_TUNING: Tuning = {
   scoutingWork: 8000,
   specialisedTransitions: 4000,
   statesPerWorker: 40_000,
-  compressionWords: 2 ** 26,
+  compressionWords: 2 ** 28,
 };
