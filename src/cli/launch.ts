@@ -6,7 +6,7 @@ import { Script } from "node:vm";
 
 type Main = (args: readonly string[]) => Promise<number>;
 
-function load(folder: string): { readonly main: Main; readonly saveCache: () => void } {
+function load(folder: string): { readonly main: Main; readonly cached: boolean; readonly saveCache: () => void } {
   const filename = join(folder, "cli.cjs");
   const cache = join(folder, "cli.cache");
   // V8 rejects a cache from another version of itself, and then compiles as usual.
@@ -17,16 +17,27 @@ function load(folder: string): { readonly main: Main; readonly saveCache: () => 
   });
   const module = { exports: {} as { main: Main } };
   script.runInThisContext()(module, createRequire(filename), filename);
-  return { main: module.exports.main, saveCache: () => writeFileSync(cache, script.createCachedData()) };
+  return {
+    main: module.exports.main,
+    cached: script.cachedDataRejected === false,
+    saveCache: () => writeFileSync(cache, script.createCachedData()),
+  };
 }
 
 export async function launch(folder: string, args: readonly string[]): Promise<void> {
   process.exitCode = await load(folder).main(args);
 }
 
+export function usesCache(folder: string): boolean {
+  return load(folder).cached;
+}
+
 /** The cache holds the functions that these command lines used. */
 export async function makeCache(folder: string, commands: readonly (readonly string[])[]): Promise<void> {
-  const { setFlagsFromString } = await import("node:v8");
+  const { default: v8 } = await import("node:v8");
+  const { setFlagsFromString } = v8;
+  // The commands must not change V8's flags, or every later start would reject the cache.
+  v8.setFlagsFromString = () => {};
   // V8 would drop the code of functions that have not run lately, and start-up consists of those.
   setFlagsFromString("--no-flush-bytecode");
   const { main, saveCache } = load(folder);
