@@ -1,9 +1,12 @@
 // The pieces that all text for people is made of.
 import picocolors from "picocolors";
-import type { Assignment, ProcessName } from "../run/describe.js";
+import type { Assignment } from "../run/describe.js";
 import { clipped } from "../run/statement-text.js";
+import { grouped, processLabel } from "../run/wording.js";
 import { positionOf, type Span } from "../syntax/source.js";
 import { plainLine } from "./escape.js";
+
+export { counted, formatBytes, grouped, processLabel } from "../run/wording.js";
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -23,20 +26,6 @@ export function styleFor(coloured: boolean, width = DEFAULT_WIDTH): Style {
   return { colours: picocolors.createColors(coloured), width: Math.max(width, NARROWEST) };
 }
 
-/** With commas. `Intl` would cost more to load than a small search takes. */
-export function grouped(count: number): string {
-  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function formatBytes(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return power === 0 ? counted(bytes, "byte") : `${(bytes / 1024 ** power).toFixed(1)} ${"KMG"[power - 1]}iB`;
-}
-
 /** Joins items with commas, and starts a new line where the next would not fit. */
 export function wrapped(items: readonly string[], width: number): string[] {
   const lines: string[] = [];
@@ -51,11 +40,6 @@ export function wrapped(items: readonly string[], width: number): string[] {
 /** The first few items, and then how many more there are. */
 export function atMost(items: readonly string[], limit: number, lead = "and "): readonly string[] {
   return items.length <= limit + 1 ? items : [...items.slice(0, limit), `${lead}${grouped(items.length - limit)} more`];
-}
-
-/** As a remote reference names it: `user[2]`. */
-export function processLabel({ pid, proctype }: ProcessName): string {
-  return `${proctype}[${pid}]`;
 }
 
 export function assignmentText({ name, value, owner }: Assignment): string {

@@ -1,6 +1,7 @@
 // Which choices of store make sense.
-import { formatBytes } from "../report/style.js";
+
 import { UsageError } from "../run/load.js";
+import { formatBytes } from "../run/wording.js";
 import { MAX_MEMORY_BYTES } from "../store/space.js";
 import type { StoreKind } from "../store/tables/table.js";
 import type { StoreChoice } from "./compiled-search.js";

@@ -3,9 +3,9 @@ import { channelsIn, type ProcessView, processesIn, valuesIn } from "../engine/i
 import type { Layout } from "../engine/layout/layout.js";
 import type { State } from "../engine/stepper.js";
 import type { Variable } from "../model/model.js";
-import { processLabel } from "../report/style.js";
 import { nameOf, variableName } from "../run/describe.js";
 import { channelName } from "../run/values.js";
+import { processLabel } from "../run/wording.js";
 
 const MOST_LISTED = 5;
 /** Wide states get a smaller sample, as the user is waiting for the search to stop. */

@@ -1,0 +1,21 @@
+// How numbers and processes are written, in reports and in messages alike.
+import type { ProcessName } from "./describe.js";
+
+/** With commas. `Intl` would cost more to load than a small search takes. */
+export function grouped(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return power === 0 ? counted(bytes, "byte") : `${(bytes / 1024 ** power).toFixed(1)} ${"KMG"[power - 1]}iB`;
+}
+
+/** As a remote reference names it: `user[2]`. */
+export function processLabel({ pid, proctype }: ProcessName): string {
+  return `${proctype}[${pid}]`;
+}
