@@ -11,8 +11,8 @@ import { type RunOptions, Simulation, type StopReason, setUp } from "../run/simu
 import { stdinOf } from "../run/stdin.js";
 import type { Trail } from "../run/trail.js";
 import { Narrator } from "../run/values.js";
+import { warningsOf } from "../run/warnings.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import { warningsOf } from "../verify/results.js";
 import { type DisplayOptions, showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { trailName } from "./files.js";

@@ -2,7 +2,6 @@
 import type { Fault } from "../engine/stepper.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import { warningsOf } from "../verify/results.js";
 import { Describer, type Snapshot, type Step } from "./describe.js";
 import { UsageError } from "./load.js";
 import { UNSEEN, type Watcher } from "./random-walk.js";
@@ -10,6 +9,7 @@ import { Simulation, type StopReason, setUp } from "./simulation.js";
 import type { Reader } from "./stdin.js";
 import type { Trail } from "./trail.js";
 import { Narrator } from "./values.js";
+import { warningsOf } from "./warnings.js";
 
 /** Who moved, what changed, and what was sent, received and printed. */
 export type SimulationStep = Step;

@@ -6,7 +6,7 @@ import type { EdgeTable } from "./edge-table.js";
 export const Job = { expand: 4, cycles: 5 } as const;
 
 /** What a hand reports about a range of states. */
-export const Report = { fresh: 0, unfinished: 1, trapped: 2, cycle: 3 } as const;
+export const Report = { fresh: 0, unfinished: 1, full: 2, trapped: 3, cycle: 4 } as const;
 export const REPORT_WORDS = 3;
 export const MAX_ITEMS = 2 ** 14;
 export const MAX_REPORTS = 2 ** 20;

@@ -16,7 +16,8 @@ export class Hand {
   readonly writer?: EdgeWriter;
   /** Kept while a job of `Job.cycles` lasts. */
   nested?: NestedSearch;
-  private roots: [from: number, to: number] = [0, 0];
+  /** What is left of its item: states to expand, or roots to search from. */
+  private readonly range: [from: number, to: number] = [0, 0];
   /** Follows what the kernel takes at once, since fetching more is wasted. */
   private batchSize = ITEM_STATES;
   private readonly fair: boolean;
@@ -65,40 +66,53 @@ export class Hand {
     const { signals, ranges } = this.board;
     const job = signals[Signal.job];
     if (job === Job.cycles) return this.seekCycles(states);
-    let item = 0;
-    for (let left = states; left > 0 && item >= 0; ) {
-      item = this.takeItem();
-      if (item < 0) break;
-      if (job === Job.expand) this.expand(ranges[2 * item], ranges[2 * item + 1]);
-      else this.lane.doChore(job, item);
-      left -= job === Job.expand ? ranges[2 * item + 1] - ranges[2 * item] : ITEM_STATES;
+    const { range } = this;
+    let left = states;
+    while (left > 0) {
+      if (range[0] < range[1]) left -= this.expandBatch();
+      else {
+        const item = this.takeItem();
+        if (item < 0) break;
+        if (job === Job.expand) [range[0], range[1]] = [ranges[2 * item], ranges[2 * item + 1]];
+        else {
+          this.lane.doChore(job, item);
+          left -= ITEM_STATES;
+        }
+      }
     }
     this.reportFresh();
-    return item >= 0;
+    return left <= 0;
   }
 
-  private expand(from: number, to: number): void {
-    const { lane, writer } = this;
+  private giveBack(kind: number): number {
+    const { range } = this;
+    this.report(kind, range[0], range[1]);
+    this.halt();
+    range[0] = range[1];
+    return 0;
+  }
+
+  /** Gives how many states it expanded. */
+  private expandBatch(): number {
+    const { lane, writer, range } = this;
+    if (this.halted) return this.giveBack(Report.unfinished);
     const { regions } = lane.setup.store.space;
-    for (let first = from; first < to; ) {
-      const offered = Math.min(to - first, this.batchSize, lane.maxSources);
-      lane.fetch(0, first, offered);
-      const done = lane.generate(offered, first);
-      // A batch that does not fit is simply done again: what it did store will be found.
-      if (done === 0 || lane.insert(0, lane.successors, [first, first + done], writer !== undefined) < lane.successors) {
-        this.report(done === 0 ? Report.trapped : Report.unfinished, first, to);
-        this.halt();
-        return;
-      }
-      lane.countTransitions(lane.successors);
-      for (let index = 0; writer && index < done; index++) {
-        if (regions[first + index] !== Region.outside)
-          writer.record(first + index, regions[first + index], lane.expansion, index);
-      }
-      this.batchSize = done < offered ? done : Math.min(ITEM_STATES, this.batchSize + 8);
-      first += done;
-      if (lane.freshStates >= ITEM_STATES) this.reportFresh();
+    const first = range[0];
+    const offered = Math.min(range[1] - first, this.batchSize, lane.maxSources);
+    lane.fetch(0, first, offered);
+    const done = lane.generate(offered, first);
+    if (done === 0) return this.giveBack(Report.trapped);
+    // A batch that does not fit is simply done again: what it did store will be found.
+    if (lane.insert(0, lane.successors, [first, first + done], writer !== undefined) < lane.successors)
+      return this.giveBack(Report.full);
+    lane.countTransitions(lane.successors);
+    for (let index = 0; writer && index < done; index++) {
+      if (regions[first + index] !== Region.outside) writer.record(first + index, regions[first + index], lane.expansion, index);
     }
+    this.batchSize = done < offered ? done : Math.min(ITEM_STATES, this.batchSize + 8);
+    range[0] += done;
+    if (lane.freshStates >= ITEM_STATES) this.reportFresh();
+    return done;
   }
 
   /** A nested search over the edges recorded so far, which shares with other threads only what it has proved safe. */
@@ -117,7 +131,7 @@ export class Hand {
 
   private seekCycles(states: number): boolean {
     this.nested ??= this.newNestedSearch();
-    const { nested, writer, roots } = this;
+    const { nested, writer, range: roots } = this;
     if (!nested || !writer) return false;
     const top = this.lane.setup.store.space.counters[Counter.top];
     for (let left = states; left > 0; ) {
@@ -145,6 +159,6 @@ export class Hand {
   /** Forgets what belongs to the last job. */
   leaveJob(): void {
     this.nested = undefined;
-    this.roots = [0, 0];
+    this.range.fill(0);
   }
 }

@@ -4,10 +4,14 @@ import type { Counterexample, Explorer, MainExplorer } from "./explorer.js";
 import { lengthOf, shorten } from "./shorten.js";
 
 const SLICE = 16_384;
+const FIRST_SLICE = 1024;
+/** A slice shrinks to about this much in successors, so that wide states cannot make it long. */
+const SLICE_BYTES = 2 ** 23;
 /** The probe's share of the work is this times the square of the frontier's share of the states, within these bounds. */
 const PROBE_SHARE = { scale: 2, min: 0.01, max: 0.5 };
 /** After the probe has found an error, the main search gets this much more work to find the shortest. */
 const CHEAP_STATES = 500_000;
+const CHEAP_BYTES = 2 ** 26;
 const SHORTENING_EFFORT = 20_000;
 
 export interface Finding<Graph> {
@@ -42,7 +46,8 @@ export class Search<Graph extends StateGraph> {
   /** The best counterexample so far. */
   finding?: Finding<Graph>;
   probe?: Party<Graph>;
-  private readonly slice: number;
+  private slice: number;
+  private readonly maxSlice: number;
   private probeFailed = false;
   private finalTotals?: Totals;
 
@@ -50,7 +55,8 @@ export class Search<Graph extends StateGraph> {
     readonly main: Party<Graph, MainExplorer>,
     private readonly options: SearchOptions<Graph>,
   ) {
-    this.slice = options.slice ?? SLICE;
+    this.maxSlice = options.slice ?? SLICE;
+    this.slice = Math.min(this.maxSlice, Math.ceil((FIRST_SLICE * 16) / Math.max(16, main.graph.stateBytes)));
   }
 
   /** Of the main search. Shortening goes over old ground, and is not counted. */
@@ -81,19 +87,27 @@ export class Search<Graph extends StateGraph> {
     if (this.finding) yield* this.shorten(this.finding);
   }
 
+  private advanceMain(): void {
+    const { graph, explorer } = this.main;
+    const before = graph.transitions;
+    explorer.advance(this.slice);
+    const bytes = (graph.transitions - before) * graph.stateBytes;
+    this.slice = Math.min(this.maxSlice, Math.ceil(this.slice * Math.min(2, SLICE_BYTES / (1 + bytes))));
+  }
+
   private *runMain(): Generator<void> {
     const { graph, explorer } = this.main;
-    const { slice } = this;
     try {
-      for (explorer.advance(slice); !explorer.finished && !this.finding; explorer.advance(slice)) {
+      for (this.advanceMain(); !explorer.finished && !this.finding; this.advanceMain()) {
         yield;
         const { scale, min, max } = PROBE_SHARE;
-        this.advanceProbe(slice * Math.min(max, Math.max(min, scale * Math.max(0, explorer.frontier) ** 2)));
+        this.advanceProbe(this.slice * Math.min(max, Math.max(min, scale * Math.max(0, explorer.frontier) ** 2)));
       }
-      const limit = this.options.shortest ? Number.POSITIVE_INFINITY : graph.stored + Math.max(CHEAP_STATES, graph.stored / 4);
-      for (let left = limit; left > 0 && graph.stored < limit && !explorer.finished; left -= slice) {
+      const cheap = Math.max(Math.min(CHEAP_STATES, CHEAP_BYTES / graph.stateBytes), graph.stored / 4);
+      const limit = this.options.shortest ? Number.POSITIVE_INFINITY : graph.stored + cheap;
+      for (let left = limit; left > 0 && graph.stored < limit && !explorer.finished; left -= this.slice) {
         yield;
-        explorer.advance(slice);
+        this.advanceMain();
       }
     } finally {
       explorer.stop?.();
@@ -117,7 +131,11 @@ export class Search<Graph extends StateGraph> {
   }
 
   private *shorten({ graph, counterexample: first }: Finding<Graph>): Generator<void> {
-    for (const counterexample of shorten(graph, first, Math.min(SHORTENING_EFFORT, 4 * this.slice))) {
+    for (const counterexample of shorten(
+      graph,
+      first,
+      Math.min(SHORTENING_EFFORT, 4 * this.maxSlice, CHEAP_BYTES / 16 / graph.stateBytes),
+    )) {
       this.finding = { graph, counterexample };
       yield;
     }

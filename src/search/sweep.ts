@@ -127,7 +127,7 @@ export class Sweep implements MainExplorer {
   private *expandSome(): Generator<void> {
     const { crew, graph, level } = this;
     const { ranges } = crew.board;
-    graph.catchUp();
+    if (graph.isBehind) yield* graph.catchUp();
     const items = Math.min(MAX_ITEMS, level.length / 2);
     let states = 0;
     for (let item = 0; item < items; item++) {
@@ -146,7 +146,7 @@ export class Sweep implements MainExplorer {
       if (kind === Report.fresh) this.queue(from, to);
       else this.putBack(kind === Report.trapped ? from + 1 : from, to);
       if (kind === Report.trapped) trapped.push(from);
-      full ||= kind === Report.unfinished;
+      full ||= kind === Report.full;
     });
     for (const state of trapped.sort((a, b) => a - b)) if (!this.found) yield* this.expandByStepper(state);
     if (!full || this.found) return;

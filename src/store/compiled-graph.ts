@@ -119,16 +119,27 @@ export class CompiledGraph extends ModelGraph {
     return convert;
   }
 
+  /** Whether there is a newer kernel, or the records are due to be compressed. */
+  get isBehind(): boolean {
+    return (this.specialiser.kernel ?? this.kernel) !== this.kernel || this.storage.mayCompress;
+  }
+
   /** What another graph of this check has met, this one will meet too, and converting only gets dearer. No other lane may be at work. */
-  catchUp(): void {
-    const { kernel } = this.specialiser;
-    if (kernel && kernel !== this.kernel) {
-      if (this.store.lossy) throw new LayoutChanged();
-      this.prepare(this.memory);
-      this.storage.reshape(kernel, this.converter(this.kernel.layout, kernel.layout));
-      this.kernel = kernel;
+  *catchUp(): Generator<void> {
+    while (this.isBehind) {
+      const { kernel = this.kernel } = this.specialiser;
+      if (kernel === this.kernel) yield* this.storage.compress();
+      else if (this.store.lossy) throw new LayoutChanged();
+      else {
+        this.prepare(this.memory);
+        yield* this.storage.reshape(kernel, this.converter(this.kernel.layout, kernel.layout));
+        this.kernel = kernel;
+      }
     }
-    this.storage.compressIfDue();
+  }
+
+  private catchUpAtOnce(): void {
+    if (this.isBehind) Array.from(this.catchUp());
   }
 
   private insertAll(count: number, sources: readonly [number, number]): void {
@@ -140,7 +151,7 @@ export class CompiledGraph extends ModelGraph {
   }
 
   expand(states: Int32Array, count: number): Expansion {
-    this.catchUp();
+    this.catchUpAtOnce();
     if (this.isUnfinished(states[0])) return this.expandByStepper(states[0]);
     const { lane } = this;
     const offered = Math.min(count, lane.maxSources);
@@ -182,7 +193,7 @@ export class CompiledGraph extends ModelGraph {
 
   /** Stores the states of another graph of the same check, and gives their numbers here. They get no parents. */
   import(other: ModelGraph, states: readonly number[]): number[] {
-    this.catchUp();
+    this.catchUpAtOnce();
     return states.map((number) => {
       const state = other.stateOf(number);
       state[Header.region] = this.rules.cycles ? other.regionOf(number) : 0;
@@ -193,7 +204,7 @@ export class CompiledGraph extends ModelGraph {
   protected add(outcomes: readonly Outcome[], parent: number, round: Round): Int32Array {
     if (round.failure) return new Int32Array(0);
     this.specialiser.kernelFor(outcomes.map(({ state }) => state));
-    this.catchUp();
+    this.catchUpAtOnce();
     // A round that was merely large is the kernel's work next time.
     const { counters } = this.store.space;
     if (round.finished && !round.loops)

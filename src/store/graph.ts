@@ -23,6 +23,8 @@ export interface StateGraph {
   readonly stored: number;
   /** The edges found so far, counted again for a state that is expanded again. */
   readonly transitions: number;
+  /** What one state takes, packed. */
+  readonly stateBytes: number;
   /** Whether its edges have labels. */
   readonly fair: boolean;
   /** May throw `LimitReached`. */

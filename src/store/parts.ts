@@ -7,6 +7,7 @@ const MIN_STATE_WORDS = 7;
 /** With fewer, one part tends to hold all that varies. */
 const MIN_PARTS = 4;
 const PART_WORDS = 16;
+const JUDGED_WORDS = 2 ** 24;
 /** What a part costs besides its words: its share of the table. */
 const PART_OVERHEAD_WORDS = 2;
 /** Looking up the parts takes time, so a smaller saving is not worth it. */
@@ -32,11 +33,13 @@ export function mayPay(stateWords: number): boolean {
   return stateWords >= MIN_STATE_WORDS;
 }
 
-/** Judges by the distinct parts of the records in these ranges, which it estimates by linear counting. */
-export function pays(records: Inlet, ranges: readonly (readonly [number, number])[]): boolean {
+/** Judges by the distinct parts of the newest records in these ranges, which it estimates by linear counting. */
+export function pays(records: Inlet, stored: readonly (readonly [number, number])[]): boolean {
   const { words } = records;
   const stateWords = records.setup.recordWords;
   const { partWords, offsets } = cutOf(stateWords);
+  const oldest = (stored.at(-1)?.[1] ?? 0) - Math.ceil(JUDGED_WORDS / stateWords);
+  const ranges = stored.filter(([, to]) => to > oldest).map(([from, to]) => [Math.max(from, oldest), to]);
   const states = ranges.reduce((sum, [from, to]) => sum + to - from, 0);
   const bits = Math.min(30, Math.ceil(Math.log2(2 * states * offsets.length)));
   const seen = new Uint8Array(2 ** bits);

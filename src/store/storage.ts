@@ -1,5 +1,5 @@
 import { buffersOf, type Kernel } from "../engine/kernel.js";
-import { LimitReached } from "../engine/limit.js";
+
 import type { System } from "../engine/system.js";
 import type { Labels } from "./labels.js";
 import { FOR_PARTS, Lane, type LaneSetup } from "./lane.js";
@@ -11,6 +11,8 @@ import { copyWords } from "./words.js";
 
 /** If compression does not pay, it is considered again when the records take this many times as much. */
 const RECONSIDER_GROWTH = 4;
+const PIECES_PER_YIELD = 256;
+const CHORES_PER_YIELD = 32;
 
 export interface StorageOptions extends StoreOptions {
   /** Another salt makes a lossy table lose other states. */
@@ -29,7 +31,7 @@ export class Storage {
   private parts?: StateStore;
   private partsTurn = 0;
   private compressionDue: number;
-  /** After running out of memory halfway through a change of form. */
+  /** While the records are half in one form and half in another, which they stay if the search stops then. */
   private spoiled = false;
 
   constructor(
@@ -82,16 +84,19 @@ export class Storage {
   }
 
   /** The pages of the uncompressed records cannot be given back, so this must not wait until memory runs out. */
-  compressIfDue(): void {
-    const { records, kernel, lane } = this;
-    const words = records.top * records.setup.recordWords;
-    if (words < this.compressionDue || this.parts) return;
-    this.compressionDue = RECONSIDER_GROWTH * words;
-    if (mayPay(kernel.shape.stateWords) && pays(lane.records, this.filled)) this.reshape(kernel, undefined, true);
+  get mayCompress(): boolean {
+    return !this.parts && this.records.top * this.records.setup.recordWords >= this.compressionDue;
   }
 
-  /** Without `convert` the layout must be the same. */
-  reshape(kernel: Kernel, convert: Convert | undefined, compressed: boolean = this.parts !== undefined): void {
+  /** Compresses the records if that pays. */
+  *compress(): Generator<void> {
+    const { records, kernel, lane } = this;
+    this.compressionDue = RECONSIDER_GROWTH * records.top * records.setup.recordWords;
+    if (mayPay(kernel.shape.stateWords) && pays(lane.records, this.filled)) yield* this.reshape(kernel, undefined, true);
+  }
+
+  /** Without `convert` the layout must be the same. It yields often. */
+  *reshape(kernel: Kernel, convert: Convert | undefined, compressed: boolean = this.parts !== undefined): Generator<void> {
     const { records, options, lane: before } = this;
     const { stateWords, words } = kernel.shape;
     const { partWords, offsets } = cutOf(stateWords);
@@ -108,27 +113,32 @@ export class Storage {
     this.kernel = kernel;
     this.lane = this.newLane();
     this.lane.fresh.push(...before.fresh);
-    try {
-      this.rewriteRecords(before, convert);
-    } catch (error) {
-      this.spoiled = error instanceof LimitReached;
-      throw error;
+    const { filled } = this;
+    this.spoiled = true;
+    yield* this.rewriteRecords(before, filled, convert);
+    this.spoiled = false;
+    for (const { chore, items } of chores) {
+      for (let item = 0; item < items; item++) {
+        this.lane.doChore(chore, item);
+        if (item % CHORES_PER_YIELD === CHORES_PER_YIELD - 1) yield;
+      }
     }
-    this.doChores(chores);
   }
 
-  private rewriteRecords(before: Lane, convert: Convert | undefined): void {
+  private *rewriteRecords(before: Lane, filled: readonly [number, number][], convert: Convert | undefined): Generator<void> {
     const { lane } = this;
     const { buffers, shape, store } = lane.setup;
     const step = Math.min(before.maxSources, lane.maxPacked);
-    const pieces = this.filled.flatMap(([from, to]) =>
+    const pieces = filled.flatMap(([from, to]) =>
       Array.from({ length: Math.ceil((to - from) / step) }, (_, index) => [
         from + index * step,
         Math.min(step, to - from - index * step),
       ]),
     );
+    let done = 0;
     // Records that widen are moved from the last down, so that none overwrites one that is still to move.
     for (const [first, count] of store.recordWords > before.setup.store.recordWords ? pieces.reverse() : pieces) {
+      if (++done % PIECES_PER_YIELD === 0) yield;
       before.fetch(0, first, count);
       if (convert) convert(buffers.sources, 4 * before.sourceWords, buffers.successors, 4 * shape.words, count);
       for (let index = 0; !convert && index < count; index++) {

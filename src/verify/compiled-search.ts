@@ -53,8 +53,9 @@ function tableOf(
   threads: number,
 ): Table {
   const words = quarters.space().memory.buffer.byteLength / 4;
-  if (store === "bitstate") return bitstateTable(words, tableBits ?? Math.min(DEFAULT_TABLE_BITS, 16 * words), hashes);
-  return store === "compact" ? compactTable(words, threads) : exactTable(words);
+  if (store === "bitstate")
+    return bitstateTable(words, tableBits ?? Math.min(DEFAULT_TABLE_BITS, 4 * Math.min(quarters.bytes, 4 * words)), hashes);
+  return store === "compact" ? compactTable(words, threads, quarters.bytes / 4) : exactTable(words);
 }
 
 export function compiledSearch(ingredients: Ingredients): Search<ModelGraph> {
@@ -78,7 +79,7 @@ export function compiledSearch(ingredients: Ingredients): Search<ModelGraph> {
       table: tableOf(choice, quarters, lanes),
       threads: lanes,
       salt: SALTS_PER_TASK * (choice.swarmTask ?? 0),
-      allowance: () => resources.memoryBytes - othersBytes(),
+      allowance: () => Math.min(quarters.bytes, resources.memoryBytes - othersBytes()),
     });
   const graph = collector.watch(
     graphIn(resources.main, ingredients, threads, () => bytesOf(search?.probe) + (search?.main.explorer.memoryBytes ?? 0)),

@@ -10,6 +10,11 @@ const PROBE_SHARE = 1 / 8;
 /** What the program itself takes, beside the memory that a search is allowed. */
 const OVERHEAD_BYTES = 2 ** 28;
 
+/** A compact table spreads out over its addresses, so with twice the room either it or the records can have all the memory. */
+function addressSpaceFor(bytes: number): number {
+  return bytes <= NARROW_MEMORY_BYTES ? Math.min(2 * bytes, NARROW_MEMORY_BYTES) : 2 * bytes;
+}
+
 /** The memories of one graph, each made when it is first needed. */
 export class Quarters {
   private kernelMemory?: WebAssembly.Memory;
@@ -17,7 +22,7 @@ export class Quarters {
   private edgeTable?: EdgeTable;
 
   constructor(
-    private readonly bytes: number,
+    readonly bytes: number,
     private readonly host: Host,
   ) {}
 
@@ -28,7 +33,7 @@ export class Quarters {
 
   /** The first is for the states, and any others for their parts. */
   space(index = 0): Space {
-    this.spaces[index] ??= newSpace(this.bytes, this.host);
+    this.spaces[index] ??= newSpace(addressSpaceFor(this.bytes), this.host);
     return this.spaces[index];
   }
 
@@ -55,7 +60,7 @@ export class Resources {
     this.memoryBytes = Math.min(memoryBytes, MAX_MEMORY_BYTES);
     this.threads = host.startWorker ? Math.min(threads, MAX_THREADS, Math.ceil(this.memoryBytes / BYTES_PER_THREAD)) : 1;
     this.main = new Quarters(this.memoryBytes, host);
-    this.probe = new Quarters(Math.min(PROBE_SHARE * this.memoryBytes, NARROW_MEMORY_BYTES), host);
+    this.probe = new Quarters(PROBE_SHARE * this.memoryBytes, host);
     this.residentBefore = host.residentBytes?.() ?? 0;
   }
 

@@ -35,6 +35,7 @@ function graphOf(nodes, fair) {
     found,
     labelOf,
     transitions: 0,
+    stateBytes: 4,
     get size() {
       return found.length;
     },

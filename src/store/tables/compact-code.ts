@@ -6,7 +6,6 @@ import {
   bind,
   bindAll,
   choose,
-  discard,
   forRange,
   jump,
   loop,
@@ -18,6 +17,7 @@ import {
 } from "../../engine/wasm/control.js";
 import {
   add,
+  and,
   equal,
   int,
   multiply,
@@ -82,31 +82,39 @@ export class CompactCode extends BatchCode {
     });
   }
 
-  /** Whether the hash was new. */
-  private enter(hash: Long, shared: boolean): Int {
+  /** The first entry from this line on that is empty or holds the hash. */
+  private placeFrom(first: Int, hash: Long): Int {
     return search(0, (found) =>
-      bindAll([this.segmentOf(longs.highHalf(hash)), multiply(this.size, LINE_WORDS)], ([segment, words]) =>
-        mutable(this.lineOf(longs.highHalf(hash)), (line) =>
-          loop((again) =>
-            bind(this.candidates(line.value, hash), (bits) => {
-              const claim = bind(add(line.value, trailingZeros(bits)), (place) =>
-                bind(this.fill(place, hash, shared), (held) =>
-                  // Another thread may just have put another hash there.
-                  steps(
-                    when(longs.isZero(held), () => found(1)),
-                    when(longs.isZero(longs.xor(held, hash)), () => found(0)),
-                    jump(again),
-                  ),
-                ),
-              );
-              const following = add(line.value, LINE_WORDS);
-              return steps(
-                when(bits, () => claim),
-                line.set(select(equal(following, add(segment, words)), segment, following)),
-                jump(again),
-              );
-            }),
+      mutable(first, (line) =>
+        loop((again) =>
+          steps(
+            bind(this.candidates(line.value, hash), (bits) => when(bits, () => found(add(line.value, trailingZeros(bits))))),
+            bindAll([this.segmentOf(longs.highHalf(hash)), add(line.value, LINE_WORDS)], ([segment, following]) =>
+              line.set(select(equal(following, add(segment, multiply(this.size, LINE_WORDS))), segment, following)),
+            ),
+            jump(again),
           ),
+        ),
+      ),
+    );
+  }
+
+  /** Whether the hash was new. Another hash may have taken its place since that was found. */
+  private enter(likely: Int, hash: Long, shared: boolean): Int {
+    return mutable(likely, (place) =>
+      mutable(int(0), (isNew) =>
+        after(
+          loop((again) =>
+            bind(this.fill(place.value, hash, shared), (held) =>
+              steps(
+                isNew.set(longs.isZero(held)),
+                when(not(add(isNew.value, longs.isZero(longs.xor(held, hash)))), () =>
+                  steps(place.set(this.placeFrom(and(place.value, -LINE_WORDS), hash)), jump(again)),
+                ),
+              ),
+            ),
+          ),
+          isNew.value,
         ),
       ),
     );
@@ -129,32 +137,22 @@ export class CompactCode extends BatchCode {
           this.write(slot, Scratch.places, this.lineOf(longs.highHalf(hash))),
         ),
       );
-    const refine = (slot: Int): Effect =>
-      bind(this.read(slot, Scratch.places), (line) =>
-        bind(this.candidates(line, this.savedHash(slot)), (bits) =>
-          this.write(slot, Scratch.places, add(line, select(bits, trailingZeros(bits), 0))),
-        ),
-      );
+    const lineAt = (slot: Int): Int => this.read(slot, Scratch.places);
     return steps(
       this.eachSuccessor(successors, count, save),
-      this.touch(count, (slot) => this.read(slot, Scratch.places)),
-      this.eachSlot(count, refine),
+      // In a table this full, many lookups go on into the next line.
+      this.touching((touch) => this.eachSlot(count, (slot) => steps(touch(lineAt(slot)), touch(add(lineAt(slot), LINE_WORDS))))),
+      this.eachSlot(count, (slot) =>
+        bind(this.savedHash(slot), (hash) => this.write(slot, Scratch.places, this.placeFrom(lineAt(slot), hash))),
+      ),
     );
   }
 
   insert(successors: Int, count: Int, next: Mutable): Effect {
-    const { shared } = this.shape;
     return this.eachSuccessor(successors, count, (successor, slot) =>
-      bind(this.savedHash(slot), (hash) => {
-        const isNew = bind(this.fill(this.read(slot, Scratch.places), hash, shared), (held) =>
-          choose(
-            not(add(longs.isZero(held), longs.isZero(longs.xor(held, hash)))),
-            () => this.enter(hash, shared),
-            () => longs.isZero(held),
-          ),
-        );
-        return this.keepIf(isNew, successor, next);
-      }),
+      bind(this.savedHash(slot), (hash) =>
+        this.keepIf(this.enter(this.read(slot, Scratch.places), hash, this.shape.shared), successor, next),
+      ),
     );
   }
 
@@ -166,7 +164,9 @@ export class CompactCode extends BatchCode {
         zeroBytes(this.at(segment), multiply(this.size, 4 * LINE_WORDS)),
         forRange(0, multiply(oldLines, ENTRIES_PER_LINE), (index) =>
           bind(loadLong(this.at(add(spare, shiftLeft(index, 1)))), (hash) =>
-            when(not(longs.isZero(hash)), () => discard(this.enter(hash, false))),
+            when(not(longs.isZero(hash)), () =>
+              storeLong(this.at(this.placeFrom(this.lineOf(longs.highHalf(hash)), hash)), 0, hash),
+            ),
           ),
         ),
       ),

@@ -9,7 +9,7 @@ import { estimateOf, type Placement, type Table } from "./table.js";
 /** Up to here a table grows fast, as its memory hardly matters and every growth rehashes. */
 const SMALL_WORDS = 2 ** 22;
 const EXACT = { firstEntries: 2 ** 16, maxEntries: 2 ** 31, load: 0.8125, lastLoad: 0.9375 };
-const COMPACT = { firstLines: 32, growth: 1.3, load: 0.9, shareOfMemory: 0.8 };
+const COMPACT = { firstLines: 32, growth: 1.3, load: 0.88, shareOfMemory: 0.75 };
 const ESTIMATE_STEPS = 200;
 
 /** `top` is the number of words in the memory. */
@@ -34,10 +34,10 @@ export function exactTable(top: number): Table {
   };
 }
 
-export function compactTable(top: number, threads: number): Table {
+export function compactTable(top: number, threads: number, maxWords: number): Table {
   // Each thread has a spare segment to rebuild in.
   const segments = SEGMENTS + threads;
-  const maxLines = Math.floor((top * COMPACT.shareOfMemory) / segments / LINE_WORDS);
+  const maxLines = Math.floor(Math.min(maxWords, top * COMPACT.shareOfMemory) / segments / LINE_WORDS);
   const segmentWords = maxLines * LINE_WORDS;
   const placement = (lines: number): Placement => {
     const entries = lines * ENTRIES_PER_LINE;
