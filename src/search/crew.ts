@@ -3,7 +3,7 @@ import { newMemory } from "../engine/wasm/module.js";
 import type { CompiledGraph } from "../store/compiled-graph.js";
 import type { Host, WorkerHandle } from "../store/host.js";
 import type { LaneSetup } from "../store/lane.js";
-import { type Board, type Briefing, newBoard, REPORT_WORDS, Signal, Trouble } from "./board.js";
+import { BLOCK_WORDS, type Board, type Briefing, newBoard, REPORT_WORDS, Signal, Trouble } from "./board.js";
 import type { EdgeTable } from "./edge-table.js";
 
 const WAIT_MILLISECONDS = 20;
@@ -57,17 +57,22 @@ export class Crew {
     }
   }
 
-  /** Starts a job. Only if it is `shared` do workers wake, and they must have been mustered for it. */
-  open(job: number, items: number, shared: boolean): void {
-    const { signals } = this.board;
+  /** Starts a job. It wakes this many workers, which must have been mustered. */
+  open(job: number, items: number, workers: number): void {
+    const { signals, blocks } = this.board;
+    const count = Math.min(workers + 1, items);
     signals[Signal.job] = job;
-    signals[Signal.items] = items;
-    signals[Signal.cursor] = signals[Signal.reports] = signals[Signal.halt] = signals[Signal.trouble] = 0;
-    this.isOpen = shared;
-    if (!shared) return;
+    signals[Signal.blocks] = count;
+    for (let block = 0; block < count; block++) {
+      blocks[BLOCK_WORDS * block] = Math.floor((items * block) / count);
+      blocks[BLOCK_WORDS * block + 1] = Math.floor((items * (block + 1)) / count);
+    }
+    signals[Signal.reports] = signals[Signal.halt] = signals[Signal.trouble] = 0;
+    this.isOpen = workers > 0;
+    if (!this.isOpen) return;
     Atomics.store(signals, Signal.open, 1);
     Atomics.add(signals, Signal.epoch, 1);
-    Atomics.notify(signals, Signal.epoch, items - 1);
+    Atomics.notify(signals, Signal.epoch, count - 1);
   }
 
   /** Lets nobody else join, and sleeps a little while any worker is still at it. Returns whether all are done. */
@@ -85,17 +90,21 @@ export class Crew {
     return !this.isOpen;
   }
 
-  /** How many items of the last job were taken. */
-  get taken(): number {
-    const { signals } = this.board;
-    return Math.min(signals[Signal.cursor], signals[Signal.items]);
+  /** Visits the items of the last job that nobody took, last first. */
+  forEachItemLeft(visit: (item: number) => void): void {
+    const { signals, blocks } = this.board;
+    for (let at = BLOCK_WORDS * (signals[Signal.blocks] - 1); at >= 0; at -= BLOCK_WORDS) {
+      for (let item = blocks[at + 1] - 1; item >= blocks[at]; item--) visit(item);
+    }
   }
 
-  /** Each is a kind of `Report` and a range. */
+  /** Lane by lane, so that each lane's new states end up in its own block again. */
   forEachReport(visit: (kind: number, from: number, to: number) => void): void {
     const { signals, reports } = this.board;
-    for (let at = 0; at < REPORT_WORDS * signals[Signal.reports]; at += REPORT_WORDS)
-      visit(reports[at], reports[at + 1], reports[at + 2]);
+    const starts: number[] = [];
+    for (let index = 0; index < signals[Signal.reports]; index++) starts.push(REPORT_WORDS * index);
+    if (signals[Signal.blocks] > 1) starts.sort((first, second) => reports[first + 3] - reports[second + 3]);
+    for (const at of starts) visit(reports[at], reports[at + 1], reports[at + 2]);
   }
 
   /** Breaks off the job, so that the store can be read or given to another search. */

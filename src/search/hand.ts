@@ -2,7 +2,7 @@ import { Region } from "../store/graph.js";
 import { firstBit } from "../store/labels.js";
 import type { Lane } from "../store/lane.js";
 import { Counter } from "../store/space.js";
-import { type Board, Job, MAX_REPORTS, REPORT_WORDS, Report, Signal } from "./board.js";
+import { BLOCK_WORDS, type Board, Job, MAX_REPORTS, REPORT_WORDS, Report, Signal } from "./board.js";
 import { type EdgeTable, EdgeWriter } from "./edge-table.js";
 import { NestedSearch } from "./nested.js";
 
@@ -46,6 +46,7 @@ export class Hand {
     reports[REPORT_WORDS * index] = kind;
     reports[REPORT_WORDS * index + 1] = from;
     reports[REPORT_WORDS * index + 2] = to;
+    reports[REPORT_WORDS * index + 3] = this.lane.index;
     if (index > MAX_REPORTS / 2) this.halt();
   }
 
@@ -55,10 +56,14 @@ export class Hand {
   }
 
   private takeItem(): number {
-    const { signals } = this.board;
-    if (this.halted) return -1;
-    const item = Atomics.add(signals, Signal.cursor, 1);
-    return item < signals[Signal.items] ? item : -1;
+    const { signals, blocks } = this.board;
+    const count = signals[Signal.blocks];
+    for (let tried = 0; tried < count && !this.halted; tried++) {
+      const at = BLOCK_WORDS * ((this.lane.index + tried) % count);
+      const item = blocks[at] < blocks[at + 1] ? Atomics.add(blocks, at, 1) : blocks[at + 1];
+      if (item < blocks[at + 1]) return item;
+    }
+    return -1;
   }
 
   /** Works for about this many states. Returns whether the job may hold more for it. */

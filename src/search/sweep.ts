@@ -12,7 +12,7 @@ import { Hand, ITEM_STATES, ROOTS_PER_ITEM } from "./hand.js";
 const SHARED_ITEMS = 3;
 const FIRST_CYCLE_SEARCH = 4096;
 /** Cycles are sought whenever the graph has grown this many times, so all but the last search cost little. */
-const CYCLE_SEARCH_GROWTH = 8;
+const CYCLE_SEARCH_GROWTH = 16;
 
 export class Sweep implements MainExplorer {
   found?: Counterexample;
@@ -119,7 +119,7 @@ export class Sweep implements MainExplorer {
         ? Math.min(crew.threads - 1, Math.floor(graph.stored / this.statesPerWorker))
         : 0;
     if (workers > 0) crew.muster(workers, graph, this.edges);
-    crew.open(job, items, workers > 0);
+    crew.open(job, items, workers);
     while (hand.work(Math.max(1, this.budget))) yield;
     while (!crew.settle()) yield;
   }
@@ -139,7 +139,7 @@ export class Sweep implements MainExplorer {
     this.budget -= states;
     this.waiting -= states;
 
-    for (let item = items - 1; item >= crew.taken; item--) this.putBack(ranges[2 * item], ranges[2 * item + 1]);
+    crew.forEachItemLeft((item) => this.putBack(ranges[2 * item], ranges[2 * item + 1]));
     const trapped: number[] = [];
     let full = false;
     crew.forEachReport((kind, from, to) => {

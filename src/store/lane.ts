@@ -44,7 +44,7 @@ export class Lane {
 
   constructor(
     readonly setup: LaneSetup,
-    index: number,
+    readonly index: number,
     memory: WebAssembly.Memory,
     private readonly labels: Labels = new Labels(),
   ) {

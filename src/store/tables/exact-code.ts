@@ -6,6 +6,7 @@ import {
   bind,
   bindAll,
   block,
+  choose,
   jump,
   jumpIf,
   loop,
@@ -149,9 +150,13 @@ export class ExactCode extends BatchCode {
 
   /** Fills a place that was `seen` empty. Gives the entry that holds it instead, whichever thread wrote that, or 0. */
   private fill(place: Int, seen: Int, entry: Int): Int {
-    const target = this.at(select(seen, this.sink, place));
-    if (!this.shape.shared) return after(store(target, 0, entry), seen);
-    return bind(compareExchange(target, int(0), entry), (rival) => select(seen, seen, rival));
+    if (!this.shape.shared) return after(store(this.at(select(seen, this.sink, place)), 0, entry), seen);
+    // An atomic write costs more than a mispredicted branch.
+    return choose(
+      seen,
+      () => seen,
+      () => compareExchange(this.at(place), int(0), entry),
+    );
   }
 
   insert(successors: Int, count: Int, next: Mutable): Effect {
