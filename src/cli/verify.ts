@@ -1,6 +1,6 @@
 // `tspin -a` and `tspin -run`.
 
-import { tuneRuntimeForSearch } from "../node/host.js";
+import { setInlining } from "../node/host.js";
 import { verifyOnNode } from "../node/verify.js";
 import { reportAsJson } from "../report/json.js";
 import { panSummary } from "../report/pan-summary.js";
@@ -21,7 +21,7 @@ async function search(request: Request): Promise<Report> {
   const source = { ...sourceOf(request), formula: given.ltl, claimFile };
   const claims = [...(claimFile || given.claim === undefined ? [] : [given.claim]), ...(habits.claims ?? [])];
   const maxErrors = given["max-errors"] ?? (habits.numberedTrails ? 0 : 1);
-  tuneRuntimeForSearch();
+  setInlining(false);
   const progress = new Progress();
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
@@ -36,7 +36,10 @@ async function search(request: Request): Promise<Report> {
       threads: given.threads,
       timeoutSeconds: given.timeout,
       signal: interruption.signal,
-      onProgress: (check, statistics) => progress.update(check, statistics),
+      onProgress: (check, statistics) => {
+        setInlining(check !== "safety");
+        progress.update(check, statistics);
+      },
     });
   } finally {
     process.off("SIGINT", interrupt);

@@ -5,12 +5,15 @@ import type { Host } from "../store/host.js";
 /** A worker allocates next to nothing, so a small heap keeps its footprint down. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 2 };
 
+let inlining = true;
+
 /**
  * For a process that only verifies. Reading and compiling a model runs much code briefly: V8 would spend a core on
- * inlining it, just when a worker needs that core.
+ * inlining it, just when a worker needs that core. A cycle search is the opposite, with its inner loop in JavaScript.
  */
-export function tuneRuntimeForSearch(): void {
-  setFlagsFromString("--no-turbo-inlining");
+export function setInlining(wanted: boolean): void {
+  if (wanted !== inlining) setFlagsFromString(wanted ? "--turbo-inlining" : "--no-turbo-inlining");
+  inlining = wanted;
 }
 
 /** `script` is the bundle of worker.ts. */
