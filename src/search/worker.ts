@@ -3,11 +3,23 @@ import { Lane } from "../store/lane.js";
 import { type Briefing, Signal, Trouble } from "./board.js";
 import { Hand } from "./hand.js";
 
+/** V8 sends the length of a view in 32 bits, so one of 4 GiB or more arrives cut short. Its buffer arrives whole. */
+function whole({ buffer }: Int32Array): Int32Array {
+  return new Int32Array(buffer);
+}
+
+function handFor({ board, setup, lane, memory, edges }: Briefing): Hand {
+  const space = { ...setup.store.space, origins: whole(setup.store.space.origins) };
+  return new Hand(
+    board,
+    new Lane({ ...setup, store: { ...setup.store, space } }, lane, memory),
+    edges && { ...edges, starts: whole(edges.starts), pool: whole(edges.pool) },
+  );
+}
+
 /** The life of a worker thread. `receive` gives the next waiting message without going through the event loop. */
 export function serve(first: Briefing, receive: () => Briefing | undefined): never {
   const { signals } = first.board;
-  const handFor = ({ board, setup, lane, memory, edges }: Briefing): Hand =>
-    new Hand(board, new Lane(setup, lane, memory), edges);
   let briefing = first;
   let hand: Hand | undefined;
   for (let epoch = -1; ; Atomics.wait(signals, Signal.epoch, epoch)) {

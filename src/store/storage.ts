@@ -31,7 +31,7 @@ export class Storage {
   private parts?: StateStore;
   private partsTurn = 0;
   private compressionDue: number;
-  /** While the records are half in one form and half in another, which they stay if the search stops then. */
+  /** Until a reshaping has ended, the graph reads the records in their old form. It stays so if the search stops then. */
   private spoiled = false;
 
   constructor(
@@ -116,13 +116,13 @@ export class Storage {
     const { filled } = this;
     this.spoiled = true;
     yield* this.rewriteRecords(before, filled, convert);
-    this.spoiled = false;
     for (const { chore, items } of chores) {
       for (let item = 0; item < items; item++) {
         this.lane.doChore(chore, item);
         if (item % CHORES_PER_YIELD === CHORES_PER_YIELD - 1) yield;
       }
     }
+    this.spoiled = false;
   }
 
   private *rewriteRecords(before: Lane, filled: readonly [number, number][], convert: Convert | undefined): Generator<void> {

@@ -1,7 +1,13 @@
 // Threads and lossy stores must give the answers of one thread with an exact store.
 import { describe, expect, test } from "vitest";
+import { Specialiser } from "../../src/engine/specialiser.js";
 import { DEFAULT_TUNING } from "../../src/engine/tuning.js";
 import { nodeHost } from "../../src/node/host.js";
+import { compileChecks } from "../../src/run/checks.js";
+import { loadModel } from "../../src/run/load.js";
+import { Collector } from "../../src/verify/collector.js";
+import { compiledSearch } from "../../src/verify/compiled-search.js";
+import { Resources } from "../../src/verify/resources.js";
 import { randomModel } from "../engine/random-model.js";
 import { COUNTING, ENGINES, hostForTests, runCheck } from "../engine/run-check.js";
 
@@ -114,6 +120,42 @@ describe.each([1, 4])("wide states on %i threads", (threads) => {
     expect((await runCheck(rows("ltl f { [] <> (rows[0].cell[0] < 19) }"), { ...options, check: "f" })).kind).toBe("property");
     expect((await runCheck(rows("ltl f { <> [] (rows[0].cell[0] == 19) }"), { ...options, check: "f" })).result).toBe("holds");
   });
+});
+
+// At these sizes an array that the workers share is exactly 4 GiB long. None of it is real memory until it is touched.
+describe.each([2 ** 32, 2 ** 33])("threads that may use %i bytes", (memoryBytes) => {
+  const options = { threads: 4, memoryBytes, tuning: { ...DEFAULT_TUNING, statesPerWorker: 1 } };
+
+  test("record their edges", async () => {
+    const found = await runCheck(grid(5, 16, "ltl f { <> [] (c[0] == 15) }"), { ...options, check: "f" });
+    expect(found).toMatchObject({ result: "holds", workers: 3 });
+  });
+
+  test("record where their states came from", async () => {
+    const text = grid(5, 16, "active proctype watch() { timeout -> assert(false) }");
+    expect(await runCheck(text, { ...options, supervision: { shortest: true } })).toMatchObject({
+      kind: "assertion",
+      workers: 3,
+    });
+  });
+});
+
+test("a search that stops during a conversion samples no misread states", () => {
+  const { model } = loadModel({ path: "model.pml", text: grid(5, 15) });
+  const { stepper, checks } = compileChecks(model, ["safety"], {});
+  const [{ rules }] = checks;
+  const tuning = DEFAULT_TUNING;
+  const specialiser = new Specialiser(stepper, rules, stepper.initial(rules), tuning, false);
+  const resources = new Resources({}, 2 ** 29, 1);
+  const search = compiledSearch({ specialiser, sample: [], resources, collector: new Collector(0), tuning });
+  Array.from(search.run());
+  const { graph } = search.main;
+  const sample = () => graph.sample(10).join(";");
+  const before = sample();
+  specialiser.stopFitting();
+  specialiser.kernelFor([]);
+  for (const _ of graph.catchUp()) expect(["", before]).toContain(sample());
+  expect(sample()).toBe(before);
 });
 
 test("a worker that never starts leaves the work to the main thread", async () => {
