@@ -9,6 +9,8 @@ import type { EdgeTable } from "./edge-table.js";
 const WAIT_MILLISECONDS = 20;
 /** A halted worker is done within one batch, unless it has died. */
 const HALT_MILLISECONDS = 30_000;
+/** Once one has died the count may never reach zero, but the others must still get out before the store is used again. */
+const HALT_AFTER_DEATH_MILLISECONDS = 500;
 
 /** The worker threads, as the main thread sees them. They serve all the checks of a model, and start only when they are needed. */
 export class Crew {
@@ -112,12 +114,11 @@ export class Crew {
     const { signals } = this.board;
     Atomics.store(signals, Signal.halt, 1);
     Atomics.store(signals, Signal.open, 0);
-    for (
-      let active = Atomics.load(signals, Signal.active);
-      active > 0 && !this.died;
-      active = Atomics.load(signals, Signal.active)
-    ) {
-      if (Atomics.wait(signals, Signal.active, active, HALT_MILLISECONDS) === "timed-out") this.died = true;
+    const patience = this.died ? HALT_AFTER_DEATH_MILLISECONDS : HALT_MILLISECONDS;
+    for (let active = Atomics.load(signals, Signal.active); active > 0; active = Atomics.load(signals, Signal.active)) {
+      if (Atomics.wait(signals, Signal.active, active, patience) !== "timed-out") continue;
+      this.died = true;
+      break;
     }
     this.isOpen = false;
   }
