@@ -44,6 +44,8 @@ export interface Supervision extends StoreChoice {
   readonly resources: Resources;
   /** Called between slices of work. A reason stops the search. */
   pause(statistics: Statistics): Promise<string | undefined>;
+  /** Called before a search takes its large memories, which may use up the address space. */
+  beforeKernels?(): Promise<unknown>;
   /** How many distinct violations to collect. One by default. */
   readonly maxErrors?: number;
   /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
@@ -115,6 +117,7 @@ class CheckRun {
 
   private async driveKernels(): Promise<void> {
     const { stepper, check, small, collector, supervision, tuning } = this;
+    await supervision.beforeKernels?.();
     const specialiser = new Specialiser(stepper, check.rules, small.states[0], tuning, this.lossy);
     for (;;) {
       this.search = compiledSearch({ ...supervision, specialiser, sample: small.states, collector, tuning });

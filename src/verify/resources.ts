@@ -1,3 +1,4 @@
+import { LimitReached } from "../engine/limit.js";
 import { newMemory } from "../engine/wasm/module.js";
 import { Crew } from "../search/crew.js";
 import { type EdgeTable, newEdgeTable } from "../search/edge-table.js";
@@ -15,6 +16,12 @@ function addressSpaceFor(bytes: number): number {
   return bytes <= NARROW_MEMORY_BYTES ? Math.min(2 * bytes, NARROW_MEMORY_BYTES) : 2 * bytes;
 }
 
+/** Every WebAssembly memory reserves about 10 GiB of addresses, however small it is. Any other error is thrown as it is. */
+export function throwAsLimit(error: unknown): never {
+  if (!(error instanceof RangeError && /^WebAssembly.*memory/.test(error.message))) throw error;
+  throw new LimitReached("out of address space; raise `ulimit -v`", { cause: error });
+}
+
 /** The memories of one graph, each made when it is first needed. */
 export class Quarters {
   private kernelMemory?: WebAssembly.Memory;
@@ -27,7 +34,11 @@ export class Quarters {
   ) {}
 
   get memory(): WebAssembly.Memory {
-    this.kernelMemory ??= newMemory(0);
+    try {
+      this.kernelMemory ??= newMemory(0);
+    } catch (error) {
+      throwAsLimit(error);
+    }
     return this.kernelMemory;
   }
 

@@ -74,7 +74,13 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
   const end = performance.now() + 1000 * timeoutSeconds;
   const store = chosenStore(options, memoryBytes);
   const resources = new Resources(options.host ?? {}, memoryBytes, options.threads ?? 1);
-  const { model, fingerprint } = loadModel(source);
+  const { model, fingerprint: computeFingerprint } = loadModel(source);
+  // Hashing needs a WebAssembly memory, which may no longer be had once a large search has found a violation.
+  let hashed: Promise<string> | undefined;
+  const fingerprint = (): Promise<string> => {
+    hashed ??= computeFingerprint();
+    return hashed;
+  };
   const { stepper, checks } = compileChecks(model, selectChecks(model, source, options.checks), options);
 
   const reasonToStop = (deadline: number): string | undefined => {
@@ -92,7 +98,7 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
       await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
       return reasonToStop(deadline);
     };
-    const found = await explore(stepper, check, { ...options, store, pause, resources });
+    const found = await explore(stepper, check, { ...options, store, pause, resources, beforeKernels: fingerprint });
     const common = { ...headOf(check), statistics: found.statistics, reason: found.stopped, counterexamples: [] };
     if (found.counterexamples.length === 0) {
       const estimate = found.stopped ? undefined : found.estimate;
