@@ -47,6 +47,8 @@ export interface Board {
   readonly blocks: Int32Array;
   /** Each is a kind of `Report`, a range, and the lane that it comes from. */
   readonly reports: Int32Array;
+  /** By lane: whether its worker ever got going. */
+  readonly serving: Int32Array;
 }
 
 export function newBoard(): Board {
@@ -55,6 +57,7 @@ export function newBoard(): Board {
     signals: shared(64),
     ranges: shared(2 * MAX_ITEMS),
     blocks: shared(BLOCK_WORDS * MAX_THREADS),
+    serving: shared(MAX_THREADS),
     reports: shared(REPORT_WORDS * MAX_REPORTS),
   };
 }

@@ -39,9 +39,11 @@ export class Crew {
         if (error instanceof RangeError) break;
         throw error;
       }
+      const lane = workers.length + 1;
       workers.push(
         host.startWorker(() => {
-          this.died = true;
+          // One that never started has taken nothing with it.
+          this.died ||= Atomics.load(board.serving, lane) === 1;
         }),
       );
     }

@@ -20,6 +20,7 @@ function handFor({ board, setup, lane, memory, edges }: Briefing): Hand {
 /** The life of a worker thread. `receive` gives the next waiting message without going through the event loop. */
 export function serve(first: Briefing, receive: () => Briefing | undefined): never {
   const { signals } = first.board;
+  Atomics.store(first.board.serving, first.lane, 1);
   let briefing = first;
   let hand: Hand | undefined;
   for (let epoch = -1; ; Atomics.wait(signals, Signal.epoch, epoch)) {
