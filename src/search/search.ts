@@ -8,7 +8,7 @@ const FIRST_SLICE = 1024;
 /** A slice shrinks to about this much in successors, so that wide states cannot make it long. */
 const SLICE_BYTES = 2 ** 23;
 /** The probe's share of the work is this times the square of the frontier's share of the states, within these bounds. */
-const PROBE_SHARE = { scale: 2, min: 0.01, max: 0.5 };
+const PROBE_SHARE = { scale: 1, min: 0.01, max: 0.5 };
 /** After the probe has found an error, the main search gets this much more work to find the shortest. */
 const CHEAP_STATES = 500_000;
 const CHEAP_BYTES = 2 ** 26;

@@ -22,6 +22,8 @@ export class Sweep implements MainExplorer {
   private level: number[] = [];
   private nextLevel: number[] = [];
   private nextLevelStates = 0;
+  private levelStates = 0;
+  private widening = false;
   private waiting = 0;
   private budget = 0;
   private currentHand?: Hand;
@@ -89,7 +91,8 @@ export class Sweep implements MainExplorer {
       for (let to = nextLevel[pair + 1]; to > from; to -= ITEM_STATES) level.push(Math.max(from, to - ITEM_STATES), to);
     }
     this.nextLevel = [];
-    this.waiting = this.nextLevelStates;
+    this.widening = this.nextLevelStates > this.levelStates;
+    this.levelStates = this.waiting = this.nextLevelStates;
     this.nextLevelStates = 0;
     this.depth++;
   }
@@ -151,7 +154,7 @@ export class Sweep implements MainExplorer {
     for (const state of trapped.sort((a, b) => a - b)) if (!this.found) yield* this.expandByStepper(state);
     if (!full || this.found) return;
     graph.collectIfDue([level, this.nextLevel]);
-    for (const { chore, items: count } of graph.storage.makeRoom()) yield* this.share(chore, count);
+    for (const { chore, items: count } of graph.storage.makeRoom(this.widening)) yield* this.share(chore, count);
   }
 
   private *expandByStepper(state: number): Generator<void> {

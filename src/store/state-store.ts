@@ -6,6 +6,9 @@ import { SEGMENTS } from "./tables/compact-code.js";
 import type { Estimate, Placement, Table } from "./tables/table.js";
 
 const CHUNK = { maxStates: 8192, minStates: 8, words: 2 ** 16 };
+/** Past this, or without so many times the room that the records take, a wrong guess would waste too much. */
+const HURRIED_STATES = 2 ** 25;
+const AMPLE_ROOM = 16;
 const SUCCESSOR_WORDS = 2 ** 14;
 /** A lossy store first collects its garbage at this size. */
 const FIRST_ARENA_WORDS = 2 ** 20;
@@ -88,7 +91,7 @@ export class StateStore {
     const before = this.setup;
     this.setup = this.setupFor(shape);
     try {
-      return this.makeRoom(true);
+      return this.makeRoom({ emptied: true });
     } catch (error) {
       this.setup = before;
       throw error;
@@ -134,13 +137,19 @@ export class StateStore {
     return Math.min(MAX_STATES, this.cycles ? this.space.regions.length : MAX_STATES, Math.floor(words / this.setup.recordWords));
   }
 
-  /** Lets the lanes take more numbers. `emptied` says that the records have changed, so that the table must be made anew. */
-  makeRoom(emptied = false): Chores[] {
+  /**
+   * Lets the lanes take more numbers. `emptied` says that the records have changed, so that the table must be made anew.
+   * A graph whose levels are still `widening` will at least double, so a table that grows can skip a size and its rebuilding.
+   */
+  makeRoom({ emptied = false, widening = false } = {}): Chores[] {
     const { counters, origins } = this.space;
     const { top, lossy, placement: before } = this;
     const states = lossy ? this.committed : top;
+    const hurries = widening && !lossy && states < HURRIED_STATES && AMPLE_ROOM * states * this.setup.recordWords < this.room;
     const placement =
-      before && !emptied && states < before.states ? before : this.options.table.place(states, this.setup.recordWords, this.room);
+      before && !emptied && states < before.states
+        ? before
+        : this.options.table.place(hurries ? 2 * states : states, this.setup.recordWords, this.room);
     if (!placement) throw new LimitReached("out of memory");
     if (top >= this.garbageLimit) this.garbageLimit = Math.max(2 * top, Math.ceil(FIRST_ARENA_WORDS / this.setup.recordWords));
     // Each new state may need an entry among the origins.

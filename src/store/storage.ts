@@ -75,8 +75,8 @@ export class Storage {
   }
 
   /** After a lane has run out of room. No lane may be at work. */
-  makeRoom(): Chores[] {
-    return [...this.roomForParts(), ...(this.parts && !this.records.isFull ? [] : this.records.makeRoom())];
+  makeRoom(widening = false): Chores[] {
+    return [...this.roomForParts(), ...(this.parts && !this.records.isFull ? [] : this.records.makeRoom({ widening }))];
   }
 
   doChores(list: readonly Chores[]): void {
