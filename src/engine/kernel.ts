@@ -20,7 +20,7 @@ export const SOURCE_WORDS = 2 ** 13;
 export const MAX_SUCCESSORS = 2 ** 18;
 export const BUFFER_BYTES = 4 * MAX_STATE_BYTES;
 /** Enough successors for their cache misses to overlap, and few enough to stay in the cache themselves. */
-const BATCH_SUCCESSORS = 512;
+const BATCH_SUCCESSORS = 960;
 const BATCH_BYTES = 2 ** 15;
 
 /** The working space of a kernel, after the fixed addresses of its memory. */
