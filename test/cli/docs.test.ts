@@ -10,7 +10,7 @@ const LARGE_MODELS = Object.fromEntries(
   ["go-back-n.pml", "replicas.pml"].map((name) => [name, readFileSync(`bench/models/${name}`, "utf8")]),
 );
 
-test.each([...PAGES, "docs/large-models.md"])("the transcripts in %s are true", (page) => {
+test.each([...PAGES, "docs/large-models.md", "README.md"])("the transcripts in %s are true", (page) => {
   const folder = new Scratch({ ...MODELS, ...LARGE_MODELS });
   for (const [, command, shown] of readFileSync(page, "utf8").matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)) {
     const { stdout } = folder.tspin(argumentsOf(command));
