@@ -1,5 +1,5 @@
 import { stronglyConnectedComponents } from "../logic/components.js";
-import type { Automaton, Expression, Location, Model, Proctype, Variable } from "../model/model.js";
+import type { Automaton, Expression, Model, Proctype, Variable } from "../model/model.js";
 import { allExpressions, allTransitions, expressionsOf, withOperands, writtenBy } from "../model/traverse.js";
 import { type Addresses, assignAddresses } from "./addresses.js";
 import { listQuantities, type Quantities } from "./layout/quantities.js";
@@ -48,9 +48,8 @@ export class System {
   readonly usesRendezvous: boolean;
   /** Whether a process asks where a process is, so that locations must be up to date after every step. */
   readonly readsLocations: boolean;
-  /** These number the locations of all proctypes from 1, in order, as shared code does. */
+  /** Shared code numbers the locations of all proctypes from 1, in order. */
   readonly proctypeByCode: readonly number[];
-  readonly locationByCode: readonly (Location | undefined)[];
   readonly regionByClaimCode: readonly number[];
 
   constructor(
@@ -74,7 +73,6 @@ export class System {
     this.usesRendezvous = model.channelTypes.some(({ capacity }) => capacity === 0);
     this.readsLocations = ownExpressions.some(readsLocation);
     this.proctypeByCode = [0, ...model.proctypes.flatMap(({ id, locations }) => locations.map(() => id))];
-    this.locationByCode = [undefined, ...model.proctypes.flatMap(({ locations }) => locations)];
 
     let firstCode = 1;
     this.claims = claims.map((automaton) => {
