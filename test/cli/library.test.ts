@@ -36,11 +36,13 @@ test("the package starts its own workers", () => {
   project.write(
     "threads.mjs",
     `import { verify } from "tspin";
-    process.on("worker", (worker) => worker.on("online", () => console.log("online")).on("error", console.log));
+    // A busy machine may finish the search before the worker is up, so only its failure is telling.
+    const workers = [];
+    process.on("worker", (worker) => workers.push(worker.on("error", console.log)));
     const { checks } = await verify(${JSON.stringify(CUBE)}, { threads: 2 });
-    console.log(checks[0].statistics.states);`,
+    process.on("exit", () => console.log(workers.length, checks[0].statistics.states));`,
   );
-  expect(node("threads.mjs")).toMatchObject({ stdout: `online\n${2 ** 20}\n`, stderr: "", status: 0 });
+  expect(node("threads.mjs")).toMatchObject({ stdout: `1 ${2 ** 20}\n`, stderr: "", status: 0 });
 });
 
 test("where no worker can start, the calling thread does the work", async () => {
