@@ -11,7 +11,12 @@ mkdirSync(dist, { recursive: true });
 rmSync(join(dist, "cli.cache"), { force: true });
 
 buildSync({
-  entryPoints: { cli: "src/cli/main.ts", launch: "src/cli/launch.ts", worker: "src/node/worker.ts" },
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    launch: "src/cli/launch.ts",
+    worker: "src/node/worker.ts",
+    lsp: "src/node/language-server.ts",
+  },
   outdir: dist,
   outExtension: { ".js": ".cjs" },
   bundle: true,

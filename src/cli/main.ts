@@ -8,6 +8,7 @@ import { UsageError } from "../run/load.js";
 import { ModelError } from "../syntax/diagnostic.js";
 import { EXIT } from "./exit-codes.js";
 import { causeOf } from "./files.js";
+import { languageServerCommand } from "./language-server.js";
 import { mergeCommand } from "./merge.js";
 import { helpText, refuseMisplacedOptions } from "./options.js";
 import { replayCommand } from "./replay.js";
@@ -32,6 +33,8 @@ async function obey(request: Request): Promise<number> {
       return verifyCommand(request);
     case "merge":
       return mergeCommand(request);
+    case "lsp":
+      return languageServerCommand(request);
     case "replay":
       return replayCommand(request);
     case "simulate": {

@@ -5,7 +5,7 @@ import type { StoreKind } from "../store/tables/table.js";
 import { didYouMean } from "../syntax/suggest.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
 
-export type Command = "verify" | "replay" | "simulate" | "translate" | "merge";
+export type Command = "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp";
 
 const COMMAND_NAMES: Readonly<Record<Command, string>> = {
   verify: "verification (-a)",
@@ -13,6 +13,7 @@ const COMMAND_NAMES: Readonly<Record<Command, string>> = {
   simulate: "simulation",
   translate: "translating a formula (-f)",
   merge: "merging reports (--merge)",
+  lsp: "the language server (--lsp)",
 };
 
 interface Option extends Options {
@@ -77,16 +78,19 @@ export const OPTIONS = {
   interactive: { ...FLAG, ...command("simulate", "replay"), alias: "i", describe: "Simulate, choosing each step; with -t, from the trail" },
   translate: { ...TEXT, ...command("translate"), alias: "f", describe: "FORMULA: print a never claim that matches it" },
   merge: { ...FLAG, ...command("merge"), describe: "Combine the JSON reports of a swarm's tasks into one verdict" },
+  lsp: { ...FLAG, ...command("lsp"), describe: "Serve the Language Server Protocol on standard input and output" },
 
-  define: { ...LIST, ...MODEL, alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME takes an earlier -D back" },
-  include: { ...LIST, ...MODEL, alias: "I", describe: "-IFOLDER: also look there for #include" },
+  define: { ...LIST, ...MODEL, commands: [...MODEL.commands, "lsp"], alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME takes an earlier -D back" },
+  include: { ...LIST, ...MODEL, commands: [...MODEL.commands, "lsp"], alias: "I", describe: "-IFOLDER: also look there for #include" },
   "lose-messages": { ...FLAG, ...MODEL, alias: "m", describe: "A send to a full channel loses its message" },
 
   check: { ...LIST, ...MEANING, describe: "NAME: only this check: safety, progress, acceptance or a property; may be repeated" },
   ltl: { ...TEXT, ...MEANING, describe: "FORMULA: check it in place of the model's properties" },
+  ctl: { ...TEXT, ...MEANING, describe: "FORMULA: the same for a CTL formula" },
   claim: { ...TEXT, ...MEANING, alias: "N", describe: "X: check the claim in the file X, or else the one named X" },
   progress: { ...FLAG, ...SEARCH, group: MEANING.group, describe: "Look for non-progress cycles even with no progress label; also -a -l" },
   fair: { ...FLAG, ...MEANING, describe: "Weak fairness between processes; also -a -f" },
+  "strong-fair": { ...FLAG, ...MEANING, describe: "Strong fairness between processes" },
   "ignore-assertions": { ...FLAG, ...MEANING, alias: "A", describe: "A failed assertion acts as skip" },
   "ignore-end-states": { ...FLAG, ...MEANING, alias: "E", describe: "A deadlock is no error" },
   "empty-channels": { ...FLAG, ...MEANING, describe: "A valid end state has no message left" },
@@ -100,7 +104,7 @@ export const OPTIONS = {
   "table-size": { ...size("--table-size"), ...SEARCH, describe: "SIZE: of bitstate's table; by default 128M, or half of --memory if that is less" },
   hashes: { ...wholeNumber("--hashes", 1), ...SEARCH, describe: "K: the bits that bitstate sets for a state, from 1 to 16; by default 4" },
   swarm: { ...single(readSwarm), ...SEARCH, describe: "I/N: run task I of N different bitstate searches" },
-  "no-reduce": { ...FLAG, ...SEARCH, describe: "Store every state; there are no reductions for now" },
+  "no-reduce": { ...FLAG, ...SEARCH, describe: "Use no reduction, and so store every state" },
 
   steps: { ...FLAG, ...STEPS, alias: "p", describe: "Print each step, in SPIN's format" },
   globals: { ...FLAG, ...STEPS, alias: "g", describe: "Print global variables" },
@@ -131,7 +135,6 @@ export function spelling(name: OptionName): string {
 }
 
 export function refuseUnknownOption(flag: string): never {
-  if (flag === "--ctl") throw new UsageError("--ctl is not available; tspin checks LTL formulas, with --ltl");
   const names = OPTION_LIST.map(([name]) => `--${name}`);
   const hint = flag.length > 3 ? didYouMean(flag, names) : undefined;
   throw new UsageError(`unknown option ${flag}; ${hint ?? "tspin --help lists the options"}`);

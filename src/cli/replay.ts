@@ -25,6 +25,7 @@ function refuseDisagreement(given: Given, { check, options }: Trail, file: strin
     ...flags.map(([option, flag]): [OptionName, boolean | undefined] => [flag, options[option]]),
     ["check", given.check?.includes(check)],
     ["ltl", given.ltl === options.formula],
+    ["ctl", given.ctl === options.ctlFormula],
     ["claim", options.claimFile ? claimFileOf(given)?.text === options.claimFile.text : given.claim === check],
   ];
   const [flag] = agreements.find(([name, agrees]) => given[name] !== undefined && !agrees) ?? [];

@@ -16,6 +16,7 @@ export interface Request extends Omit<Respelled, "options"> {
 
 function commandOf(given: Given): Command {
   if (given.merge) return "merge";
+  if (given.lsp) return "lsp";
   if (given.verify || given.run) return "verify";
   if (given.replay || given.trail !== undefined) return "replay";
   return given.translate === undefined ? "simulate" : "translate";
@@ -48,6 +49,7 @@ export function sourceOf({ files, given }: Request): ReadOptions {
 
 export const CHECK_FLAGS = {
   fair: "fair",
+  strongFair: "strong-fair",
   ignoreAssertions: "ignore-assertions",
   ignoreEndStates: "ignore-end-states",
   emptyChannels: "empty-channels",

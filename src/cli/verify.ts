@@ -18,7 +18,7 @@ import { VERSION } from "./version.js";
 async function search(request: Request): Promise<Report> {
   const { given, habits } = request;
   const claimFile = claimFileOf(given);
-  const source = { ...sourceOf(request), formula: given.ltl, claimFile };
+  const source = { ...sourceOf(request), formula: given.ltl, ctlFormula: given.ctl, claimFile };
   const claims = [...(claimFile || given.claim === undefined ? [] : [given.claim]), ...(habits.claims ?? [])];
   const maxErrors = given["max-errors"] ?? (habits.numberedTrails ? 0 : 1);
   setInlining(false);
@@ -34,6 +34,7 @@ async function search(request: Request): Promise<Report> {
       maxErrors: maxErrors || Number.POSITIVE_INFINITY,
       ...storeOptionsOf(request),
       threads: given.threads,
+      reduce: !given["no-reduce"],
       timeoutSeconds: given.timeout,
       signal: interruption.signal,
       onProgress: (check, statistics) => {

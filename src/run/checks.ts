@@ -9,6 +9,8 @@ import { refuse } from "../syntax/diagnostic.js";
 export interface CheckOptions {
   /** Weak fairness between processes. */
   readonly fair?: boolean;
+  /** Strong fairness between processes. */
+  readonly strongFair?: boolean;
   /** A failed assertion acts as `skip`. */
   readonly ignoreAssertions?: boolean;
   readonly ignoreEndStates?: boolean;

@@ -15,6 +15,8 @@ export interface ReadOptions extends PreprocessorOptions {
   readonly text: string;
   /** From `--ltl`. Read after the model, with its macros, as a last unit `ltl formula { ... }`. */
   readonly formula?: string;
+  /** From `--ctl`. The same, as a unit `ctl formula { ... }`. */
+  readonly ctlFormula?: string;
   /** From `-N`. Read after the model, with its macros. */
   readonly claimFile?: { readonly path: string; readonly text: string };
 }

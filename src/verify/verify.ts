@@ -25,6 +25,8 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
   readonly threads?: number;
   /** The names of the checks to run, or a function from the default names to those. By default, all that the model has. */
   readonly checks?: readonly string[] | ((defaults: readonly string[]) => readonly string[]);
+  /** Whether to use the reductions that cannot change a verdict. True by default. */
+  readonly reduce?: boolean;
   /** How many distinct violations each check collects. One by default; `Infinity` is allowed. */
   readonly maxErrors?: number;
   /** What one search may take: at most 16 GiB. By default most of what is available, or 4 GiB without a host. */

@@ -57,7 +57,6 @@ test.each([
   ["-a --swarm 5/4 m.pml", "--swarm needs a task from 1 to 4"],
   ["-a --swarm 1/4 --store exact m.pml", "--swarm belongs to the bitstate store"],
   ["-a --swarm 1/4 --shortest m.pml", "--shortest cannot go with a swarm"],
-  ["-a --ctl AGp m.pml", "--ctl is not available"],
   ["-a -p m.pml", "-p (--steps) belongs to simulation"],
   ["-a -t m.pml", "-t (--replay) belongs to"],
   ["--fair m.pml", "--fair belongs to verification"],
