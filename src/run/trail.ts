@@ -16,6 +16,7 @@ export interface TrailOptions extends CheckOptions {
   readonly defines?: readonly string[];
   readonly includePaths?: readonly string[];
   readonly formula?: string;
+  readonly ctlFormula?: string;
   readonly claimFile?: { readonly path: string; readonly text: string };
   /** What a simulation read from `STDIN`: bytes, then -1 if it met the end. */
   readonly input?: readonly number[];
