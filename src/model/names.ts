@@ -26,25 +26,40 @@ export function refuseDuplicate(what: string, name: Name, first: Span, hint?: st
   refuse("duplicate-name", name.span, `${what}\`${name.text}\` is already declared, ${where}`, hint);
 }
 
+/** What names mean within one pair of braces. The innermost meaning wins. */
+export class NestedScope<Meaning> {
+  protected readonly bindings = new Map<string, Meaning>();
+
+  constructor(private readonly outer?: NestedScope<Meaning>) {}
+
+  find(text: string): Meaning | undefined {
+    return this.bindings.get(text) ?? this.outer?.find(text);
+  }
+
+  bind(text: string, meaning: Meaning): void {
+    this.bindings.set(text, meaning);
+  }
+
+  protected visible(): string[] {
+    return [...this.bindings.keys(), ...(this.outer?.visible() ?? [])];
+  }
+}
+
 /** The variables and mtype constants of one pair of braces. */
-export class Names {
-  private readonly bindings = new Map<string, Binding>();
+export class Names extends NestedScope<Binding> {
   /** How many scopes lie around it. */
   readonly depth: number;
 
   constructor(
-    private readonly outer?: Names,
+    outer?: Names,
     private readonly insideInline = false,
   ) {
+    super(outer);
     this.depth = outer ? outer.depth + 1 : 0;
   }
 
   nested(isInline = false): Names {
     return new Names(this, this.insideInline || isInline);
-  }
-
-  find(text: string): Binding | undefined {
-    return this.bindings.get(text) ?? this.outer?.find(text);
   }
 
   lookUp(name: Name): Binding {
@@ -67,10 +82,6 @@ export class Names {
     if (earlier && this.insideInline) {
       refuseDuplicate("", name, earlier.span, "rename one: an inline's variable would capture any argument of the same name");
     }
-    this.bindings.set(name.text, binding);
-  }
-
-  private visible(): string[] {
-    return [...this.bindings.keys(), ...(this.outer?.visible() ?? [])];
+    this.bind(name.text, binding);
   }
 }

@@ -1,6 +1,50 @@
-import { UsageError } from "../run/load.js";
-import type { ReadOptions } from "../syntax/parse.js";
+// The language server on standard input and output, with Node's files.
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { basename, dirname, isAbsolute, join, normalize, resolve } from "pathe";
+import { createConnection } from "vscode-languageserver/node";
+import type { Settings } from "../lsp/analysis.js";
+import type { Disk } from "../lsp/files.js";
+import { listen } from "../lsp/server.js";
 
-export function serve(_options: Pick<ReadOptions, "defines" | "includePaths">): Promise<number> {
-  throw new UsageError("the language server is not built yet");
+/** Above what the preprocessor accepts, so that it is the one to explain. */
+const MOST_BYTES = 32_000_000;
+
+function unlessFailing<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file that is not saved yet still has a folder, which may be reached through a link. */
+function identify(path: string): string {
+  if (!isAbsolute(path)) return path;
+  const real = (existing: string): string | undefined => unlessFailing(() => normalize(realpathSync.native(existing)));
+  return real(path) ?? join(real(dirname(path)) ?? dirname(path), basename(path));
+}
+
+const DISK: Disk = {
+  read: (path) =>
+    unlessFailing(() => {
+      // Reading a pipe or a device might never end.
+      const status = statSync(path);
+      return status.isFile() && status.size <= MOST_BYTES ? readFileSync(path, "utf8") : undefined;
+    }),
+  list: (folder) =>
+    (unlessFailing(() => readdirSync(folder, { withFileTypes: true })) ?? []).map((entry) => ({
+      name: entry.name,
+      isFolder: entry.isDirectory(),
+    })),
+  identify,
+  pathOf: (uri) => unlessFailing(() => normalize(fileURLToPath(uri))),
+  uriOf: (path) => pathToFileURL(path).href,
+};
+
+/** Never settles: the protocol's library ends the process, with the exit code that the protocol prescribes. */
+export function serve({ defines, includePaths = [] }: Settings): Promise<number> {
+  const settings = { defines, includePaths: includePaths.map((folder) => resolve(folder)) };
+  listen(createConnection(process.stdin, process.stdout), DISK, settings);
+  return new Promise(() => {});
 }

@@ -6,9 +6,11 @@ import { countArguments } from "./preprocessor/macros.js";
 import { joinSpans, positionOf, type Span } from "./source.js";
 import { makeToken, type Token, words } from "./tokens.js";
 
-interface Inline {
+export interface Inline {
+  /** Of the whole definition. */
+  readonly span: Span;
   readonly name: Token;
-  readonly parameters: readonly string[];
+  readonly parameters: readonly Token[];
   /** With its braces. */
   readonly body: readonly Token[];
 }
@@ -17,15 +19,25 @@ interface Inline {
 const PRECEDES_OTHER_PARENTHESES = words("proctype D_proctype run ! !! ? ?? ,");
 
 export function expandInlines(tokens: readonly Token[]): { tokens: Token[]; inlineNames: string[] } {
+  const { inlines, rest } = takeInlines(tokens);
+  return { tokens: pasteInlines(rest, inlines), inlineNames: [...inlines.keys()] };
+}
+
+/** Parts the definitions from the rest of the text. */
+export function takeInlines(tokens: readonly Token[]): { inlines: Map<string, Inline>; rest: Token[] } {
   const inlines = new Map<string, Inline>();
   const rest: Token[] = [];
   for (let index = 0; index < tokens.length; index++) {
     if (tokens[index].kind === "inline") index = readDefinition(tokens, index, inlines);
     else rest.push(tokens[index]);
   }
+  return { inlines, rest };
+}
+
+export function pasteInlines(tokens: readonly Token[], inlines: ReadonlyMap<string, Inline>): Token[] {
   const expander = new Expander(inlines);
-  expander.expand(rest, undefined);
-  return { tokens: expander.output, inlineNames: [...inlines.keys()] };
+  expander.expand(tokens, undefined);
+  return expander.output;
 }
 
 /** Returns the index of the definition's last token. */
@@ -37,7 +49,7 @@ function readDefinition(tokens: readonly Token[], start: number, inlines: Map<st
   if (tokens[start + 2]?.kind !== "(") refuseHeader(start + 2);
   const { args, close } = readArguments(tokens, start + 2);
   const parameters = args.map((parameter) => {
-    if (parameter.length === 1 && parameter[0].kind === "name") return parameter[0].text;
+    if (parameter.length === 1 && parameter[0].kind === "name") return parameter[0];
     return refuse("syntax", parameter[0].span, "an inline's parameters are bare names, without types, separated by commas");
   });
   if (tokens[close + 1]?.kind !== "{") refuseHeader(close + 1);
@@ -47,7 +59,8 @@ function readDefinition(tokens: readonly Token[], start: number, inlines: Map<st
     const { file, line } = positionOf(earlier.name.span);
     refuse("duplicate-inline", name.span, `the inline \`${name.text}\` is already defined, at ${file}:${line}`);
   }
-  inlines.set(name.text, { name, parameters, body: tokens.slice(close + 1, end + 1) });
+  const span = joinSpans(tokens[start].span, tokens[end].span);
+  inlines.set(name.text, { span, name, parameters, body: tokens.slice(close + 1, end + 1) });
   return end;
 }
 
@@ -116,9 +129,10 @@ class Expander {
     }
     checkLimit("nesting", this.callers.length, callSpan);
     this.budget.spend(body.length, callSpan);
+    const parameterNames = parameters.map(({ text }) => text);
     const pasted: Token[] = [];
     for (const token of body) {
-      const parameter = token.kind === "name" ? parameters.indexOf(token.text) : -1;
+      const parameter = token.kind === "name" ? parameterNames.indexOf(token.text) : -1;
       if (parameter < 0) pasted.push(token);
       else this.paste(args[parameter], token, pasted);
     }

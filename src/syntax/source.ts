@@ -38,6 +38,13 @@ export function positionOf({ file, start }: Span): Position {
   return { file: file.path, line: low + 1, column: start - starts[low] + 1 };
 }
 
+/** The reverse of `positionOf`. A position past the end of its line stands for that end. */
+export function offsetOf(file: SourceFile, { line, column }: Omit<Position, "file">): number {
+  const starts = lineStarts(file);
+  const lineEnd = line < starts.length ? starts[line] - 1 : file.text.length;
+  return Math.min((starts[line - 1] ?? lineEnd) + column - 1, lineEnd);
+}
+
 export function sourceFile(path: string, text: string): SourceFile {
   return { path, text: text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") };
 }

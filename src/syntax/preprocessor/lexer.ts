@@ -8,6 +8,8 @@ export interface Lexeme {
   readonly kind: "name" | "number" | "character" | "string" | "symbol" | "invalid";
   readonly text: string;
   readonly span: Span;
+  /** Where it was typed. For text from a macro that is the definition, while `span` is the use. */
+  readonly written: Span;
   /** Equal for neighbours that `cpp` would print on one line. */
   readonly line: number;
   readonly followsSpace: boolean;
@@ -101,7 +103,8 @@ export function lex(file: SourceFile, budget?: Budget): Lexeme[] {
       budget?.spend(1, span);
       // `cpp` breaks its output at a splice too, unless that would part touching tokens.
       if (followsSpace) line = lineEnds + spliced.splicesPassed;
-      lexemes.push({ kind: token.kind, text: text.slice(start, end), span, line, followsSpace, opensLine, frozen: false });
+      const { kind } = token;
+      lexemes.push({ kind, text: text.slice(start, end), span, written: span, line, followsSpace, opensLine, frozen: false });
       followsSpace = opensLine = false;
     }
     start = end;

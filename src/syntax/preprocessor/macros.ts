@@ -4,7 +4,16 @@ import { Budget, checkLimit } from "../limits.js";
 import { joinSpans, positionOf, type Span } from "../source.js";
 import { type Lexeme, lex, spell } from "./lexer.js";
 
+/** Told what becomes of macros, for tools that lead from a use to its definition. */
+export interface MacroObserver {
+  /** `parameters` is what stands between the parentheses, and `whole` runs from the name to the end of the body. */
+  defined(name: Lexeme, parameters: readonly Lexeme[], whole: Span): void;
+  /** `use` was expanded, tested or undefined while `definition` named the macro. */
+  used(use: Lexeme, definition: Lexeme): void;
+}
+
 interface Macro {
+  readonly name: Lexeme;
   /** Absent for an object-like macro. */
   readonly parameters: readonly string[] | undefined;
   readonly variadic: boolean;
@@ -29,27 +38,33 @@ export class Macros {
   private readonly tokenBudget = new Budget("macroTokens");
   private readonly characterBudget = new Budget("macroCharacters");
 
+  constructor(private readonly observer?: MacroObserver) {}
+
   /** `definition` is what follows `#define`. */
   define(definition: readonly Lexeme[], directive: Span): void {
     const name = macroName(definition, directive);
     const functionLike = definition[1]?.text === "(" && !definition[1].followsSpace;
     const bodyStart = functionLike ? definition.findIndex(({ text }) => text === ")") + 1 : 1;
-    if (bodyStart === 0) refuse("bad-macro", definition[1].span, `the parameter list of \`${name}\` is never closed`);
+    if (bodyStart === 0) refuse("bad-macro", definition[1].span, `the parameter list of \`${name.text}\` is never closed`);
     const header = definition.slice(2, bodyStart - 1);
     const body = definition.slice(bodyStart);
     for (const edge of [body[0], body.at(-1)]) {
       if (edge?.text === "##") refuse("bad-macro", edge.span, "`##` needs something to join on both sides");
     }
     const parameters = functionLike ? parameterNames(header) : undefined;
-    this.macros.set(name, { parameters, variadic: functionLike && header.at(-1)?.text === "...", body, expanding: false });
+    const variadic = functionLike && header.at(-1)?.text === "...";
+    this.macros.set(name.text, { name, parameters, variadic, body, expanding: false });
+    this.observer?.defined(name, functionLike ? header : [], joinSpans(name.span, definition[definition.length - 1].span));
   }
 
-  undefine(name: string): void {
-    this.macros.delete(name);
+  undefine(name: Lexeme): void {
+    if (this.isDefined(name)) this.macros.delete(name.text);
   }
 
-  isDefined(name: string): boolean {
-    return this.macros.has(name) || COMPUTED_MACROS.has(name);
+  isDefined(name: Lexeme): boolean {
+    const macro = this.macros.get(name.text);
+    if (macro) this.observer?.used(name, macro.name);
+    return macro !== undefined || COMPUTED_MACROS.has(name.text);
   }
 
   /** Expands everything that `read` gives. `read` may define macros as it goes. */
@@ -92,6 +107,7 @@ export class Macros {
           continue;
         }
       }
+      this.observer?.used(lexeme, macro.name);
       const call = macro.parameters
         ? readCall(lexeme, macro.parameters.length, macro.variadic, next)
         : { args: [], span: lexeme.span };
@@ -153,14 +169,15 @@ export class Macros {
   private relex(text: string, place: Lexeme): Lexeme[] {
     this.characterBudget.spend(text.length, place.span);
     if (/^\/[/*]/.test(text)) refuse("bad-macro", place.span, "`##` cannot make a comment");
-    return lex({ path: "", text }).map((lexeme) => placed(lexeme, place.span, place.line, place.followsSpace));
+    const { span, line, followsSpace } = place;
+    return lex({ path: "", text }).map((lexeme) => placed({ ...lexeme, written: span }, span, line, followsSpace));
   }
 }
 
 /** The name that `#define`, `#undef` or `#ifdef` is about. */
-export function macroName([name]: readonly Lexeme[], directive: Span): string {
+export function macroName([name]: readonly Lexeme[], directive: Span): Lexeme {
   if (name?.kind !== "name") refuse("bad-directive", name?.span ?? directive, "a macro name is needed here");
-  return name.text;
+  return name;
 }
 
 function parameterNames(header: readonly Lexeme[]): string[] {
@@ -207,8 +224,8 @@ function stringify(lexemes: readonly Lexeme[]): string {
   return `"${spell(lexemes).replace(/["\\]/g, "\\$&")}"`;
 }
 
-function placed({ kind, text, frozen }: Lexeme, span: Span, line: number, followsSpace: boolean): Lexeme {
-  return { kind, text, span, line, followsSpace, opensLine: false, frozen };
+function placed({ kind, text, written, frozen }: Lexeme, span: Span, line: number, followsSpace: boolean): Lexeme {
+  return { kind, text, span, written, line, followsSpace, opensLine: false, frozen };
 }
 
 function reader(lexemes: readonly Lexeme[]): Read {

@@ -6,7 +6,7 @@ import { joinSpans, type SourceFile, type Span, sourceFile } from "../source.js"
 import { didYouMean } from "../suggest.js";
 import { conditionHolds } from "./condition.js";
 import { type Lexeme, lex, spell } from "./lexer.js";
-import { Macros, macroName } from "./macros.js";
+import { type MacroObserver, Macros, macroName } from "./macros.js";
 
 export interface PreprocessorOptions {
   /** As after `-D`: "N=3", "FAST", "F(x)=x". */
@@ -14,6 +14,10 @@ export interface PreprocessorOptions {
   readonly includePaths?: readonly string[];
   /** Gives `undefined` when there is no such file. */
   readonly readFile?: (path: string) => string | undefined;
+}
+
+export interface PreprocessorObserver extends MacroObserver {
+  included(directive: Span, file: SourceFile): void;
 }
 
 interface Conditional {
@@ -34,21 +38,28 @@ interface OpenFile {
 /** What models can see of SPIN's preprocessor, `gcc -std=gnu99 -E` on Linux. The same on every platform here. */
 const PREDEFINED = ["linux", "unix", "__linux__", "__unix__", "__STDC__", "__STDC_VERSION__=199901L"];
 
+/** The path of the text that `-D` and the predefined macros come from. */
+export const COMMAND_LINE = "-D";
+
 const IGNORED_DIRECTIVES = ["warning", "line", "ident"];
 const DIRECTIVES = ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error", "pragma"];
 
 /** Macros last from one `read` to the next. */
 export class Preprocessor {
-  private readonly macros = new Macros();
+  private readonly macros: Macros;
   private readonly openFiles: OpenFile[] = [];
   private readonly includedOnce = new Set<string>();
   private readonly characterBudget = new Budget("characters");
   private readonly tokenBudget = new Budget("tokens");
   private readonly includeBudget = new Budget("includes");
 
-  constructor(private readonly options: PreprocessorOptions) {
+  constructor(
+    private readonly options: PreprocessorOptions,
+    private readonly observer?: PreprocessorObserver,
+  ) {
+    this.macros = new Macros(observer);
     for (const define of [...PREDEFINED, ...(options.defines ?? [])]) {
-      const file = sourceFile("-D", define.includes("=") ? define.replace("=", " ") : `${define} 1`);
+      const file = sourceFile(COMMAND_LINE, define.includes("=") ? define.replace("=", " ") : `${define} 1`);
       this.macros.define(lex(file), { file, start: 0, end: define.length });
     }
   }
@@ -145,7 +156,9 @@ export class Preprocessor {
       if (this.includedOnce.has(path)) return;
       const text = readFile?.(path);
       if (text === undefined) continue;
-      this.open(sourceFile(path, text));
+      const file = sourceFile(path, text);
+      this.observer?.included(span, file);
+      this.open(file);
       return;
     }
     const hint = `looked in ${folders.map((folder) => `\`${folder}\``).join(", ")}; \`-I\` adds a folder`;

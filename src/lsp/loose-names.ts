@@ -1,0 +1,56 @@
+// Names that are in no tree: calls and parameters of inlines, unused macros, skipped `#if` branches, broken statements.
+import { ModelError } from "../syntax/diagnostic.js";
+import { type Lexeme, lex } from "../syntax/preprocessor/lexer.js";
+import type { SourceFile } from "../syntax/source.js";
+import { attempt } from "./attempt.js";
+import { type Definition, encloses, type Role, type SymbolTable } from "./symbols.js";
+
+const ROLE_AFTER: ReadonlyMap<string, Role> = new Map([
+  [".", "field"],
+  ["@", "label"],
+  ["goto", "label"],
+  ["run", "proctype"],
+]);
+
+/** Directives whose words are not names. */
+const WORDY_DIRECTIVE = /^(include|error|warning|pragma)$/;
+
+export function recordLooseNames(file: SourceFile, table: SymbolTable): void {
+  const lexemes = attempt(() => lex(file));
+  if (lexemes instanceof ModelError) return;
+  const upcoming = table
+    .ownedBy()
+    .filter((definition) => definition.extent.file.path === file.path && table.ownedBy(definition).length > 0)
+    .sort((first, second) => second.extent.start - first.extent.start);
+  let around: Definition[] = [];
+  let isWordy = false;
+  for (const [index, lexeme] of lexemes.entries()) {
+    const { kind, text, span, opensLine } = lexeme;
+    if (opensLine) isWordy = text === "#" && WORDY_DIRECTIVE.test(lexemes[index + 1]?.text);
+    const isDirectiveName = lexemes[index - 1]?.text === "#" && lexemes[index - 1].opensLine;
+    if (kind !== "name" || isWordy || isDirectiveName || table.isKnown(span)) continue;
+    while (upcoming.length > 0 && upcoming[upcoming.length - 1].extent.start <= span.start) around.push(...upcoming.splice(-1));
+    around = around.filter(({ extent }) => encloses(extent, span));
+    for (const meaning of likelyMeanings(table.named(text), around, lexemes[index - 1], lexemes[index + 1]))
+      table.use(span, meaning);
+  }
+}
+
+function likelyMeanings(
+  namesakes: readonly Definition[],
+  around: readonly Definition[],
+  previous: Lexeme | undefined,
+  next: Lexeme | undefined,
+): Definition[] {
+  const wanted = ROLE_AFTER.get(previous?.text ?? "") ?? (next?.text === "(" ? "inline" : undefined);
+  const isNear = ({ owner }: Definition): boolean => owner !== undefined && around.includes(owner);
+  const preferences: ((definition: Definition) => boolean)[] = [
+    (definition) => definition.role === "placeholder" && isNear(definition),
+    ({ role }) => role === "macro",
+    (definition) => definition.role === wanted && isNear(definition) && previous?.text !== "@",
+    ({ role }) => role === wanted,
+    isNear,
+    ({ owner }) => owner === undefined,
+  ];
+  return preferences.map((isPreferred) => namesakes.filter(isPreferred)).find(({ length }) => length > 0) ?? [];
+}

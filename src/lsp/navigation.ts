@@ -1,0 +1,103 @@
+// Answers questions about the name under the cursor, over every model that its file is part of.
+import { type Location, Range, type TextDocumentPositionParams } from "vscode-languageserver";
+import { COMMAND_LINE } from "../syntax/preprocessor/preprocessor.js";
+import type { Span } from "../syntax/source.js";
+import type { Analysis } from "./analysis.js";
+import { type Definition, placeKey } from "./symbols.js";
+import type { Workspace } from "./workspace.js";
+
+/** A name and what it means. */
+export interface Target {
+  readonly span: Span;
+  readonly meanings: readonly Definition[];
+}
+
+function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+export class Navigation {
+  constructor(private readonly workspace: Workspace) {}
+
+  targetAt(cursor: TextDocumentPositionParams): Target | undefined {
+    const touched = this.modelsAt(cursor).flatMap((model) => {
+      const touches = this.cursorTest(model, cursor);
+      return model.symbols.find(({ span }) => touches(span));
+    });
+    // A name made by `##` lies on the whole call of its macro, and must not hide the names within that.
+    const [narrowest] = touched
+      .map(({ span }) => span)
+      .sort((first, second) => first.end - first.start - (second.end - second.start));
+    if (!narrowest) return undefined;
+    const meanings = touched.flatMap(({ span, meanings }) =>
+      span.start === narrowest.start && span.end === narrowest.end ? [...meanings] : [],
+    );
+    return { span: narrowest, meanings: distinct(meanings, (meaning) => this.identify(meaning)) };
+  }
+
+  definitions(cursor: TextDocumentPositionParams): Location[] {
+    const { files } = this.workspace;
+    const target = this.targetAt(cursor);
+    if (target) return this.locate(this.inFiles(target.meanings).map(({ name }) => name.span));
+    const included = this.modelsAt(cursor).flatMap((model) => {
+      const touches = this.cursorTest(model, cursor);
+      return model.preprocessed.includes.filter(({ directive }) => touches(directive)).map(({ file }) => files.uriOf(file.path));
+    });
+    return [...new Set(included)].map((uri) => ({ uri, range: Range.create(0, 0, 0, 0) }));
+  }
+
+  references(cursor: TextDocumentPositionParams, withDeclaration: boolean): Location[] {
+    const meanings = this.targetAt(cursor)?.meanings ?? [];
+    const wanted = new Set(meanings.map((meaning) => this.identify(meaning)));
+    // What a header declares is also used by the other models that include it.
+    const homes = new Set(this.inFiles(meanings).map(({ name }) => name.span.file.path));
+    const models = new Set([...this.modelsAt(cursor), ...[...homes].flatMap((path) => this.workspace.modelsOf(path))]);
+    const uses = [...models].flatMap(({ symbols, preprocessed }) =>
+      symbols.find(
+        ({ span, meanings }) =>
+          preprocessed.files.has(span.file.path) &&
+          [...meanings].some(
+            (meaning) =>
+              wanted.has(this.identify(meaning)) && (withDeclaration || placeKey(meaning.name.span) !== placeKey(span)),
+          ),
+      ),
+    );
+    return this.locate(uses.map(({ span }) => span));
+  }
+
+  private modelsAt({ textDocument }: TextDocumentPositionParams): Analysis[] {
+    return this.workspace.modelsOf(this.workspace.files.pathOf(textDocument.uri));
+  }
+
+  /** A cursor just after a name still touches it. */
+  private cursorTest(model: Analysis, { textDocument, position }: TextDocumentPositionParams): (span: Span) => boolean {
+    const { files } = this.workspace;
+    const path = files.pathOf(textDocument.uri);
+    const spellings = [...model.preprocessed.files.values()].filter((file) => files.isSame(file.path, path));
+    const offsets = new Map(spellings.map((file) => [file.path, files.offsetOf(file, position)]));
+    return ({ file, start, end }) => {
+      const offset = offsets.get(file.path);
+      return offset !== undefined && start <= offset && offset <= end;
+    };
+  }
+
+  /** The same for one definition in every model. */
+  private identify({ name: { text, span } }: Definition): string {
+    return `${text} ${span.start} ${this.workspace.files.identify(span.file.path)}`;
+  }
+
+  /** A macro from `-D` has no file to go to. */
+  private inFiles(meanings: readonly Definition[]): Definition[] {
+    return meanings.filter(({ name }) => name.span.file.path !== COMMAND_LINE);
+  }
+
+  private locate(spans: readonly Span[]): Location[] {
+    const ordered = spans.toSorted(
+      (first, second) => first.file.path.localeCompare(second.file.path) || first.start - second.start,
+    );
+    return distinct(
+      ordered.map((span) => this.workspace.files.locationOf(span)),
+      (location) => JSON.stringify(location),
+    );
+  }
+}

@@ -1,0 +1,72 @@
+// Connects the protocol's messages to the code that answers them.
+import { type ClientCapabilities, type Connection, MarkupKind, TextDocumentSyncKind, TextDocuments } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Settings } from "./analysis.js";
+import { type Disk, Files } from "./files.js";
+import { describe } from "./hover.js";
+import { Navigation } from "./navigation.js";
+import { flatten, outline } from "./outline.js";
+import { Publisher } from "./publisher.js";
+import { Workspace } from "./workspace.js";
+
+export function listen(connection: Connection, disk: Disk, settings: Settings): void {
+  const documents = new TextDocuments(TextDocument);
+  const files = new Files(disk);
+  const workspace = new Workspace(files, settings);
+  const navigation = new Navigation(workspace);
+  const publisher = new Publisher(connection, workspace);
+  let client: ClientCapabilities["textDocument"];
+
+  connection.onInitialize(({ capabilities, workspaceFolders, rootUri }) => {
+    client = capabilities.textDocument;
+    const roots = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
+    workspace.folders = roots.flatMap((uri) => disk.pathOf(uri) ?? []);
+    return {
+      serverInfo: { name: "tspin" },
+      capabilities: {
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+        definitionProvider: true,
+        referencesProvider: true,
+        hoverProvider: true,
+        documentSymbolProvider: true,
+      },
+    };
+  });
+
+  const lookAgain = (): void => {
+    files.setOpen(documents.all());
+    workspace.forgetDisk();
+    publisher.schedule();
+  };
+  documents.onDidOpen(lookAgain);
+  documents.onDidSave(lookAgain);
+  documents.onDidClose(lookAgain);
+  connection.onDidChangeWatchedFiles(lookAgain);
+  documents.onDidChangeContent(() => publisher.schedule());
+
+  /** An answer never overtakes the diagnostics of the text that it is about. */
+  const answering =
+    <Question, Answer>(answer: (question: Question) => Answer) =>
+    (question: Question): Answer => {
+      publisher.flush();
+      return answer(question);
+    };
+  connection.onDefinition(answering((cursor) => navigation.definitions(cursor)));
+  connection.onReferences(answering((cursor) => navigation.references(cursor, cursor.context.includeDeclaration)));
+  connection.onHover(
+    answering((cursor) => {
+      const target = navigation.targetAt(cursor);
+      const kind = client?.hover?.contentFormat?.includes(MarkupKind.Markdown) ? MarkupKind.Markdown : MarkupKind.PlainText;
+      return target ? { contents: describe(target.meanings, kind), range: files.rangeOf(target.span) } : null;
+    }),
+  );
+  connection.onDocumentSymbol(
+    answering(({ textDocument: { uri } }) => {
+      const entries = outline(uri, workspace);
+      return client?.documentSymbol?.hierarchicalDocumentSymbolSupport ? entries : flatten(uri, entries);
+    }),
+  );
+
+  documents.listen(connection);
+  connection.listen();
+}

@@ -1,0 +1,84 @@
+// Gets a tree out of text with mistakes, by giving the real parser one unit at a time and cutting out what it refuses.
+import { checkBrackets } from "../syntax/brackets.js";
+import { buildUnit } from "../syntax/build/units.js";
+import { applyContext } from "../syntax/context.js";
+import { ModelError } from "../syntax/diagnostic.js";
+import { type Inline, pasteInlines, takeInlines } from "../syntax/inlines.js";
+import { matchUnits } from "../syntax/phrases.js";
+import type { Span } from "../syntax/source.js";
+import { makeToken, type Token } from "../syntax/tokens.js";
+import type { Unit } from "../syntax/tree.js";
+import { attempt } from "./attempt.js";
+import { balance, cutMistake, padSequences, splitAtUnits } from "./repair.js";
+
+const MOST_CUTS_IN_A_UNIT = 40;
+/** Bounds the work on hopeless text. It counts tokens, so that answers do not depend on the machine's speed. */
+const TOKEN_ALLOWANCE = 600_000;
+/** What starting the parser costs, in tokens. */
+const COST_OF_A_MISTAKE = 1_000;
+
+export class TolerantParser {
+  readonly inlines = new Map<string, Inline>();
+  readonly units: readonly Unit[];
+  private allowance = TOKEN_ALLOWANCE;
+
+  constructor(tokens: readonly Token[]) {
+    const pieces = splitAtUnits(tokens.filter(({ kind }) => kind !== "invalid")).map((piece) => {
+      const { inlines = [], rest = [] } = this.mend(balance(piece), takeInlines) ?? {};
+      for (const [name, inline] of inlines) this.inlines.set(name, inline);
+      return rest;
+    });
+    const whole = this.charge(() => this.parse(pieces.flat()));
+    this.units = whole instanceof ModelError ? pieces.flatMap((piece) => this.parseMending(piece)) : whole;
+  }
+
+  /** A never claim that does nothing but call `inline`, since only a call turns its body into a tree. */
+  callOf({ name, parameters }: Inline): Unit[] {
+    const span = { ...name.span, end: name.span.start };
+    const row = (text: string): Token[] => text.split(" ").map((word) => makeToken(word === "_" ? "name" : word, span, word));
+    const args = parameters.flatMap(() => row(", _")).slice(1);
+    return this.parseMending([...row("never { _ ="), name, ...row("("), ...args, ...row(") }")]);
+  }
+
+  private parseMending(tokens: readonly Token[]): Unit[] {
+    return this.allowance > 0 ? (this.mend(tokens, (mended) => this.parse(mended)) ?? []) : [];
+  }
+
+  private parse(written: readonly Token[]): Unit[] {
+    const tokens = padSequences(pasteInlines(written, this.inlines));
+    this.allowance -= tokens.length;
+    checkBrackets(tokens);
+    return matchUnits(applyContext(tokens), []).map(buildUnit);
+  }
+
+  private mend<Result>(written: readonly Token[], read: (tokens: readonly Token[]) => Result): Result | undefined {
+    let tokens = written;
+    for (let cuts = 0; cuts <= MOST_CUTS_IN_A_UNIT; cuts++) {
+      const result = this.charge(() => read(tokens));
+      if (!(result instanceof ModelError)) return result;
+      if (this.allowance <= 0) break;
+      const { span } = result.diagnostic;
+      const shorter = cutMistake(tokens, span);
+      if (shorter) tokens = shorter;
+      else if (!this.cutFromInline(span)) break;
+    }
+    return undefined;
+  }
+
+  private charge<Result>(work: () => Result): Result | ModelError {
+    const result = attempt(work);
+    if (result instanceof ModelError)
+      this.allowance -= result.diagnostic.code === "limit-exceeded" ? TOKEN_ALLOWANCE / 3 : COST_OF_A_MISTAKE;
+    return result;
+  }
+
+  private cutFromInline(mistake: Span): boolean {
+    for (const [name, inline] of this.inlines) {
+      const body = cutMistake(inline.body, mistake);
+      if (!body) continue;
+      this.inlines.set(name, { ...inline, body });
+      return true;
+    }
+    return false;
+  }
+}

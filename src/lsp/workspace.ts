@@ -1,0 +1,111 @@
+// Finds the models that a file is part of, since an included file makes sense only within them.
+import { basename, dirname, isAbsolute, join } from "pathe";
+import { Analysis, type Settings } from "./analysis.js";
+import type { Files } from "./files.js";
+
+const PROMELA_FILE = /\.(pml|prom|promela|prm|pr|pm|spin|h|inc|ltl)$/i;
+const INCLUDE_LINE = /^\uFEFF?[ \t]*#[ \t]*include\b.*/gm;
+/** These keep a huge folder, or a header that everything includes, from slowing each keystroke. */
+const MOST_ENTRIES = 5_000;
+const MOST_INCLUDERS = 16;
+
+function includeLines(text = ""): string {
+  return text.match(INCLUDE_LINE)?.join("\n") ?? "";
+}
+
+export class Workspace {
+  private readonly analyses = new Map<string, Analysis>();
+  /** For each folder that was searched, the `#include` lines of its files. */
+  private readonly surveys = new Map<string, ReadonlyMap<string, string>>();
+  folders: readonly string[] = [];
+
+  constructor(
+    readonly files: Files,
+    private readonly settings: Settings,
+  ) {}
+
+  /** For when files may have come or gone. */
+  forgetDisk(): void {
+    this.surveys.clear();
+  }
+
+  /** Frees every analysis but these. */
+  keepOnly(models: ReadonlySet<Analysis>): void {
+    for (const [path, analysis] of this.analyses) if (!models.has(analysis)) this.analyses.delete(path);
+  }
+
+  /** The outermost files that include it; and itself, if nothing does or if it is also a whole model. */
+  modelsOf(path: string): Analysis[] {
+    const own = this.analyse(path);
+    const includers = this.possibleIncluders(path)
+      .map((includer) => this.analyse(includer))
+      .filter((includer) => this.includes(includer, path));
+    const outermost = includers.filter(
+      (inner) => !includers.some((outer) => outer !== inner && this.includes(outer, inner.path)),
+    );
+    return outermost.length > 0 && own.findings.error ? outermost : [own, ...outermost];
+  }
+
+  private includes({ preprocessed }: Analysis, path: string): boolean {
+    return [...preprocessed.files.keys()].some((included) => this.files.isSame(included, path));
+  }
+
+  private analyse(path: string): Analysis {
+    const known = this.analyses.get(path);
+    const analysis = known?.isCurrent() ? known : new Analysis(path, this.settings, (wanted) => this.files.read(wanted));
+    this.analyses.set(path, analysis);
+    return analysis;
+  }
+
+  /** Judged by file names alone, which is cheap. The preprocessor has the last word. */
+  private possibleIncluders(path: string): string[] {
+    const { files } = this;
+    const candidates = new Map<string, { readonly path: string; readonly lines: string }>();
+    for (const open of files.openPaths())
+      candidates.set(files.identify(open), { path: open, lines: includeLines(files.read(open)) });
+    const folder = dirname(path);
+    const nearby = isAbsolute(path) ? [this.survey(folder, false), this.survey(dirname(folder), false)] : [];
+    for (const survey of [...nearby, ...this.folders.map((root) => this.survey(root, true))]) {
+      for (const [saved, lines] of survey) {
+        if (!candidates.has(files.identify(saved))) candidates.set(files.identify(saved), { path: saved, lines });
+      }
+    }
+    candidates.delete(files.identify(path));
+    const found = [path];
+    for (const included of found) {
+      const name = basename(included);
+      for (const [identity, candidate] of candidates) {
+        if (found.length > MOST_INCLUDERS || !mentions(candidate.lines, name)) continue;
+        found.push(candidate.path);
+        candidates.delete(identity);
+      }
+    }
+    return found.slice(1);
+  }
+
+  private survey(root: string, descends: boolean): ReadonlyMap<string, string> {
+    const key = `${descends} ${root}`;
+    const known = this.surveys.get(key);
+    if (known) return known;
+    const { disk } = this.files;
+    const survey = new Map<string, string>();
+    const folders = [root];
+    let entriesLeft = MOST_ENTRIES;
+    for (const folder of folders) {
+      if (entriesLeft === 0) break;
+      for (const { name, isFolder } of disk.list(folder).slice(0, entriesLeft)) {
+        entriesLeft--;
+        const path = join(folder, name);
+        if (isFolder && descends && !name.startsWith(".") && name !== "node_modules") folders.push(path);
+        const lines = !isFolder && PROMELA_FILE.test(name) && includeLines(disk.read(path));
+        if (lines) survey.set(path, lines);
+      }
+    }
+    this.surveys.set(key, survey);
+    return survey;
+  }
+}
+
+function mentions(lines: string, fileName: string): boolean {
+  return [...'"</\\'].some((before) => lines.includes(before + fileName));
+}
