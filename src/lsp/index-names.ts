@@ -11,10 +11,11 @@ export function indexNames(preprocessed: Preprocessed): SymbolTable {
   recordMacros(preprocessed, table);
   const parser = new TolerantParser(preprocessed.tokens);
   const inlines = [...parser.inlines.values()].map((inline) => {
-    const { name, parameters, span } = inline;
+    const { name, parameters, body, span } = inline;
     const signature = `inline ${name.text}(${parameters.map(({ text }) => text).join(", ")})`;
     const owner = table.define({ role: "inline", name: { text: name.text, span: name.origin }, extent: span, signature });
-    recordPlaceholders(parameters, owner, table);
+    const placeholders = recordPlaceholders(parameters, owner, table);
+    for (const { text, origin } of body) table.use(origin, placeholders.get(text));
     return { inline, owner };
   });
   const tree = new TreeNames(table);
@@ -38,8 +39,15 @@ function recordMacros({ macros, macroUses }: Preprocessed, table: SymbolTable): 
   for (const [use, names] of macroUses) for (const name of names) table.use(use, definitions.get(name));
 }
 
-function recordPlaceholders(parameters: readonly Pick<Token, "text" | "origin">[], owner: Definition, table: SymbolTable): void {
-  for (const { text, origin: span } of parameters) {
-    table.define({ role: "placeholder", name: { text, span }, extent: span, signature: text, owner });
-  }
+function recordPlaceholders(
+  parameters: readonly Pick<Token, "text" | "origin">[],
+  owner: Definition,
+  table: SymbolTable,
+): Map<string, Definition> {
+  return new Map(
+    parameters.map(({ text, origin: span }) => [
+      text,
+      table.define({ role: "placeholder", name: { text, span }, extent: span, signature: text, owner }),
+    ]),
+  );
 }

@@ -1,4 +1,4 @@
-// Names that are in no tree: calls and parameters of inlines, unused macros, skipped `#if` branches, broken statements.
+// Names that are in no tree: calls of inlines, parameters of macros, unused macros, skipped branches, broken statements.
 import { ModelError } from "../syntax/diagnostic.js";
 import { type Lexeme, lex } from "../syntax/preprocessor/lexer.js";
 import type { SourceFile } from "../syntax/source.js";
@@ -50,7 +50,8 @@ function likelyMeanings(
     (definition) => definition.role === wanted && isNear(definition) && previous?.text !== "@",
     ({ role }) => role === wanted,
     isNear,
-    ({ owner }) => owner === undefined,
+    // Nothing in a model can name a property.
+    ({ role, owner }) => owner === undefined && role !== "property",
   ];
   return preferences.map((isPreferred) => namesakes.filter(isPreferred)).find(({ length }) => length > 0) ?? [];
 }

@@ -12,6 +12,9 @@ export interface Target {
   readonly meanings: readonly Definition[];
 }
 
+/** A search for references is asked for, so it may read more models than a keystroke does. */
+const TOKENS_PER_SEARCH = 1_000_000;
+
 function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
@@ -51,7 +54,10 @@ export class Navigation {
     const wanted = new Set(meanings.map((meaning) => this.identify(meaning)));
     // What a header declares is also used by the other models that include it.
     const homes = new Set(this.inFiles(meanings).map(({ name }) => name.span.file.path));
-    const models = new Set([...this.modelsAt(cursor), ...[...homes].flatMap((path) => this.workspace.modelsOf(path))]);
+    const models = new Set([
+      ...this.modelsAt(cursor),
+      ...[...homes].flatMap((path) => this.workspace.modelsOf(path, TOKENS_PER_SEARCH)),
+    ]);
     const uses = [...models].flatMap(({ symbols, preprocessed }) =>
       symbols.find(
         ({ span, meanings }) =>

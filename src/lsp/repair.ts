@@ -8,6 +8,8 @@ import { attempt } from "./attempt.js";
 const STRUCTURE = words("{ } if fi do od ::");
 const BOUNDS_STATEMENT = words(`${[...STRUCTURE].join(" ")} ; ->`);
 const MAY_END_LINE = words(`${[...ENDS_OPERAND, ...BOUNDS_STATEMENT].join(" ")} ++ -- else break`);
+/** Within the parser's limit on nesting. It also bounds each search for a partner. */
+const MOST_OPEN = 200;
 const PROCTYPE = words("proctype D_proctype");
 
 /** Cuts before each keyword that starts a unit, since those can be trusted when brackets cannot. */
@@ -37,6 +39,7 @@ export function balance(tokens: readonly Token[]): readonly Token[] {
   const unitEnd = tokens.findIndex(({ kind, span }) => kind === "}" && positionOf(span).column === 1);
   for (const [index, token] of tokens.entries()) {
     const { kind, span } = token;
+    if (CLOSER_OF.has(kind) && open.length >= MOST_OPEN) continue;
     if (STRUCTURE.has(kind)) closeDownTo(open.findLastIndex((opener) => STRUCTURE.has(opener)) + 1);
     if (kind === "::" || OPENER_OF.has(kind)) {
       const partner = kind === "::" ? open.findLastIndex(isChoice) : open.lastIndexOf(OPENER_OF.get(kind) ?? kind);

@@ -7,7 +7,14 @@ const PROMELA_FILE = /\.(pml|prom|promela|prm|pr|pm|spin|h|inc|ltl)$/i;
 const INCLUDE_LINE = /^\uFEFF?[ \t]*#[ \t]*include\b.*/gm;
 /** These keep a huge folder, or a header that everything includes, from slowing each keystroke. */
 const MOST_ENTRIES = 5_000;
-const MOST_INCLUDERS = 16;
+const MOST_INCLUDERS = 100;
+const TOKENS_PER_KEYSTROKE = 30_000;
+
+interface Includer {
+  readonly path: string;
+  /** Its `#include` lines. */
+  readonly lines: string;
+}
 
 function includeLines(text = ""): string {
   return text.match(INCLUDE_LINE)?.join("\n") ?? "";
@@ -34,15 +41,20 @@ export class Workspace {
     for (const [path, analysis] of this.analyses) if (!models.has(analysis)) this.analyses.delete(path);
   }
 
-  /** The outermost files that include it; and itself, if nothing does or if it is also a whole model. */
-  modelsOf(path: string): Analysis[] {
+  /**
+   * The outermost files that include it; and itself, if nothing does or if it is also a whole model.
+   * Looks no further for includers once those found hold `mostTokens`.
+   */
+  modelsOf(path: string, mostTokens = TOKENS_PER_KEYSTROKE): Analysis[] {
+    let outermost: Analysis[] = [];
+    for (const candidate of this.possibleIncluders(path)) {
+      if (outermost.reduce((sum, { preprocessed }) => sum + preprocessed.tokens.length, 0) >= mostTokens) break;
+      if (outermost.some((model) => this.includes(model, candidate))) continue;
+      const includer = this.analyse(candidate);
+      if (this.includes(includer, path))
+        outermost = [...outermost.filter((model) => !this.includes(includer, model.path)), includer];
+    }
     const own = this.analyse(path);
-    const includers = this.possibleIncluders(path)
-      .map((includer) => this.analyse(includer))
-      .filter((includer) => this.includes(includer, path));
-    const outermost = includers.filter(
-      (inner) => !includers.some((outer) => outer !== inner && this.includes(outer, inner.path)),
-    );
     return outermost.length > 0 && own.findings.error ? outermost : [own, ...outermost];
   }
 
@@ -57,10 +69,10 @@ export class Workspace {
     return analysis;
   }
 
-  /** Judged by file names alone, which is cheap. The preprocessor has the last word. */
+  /** Judged by file names alone, which is cheap; the preprocessor has the last word. Outermost first, and of those the open ones. */
   private possibleIncluders(path: string): string[] {
     const { files } = this;
-    const candidates = new Map<string, { readonly path: string; readonly lines: string }>();
+    const candidates = new Map<string, Includer>();
     for (const open of files.openPaths())
       candidates.set(files.identify(open), { path: open, lines: includeLines(files.read(open)) });
     const folder = dirname(path);
@@ -71,16 +83,19 @@ export class Workspace {
       }
     }
     candidates.delete(files.identify(path));
-    const found = [path];
+    const found: Includer[] = [{ path, lines: "" }];
     for (const included of found) {
-      const name = basename(included);
+      const name = basename(included.path);
       for (const [identity, candidate] of candidates) {
         if (found.length > MOST_INCLUDERS || !mentions(candidate.lines, name)) continue;
-        found.push(candidate.path);
+        found.push(candidate);
         candidates.delete(identity);
       }
     }
-    return found.slice(1);
+    const rank = (includer: string): number =>
+      (found.some(({ lines }) => mentions(lines, basename(includer))) ? 2 : 0) + (files.bufferOf(includer) ? 0 : 1);
+    const ranked = found.slice(1).map((includer) => ({ path: includer.path, rank: rank(includer.path) }));
+    return ranked.sort((first, second) => first.rank - second.rank).map((includer) => includer.path);
   }
 
   private survey(root: string, descends: boolean): ReadonlyMap<string, string> {

@@ -164,6 +164,17 @@ test("a name made by `##` is defined at the call", async () => {
   expect(await editor.definition("m.pml", "‸FLAG(a)")).toEqual(["m.pml:1 FLAG"]);
 });
 
+test("a macro can name a parameter of the inline that uses it", async () => {
+  await editor.project({ "m.pml": "#define RESET slot = 0\ninline clear(slot) { RESET }\ninit { byte b; clear(b) }" });
+  expect(await editor.definition("m.pml", "‸slot = 0")).toEqual(["m.pml:2 slot"]);
+});
+
+test("a property does not attract the words that match its name", async () => {
+  await editor.project({ "m.pml": "#define UNUSED !safe\nbit safe;\nltl { safe }\nltl safe { [] safe }" });
+  expect(await editor.definition("m.pml", "!‸safe")).toEqual(["m.pml:2 safe"]);
+  expect(await editor.definition("m.pml", "‸ltl safe")).toEqual([]);
+});
+
 test("references span the models that share a header", async () => {
   const model = '#include "shared.h"\ninit { total++ }';
   await editor.project({ "a.pml": model, "b.pml": model, "shared.h": "byte total" });
