@@ -45,10 +45,10 @@ export class TolerantParser {
   }
 
   private parse(written: readonly Token[]): Unit[] {
-    const tokens = padSequences(pasteInlines(written, this.inlines));
+    const tokens = pasteInlines(written, this.inlines);
     this.allowance -= tokens.length;
     checkBrackets(tokens);
-    return matchUnits(applyContext(tokens), []).map(buildUnit);
+    return matchUnits(padSequences(applyContext(tokens)), []).map(buildUnit);
   }
 
   private mend<Result>(written: readonly Token[], read: (tokens: readonly Token[]) => Result): Result | undefined {

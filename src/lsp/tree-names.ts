@@ -52,7 +52,7 @@ export class TreeNames {
   constructor(private readonly table: SymbolTable) {}
 
   read(units: readonly Syntax.Unit[]): void {
-    this.visit(units, this.globals);
+    for (const unit of units) if (!this.record(unit, this.globals)) this.property(unit);
     // The list grows meanwhile: a claim postpones its `goto`s.
     for (const task of this.postponed) task();
     this.postponed.length = 0;
@@ -89,12 +89,6 @@ export class TreeNames {
         return true;
       case "proctype":
         this.proctype(node);
-        return true;
-      case "ltl":
-      case "never":
-      case "trace":
-      case "notrace":
-        this.property(node);
         return true;
       case "reference":
         this.followPath(context.names.find(node.path[0].name.text), node, context);
@@ -198,7 +192,7 @@ export class TreeNames {
     this.visit(body, context);
   }
 
-  /** A property sees every global, wherever it stands. */
+  /** A formula, claim or trace. It sees every global, wherever it stands. */
   private property(unit: Syntax.Unit): void {
     const { kind, span } = unit;
     const given = "name" in unit ? unit.name : undefined;
