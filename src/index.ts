@@ -1,5 +1,6 @@
 // The library. It never prints or exits.
 export { verifyOnNode as verify } from "./node/verify.js";
+export type { Subformula } from "./run/conclusion.js";
 export type {
   Assignment,
   ChannelState,
@@ -21,7 +22,7 @@ export type { Estimate, StoreKind } from "./store/tables/table.js";
 export { type Diagnostic, ModelError } from "./syntax/diagnostic.js";
 export type { ReadOptions } from "./syntax/parse.js";
 export { type Position, positionOf, type Span } from "./syntax/source.js";
-export type { Counterexample, Story, Violation } from "./verify/counterexample.js";
+export type { Counterexample, Story, Violation, Witness } from "./verify/counterexample.js";
 export type { Statistics } from "./verify/explore.js";
 export { type CheckResult, overallVerdict, type Report, type SwarmTask, type Unreached, type Verdict } from "./verify/results.js";
 export type { Variety, Varying } from "./verify/variety.js";

@@ -7,7 +7,9 @@ const LABEL_CHECKS = ["acceptance", "progress"];
 /** `claims` are the names given with `-N` and `-ltl`. */
 export function chooseChecks(defaults: readonly string[], given: Given, claims: readonly string[], habits: PanHabits): string[] {
   // A claim that is named like a built-in check has a prefix.
-  const named = claims.map((name) => defaults.find((check) => check === `ltl:${name}` || check === `never:${name}`) ?? name);
+  const named = claims.map(
+    (name) => defaults.find((check) => ["ltl", "ctl", "never"].some((kind) => check === `${kind}:${name}`)) ?? name,
+  );
   const isWanted = (check: string): boolean => {
     if (check === "safety") return true;
     if (!LABEL_CHECKS.includes(check)) return named.length === 0 && !habits.noClaim;

@@ -40,7 +40,11 @@ export function saveTrails(model: string, trails: readonly Trail[], numberedAsIn
 
 /** The tasks of a swarm may share a folder, so each touches only the trails with its own number. */
 export function saveTrailsOf({ model, checks, swarm }: Report, numberedAsInPan?: boolean): Map<Trail, string> {
-  const trails = checks.flatMap(({ counterexamples }) => counterexamples.map(({ trail }) => trail));
+  // Witnesses come last, so that `tspin -t` shows a counterexample if there is one.
+  const trails = [
+    ...checks.flatMap(({ counterexamples }) => counterexamples.map(({ trail }) => trail)),
+    ...checks.flatMap(({ witness, trail }) => (witness && trail ? [trail] : [])),
+  ];
   return swarm ? replaceTrails(trails, `${model}.task${swarm.task}`, [trailName]) : saveTrails(model, trails, numberedAsInPan);
 }
 

@@ -2,8 +2,10 @@
 // with no room, a long atomic) it just traps, and the stepper takes that state over.
 import type { Statement } from "../model/model.js";
 import { allocator, MAX_STATE_BYTES } from "./addresses.js";
+import { hasLabels, labelBits } from "./fairness.js";
 import { Column } from "./layout/column.js";
 import type { Layout } from "./layout/layout.js";
+import { valueById } from "./lower/conditions.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { timeoutFlag } from "./lower/support.js";
 import { type Switches, switchesFrom, switchValue, type Target, Turn } from "./lower/target.js";
@@ -59,8 +61,8 @@ export interface SuccessorShape {
   readonly words: number;
 }
 
-function shapeOf({ words: stateWords, unitsByPid }: Layout, rules: Rules, parents: boolean): SuccessorShape {
-  const neglectedWords = rules.fair ? Math.ceil(unitsByPid.length / 32) : 0;
+function shapeOf({ words: stateWords, unitsByPid, system }: Layout, rules: Rules, parents: boolean): SuccessorShape {
+  const neglectedWords = Math.ceil(labelBits(system.model, rules, unitsByPid.length) / 32);
   const regionWord = stateWords + Number(parents);
   const words = regionWord + (rules.cycles ? 1 : 0) + neglectedWords;
   return {
@@ -103,9 +105,9 @@ class FastTarget implements Target {
     this.claims = rules.claim ? [rules.claim] : [];
     this.neglected = new Column({ min: 0, max: 1 }, 32 * shape.neglectedWords, () => 32 * shape.neglectedWord);
     this.regionOffset = rules.cycles && 4 * shape.regionWord;
-    this.hasPending = layout.system.usesAtomic || rules.claim !== undefined || rules.fair;
+    this.hasPending = layout.system.usesAtomic || rules.claim !== undefined || hasLabels(rules);
     // Copying a little too much is harmless, and can save an instruction.
-    const needed = rules.fair ? shape.words : shape.stateWords;
+    const needed = hasLabels(rules) ? shape.words : shape.stateWords;
     this.copiedWords = needed > 2 ? Math.ceil(needed / 4) * 4 : needed;
   }
 
@@ -184,7 +186,7 @@ function playRound(target: FastTarget, rules: Rules, state: Int, out: Mutable): 
   const { buffers, pendingTop, shape } = target;
   const firstTurn = int(rules.claim ? Turn.claim : Turn.everyone);
   // With fairness everyone's turn writes to its state, so it needs a copy.
-  const opening = rules.fair && !rules.claim ? target.defer(state, firstTurn) : takeTurn(target, state, firstTurn, out);
+  const opening = hasLabels(rules) && !rules.claim ? target.defer(state, firstTurn) : takeTurn(target, state, firstTurn, out);
   const drain = (): Effect =>
     mutable(int(buffers.pending), (entry) =>
       repeatWhile(notEqual(entry.value, pendingTop.value), () =>
@@ -208,7 +210,10 @@ function playRound(target: FastTarget, rules: Rules, state: Int, out: Mutable): 
 export interface Kernel {
   readonly layout: Layout;
   readonly shape: SuccessorShape;
-  /** Exports `generate(count, firstNumber, recordBytes, pendingBytes)`, which expands some of the first `count` sources. */
+  /**
+   * Exports `generate(count, firstNumber, recordBytes, pendingBytes)`, which expands some of the first `count` sources.
+   * If the rules observe any conditions, `observe(id, count, recordBytes)` puts a byte for each source among the successors.
+   */
   readonly module: WebAssembly.Module;
 }
 
@@ -218,13 +223,28 @@ export function buildKernel(layout: Layout, rules: Rules, unreached: ReadonlySet
   const { module, buffers, shape, entryBytes } = target;
   const bytes = 4 * shape.words;
   const full = buffers.successors + Math.min(BATCH_BYTES, BATCH_SUCCESSORS * bytes);
+  // A trap may have left these set.
+  const reset = steps(timeoutFlag(target).set(int(0)), module.global("enabled nesting").set(int(0)), store(0, buffers.done, 0));
+  const { observed = [] } = rules;
+  if (observed.length > 0) {
+    module.export("observe", 3, "none", (id, count, recordBytes) =>
+      steps(
+        reset,
+        forRange(0, count, (index) =>
+          steps(
+            bind(add(multiply(index, recordBytes), buffers.sources), (state) =>
+              store(index, buffers.successors, valueById(target, observed, id, state), 8),
+            ),
+            store(0, buffers.done, add(index, 1)),
+          ),
+        ),
+      ),
+    );
+  }
   module.export("generate", 4, "none", (count, firstNumber, recordBytes, pendingBytes) =>
     steps(
-      // A trap may have left these set.
-      timeoutFlag(target).set(int(0)),
-      module.global("enabled nesting").set(int(0)),
+      reset,
       target.pendingLimit.set(add(pendingBytes, buffers.pending - entryBytes)),
-      store(0, buffers.done, 0),
       mutable(int(buffers.successors), (out) =>
         forRange(0, count, (index, end) =>
           steps(

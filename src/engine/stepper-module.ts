@@ -4,8 +4,9 @@ import { Column } from "./layout/column.js";
 import { addressIn, type Frame, frameOffset } from "./layout/frames.js";
 import type { Layout } from "./layout/layout.js";
 import { isByte, NEGATIVE_BYTES } from "./layout/quantities.js";
-import { Header } from "./layout/roomy.js";
+import { Header, LABEL_WORDS } from "./layout/roomy.js";
 import { withChannel } from "./lower/channels.js";
+import { valueById } from "./lower/conditions.js";
 import { soloLabel } from "./lower/moves.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { createScope, spawn } from "./lower/spawn.js";
@@ -34,7 +35,7 @@ export class TracedTarget implements Target {
   readonly faults: FaultSite[] = [];
   readonly runsOn = false;
   readonly hearsMessages = true;
-  readonly neglected = new Column({ min: 0, max: 1 }, MAX_PROCESSES, () => 32 * Header.neglected);
+  readonly neglected = new Column({ min: 0, max: 1 }, 32 * LABEL_WORDS, () => 32 * Header.neglected);
   readonly regionOffset = 4 * Header.region;
   readonly claims: readonly Claim[];
   readonly switches: Switches;
@@ -102,7 +103,7 @@ export class TracedTarget implements Target {
     );
   }
 
-  protected storeFault(record: Int): Effect {
+  storeFault(record: Int): Effect {
     return steps(
       store(record, 4 * Header.faultSite, this.module.global("fault site").value),
       store(record, 4 * Header.faultValue, this.module.global("fault value").value),
@@ -204,6 +205,11 @@ function defineExports(target: TracedTarget): void {
     producing((state, out) => bind(load(state, 4 * Header.turn), (turn) => takeTurn(target, state, turn, out))),
   );
   module.export("settle", 2, "none", (state, claim) => steps(layout.claim.write(state, 0, claim), finishState(target, state)));
+  const { conditions } = layout.system.model;
+  if (conditions.length > 0) {
+    module.export("evaluate", 2, "i32", (state, id) => valueById(target, conditions, id, state));
+    module.export("blame", 1, "none", (record) => target.storeFault(record));
+  }
   module.export("configure", SWITCH_NAMES.length, "none", (...values) =>
     sequence(SWITCH_NAMES.map((name, index) => module.global(name).set(values[index]))),
   );

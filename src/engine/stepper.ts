@@ -1,4 +1,4 @@
-import type { Statement } from "../model/model.js";
+import type { Condition, Statement } from "../model/model.js";
 import type { Span } from "../syntax/source.js";
 import { MAX_STATE_BYTES } from "./addresses.js";
 import type { Layout } from "./layout/layout.js";
@@ -185,6 +185,15 @@ export class Stepper {
     const at = this.place(rules, state);
     this.code.feed(this.input, channelId, value);
     return this.words.slice(at, at + state.length);
+  }
+
+  /** The value of a condition in a stored state, or what goes wrong in working it out. */
+  observe(rules: Rules, state: State, { id }: Condition): boolean | Fault {
+    const at = this.place(rules, state);
+    const value = this.code.evaluate(this.input, id);
+    if (value >= 0) return value === 1;
+    this.code.blame(this.input);
+    return this.faultOf(this.words.subarray(at)) ?? false;
   }
 
   /** A move with a fault holds the state from before it. */

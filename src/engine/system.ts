@@ -1,5 +1,5 @@
 import { stronglyConnectedComponents } from "../logic/components.js";
-import type { Automaton, Expression, Model, Proctype, Variable } from "../model/model.js";
+import type { Automaton, Condition, Expression, Model, Proctype, Variable } from "../model/model.js";
 import { allExpressions, allTransitions, expressionsOf, withOperands, writtenBy } from "../model/traverse.js";
 import { type Addresses, assignAddresses } from "./addresses.js";
 import { listQuantities, type Quantities } from "./layout/quantities.js";
@@ -22,10 +22,19 @@ export interface Rules {
   readonly trace: boolean;
   readonly claim?: Claim;
   /** What makes a cycle a violation. Without it, no cycle is. */
-  readonly cycles?: "claim" | "accept-labels" | "no-progress";
+  readonly cycles?: "claim" | "accept-labels" | "no-progress" | "any";
   /** Whether a run that ends repeats its last state. */
   readonly stutter: boolean;
+  /** Whether only the runs count that are fair to the processes. */
   readonly fair: boolean;
+  /** With `fair`: strongly rather than weakly. */
+  readonly strongFair?: boolean;
+  /** Whether only the runs count that meet the model's fairness constraints. */
+  readonly constrained?: boolean;
+  /** Whether the search just records the whole graph, and takes no cycle for a violation. */
+  readonly recordsGraph?: boolean;
+  /** What will be asked of the stored states, besides the claim's guards and the fairness constraints. */
+  readonly observed?: readonly Condition[];
   /** Whether a valid end state must also have no message left. */
   readonly emptyChannels?: boolean;
   /** Whether a send to a full channel loses its message rather than blocks. */

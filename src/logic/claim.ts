@@ -1,5 +1,7 @@
-// From an `ltl` property to the claim that accepts its violations.
-import type { Action, Automaton, Expression, Location, Property, Proposition } from "../model/model.js";
+// From a property to the claim that accepts its violations.
+import { CONNECTIVES, joined, negation, statementAt } from "../model/conditions.js";
+import { asReachability } from "../model/ctl.js";
+import type { Action, Automaton, Location, Property, Proposition } from "../model/model.js";
 import { refuse } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
 import type { Formula } from "../syntax/tree.js";
@@ -7,20 +9,6 @@ import type { Buchi, BuchiEdge } from "./buchi.js";
 import { FormulaTooLarge, translate } from "./translate.js";
 
 type Ltl = Formula<Proposition>;
-
-const negation = (operand: Expression): Expression => ({ kind: "unary", operator: "!", operand });
-
-function joined(operator: "&&" | "||", operands: readonly Expression[]): Expression {
-  if (operands.length === 0) return { kind: "constant", value: Number(operator === "&&") };
-  return operands.reduce((left, right) => ({ kind: "binary", operator, left, right }));
-}
-
-const CONNECTIVES: Partial<Record<Ltl["kind"], (left: Expression, right: Expression) => Expression>> = {
-  and: (left, right) => joined("&&", [left, right]),
-  or: (left, right) => joined("||", [left, right]),
-  implies: (left, right) => joined("||", [negation(left), right]),
-  equivalent: (left, right) => ({ kind: "binary", operator: "==", left: negation(left), right: negation(right) }),
-};
 
 /** Makes one proposition of each condition without temporal operators, so that `i < N && a[i]` still short-circuits. */
 function mergeConditions(root: Ltl): Ltl {
@@ -61,8 +49,7 @@ function guardOf({ guard }: BuchiEdge<Proposition>): Action {
 
 /** The state that accepts everything becomes the claim's end, so that a finite violation needs no cycle search. */
 function asAutomaton({ states, universal }: Buchi<Proposition>, span: Span): Automaton {
-  // It is not among the model's statements. Only those of processes are ever looked up by id.
-  const statement = { id: -1, span, text: "the formula" };
+  const statement = statementAt(span);
   const locations = states.map(
     ({ accepting, edges }, index): Location => ({
       transitions:
@@ -79,12 +66,24 @@ function asAutomaton({ states, universal }: Buchi<Proposition>, span: Span): Aut
   return { locations, statements: [] };
 }
 
-export function claimOf(property: Property): Automaton {
-  if (property.kind === "never") return property.claim;
+function claimAgainst(formula: Ltl, span: Span): Automaton {
   try {
-    return asAutomaton(translate({ kind: "not", operand: mergeConditions(property.formula) }), property.span);
+    return asAutomaton(translate({ kind: "not", operand: mergeConditions(formula) }), span);
   } catch (error) {
-    if (error instanceof FormulaTooLarge) refuse("formula-too-large", property.span, error.message);
+    if (error instanceof FormulaTooLarge) refuse("formula-too-large", span, error.message);
     throw error;
   }
+}
+
+/** A CTL formula has one only if it asks whether a goal can be reached. The claim then matches the runs that reach it. */
+export function claimOf(property: Property): Automaton | undefined {
+  if (property.kind === "never") return property.claim;
+  const { span } = property;
+  if (property.kind === "ltl") return claimAgainst(property.formula, span);
+  const goal = asReachability(property.formula)?.goal;
+  const statement = statementAt(span);
+  return (
+    goal &&
+    claimAgainst({ kind: "always", operand: { kind: "proposition", proposition: { value: negation(goal), statement } } }, span)
+  );
 }

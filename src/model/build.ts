@@ -10,7 +10,7 @@ import { buildFlow } from "./flow-builder.js";
 import { MAX_CHANNELS, MAX_PROCESSES, type Model, type Proctype, type Scope, type Trace, type Variable } from "./model.js";
 import { Names } from "./names.js";
 import { type ProctypeDraft, readProctype } from "./proctypes.js";
-import { resolveProperties } from "./properties.js";
+import { resolveFairness, resolveProperties } from "./properties.js";
 import { ProctypeTable } from "./remotes.js";
 import { findScratch } from "./scratch.js";
 import { buildTrace } from "./trace.js";
@@ -33,17 +33,22 @@ export function buildModel(program: Program): Model {
 
   const observer: Environment = { ...environment, subject: "observer" };
   const properties = resolveProperties(units, observer);
+  const fairness = resolveFairness(units, observer);
   const trace = resolveTrace(units, observer);
   const proctypes = drafts.map((draft) => draft.finish());
   const initialProcesses = proctypes.flatMap((proctype) => new Array<Proctype>(drafts[proctype.id].instances).fill(proctype));
   checkInitialState(initialProcesses, globals, proctypes[0]?.span ?? program.span);
 
-  const { variables, channelTypes, statements, warnings } = catalogue;
+  const firstMoves = initialProcesses.map(({ name, span }) => catalogue.addStatement(span, name));
+  const { variables, channelTypes, statements, conditions, warnings } = catalogue;
   const model = {
     globals,
     proctypes,
     initialProcesses,
     properties,
+    fairness,
+    conditions,
+    firstMoves,
     trace,
     variables,
     channelTypes,
@@ -83,6 +88,8 @@ function readDeclarations(
         drafts.push(readProctype(unit, environment));
         break;
       case "ltl":
+      case "ctl":
+      case "fairness":
       case "never":
       case "trace":
       case "notrace":

@@ -1,12 +1,13 @@
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
-import type { ChannelType, ScalarType, Statement, Variable } from "./model.js";
+import type { ChannelType, Condition, Expression, ScalarType, Statement, Variable } from "./model.js";
 
 /** The model-wide lists, which give their entries their ids. */
 export class Catalogue {
   readonly variables: Variable[] = [];
   readonly channelTypes: ChannelType[] = [];
   readonly statements: Statement[] = [];
+  readonly conditions: Condition[] = [];
   readonly warnings: Diagnostic[] = [];
   private readonly warned = new Set<string>();
 
@@ -26,6 +27,12 @@ export class Catalogue {
     const statement = { id: this.statements.length, span, text };
     this.statements.push(statement);
     return statement;
+  }
+
+  addCondition(value: Expression, span: Span): Condition {
+    const condition = { id: this.conditions.length, value, span };
+    this.conditions.push(condition);
+    return condition;
   }
 
   /** Warns once for each place, however often an inline repeats it. */

@@ -5,6 +5,7 @@ import type { BinaryOperator, Formula, UnaryOperator } from "../syntax/tree.js";
 
 export const MAX_PROCESSES = 255;
 export const MAX_CHANNELS = 255;
+export const MAX_CONSTRAINTS = 64;
 
 export interface ScalarType {
   /** As declared, for messages: `byte`, `bool`, `unsigned : 3`, `mtype:fruit`, `chan`. */
@@ -180,7 +181,8 @@ export interface Proctype extends Automaton {
 
 /** In a claim, the closing brace is the location whose one transition is `exit`. */
 export type Property = { readonly name: string; readonly span: Span } & (
-  | { readonly kind: "ltl"; readonly formula: Formula<Proposition> }
+  | { readonly kind: "ltl"; readonly formula: Formula<Proposition>; readonly premises: readonly Premise[] }
+  | { readonly kind: "ctl"; readonly formula: Ctl; readonly premises: readonly Premise[] }
   | { readonly kind: "never"; readonly claim: Automaton }
 );
 
@@ -189,6 +191,37 @@ export interface Proposition {
   readonly value: Expression;
   readonly statement: Statement;
 }
+
+/** An expression that a check can ask of any stored state. */
+export interface Condition {
+  /** Index into `Model.conditions`. */
+  readonly id: number;
+  readonly value: Expression;
+  readonly span: Span;
+}
+
+/** The premise of an implication cannot be true unless its condition, whose span is the implication's, is true in some state. */
+export interface Premise {
+  readonly condition: Condition;
+  /** If not, the condition is the whole premise. */
+  readonly temporal: boolean;
+}
+
+/** "Some run from this state has `operand` next, at some point, or always." */
+export interface PathFormula {
+  readonly kind: "EX" | "EU" | "EG";
+  readonly operand: Ctl;
+  /** What `EU` needs until then. `EF` needs nothing. */
+  readonly before?: Ctl;
+  /** The operator that was written. If that is `universal`, this formula describes the runs that refute it. */
+  readonly source: { readonly span: Span; readonly universal: boolean };
+}
+
+export type Ctl =
+  | { readonly kind: "condition"; readonly condition: Condition }
+  | { readonly kind: "not"; readonly operand: Ctl }
+  | { readonly kind: "and"; readonly left: Ctl; readonly right: Ctl }
+  | PathFormula;
 
 /** An automaton that follows sends and receives. */
 export interface Trace {
@@ -221,6 +254,12 @@ export interface Model {
   readonly initialProcesses: readonly Proctype[];
   /** Under the names of their checks: `ltl_0`, `never_0`, `ltl:progress`. */
   readonly properties: readonly Property[];
+  /** The runs that count have each of these true infinitely often. */
+  readonly fairness: readonly Condition[];
+  /** The fairness constraints, the propositions of CTL formulas, and the premises. */
+  readonly conditions: readonly Condition[];
+  /** By the pid of each initial process: a statement of no proctype, which counts as executed once that process moves. Their ids are consecutive. */
+  readonly firstMoves: readonly Statement[];
   readonly trace?: Trace;
   readonly variables: readonly Variable[];
   readonly channelTypes: readonly ChannelType[];

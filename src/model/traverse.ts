@@ -137,15 +137,19 @@ function initialValuesOf(scope: Scope): Expression[] {
   return scope.initialisers.flatMap(({ values }) => values);
 }
 
-/** The whole expressions of the properties and the trace, which watch the processes. */
-export function observerExpressions({ properties, trace }: Pick<Model, "properties" | "trace">): Expression[] {
+/** The whole expressions of the properties, the fairness constraints and the trace, which watch the processes. */
+export function observerExpressions({
+  properties,
+  conditions,
+  trace,
+}: Pick<Model, "properties" | "conditions" | "trace">): Expression[] {
   const events = trace?.locations.flatMap((location) => location.events) ?? [];
   return [
-    ...properties.flatMap((property) =>
-      property.kind === "never"
-        ? expressionsAt(property.claim.locations)
-        : propositionsOf(property.formula).map(({ value }) => value),
-    ),
+    ...properties.flatMap((property) => (property.kind === "never" ? expressionsAt(property.claim.locations) : [])),
+    ...properties
+      .flatMap((property) => (property.kind === "ltl" ? propositionsOf(property.formula) : []))
+      .map(({ value }) => value),
+    ...conditions.map(({ value }) => value),
     ...events.flatMap(({ channel, patterns }) => operandsOfMessage(channel, patterns)),
   ];
 }

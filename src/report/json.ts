@@ -1,6 +1,7 @@
 // The report for programs. docs/command-line.md lists its fields.
 import { formatTrail, type Trail } from "../run/trail.js";
 import { positionOf, type Span } from "../syntax/source.js";
+import type { Witness } from "../verify/counterexample.js";
 import type { CheckResult, Report } from "../verify/results.js";
 
 /** The file that each trail is in. */
@@ -11,8 +12,15 @@ export function placed({ span, ...rest }: { readonly span?: Span }): object {
   return span ? { ...rest, ...positionOf(span) } : rest;
 }
 
+/** A subformula's state comes without the statements that its processes could take. */
+function conclusionAsJson({ subformula, ...rest }: Witness): object {
+  if (!subformula) return placed(rest);
+  const processes = subformula.state.processes.map(({ guards: _, ...process }) => placed(process));
+  return { ...placed(rest), subformula: { ...subformula, state: { ...subformula.state, processes } } };
+}
+
 function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false): object {
-  const { name, result, statistics, reason, violation, trail, counterexamples, unreached, estimate, variety } = check;
+  const { name, result, statistics, reason, violation, witness, trail, counterexamples, unreached, estimate, variety } = check;
   const several = counterexamples.length > 1 ? counterexamples : undefined;
   return {
     name,
@@ -21,7 +29,8 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false)
     reason,
     estimate,
     variety,
-    violation: violation && placed(violation),
+    violation: violation && conclusionAsJson(violation),
+    witness: witness && conclusionAsJson(witness),
     trail: trail && files.get(trail),
     trailText: trail && embedsTrail ? formatTrail(trail) : undefined,
     counterexamples: several?.map((each) => ({ violation: placed(each.violation), trail: files.get(each.trail) })),

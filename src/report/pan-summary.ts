@@ -12,6 +12,7 @@ export interface SummaryOptions {
   readonly version: string;
   readonly files: TrailFiles;
   readonly fair?: boolean;
+  readonly strongFair?: boolean;
   readonly ignoreAssertions?: boolean;
   readonly ignoreEndStates?: boolean;
   /** pan's `-n` */
@@ -38,7 +39,9 @@ function errorText({ name, property }: CheckResult, { violation: { kind, message
       return "acceptance cycle";
     case "property":
       if (trail.cycleStart !== undefined) return "acceptance cycle";
-      return property?.kind === "ltl" ? `assertion violated (ltl ${name})` : "end state in claim reached";
+      return property && property.kind !== "never"
+        ? `assertion violated (${property.kind} ${name})`
+        : "end state in claim reached";
   }
 }
 
@@ -55,10 +58,10 @@ function errorLines({ checks }: Report, files: TrailFiles): string[] {
   });
 }
 
-function scopeLines({ checks }: Report, { fair, ignoreAssertions, ignoreEndStates }: SummaryOptions): string[] {
+function scopeLines({ checks }: Report, { fair, strongFair, ignoreAssertions, ignoreEndStates }: SummaryOptions): string[] {
   const ran = (wanted: string): boolean => checks.some(({ name }) => name === wanted);
   const claims = checks.filter(({ property }) => property).map(({ name }) => name);
-  const fairness = `+ (fairness ${fair ? "enabled" : "disabled"})`;
+  const fairness = `+ (fairness ${fair || strongFair ? "enabled" : "disabled"})`;
   const inSafety = (ignored: boolean | undefined, flag: string): string =>
     ignored ? `- (disabled by ${flag} flag)` : ran("safety") ? "+" : "- (not selected)";
   return [
@@ -83,9 +86,13 @@ function unreachedLines({ checks, proctypes }: Report): string[] {
   });
 }
 
-function verdictLines(check: CheckResult, report: Report): string[] {
+function verdictLines(check: CheckResult, report: Report, files: TrailFiles): string[] {
   const { name, result, reason } = check;
-  const notes = coverageLines(check, report, NOTE_WIDTH);
+  const witnessFile = check.witness && check.trail && files.get(check.trail);
+  const notes = [
+    ...(witnessFile ? [`wrote its witness to ${plainLine(witnessFile)}`] : []),
+    ...coverageLines(check, report, NOTE_WIDTH),
+  ];
   return [`pan: check ${name}: ${result}${reason ? ` (${reason})` : ""}`, ...notes.map((note) => `\t${note}`)];
 }
 
@@ -107,7 +114,7 @@ export function panSummary(report: Report, options: SummaryOptions): string[] {
   return [
     ...warnings.map(({ span, message }) => `spin: ${fileAndLine(span)}, warning: ${plainLine(message)}`),
     ...errorLines(report, options.files),
-    ...checks.flatMap((check) => verdictLines(check, report)),
+    ...checks.flatMap((check) => verdictLines(check, report, options.files)),
     "",
     `(tspin ${options.version})`,
     ...(["holds", "not-found"].includes(overallVerdict(report)) ? [] : ["Warning: Search not completed"]),

@@ -2,7 +2,7 @@
 import { clipped } from "../run/statement-text.js";
 import type { Trail } from "../run/trail.js";
 import type { Span } from "../syntax/source.js";
-import type { Story, Violation } from "../verify/counterexample.js";
+import type { Story, Violation, Witness } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import type { CheckResult, Report, Unreached, Verdict } from "../verify/results.js";
 import { coverageLines, NOT_FOUND } from "./coverage.js";
@@ -47,8 +47,16 @@ export function verdictText(verdict: Verdict, { colours: { bold, green, red, yel
   return bold({ holds: green, "not-found": green, violated: red, incomplete: yellow }[verdict](verdict));
 }
 
-function meaningOf({ name, property, fair }: CheckResult, { ignoreAssertions, ignoreEndStates }: TextOptions): string {
-  const run = fair ? "weakly fair run" : "run";
+function runsThatCount({ fair, strongFair, constrained }: CheckResult): string {
+  const run = fair ? `${strongFair ? "strongly" : "weakly"} fair run` : "run";
+  return constrained ? `${run} that meets the fairness constraints` : run;
+}
+
+function meaningOf(check: CheckResult, { ignoreAssertions, ignoreEndStates }: TextOptions): string {
+  const { name, property } = check;
+  const run = runsThatCount(check);
+  if (property?.kind === "ctl")
+    return `The formula is true in the initial state${run === "run" ? "" : `, counting every ${run}`}.`;
   if (property) return property.kind === "ltl" ? `The formula is true on every ${run}.` : `The claim matches no ${run}.`;
   if (name === "progress") return `Every infinite ${run} keeps passing a progress label.`;
   if (name === "acceptance") return `No ${run} keeps passing an accept label.`;
@@ -117,6 +125,7 @@ class TextReport {
       this.printViolation(violation);
       this.printRun(story, trail, violation);
     }
+    if (check.witness && check.story && check.trail) this.printWitness(check.witness, check.story, check.trail);
     if (result === "incomplete" && check.story && check.trail) this.printRun(check.story, check.trail);
     else if (reason) this.printShortfall(check, reason);
     this.printAll(coverageLines(check, this.report, this.style.width).map((line) => `  ${line}`));
@@ -124,8 +133,10 @@ class TextReport {
     this.printAll(unreachedLines(unreached, this.style));
   }
 
-  private printShortfall({ result, statistics }: CheckResult, reason: string): void {
+  private printShortfall({ result, property, statistics }: CheckResult, reason: string): void {
     if (result === "violated") this.print(`  The search for more violations stopped short (${reason}).`);
+    else if (result === "holds") this.print(`  The search for a shorter witness stopped short (${reason}).`);
+    else if (property?.kind === "ctl" && statistics) this.print("  The states that were searched do not decide the formula.");
     else if (statistics) this.print("  No violation so far, but the states that were not searched may hold one.");
     else this.print("  The search did not start.");
   }
@@ -135,7 +146,12 @@ class TextReport {
     else this.print(`  ${this.style.colours.red(`${HEADLINES[kind]}:`)} ${plainLine(message)}`);
   }
 
-  private printRun(story: Story, trail: Trail, violation?: Violation): void {
+  private printWitness(witness: Witness, story: Story, trail: Trail): void {
+    this.print(`  Witness${witness.subformula ? `, on which ${plainLine(witness.message)}` : ""}:`);
+    this.printRun(story, trail, undefined, witness);
+  }
+
+  private printRun(story: Story, trail: Trail, violation?: Violation, { subformula }: Partial<Witness> = violation ?? {}): void {
     const { style, options, report } = this;
     const abridged = options.replayCommands !== undefined;
     const repeats = trail.cycleStart !== undefined;
@@ -153,6 +169,11 @@ class TextReport {
     this.printAll(
       stateLines(story.excerpt().at(-1)?.inCycle ? "State at the start of the cycle" : "Final state", state, involved, style),
     );
+
+    if (subformula && subformula.step !== story.length)
+      this.printAll(
+        stateLines(subformula.step === 0 ? "Initial state" : `State after step ${subformula.step}`, subformula.state, [], style),
+      );
 
     const starved = violation?.starved?.map(processLabel) ?? [];
     if (starved.length > 0) {

@@ -3,8 +3,10 @@ import { weightOf } from "../engine/lower/parts.js";
 import { Stepper } from "../engine/stepper.js";
 import { type Claim, claimRegions, Region, type Rules, System } from "../engine/system.js";
 import { claimOf } from "../logic/claim.js";
+import { continued } from "../logic/continued.js";
 import type { Location, Model, Property } from "../model/model.js";
 import { refuse } from "../syntax/diagnostic.js";
+import type { Truths } from "./evidence.js";
 
 export interface CheckOptions {
   /** Weak fairness between processes. */
@@ -24,6 +26,24 @@ export interface Check {
   readonly name: string;
   readonly rules: Rules;
   readonly property?: Property;
+  /** For CTL: the rules that record the whole graph. They are also `rules`, unless a claim can answer on the fly. */
+  readonly graphRules?: Rules;
+  /** For CTL: what a search has found out about the states of the one run that is to be replayed. */
+  readonly truths?: Truths;
+}
+
+export interface CtlCheck extends Check {
+  readonly property: Extract<Property, { kind: "ctl" }>;
+  readonly graphRules: Rules;
+}
+
+export function isCtl(check: Check): check is CtlCheck {
+  return check.property?.kind === "ctl";
+}
+
+/** Whether its answer depends on every step and every order of steps, so that no reduction may merge or drop any. */
+export function needsEveryStep(check: Check): boolean {
+  return isCtl(check) || check.rules.constrained === true || check.rules.strongFair === true;
 }
 
 const BUILT_IN = ["safety", "acceptance", "progress"];
@@ -41,27 +61,33 @@ export function defaultChecks(model: Model): string[] {
   return knownChecks(model).filter((name) => !left.includes(name));
 }
 
-function rulesOf(
-  name: string,
-  claim: Claim | undefined,
-  { fair = false, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages }: CheckOptions,
-): Rules {
-  if (name === "safety")
-    return {
-      assertions: !ignoreAssertions,
-      endStates: !ignoreEndStates,
-      trace: true,
-      stutter: false,
-      fair: false,
-      emptyChannels,
-      loseMessages,
-    };
-  const liveness = { assertions: false, endStates: false, trace: false, stutter: true, fair, loseMessages };
-  if (name === "progress") return { ...liveness, cycles: "no-progress", stutter: false };
-  if (!claim) return { ...liveness, cycles: "accept-labels" };
-  // Every finite run goes on to a fair one, so fairness cannot change the verdict on a claim that only fails finitely.
-  const finite = claimRegions(claim.automaton).every((region) => region === Region.outside);
-  return finite ? { ...liveness, claim, fair: false } : { ...liveness, claim, cycles: "claim" };
+function livenessRules({ fairness }: Model, { fair = false, strongFair = false, loseMessages }: CheckOptions): Rules {
+  const fairnesses = { fair: fair || strongFair, strongFair, constrained: fairness.length > 0 };
+  return { assertions: false, endStates: false, trace: false, stutter: true, ...fairnesses, loseMessages };
+}
+
+function builtInCheck(name: string, model: Model, options: CheckOptions): Check {
+  const liveness = livenessRules(model, options);
+  if (name === "progress") return { name, rules: { ...liveness, cycles: "no-progress", stutter: false } };
+  if (name === "acceptance") return { name, rules: { ...liveness, cycles: "accept-labels" } };
+  const { ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages } = options;
+  const sought = { assertions: !ignoreAssertions, endStates: !ignoreEndStates, trace: true };
+  return { name, rules: { ...sought, stutter: false, fair: false, emptyChannels, loseMessages } };
+}
+
+function claimRules(claim: Claim, liveness: Rules): Rules {
+  // Every finite run goes on to one that is fair to the processes, so that cannot change the verdict on a claim that only fails finitely.
+  const finite = !liveness.constrained && claimRegions(claim.automaton).every((region) => region === Region.outside);
+  return finite ? { ...liveness, claim, fair: false, strongFair: false } : { ...liveness, claim, cycles: "claim" };
+}
+
+function propertyCheck(property: Property, claim: Claim | undefined, model: Model, options: CheckOptions): Check {
+  const { name } = property;
+  const liveness = livenessRules(model, options);
+  const observed = property.kind === "never" ? [] : property.premises.map(({ condition }) => condition);
+  const graphRules: Rules = { ...liveness, cycles: "any", recordsGraph: true, observed: model.conditions };
+  const rules = claim ? { ...claimRules(claim, liveness), observed } : graphRules;
+  return property.kind === "ctl" ? { name, rules, property, graphRules } : { name, rules, property };
 }
 
 /** Code is split between locations, so only a single location can outgrow a WebAssembly function. */
@@ -87,10 +113,15 @@ export function compileChecks(
   walks = false,
 ): { stepper: Stepper; checks: Check[] } {
   const properties = model.properties.filter(({ name }) => names.includes(name));
-  const system = new System(model, properties.map(claimOf));
+  const automata = properties.map(claimOf).map((claim) => (claim && model.fairness.length > 0 ? continued(claim) : claim));
+  const system = new System(
+    model,
+    automata.filter((automaton) => automaton !== undefined),
+  );
   const checks = names.map((name) => {
     const index = properties.findIndex((property) => property.name === name);
-    return { name, rules: rulesOf(name, system.claims[index], options), property: properties[index] };
+    const claim = system.claims.find(({ automaton }) => automaton === automata[index]);
+    return index < 0 ? builtInCheck(name, model, options) : propertyCheck(properties[index], claim, model, options);
   });
   return { stepper: stepperFor(system, walks), checks };
 }

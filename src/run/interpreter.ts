@@ -62,7 +62,7 @@ export class MoveTable<T> {
   }
 }
 
-/** Runs the processes one step at a time, without any claim. */
+/** Runs the processes one step at a time, without any claim or constraint. */
 export class Interpreter {
   state: State;
   readonly rules: Rules;
@@ -75,7 +75,7 @@ export class Interpreter {
     readonly stepper: Stepper,
     rules: Rules,
   ) {
-    this.rules = { ...rules, claim: undefined, stutter: false };
+    this.rules = { ...rules, claim: undefined, stutter: false, constrained: false };
     this.participants = new MoveTable(stepper.layout, (participant) => participant);
     const stdin = stdinOf(stepper.system.model);
     this.feeder = stdin && new Feeder(stepper, this.rules, stdin);

@@ -22,12 +22,13 @@ export function loadModel(source: ReadOptions): LoadedModel {
 
 /** Reads the model as it was read when the trail was made. Throws a `UsageError` if it is not the same model. */
 export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<LoadedModel> {
-  const { defines = [], includePaths = [], formula, claimFile, input } = trail.options;
+  const { defines = [], includePaths = [], formula, ctlFormula, claimFile, input } = trail.options;
   const loaded = loadModel({
     ...source,
     defines: [...defines, ...(source.defines ?? [])],
     includePaths: [...includePaths, ...(source.includePaths ?? [])],
     formula,
+    ctlFormula,
     claimFile,
   });
   if ((await loaded.fingerprint()) === trail.fingerprint)

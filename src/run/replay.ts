@@ -1,22 +1,25 @@
 // Executes a trail's steps again and finds the violation for itself. It trusts nothing that the search concluded.
+import { bitsOf, Fairness, type LabelSummary } from "../engine/fairness.js";
 import { type ProcessView, processesIn } from "../engine/inspect.js";
 import { Header } from "../engine/layout/roomy.js";
 import { Round } from "../engine/round.js";
 import { type Fault, neglectedIn, type State, type Stepper, sameState } from "../engine/stepper.js";
 import { Region } from "../engine/system.js";
-import type { Span } from "../syntax/source.js";
-import type { Check } from "./checks.js";
+import { conditionsOf } from "../model/ctl.js";
+import { type Condition, MAX_PROCESSES } from "../model/model.js";
+import { positionOf } from "../syntax/source.js";
+import { type Check, type CtlCheck, isCtl } from "./checks.js";
 import { runClaim } from "./claim-run.js";
+import { type Conclusion, conclusionOf } from "./conclusion.js";
+import { evidenceOf } from "./evidence.js";
 import { choicesIn, Interpreter, type Move, type Participant } from "./interpreter.js";
 import { UsageError } from "./load.js";
 import type { Run, TrailStep } from "./trail.js";
 
 export type ViolationKind = Fault["kind"] | "non-progress-cycle" | "acceptance-cycle";
 
-export interface Violation {
+export interface Violation extends Conclusion {
   readonly kind: ViolationKind;
-  readonly message: string;
-  readonly span?: Span;
   /** On a cycle, the processes that could always move and never do. Weak fairness rules such a cycle out. */
   readonly starved?: readonly ProcessView[];
 }
@@ -32,7 +35,11 @@ export interface ReplayedStep {
 export interface Replay {
   /** Absent if the steps lead to none, as those saved from a simulation may. */
   readonly violation?: Violation;
+  /** If the run shows a CTL formula to be true. */
+  readonly witness?: Conclusion;
   readonly finalState: State;
+  /** For a property, the states between rounds. */
+  readonly states: readonly State[];
 }
 
 function isNamedBy(step: readonly number[], move: State): boolean {
@@ -42,12 +49,16 @@ function isNamedBy(step: readonly number[], move: State): boolean {
 
 class Replayer {
   private readonly interpreter: Interpreter;
-  /** The states between rounds: all of them for a claim, else those of the cycle. */
+  /** The states between rounds: all of them for a property, else those of the cycle. */
   private states: State[] = [];
+  /** For a property, how many steps lead to each. */
+  private readonly stepCounts: number[] = [];
+  private stepsTaken = 0;
+  private witness?: Conclusion;
   /** The start of the current round, and the states since. */
   private round: State[] = [];
   private loopTo?: number;
-  private neglected = new Int32Array(Header.body - Header.neglected).fill(-1);
+  private cycleLabels: LabelSummary = { all: -1n, any: 0n };
 
   constructor(
     private readonly stepper: Stepper,
@@ -60,7 +71,8 @@ class Replayer {
   }
 
   replay(): Replay {
-    return { violation: this.violation(), finalState: this.interpreter.state };
+    const violation = this.violation();
+    return { violation, witness: this.witness, finalState: this.interpreter.state, states: this.states };
   }
 
   private violation(): Violation | undefined {
@@ -82,13 +94,16 @@ class Replayer {
       return;
     }
     this.round = [state];
-    if (this.check.rules.claim || this.loopTo !== undefined) this.states.push(state.slice());
-    if (this.loopTo !== undefined) this.neglected = this.neglected.map((bits, word) => bits & neglectedIn(state)[word]);
+    if (this.check.property || this.loopTo !== undefined) this.states.push(state.slice());
+    if (this.check.property) this.stepCounts.push(this.stepsTaken);
+    if (this.loopTo === undefined) return;
+    const label = bitsOf(neglectedIn(state));
+    this.cycleLabels = { all: this.cycleLabels.all & label, any: this.cycleLabels.any | label };
   }
 
   private startCycle(): void {
     if (!this.interpreter.betweenRounds) throw new UsageError("the trail's cycle starts inside an atomic sequence");
-    if (!this.check.rules.claim) this.states = [this.interpreter.state];
+    if (!this.check.property) this.states = [this.interpreter.state];
     this.loopTo = this.states.length - 1;
   }
 
@@ -109,6 +124,7 @@ class Replayer {
       const move = interpreter.moves().find(({ state }) => isNamedBy(step, state));
       if (!move) throw new UsageError(`step ${index + 1} of the trail is not executable`);
       this.onStep?.({ index, before: interpreter.state, move, participants: interpreter.participantsOf(move) });
+      this.stepsTaken++;
       const fault = this.stepper.faultOf(move.state);
       if (fault) return fault;
       interpreter.goTo(move.state);
@@ -126,6 +142,43 @@ class Replayer {
     return { kind: "property", message, span: property?.span };
   }
 
+  /** The value of each condition in each state, or the first fault in working them out. */
+  private observe(conditions: readonly Condition[], states: readonly State[]): Map<Condition, boolean[]> | Fault {
+    const values = new Map(conditions.map((condition): [Condition, boolean[]] => [condition, []]));
+    for (const state of states) {
+      for (const [condition, own] of values) {
+        const value = this.stepper.observe(this.interpreter.rules, state, condition);
+        if (typeof value !== "boolean") return value;
+        own.push(value);
+      }
+    }
+    return values;
+  }
+
+  /** A fairness constraint that is true in none of these states, or a fault in working that out. */
+  private unmetIn(states: readonly State[]): Condition | Fault | undefined {
+    const values = this.observe(this.check.rules.constrained ? this.stepper.system.model.fairness : [], states);
+    return values instanceof Map ? [...values].find(([, own]) => !own.includes(true))?.[0] : values;
+  }
+
+  /** An infinite run must have been found fair. */
+  private ctlVerdict(
+    { property, graphRules, truths }: CtlCheck,
+    states: readonly State[],
+    loopTo?: number,
+  ): Violation | undefined {
+    const values = this.observe(conditionsOf(property.formula), states);
+    if (!(values instanceof Map)) return values;
+    const isTrue = (condition: Condition, position: number): boolean => values.get(condition)?.[position] === true;
+    const counts = loopTo !== undefined || !graphRules.constrained;
+    const evidence = evidenceOf(property.formula, { length: states.length, loopTo, counts, isTrue }, truths);
+    if (!evidence) return undefined;
+    const conclusion = conclusionOf(evidence, property.span, states, this.stepCounts);
+    if (!evidence.value) return { kind: "property", ...conclusion };
+    this.witness = conclusion;
+    return undefined;
+  }
+
   private finiteViolation(): Violation | undefined {
     const { interpreter, stepper, states } = this;
     if (!interpreter.betweenRounds) {
@@ -135,7 +188,11 @@ class Replayer {
       return outcomes.length === 0 ? round.failure?.fault : undefined;
     }
     const moves = interpreter.moves();
-    if (this.check.rules.claim) return this.claimVerdict(states, moves.length === 0 ? states.length - 1 : undefined);
+    const unmet = this.unmetIn([interpreter.state]);
+    if (unmet && "kind" in unmet) return unmet;
+    const loopTo = moves.length === 0 && !unmet ? states.length - 1 : undefined;
+    if (isCtl(this.check)) return this.ctlVerdict(this.check, states, loopTo);
+    if (this.check.rules.claim) return this.claimVerdict(states, loopTo);
     return moves.length === 1 && choicesIn(moves[0].state).length === 0 ? stepper.faultOf(moves[0].state) : undefined;
   }
 
@@ -145,11 +202,21 @@ class Replayer {
     const stutters = loopTo === states.length - 1;
     const closes = stutters ? rules.stutter && interpreter.moves().length === 0 : sameState(states[loopTo], interpreter.state);
     if (!interpreter.betweenRounds || !closes) throw new UsageError("the trail's cycle does not close");
-    const isNeglected = ({ pid }: ProcessView): boolean => !stutters && ((this.neglected[pid >> 5] >>> pid) & 1) === 1;
+    const fairness = new Fairness(this.stepper.system.model, interpreter.rules, MAX_PROCESSES);
+    const labels = stutters ? { all: 0n, any: 0n } : this.cycleLabels;
+    const isNeglected = ({ pid }: ProcessView): boolean => (labels.all & fairness.neglectOf(pid)) !== 0n;
     const starved = processesIn(this.stepper.layout, interpreter.state).filter(isNeglected);
-    if (rules.fair && starved.length > 0) throw new UsageError("the trail's cycle is not fair");
+    if (rules.fair && !fairness.isFair(labels)) throw new UsageError("the trail's cycle is not fair");
+    const unmet = this.unmetIn(states.slice(loopTo));
+    if (unmet && "kind" in unmet) return unmet;
+    if (unmet)
+      throw new UsageError(`the trail's cycle never meets the fairness constraint on line ${positionOf(unmet.span).line}`);
 
     const lasso = stutters ? states : states.slice(0, -1);
+    if (isCtl(this.check)) {
+      const refutation = this.ctlVerdict(this.check, lasso, loopTo);
+      return refutation && { ...refutation, starved: rules.constrained ? [] : starved };
+    }
     const violation = rules.claim ? this.claimVerdict(lasso, loopTo) : this.labelViolation(lasso);
     if (!violation) throw new UsageError("the trail's cycle does not violate its check");
     return { ...violation, starved };

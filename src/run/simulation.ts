@@ -35,8 +35,8 @@ export interface RunOptions {
 /** A simulation looks for what `safety` does, so that its trails replay as that check's. */
 export function setUp(source: ReadOptions, loseMessages: boolean | undefined, reader: Reader): Setup {
   const { model, fingerprint } = loadModel(source);
-  const { defines, includePaths, formula, claimFile } = source;
-  const options = { defines, includePaths, formula, claimFile, loseMessages };
+  const { defines, includePaths, formula, ctlFormula, claimFile } = source;
+  const options = { defines, includePaths, formula, ctlFormula, claimFile, loseMessages };
   const { stepper, checks } = compileChecks(withInput(model, new Input([], reader)), ["safety"], options, true);
   return {
     stepper,

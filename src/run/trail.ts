@@ -44,11 +44,19 @@ export function formatTrail({ steps, ...header }: Trail): string {
 const isStep = (value: unknown): boolean =>
   value === "spin" || (isList(value, isCount) && (value.length === 2 || value.length === 4));
 
-function hasValidOptions({ defines = [], includePaths = [], formula = "", claimFile, input = [], ...flags }: Fields): boolean {
+function hasValidOptions(options: Fields): boolean {
+  const { defines = [], includePaths = [], formula = "", ctlFormula = "", claimFile, input = [], ...flags } = options;
   const validClaim = claimFile === undefined || (isObject(claimFile) && isText(claimFile.path) && isText(claimFile.text));
   const validFlags = Object.values(flags).every((flag) => typeof flag === "boolean");
   const validInput = isList(input, (value) => value === -1 || (isCount(value) && Number(value) <= 0xff));
-  return isList(defines, isText) && validInput && isList(includePaths, isText) && isText(formula) && validClaim && validFlags;
+  return (
+    isList(defines, isText) &&
+    validInput &&
+    isList(includePaths, isText) &&
+    [formula, ctlFormula].every(isText) &&
+    validClaim &&
+    validFlags
+  );
 }
 
 /** Throws a `UsageError` that says why the text is not a trail. */

@@ -1,11 +1,11 @@
 import type { Stepper } from "../engine/stepper.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 
-/** Traps in the model, and assignments that really truncated a value. */
-export function warningsOf(stepper: Stepper): Diagnostic[] {
+/** Traps in the model, assignments that really truncated a value, and any others. */
+export function warningsOf(stepper: Stepper, others: readonly Diagnostic[] = []): Diagnostic[] {
   // An inline that is used twice repeats its warnings.
   const keyOf = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
-  const all = [...stepper.system.model.warnings, ...truncationWarnings(stepper)];
+  const all = [...stepper.system.model.warnings, ...truncationWarnings(stepper), ...others];
   return [...new Map(all.map((warning) => [keyOf(warning), warning])).values()];
 }
 

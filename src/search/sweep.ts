@@ -14,6 +14,9 @@ const FIRST_CYCLE_SEARCH = 4096;
 /** Cycles are sought whenever the graph has grown this many times, so all but the last search cost little. */
 const CYCLE_SEARCH_GROWTH = 16;
 
+/** Takes the place of the nested search. */
+export type CycleSeeker = (edges: EdgeTable) => Generator<void, Counterexample | undefined>;
+
 export class Sweep implements MainExplorer {
   found?: Counterexample;
   finished = false;
@@ -35,6 +38,7 @@ export class Sweep implements MainExplorer {
     private readonly crew: Crew,
     private readonly statesPerWorker: number,
     private readonly edges?: EdgeTable,
+    private readonly seeker?: CycleSeeker,
   ) {
     if (edges) emptied(edges);
   }
@@ -177,6 +181,10 @@ export class Sweep implements MainExplorer {
   private *seekCycles(): Generator<void> {
     const { edges, graph, crew } = this;
     if (!edges) return;
+    if (this.seeker) {
+      this.found = yield* this.seeker(edges);
+      return;
+    }
     edges.safe.fill(0, 0, graph.store.top);
     yield* this.share(Job.cycles, Math.ceil(graph.store.top / ROOTS_PER_ITEM));
     let { nested } = this.hand;

@@ -1,11 +1,13 @@
+import { labelBits } from "../engine/fairness.js";
 import { buffersOf, type Kernel } from "../engine/kernel.js";
 import type { Layout } from "../engine/layout/layout.js";
-import { Header } from "../engine/layout/roomy.js";
+import { Header, LABEL_WORDS } from "../engine/layout/roomy.js";
 import { Marks } from "../engine/marks.js";
 import type { Outcome, Round } from "../engine/round.js";
 import type { Specialiser } from "../engine/specialiser.js";
 import type { State } from "../engine/stepper.js";
 import { type Exports, growTo, instantiate } from "../engine/wasm/module.js";
+import type { Condition } from "../model/model.js";
 import { collectGarbage } from "./collect.js";
 import type { Expansion } from "./graph.js";
 import type { Lane } from "./lane.js";
@@ -20,7 +22,7 @@ import { sameWords } from "./words.js";
 const FIRST_FORK_LIMIT = 4096;
 
 /** Room for a successor's parent, region and neglected processes. */
-const TRAILER_WORDS = 16;
+const TRAILER_WORDS = 8 + LABEL_WORDS;
 
 /** A lossy table cannot follow its states into a new layout, so its search must start again. */
 export class LayoutChanged extends Error {}
@@ -80,9 +82,9 @@ export class CompiledGraph extends ModelGraph {
     return this.storage.memoryBytes;
   }
 
-  /** Labels for pids past 30 mean something to one lane only. */
+  /** Labels of more than 31 bits mean something to one lane only. */
   get suitsThreads(): boolean {
-    return !this.fair || this.kernel.layout.unitsByPid.length <= 31;
+    return labelBits(this.stepper.system.model, this.rules, this.kernel.layout.unitsByPid.length) <= 31;
   }
 
   stemOf(state: number): number[] {
@@ -93,7 +95,7 @@ export class CompiledGraph extends ModelGraph {
     return this.store.space.regions[state];
   }
 
-  protected override get filled(): [from: number, to: number][] {
+  override get filled(): [from: number, to: number][] {
     return this.storage.filled;
   }
 
@@ -166,6 +168,10 @@ export class CompiledGraph extends ModelGraph {
     this.insertAll(lane.successors, sources);
     lane.countTransitions(lane.successors);
     return lane.expansion;
+  }
+
+  override observe({ id }: Condition, first: number, count: number): Uint8Array {
+    return this.lane.observe(id, first, count);
   }
 
   stateOf(state: number): State {

@@ -33,6 +33,6 @@ export interface StateGraph {
   stemOf(state: number): number[];
   /** One of `Region`. */
   regionOf(state: number): number;
-  /** The lowest pid from `pid` up that could have moved and did not on an edge with this label, or -1. */
+  /** The lowest bit from `pid` up of a label, or -1. Each stands for a process or a constraint that the edge neglects. */
   firstNeglected(label: number, pid: number): number;
 }

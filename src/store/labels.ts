@@ -1,10 +1,12 @@
+import { bitsOf } from "../engine/fairness.js";
+
 /** The lowest set bit of a word from `from` up, or -1. */
 export function firstBit(word: number, from: number): number {
   const rest = from < 32 ? word & (-1 << from) : 0;
   return rest === 0 ? -1 : 31 - Math.clz32(rest & -rest);
 }
 
-/** Sets of pids as single numbers: the bits themselves for pids below 31, else a negative index into a list. */
+/** Sets of bits as single numbers: the bits themselves if all are below 31, else a negative index into a list. */
 export class Labels {
   private readonly sets: Int32Array[] = [];
   private readonly byText = new Map<string, number>();
@@ -22,6 +24,10 @@ export class Labels {
   /** The label here for what another's label stands for. */
   copy(other: Labels, label: number): number {
     return label >= 0 ? label : this.of(other.sets[-label - 1]);
+  }
+
+  bitsOf(label: number): bigint {
+    return label >= 0 ? BigInt(label) : bitsOf(this.sets[-label - 1]);
   }
 
   firstNeglected(label: number, pid: number): number {

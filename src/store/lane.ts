@@ -82,15 +82,28 @@ export class Lane {
 
   /** Gives how many of the sources it expanded. None means that the first is a case for the stepper. */
   generate(count: number, firstNumber: number): number {
-    const { buffers, shape, store } = this.setup;
+    const { shape, store } = this.setup;
     const pendingBytes = Math.min(BUFFER_BYTES, store.space.counters[Counter.forkLimit] * (4 * shape.words + 16));
+    this.expansion.count = this.untilTrap(() => this.kernel.generate(count, firstNumber, 4 * this.sourceWords, pendingBytes));
+    return this.expansion.count;
+  }
+
+  /** Gives how many sources the kernel got through. */
+  private untilTrap(call: () => unknown): number {
     try {
-      this.kernel.generate(count, firstNumber, 4 * this.sourceWords, pendingBytes);
+      call();
     } catch (error) {
       if (!(error instanceof WebAssembly.RuntimeError)) throw error;
     }
-    this.expansion.count = this.own[buffers.done >> 2];
-    return this.expansion.count;
+    return this.own[this.setup.buffers.done >> 2];
+  }
+
+  /** The values of a condition in some of the states from `first` on. They last until the kernel runs again. */
+  observe(id: number, first: number, count: number): Uint8Array {
+    const offered = Math.min(count, this.maxSources);
+    this.fetch(0, first, offered);
+    const done = this.untilTrap(() => this.kernel.observe(id, offered, 4 * this.sourceWords));
+    return new Uint8Array(this.own.buffer, this.setup.buffers.successors, done);
   }
 
   countTransitions(count: number): void {

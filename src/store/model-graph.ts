@@ -1,14 +1,16 @@
+import { hasLabels } from "../engine/fairness.js";
 import { Header } from "../engine/layout/roomy.js";
 import type { Marks } from "../engine/marks.js";
 import { type Failure, type Outcome, Round } from "../engine/round.js";
 import { neglectedIn, type State, type Stepper } from "../engine/stepper.js";
 import type { Rules } from "../engine/system.js";
+import type { Condition } from "../model/model.js";
 import type { Expansion, StateGraph } from "./graph.js";
 import { Labels } from "./labels.js";
 
 /** A round that takes more of the stepper's work than this is given out in parts. */
 const INSTALMENT = 20_000;
-const NO_REGIONS = new Uint8Array(0);
+const NOTHING = new Uint8Array(0);
 
 /** The graph of a model under one check's rules. Whatever its store, the stepper can expand any state. */
 export abstract class ModelGraph implements StateGraph {
@@ -40,7 +42,7 @@ export abstract class ModelGraph implements StateGraph {
   protected abstract add(outcomes: readonly Outcome[], parent: number, round: Round): Int32Array;
 
   get fair(): boolean {
-    return this.rules.fair;
+    return hasLabels(this.rules);
   }
 
   firstNeglected(label: number, pid: number): number {
@@ -48,8 +50,13 @@ export abstract class ModelGraph implements StateGraph {
   }
 
   /** The ranges of numbers that have states. */
-  protected get filled(): readonly (readonly [from: number, to: number])[] {
+  get filled(): readonly (readonly [from: number, to: number])[] {
     return [[0, this.size]];
+  }
+
+  /** The condition's value in some of the `count` states from `first` on. If in none, the first is a case for the stepper. */
+  observe(_condition: Condition, _first: number, _count: number): Uint8Array {
+    return NOTHING;
   }
 
   /** About this many states, evenly spread. */
@@ -85,7 +92,7 @@ export abstract class ModelGraph implements StateGraph {
       ends: Int32Array.of(outcomes.length),
       targets,
       labels: this.fair ? Int32Array.from(outcomes, (outcome) => this.labels.of(neglectedIn(outcome.state))) : targets,
-      regions: this.rules.cycles ? Uint8Array.from(outcomes, (outcome) => outcome.state[Header.region]) : NO_REGIONS,
+      regions: this.rules.cycles ? Uint8Array.from(outcomes, (outcome) => outcome.state[Header.region]) : NOTHING,
       status: round.failure ? "violation" : round.finished ? "complete" : "partial",
     };
   }

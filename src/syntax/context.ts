@@ -1,5 +1,6 @@
 // The lexical rules that depend on context: implied separators, and words that are keywords only in places.
 import { CLOSER_OF, isChoice, OPENER_OF } from "./brackets.js";
+import { CTL_PREFIXES, FORMULA_BLOCKS, markCtlWords } from "./ctl-words.js";
 import { ENDS_OPERAND, makeToken, STARTS_OPERAND, STARTS_STATEMENT, type Token, withKind, words } from "./tokens.js";
 
 /** What lies directly inside a pair of brackets. */
@@ -27,18 +28,19 @@ export function contentsAt(tokens: readonly Token[], index: number): Contents {
   const { kind } = tokens[index];
   if (kind !== "{") return isChoice(kind) ? "statements" : "other";
   const before = (distance: number): string | undefined => tokens[index - distance]?.kind;
-  if (before(1) === "ltl" || before(2) === "ltl") return "formula";
+  if ([before(1), before(2)].some((keyword = "") => FORMULA_BLOCKS.has(keyword))) return "formula";
   // `= [2] {` lacks its `of`, which is easier to explain if this is still taken for a list.
   if (before(4) === "=" && before(3) === "[" && before(1) === "]") return "other";
   const isList = before(1) === "=" || before(1) === "of" || before(1) === "mtype" || (before(3) === "mtype" && before(2) === ":");
   return isList ? "other" : "statements";
 }
 
-/** The brackets of `tokens` must pair up. */
-export function applyContext(tokens: readonly Token[]): Token[] {
+/** The brackets of `written` must pair up. */
+export function applyContext(written: readonly Token[]): Token[] {
   const output: Token[] = [];
-  const proctypes = declarations(tokens, words("proctype D_proctype"));
-  const typedefs = declarations(tokens, words("typedef"));
+  const proctypes = declarations(written, words("proctype D_proctype"));
+  const typedefs = declarations(written, words("typedef"));
+  const tokens = markCtlWords(written, typedefs);
   const open: { readonly index: number; readonly contents: Contents }[] = [];
   let formulaDepth = 0;
   let lastClosed = 0;
@@ -85,7 +87,8 @@ export function applyContext(tokens: readonly Token[]): Token[] {
     } else if (kind === ":") {
       if (followsProctype(index)) token = withKind(token, "remoteColon");
     } else if (formulaDepth > 0) {
-      token = withKind(token, kindInFormula(token, output[output.length - 1], tokens[index + 1]));
+      const inCtl = [1, 2].some((distance) => tokens[open[0].index - distance]?.kind === "ctl");
+      token = withKind(token, kindInFormula(token, output[output.length - 1], tokens[index + 1], inCtl));
     } else if (kind === "<") {
       inCopyReceive = tokens[index - 1]?.kind === "?" || tokens[index - 1]?.kind === "??";
     } else if (kind === ";" && output.at(-1)?.kind === ")" && tokens[lastClosed - 1]?.kind === "for") {
@@ -111,9 +114,11 @@ function declarations(tokens: readonly Token[], keywords: ReadonlySet<string>): 
 }
 
 /** A temporal word is an operator only where a variable could not stand, so a variable may share its name. */
-function kindInFormula({ kind, text }: Token, previous: Token, next: Token): string {
+function kindInFormula({ kind, text }: Token, previous: Token, next: Token, inCtl: boolean): string {
+  if (kind === "pathUntil") return kind;
   if (ENDS_OPERAND.has(previous.kind)) return INFIX_SPELLINGS.get(text) ?? kind;
-  const operandFollows = STARTS_OPERAND.has(next.kind) || next.kind === "[]" || next.kind === "<>";
+  const operandFollows = STARTS_OPERAND.has(next.kind) || ["[]", "<>", "quantifier"].includes(next.kind);
   const isMember = previous.kind === "." || previous.kind === "@" || previous.kind === "remoteColon";
-  return operandFollows && !isMember ? (PREFIX_SPELLINGS.get(text) ?? kind) : kind;
+  if (!operandFollows || isMember) return kind;
+  return inCtl && CTL_PREFIXES.has(text) ? "ctlPrefix" : (PREFIX_SPELLINGS.get(text) ?? kind);
 }

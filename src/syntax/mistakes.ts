@@ -1,4 +1,5 @@
 // Says why a row of tokens did not match the grammar, in a learner's words.
+import { CTL_PREFIXES, FORMULA_BLOCKS } from "./ctl-words.js";
 import { refuse } from "./diagnostic.js";
 import { firstToken, lastToken, type Node } from "./nodes.js";
 import { didYouMean } from "./suggest.js";
@@ -30,7 +31,9 @@ interface Explanation {
   readonly hint?: string | undefined;
 }
 
-const NEEDS_OPERAND = words("= == != < <= > >= + - * / % & | ^ << >> && || ! !! ~ .. -> <-> U W V X [] <> assert");
+const NEEDS_OPERAND = words(
+  "= == != < <= > >= + - * / % & | ^ << >> && || ! !! ~ .. -> <-> U W V X [] <> ctlPrefix pathUntil assert",
+);
 const ENDS_STATEMENT = words(`${[...ENDS_OPERAND].join(" ")} parenthesised ++ -- break`);
 const PRECEDES_NAME = words(`${[...TYPES].join(" ")} proctype goto typedef . run`);
 const TEMPORAL = words("[] <> <-> /\\ \\/");
@@ -42,6 +45,8 @@ const FORMS: ReadonlyMap<string, string> = new Map(
     init: "init { ... }",
     never: "never { ... }",
     ltl: "ltl name { [] (p -> <> q) }",
+    ctl: "ctl name { AG (p -> EF q) }",
+    fairness: "fairness { p }",
     typedef: "typedef Name { byte a; bool b }",
     mtype: "mtype = { a, b }` or `mtype name",
     chan: "chan name = [2] of { byte, bool }",
@@ -72,6 +77,7 @@ const FOREIGN_WORDS: ReadonlyMap<string, string> = new Map([
 const EXPLAINERS: readonly ((scene: Scene) => Explanation | undefined)[] = [
   foreignWord,
   misplacedUnit,
+  misplacedCtl,
   reservedWord,
   borrowedOperator,
   misusedArrow,
@@ -111,6 +117,21 @@ function misplacedUnit({ rule, index, row, found }: Scene): Explanation | undefi
   return { at: found, message: `\`${found.text}\` cannot appear inside a body`, hint: "is a `}` missing before it?" };
 }
 
+function isInFormula(before: readonly Node[]): boolean {
+  return FORMULA_BLOCKS.has(before[0]?.kind);
+}
+
+function misplacedCtl({ previous, previousText, before }: Scene): Explanation | undefined {
+  const block = before.findLast(({ kind }) => FORMULA_BLOCKS.has(kind));
+  if (!block || previous?.kind !== "name" || !CTL_PREFIXES.has(previousText)) return undefined;
+  if (block.kind === "ctl") return { at: previous, message: `\`${previousText}\` needs a formula after it` };
+  return {
+    at: previous,
+    message: `\`${previousText}\` belongs to CTL`,
+    hint: "put the formula in a `ctl` block, or give it with `--ctl`",
+  };
+}
+
 function reservedWord({ found, previous, before, row, index }: Scene): Explanation | undefined {
   if (!found || index === row.length || !/^[a-zD]/.test(found.text) || found.kind === "name") return undefined;
   const inNameList = (previous?.kind === "," || previous?.kind === "{") && TYPES.has(before[0]?.kind);
@@ -120,7 +141,7 @@ function reservedWord({ found, previous, before, row, index }: Scene): Explanati
 
 function borrowedOperator({ found, previous, before, row, index }: Scene): Explanation | undefined {
   if (!found) return undefined;
-  if (TEMPORAL.has(found.text) && before[0]?.kind !== "ltl") {
+  if (TEMPORAL.has(found.text) && !isInFormula(before)) {
     const hint = found.text === "<>" && previous ? '"not equal" is written `!=`' : undefined;
     if (found.kind === "[]" && previous?.kind === "name") return { at: found, message: "these brackets need a size or an index" };
     return { at: found, message: `\`${found.text}\` can appear only in an \`ltl\` formula`, hint };
@@ -150,14 +171,14 @@ function misusedArrow({ found, before, row, index }: Scene): Explanation | undef
     return { at: row[equals], message: "Promela has no `=>`", hint: "write `->` for an arrow, or `>=` to compare" };
   }
   const arrow = before.findLast(({ kind }) => kind === "->" || kind === ":");
-  if (found?.kind !== ")" || arrow?.kind !== "->" || before[0].kind === "ltl") return undefined;
+  if (found?.kind !== ")" || arrow?.kind !== "->" || isInFormula(before)) return undefined;
   const hint = "for `a` implies `b`, write `!a || b`";
   return { at: arrow, message: "within parentheses, `->` needs a `:`, as in `(condition -> a : b)`", hint };
 }
 
 function misplacedEquals({ found, previous, rule, before }: Scene): Explanation | undefined {
   if (found?.kind !== "=" || !previous || !ENDS_STATEMENT.has(previous.kind) || before[0].kind === "for") return undefined;
-  if (rule === "units" && !before.some(({ kind }) => kind === "(" || kind === "ltl")) return undefined;
+  if (rule === "units" && !before.some(({ kind }) => kind === "(" || FORMULA_BLOCKS.has(kind))) return undefined;
   if (before.length === 1) return { at: found, message: "only a variable can be assigned to", hint: "to compare, write `==`" };
   return { at: found, message: "`=` assigns, and cannot be part of an expression", hint: "to compare, write `==`" };
 }
@@ -177,7 +198,7 @@ function unknownCall({ rule, found, previous, previousText, row, index, inlineNa
 }
 
 function unknownProctype({ found, previous, previousText, before }: Scene): Explanation | undefined {
-  if (found?.kind !== ":" || previous?.kind !== "name" || before[0].kind !== "ltl") return undefined;
+  if (found?.kind !== ":" || previous?.kind !== "name" || !isInFormula(before)) return undefined;
   return { at: previous, message: `\`${previousText}\` is not a proctype` };
 }
 
@@ -195,7 +216,7 @@ function misspeltKeyword({ rule, before, found }: Scene): Explanation | undefine
 
 function missingOperand({ found, previous, previousText, before }: Scene): Explanation | undefined {
   if (!previous || !NEEDS_OPERAND.has(previous.kind) || before[0]?.kind === "chan") return undefined;
-  const wanted = before[0]?.kind === "ltl" ? "a formula" : "a value";
+  const wanted = isInFormula(before) ? "a formula" : "a value";
   if (found?.kind === "string") return { at: found, message: "a string can appear only as the format of `printf`" };
   if (found && KEYWORDS.has(found.kind) && !found.startsLine) {
     return { at: found, message: `\`${previousText}\` needs ${wanted} after it, but \`${found.text}\` is a reserved word` };

@@ -23,12 +23,13 @@ export interface ReadOptions extends PreprocessorOptions {
 
 /** Throws a `ModelError` at the first mistake. */
 export function parseProgram(options: ReadOptions): Program {
-  const { claimFile, formula } = options;
+  const { claimFile, formula, ctlFormula } = options;
   const preprocessor = new Preprocessor(options);
   const file = sourceFile(options.path, options.text);
   const tokens = toTokens(preprocessor.read(file)).concat(
     claimFile ? toTokens(preprocessor.read(sourceFile(claimFile.path, claimFile.text))) : [],
     formula === undefined ? [] : formulaTokens(preprocessor, "--ltl", formula),
+    ctlFormula === undefined ? [] : formulaTokens(preprocessor, "--ctl", ctlFormula, "ctl"),
   );
   return { units: parseUnits(tokens), canonicalText: tokens.map(({ text }) => text).join(" "), span: { file, start: 0, end: 0 } };
 }
@@ -48,12 +49,12 @@ function parseUnits(written: readonly Token[]): Unit[] {
   return matchUnits(applyContext(tokens), inlineNames).map(buildUnit);
 }
 
-function formulaTokens(preprocessor: Preprocessor, path: string, text: string): Token[] {
+function formulaTokens(preprocessor: Preprocessor, path: string, text: string, logic: "ltl" | "ctl" = "ltl"): Token[] {
   const file = sourceFile(path, text);
   const whole = { file, start: 0, end: file.text.length };
   const tokens = toTokens(preprocessor.read(file));
   if (tokens.length === 0) refuse("syntax", whole, "the formula is empty");
   checkBrackets(tokens);
-  const opening = [makeToken("ltl", whole, "ltl", true), makeToken("name", whole, "formula"), makeToken("{", whole)];
+  const opening = [makeToken(logic, whole, logic, true), makeToken("name", whole, "formula"), makeToken("{", whole)];
   return opening.concat(tokens, makeToken("}", whole));
 }

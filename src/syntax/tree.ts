@@ -42,18 +42,25 @@ type ExpressionForm =
   | { readonly kind: "remote-variable"; readonly proctype: Name; readonly pid?: Expression; readonly variable: Reference }
   | { readonly kind: "run"; readonly proctype: Name; readonly args: readonly Expression[]; readonly priority?: Expression };
 
-/** Linear temporal logic over propositions of any kind. */
+interface Operator {
+  /** Of the operator with its operands, if it was written in a formula. */
+  readonly span?: Span;
+  /** In CTL: whether a temporal operator is about all runs from a state, or some run. */
+  readonly quantifier?: "A" | "E";
+}
+
+/** Temporal logic over propositions of any kind. */
 export type Formula<Proposition> =
   | { readonly kind: "proposition"; readonly proposition: Proposition }
   | { readonly kind: "constant"; readonly value: boolean }
-  | { readonly kind: "not" | "next" | "always" | "eventually"; readonly operand: Formula<Proposition> }
-  | {
+  | (Operator & { readonly kind: "not" | "next" | "always" | "eventually"; readonly operand: Formula<Proposition> })
+  | (Operator & {
       readonly kind: "and" | "or" | "implies" | "equivalent" | "until" | "weak-until" | "release";
       readonly left: Formula<Proposition>;
       readonly right: Formula<Proposition>;
       /** The second arrow of `a -> b -> c`, written without parentheses. */
       readonly chainedArrow?: Span;
-    };
+    });
 
 export type BasicType = "bit" | "bool" | "byte" | "pid" | "short" | "int" | "unsigned" | "chan";
 
@@ -169,7 +176,8 @@ export type Unit =
   | { readonly kind: "typedef"; readonly span: Span; readonly name: Name; readonly fields: readonly Declaration[] }
   | { readonly kind: "never"; readonly span: Span; readonly name?: Name; readonly body: Body }
   | { readonly kind: "trace" | "notrace"; readonly span: Span; readonly body: Body }
-  | { readonly kind: "ltl"; readonly span: Span; readonly name?: Name; readonly formula: Formula<Expression> };
+  | { readonly kind: "ltl" | "ctl"; readonly span: Span; readonly name?: Name; readonly formula: Formula<Expression> }
+  | { readonly kind: "fairness"; readonly span: Span; readonly formula: Formula<Expression> };
 
 export interface Program {
   readonly units: readonly Unit[];

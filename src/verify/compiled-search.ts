@@ -5,9 +5,10 @@ import type { Tuning } from "../engine/tuning.js";
 import { BreadthFirst } from "../search/breadth-first.js";
 import { DepthFirst } from "../search/depth-first.js";
 import type { Counterexample, MainExplorer } from "../search/explorer.js";
+import { needsSurvey, seekFairCycle } from "../search/graph/survey.js";
 import { LossyDive } from "../search/lossy-dive.js";
 import { type Finding, type Party, Search } from "../search/search.js";
-import { Sweep } from "../search/sweep.js";
+import { type CycleSeeker, Sweep } from "../search/sweep.js";
 import { CompiledGraph } from "../store/compiled-graph.js";
 import type { ModelGraph } from "../store/model-graph.js";
 import { bitstateTable, compactTable, exactTable } from "../store/tables/kinds.js";
@@ -63,7 +64,9 @@ export function compiledSearch(ingredients: Ingredients): Search<ModelGraph> {
   const cycles = specialiser.rules.cycles !== undefined;
   const dives = swarmTask !== undefined || (cycles && store !== "exact");
   const threads = dives ? 1 : resources.threads;
-  const sweeps = !dives && (!cycles || threads > 1);
+  // The probe and the shortening of lassos know only weak fairness.
+  const surveys = needsSurvey(specialiser.rules);
+  const sweeps = !dives && (!cycles || threads > 1 || surveys);
   let search: Search<ModelGraph> | undefined;
 
   const graphIn = (quarters: Quarters, choice: StoreChoice, lanes: number, othersBytes: () => number): CompiledGraph =>
@@ -86,9 +89,12 @@ export function compiledSearch(ingredients: Ingredients): Search<ModelGraph> {
     !dives,
   );
   const edges = cycles && !dives ? resources.main.edges : undefined;
+  const seeker: CycleSeeker | undefined = surveys
+    ? (table) => seekFairCycle(graph, table, resources.memoryBytes - bytesOf(search?.main))
+    : undefined;
   const mainExplorer = (): MainExplorer => {
     if (dives) return new LossyDive(graph, (swarmTask ?? 1) - 1);
-    return sweeps ? new Sweep(graph, resources.crew, tuning.statesPerWorker, edges) : new BreadthFirst(graph, edges);
+    return sweeps ? new Sweep(graph, resources.crew, tuning.statesPerWorker, edges, seeker) : new BreadthFirst(graph, edges);
   };
 
   let sideGraph: CompiledGraph | undefined;
@@ -119,9 +125,9 @@ export function compiledSearch(ingredients: Ingredients): Search<ModelGraph> {
   search = new Search<ModelGraph>(
     { graph, explorer: mainExplorer() },
     {
-      ordered: !cycles && !dives,
+      ordered: (!cycles && !dives) || surveys,
       shortest,
-      makeProbe: swarmTask === undefined ? makeProbe : undefined,
+      makeProbe: swarmTask === undefined && !surveys ? makeProbe : undefined,
       transplant: dives || sweeps ? transplant : undefined,
     },
   );

@@ -1,15 +1,16 @@
 // Replays a trail, and keeps only what a report needs of it: a trail may have millions of steps.
 import type { Stepper } from "../engine/stepper.js";
 import type { Check } from "../run/checks.js";
+import type { Conclusion } from "../run/conclusion.js";
 import { Describer, nameOf, type ProcessName, type Snapshot, type Step } from "../run/describe.js";
 import { type ReplayedStep, replayRun, type ViolationKind } from "../run/replay.js";
 import type { Trail } from "../run/trail.js";
-import type { Span } from "../syntax/source.js";
 
-export interface Violation {
+/** What a run that makes a CTL formula true shows. */
+export type Witness = Conclusion<Snapshot>;
+
+export interface Violation extends Conclusion<Snapshot> {
   readonly kind: ViolationKind;
-  readonly message: string;
-  readonly span?: Span;
   /** On a cycle, the processes that could always move and never do. Weak fairness rules such a cycle out. */
   readonly starved?: readonly ProcessName[];
 }
@@ -44,12 +45,12 @@ export function retell(
   stepper: Stepper,
   check: Check,
   trail: Trail,
-): Omit<Counterexample, "violation"> & Partial<Counterexample> {
+): Omit<Counterexample, "violation"> & Partial<Counterexample> & { readonly witness?: Witness } {
   const kept: { readonly step: ReplayedStep; readonly number: number }[] = [];
   const processes = new Map<number, ProcessName>();
   const { proctypes } = stepper.system.model;
   let length = 0;
-  const { violation, finalState } = replayRun(stepper, check, trail, (step) => {
+  const { violation, witness, finalState } = replayRun(stepper, check, trail, (step) => {
     length++;
     if (isInExcerpt(step.index, trail)) kept.push({ step, number: length });
     for (const process of step.participants) processes.set(process.pid * proctypes.length + process.proctype.id, nameOf(process));
@@ -72,5 +73,8 @@ export function retell(
     },
     finalState: () => describer().snapshot(finalState),
   };
-  return { violation: violation && { ...violation, starved: violation.starved?.map(nameOf) }, trail, story };
+  const described = ({ subformula, ...rest }: Conclusion): Conclusion<Snapshot> =>
+    subformula ? { ...rest, subformula: { ...subformula, state: describer().snapshot(subformula.state) } } : rest;
+  const told = violation && { kind: violation.kind, ...described(violation), starved: violation.starved?.map(nameOf) };
+  return { violation: told, witness: witness && described(witness), trail, story };
 }

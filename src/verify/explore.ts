@@ -8,19 +8,20 @@ import type { Check } from "../run/checks.js";
 import { retrace } from "../run/retrace.js";
 import type { Run } from "../run/trail.js";
 import { BreadthFirst } from "../search/breadth-first.js";
-import { newEdgeTable } from "../search/edge-table.js";
+import { type EdgeTable, newEdgeTable } from "../search/edge-table.js";
+import { needsSurvey, Survey } from "../search/graph/survey.js";
 import { Search } from "../search/search.js";
 import { CompiledGraph, LayoutChanged } from "../store/compiled-graph.js";
 import type { ModelGraph } from "../store/model-graph.js";
 import { SmallGraph } from "../store/small-graph.js";
 import type { Estimate } from "../store/tables/table.js";
+import { PAUSE_MILLISECONDS } from "./analysis.js";
 import { Collector } from "./collector.js";
 import { bytesOf, compiledSearch, type StoreChoice } from "./compiled-search.js";
 import type { Resources } from "./resources.js";
 
 const SMALL_SLICE = 64;
 const SMALL_EDGE_BYTES = 2 ** 26;
-const PAUSE_MILLISECONDS = 50;
 /** A lossy search that must start again after this many states makes sure that it need not do so twice. */
 const DEAR_RESTART_STATES = 1_000_000;
 const SAMPLED_STATES = 2000;
@@ -63,12 +64,17 @@ export interface Exploration {
   readonly estimate?: Estimate;
   /** Some of the stored states, evenly spread. It must be called before the next check starts. */
   sample(): State[];
+  /** Of the main search. Like its edges, it lasts until the next check starts. */
+  readonly graph: ModelGraph;
+  /** Only for rules that record the graph. */
+  edges(): EdgeTable;
 }
 
 class CheckRun {
   private search: Search<ModelGraph>;
   private readonly started = performance.now();
   private readonly small: SmallGraph;
+  private readonly smallEdges?: EdgeTable;
   private readonly collector: Collector;
   private readonly tuning: Tuning;
   private nextPause = this.started + PAUSE_MILLISECONDS;
@@ -82,9 +88,14 @@ class CheckRun {
     this.tuning = supervision.tuning ?? DEFAULT_TUNING;
     this.collector = new Collector((supervision.maxErrors ?? 1) - 1);
     const graph = this.collector.watch(new SmallGraph(stepper, rules, stepper.initial(rules)), true);
-    const explorer = new BreadthFirst(graph, rules.cycles && newEdgeTable(SMALL_EDGE_BYTES));
+    this.smallEdges = rules.cycles && newEdgeTable(SMALL_EDGE_BYTES);
+    const survey = this.smallEdges && needsSurvey(rules) ? new Survey(graph, this.smallEdges) : undefined;
+    const explorer = survey ?? new BreadthFirst(graph, this.smallEdges);
     this.small = graph;
-    this.search = new Search<ModelGraph>({ graph, explorer }, { ordered: !rules.cycles, slice: SMALL_SLICE });
+    this.search = new Search<ModelGraph>(
+      { graph, explorer },
+      { ordered: !rules.cycles || survey !== undefined, slice: SMALL_SLICE },
+    );
   }
 
   private get statistics(): Statistics {
@@ -138,9 +149,12 @@ class CheckRun {
   async run(): Promise<Exploration> {
     const { stepper } = this;
     const sample = (): State[] => this.search.main.graph.sample(SAMPLED_STATES);
+    const edges = (): EdgeTable =>
+      (this.search.main.graph === this.small && this.smallEdges) || this.supervision.resources.main.edges;
     let stopped: string | undefined;
     try {
-      if (stepper.faultOf(this.small.states[0])) return { statistics: this.statistics, counterexamples: [{ steps: [] }], sample };
+      if (stepper.faultOf(this.small.states[0]))
+        return { statistics: this.statistics, counterexamples: [{ steps: [] }], sample, graph: this.small, edges };
       const limit = stepper.work + this.tuning.smallWork;
       const ended = await this.drive(() => stepper.work < limit || this.search.finding !== undefined);
       // Whoever asks for a lossy store gets that store's answer, even where an exact one was to be had.
@@ -155,7 +169,7 @@ class CheckRun {
     for (const marks of [main.graph.marks, ...(probe ? [probe.graph.marks] : []), ...workerMarks]) stepper.marks.absorb(marks);
     const counterexamples = [...this.collector.runs, ...(finding ? [retrace(finding.graph, finding.counterexample)] : [])];
     const estimate = main.graph instanceof CompiledGraph ? main.graph.store.estimate : undefined;
-    return { statistics, counterexamples, stopped, estimate, sample };
+    return { statistics, counterexamples, stopped, estimate, sample, graph: main.graph, edges };
   }
 }
 

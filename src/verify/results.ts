@@ -1,12 +1,13 @@
 // What `verify` and `replay` return.
 import type { Stepper } from "../engine/stepper.js";
 import type { Model } from "../model/model.js";
+import type { Check } from "../run/checks.js";
 import { clipped } from "../run/statement-text.js";
-import type { TrailOptions } from "../run/trail.js";
+import type { Trail, TrailOptions } from "../run/trail.js";
 import type { Estimate, StoreKind } from "../store/tables/table.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
-import type { Counterexample } from "./counterexample.js";
+import { type Counterexample, retell, type Witness } from "./counterexample.js";
 import type { Statistics } from "./explore.js";
 import type { Variety } from "./variety.js";
 
@@ -21,6 +22,7 @@ export const REASONS = {
   time: "out of time",
   interrupted: "interrupted",
   table: `under ${LEAST_HASH_FACTOR} bits per state in the bit table`,
+  noWitness: "a lossy search found no witness",
 } as const;
 
 export interface Unreached {
@@ -29,14 +31,19 @@ export interface Unreached {
   readonly span: Span;
 }
 
-/** If it is `violated`, it has the `violation`, `trail` and `story` of its first counterexample. */
+/** If it is `violated`, it has the `violation`, `trail` and `story` of its first counterexample. A `witness` has the last two too. */
 export interface CheckResult extends Partial<Counterexample> {
   readonly name: string;
   readonly result: Verdict;
-  /** Whether only weakly fair runs counted. */
+  /** Whether only runs that are fair to the processes counted: weakly, unless `strongFair`. */
   readonly fair: boolean;
-  /** The `ltl` or `never` block that it checks. */
-  readonly property?: { readonly kind: "ltl" | "never"; readonly span: Span };
+  readonly strongFair?: boolean;
+  /** Whether only runs that meet the model's fairness constraints counted. */
+  readonly constrained?: boolean;
+  /** The `ltl`, `ctl` or `never` block that it checks. */
+  readonly property?: { readonly kind: "ltl" | "ctl" | "never"; readonly span: Span };
+  /** If a CTL formula holds because some run exists. */
+  readonly witness?: Witness;
   /** Absent from a replay, and if the search never started. */
   readonly statistics?: Statistics;
   /** Why the search stopped short. A `violated` check has one if it was still looking for more violations. */
@@ -68,7 +75,7 @@ export interface Report {
   /** How many statements each proctype has, in the model's order. */
   readonly proctypes: readonly { readonly name: string; readonly statements: number }[];
   readonly checks: readonly CheckResult[];
-  /** Traps in the model, and assignments that really truncated a value. */
+  /** Traps in the model, assignments that really truncated a value, and passes that mean nothing. */
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -76,6 +83,30 @@ export interface Report {
 export function overallVerdict({ checks }: { readonly checks: readonly { readonly result: Verdict }[] }): Verdict {
   const isGiven = (verdict: Verdict): boolean => checks.some(({ result }) => result === verdict);
   return (["violated", "incomplete", "not-found"] as const).find(isGiven) ?? "holds";
+}
+
+export function headOf({
+  name,
+  property,
+  rules,
+}: Check): Pick<CheckResult, "name" | "fair" | "strongFair" | "constrained" | "property"> {
+  const { fair, strongFair, constrained } = rules;
+  return { name, fair, strongFair, constrained, property: property && { kind: property.kind, span: property.span } };
+}
+
+/** Replays what a search has found, which is a witness or at least one counterexample. */
+export function resultOfTrails(
+  stepper: Stepper,
+  check: Check,
+  trails: readonly Trail[],
+): Pick<CheckResult, "result" | "counterexamples" | "witness" | keyof Counterexample> {
+  const retold = trails.map((trail) => retell(stepper, check, trail));
+  if (retold[0].witness) return { result: "holds", ...retold[0], counterexamples: [] };
+  const counterexamples = retold.map(({ violation, trail, story }): Counterexample => {
+    if (!violation) throw new Error(`the counterexample of ${check.name} does not replay`);
+    return { violation, trail, story };
+  });
+  return { result: "violated", ...counterexamples[0], counterexamples };
 }
 
 export function unreachedIn(model: Model, stepper: Stepper): Unreached[] {

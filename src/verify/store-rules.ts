@@ -1,7 +1,10 @@
 // Which choices of store make sense.
 
+import { asReachability } from "../model/ctl.js";
+import { type Check, isCtl } from "../run/checks.js";
 import { UsageError } from "../run/load.js";
 import { formatBytes } from "../run/wording.js";
+import { needsSurvey } from "../search/graph/survey.js";
 import { MAX_MEMORY_BYTES } from "../store/space.js";
 import type { StoreKind } from "../store/tables/table.js";
 import type { StoreChoice } from "./compiled-search.js";
@@ -58,4 +61,18 @@ export function chosenStore(request: StoreRequest, memoryBytes: number, names: O
       );
   }
   return store;
+}
+
+/** Throws a `UsageError` if a check cannot be answered on the store that was chosen. */
+export function refuseUnsuitedStore(checks: readonly Check[], { store, swarmTask }: StoreRequest): void {
+  for (const check of store === "exact" ? [] : checks) {
+    const refuse = (need: string): never => {
+      throw new UsageError(`the check "${check.name}" ${need}; use the exact store, or pick other checks`);
+    };
+    const whose = check.rules.recordsGraph ? "its CTL formula" : "strong fairness";
+    if (needsSurvey(check.rules))
+      refuse(`needs the whole graph for ${whose}, and the ${store} store keeps neither states nor edges`);
+    if (swarmTask !== undefined && isCtl(check) && asReachability(check.property.formula)?.wanted)
+      refuse("asks for a witness, and a swarm only hunts for violations");
+  }
 }

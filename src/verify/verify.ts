@@ -1,16 +1,19 @@
 import type { Stepper } from "../engine/stepper.js";
 import type { Model } from "../model/model.js";
-import { type Check, type CheckOptions, compileChecks, defaultChecks, knownChecks } from "../run/checks.js";
+import { type Check, type CheckOptions, compileChecks, defaultChecks, isCtl, knownChecks } from "../run/checks.js";
 import { loadForTrail, loadModel, UsageError } from "../run/load.js";
 import type { Trail, TrailOptions } from "../run/trail.js";
 import { warningsOf } from "../run/warnings.js";
 import type { Host } from "../store/host.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import { type Counterexample, retell } from "./counterexample.js";
+import { retell } from "./counterexample.js";
+import { CtlChecks, withTruths } from "./ctl-checks.js";
+import { EmptyPasses } from "./empty-passes.js";
 import { explore, type Statistics } from "./explore.js";
 import { Resources } from "./resources.js";
-import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report, unreachedIn } from "./results.js";
-import { chosenStore, type StoreRequest } from "./store-rules.js";
+import { type CheckResult, headOf, LEAST_HASH_FACTOR, REASONS, type Report, resultOfTrails, unreachedIn } from "./results.js";
+import type { SearchLimits, Session } from "./session.js";
+import { chosenStore, refuseUnsuitedStore, type StoreRequest } from "./store-rules.js";
 import { shareTime } from "./time-share.js";
 import { varietyIn } from "./variety.js";
 
@@ -39,11 +42,11 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
   readonly onProgress?: (check: string, statistics: Statistics) => void;
 }
 
-function checksByDefault(model: Model, { formula, claimFile }: ReadOptions): string[] {
+function checksByDefault(model: Model, { formula, ctlFormula, claimFile }: ReadOptions): string[] {
   const isGiven = (path: string): boolean => path === claimFile?.path;
   const claims = model.properties.filter(({ span }) => isGiven(span.file.path)).map(({ name }) => name);
   if (claimFile && claims.length === 0) throw new UsageError(`${claimFile.path} holds no claim`);
-  const given = formula === undefined ? claims : [...claims, "formula"];
+  const given = (formula ?? ctlFormula) === undefined ? claims : [...claims, "formula"];
   return given.length > 0 ? ["safety", ...given] : defaultChecks(model);
 }
 
@@ -56,18 +59,18 @@ function selectChecks(model: Model, source: ReadOptions, choice: VerifyOptions["
   return wanted.length > 0 ? [...new Set(wanted)] : defaults;
 }
 
-function trailOptions({ defines, includePaths, formula, claimFile }: ReadOptions, options: CheckOptions): TrailOptions {
-  const { fair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages } = options;
-  return { defines, includePaths, formula, claimFile, fair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages };
+function trailOptions(
+  { defines, includePaths, formula, ctlFormula, claimFile }: ReadOptions,
+  options: CheckOptions,
+): TrailOptions {
+  const { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages } = options;
+  const flags = { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages };
+  return { defines, includePaths, formula, ctlFormula, claimFile, ...flags };
 }
 
-function headOf({ name, property, rules }: Check): Pick<CheckResult, "name" | "fair" | "property"> {
-  return { name, fair: rules.fair, property: property && { kind: property.kind, span: property.span } };
-}
-
-function reportOn(source: ReadOptions, model: Model, checks: readonly CheckResult[], stepper: Stepper): Report {
+function reportOn(source: ReadOptions, model: Model, checks: readonly CheckResult[], warnings: Report["warnings"]): Report {
   const proctypes = model.proctypes.map(({ name, statements }) => ({ name, statements: statements.length }));
-  return { model: source.path, proctypes, checks, warnings: warningsOf(stepper) };
+  return { model: source.path, proctypes, checks, warnings };
 }
 
 /** Runs a model's checks. Throws a `ModelError` or a `UsageError` for bad input. */
@@ -84,23 +87,43 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
     return hashed;
   };
   const { stepper, checks } = compileChecks(model, selectChecks(model, source, options.checks), options);
+  refuseUnsuitedStore(checks, { ...options, store });
 
   const reasonToStop = (deadline: number): string | undefined => {
     if (signal?.aborted) return REASONS.interrupted;
     return performance.now() > deadline ? REASONS.time : undefined;
   };
 
-  const runCheck = async (check: Check, deadline: number): Promise<CheckResult> => {
-    const { name } = check;
-    const tooLate = reasonToStop(end + GRACE_MILLISECONDS);
-    if (tooLate) return { ...headOf(check), result: "incomplete", reason: tooLate, counterexamples: [] };
-    const pause = async (soFar: Statistics): Promise<string | undefined> => {
+  const session: Session = {
+    stepper,
+    request: { ...options, store },
+    memoryBytes: resources.memoryBytes,
+    end,
+    async pause({ name }, deadline, soFar) {
       onProgress?.(name, soFar);
       // A signal is only noticed once the event loop has had a turn.
       await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
       return reasonToStop(deadline);
-    };
-    const found = await explore(stepper, check, { ...options, store, pause, resources, beforeKernels: fingerprint });
+    },
+    search(check, deadline, { maxStates = Number.POSITIVE_INFINITY, ...limits } = {}) {
+      const pause = async (soFar: Statistics): Promise<string | undefined> =>
+        soFar.states > maxStates ? "too many states" : session.pause(check, deadline, soFar);
+      return explore(stepper, check, { ...options, ...limits, store, pause, resources, beforeKernels: fingerprint });
+    },
+    trailOf: async ({ name }, run) => ({
+      fingerprint: await fingerprint(),
+      check: name,
+      options: trailOptions(source, options),
+      ...run,
+    }),
+  };
+  const emptyPasses = new EmptyPasses(session);
+
+  const runCheck = async (check: Check, deadline: number, limits?: SearchLimits): Promise<CheckResult> => {
+    const { name } = check;
+    const tooLate = reasonToStop(end + GRACE_MILLISECONDS);
+    if (tooLate) return { ...headOf(check), result: "incomplete", reason: tooLate, counterexamples: [] };
+    const found = await session.search(check, deadline, limits);
     const common = { ...headOf(check), statistics: found.statistics, reason: found.stopped, counterexamples: [] };
     if (found.counterexamples.length === 0) {
       const estimate = found.stopped ? undefined : found.estimate;
@@ -108,19 +131,23 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
       if (reason)
         return { ...common, result: "incomplete", reason, estimate, variety: varietyIn(stepper.layout, found.sample()) };
       if (store !== "exact") return { ...common, result: "not-found", estimate };
+      await emptyPasses.examine(check, found, deadline);
       return { ...common, result: "holds", unreached: name === "safety" ? unreachedIn(model, stepper) : undefined };
     }
-    const header = { fingerprint: await fingerprint(), check: name, options: trailOptions(source, options) };
-    const counterexamples = found.counterexamples.map((run): Counterexample => {
-      const { violation, trail, story } = retell(stepper, check, { ...header, ...run });
-      if (!violation) throw new Error(`the counterexample of ${name} does not replay`);
-      return { violation, trail, story };
-    });
-    return { ...common, result: "violated", ...counterexamples[0], counterexamples };
+    const trails = await Promise.all(found.counterexamples.map((run) => session.trailOf(check, run)));
+    return { ...common, ...resultOfTrails(stepper, check, trails) };
   };
 
-  const results = await shareTime(checks, end, runCheck).finally(() => resources.release());
-  const report = { ...reportOn(source, model, results, stepper), store };
+  const ctlChecks = new CtlChecks(session, checks, runCheck, emptyPasses);
+  const runAll = async (): Promise<CheckResult[]> => {
+    const all = await shareTime(checks, end, (check, deadline) =>
+      isCtl(check) ? ctlChecks.run(check, deadline) : runCheck(check, deadline),
+    );
+    await emptyPasses.findNoFairRun(checks, all);
+    return all;
+  };
+  const results = await runAll().finally(() => resources.release());
+  const report = { ...reportOn(source, model, results, warningsOf(stepper, emptyPasses.warnings)), store };
   const { swarmTask: task, swarmTasks, tableBits, hashes } = options;
   if (task === undefined) return report;
   // Tasks may run in different folders, and the fingerprint covers what was included.
@@ -128,17 +155,26 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
   return { ...report, swarm: { task, tasks: swarmTasks ?? task, fingerprint: await fingerprint(), options: agreed } };
 }
 
-/**
- * Replays a trail with the options that it carries, and confirms its violation. Throws like `verify`.
- * The report has one check, which is `incomplete` if the trail ends without a violation.
- */
-export async function replay(source: ReadOptions, trail: Trail): Promise<Report> {
+/** Compiles a model for a trail's check, with the options that the trail carries. Throws like `verify`. */
+export async function prepareReplay(source: ReadOptions, trail: Trail): Promise<{ stepper: Stepper; check: Check }> {
   const { model } = await loadForTrail(source, trail);
   const { stepper, checks } = compileChecks(model, selectChecks(model, source, [trail.check]), trail.options);
-  const { violation, story } = retell(stepper, checks[0], trail);
-  const common = { ...headOf(checks[0]), trail, story };
+  return { stepper, check: await withTruths(stepper, checks[0], trail, DEFAULT_MEMORY_BYTES) };
+}
+
+/**
+ * Replays a trail, and confirms its violation or its witness. Throws like `verify`.
+ * The report has one check, which is `incomplete` if the trail shows neither.
+ */
+export async function replay(source: ReadOptions, trail: Trail): Promise<Report> {
+  const { stepper, check } = await prepareReplay(source, trail);
+  const { violation, witness, story } = retell(stepper, check, trail);
+  const common = { ...headOf(check), trail, story, counterexamples: [] };
+  const unviolated: CheckResult = witness
+    ? { ...common, result: "holds", witness }
+    : { ...common, result: "incomplete", reason: "the trail ends without a violation" };
   const result: CheckResult = violation
     ? { ...common, result: "violated", violation, counterexamples: [{ violation, trail, story }] }
-    : { ...common, result: "incomplete", reason: "the trail ends without a violation", counterexamples: [] };
-  return reportOn(source, model, [result], stepper);
+    : unviolated;
+  return reportOn(source, stepper.system.model, [result], warningsOf(stepper));
 }

@@ -1,9 +1,11 @@
-import { MAX_PROCESSES, type Proctype } from "../../model/model.js";
+import { MAX_CONSTRAINTS, MAX_PROCESSES, type Proctype } from "../../model/model.js";
 import { refuse } from "../../syntax/diagnostic.js";
 import { MAX_STATE_BYTES } from "../addresses.js";
 import type { System } from "../system.js";
 import { type Layout, layOut, type Plan } from "./layout.js";
 import { rangeOfType } from "./quantities.js";
+
+export const LABEL_WORDS = Math.ceil((MAX_CONSTRAINTS + 2 * MAX_PROCESSES) / 32);
 
 /** The words in front of a roomy state. They describe the move that led to it and who moves next. */
 export const Header = {
@@ -15,7 +17,7 @@ export const Header = {
   words: 5,
   turn: 6,
   neglected: 7,
-  body: 15,
+  body: 7 + LABEL_WORDS,
 } as const;
 
 /** The proctypes that each pid can ever have. */

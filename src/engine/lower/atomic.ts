@@ -6,6 +6,7 @@ import type { Effect, Int } from "../wasm/code.js";
 import { after, block, jump, type Mutable, mutable, steps, when } from "../wasm/control.js";
 import { add, greater, int, truth } from "../wasm/integers.js";
 import { guardOf, isElse } from "./actions.js";
+import { noteMover } from "./conditions.js";
 import { mayRendezvous } from "./handshake.js";
 import { weightOf } from "./parts.js";
 import { put } from "./stores.js";
@@ -92,10 +93,6 @@ function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
     });
     return after(run, out.value);
   });
-}
-
-export function noteMover(target: Target, state: Int, pid: Int): Effect {
-  return when(target.switches.fair, () => target.neglected.erase(state, pid));
 }
 
 /** Ends the step whose effect has been applied to the successor at `out`. */

@@ -8,8 +8,9 @@ import { add, constantOf, equal, int, less, notEqual, select, xor } from "../was
 import { load, store } from "../wasm/memory.js";
 import type { Callable } from "../wasm/module.js";
 import { finishDStep } from "./actions.js";
-import { endStep, noteMover } from "./atomic.js";
+import { endStep } from "./atomic.js";
 import { fixedQueue, isRendezvous } from "./channels.js";
+import { noteMover } from "./conditions.js";
 import { matches, onChannel, read } from "./expressions.js";
 import { announce, deliver, type Receive, type Send, withMessage } from "./messages.js";
 import { byRank, moverOf, whenProvided } from "./moves.js";

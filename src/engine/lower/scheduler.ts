@@ -4,8 +4,9 @@ import type { ScopeLayout } from "../layout/layout.js";
 import { Region } from "../system.js";
 import type { Effect, Int } from "../wasm/code.js";
 import { after, bind, both, choose, jump, loop, type Mutable, mutable, sequence, some, steps, when } from "../wasm/control.js";
-import { add, atLeast, equal, int, not, select, subtract } from "../wasm/integers.js";
+import { add, atLeast, equal, int, not, or, select, subtract } from "../wasm/integers.js";
 import { store } from "../wasm/memory.js";
+import { noteFalseConstraints, noteReady } from "./conditions.js";
 import { canMove, topPriority } from "./enabled.js";
 import { claimMoves, processMoves, soloLabel } from "./moves.js";
 import { anyProcessAt, priorityIn } from "./remote.js";
@@ -61,12 +62,14 @@ function everyoneMoves(target: Target, state: Int, out: Mutable): Effect {
   const { layout, switches, neglected } = target;
   const timeout = timeoutFlag(target);
   const everyone: Visitor = (visit) => eachProcess(layout, state, "falling", visit);
-  const noteReady = (frame: Frame): Effect => when(canMove(target, frame, state), () => neglected.write(state, frame.pid, 1));
+  const noteIfReady = (frame: Frame): Effect => when(canMove(target, frame, state), () => noteReady(target, state, frame.pid));
   return bind(target.mark(out.value), (start) => {
     const unmoved = equal(target.mark(out.value), start);
     const retry = both(int(Number(layout.system.usesTimeout)), () => both(unmoved, () => not(timeout.value)));
     return steps(
-      when(switches.fair, () => steps(neglected.clear(state), unlessOutranked(target, state, everyone, noteReady))),
+      when(or(switches.fair, switches.constrained), () => neglected.clear(state)),
+      when(switches.constrained, () => noteFalseConstraints(target, state, out)),
+      when(switches.fair, () => unlessOutranked(target, state, everyone, noteIfReady)),
       loop((again) =>
         steps(
           unlessOutranked(target, state, everyone, (frame) => processMoves(target, frame, state, out)),
@@ -114,10 +117,16 @@ export function regionOf(target: Target, state: Int): Int {
   const { layout, switches } = target;
   const { tables, regionByClaimCode } = layout.system;
   const byProgress = (): Int => select(anyProcessAt(target, state, "progress"), Region.outside, Region.accepting);
+  const byClaim = (): Int =>
+    choose(
+      switches.anyCycle,
+      () => int(Region.accepting),
+      () => tables.lookup(regionByClaimCode, layout.claim.read(state)),
+    );
   return choose(
     switches.acceptLabels,
     () => add(anyProcessAt(target, state, "accepting"), Region.inside),
-    () => choose(switches.noProgress, byProgress, () => tables.lookup(regionByClaimCode, layout.claim.read(state))),
+    () => choose(switches.noProgress, byProgress, byClaim),
   );
 }
 

@@ -40,6 +40,9 @@ export const SWITCH_NAMES = [
   "trace",
   "stutter",
   "fair",
+  "strongFair",
+  "constrained",
+  "anyCycle",
   "acceptLabels",
   "noProgress",
   "emptyChannels",
@@ -56,6 +59,7 @@ export function switchesFrom(codeFor: (name: SwitchName) => Int): Switches {
 
 export function switchValue(rules: Rules, name: SwitchName): number {
   if (name === "acceptLabels") return Number(rules.cycles === "accept-labels");
+  if (name === "anyCycle") return Number(rules.cycles === "any");
   return Number(name === "noProgress" ? rules.cycles === "no-progress" : (rules[name] ?? false));
 }
 
@@ -71,7 +75,7 @@ export interface Target {
   readonly runsOn: boolean;
   /** Whether anything wants the fields that a receive does not store. */
   readonly hearsMessages: boolean;
-  /** A bit per pid: the processes that could have moved in this round and have not. */
+  /** The bits of the label of this round, as fairness.ts lays them out. */
   readonly neglected: Column;
   /** The word of a finished state that gets its region. */
   readonly regionOffset?: number;

@@ -15,11 +15,12 @@ const CONNECTIVES = {
   "<->": "equivalent",
 } as const;
 const MODIFIERS = { "[]": "always", "<>": "eventually", X: "next", "!": "not" } as const;
+const CTL_MODIFIERS = { G: "always", F: "eventually", X: "next" } as const;
 
 const FORMULA_CHAIN: ChainRules<Formula<Expression>> = {
   precedence: { "->": 1, "<->": 1, "||": 2, "&&": 3, U: 4, W: 4, V: 4 },
   operand: buildTerm,
-  combine: (connective, left, right) => ({ kind: CONNECTIVES[connective as keyof typeof CONNECTIVES], left, right }),
+  combine: (connective, left, right, span) => ({ kind: CONNECTIVES[connective as keyof typeof CONNECTIVES], left, right, span }),
 };
 
 export function buildFormula(node: Node, depth = 0): Formula<Expression> {
@@ -62,9 +63,18 @@ function buildTerm(term: Node, depth: number): Formula<Expression> {
   const node = first(term);
   if (node.kind === "proposition") return liftConnectives(buildValue(first(node), depth));
   if (node.kind === "subformula") return buildFormula(required(node, "formula"), depth);
+  const { span } = node;
+  const { text } = firstToken(node);
+  const quantifier = text.startsWith("A") ? "A" : "E";
+  if (node.kind === "pathFormula") {
+    const [left, right] = all(node, "formula").map((operand) => buildFormula(operand, depth + 1));
+    return { kind: "until", left, right, quantifier, span };
+  }
   const operand = buildTerm(required(node, "term"), depth + 1);
+  if (first(node).kind === "ctlPrefix")
+    return { kind: CTL_MODIFIERS[text[1] as keyof typeof CTL_MODIFIERS], operand, quantifier, span };
   const modifier = first(node).kind as keyof typeof MODIFIERS | "!!";
-  return modifier === "!!" ? operand : { kind: MODIFIERS[modifier], operand };
+  return modifier === "!!" ? operand : { kind: MODIFIERS[modifier], operand, span };
 }
 
 /** Exposes `!`, `&&` and `||` to the translator, which can then see that `p` and `!p` exclude each other. */

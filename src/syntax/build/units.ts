@@ -22,8 +22,15 @@ export function buildUnit(unit: Node): Unit {
       return { kind: "never", span, ...optionalName(node), body: bodyIn(node) };
     case "traceUnit":
       return { kind: first(node).kind as "trace" | "notrace", span, body: bodyIn(node) };
-    case "ltlUnit":
-      return { kind: "ltl", span, ...optionalName(node), formula: buildFormula(required(node, "formula")) };
+    case "formulaUnit":
+      return {
+        kind: first(node).kind as "ltl" | "ctl",
+        span,
+        ...optionalName(node),
+        formula: buildFormula(required(node, "formula")),
+      };
+    case "fairnessUnit":
+      return { kind: "fairness", span, formula: buildFormula(required(node, "formula")) };
   }
   return unexpected(node);
 }

@@ -1,0 +1,60 @@
+// What an edge's label says about fairness. Its first bits are the constraints that are false in the edge's source. Then each
+// pid has a bit for "could have moved and did not", and under strong fairness a second for "moved".
+import type { Model } from "../model/model.js";
+import type { Rules } from "./system.js";
+
+export function hasLabels({ fair, constrained = false }: Rules): boolean {
+  return fair || constrained;
+}
+
+/** How many bits the labels of a model with this many pids can have. */
+export function labelBits({ fairness }: Model, rules: Rules, pids: number): number {
+  return hasLabels(rules) ? fairness.length + (rules.fair ? pids << Number(rules.strongFair ?? false) : 0) : 0;
+}
+
+export function bitsOf(words: Int32Array): bigint {
+  return words.reduceRight((bits, word) => (bits << 32n) | BigInt(word >>> 0), 0n);
+}
+
+/** The bits that all the labels of some edges have, and those that any has. */
+export interface LabelSummary {
+  readonly all: bigint;
+  readonly any: bigint;
+}
+
+/** Judges cycles by their labels. */
+export class Fairness {
+  /** Under strong fairness, every pid's "moved" bit. */
+  private readonly moved: bigint = 0n;
+
+  constructor(
+    private readonly model: Model,
+    private readonly rules: Rules,
+    pids: number,
+  ) {
+    for (let pid = 0; rules.strongFair && pid < pids; pid++) this.moved |= this.neglectOf(pid) << 1n;
+  }
+
+  neglectOf(pid: number): bigint {
+    return 1n << BigInt(labelBits(this.model, this.rules, pid));
+  }
+
+  /** The constraints that are never true, and the processes that can always move and never do. */
+  unmet({ all }: LabelSummary): bigint {
+    return all & ~this.moved;
+  }
+
+  /** Under strong fairness, the processes that can move at some point and never do. */
+  passedOver({ any }: LabelSummary): bigint {
+    return any & ((this.moved & ~any) >> 1n);
+  }
+
+  isFair(cycle: LabelSummary): boolean {
+    return this.unmet(cycle) === 0n && this.passedOver(cycle) === 0n;
+  }
+
+  /** Whether an edge with this label would make up for something that a cycle lacks. */
+  helps(cycle: LabelSummary, label: bigint): boolean {
+    return (this.unmet(cycle) & ~label) !== 0n || ((this.passedOver(cycle) << 1n) & label) !== 0n;
+  }
+}

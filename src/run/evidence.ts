@@ -1,0 +1,89 @@
+// What one run shows of a CTL formula. It can show that some run has a property, but never that all have it.
+import { subformulasOf, withoutNegation } from "../model/ctl.js";
+import type { Condition, Ctl, PathFormula } from "../model/model.js";
+
+/** From a search of the whole graph: the value of each temporal subformula in each state of one run. */
+export type Truths = ReadonlyMap<Ctl, readonly boolean[]>;
+
+/** A subformula whose value in one state of the run rests on the search, and not on the run. */
+export interface Residue {
+  readonly formula: PathFormula;
+  readonly value: boolean;
+  readonly position: number;
+}
+
+/** That a formula has a value: shown by the run, shown but for a residue, or not shown. */
+type Proof = true | Residue | undefined;
+
+export interface RunOfStates {
+  readonly length: number;
+  /** The position that follows the last, if the run is infinite. */
+  readonly loopTo?: number;
+  /** Whether it is known to be fair, or to be the start of a fair run. */
+  readonly counts: boolean;
+  isTrue(condition: Condition, position: number): boolean;
+}
+
+export interface Evidence {
+  readonly value: boolean;
+  readonly residue?: Residue;
+}
+
+const either = (first: Proof, second: Proof): Proof => (second === true ? true : (first ?? second));
+const both = (first: Proof, second: Proof): Proof => first && second && (first === true ? second : first);
+
+/** By the value to be shown, false first, and then by position. */
+type Proofs = readonly [Proof[], Proof[]];
+
+function followed({ kind, operand, before }: PathFormula, run: RunOfStates, proofsOf: (formula: Ctl) => Proofs): Proof[] {
+  const { length, loopTo } = run;
+  const now = proofsOf(operand)[1];
+  const next = (proofs: readonly Proof[], position: number): Proof =>
+    proofs[position + 1 < length ? position + 1 : (loopTo ?? length)];
+  if (kind === "EX") return now.map((_, position) => next(now, position));
+  const proofs = now.map((): Proof => (kind === "EG" ? true : undefined));
+  // The first pass settles the start of the cycle, and the second carries that round to the rest.
+  for (let pass = 0; pass < 2; pass++) {
+    for (let position = length - 1; position >= 0; position--) {
+      const later = next(proofs, position);
+      proofs[position] =
+        kind === "EG"
+          ? both(now[position], later)
+          : either(now[position], both(later, before ? proofsOf(before)[1][position] : true));
+    }
+  }
+  return proofs;
+}
+
+/** Nothing if the run decides nothing. */
+export function evidenceOf(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undefined {
+  const known = new Map<Ctl, Proofs>();
+  const proofsOf = (formula: Ctl): Proofs => known.get(formula) ?? [[], []];
+  const everywhere = (proofAt: (position: number) => Proof): Proof[] =>
+    Array.from({ length: run.length }, (_, position) => proofAt(position));
+  const [outermost] = withoutNegation(root, true);
+  const prove = (formula: Ctl): Proofs => {
+    if (formula.kind === "condition") {
+      const holds = everywhere((position) => run.isTrue(formula.condition, position) || undefined);
+      return [holds.map((proof) => (proof ? undefined : true)), holds];
+    }
+    if (formula.kind === "not") return [proofsOf(formula.operand)[1], proofsOf(formula.operand)[0]];
+    if (formula.kind === "and") {
+      const [left, right] = [proofsOf(formula.left), proofsOf(formula.right)];
+      return [everywhere((at) => either(left[0][at], right[0][at])), everywhere((at) => both(left[1][at], right[1][at]))];
+    }
+    const searched = (value: boolean, position: number): Proof =>
+      truths?.get(formula)?.[position] === value ? { formula, value, position } : undefined;
+    const shown = run.counts ? followed(formula, run, proofsOf) : [];
+    // A trail that leaves even its outermost operator to the search is no witness of it.
+    return [
+      everywhere((position) => searched(false, position)),
+      everywhere((position) => shown[position] ?? (formula === outermost ? undefined : searched(true, position))),
+    ];
+  };
+  for (const formula of subformulasOf(root)) known.set(formula, prove(formula));
+
+  const [[refutation], [confirmation]] = proofsOf(root);
+  const proof = refutation ?? confirmation;
+  return proof && { value: !refutation, residue: proof === true ? undefined : proof };
+}

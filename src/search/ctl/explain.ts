@@ -1,0 +1,86 @@
+// The run that explains a formula's value in the initial state, as far as one run can.
+import { withoutNegation } from "../../model/ctl.js";
+import type { Ctl, PathFormula } from "../../model/model.js";
+import type { Counterexample, Edge } from "../explorer.js";
+import { FairComponents } from "../graph/fair-components.js";
+import type { StateSet, Work } from "../graph/recorded-graph.js";
+import type { Labelling } from "./labelling.js";
+
+/** A subformula with the value that it has. */
+type Fact = readonly [formula: Ctl, value: boolean];
+
+/** Whether a run can show any part of this fact. */
+function hasRun(fact: Fact): boolean {
+  const [formula, value] = withoutNegation(...fact);
+  if (formula.kind === "and") return hasRun([formula.left, value]) || hasRun([formula.right, value]);
+  return value && formula.kind !== "condition";
+}
+
+class Explainer {
+  private stem = [0];
+  private cycle?: Edge[];
+
+  constructor(private readonly labelling: Labelling) {}
+
+  private get last(): number {
+    return this.stem[this.stem.length - 1];
+  }
+
+  *explain(root: Ctl): Work<Counterexample | undefined> {
+    const { labelling } = this;
+    let followed = false;
+    for (let fact: Fact | undefined = [root, labelling.isTrue(root, 0)]; fact && !this.cycle; ) {
+      const [formula, value]: ReturnType<typeof withoutNegation> = withoutNegation(...fact);
+      if (formula.kind === "and") fact = this.choose([formula.left, formula.right], value);
+      else if (formula.kind === "condition" || !value) fact = undefined;
+      else {
+        yield* this.follow(formula);
+        followed = true;
+        fact = [formula.operand, true];
+      }
+    }
+    if (!followed) return undefined;
+    // Under constraints, a finite run only counts with a fair run that continues it.
+    if (!this.cycle && labelling.fair) yield* this.circle(labelling.fair);
+    return { stem: this.stem, cycle: this.cycle };
+  }
+
+  /** One false operand explains a conjunction, and a false condition best. Of two true ones, the run can follow only one. */
+  private choose(operands: readonly Ctl[], value: boolean): Fact | undefined {
+    const facts = operands
+      .filter((operand) => this.labelling.isTrue(operand, this.last) === value)
+      .map((operand): Fact => [operand, value]);
+    return !value && facts.some((fact) => withoutNegation(...fact)[0].kind === "condition") ? undefined : facts.find(hasRun);
+  }
+
+  private *follow(formula: PathFormula): Work<void> {
+    const { labelling } = this;
+    const set = labelling.setOf(formula);
+    if (formula.kind === "EG") return yield* this.circle(set);
+    const goal = labelling.goalOf(formula);
+    if (formula.kind === "EU" && goal(this.last)) return;
+    // The states of `EU` that are not its goal all have what it needs on the way.
+    yield* this.walk(goal, set);
+  }
+
+  private *walk(goal: (state: number) => number, through: StateSet): Work<void> {
+    const path = yield* this.labelling.graph.shortestPath(
+      this.last,
+      (target) => goal(target) > 0,
+      (state) => through[state] === 1,
+    );
+    this.stem = this.stem.concat(path.map(({ target }) => target));
+  }
+
+  private *circle(within: StateSet): Work<void> {
+    const components = yield* new FairComponents(this.labelling.graph).find(within);
+    const { componentOf } = components;
+    if (componentOf[this.last] === 0) yield* this.walk((state) => componentOf[state], within);
+    this.cycle = yield* components.cycleThrough(this.last);
+  }
+}
+
+/** Nothing if no run explains anything. */
+export function explain(labelling: Labelling, formula: Ctl): Work<Counterexample | undefined> {
+  return new Explainer(labelling).explain(formula);
+}

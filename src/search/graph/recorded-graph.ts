@@ -1,0 +1,219 @@
+// The edges that a search has recorded, and the linear passes over them. Each pass yields often, so that it can be stopped.
+import { Fairness } from "../../engine/fairness.js";
+import { LimitReached } from "../../engine/limit.js";
+import { MAX_PROCESSES } from "../../model/model.js";
+import type { Labels } from "../../store/labels.js";
+import type { ModelGraph } from "../../store/model-graph.js";
+import { type EdgeTable, ENTRY_HEADER } from "../edge-table.js";
+import type { Edge } from "../explorer.js";
+
+export const SLICE = 2 ** 16;
+
+export type Work<Result> = Generator<void, Result>;
+/** A 1 or a 0 for each state. Numbers that no state has may have either. */
+export type StateSet = Uint8Array;
+
+interface Predecessors {
+  /** Those of a state lie from its bound up to the next state's. */
+  readonly bounds: Int32Array;
+  readonly sources: Int32Array;
+}
+
+/** The loops are in plain functions, which V8 optimises better than generators. */
+export function* inSlices(count: number, body: (from: number, to: number) => void): Work<void> {
+  for (let from = 0; from < count; from += SLICE) {
+    body(from, Math.min(count, from + SLICE));
+    yield;
+  }
+}
+
+export class RecordedGraph {
+  /** Above the number of every state. */
+  readonly size: number;
+  readonly starts: Int32Array;
+  readonly pool: Int32Array;
+  readonly stride: number;
+  readonly labels: Labels;
+  readonly fairness: Fairness;
+  /** What the passes have taken. */
+  memoryBytes = 0;
+  private reversed?: Predecessors;
+  private readonly workspaces: Int32Array[] = [];
+
+  constructor(
+    graph: ModelGraph,
+    table: EdgeTable,
+    private readonly allowedBytes: number,
+  ) {
+    this.size = graph.filled.at(-1)?.[1] ?? 0;
+    this.starts = table.starts;
+    this.pool = table.pool;
+    this.stride = graph.fair ? 2 : 1;
+    this.labels = graph.labels;
+    this.fairness = new Fairness(graph.stepper.system.model, graph.rules, MAX_PROCESSES);
+    if (this.size > table.starts.length) throw new LimitReached("out of memory");
+  }
+
+  private allocate(bytes: number): ArrayBuffer {
+    this.memoryBytes += bytes;
+    if (this.memoryBytes > this.allowedBytes) throw new LimitReached("out of memory");
+    try {
+      return new ArrayBuffer(bytes);
+    } catch (error) {
+      throw error instanceof RangeError ? new LimitReached("out of memory", { cause: error }) : error;
+    }
+  }
+
+  newSet(): StateSet {
+    return new Uint8Array(this.allocate(this.size));
+  }
+
+  /** For sets that the caller no longer holds. */
+  forget(sets: number): void {
+    this.memoryBytes -= sets * this.size;
+  }
+
+  newWords(count: number = this.size): Int32Array {
+    return new Int32Array(this.allocate(4 * count));
+  }
+
+  /** A word for each state, left as the last pass that asked for this index left it. */
+  workspace(index: number): Int32Array {
+    this.workspaces[index] ??= this.newWords();
+    return this.workspaces[index];
+  }
+
+  *setOf(test: (state: number) => number): Work<StateSet> {
+    const set = this.newSet();
+    yield* inSlices(this.size, (from, to) => {
+      for (let state = from; state < to; state++) set[state] = test(state);
+    });
+    return set;
+  }
+
+  edgesOf(state: number): Edge[] {
+    const { pool, starts, stride } = this;
+    const edges: Edge[] = [];
+    for (let at = starts[state] + ENTRY_HEADER; at < pool[starts[state]]; at += stride)
+      edges.push({ target: pool[at], label: stride === 2 ? pool[at + 1] : 0 });
+    return edges;
+  }
+
+  /** 1 if the state has an edge into the set. */
+  leadsInto(state: number, set: StateSet): number {
+    const { pool, stride } = this;
+    const start = this.starts[state];
+    for (let at = start + ENTRY_HEADER, end = pool[start]; at < end; at += stride) if (set[pool[at]]) return 1;
+    return 0;
+  }
+
+  private *predecessors(): Work<Predecessors> {
+    if (this.reversed) return this.reversed;
+    const { size, starts, pool, stride } = this;
+    const bounds = this.newWords(size + 1);
+    yield* inSlices(size, (from, to) => {
+      for (let state = from; state < to; state++) {
+        for (let at = starts[state] + ENTRY_HEADER, end = pool[starts[state]]; at < end; at += stride) bounds[pool[at]]++;
+      }
+    });
+    yield* inSlices(size, (from, to) => {
+      for (let state = from; state < to; state++) bounds[state + 1] += bounds[state];
+    });
+    const sources = this.newWords(bounds[size]);
+    yield* inSlices(size, (from, to) => {
+      for (let state = from; state < to; state++) {
+        for (let at = starts[state] + ENTRY_HEADER, end = pool[starts[state]]; at < end; at += stride)
+          sources[--bounds[pool[at]]] = state;
+      }
+    });
+    this.reversed = { bounds, sources };
+    return this.reversed;
+  }
+
+  /** Visits the source of every edge into a seed. Each source for which `visit` gives true becomes a seed, and must do so only once. */
+  private *spreadBackwards(isSeed: (state: number) => boolean, visit: (source: number) => boolean): Work<void> {
+    const { bounds, sources } = yield* this.predecessors();
+    const queue = this.workspace(0);
+    let [head, tail] = [0, 0];
+    yield* inSlices(this.size, (from, to) => {
+      for (let state = from; state < to; state++) if (isSeed(state)) queue[tail++] = state;
+    });
+    const advance = (limit: number): void => {
+      for (; head < tail && head < limit; head++) {
+        for (let at = bounds[queue[head]], end = bounds[queue[head] + 1]; at < end; at++)
+          if (visit(sources[at])) queue[tail++] = sources[at];
+      }
+    };
+    for (; head < tail; yield) advance(head + SLICE);
+  }
+
+  /** Adds to `set` the states that have a path to it, all of whose earlier states are in `through`. */
+  *addReaching(set: StateSet, through?: StateSet): Work<StateSet> {
+    yield* this.spreadBackwards(
+      (state) => set[state] === 1,
+      (source) => {
+        if (set[source] === 1 || (through !== undefined && through[source] === 0)) return false;
+        set[source] = 1;
+        return true;
+      },
+    );
+    return set;
+  }
+
+  /** The states that have an infinite path within a set. */
+  *stayingIn(within: StateSet): Work<StateSet> {
+    const { starts, pool, stride } = this;
+    const exits = this.workspace(1);
+    const staying = yield* this.setOf((state) => {
+      exits[state] = 0;
+      if (within[state] === 0) return 0;
+      for (let at = starts[state] + ENTRY_HEADER, end = pool[starts[state]]; at < end; at += stride)
+        exits[state] += within[pool[at]];
+      return Math.min(1, exits[state]);
+    });
+    yield* this.spreadBackwards(
+      (state) => within[state] > staying[state],
+      (source) => {
+        if (staying[source] === 0 || --exits[source] > 0) return false;
+        staying[source] = 0;
+        return true;
+      },
+    );
+    return staying;
+  }
+
+  /** The shortest path of at least one edge that ends with a wanted one, and has only `allowed` states between. There must be one. */
+  *shortestPath(
+    from: number,
+    wanted: (target: number, label: number) => boolean,
+    allowed: (state: number) => boolean,
+  ): Work<Edge[]> {
+    const { starts, pool, stride } = this;
+    const [queue, parents] = [this.workspace(0), this.workspace(1).fill(-1)];
+    let [head, tail] = [0, 1];
+    queue[0] = parents[from] = from;
+    const advance = (limit: number): Edge | undefined => {
+      for (; head < tail && head < limit; head++) {
+        const state = queue[head];
+        for (let at = starts[state] + ENTRY_HEADER, end = pool[starts[state]]; at < end; at += stride) {
+          const target = pool[at];
+          const label = stride === 2 ? pool[at + 1] : 0;
+          if (wanted(target, label)) return { target, label };
+          if (parents[target] >= 0 || !allowed(target)) continue;
+          parents[target] = state;
+          queue[tail++] = target;
+        }
+      }
+      return undefined;
+    };
+    for (; head < tail; yield) {
+      const last = advance(head + SLICE);
+      if (!last) continue;
+      const path = [last];
+      for (let state = queue[head]; state !== from; state = parents[state])
+        path.push(this.edgesOf(parents[state]).filter(({ target }) => target === state)[0]);
+      return path.reverse();
+    }
+    throw new Error("the recorded graph lacks a path that its labelling promised");
+  }
+}

@@ -1,0 +1,48 @@
+// The words that Promela itself does not reserve. Each is special only where a name could not stand.
+import { CLOSER_OF, OPENER_OF } from "./brackets.js";
+import { ENDS_OPERAND, type Token, withKind, words } from "./tokens.js";
+
+const BLOCK_WORDS = words("ctl fairness");
+const PRECEDES_UNIT = words(`${[...ENDS_OPERAND].join(" ")} ; -> }`);
+const UNTIL_WORDS = words("U until");
+
+/** The kinds of the keywords whose blocks hold a formula. */
+export const FORMULA_BLOCKS = words("ltl ctl fairness");
+export const CTL_PREFIXES = words("AX EX AF EF AG EG");
+
+function depthChange({ kind }: Token): number {
+  return Number(CLOSER_OF.has(kind)) - Number(OPENER_OF.has(kind));
+}
+
+/** The `U` of `A[p U q]`. Without one, these are the brackets of an array. */
+function untilWithin(tokens: readonly Token[], opener: number): number | undefined {
+  for (let index = opener + 1, depth = 0; depth >= 0; index++) {
+    if (depth === 0 && UNTIL_WORDS.has(tokens[index].text) && ENDS_OPERAND.has(tokens[index - 1].kind)) return index;
+    depth += depthChange(tokens[index]);
+  }
+  return undefined;
+}
+
+/** Gives `ctl`, `fairness` and the parts of `A[p U q]` their kinds. The brackets of `written` must pair up. */
+export function markCtlWords(written: readonly Token[], typedefs: { has(name: string): boolean }): Token[] {
+  const tokens = [...written];
+  const opensBlock = (index: number): boolean => {
+    const previous: Token | undefined = tokens[index - 1];
+    const brace = tokens[index + (tokens[index + 1]?.kind === "name" ? 2 : 1)];
+    return brace?.kind === "{" && (!previous || (PRECEDES_UNIT.has(previous.kind) && !typedefs.has(previous.text)));
+  };
+  let inCtl = false;
+  for (let index = 0, depth = 0; index < tokens.length; depth += depthChange(tokens[index++])) {
+    const { kind, text } = tokens[index];
+    if (depth === 0 && kind === "name" && BLOCK_WORDS.has(text) && opensBlock(index))
+      tokens[index] = withKind(tokens[index], text);
+    if (tokens[index].kind === "ctl") inCtl = true;
+    else if (depth === 1 && kind === "}") inCtl = false;
+    const mayQuantify = inCtl && (text === "A" || text === "E") && tokens[index + 1]?.kind === "[";
+    const until = mayQuantify ? untilWithin(tokens, index + 1) : undefined;
+    if (until === undefined) continue;
+    tokens[index] = withKind(tokens[index], "quantifier");
+    tokens[until] = withKind(tokens[until], "pathUntil");
+  }
+  return tokens;
+}

@@ -1,0 +1,143 @@
+// Chooses how each CTL formula is answered: on the fly if it only asks for a goal, and else on a graph that all of them share.
+import { LimitReached } from "../engine/limit.js";
+import type { Stepper } from "../engine/stepper.js";
+import { asReachability, withoutNegation } from "../model/ctl.js";
+import { type Check, type CtlCheck, isCtl } from "../run/checks.js";
+import { replayRun } from "../run/replay.js";
+import type { Run } from "../run/trail.js";
+import { complete } from "./analysis.js";
+import { CtlGraph } from "./ctl-graph.js";
+import type { EmptyPasses } from "./empty-passes.js";
+import { type Exploration, explore } from "./explore.js";
+import { Resources } from "./resources.js";
+import { type CheckResult, headOf, REASONS, resultOfTrails } from "./results.js";
+import type { SearchLimits, Session } from "./session.js";
+
+/** Under fairness constraints only the whole graph gives the shortest witness, so a larger one keeps the first that was found. */
+const STATES_FOR_SHORTEST = 2_000_000;
+const NO_STEPS: Run = { steps: [] };
+
+type OnTheFly = (check: Check, deadline: number, limits: SearchLimits) => Promise<CheckResult>;
+
+const goalOf = ({ property }: CtlCheck): ReturnType<typeof asReachability> => asReachability(property.formula);
+const asSurvey = (check: CtlCheck): Check => ({ ...check, rules: check.graphRules });
+
+export class CtlChecks {
+  /** Those that are still to be judged on the shared graph. There is none if all can do without. */
+  private readonly sharing: Set<CtlCheck>;
+  /** Worked out with an earlier check's, and not asked for yet. */
+  private readonly answers = new Map<CtlCheck, CheckResult>();
+
+  constructor(
+    private readonly session: Session,
+    checks: readonly Check[],
+    private readonly onTheFly: OnTheFly,
+    private readonly emptyPasses: EmptyPasses,
+  ) {
+    const own = checks.filter(isCtl);
+    this.sharing = new Set(own.every(goalOf) ? [] : own);
+  }
+
+  async run(check: CtlCheck, deadline: number): Promise<CheckResult> {
+    const { sharing, answers, session } = this;
+    const share = deadline - performance.now();
+    const after = (shares: number): number => Math.min(session.end, performance.now() + shares * share);
+    if (sharing.has(check) && !answers.has(check)) {
+      const group = [...sharing].filter((other) => !answers.has(other));
+      const results = await this.onGraph(group, after(group.filter((other) => !goalOf(other)).length));
+      for (const [index, other] of group.entries()) {
+        answers.set(other, results[index]);
+        if (results[index].result !== "incomplete" || goalOf(other)) sharing.delete(other);
+      }
+    }
+    const answer = answers.get(check);
+    answers.delete(check);
+    // A goal may well be found before whatever stopped the search of the whole graph.
+    const decided = answer?.result !== "incomplete" && answer?.violation?.kind !== "runtime-error";
+    return answer && (decided || !goalOf(check)) ? answer : this.seekGoal(check, after(1));
+  }
+
+  private async seekGoal(check: CtlCheck, deadline: number): Promise<CheckResult> {
+    const { store, shortest } = this.session.request;
+    const wanted = goalOf(check)?.wanted;
+    const result = await this.onTheFly(check, deadline, { maxErrors: 1, shortest: shortest || (wanted && !check.rules.cycles) });
+    if (!wanted || result.violation) return result;
+    if (result.result === "not-found") return { ...result, result: "incomplete", reason: REASONS.noWitness };
+    if (result.result === "holds" && !result.witness) {
+      const truths = new Map([[withoutNegation(check.property.formula, true)[0], [false]]]);
+      return { ...result, ...(await this.resultOf({ ...check, truths }, NO_STEPS)) };
+    }
+    if (!result.witness || !check.rules.cycles || store !== "exact") return result;
+    const [best] = await this.onGraph([check], deadline, shortest ? undefined : STATES_FOR_SHORTEST);
+    return best.witness ? best : result;
+  }
+
+  private async resultOf(check: Check, run: Run): Promise<ReturnType<typeof resultOfTrails>> {
+    return resultOfTrails(this.session.stepper, check, [await this.session.trailOf(check, run)]);
+  }
+
+  private async onGraph(checks: readonly CtlCheck[], deadline: number, maxStates?: number): Promise<CheckResult[]> {
+    const found = await this.session.search(asSurvey(checks[0]), deadline, { maxErrors: 1, maxStates });
+    const { statistics, stopped, counterexamples } = found;
+    const results: CheckResult[] = [];
+    let graph: CtlGraph | undefined;
+    for (const check of checks) {
+      const common = { ...headOf(check), statistics, counterexamples: [] };
+      const started = performance.now();
+      try {
+        if (counterexamples.length > 0) results.push({ ...common, ...(await this.resultOf(check, counterexamples[0])) });
+        else if (stopped) results.push({ ...common, result: "incomplete", reason: stopped });
+        else {
+          graph ??= new CtlGraph(found, this.session.memoryBytes);
+          const verdict = await this.judge(check, graph, found, deadline);
+          const seconds = statistics.seconds + (performance.now() - started) / 1000;
+          results.push({
+            ...common,
+            ...verdict,
+            statistics: { ...statistics, seconds, memoryBytes: statistics.memoryBytes + graph.memoryBytes },
+          });
+        }
+      } catch (error) {
+        if (!(error instanceof LimitReached)) throw error;
+        results.push({ ...common, result: "incomplete", reason: error.message });
+      }
+    }
+    return results;
+  }
+
+  private async judge(
+    check: CtlCheck,
+    graph: CtlGraph,
+    found: Exploration,
+    deadline: number,
+  ): Promise<Pick<CheckResult, "result">> {
+    const { session } = this;
+    const { formula } = check.property;
+    const { value, run } = await complete(graph.judge(formula), () => session.pause(check, deadline, found.statistics));
+    if (value) await this.emptyPasses.examine(asSurvey(check), found, deadline);
+    if (value && !run) return { result: "holds" };
+    const { states } = replayRun(session.stepper, check, run ?? NO_STEPS);
+    const truths = value === undefined ? undefined : graph.truthsAlong(formula, states);
+    const result = await this.resultOf({ ...check, truths }, run ?? NO_STEPS);
+    if ((result.result === "holds") !== (value === true)) throw new Error(`the trail of ${check.name} contradicts its verdict`);
+    return result;
+  }
+}
+
+/** The check, ready to replay this run. If the run alone decides nothing of a CTL formula, that takes a search of the whole graph. */
+export async function withTruths(stepper: Stepper, check: Check, run: Run, memoryBytes: number): Promise<Check> {
+  if (!isCtl(check)) return check;
+  const { violation, witness, states } = replayRun(stepper, check, run);
+  if (violation || witness) return check;
+  const pause = async (): Promise<undefined> => undefined;
+  const found = await explore(stepper, asSurvey(check), { resources: new Resources({}, memoryBytes, 1), pause });
+  if (found.stopped || found.counterexamples.length > 0) return check;
+  try {
+    const graph = new CtlGraph(found, memoryBytes);
+    const { value } = await complete(graph.judge(check.property.formula), pause);
+    return value === undefined ? check : { ...check, truths: graph.truthsAlong(check.property.formula, states) };
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    return check;
+  }
+}

@@ -1,0 +1,135 @@
+// Warnings that a check has passed without showing what its author meant. None changes a verdict.
+import { LimitReached } from "../engine/limit.js";
+import type { Condition, Proctype, Statement } from "../model/model.js";
+import { allTransitions, expressionsOf, withOperands } from "../model/traverse.js";
+import type { Check } from "../run/checks.js";
+import { processLabel } from "../run/wording.js";
+import type { Work } from "../search/graph/recorded-graph.js";
+import type { ModelGraph } from "../store/model-graph.js";
+import { readingsOf } from "../store/observe.js";
+import type { Diagnostic } from "../syntax/diagnostic.js";
+import { complete } from "./analysis.js";
+import type { Exploration } from "./explore.js";
+import { restingProcess } from "./resting.js";
+import type { CheckResult } from "./results.js";
+import type { Session } from "./session.js";
+
+/** In the stepper's units, which are each far dearer than a kernel's transition. */
+const RESTING_WORK = { least: 3000, perTransition: 1 / 5000 };
+
+/** A condition that cannot be worked out everywhere gets the benefit of the doubt. */
+function* isEverTrue(graph: ModelGraph, condition: Condition): Work<boolean> {
+  for (const reading of readingsOf(graph, condition)) {
+    if ("fault" in reading || reading.values.includes(1)) return true;
+    yield;
+  }
+  return false;
+}
+
+/** A claim drops a run once it cannot violate the formula any more, which it always can if the formula starts with `[]`. */
+function coversEveryState({ rules: { claim }, property }: Check): boolean {
+  if (!claim) return true;
+  const [{ transitions }] = claim.automaton.locations;
+  const isInvariant = property?.kind === "ctl" || (property?.kind === "ltl" && property.formula.kind === "always");
+  return transitions.some(
+    ({ action, target }) =>
+      isInvariant ||
+      (target === 0 && action.kind === "condition" && action.value.kind === "constant" && action.value.value !== 0),
+  );
+}
+
+/** A monitor only tests and asserts, and is meant to stay blocked. */
+function isMonitor({ locations }: Proctype): boolean {
+  return allTransitions(locations).every(
+    ({ action }) =>
+      !["assign", "send", "receive", "set-priority"].includes(action.kind) &&
+      !withOperands(expressionsOf(action)).some(({ kind }) => kind === "run"),
+  );
+}
+
+export class EmptyPasses {
+  readonly warnings: Diagnostic[] = [];
+
+  constructor(private readonly session: Session) {}
+
+  /** After an exhaustive search by which the check holds, and before the next search. */
+  async examine(check: Check, found: Exploration, deadline: number): Promise<void> {
+    if (check.name === "safety") this.findIdleProcesses();
+    const work = check.name === "progress" ? this.findResting(check, found) : this.findDeadPremises(check, found.graph);
+    try {
+      await complete(work, () => this.session.pause(check, deadline, found.statistics));
+    } catch (error) {
+      // A warning is not worth the verdict.
+      if (!(error instanceof LimitReached)) throw error;
+    }
+  }
+
+  private *findDeadPremises(check: Check, graph: ModelGraph): Work<void> {
+    const { property } = check;
+    const everywhere = coversEveryState(check);
+    for (const { condition, temporal } of property && property.kind !== "never" ? property.premises : []) {
+      if ((temporal && !everywhere) || (yield* isEverTrue(graph, condition))) continue;
+      const [when, hint] = everywhere
+        ? ["never true", "check the premise, and that the model can get that far"]
+        : ["false in every state that decides the formula", "to apply an implication to every state, write `[] (p -> q)`"];
+      const message = `the premise of this implication is ${when}, so the implication says nothing`;
+      this.warnings.push({ code: "premise-never-true", span: condition.span, message, hint });
+    }
+  }
+
+  private *findResting({ rules }: Check, { statistics }: Exploration): Work<void> {
+    const work = RESTING_WORK.least + RESTING_WORK.perTransition * statistics.transitions;
+    const resting = yield* restingProcess(this.session.stepper, rules, work);
+    if (!resting) return;
+    const name = processLabel({ pid: resting.pid, proctype: resting.proctype.name });
+    this.warnings.push({
+      code: "resting-at-progress",
+      span: resting.location.span,
+      message: `${name} can stay at this progress label for ever, which counts as progress whatever the others do`,
+      hint: `put the label on a statement that cannot block${rules.fair ? "" : ", and add --fair"}`,
+    });
+  }
+
+  private findIdleProcesses(): void {
+    const { marks, system } = this.session.stepper;
+    const { proctypes, initialProcesses, firstMoves } = system.model;
+    const executed = marks.executed();
+    const ran = (statement: Statement): boolean => executed.has(statement);
+    const started = proctypes
+      .flatMap(({ locations }) => allTransitions(locations))
+      .flatMap(({ statement, action }) => (ran(statement) ? withOperands(expressionsOf(action)) : []))
+      .flatMap((expression) => (expression.kind === "run" ? [expression.proctype] : []));
+    for (const proctype of proctypes) {
+      const { id, name, statements, locations } = proctype;
+      const idle = initialProcesses.flatMap((own, pid) =>
+        own === proctype && !ran(firstMoves[pid]) ? [processLabel({ pid, proctype: name })] : [],
+      );
+      const noneMoves = started.includes(id) && !statements.some(ran);
+      if (!(noneMoves || idle.length > 0) || isMonitor(proctype)) continue;
+      const others = idle.length > 1 ? `, like ${idle.length - 1} more of its kind` : "";
+      const message = noneMoves ? `\`${name}\` is started, but never moves` : `${idle[0]} never moves${others}`;
+      this.warnings.push({
+        code: "process-never-moves",
+        span: locations[0].span,
+        message,
+        hint: "no check says anything about the code after this point",
+      });
+    }
+  }
+
+  /** After all checks. A fair cycle in any of their trails spares the search for one. */
+  async findNoFairRun(checks: readonly Check[], results: readonly CheckResult[]): Promise<void> {
+    const { session } = this;
+    const check = checks.find(({ rules }, index) => rules.constrained && results[index].result !== "incomplete");
+    if (!check || results.some(({ trail }) => trail?.cycleStart !== undefined)) return;
+    const rules = { ...check.rules, claim: undefined, cycles: "any", stutter: true, recordsGraph: false, observed: [] } as const;
+    const { counterexamples, stopped, estimate } = await session.search({ name: check.name, rules }, session.end, {
+      maxErrors: 1,
+      shortest: false,
+    });
+    if (counterexamples.length > 0 || stopped) return;
+    const message = `no fair run ${estimate ? "was found" : "exists"}, so whatever is said of all fair runs holds, and means nothing`;
+    const hint = `no run${rules.fair ? " that is fair to the processes" : ""} makes every fairness constraint true infinitely often`;
+    this.warnings.push({ code: "no-fair-run", span: session.stepper.system.model.fairness[0].span, message, hint });
+  }
+}
