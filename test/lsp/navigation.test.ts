@@ -175,6 +175,18 @@ test("a property does not attract the words that match its name", async () => {
   expect(await editor.definition("m.pml", "‸ltl safe")).toEqual([]);
 });
 
+test.each([
+  ["a correct model", "skip", []],
+  ["a broken one", "skip +", [expect.stringMatching(/^error syntax/)]],
+])("`ctl` and `fairness` blocks are indexed in %s", async (_what, statement, diagnostics) => {
+  const blocks = "ctl back { AG EF (P@top && E [up U !up]) }\nfairness { up }";
+  await editor.project({ "m.pml": `bit up;\nactive proctype P() { top: up = !up; ${statement} }\n${blocks}` });
+  expect(await editor.diagnostics("m.pml")).toEqual(diagnostics);
+  expect((await editor.outline("m.pml")).map(({ name }) => name)).toEqual(["up", "P", "back", "fairness"]);
+  expect(await editor.definition("m.pml", "@‸top")).toEqual(["m.pml:2 top"]);
+  expect(await editor.references("m.pml", "{ ‸up }", false)).toEqual([2, 2, 3, 3, 4].map((line) => `m.pml:${line} up`));
+});
+
 test("references span the models that share a header", async () => {
   const model = '#include "shared.h"\ninit { total++ }';
   await editor.project({ "a.pml": model, "b.pml": model, "shared.h": "byte total" });
