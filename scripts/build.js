@@ -1,9 +1,10 @@
-// Bundles the command line into dist/, and makes its code cache by running it.
+// Bundles the command line and its pages into dist/, and makes its code cache by running it.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
+import { buildPages } from "./build-pages.js";
 
 const dist = resolve(process.argv[2] ?? "dist");
 mkdirSync(dist, { recursive: true });
@@ -16,6 +17,8 @@ buildSync({
     launch: "src/cli/launch.ts",
     worker: "src/node/worker.ts",
     lsp: "src/node/language-server.ts",
+    graphviz: "src/node/graphviz.ts",
+    "playground-server": "src/node/playground-server.ts",
   },
   outdir: dist,
   outExtension: { ".js": ".cjs" },
@@ -29,6 +32,8 @@ buildSync({
   define: { "import.meta.url": "bundleUrl" },
   banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
+
+buildPages(dist);
 
 const model = resolve("scripts/warm-up.pml");
 const commands = [

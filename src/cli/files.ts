@@ -1,6 +1,6 @@
-// Reading models and writing trails.
+// Reading models, and writing trails and other output.
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, extname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { plainLine } from "../report/escape.js";
 import { UsageError } from "../run/load.js";
@@ -54,16 +54,26 @@ export function removeFile(name: string): boolean {
   }
 }
 
-/** Writes all of it or nothing. A failure must not cost the verdict, so it is a warning on standard error and gives false. */
-export function writeTrailFile(name: string, trail: Trail): boolean {
+/** Writes all of it or nothing. A failure must not cost the verdict, so it is told on standard error and gives false. */
+export function writeWhole(name: string, text: string, label: "warning" | "error" = "warning"): boolean {
   const temporary = `${name}.${process.pid}.tmp`;
   try {
-    writeFileSync(temporary, formatTrail(trail), { flag: "wx" });
+    writeFileSync(temporary, text, { flag: "wx" });
     renameSync(temporary, name);
     return true;
   } catch (error) {
     removeFile(temporary);
-    writeError(`tspin: warning: cannot write ${plainLine(name)}: ${causeOf(error)}\n`);
+    writeError(`tspin: ${label}: cannot write ${plainLine(name)}: ${causeOf(error)}\n`);
     return false;
   }
+}
+
+export function writeTrailFile(name: string, trail: Trail): boolean {
+  return writeWhole(name, formatTrail(trail));
+}
+
+/** A forgotten name must not make the model the output. */
+export function refuseOutputName(flag: string, name: string | undefined, endings: readonly string[]): void {
+  if (name !== undefined && !endings.includes(extname(name).toLowerCase()))
+    throw new UsageError(`${flag} needs a file name that ends in ${endings.join(" or ")}, not "${name}"`);
 }

@@ -4,6 +4,7 @@ import { isatty } from "node:tty";
 import { menuLines, takenLines } from "../report/choices.js";
 import { plainLine } from "../report/escape.js";
 import { stateLines } from "../report/final-state.js";
+import { simulationPage } from "../report/page/pages.js";
 import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { counted, grouped } from "../report/style.js";
@@ -19,6 +20,7 @@ import type { ReadOptions } from "../syntax/parse.js";
 import { showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { trailName } from "./files.js";
+import { savePage } from "./page.js";
 import type { SimulateCommandOptions } from "./simulate.js";
 import { saveSimulation } from "./simulation-trail.js";
 import type { StandardInput } from "./standard-input.js";
@@ -237,5 +239,8 @@ export async function interactiveCommand(
   const read = (): Uint8Array => ask("A line for STDIN: ");
   const { trail, seed, loseMessages } = options;
   const simulation = trail ? await resume(source, trail, seed, read) : new Simulation(setUp(source, loseMessages, read), seed);
-  return new Session(simulation, source.path, options, ask, output).converse();
+  const code = await new Session(simulation, source.path, options, ask, output).converse();
+  output.flush();
+  await savePage(options.html, () => simulationPage(source, simulation, false));
+  return code;
 }

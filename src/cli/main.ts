@@ -7,10 +7,12 @@ import { fileAndLine } from "../report/style.js";
 import { UsageError } from "../run/load.js";
 import { ModelError } from "../syntax/diagnostic.js";
 import { EXIT } from "./exit-codes.js";
-import { causeOf } from "./files.js";
+import { causeOf, refuseOutputName } from "./files.js";
+import { graphCommand } from "./graph.js";
 import { languageServerCommand } from "./language-server.js";
 import { mergeCommand } from "./merge.js";
 import { helpText, refuseMisplacedOptions } from "./options.js";
+import { playgroundCommand } from "./playground.js";
 import { replayCommand } from "./replay.js";
 import { displayOf, type Request, readRequest, sourceOf } from "./request.js";
 import { simulateCommand } from "./simulate.js";
@@ -28,6 +30,7 @@ async function obey(request: Request): Promise<number> {
     return 0;
   }
   refuseMisplacedOptions(given, command);
+  refuseOutputName("--html", given.html, [".html", ".htm"]);
   switch (command) {
     case "verify":
       return verifyCommand(request);
@@ -35,15 +38,20 @@ async function obey(request: Request): Promise<number> {
       return mergeCommand(request);
     case "lsp":
       return languageServerCommand(request);
+    case "graph":
+      return graphCommand(request);
+    case "playground":
+      return playgroundCommand(request);
     case "replay":
       return replayCommand(request);
     case "simulate": {
-      const { seed, interactive, json } = given;
+      const { seed, interactive, json, html } = given;
       return simulateCommand(sourceOf(request), {
         ...displayOf(given),
         seed,
         interactive,
         json,
+        html,
         loseMessages: given["lose-messages"],
       });
     }

@@ -5,7 +5,10 @@ import type { StoreKind } from "../store/tables/table.js";
 import { didYouMean } from "../syntax/suggest.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
 
-export type Command = "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp";
+export type Command = "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp" | "graph" | "playground";
+
+const GRAPH_KINDS = ["process", "claim", "states"] as const;
+export type GraphKind = (typeof GRAPH_KINDS)[number];
 
 const COMMAND_NAMES: Readonly<Record<Command, string>> = {
   verify: "verification (-a)",
@@ -14,6 +17,8 @@ const COMMAND_NAMES: Readonly<Record<Command, string>> = {
   translate: "translating a formula (-f)",
   merge: "merging reports (--merge)",
   lsp: "the language server (--lsp)",
+  graph: "drawing (--graph)",
+  playground: "the playground (--playground)",
 };
 
 interface Option extends Options {
@@ -51,6 +56,14 @@ function readStore(text: string): StoreKind {
   return STORE_KINDS.find((kind) => kind === text) ?? refuseValue("--store", "exact, compact or bitstate", text);
 }
 
+function readGraph(text: string): GraphKind {
+  return GRAPH_KINDS.find((kind) => kind === text) ?? refuseValue("--graph", "process, claim or states", text);
+}
+
+function readPort(text: string): number {
+  return /^\d+$/.test(text) && Number(text) < 2 ** 16 ? Number(text) : refuseValue("--port", "a number up to 65535", text);
+}
+
 function readSwarm(text: string): { readonly task: number; readonly tasks: number } {
   const [, task, tasks] =
     /^(\d+)\/(\d+)$/.exec(text) ?? refuseValue("--swarm", "a task and the number of tasks, such as 3/8", text);
@@ -65,6 +78,9 @@ const command = (...commands: Command[]) => ({ group: "Commands:", commands });
 const MODEL = { group: "Reading the model:", commands: ["verify", "replay", "simulate"] } as const;
 /** A replay accepts these if its trail was made with them. */
 const MEANING = { group: "What to verify:", commands: ["verify", "replay"] } as const;
+const DRAWN = { ...MEANING, commands: [...MEANING.commands, "graph"] } as const;
+const SOURCE = { ...MODEL, commands: [...MODEL.commands, "lsp", "graph", "playground"] } as const;
+const pictures = (...commands: Command[]) => ({ group: "Pages and graphs:", commands });
 const SEARCH = { group: "The search:", commands: ["verify"] } as const;
 const STEPS = { group: "Simulation and replay:", commands: ["simulate", "replay"] } as const;
 const GENERAL = { group: "General:", commands: MODEL.commands } as const;
@@ -79,21 +95,23 @@ export const OPTIONS = {
   translate: { ...TEXT, ...command("translate"), alias: "f", describe: "FORMULA: print a never claim that matches it" },
   merge: { ...FLAG, ...command("merge"), describe: "Combine the JSON reports of a swarm's tasks into one verdict" },
   lsp: { ...FLAG, ...command("lsp"), describe: "Serve the Language Server Protocol on standard input and output" },
+  graph: { ...single(readGraph), ...command("graph"), describe: "KIND: draw the automata of each process or claim, or the states, as DOT" },
+  playground: { ...FLAG, ...command("playground"), describe: "Serve an editor, the verifier and the viewer to a browser on this machine" },
 
-  define: { ...LIST, ...MODEL, commands: [...MODEL.commands, "lsp"], alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME takes an earlier -D back" },
-  include: { ...LIST, ...MODEL, commands: [...MODEL.commands, "lsp"], alias: "I", describe: "-IFOLDER: also look there for #include" },
-  "lose-messages": { ...FLAG, ...MODEL, alias: "m", describe: "A send to a full channel loses its message" },
+  define: { ...LIST, ...SOURCE, alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME takes an earlier -D back" },
+  include: { ...LIST, ...SOURCE, alias: "I", describe: "-IFOLDER: also look there for #include" },
+  "lose-messages": { ...FLAG, ...MODEL, commands: [...MODEL.commands, "graph"], alias: "m", describe: "A send to a full channel loses its message" },
 
-  check: { ...LIST, ...MEANING, describe: "NAME: only this check: safety, progress, acceptance or a property; may be repeated" },
-  ltl: { ...TEXT, ...MEANING, describe: "FORMULA: check it in place of the model's properties" },
+  check: { ...LIST, ...DRAWN, describe: "NAME: only this check: safety, progress, acceptance or a property; may be repeated" },
+  ltl: { ...TEXT, ...DRAWN, describe: "FORMULA: check it in place of the model's properties" },
   ctl: { ...TEXT, ...MEANING, describe: "FORMULA: the same for a CTL formula" },
-  claim: { ...TEXT, ...MEANING, alias: "N", describe: "X: check the claim in the file X, or else the one named X" },
+  claim: { ...TEXT, ...DRAWN, alias: "N", describe: "X: check the claim in the file X, or else the one named X" },
   progress: { ...FLAG, ...SEARCH, group: MEANING.group, describe: "Look for non-progress cycles even with no progress label; also -a -l" },
   fair: { ...FLAG, ...MEANING, describe: "Weak fairness between processes; also -a -f" },
   "strong-fair": { ...FLAG, ...MEANING, describe: "Strong fairness between processes" },
-  "ignore-assertions": { ...FLAG, ...MEANING, alias: "A", describe: "A failed assertion acts as skip" },
-  "ignore-end-states": { ...FLAG, ...MEANING, alias: "E", describe: "A deadlock is no error" },
-  "empty-channels": { ...FLAG, ...MEANING, describe: "A valid end state has no message left" },
+  "ignore-assertions": { ...FLAG, ...DRAWN, alias: "A", describe: "A failed assertion acts as skip" },
+  "ignore-end-states": { ...FLAG, ...DRAWN, alias: "E", describe: "A deadlock is no error" },
+  "empty-channels": { ...FLAG, ...DRAWN, describe: "A valid end state has no message left" },
 
   "max-errors": { ...wholeNumber("--max-errors", 0), ...SEARCH, describe: "N: collect up to N distinct violations in each check; 0 for all" },
   shortest: { ...FLAG, ...SEARCH, describe: "Find a shortest path to an error, however long that takes" },
@@ -117,6 +135,11 @@ export const OPTIONS = {
   skip: { ...wholeNumber("-j", 0), ...STEPS, alias: "j", describe: "-jN: print nothing for the first N steps" },
   "max-steps": { ...wholeNumber("-u", 0), ...STEPS, alias: "u", describe: "-uN: stop after N steps" },
   seed: { ...wholeNumber("-n", 0), ...STEPS, alias: "n", describe: "-nN: seed the random choices" },
+
+  html: { ...TEXT, ...pictures(...MODEL.commands), describe: "FILE.html: also write a page with the verdicts, and each run to step through" },
+  output: { ...TEXT, ...pictures("graph"), describe: "FILE: write the graph there; as SVG if it ends in .svg" },
+  proctype: { ...LIST, ...pictures("graph"), describe: "NAME: with --graph process, only this one; may be repeated" },
+  port: { ...single(readPort), ...pictures("playground"), describe: "N: of the playground; by default any free one" },
 
   json: { ...FLAG, ...GENERAL, commands: [...GENERAL.commands, "merge"], describe: "Print one JSON document, and nothing else" },
   help: { ...FLAG, ...GENERAL, describe: "Print this text" },
@@ -155,6 +178,8 @@ const USAGE = `tspin: a model checker for Promela
   tspin model.pml              simulate at random
   tspin -i model.pml           simulate, choosing each step
   tspin -f '[]<> p'            print a never claim
+  tspin --graph process m.pml  draw each process's automaton
+  tspin --playground           edit and verify in a browser
   tspin --merge task*.json     combine the reports of --swarm
   tspin -run -ltl p model.pml  verify as SPIN's scripts expect`;
 

@@ -1,5 +1,6 @@
 // `tspin -t`.
 import { writeReplayAsJson } from "../report/json.js";
+import { reportPage } from "../report/page/pages.js";
 import { printReport } from "../report/text.js";
 import type { CheckOptions } from "../run/checks.js";
 import { UsageError } from "../run/load.js";
@@ -9,6 +10,7 @@ import { replay } from "../verify/verify.js";
 import { EXIT } from "./exit-codes.js";
 import { readTrailFile } from "./files.js";
 import { type Given, type OptionName, spelling } from "./options.js";
+import { savePage } from "./page.js";
 import { replayStepsCommand } from "./replay-steps.js";
 import { CHECK_FLAGS, claimFileOf, displayOf, type Request, sourceOf } from "./request.js";
 import { simulateCommand } from "./simulate.js";
@@ -39,11 +41,13 @@ export async function replayCommand(request: Request): Promise<number> {
   const trail = readTrailFile(file);
   refuseDisagreement(given, trail, file);
   const display = displayOf(given);
-  const { interactive, seed, json } = given;
-  if (interactive) return simulateCommand(source, { ...display, interactive, seed, json, trail });
+  const { interactive, seed, json, html } = given;
+  if (interactive) return simulateCommand(source, { ...display, interactive, seed, json, html, trail });
   if (Object.values(display).some((value) => value !== undefined)) {
     if (json) throw new UsageError("--json gives every step in full, so it cannot go with the flags that shape SPIN's output");
-    return replayStepsCommand(source, trail, display);
+    const code = await replayStepsCommand(source, trail, display);
+    await savePage(html, async () => reportPage(source, await replay(source, trail)));
+    return code;
   }
 
   const report = await replay(source, trail);
@@ -59,5 +63,6 @@ export async function replayCommand(request: Request): Promise<number> {
     if (!(error instanceof ReaderGone)) throw error;
   }
   output.flush();
+  await savePage(html, () => reportPage(source, report));
   return EXIT[overallVerdict(report)];
 }

@@ -17,6 +17,8 @@ export interface Request extends Omit<Respelled, "options"> {
 function commandOf(given: Given): Command {
   if (given.merge) return "merge";
   if (given.lsp) return "lsp";
+  if (given.playground) return "playground";
+  if (given.graph) return "graph";
   if (given.verify || given.run) return "verify";
   if (given.replay || given.trail !== undefined) return "replay";
   return given.translate === undefined ? "simulate" : "translate";

@@ -1,6 +1,7 @@
 // `tspin model.pml`.
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { placed } from "../report/json.js";
+import { simulationPage } from "../report/page/pages.js";
 import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { counted } from "../report/style.js";
@@ -17,6 +18,7 @@ import { type DisplayOptions, showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { trailName } from "./files.js";
 import { interactiveCommand } from "./interactive.js";
+import { savePage } from "./page.js";
 import { saveSimulation, writeSimulated } from "./simulation-trail.js";
 import { StandardInput } from "./standard-input.js";
 import { Output, STDERR, styleOf, writeError } from "./terminal.js";
@@ -26,6 +28,8 @@ export interface SimulateCommandOptions extends DisplayOptions {
   readonly loseMessages?: boolean;
   readonly interactive?: boolean;
   readonly json?: boolean;
+  /** The file for the page of the run. */
+  readonly html?: string;
   /** With `interactive`, the run to start from. */
   readonly trail?: Trail;
 }
@@ -153,7 +157,10 @@ export async function simulateCommand(source: ReadOptions, options: SimulateComm
   try {
     if (options.interactive) return await interactiveCommand(source, options, input, output);
     const simulation = new Simulation(setUp(source, options.loseMessages, read), options.seed);
-    return await (options.json ? simulateAsJson : simulateAsText)(simulation, source.path, options, output);
+    const code = await (options.json ? simulateAsJson : simulateAsText)(simulation, source.path, options, output);
+    output.flush();
+    await savePage(options.html, () => simulationPage(source, simulation, true));
+    return code;
   } finally {
     output.flush();
   }

@@ -3,10 +3,13 @@
 import { setInlining } from "../node/host.js";
 import { verifyOnNode } from "../node/verify.js";
 import { reportAsJson } from "../report/json.js";
+import { reportPage } from "../report/page/pages.js";
 import { panSummary } from "../report/pan-summary.js";
 import { printReport } from "../report/text.js";
+import type { ReadOptions } from "../syntax/parse.js";
 import { overallVerdict, type Report } from "../verify/results.js";
 import { EXIT } from "./exit-codes.js";
+import { savePage } from "./page.js";
 import { Progress } from "./progress.js";
 import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.js";
 import { chooseChecks } from "./selection.js";
@@ -15,10 +18,9 @@ import { Output, styleOf } from "./terminal.js";
 import { replayCommands, saveTrailsOf } from "./trails.js";
 import { VERSION } from "./version.js";
 
-async function search(request: Request): Promise<Report> {
+async function search(request: Request, source: ReadOptions): Promise<Report> {
   const { given, habits } = request;
-  const claimFile = claimFileOf(given);
-  const source = { ...sourceOf(request), formula: given.ltl, ctlFormula: given.ctl, claimFile };
+  const { claimFile } = source;
   const claims = [...(claimFile || given.claim === undefined ? [] : [given.claim]), ...(habits.claims ?? [])];
   const maxErrors = given["max-errors"] ?? (habits.numberedTrails ? 0 : 1);
   setInlining(false);
@@ -50,7 +52,8 @@ async function search(request: Request): Promise<Report> {
 
 export async function verifyCommand(request: Request): Promise<number> {
   const { given, habits } = request;
-  const report = await search(request);
+  const source = { ...sourceOf(request), formula: given.ltl, ctlFormula: given.ctl, claimFile: claimFileOf(given) };
+  const report = await search(request, source);
   const files = saveTrailsOf(report, habits.numberedTrails);
   const options = checkOptionsOf(given);
   const output = new Output();
@@ -61,5 +64,6 @@ export async function verifyCommand(request: Request): Promise<number> {
     printReport(report, { ...options, style: styleOf(), replayCommands: commands }, (line) => output.line(line));
   }
   output.flush();
+  await savePage(given.html, () => reportPage(source, report, options));
   return EXIT[overallVerdict(report)];
 }

@@ -1,0 +1,81 @@
+// `tspin --graph`.
+import { extname } from "node:path";
+import type { Model } from "../model/model.js";
+import { claimGraph, processGraph } from "../report/graphs/automata.js";
+import { asDot, type Graph } from "../report/graphs/dot.js";
+import { stateGraph } from "../report/graphs/states.js";
+import { loadModel, UsageError } from "../run/load.js";
+import { grouped } from "../run/wording.js";
+import type { ReadOptions } from "../syntax/parse.js";
+import { loadLate } from "./dist.js";
+import { EXIT } from "./exit-codes.js";
+import { refuseOutputName, writeWhole } from "./files.js";
+import { type Given, type GraphKind, type OptionName, spelling } from "./options.js";
+import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.js";
+import { writeOutput } from "./terminal.js";
+
+/** Graphviz needs minutes for a few thousand. */
+const MAX_SVG_EDGES = 500;
+
+const OWN_OPTIONS: Readonly<Record<GraphKind, readonly OptionName[]>> = {
+  process: ["proctype"],
+  claim: ["check", "ltl", "claim"],
+  states: ["ignore-assertions", "ignore-end-states", "empty-channels", "lose-messages"],
+};
+
+function refuseOptionsOfOthers(given: Given): void {
+  for (const [kind, names] of Object.entries(OWN_OPTIONS)) {
+    const stray = kind === given.graph ? undefined : names.find((name) => given[name] !== undefined);
+    if (stray) throw new UsageError(`${spelling(stray)} goes with --graph ${kind}, not with --graph ${given.graph}`);
+  }
+}
+
+/** All of them, if no name is given. */
+function chosen<Item extends { readonly name: string }>(
+  all: readonly Item[],
+  names: readonly string[],
+  noun: string,
+): readonly Item[] {
+  if (all.length === 0) throw new UsageError(`the model has no ${noun} to draw`);
+  const known = all.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new UsageError(`there is no ${noun} named "${unknown}"; choose from ${known.join(", ")}`);
+  return names.length === 0 ? all : all.filter(({ name }) => names.includes(name));
+}
+
+function claimNames({ properties }: Model, { claimFile, formula }: ReadOptions, { check = [], claim }: Given): string[] {
+  const inFile = properties.filter(({ span }) => span.file.path === claimFile?.path).map(({ name }) => name);
+  if (claimFile && inFile.length === 0) throw new UsageError(`${claimFile.path} holds no claim`);
+  return [...check, ...(claimFile || claim === undefined ? inFile : [claim]), ...(formula === undefined ? [] : ["formula"])];
+}
+
+function graphsOf(kind: GraphKind, source: ReadOptions, given: Given): Graph[] {
+  const { model } = loadModel(source);
+  switch (kind) {
+    case "process":
+      return chosen(model.proctypes, given.proctype ?? [], "proctype").map((proctype) => processGraph(proctype, source.path));
+    case "claim":
+      return chosen(model.properties, claimNames(model, source, given), "`ltl` or `never` block").map(claimGraph);
+    case "states":
+      return [stateGraph(model, source.path, checkOptionsOf(given))];
+  }
+}
+
+function asSvg(graphs: readonly Graph[]): Promise<string> {
+  const edges = graphs.reduce((sum, graph) => sum + graph.edges.length, 0);
+  if (edges > MAX_SVG_EDGES)
+    throw new UsageError(`an SVG takes at most ${MAX_SVG_EDGES} edges, and this graph has ${grouped(edges)}; write it as DOT`);
+  return loadLate<typeof import("../node/graphviz.js")>("graphviz").renderSvg(asDot(graphs));
+}
+
+export async function graphCommand(request: Request): Promise<number> {
+  const { given } = request;
+  const { graph = "process", output } = given;
+  refuseOptionsOfOthers(given);
+  refuseOutputName("--output", output, [".svg", ".dot", ".gv"]);
+  const graphs = graphsOf(graph, { ...sourceOf(request), formula: given.ltl, claimFile: claimFileOf(given) }, given);
+  if (output === undefined) writeOutput(asDot(graphs));
+  else if (!writeWhole(output, extname(output).toLowerCase() === ".svg" ? await asSvg(graphs) : asDot(graphs), "error"))
+    return EXIT.internalError;
+  return 0;
+}

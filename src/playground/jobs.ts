@@ -1,0 +1,77 @@
+// The playground's work, done by the same code as the command line's.
+import type { Page } from "../report/page/data.js";
+import { reportPage, simulationPage } from "../report/page/pages.js";
+import { shortStatementOf } from "../report/short-statement.js";
+import { shortLine } from "../report/style.js";
+import { progressLine } from "../report/text.js";
+import { nameOf } from "../run/describe.js";
+import { choicesIn } from "../run/interpreter.js";
+import { loadModel } from "../run/load.js";
+import { UNSEEN } from "../run/random-walk.js";
+import { resume } from "../run/resume.js";
+import { Simulation, setUp } from "../run/simulation.js";
+import { counted } from "../run/wording.js";
+import { type Diagnostic, ModelError } from "../syntax/diagnostic.js";
+import { positionOf } from "../syntax/source.js";
+import { throwAsLimit } from "../verify/resources.js";
+import { verify } from "../verify/verify.js";
+import { sourceIn } from "./project.js";
+import type { Choice, Input, Problem, Simulated } from "./protocol.js";
+
+/** A browser does not tell how much is free, and kills a tab that takes too much. */
+const MEMORY_BYTES = 2 ** 30;
+
+export interface Watch {
+  readonly signal: AbortSignal;
+  readonly tell: (progress: string) => void;
+}
+
+function problemOf({ span, message, hint }: Diagnostic, severity: Problem["severity"]): Problem {
+  const { file, line } = positionOf(span);
+  return { severity, message: hint ? `${message}; ${hint}` : message, file, line, start: span.start, end: span.end };
+}
+
+export function diagnose({ project }: Input<"diagnose">): Problem[] {
+  try {
+    return loadModel(sourceIn(project)).model.warnings.map((warning) => problemOf(warning, "warning"));
+  } catch (error) {
+    if (error instanceof ModelError) return [problemOf(error.diagnostic, "error")];
+    throw error;
+  }
+}
+
+export async function verifyProject({ project, options, ...formulas }: Input<"verify">, { signal, tell }: Watch): Promise<Page> {
+  const source = { ...sourceIn(project), ...formulas };
+  const report = await verify(source, {
+    ...options,
+    memoryBytes: MEMORY_BYTES,
+    signal,
+    onProgress: (check, statistics) => tell(progressLine(check, statistics)),
+  }).catch(throwAsLimit);
+  return reportPage(source, report, options);
+}
+
+function choicesOf(simulation: Simulation, model: string): Choice[] {
+  const choices = simulation.moves().map((move) => ({
+    step: choicesIn(move.state),
+    parts: simulation.preview(move).participants.map((process) => ({
+      ...nameOf(process),
+      line: shortLine(process.transition.statement.span, model),
+      text: shortStatementOf(process),
+    })),
+  }));
+  return choices.sort((first, second) => first.parts[0].pid - second.parts[0].pid);
+}
+
+export async function simulate(
+  { project, trail, randomSteps, seed }: Input<"simulate">,
+  { signal, tell }: Watch,
+): Promise<Simulated> {
+  const source = sourceIn(project);
+  const noInput = (): Uint8Array => new Uint8Array();
+  const simulation = trail ? await resume(source, trail, seed, noInput) : new Simulation(setUp(source, false, noInput), seed);
+  const onPause = (steps: number): void => tell(counted(steps, "step"));
+  await simulation.run(UNSEEN, { maxSteps: simulation.length + randomSteps, signal, onPause });
+  const page = await simulationPage(source, simulation, !trail && randomSteps > 0);
+  return { page, trail: await simulation.trail(), choices: choicesOf(simulation, source.path) };
+}

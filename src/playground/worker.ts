@@ -1,0 +1,46 @@
+// The Web Worker. It does one job at a time.
+import { LimitReached } from "../engine/limit.js";
+import { formatDiagnostic } from "../report/diagnostics.js";
+import { PLAIN } from "../report/page/record.js";
+import { UsageError } from "../run/load.js";
+import { ModelError } from "../syntax/diagnostic.js";
+import { diagnose, simulate, verifyProject } from "./jobs.js";
+import type { JobKind, Reply, Request, Result } from "./protocol.js";
+
+// A browser hides it from pages without special headers. A search on one thread shares nothing, so a plain buffer will do.
+globalThis.SharedArrayBuffer ??= ArrayBuffer as unknown as SharedArrayBufferConstructor;
+
+function reply(message: Reply): void {
+  postMessage(message);
+}
+
+function explain(error: unknown): string {
+  if (error instanceof ModelError) return formatDiagnostic(error.diagnostic, "error", PLAIN).join("\n");
+  return error instanceof UsageError || error instanceof LimitReached
+    ? error.message
+    : `internal error, please report it: ${error}`;
+}
+
+async function perform(job: Exclude<Request, { kind: "stop" }>, signal: AbortSignal): Promise<Result<JobKind>> {
+  const watch = { signal, tell: (text: string) => reply({ kind: "progress", text }) };
+  switch (job.kind) {
+    case "diagnose":
+      return diagnose(job.input);
+    case "verify":
+      return verifyProject(job.input, watch);
+    case "simulate":
+      return simulate(job.input, watch);
+  }
+}
+
+let interruption = new AbortController();
+
+addEventListener("message", ({ data }: MessageEvent<Request>) => {
+  interruption.abort();
+  if (data.kind === "stop") return;
+  interruption = new AbortController();
+  perform(data, interruption.signal).then(
+    (result) => reply({ kind: "done", result }),
+    (error) => reply({ kind: "failed", message: explain(error) }),
+  );
+});

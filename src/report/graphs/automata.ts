@@ -1,0 +1,68 @@
+// The automata of proctypes and of claims, just as the search runs them.
+import { claimOf } from "../../logic/claim.js";
+import type { Automaton, Expression, Location, Proctype, Property, Transition } from "../../model/model.js";
+import { propositionsOf } from "../../model/traverse.js";
+import { statementText } from "../../run/statement-text.js";
+import { shortLine } from "../style.js";
+import { type Edge, FILL, type Graph, type Look, labelLines } from "./dot.js";
+
+function lookOf({ accepting, progress, validEnd }: Location, label: string): Look {
+  const fillcolor = progress ? FILL.progress : validEnd ? FILL.end : undefined;
+  return { label: [label], shape: accepting ? "doublecircle" : "circle", fillcolor };
+}
+
+function edgesOf({ locations }: Automaton, textOf: (transition: Transition) => string): Edge[] {
+  return locations.flatMap(({ transitions }, from) =>
+    transitions
+      .filter(({ action }) => action.kind !== "exit")
+      .map((transition) => ({
+        from,
+        to: transition.target,
+        label: labelLines(textOf(transition)),
+        style: transition.keepsControl ? "dashed" : undefined,
+      })),
+  );
+}
+
+/** A location is named by its line. */
+export function processGraph(proctype: Proctype, model: string): Graph {
+  const nodes = proctype.locations.map((location) => lookOf(location, shortLine(location.span, model)));
+  return { title: proctype.name, nodes, edges: edgesOf(proctype, statementText) };
+}
+
+/** A guard joins the propositions of its formula with `!`, `&&`, `||` and `==`. */
+function guardText(guard: Expression, propositions: ReadonlyMap<Expression, string>, outer?: string): string {
+  const written = propositions.get(guard);
+  if (written !== undefined) return outer === undefined || /^[\w.@[\]]+$/.test(written) ? written : `(${written})`;
+  if (guard.kind === "constant") return String(guard.value !== 0);
+  if (guard.kind === "unary") {
+    const { operand } = guard;
+    const isDouble = operand.kind === "unary" && !propositions.has(operand);
+    return isDouble ? guardText(operand.operand, propositions, outer) : `!${guardText(operand, propositions, "!")}`;
+  }
+  if (guard.kind !== "binary") throw new Error("a claim's guard is not made of its formula's propositions");
+  const { left, operator, right } = guard;
+  const text = [left, right].map((side) => guardText(side, propositions, operator)).join(` ${operator} `);
+  return outer === undefined || (outer === operator && operator !== "==") ? text : `(${text})`;
+}
+
+/** It accepts the runs that violate the property. */
+export function claimGraph(property: Property): Graph {
+  const claim = claimOf(property);
+  const written = property.kind === "ltl" ? propositionsOf(property.formula) : [];
+  const propositions = new Map(written.map(({ value, statement }) => [value, statement.text]));
+  const edges = edgesOf(claim, (transition) =>
+    property.kind === "ltl" && transition.action.kind === "condition"
+      ? guardText(transition.action.value, propositions)
+      : statementText(transition),
+  );
+  // A claim that has ended accepts whatever follows.
+  const ends = claim.locations.map(
+    ({ transitions, validEnd }) => validEnd && transitions.every(({ action }) => action.kind === "exit"),
+  );
+  const loops = ends.flatMap((isEnd, at) => (isEnd ? [{ from: at, to: at, label: ["true"] }] : []));
+  const nodes = claim.locations.map((location, at) =>
+    lookOf({ ...location, validEnd: false, accepting: location.accepting || ends[at] }, String(at)),
+  );
+  return { title: `violations of ${property.name}`, isSideways: true, nodes, edges: [...edges, ...loops] };
+}

@@ -1,0 +1,86 @@
+// Graphviz's DOT language. Everything from a model goes through `quoted`.
+import { plainLine } from "../escape.js";
+
+export interface Look {
+  /** A line each. */
+  readonly label?: readonly string[];
+  readonly shape?: "box" | "circle" | "doublecircle" | "point";
+  readonly style?: string;
+  readonly color?: string;
+  readonly fillcolor?: string;
+  readonly peripheries?: number;
+}
+
+export interface Edge extends Look {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** It starts at node 0. */
+export interface Graph {
+  readonly title: string;
+  /** From left to right, which keeps the labels of loops clear of other edges. */
+  readonly isSideways?: boolean;
+  readonly nodes: readonly Look[];
+  readonly edges: readonly Edge[];
+}
+
+export const FILL = { plain: "#f1f5f9", end: "#cbd5e1", progress: "#bbf7d0", error: "#fecaca" } as const;
+export const ERROR_LINE = "#b91c1c";
+
+const LINE_WIDTH = 36;
+
+/** Broken after `&&`, `||` or `;` where it is long. */
+export function labelLines(code: string): string[] {
+  const lines: string[] = [];
+  for (const part of code.split(/(?<=&&|\|\||;) /)) {
+    if (lines.length > 0 && lines[lines.length - 1].length + part.length < LINE_WIDTH) lines[lines.length - 1] += ` ${part}`;
+    else lines.push(part);
+  }
+  return lines;
+}
+
+/** Graphviz gives a meaning to `\N` and its kin, and to HTML's entities. */
+function quoted(lines: readonly string[]): string {
+  const escaped = lines.map((line) =>
+    plainLine(line)
+      .replace(/["\\]/g, "\\$&")
+      .replace(/&(?=#?\w+;)/g, "&amp;"),
+  );
+  return `"${escaped.join("\\n")}"`;
+}
+
+function attributes(look: Look): string {
+  const given = Object.entries(look).filter(([, value]) => value !== undefined);
+  return `[${given.map(([name, value]) => `${name}=${quoted([value].flat().map(String))}`).join(", ")}]`;
+}
+
+function clusterLines({ title, nodes, edges }: Graph, index: number): string[] {
+  const id = (node: number | "start"): string => `g${index}_${node}`;
+  // A label would touch its edge otherwise.
+  const padded = (label: readonly string[] = []): string[] => label.map((line) => ` ${line} `);
+  return [
+    `  subgraph cluster_${index} {`,
+    `    graph ${attributes({ label: [title], peripheries: 0 })};`,
+    `    ${id("start")} ${attributes({ shape: "point", fillcolor: "black" })};`,
+    ...nodes.map((look, node) => `    ${id(node)} ${attributes(look)};`),
+    `    ${id("start")} -> ${id(0)};`,
+    ...edges.map(
+      ({ from, to, ...look }) => `    ${id(from)} -> ${id(to)} ${attributes({ ...look, label: padded(look.label) })};`,
+    ),
+    "  }",
+  ];
+}
+
+/** `nslimit` gives up a little straightness, and saves most of the time that a large layout takes. */
+export function asDot(graphs: readonly Graph[]): string {
+  return [
+    "digraph tspin {",
+    ...(graphs.some(({ isSideways }) => isSideways) ? ["  rankdir=LR;"] : []),
+    '  graph [fontname="Helvetica", fontsize=14, ranksep=0.35, nslimit=4];',
+    `  node [fontname="Helvetica", fontsize=11, style="filled", fillcolor="${FILL.plain}", color="#334155"];`,
+    '  edge [fontname="Courier", fontsize=10, color="#475569", arrowsize=0.7];',
+    ...graphs.flatMap(clusterLines),
+    "}\n",
+  ].join("\n");
+}

@@ -1,0 +1,105 @@
+// The state graph of a small model: the states that `safety` stores with no reduction.
+import { type Failure, movesOf, type Path, Round } from "../../engine/round.js";
+import { keyOf, type State, type Stepper } from "../../engine/stepper.js";
+import type { Rules } from "../../engine/system.js";
+import type { Model } from "../../model/model.js";
+import { type CheckOptions, compileChecks } from "../../run/checks.js";
+import { Describer, nameOf } from "../../run/describe.js";
+import { choicesIn, choicesOf, Interpreter, isProcessMove } from "../../run/interpreter.js";
+import { UsageError } from "../../run/load.js";
+import { clipped } from "../../run/statement-text.js";
+import { stateLines } from "../final-state.js";
+import { Numbering } from "../numbering.js";
+import { shortStatementOf } from "../short-statement.js";
+import { atMost, counted, processLabel, shortLine, styleFor, wrapped } from "../style.js";
+import { type Edge, ERROR_LINE, FILL, type Graph, type Look } from "./dot.js";
+
+export const MAX_GRAPH = { states: 2000, transitions: 20_000 };
+const INSTALMENT = 1000;
+const MOST_STATEMENTS = 3;
+const LABEL_STYLE = { ...styleFor(false), width: 44 };
+
+class StateGraph {
+  private readonly states = new Numbering<State>();
+  private readonly edges: Edge[] = [];
+  /** Each has a node of its own, after those of the states. */
+  private readonly errors: { readonly message: string; readonly edge: Omit<Edge, "to"> }[] = [];
+  private readonly describer: Describer;
+  private readonly interpreter: Interpreter;
+
+  constructor(
+    private readonly stepper: Stepper,
+    private readonly rules: Rules,
+    private readonly model: string,
+  ) {
+    this.describer = new Describer(stepper.layout);
+    this.interpreter = new Interpreter(stepper, rules);
+  }
+
+  explore(): Graph {
+    const { states, errors, stepper } = this;
+    const initial = stepper.initial(this.rules);
+    states.indexOf(keyOf(initial), initial);
+    const nodes: Look[] = [];
+    for (const [index, state] of states.items.entries())
+      nodes.push(this.lookOf(state, stepper.faultOf(state)?.message ?? this.expand(index)));
+    return {
+      title: `${counted(nodes.length, "state")}, ${counted(this.edges.length, "transition")}`,
+      nodes: [...nodes, ...errors.map(({ message }): Look => ({ label: [message], shape: "box", fillcolor: FILL.error }))],
+      edges: [...this.edges, ...errors.map(({ edge }, index) => ({ ...edge, to: nodes.length + index }))],
+    };
+  }
+
+  /** Gives what is wrong with the state itself, as in a deadlock. */
+  private expand(from: number): string | undefined {
+    const { states, edges, errors } = this;
+    const source = states.items[from];
+    const failures: Failure[] = [];
+    const round = new Round(this.stepper, this.rules, source, (failure) => failures.push(failure) > 0);
+    let ownFault: string | undefined;
+    while (!round.finished) {
+      for (const { state, path } of round.advance(INSTALMENT))
+        edges.push({ from, to: states.indexOf(keyOf(state), state), label: this.statementsOf(source, path) });
+      for (const { fault, path } of failures.splice(0)) {
+        const label = this.statementsOf(source, path);
+        if (label.length === 0) ownFault = fault.message;
+        else errors.push({ message: fault.message, edge: { from, label, color: ERROR_LINE } });
+      }
+      if (states.items.length > MAX_GRAPH.states || edges.length + errors.length > MAX_GRAPH.transitions) {
+        const limits = `${counted(MAX_GRAPH.states, "state")} and ${counted(MAX_GRAPH.transitions, "transition")}`;
+        throw new UsageError(`--graph states draws at most ${limits}, and ${this.model} has more`);
+      }
+    }
+    return ownFault;
+  }
+
+  private statementsOf(source: State, path?: Path): readonly string[] {
+    const { interpreter } = this;
+    const moves = movesOf(path).filter(({ mover }) => isProcessMove(mover));
+    const lines: string[] = [];
+    let state = source;
+    for (const { mover, partner } of moves.slice(0, MOST_STATEMENTS)) {
+      interpreter.goTo(state);
+      const move = interpreter.moves().find((each) => String(choicesIn(each.state)) === String(choicesOf(mover, partner)));
+      if (!move) throw new Error("the interpreter does not find a step of a round");
+      for (const each of interpreter.participantsOf(move))
+        lines.push(clipped(`${processLabel(nameOf(each))}: ${shortStatementOf(each)}`, LABEL_STYLE.width));
+      state = move.state;
+    }
+    return moves.length > MOST_STATEMENTS ? [...lines, `and ${counted(moves.length - MOST_STATEMENTS, "more step")}`] : lines;
+  }
+
+  private lookOf(state: State, fault?: string): Look {
+    const snapshot = this.describer.snapshot(state);
+    const places = snapshot.processes.map((process) => `${processLabel(process)}@${shortLine(process.span, this.model)}`);
+    const values = stateLines("", snapshot, snapshot.processes, LABEL_STYLE).map((line) => line.replace(/^[ :]+/, ""));
+    const label = [...wrapped(atMost(places, 12), LABEL_STYLE.width), ...values, ...(fault ? [fault] : [])];
+    return { label, shape: "box", style: "filled,rounded", fillcolor: fault ? FILL.error : undefined };
+  }
+}
+
+/** Throws a `UsageError` as soon as the graph passes `MAX_GRAPH`. */
+export function stateGraph(model: Model, path: string, options: CheckOptions): Graph {
+  const { stepper, checks } = compileChecks(model, ["safety"], options);
+  return new StateGraph(stepper, checks[0].rules, path).explore();
+}

@@ -1,0 +1,111 @@
+// What the viewer shows, as JSON. A page needs no engine, and a worker can post it.
+import type { ProcessName } from "../../run/describe.js";
+import type { SourceFile } from "../../syntax/source.js";
+import type { Statistics } from "../../verify/explore.js";
+import type { Verdict } from "../../verify/results.js";
+
+/** A span, with the path of its file. */
+export interface Place {
+  readonly file: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A scalar, or one element of an array. */
+export interface Cell {
+  /** Such as `a[1].b`. */
+  readonly name: string;
+  /** Such as `a[].b`. The cells of a variable are neighbours. */
+  readonly variable: string;
+  /** Whose local it is. */
+  readonly lane?: number;
+}
+
+export interface Queue {
+  readonly name: string;
+  readonly capacity: number;
+  readonly lane?: number;
+}
+
+export interface Contents {
+  readonly length: number;
+  /** The first few. */
+  readonly messages: readonly string[];
+}
+
+/** What a step changed, by index into the recording's `cells`, `queues` and `lanes`. */
+export interface Effects {
+  readonly cells: readonly (readonly [cell: number, value: string])[];
+  readonly queues: readonly (readonly [queue: number, contents: Contents])[];
+  /** The place is null once the process is gone. */
+  readonly positions: readonly (readonly [lane: number, place: number | null])[];
+}
+
+export interface RecordedAction {
+  readonly lane: number;
+  readonly place: number;
+  readonly text: string;
+  /** `send` if it sends anything, whatever else it does. */
+  readonly kind: "send" | "receive" | "local";
+}
+
+/** A message that a step received. It was sent `age` steps earlier, which is none in a rendezvous. */
+export interface Delivery {
+  readonly from: number;
+  readonly to: number;
+  readonly age: number;
+}
+
+export interface RecordedStep extends Effects {
+  readonly actions: readonly RecordedAction[];
+  readonly deliveries: readonly Delivery[];
+  readonly output: string;
+}
+
+export interface Ending {
+  readonly title: string;
+  readonly message: string;
+  readonly isViolation: boolean;
+  /** As a failed assertion does. Such a step changes nothing. */
+  readonly failsLastStep?: boolean;
+  readonly place?: number;
+  readonly details: readonly string[];
+  /** In a deadlock, what each stuck process waits at. */
+  readonly stuck: readonly { readonly lane: number; readonly text: string }[];
+}
+
+export interface Recording {
+  /** A process that takes the pid and the proctype of an earlier one shares its lane. */
+  readonly lanes: readonly ProcessName[];
+  readonly cells: readonly Cell[];
+  readonly queues: readonly Queue[];
+  readonly places: readonly Place[];
+  /** How many steps of a very long run come before `start`. */
+  readonly skipped: number;
+  readonly start: Effects;
+  /** A long run mostly repeats itself, so `steps` holds indices into this. */
+  readonly distinctSteps: readonly RecordedStep[];
+  readonly steps: readonly number[];
+  /** How many of `steps` come before the cycle. Negative if it starts among the skipped ones. */
+  readonly cycleStart?: number;
+  readonly ending: Ending;
+}
+
+export interface PageCheck {
+  readonly name: string;
+  /** One run without an error says nothing of the others, so it has no verdict. */
+  readonly result: Verdict | "simulated";
+  /** The property as it was written. */
+  readonly property?: string;
+  /** The first line says what the result means. */
+  readonly notes: readonly string[];
+  readonly statistics?: Statistics;
+  readonly runs: readonly Recording[];
+}
+
+export interface Page {
+  readonly model: string;
+  readonly files: readonly SourceFile[];
+  readonly checks: readonly PageCheck[];
+  readonly warnings: readonly string[];
+}

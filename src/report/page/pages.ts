@@ -1,0 +1,112 @@
+// The page of a verification, a replay or a simulation.
+import { UsageError } from "../../run/load.js";
+import type { Simulation } from "../../run/simulation.js";
+import { MAX_TRAIL_STEPS } from "../../run/step-log.js";
+import type { Trail } from "../../run/trail.js";
+import { warningsOf } from "../../run/warnings.js";
+import { counted } from "../../run/wording.js";
+import type { Diagnostic } from "../../syntax/diagnostic.js";
+import type { ReadOptions } from "../../syntax/parse.js";
+import { type SourceFile, sourceFile } from "../../syntax/source.js";
+import type { CheckResult, Report } from "../../verify/results.js";
+import { formatDiagnostic } from "../diagnostics.js";
+import { plainLine } from "../escape.js";
+import { finishedText } from "../run-ending.js";
+import { writtenText } from "../style.js";
+import { printReport, type TextOptions } from "../text.js";
+import type { Page, PageCheck, Recording } from "./data.js";
+import { PLAIN, record, titleOf } from "./record.js";
+import { RunTooLarge } from "./recorder.js";
+
+/** Of one check. */
+const MOST_RUNS = 10;
+
+type Overlooked = Pick<TextOptions, "ignoreAssertions" | "ignoreEndStates">;
+
+class PageMaker {
+  private readonly files: Map<string, SourceFile>;
+
+  constructor(private readonly source: ReadOptions) {
+    this.files = new Map([[source.path, sourceFile(source.path, source.text)]]);
+  }
+
+  /** What cannot be shown is told in `notes`. */
+  async runsOf(trails: readonly Trail[], otherwise: string, notes: string[]): Promise<Recording[]> {
+    const runs: Recording[] = [];
+    for (const trail of trails.slice(0, MOST_RUNS)) {
+      try {
+        runs.push(await record(this.source, trail, otherwise, this.files));
+      } catch (error) {
+        if (!(error instanceof RunTooLarge)) throw error;
+        notes.push(`A run of ${counted(trail.steps.length, "step")} changes too much to fit on a page.`);
+      }
+    }
+    if (trails.length > MOST_RUNS)
+      notes.push(`This page shows the first ${MOST_RUNS} of ${counted(trails.length, "violation")}.`);
+    return runs;
+  }
+
+  page(checks: readonly PageCheck[], warnings: readonly Diagnostic[]): Page {
+    return {
+      model: plainLine(this.source.path),
+      files: [...this.files.values()],
+      checks,
+      warnings: warnings.map((warning) => formatDiagnostic(warning, "warning", PLAIN).join("\n")),
+    };
+  }
+}
+
+/** What the terminal's report says below the verdict, apart from the run and the statistics, which a page has in full. */
+function notesOn(check: CheckResult, report: Report, overlooked: Overlooked): string[] {
+  const { violation, result, reason, statistics, story } = check;
+  if (violation)
+    return [
+      `${titleOf(violation.kind)}: ${plainLine(violation.message)}.`,
+      ...(reason ? [`The search for more stopped short (${reason}).`] : []),
+    ];
+  if (result === "incomplete" && story) return [`${reason}`];
+  const lines: string[] = [];
+  const checks = [{ ...check, story: undefined, trail: undefined }];
+  printReport({ ...report, checks, warnings: [] }, { ...overlooked, style: PLAIN }, (line) => lines.push(line.slice(2)));
+  const [, meaning = "", ...rest] = lines.filter((line) => line !== "");
+  return [
+    result === "incomplete" ? `${meaning.slice(0, -1)} (${reason}).` : meaning,
+    ...rest.filter((line) => !statistics || !/^[\d,]+ (states? stored|bytes? a state)/.test(line)),
+  ];
+}
+
+export async function reportPage(source: ReadOptions, report: Report, overlooked: Overlooked = {}): Promise<Page> {
+  const maker = new PageMaker(source);
+  const checks: PageCheck[] = [];
+  for (const check of report.checks) {
+    const { name, result, property, statistics, counterexamples, trail } = check;
+    const notes = notesOn(check, report, overlooked);
+    const trails = trail && counterexamples.length === 0 ? [trail] : counterexamples.map((each) => each.trail);
+    const runs = await maker.runsOf(trails, result === "holds" ? "this run is a witness of the formula" : notes[0], notes);
+    checks.push({
+      name,
+      result,
+      property: property && writtenText(property.span).replace(/^[lc]tl\b[^{]*\{ ?(.*?) ?\}$/, "$1"),
+      notes,
+      statistics,
+      runs,
+    });
+  }
+  return maker.page(checks, report.warnings);
+}
+
+/** A run that `isRandom` throughout can be repeated from its seed. Throws a `UsageError` if the run is too long to have been kept. */
+export async function simulationPage(source: ReadOptions, simulation: Simulation, isRandom: boolean): Promise<Page> {
+  const trail = await simulation.trail();
+  if (!trail) throw new UsageError(`a simulation keeps at most ${counted(MAX_TRAIL_STEPS, "step")}; -u limits it`);
+  const { stepper } = simulation.setup;
+  const maker = new PageMaker(source);
+  const fault = simulation.fault();
+  const ending =
+    simulation.moves().length === 0 ? finishedText(stepper.layout, simulation.state) : "the run could go on from here";
+  const notes = [
+    `One run of ${counted(simulation.length, "step")}${isRandom ? `, with seed ${simulation.seed}` : ""}: ${plainLine(fault?.message ?? ending)}.`,
+  ];
+  const runs = await maker.runsOf([trail], ending, notes);
+  return maker.page([{ name: "simulation", result: fault ? "violated" : "simulated", notes, runs }], warningsOf(stepper));
+}

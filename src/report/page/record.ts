@@ -1,0 +1,84 @@
+// Replays a trail for the viewer.
+import type { State } from "../../engine/stepper.js";
+import { nameOf } from "../../run/describe.js";
+import { replayRun, type Violation, type ViolationKind } from "../../run/replay.js";
+import { compileForTrail } from "../../run/resume.js";
+import type { Trail, TrailStep } from "../../run/trail.js";
+import { processLabel } from "../../run/wording.js";
+import type { ReadOptions } from "../../syntax/parse.js";
+import type { SourceFile } from "../../syntax/source.js";
+import { plainLine } from "../escape.js";
+import { stuckLines } from "../final-state.js";
+import { shortStatement } from "../short-statement.js";
+import { styleFor } from "../style.js";
+import type { Ending, Recording } from "./data.js";
+import { Recorder } from "./recorder.js";
+
+/** A page shows the end of a longer run. Browsers cannot scroll through many more rows. */
+export const MAX_PAGE_STEPS = 250_000;
+
+export const PLAIN = styleFor(false);
+
+/** Such as `Non-progress cycle`, or `Assertion violated`. */
+export function titleOf(kind: ViolationKind): string {
+  const words = kind.includes("-") ? kind.replace(/(?<!non)-/g, " ") : `${kind} violated`;
+  return words[0].toUpperCase() + words.slice(1);
+}
+
+function violationEnding(violation: Violation, state: State, recorder: Recorder, model: string): Ending {
+  const { kind, message, span, starved = [] } = violation;
+  const processes = kind === "invalid-end-state" ? recorder.describer.snapshot(state).processes : [];
+  const stuck = processes
+    .filter(({ validEnd }) => !validEnd)
+    .map((process) => ({
+      lane: recorder.laneOf(process),
+      text: process.guards.map(shortStatement).join(" or "),
+    }));
+  const details =
+    processes.length > 0
+      ? stuckLines(processes, model, PLAIN)
+          .slice(1)
+          .flatMap((entry) => entry.split("\n").map((line) => line.slice(4)))
+      : [];
+  const names = starved.map((process) => processLabel(nameOf(process)));
+  if (names.length > 0) details.push(`Weak fairness rules this cycle out: it starves ${names.join(" and ")}.`);
+  return {
+    title: titleOf(kind),
+    message: plainLine(message),
+    isViolation: true,
+    place: span && recorder.placeOf(span),
+    details,
+    stuck,
+  };
+}
+
+/** A loop in an `atomic` is an entry of the trail, but no step. */
+function stepCount(entries: readonly TrailStep[]): number {
+  return entries.filter((entry) => entry !== "spin").length;
+}
+
+/** `otherwise` tells how the run ends if that is no violation. Throws `RunTooLarge`. */
+export async function record(
+  source: ReadOptions,
+  trail: Trail,
+  otherwise: string,
+  files: Map<string, SourceFile>,
+): Promise<Recording> {
+  const { stepper, own } = await compileForTrail(source, trail);
+  const recorder = new Recorder(stepper.layout, files);
+  const skipped = Math.max(0, stepCount(trail.steps) - MAX_PAGE_STEPS);
+  let taken = 0;
+  let failsLastStep = false;
+  const { violation, finalState } = replayRun(stepper, own, trail, (step) => {
+    if (taken++ >= skipped) recorder.add(step);
+    failsLastStep = stepper.faultOf(step.move.state) !== undefined;
+  });
+  return {
+    ...recorder.finish(finalState),
+    skipped,
+    cycleStart: trail.cycleStart === undefined ? undefined : stepCount(trail.steps.slice(0, trail.cycleStart)) - skipped,
+    ending: violation
+      ? { ...violationEnding(violation, finalState, recorder, source.path), failsLastStep }
+      : { title: "In the end", message: otherwise, isViolation: false, details: [], stuck: [] },
+  };
+}

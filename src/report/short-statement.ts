@@ -1,0 +1,17 @@
+// Statements for charts and graphs, which have little room.
+import type { StepAction } from "../run/describe.js";
+import type { Participant } from "../run/interpreter.js";
+import { statementText } from "../run/statement-text.js";
+import { shownStatement, writtenText } from "./style.js";
+
+const SHORT_ENOUGH = 18;
+
+/** A long one is shown as it was written if macros made that shorter. */
+export function shortStatement({ statement, span }: Pick<StepAction, "statement" | "span">): string {
+  const written = statement.length > SHORT_ENOUGH ? writtenText(span) : statement;
+  return (written.length < statement.length ? written : shownStatement(statement)).replace(/^d_step /, "");
+}
+
+export function shortStatementOf({ transition }: Participant): string {
+  return shortStatement({ statement: statementText(transition), span: transition.statement.span });
+}

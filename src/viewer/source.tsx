@@ -1,0 +1,92 @@
+// The model's text, with the statement of the current step, and where each process stands after it.
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { plain, plainLine } from "../report/escape.js";
+import { positionOf, type SourceFile } from "../syntax/source.js";
+import { tokensOf } from "./highlight.js";
+import { hueOf, ProcessChip } from "./lanes.js";
+import { range, useRows } from "./rows.js";
+import type { Timeline } from "./timeline.js";
+
+const LINE = 20;
+const LONGEST_LINE = 2000;
+
+interface Line {
+  readonly text: string;
+  readonly inComment: boolean;
+}
+
+function linesOf({ text }: SourceFile): Line[] {
+  const scanner = { inComment: false };
+  return text.split("\n").map((whole) => {
+    const line = { text: whole.slice(0, LONGEST_LINE), inComment: scanner.inComment };
+    if (whole.includes("*")) tokensOf(whole, scanner);
+    return line;
+  });
+}
+
+function Code({ text, inComment }: Line): JSX.Element {
+  const tokens = tokensOf(text, { inComment }).map(({ text, colour }) =>
+    colour ? <span class={`tok-${colour}`}>{plain(text)}</span> : plain(text),
+  );
+  return <code>{tokens}</code>;
+}
+
+interface SourceProps {
+  readonly files: readonly SourceFile[];
+  readonly timeline: Timeline;
+  readonly current: number;
+}
+
+export function Source({ files, timeline, current }: SourceProps): JSX.Element {
+  const { places, lanes, ending } = timeline.recording;
+  const actions = timeline.step(current)?.actions ?? [];
+  const standing = timeline.liveLanes(current).map((lane) => ({ lane, place: timeline.placeOf(lane, current) }));
+  const focus = actions[0]?.place ?? standing[0]?.place;
+  // A file that the user picks lasts until the next step.
+  const [picked, pick] = useState<{ readonly path: string; readonly step: number }>();
+  const path = picked?.step === current ? picked.path : focus === undefined ? undefined : places[focus].file;
+  const file = files.find((each) => each.path === path) ?? files[0];
+  const lines = useMemo(() => linesOf(file), [file]);
+  const rowOf = (place?: number): number =>
+    place !== undefined && places[place].file === file.path ? positionOf({ ...places[place], file }).line - 1 : -1;
+  const { scroller, first, end } = useRows(lines.length, LINE, Math.max(0, rowOf(focus)));
+
+  const line = (row: number): JSX.Element => {
+    const actor = actions.find(({ place }) => rowOf(place) === row);
+    const fails = current === timeline.length && rowOf(ending.place) === row;
+    const here = standing.filter(({ place }) => rowOf(place) === row);
+    const kind = fails ? "failed" : actor ? `executed ${hueOf(lanes[actor.lane])}` : "";
+    return (
+      <div key={row} class={`line ${kind}`} data-line={row + 1} style={{ height: `${LINE}px` }}>
+        <span class="number">{row + 1}</span>
+        <Code {...lines[row]} />
+        <span class="standing">
+          {here.map(({ lane }) => (
+            <ProcessChip key={lane} {...lanes[lane]} brief={here.length > 1} />
+          ))}
+        </span>
+      </div>
+    );
+  };
+
+  return (
+    <section class="pane source" aria-label="Source">
+      <header class="tabs">
+        {files.map((each) => (
+          <button
+            key={each.path}
+            type="button"
+            aria-pressed={each === file}
+            onClick={() => pick({ path: each.path, step: current })}
+          >
+            {plainLine(each.path)}
+          </button>
+        ))}
+      </header>
+      <div class="lines" ref={scroller}>
+        <div style={{ paddingTop: `${first * LINE}px`, height: `${lines.length * LINE}px` }}>{range(first, end).map(line)}</div>
+      </div>
+    </section>
+  );
+}
