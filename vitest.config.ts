@@ -1,5 +1,5 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { globalSetup: "test/cli/build.ts", testTimeout: 60_000 },
+  test: { globalSetup: "test/cli/build.ts", testTimeout: 60_000, exclude: [...configDefaults.exclude, "test/browser/**"] },
 });

@@ -14,8 +14,8 @@ import { type Given, type GraphKind, type OptionName, spelling } from "./options
 import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.js";
 import { writeOutput } from "./terminal.js";
 
-/** Graphviz needs minutes for a few thousand. */
-const MAX_SVG_EDGES = 500;
+/** The time of a layout grows much faster than its size. */
+const MAX_SVG_EDGES = 1000;
 
 const OWN_OPTIONS: Readonly<Record<GraphKind, readonly OptionName[]>> = {
   process: ["proctype"],
@@ -64,7 +64,9 @@ function graphsOf(kind: GraphKind, source: ReadOptions, given: Given): Graph[] {
 function asSvg(graphs: readonly Graph[]): Promise<string> {
   const edges = graphs.reduce((sum, graph) => sum + graph.edges.length, 0);
   if (edges > MAX_SVG_EDGES)
-    throw new UsageError(`an SVG takes at most ${MAX_SVG_EDGES} edges, and this graph has ${grouped(edges)}; write it as DOT`);
+    throw new UsageError(
+      `an SVG takes at most ${grouped(MAX_SVG_EDGES)} edges, and this graph has ${grouped(edges)}; write it as DOT`,
+    );
   return loadLate<typeof import("../node/graphviz.js")>("graphviz").renderSvg(asDot(graphs));
 }
 

@@ -1,7 +1,8 @@
 // `tspin --playground`.
+
+import { attempt } from "../lsp/attempt.js";
 import type { Project } from "../playground/project.js";
 import { UsageError } from "../run/load.js";
-import { ModelError } from "../syntax/diagnostic.js";
 import { Preprocessor } from "../syntax/preprocessor/preprocessor.js";
 import { sourceFile } from "../syntax/source.js";
 import { inDist, loadLate } from "./dist.js";
@@ -19,12 +20,8 @@ function projectOf(request: Request): Project {
     if (included !== undefined) files.set(name, sourceFile(name, included));
     return included;
   };
-  try {
-    new Preprocessor({ defines, includePaths, readFile }).read(model);
-  } catch (error) {
-    // The editor will show the mistake.
-    if (!(error instanceof ModelError)) throw error;
-  }
+  // The editor will show any mistake.
+  attempt(() => new Preprocessor({ defines, includePaths, readFile }).read(model));
   return { files: [...files.values()], defines, includePaths };
 }
 

@@ -19,12 +19,3 @@ export function saveDraft(served: Project, draft: Project): void {
     // The storage is full or forbidden, and the editor works without it.
   }
 }
-
-export function download({ files }: Project): void {
-  for (const { path, text } of files) {
-    const link = document.createElement("a");
-    link.href = `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
-    link.download = path.replace(/.*[\\/]/, "");
-    link.click();
-  }
-}

@@ -6,6 +6,7 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
+import { basename } from "pathe";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plainLine } from "../report/escape.js";
@@ -43,6 +44,13 @@ function useProblems(project: Project): readonly Problem[] | undefined {
     return () => clearTimeout(timer);
   }, [project]);
   return found?.project === project ? found.problems : undefined;
+}
+
+function download({ path, text }: SourceFile): void {
+  const link = document.createElement("a");
+  link.href = `data:application/octet-stream,${encodeURIComponent(text)}`;
+  link.download = basename(path);
+  link.click();
 }
 
 interface EditorProps {
@@ -112,6 +120,9 @@ export function Editor({ project, onEdit }: EditorProps): JSX.Element {
             {plainLine(path)}
           </button>
         ))}
+        <button type="button" class="download" onClick={() => download(files.find(({ path }) => path === open) ?? files[0])}>
+          Download
+        </button>
       </header>
       <div class="holder" ref={holder} />
       <footer class="problems" aria-live="polite">

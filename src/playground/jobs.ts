@@ -1,4 +1,6 @@
 // The playground's work, done by the same code as the command line's.
+
+import { attempt } from "../lsp/attempt.js";
 import type { Page } from "../report/page/data.js";
 import { reportPage, simulationPage } from "../report/page/pages.js";
 import { shortStatementOf } from "../report/short-statement.js";
@@ -32,12 +34,9 @@ function problemOf({ span, message, hint }: Diagnostic, severity: Problem["sever
 }
 
 export function diagnose({ project }: Input<"diagnose">): Problem[] {
-  try {
-    return loadModel(sourceIn(project)).model.warnings.map((warning) => problemOf(warning, "warning"));
-  } catch (error) {
-    if (error instanceof ModelError) return [problemOf(error.diagnostic, "error")];
-    throw error;
-  }
+  const loaded = attempt(() => loadModel(sourceIn(project)));
+  if (loaded instanceof ModelError) return [problemOf(loaded.diagnostic, "error")];
+  return loaded.model.warnings.map((warning) => problemOf(warning, "warning"));
 }
 
 export async function verifyProject({ project, options, ...formulas }: Input<"verify">, { signal, tell }: Watch): Promise<Page> {

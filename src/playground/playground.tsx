@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { SourceFile } from "../syntax/source.js";
 import { Viewer } from "../viewer/viewer.js";
 import { Choices } from "./choices.js";
-import { download, loadDraft, saveDraft } from "./draft.js";
+import { loadDraft, saveDraft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Engine } from "./engine.js";
 import type { Project } from "./project.js";
@@ -118,9 +118,6 @@ export function Playground({ served, examples }: PlaygroundProps): JSX.Element {
         </select>
         <button type="button" onClick={() => setShowsEditor(!showsEditor)}>
           {showsEditor ? "Hide editor" : "Show editor"}
-        </button>
-        <button type="button" onClick={() => download(project)}>
-          Download
         </button>
         <label>
           Macros{" "}

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { argumentsOf, MODELS } from "../models/support.js";
 import { Scratch } from "./tspin.js";
 
-const PAGES = ["docs/command-line.md", "docs/coming-from-spin.md"];
+const PAGES = ["docs/command-line.md", "docs/coming-from-spin.md", "docs/pictures.md"];
 
 const LARGE_MODELS = Object.fromEntries(
   ["go-back-n.pml", "replicas.pml"].map((name) => [name, readFileSync(`bench/models/${name}`, "utf8")]),

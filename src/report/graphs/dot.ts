@@ -4,11 +4,11 @@ import { plainLine } from "../escape.js";
 export interface Look {
   /** A line each. */
   readonly label?: readonly string[];
-  readonly shape?: "box" | "circle" | "doublecircle" | "point";
+  readonly shape?: "box" | "circle" | "doublecircle" | "plaintext";
   readonly style?: string;
   readonly color?: string;
   readonly fillcolor?: string;
-  readonly peripheries?: number;
+  readonly fontsize?: number;
 }
 
 export interface Edge extends Look {
@@ -16,13 +16,15 @@ export interface Edge extends Look {
   readonly to: number;
 }
 
-/** It starts at node 0. */
+/** Its title points at node 0, where it starts. */
 export interface Graph {
   readonly title: string;
   /** From left to right, which keeps the labels of loops clear of other edges. */
   readonly isSideways?: boolean;
   readonly nodes: readonly Look[];
   readonly edges: readonly Edge[];
+  /** Nodes that stand side by side. */
+  readonly rows?: readonly (readonly number[])[];
 }
 
 export const FILL = { plain: "#f1f5f9", end: "#cbd5e1", progress: "#bbf7d0", error: "#fecaca" } as const;
@@ -55,32 +57,31 @@ function attributes(look: Look): string {
   return `[${given.map(([name, value]) => `${name}=${quoted([value].flat().map(String))}`).join(", ")}]`;
 }
 
-function clusterLines({ title, nodes, edges }: Graph, index: number): string[] {
+function subgraphLines({ title, nodes, edges, rows = [] }: Graph, index: number): string[] {
   const id = (node: number | "start"): string => `g${index}_${node}`;
   // A label would touch its edge otherwise.
   const padded = (label: readonly string[] = []): string[] => label.map((line) => ` ${line} `);
   return [
-    `  subgraph cluster_${index} {`,
-    `    graph ${attributes({ label: [title], peripheries: 0 })};`,
-    `    ${id("start")} ${attributes({ shape: "point", fillcolor: "black" })};`,
+    `  subgraph g${index} {`,
+    `    ${id("start")} ${attributes({ label: [title], shape: "plaintext", style: "", fontsize: 14 })};`,
     ...nodes.map((look, node) => `    ${id(node)} ${attributes(look)};`),
     `    ${id("start")} -> ${id(0)};`,
     ...edges.map(
       ({ from, to, ...look }) => `    ${id(from)} -> ${id(to)} ${attributes({ ...look, label: padded(look.label) })};`,
     ),
+    ...rows.map((row) => `    { rank=same; ${row.map(id).join("; ")} }`),
     "  }",
   ];
 }
 
-/** `nslimit` gives up a little straightness, and saves most of the time that a large layout takes. */
 export function asDot(graphs: readonly Graph[]): string {
   return [
     "digraph tspin {",
     ...(graphs.some(({ isSideways }) => isSideways) ? ["  rankdir=LR;"] : []),
-    '  graph [fontname="Helvetica", fontsize=14, ranksep=0.35, nslimit=4];',
+    "  graph [ranksep=0.35];",
     `  node [fontname="Helvetica", fontsize=11, style="filled", fillcolor="${FILL.plain}", color="#334155"];`,
     '  edge [fontname="Courier", fontsize=10, color="#475569", arrowsize=0.7];',
-    ...graphs.flatMap(clusterLines),
+    ...graphs.flatMap(subgraphLines),
     "}\n",
   ].join("\n");
 }

@@ -22,6 +22,8 @@ const LABEL_STYLE = { ...styleFor(false), width: 44 };
 class StateGraph {
   private readonly states = new Numbering<State>();
   private readonly edges: Edge[] = [];
+  /** A row for each makes the picture easier to follow, and its layout many times faster. */
+  private readonly depths = [0];
   /** Each has a node of its own, after those of the states. */
   private readonly errors: { readonly message: string; readonly edge: Omit<Edge, "to"> }[] = [];
   private readonly describer: Describer;
@@ -43,7 +45,10 @@ class StateGraph {
     const nodes: Look[] = [];
     for (const [index, state] of states.items.entries())
       nodes.push(this.lookOf(state, stepper.faultOf(state)?.message ?? this.expand(index)));
+    const rows: number[][] = [];
+    for (const [index, depth] of this.depths.entries()) rows[depth] = [...(rows[depth] ?? []), index];
     return {
+      rows,
       title: `${counted(nodes.length, "state")}, ${counted(this.edges.length, "transition")}`,
       nodes: [...nodes, ...errors.map(({ message }): Look => ({ label: [message], shape: "box", fillcolor: FILL.error }))],
       edges: [...this.edges, ...errors.map(({ edge }, index) => ({ ...edge, to: nodes.length + index }))],
@@ -58,8 +63,11 @@ class StateGraph {
     const round = new Round(this.stepper, this.rules, source, (failure) => failures.push(failure) > 0);
     let ownFault: string | undefined;
     while (!round.finished) {
-      for (const { state, path } of round.advance(INSTALMENT))
-        edges.push({ from, to: states.indexOf(keyOf(state), state), label: this.statementsOf(source, path) });
+      for (const { state, path } of round.advance(INSTALMENT)) {
+        const to = states.indexOf(keyOf(state), state);
+        this.depths[to] ??= this.depths[from] + 1;
+        edges.push({ from, to, label: this.statementsOf(source, path) });
+      }
       for (const { fault, path } of failures.splice(0)) {
         const label = this.statementsOf(source, path);
         if (label.length === 0) ownFault = fault.message;

@@ -2,7 +2,6 @@
 import { UsageError } from "../../run/load.js";
 import type { Simulation } from "../../run/simulation.js";
 import { MAX_TRAIL_STEPS } from "../../run/step-log.js";
-import type { Trail } from "../../run/trail.js";
 import { warningsOf } from "../../run/warnings.js";
 import { counted } from "../../run/wording.js";
 import type { Diagnostic } from "../../syntax/diagnostic.js";
@@ -15,7 +14,7 @@ import { finishedText } from "../run-ending.js";
 import { writtenText } from "../style.js";
 import { printReport, type TextOptions } from "../text.js";
 import type { Page, PageCheck, Recording } from "./data.js";
-import { PLAIN, record, titleOf } from "./record.js";
+import { PLAIN, record, type Told, titleOf } from "./record.js";
 import { RunTooLarge } from "./recorder.js";
 
 /** Of one check. */
@@ -31,18 +30,17 @@ class PageMaker {
   }
 
   /** What cannot be shown is told in `notes`. */
-  async runsOf(trails: readonly Trail[], otherwise: string, notes: string[]): Promise<Recording[]> {
+  async runsOf(all: readonly Told[], notes: string[]): Promise<Recording[]> {
     const runs: Recording[] = [];
-    for (const trail of trails.slice(0, MOST_RUNS)) {
+    for (const told of all.slice(0, MOST_RUNS)) {
       try {
-        runs.push(await record(this.source, trail, otherwise, this.files));
+        runs.push(await record(this.source, told, this.files));
       } catch (error) {
         if (!(error instanceof RunTooLarge)) throw error;
-        notes.push(`A run of ${counted(trail.steps.length, "step")} changes too much to fit on a page.`);
+        notes.push(`A run of ${counted(told.trail.steps.length, "step")} changes too much to fit on a page.`);
       }
     }
-    if (trails.length > MOST_RUNS)
-      notes.push(`This page shows the first ${MOST_RUNS} of ${counted(trails.length, "violation")}.`);
+    if (all.length > MOST_RUNS) notes.push(`This page shows the first ${MOST_RUNS} of ${counted(all.length, "violation")}.`);
     return runs;
   }
 
@@ -81,8 +79,8 @@ export async function reportPage(source: ReadOptions, report: Report, overlooked
   for (const check of report.checks) {
     const { name, result, property, statistics, counterexamples, trail } = check;
     const notes = notesOn(check, report, overlooked);
-    const trails = trail && counterexamples.length === 0 ? [trail] : counterexamples.map((each) => each.trail);
-    const runs = await maker.runsOf(trails, result === "holds" ? "this run is a witness of the formula" : notes[0], notes);
+    const otherwise = { title: "In the end", message: "there is no violation" };
+    const runs = await maker.runsOf(trail && counterexamples.length === 0 ? [{ trail, otherwise }] : counterexamples, notes);
     checks.push({
       name,
       result,
@@ -107,6 +105,6 @@ export async function simulationPage(source: ReadOptions, simulation: Simulation
   const notes = [
     `One run of ${counted(simulation.length, "step")}${isRandom ? `, with seed ${simulation.seed}` : ""}: ${plainLine(fault?.message ?? ending)}.`,
   ];
-  const runs = await maker.runsOf([trail], ending, notes);
+  const runs = await maker.runsOf([{ trail, violation: fault, otherwise: { title: "In the end", message: ending } }], notes);
   return maker.page([{ name: "simulation", result: fault ? "violated" : "simulated", notes, runs }], warningsOf(stepper));
 }

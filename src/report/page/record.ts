@@ -1,12 +1,12 @@
 // Replays a trail for the viewer.
 import type { State } from "../../engine/stepper.js";
-import { nameOf } from "../../run/describe.js";
-import { replayRun, type Violation, type ViolationKind } from "../../run/replay.js";
+import { replayRun, type ViolationKind } from "../../run/replay.js";
 import { compileForTrail } from "../../run/resume.js";
 import type { Trail, TrailStep } from "../../run/trail.js";
 import { processLabel } from "../../run/wording.js";
 import type { ReadOptions } from "../../syntax/parse.js";
 import type { SourceFile } from "../../syntax/source.js";
+import type { Violation } from "../../verify/counterexample.js";
 import { plainLine } from "../escape.js";
 import { stuckLines } from "../final-state.js";
 import { shortStatement } from "../short-statement.js";
@@ -25,23 +25,25 @@ export function titleOf(kind: ViolationKind): string {
   return words[0].toUpperCase() + words.slice(1);
 }
 
-function violationEnding(violation: Violation, state: State, recorder: Recorder, model: string): Ending {
+/** A run, and what the check or the simulation made of it. */
+export interface Told {
+  readonly trail: Trail;
+  readonly violation?: Violation;
+  /** How it ends if that is no violation. */
+  readonly otherwise?: Pick<Ending, "title" | "message">;
+}
+
+function endingOf({ violation, otherwise }: Told, state: State, recorder: Recorder, model: string): Ending {
+  if (!violation) return { title: "", message: "", ...otherwise, isViolation: false, details: [], stuck: [] };
   const { kind, message, span, starved = [] } = violation;
   const processes = kind === "invalid-end-state" ? recorder.describer.snapshot(state).processes : [];
   const stuck = processes
     .filter(({ validEnd }) => !validEnd)
-    .map((process) => ({
-      lane: recorder.laneOf(process),
-      text: process.guards.map(shortStatement).join(" or "),
-    }));
-  const details =
-    processes.length > 0
-      ? stuckLines(processes, model, PLAIN)
-          .slice(1)
-          .flatMap((entry) => entry.split("\n").map((line) => line.slice(4)))
-      : [];
-  const names = starved.map((process) => processLabel(nameOf(process)));
-  if (names.length > 0) details.push(`Weak fairness rules this cycle out: it starves ${names.join(" and ")}.`);
+    .map((process) => ({ lane: recorder.laneOf(process), text: process.guards.map(shortStatement).join(" or ") }));
+  const [, ...waits] = processes.length > 0 ? stuckLines(processes, model, PLAIN) : [];
+  const details = waits.map((lines) => lines.replace(/^ {4}/gm, ""));
+  if (starved.length > 0)
+    details.push(`Weak fairness rules this cycle out: it starves ${starved.map(processLabel).join(" and ")}.`);
   return {
     title: titleOf(kind),
     message: plainLine(message),
@@ -57,19 +59,15 @@ function stepCount(entries: readonly TrailStep[]): number {
   return entries.filter((entry) => entry !== "spin").length;
 }
 
-/** `otherwise` tells how the run ends if that is no violation. Throws `RunTooLarge`. */
-export async function record(
-  source: ReadOptions,
-  trail: Trail,
-  otherwise: string,
-  files: Map<string, SourceFile>,
-): Promise<Recording> {
+/** Adds the files that the run passes through to `files`. Throws `RunTooLarge`. */
+export async function record(source: ReadOptions, told: Told, files: Map<string, SourceFile>): Promise<Recording> {
+  const { trail } = told;
   const { stepper, own } = await compileForTrail(source, trail);
   const recorder = new Recorder(stepper.layout, files);
   const skipped = Math.max(0, stepCount(trail.steps) - MAX_PAGE_STEPS);
   let taken = 0;
   let failsLastStep = false;
-  const { violation, finalState } = replayRun(stepper, own, trail, (step) => {
+  const { finalState } = replayRun(stepper, own, trail, (step) => {
     if (taken++ >= skipped) recorder.add(step);
     failsLastStep = stepper.faultOf(step.move.state) !== undefined;
   });
@@ -77,8 +75,6 @@ export async function record(
     ...recorder.finish(finalState),
     skipped,
     cycleStart: trail.cycleStart === undefined ? undefined : stepCount(trail.steps.slice(0, trail.cycleStart)) - skipped,
-    ending: violation
-      ? { ...violationEnding(violation, finalState, recorder, source.path), failsLastStep }
-      : { title: "In the end", message: otherwise, isViolation: false, details: [], stuck: [] },
+    ending: { ...endingOf(told, finalState, recorder, source.path), failsLastStep },
   };
 }

@@ -1,0 +1,94 @@
+// --html and --playground, as far as they need no browser. test/browser has the rest.
+import { get } from "node:http";
+import { gunzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { startPlayground } from "./playground-server.js";
+import { Scratch, tspin } from "./tspin.js";
+
+const FAILING = { "m.pml": "byte x; init { x = 3; assert(x == 2) }" };
+
+function pageIn(folder: Scratch) {
+  const [, data] = /id="data"[^>]*>([^<]*)</.exec(folder.read("r.html"));
+  return JSON.parse(String(gunzipSync(Buffer.from(data, "base64"))));
+}
+
+describe("--html", () => {
+  test.each([
+    [["-a"], "safety"],
+    [["-a", "--json"], "safety"],
+    [["-t"], "safety"],
+    [["-t", "-p"], "safety"],
+    [["-n1"], "simulation"],
+    [["-t", "-i"], "simulation"],
+  ])("goes with %j, and changes neither the output nor the exit code", (flags, name) => {
+    const folder = new Scratch(FAILING);
+    folder.tspin(["-a", "m.pml"]);
+    const [without, { status, stdout }] = [[], ["--html", "r.html"]].map((more) => folder.tspin([...flags, ...more, "m.pml"]));
+    const timeless = (text) => text.replace(/[\d.]+ s\b|"seconds":[\d.e-]+/g, "");
+    expect([status, timeless(stdout)]).toEqual([1, timeless(without.stdout)]);
+    expect(pageIn(folder).checks).toMatchObject([{ name, result: "violated", runs: [{ steps: [0, 1] }] }]);
+  });
+
+  test("a page that cannot be written costs no verdict, and leaves nothing behind", () => {
+    const folder = new Scratch({ ...FAILING, "r.html/keep": "" });
+    const { status, stdout, stderr } = folder.tspin(["-a", "--html", "r.html", "m.pml"]);
+    expect([status, stderr]).toEqual([1, "tspin: warning: cannot write r.html: it is a folder\n"]);
+    expect(stdout).toContain("safety: violated");
+    expect(folder.files()).toEqual(["m.pml", "m.pml.trail", "r.html"]);
+  });
+
+  test("a forgotten name does not overwrite a model", () => {
+    const stderr = 'tspin: --html needs a file name that ends in .html or .htm, not "m.pml"\n';
+    expect(tspin(["-a", "--html", "m.pml", "m.pml"], FAILING)).toEqual({ status: 2, stdout: "", stderr });
+  });
+
+  test("a simulation that is too long to keep has no page", () => {
+    const { status, stderr } = tspin(["-u5000001", "--html", "r.html", "m.pml"], { "m.pml": "init { do :: skip od }" });
+    expect([status, stderr]).toEqual([0, expect.stringContaining("cannot make r.html: a simulation keeps at most 5,000,000")]);
+  });
+
+  test("what a search did not cover is on the page", () => {
+    const folder = new Scratch({ "m.pml": "init { skip }" });
+    folder.tspin(["-a", "--store", "bitstate", "--html", "r.html", "m.pml"]);
+    const [{ result, notes }] = pageIn(folder).checks;
+    expect(result).toBe("not-found");
+    expect(notes).toEqual([
+      expect.stringContaining("may have missed one"),
+      expect.stringContaining("hash factor"),
+      expect.any(String),
+    ]);
+  });
+});
+
+describe("--playground", () => {
+  const statusOf = (url, options) =>
+    new Promise((resolve, reject) => get(url, options, (response) => resolve(response.resume().statusCode)).on("error", reject));
+
+  test("serves its own files and the model as it now is, to localhost alone", async () => {
+    const folder = new Scratch({ "m.pml": '#include "a.h"\ninit { oops', "a.h": "bit a", "other.pml": "bit b" });
+    const url = await startPlayground(folder, ["m.pml"]);
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    folder.write("a.h", "bit edited");
+    const { files } = await (await fetch(`${url}project.json`)).json();
+    expect(files).toEqual(["m.pml", "a.h"].map((path) => ({ path, text: folder.read(path) })));
+
+    const requests = [
+      {},
+      { path: "/other.pml" },
+      { path: "/../cli.cjs" },
+      { method: "POST" },
+      { headers: { host: "elsewhere.test" } },
+    ];
+    expect(await Promise.all(requests.map((options) => statusOf(url, options)))).toEqual([200, 404, 404, 405, 403]);
+    const { status, stderr } = folder.tspin(["--playground", "--port", new URL(url).port]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining("address already in use")]);
+  });
+
+  test.each([
+    [["missing.pml"], "cannot read missing.pml"],
+    [["--port", "70000"], "--port needs a number up to 65535"],
+    [["-a"], "belongs to verification"],
+  ])("refuses %j", (args, message) => {
+    expect(tspin(["--playground", ...args])).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+  });
+});
