@@ -2,6 +2,7 @@
 import { extname } from "node:path";
 import type { Model } from "../model/model.js";
 import { claimGraph, processGraph } from "../report/graphs/automata.js";
+import { rowsCrossed } from "../report/graphs/depths.js";
 import { asDot, type Graph } from "../report/graphs/dot.js";
 import { stateGraph } from "../report/graphs/states.js";
 import { loadModel, UsageError } from "../run/load.js";
@@ -15,7 +16,10 @@ import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.j
 import { writeOutput } from "./terminal.js";
 
 /** The time of a layout grows much faster than its size. */
-const MAX_SVG_EDGES = 1000;
+const SVG_LIMITS = [
+  { what: "edges", most: 1000, countIn: ({ edges }: Graph): number => edges.length },
+  { what: "crossings of a row by an edge", most: 2500, countIn: rowsCrossed },
+];
 
 const OWN_OPTIONS: Readonly<Record<GraphKind, readonly OptionName[]>> = {
   process: ["proctype"],
@@ -55,18 +59,24 @@ function graphsOf(kind: GraphKind, source: ReadOptions, given: Given): Graph[] {
     case "process":
       return chosen(model.proctypes, given.proctype ?? [], "proctype").map((proctype) => processGraph(proctype, source.path));
     case "claim":
-      return chosen(model.properties, claimNames(model, source, given), "`ltl` or `never` block").map(claimGraph);
+      return chosen(
+        model.properties.filter((property) => property.kind !== "ctl"),
+        claimNames(model, source, given),
+        "`ltl` or `never` block",
+      ).map(claimGraph);
     case "states":
       return [stateGraph(model, source.path, checkOptionsOf(given))];
   }
 }
 
 function asSvg(graphs: readonly Graph[]): Promise<string> {
-  const edges = graphs.reduce((sum, graph) => sum + graph.edges.length, 0);
-  if (edges > MAX_SVG_EDGES)
-    throw new UsageError(
-      `an SVG takes at most ${grouped(MAX_SVG_EDGES)} edges, and this graph has ${grouped(edges)}; write it as DOT`,
-    );
+  for (const { what, most, countIn } of SVG_LIMITS) {
+    const count = graphs.reduce((sum, graph) => sum + countIn(graph), 0);
+    if (count > most)
+      throw new UsageError(
+        `an SVG takes at most ${grouped(most)} ${what}, and this graph has ${grouped(count)}; write it as DOT`,
+      );
+  }
   return loadLate<typeof import("../node/graphviz.js")>("graphviz").renderSvg(asDot(graphs));
 }
 

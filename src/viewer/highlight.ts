@@ -1,5 +1,6 @@
 // Colours for Promela, a line at a time, for the viewer and the editor alike. Unlike the lexer it keeps comments and never fails.
-import { KEYWORDS, TYPES, words } from "../syntax/tokens.js";
+import { CTL_PREFIXES, FORMULA_BLOCKS } from "../syntax/ctl-words.js";
+import { KEYWORDS, TYPES } from "../syntax/tokens.js";
 
 export type Colour = "comment" | "keyword" | "typeName" | "string" | "number" | "meta";
 
@@ -8,7 +9,7 @@ export interface Scanner {
 }
 
 /** These are only keywords in their place, or constants. */
-const ALSO_KEYWORDS = words("ctl fairness skip true false in");
+const ALSO_KEYWORDS = new Set([...FORMULA_BLOCKS, ...CTL_PREFIXES, "skip", "true", "false", "in"]);
 const TOKEN = /\/\/.*|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)'|#\s*[a-z]+|\w+|\s+|./uy;
 
 function colourOf(token: string): Colour | undefined {

@@ -85,6 +85,23 @@ test("fairness, a formula and macros reach the search", async () => {
   await verify(page, ["holds", "holds"]);
 });
 
+test("a CTL formula has a witness, and strong fairness is on offer", async () => {
+  const page = await open(`bit door, inside;
+    active proctype Swing() { do :: door = !door od } active proctype Guest() { d_step { door; inside = 1 } }
+    ctl possible { EF inside }
+    ctl certain { AF inside }`);
+  await textsOf(page.locator(".cm-content .tok-keyword")).toEqual(expect.arrayContaining(["ctl", "EF"]));
+  await page.getByLabel("Fairness").selectOption("weak");
+  await verify(page, ["holds", "holds", "violated"]);
+  await button(page, "Witness").click();
+  await textsOf(page.locator(".ending strong")).toEqual(["Witness:"]);
+  await textsOf(cell(page, "inside")).toEqual(["1"]);
+  await page.getByLabel("Fairness").selectOption("strong");
+  await page.getByLabel("Logic").selectOption("CTL");
+  await page.getByLabel("Formula").fill("AF inside");
+  await verify(page, ["holds", "holds"]);
+});
+
 test("a seed gives the run that it gives on the command line", async () => {
   const { steps, output } = JSON.parse(tspin(["--json", "-n7", "leader.pml"], MODELS).stdout);
   const page = await open();

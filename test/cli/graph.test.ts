@@ -58,15 +58,16 @@ test("text from the model stays text in an SVG", () => {
 test.each([
   [["cats"], 2, "--graph needs process, claim or states"],
   [["states"], 2, "at most 2,000 states and 20,000 transitions"],
-  [["states", "-DSMALL", "--output", "g.svg"], 2, "an SVG takes at most 1,000 edges, and this graph has 1,024"],
+  [["states", "-DSTEP=x = (x + 1) % 1024", "--output", "g.svg"], 2, "an SVG takes at most 1,000 edges, and this graph has 1,024"],
+  [["states", "-DSTEP=x = (x + 1) % 99 :: x = 0", "--output", "g.svg"], 2, "an SVG takes at most 2,500 crossings of a row"],
   [["claim"], 2, "the model has no `ltl` or `never` block"],
   [["process", "--proctype", "Q"], 2, 'there is no proctype named "Q"; choose from P'],
   [["process", "--ltl", "x"], 2, "--ltl goes with --graph claim"],
   [["process", "--output", "m.pml"], 2, "--output needs a file name that ends in .svg or .dot or .gv"],
   [["process", "--output", "no/g.dot"], 70, "cannot write no/g.dot"],
 ])("--graph %j is refused", (args, status, message) => {
-  const model = "#ifdef SMALL\nunsigned x : 10\n#else\nint x\n#endif\nactive proctype P() { do :: x++ od }";
-  const folder = new Scratch({ "m.pml": model });
+  const model = "int x; active proctype P() { do :: STEP od }";
+  const folder = new Scratch({ "m.pml": `#ifndef STEP\n#define STEP x++\n#endif\n${model}` });
   expect(folder.tspin(["--graph", ...args, "m.pml"])).toEqual({ status, stdout: "", stderr: expect.stringContaining(message) });
   expect(folder.files()).toEqual(["m.pml"]);
 });

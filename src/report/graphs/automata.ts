@@ -47,8 +47,9 @@ function guardText(guard: Expression, propositions: ReadonlyMap<Expression, stri
 }
 
 /** It accepts the runs that violate the property. */
-export function claimGraph(property: Property): Graph {
+export function claimGraph(property: Exclude<Property, { kind: "ctl" }>): Graph {
   const claim = claimOf(property);
+  if (!claim) throw new Error("only a CTL formula can lack a claim");
   const written = property.kind === "ltl" ? propositionsOf(property.formula) : [];
   const propositions = new Map(written.map(({ value, statement }) => [value, statement.text]));
   const edges = edgesOf(claim, (transition) =>

@@ -12,9 +12,10 @@ import { stateLines } from "../final-state.js";
 import { Numbering } from "../numbering.js";
 import { shortStatementOf } from "../short-statement.js";
 import { atMost, counted, processLabel, shortLine, styleFor, wrapped } from "../style.js";
+import { depthsOf } from "./depths.js";
 import { type Edge, ERROR_LINE, FILL, type Graph, type Look } from "./dot.js";
 
-export const MAX_GRAPH = { states: 2000, transitions: 20_000 };
+const MAX_GRAPH = { states: 2000, transitions: 20_000 };
 const INSTALMENT = 1000;
 const MOST_STATEMENTS = 3;
 const LABEL_STYLE = { ...styleFor(false), width: 44 };
@@ -22,8 +23,6 @@ const LABEL_STYLE = { ...styleFor(false), width: 44 };
 class StateGraph {
   private readonly states = new Numbering<State>();
   private readonly edges: Edge[] = [];
-  /** A row for each makes the picture easier to follow, and its layout many times faster. */
-  private readonly depths = [0];
   /** Each has a node of its own, after those of the states. */
   private readonly errors: { readonly message: string; readonly edge: Omit<Edge, "to"> }[] = [];
   private readonly describer: Describer;
@@ -45,10 +44,7 @@ class StateGraph {
     const nodes: Look[] = [];
     for (const [index, state] of states.items.entries())
       nodes.push(this.lookOf(state, stepper.faultOf(state)?.message ?? this.expand(index)));
-    const rows: number[][] = [];
-    for (const [index, depth] of this.depths.entries()) rows[depth] = [...(rows[depth] ?? []), index];
     return {
-      rows,
       title: `${counted(nodes.length, "state")}, ${counted(this.edges.length, "transition")}`,
       nodes: [...nodes, ...errors.map(({ message }): Look => ({ label: [message], shape: "box", fillcolor: FILL.error }))],
       edges: [...this.edges, ...errors.map(({ edge }, index) => ({ ...edge, to: nodes.length + index }))],
@@ -63,11 +59,8 @@ class StateGraph {
     const round = new Round(this.stepper, this.rules, source, (failure) => failures.push(failure) > 0);
     let ownFault: string | undefined;
     while (!round.finished) {
-      for (const { state, path } of round.advance(INSTALMENT)) {
-        const to = states.indexOf(keyOf(state), state);
-        this.depths[to] ??= this.depths[from] + 1;
-        edges.push({ from, to, label: this.statementsOf(source, path) });
-      }
+      for (const { state, path } of round.advance(INSTALMENT))
+        edges.push({ from, to: states.indexOf(keyOf(state), state), label: this.statementsOf(source, path) });
       for (const { fault, path } of failures.splice(0)) {
         const label = this.statementsOf(source, path);
         if (label.length === 0) ownFault = fault.message;
@@ -109,5 +102,9 @@ class StateGraph {
 /** Throws a `UsageError` as soon as the graph passes `MAX_GRAPH`. */
 export function stateGraph(model: Model, path: string, options: CheckOptions): Graph {
   const { stepper, checks } = compileChecks(model, ["safety"], options);
-  return new StateGraph(stepper, checks[0].rules, path).explore();
+  const graph = new StateGraph(stepper, checks[0].rules, path).explore();
+  // A row for each depth makes the picture easier to follow, and its layout many times faster.
+  const rows: number[][] = [];
+  for (const [node, depth] of depthsOf(graph).entries()) rows[depth] = [...(rows[depth] ?? []), node];
+  return { ...graph, rows };
 }

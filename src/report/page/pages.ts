@@ -20,6 +20,9 @@ import { RunTooLarge } from "./recorder.js";
 /** Of one check. */
 const MOST_RUNS = 10;
 
+/** The statistics are the dim lines of a report. */
+const WITHOUT_STATISTICS = { ...PLAIN, colours: { ...PLAIN.colours, dim: () => "" } };
+
 type Overlooked = Pick<TextOptions, "ignoreAssertions" | "ignoreEndStates">;
 
 class PageMaker {
@@ -56,30 +59,29 @@ class PageMaker {
 
 /** What the terminal's report says below the verdict, apart from the run and the statistics, which a page has in full. */
 function notesOn(check: CheckResult, report: Report, overlooked: Overlooked): string[] {
-  const { violation, result, reason, statistics, story } = check;
+  const { violation, result, reason, story } = check;
   if (violation)
     return [
       `${titleOf(violation.kind)}: ${plainLine(violation.message)}.`,
       ...(reason ? [`The search for more stopped short (${reason}).`] : []),
     ];
-  if (result === "incomplete" && story) return [`${reason}`];
+  if (result === "incomplete" && story) return [`No verdict: ${reason}.`];
   const lines: string[] = [];
-  const checks = [{ ...check, story: undefined, trail: undefined }];
-  printReport({ ...report, checks, warnings: [] }, { ...overlooked, style: PLAIN }, (line) => lines.push(line.slice(2)));
-  const [, meaning = "", ...rest] = lines.filter((line) => line !== "");
-  return [
-    result === "incomplete" ? `${meaning.slice(0, -1)} (${reason}).` : meaning,
-    ...rest.filter((line) => !statistics || !/^[\d,]+ (states? stored|bytes? a state)/.test(line)),
-  ];
+  const checks = [{ ...check, story: undefined }];
+  printReport({ ...report, checks, warnings: [] }, { ...overlooked, style: WITHOUT_STATISTICS }, (line) => lines.push(line));
+  const [, meaning = "", ...rest] = lines.filter((line) => line !== "").map((line) => line.slice(2));
+  return [result === "incomplete" ? `The search stopped short (${reason}). ${meaning}` : meaning, ...rest];
 }
 
 export async function reportPage(source: ReadOptions, report: Report, overlooked: Overlooked = {}): Promise<Page> {
   const maker = new PageMaker(source);
   const checks: PageCheck[] = [];
   for (const check of report.checks) {
-    const { name, result, property, statistics, counterexamples, trail } = check;
+    const { name, result, property, statistics, counterexamples, trail, witness } = check;
     const notes = notesOn(check, report, overlooked);
-    const otherwise = { title: "In the end", message: "there is no violation" };
+    const otherwise = witness
+      ? { title: "Witness", message: plainLine(witness.message) }
+      : { title: "In the end", message: "there is no violation" };
     const runs = await maker.runsOf(trail && counterexamples.length === 0 ? [{ trail, otherwise }] : counterexamples, notes);
     checks.push({
       name,
