@@ -1,12 +1,13 @@
 // `tspin -t` with SPIN's flags.
 import type { State } from "../engine/stepper.js";
+import { plainLine } from "../report/escape.js";
 import { violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { Interpreter } from "../run/interpreter.js";
 import { type ReplayedStep, replayRun } from "../run/replay.js";
-import { compileForTrail } from "../run/resume.js";
 import type { Trail } from "../run/trail.js";
 import type { ReadOptions } from "../syntax/parse.js";
+import { prepareReplay } from "../verify/verify.js";
 import type { DisplayOptions } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { Output, styleOf } from "./terminal.js";
@@ -20,7 +21,7 @@ class StepLimit extends Error {
 
 /** Replays a trail in SPIN's formats, and gives the exit code. */
 export async function replayStepsCommand(source: ReadOptions, trail: Trail, options: DisplayOptions): Promise<number> {
-  const { stepper, own: check } = await compileForTrail(source, trail);
+  const { stepper, check } = await prepareReplay(source, trail);
   const output = new Output();
   const printer = new SpinSteps(stepper.layout, options, (text) => output.write(text), true);
   let number = 0;
@@ -40,16 +41,16 @@ export async function replayStepsCommand(source: ReadOptions, trail: Trail, opti
 
   try {
     printer.start(new Interpreter(stepper, check.rules).state);
-    const { violation, finalState } = replayRun(stepper, check, trail, show);
+    const { violation, witness, finalState } = replayRun(stepper, check, trail, show);
     markCycle(trail.steps.length);
     const isTold = violation && printer.error(violation);
     printer.line(`spin: trail ends after ${number} steps`);
     printer.finish(finalState, number);
     const verdict = violation
       ? violationLines(violation, stepper.layout, finalState, source.path, styleOf())
-      : ["The trail ends without a violation."];
+      : [witness ? `Witness: ${plainLine(witness.message)}.` : "The trail ends without a violation."];
     if (!isTold) output.line(["", ...verdict].join("\n"));
-    return violation ? EXIT.violated : EXIT.incomplete;
+    return violation ? EXIT.violated : witness ? EXIT.holds : EXIT.incomplete;
   } catch (error) {
     if (!(error instanceof StepLimit)) throw error;
     printer.stepLimit(number);

@@ -15,6 +15,8 @@ const NOTES = { least: 110, most: 265 };
 const OVERHANG = 1.7;
 /** Beside the outer lanes, together, as a share of one lane. */
 const MARGINS = 0.3;
+/** A chart of less width has no notes. */
+const NARROW = 480;
 const MOST_CHANGES = 12;
 /** The widths suit this many steps from each end of a run. */
 const SAMPLE = 500;
@@ -49,6 +51,8 @@ export class Columns {
   readonly spacing: number;
   readonly widestBox: number;
   readonly notes: number;
+  /** If it is none, the pane of the state has to tell of changes. */
+  readonly notesWidth: number;
   readonly width: number;
   private readonly centres: number[] = [];
 
@@ -58,12 +62,12 @@ export class Columns {
     const actions = sample.flatMap((step) => step.actions);
     const names = Math.min(LANE.most, Math.max(LANE.least, widest(lanes.map(processLabel)) + 6));
     const messages = widest([...actions.filter(({ kind }) => kind === "send"), ...ending.stuck].map(({ text }) => text)) + 6;
-    const notes = Math.min(NOTES.most, widest(sample.map((step) => noteOn(step, recording))));
+    const notes = available < NARROW ? 0 : Math.min(NOTES.most, widest(sample.map((step) => noteOn(step, recording))));
     this.gutter = Math.max(40, widthOf(grouped(skipped + steps.length)) + 10);
     const room = available - this.gutter;
     const shareOf = (width: number): number => width / (lanes.length + MARGINS);
     // The notes give way to the labels of messages, down to their least width.
-    const share = Math.max(shareOf(room - notes), Math.min(messages, shareOf(room - NOTES.least)));
+    const share = Math.max(shareOf(room - notes), Math.min(messages, shareOf(room - Math.min(notes, NOTES.least))));
     this.spacing = Math.floor(Math.max(names, Math.min(share, LANE.most)));
     const span = Math.max(0, lanes.length - 1) * this.spacing;
     const spare = room - span - (share < names ? 0 : Math.min(notes, room - span - (1 + MARGINS) * this.spacing));
@@ -71,11 +75,7 @@ export class Columns {
     for (const [column, lane] of order.entries()) this.centres[lane] = this.gutter + this.widestBox / 2 + column * this.spacing;
     this.notes = this.gutter + this.widestBox + span;
     this.width = Math.max(available, this.notes);
-  }
-
-  /** None in a narrow window, where the pane of the state has to tell of changes. */
-  get notesWidth(): number {
-    return this.width - this.notes < NOTES.least / 2 ? 0 : this.width - this.notes;
+    this.notesWidth = this.width - this.notes < Math.min(notes, NOTES.least / 2) || notes === 0 ? 0 : this.width - this.notes;
   }
 
   centreOf(lane: number): number {

@@ -139,7 +139,7 @@ class Drawing {
     const { columns } = this;
     const { x, y } = this.dotOf(lane, number);
     const receiver = this.chart.timeline.receivers.get(number);
-    const [leftRoom, rightRoom] = [x - columns.gutter, columns.notes - x];
+    const [leftRoom, rightRoom] = [x - columns.gutter, columns.width - columns.notesWidth - x];
     const goesLeft = receiver === undefined ? widthOf(text) > rightRoom && leftRoom > rightRoom : columns.centreOf(receiver) < x;
     return (
       <text class={goesLeft ? "leftward" : "rightward"} x={x + (goesLeft ? -8 : 8)} y={y - DOT.drop - 4}>

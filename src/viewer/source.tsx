@@ -9,6 +9,7 @@ import { range, useRows } from "./rows.js";
 import type { Timeline } from "./timeline.js";
 
 const LINE = 20;
+const MOST_BADGES = 6;
 const LONGEST_LINE = 2000;
 
 interface Line {
@@ -62,9 +63,10 @@ export function Source({ files, timeline, current }: SourceProps): JSX.Element {
         <span class="number">{row + 1}</span>
         <Code {...lines[row]} />
         <span class="standing">
-          {here.map(({ lane }) => (
+          {here.slice(0, MOST_BADGES).map(({ lane }) => (
             <ProcessChip key={lane} {...lanes[lane]} brief={here.length > 1} />
           ))}
+          {here.length > MOST_BADGES && <span class="lane-name others">+{here.length - MOST_BADGES}</span>}
         </span>
       </div>
     );

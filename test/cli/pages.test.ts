@@ -29,6 +29,19 @@ describe("--html", () => {
     expect(pageIn(folder).checks).toMatchObject([{ name, result: "violated", runs: [{ steps: [0, 1] }] }]);
   });
 
+  test("a CTL counterexample and a witness keep their verdicts in a replay with SPIN's flags", () => {
+    const folder = new Scratch({ "m.pml": "bit x; init { x = 1 }\nctl back { AG EF !x }\nctl rises { EF x }" });
+    folder.tspin(["-a", "m.pml"]);
+    const replayed = ["-t1", "-t2"].map((which) => {
+      const { status } = folder.tspin([which, "-p", "--html", "r.html", "m.pml"]);
+      return [status, pageIn(folder).checks[0].runs[0].ending.title];
+    });
+    expect(replayed).toEqual([
+      [1, "Property violated"],
+      [0, "Witness"],
+    ]);
+  });
+
   test("a page that cannot be written costs no verdict, and leaves nothing behind", () => {
     const folder = new Scratch({ ...FAILING, "r.html/keep": "" });
     const { status, stdout, stderr } = folder.tspin(["-a", "--html", "r.html", "m.pml"]);
