@@ -10,39 +10,29 @@ const UNVISITED = 0;
 /** Above every visit number, so an edge into a finished component never lowers a link. */
 const FINISHED = 2 ** 31 - 1;
 
-// The words of a stack frame.
-const STATE = 0;
-const CURSOR = 1;
-/** Where the state lies among the open ones. */
+// The words of a stack frame. Each visit to the graph misses the cache, so the frame keeps all that the way back needs.
+const CURSOR = 0;
+const END = 1;
+/** Among the open states, from 1. It serves as the visit number, since only open states are ever compared. */
 const POSITION = 2;
-const FRAME = 3;
+const LINK = 3;
+/** The bits that all labels have, and that any has, of the edges at and below this state that stay in its component. */
+const ALL = 4;
+const ANY = 5;
+const FRAME = 6;
+/** No label that is its own bits has all of them. */
+const NO_EDGES = -1;
 
-/** Gathers labels without making a big integer of each. */
-class Summary {
-  private all = -1;
-  private any = 0;
-  private readonly wide = new Set<number>();
-
-  add(label: number): void {
-    if (label < 0) this.wide.add(label);
-    else {
-      this.all &= label;
-      this.any |= label;
-    }
-  }
-
-  bitsIn({ labels }: RecordedGraph): LabelSummary {
-    const wide = [...this.wide].map((label) => labels.bitsOf(label));
-    return {
-      all: wide.reduce((all, bits) => all & bits, BigInt(this.all)),
-      any: wide.reduce((any, bits) => any | bits, BigInt(this.any)),
-    };
-  }
+function summaryOf(labels: Iterable<number>, graph: RecordedGraph): LabelSummary {
+  const sets = [...new Set(labels)].map((label) => graph.labels.bitsOf(label));
+  return { all: sets.reduce((all, bits) => all & bits, -1n), any: sets.reduce((any, bits) => any | bits, 0n) };
 }
 
 export class FairComponents {
   /** For each state, a number that it shares with the rest of its fair component, or 0. */
   readonly componentOf: Int32Array;
+  /** Only there so that the compiler keeps the reads in `enter`. */
+  touched = 0;
   private readonly links: Int32Array;
   private readonly open: Int32Array;
   private opened = 0;
@@ -70,20 +60,27 @@ export class FairComponents {
   }
 
   private enter(state: number): void {
+    const { starts, pool, stride } = this.graph;
+    const { links } = this;
     this.top += FRAME;
     const { top } = this;
     if (top + FRAME > this.stack.length) this.stack = withRoom(this.stack, top + FRAME);
-    this.stack[top + STATE] = state;
-    this.stack[top + CURSOR] = this.graph.starts[state] + ENTRY_HEADER;
-    this.stack[top + POSITION] = this.opened;
+    const { stack } = this;
     this.open[this.opened++] = state;
-    // Open states are only ever compared with each other, so a position serves as the visit number.
-    this.links[state] = this.opened;
+    stack[top + CURSOR] = starts[state] + ENTRY_HEADER;
+    stack[top + END] = pool[starts[state]];
+    stack[top + POSITION] = stack[top + LINK] = links[state] = this.opened;
+    stack[top + ALL] = NO_EDGES;
+    stack[top + ANY] = 0;
+    // Reading what the successors will need, with no branch between, lets the cache misses overlap.
+    let touched = 0;
+    for (let at = stack[top + CURSOR], end = stack[top + END]; at < end; at += stride) touched ^= links[pool[at]] ^ starts[pool[at]];
+    this.touched = touched;
   }
 
   private advance(): void {
     const { links } = this;
-    const { size, starts, pool, stride } = this.graph;
+    const { size, pool, stride } = this.graph;
     for (let left = SLICE; left > 0 && this.root < size; left--) {
       const { stack, top } = this;
       if (top < 0) {
@@ -91,41 +88,55 @@ export class FairComponents {
         else this.root++;
         continue;
       }
-      const state = stack[top + STATE];
-      const end = pool[starts[state]];
+      const end = stack[top + END];
       let at = stack[top + CURSOR];
-      let link = links[state];
-      for (; at < end && links[pool[at]] !== UNVISITED; at += stride) link = Math.min(link, links[pool[at]]);
-      links[state] = link;
-      // The same edge is looked at again on the way back.
+      // An edge to an unvisited state is looked at again on the way back.
+      for (; at < end && links[pool[at]] !== UNVISITED; at += stride) {
+        if (links[pool[at]] === FINISHED) continue;
+        const label = stride === 2 ? pool[at + 1] : 0;
+        this.absorb(links[pool[at]], label, label);
+      }
       stack[top + CURSOR] = at;
       if (at < end) this.enter(pool[at]);
-      else {
-        this.top -= FRAME;
-        if (link === stack[top + POSITION] + 1) this.close(link - 1);
-      }
+      else this.leave();
     }
   }
 
-  /** The component is the open states from `first` on, so an edge from it stays inside unless its target is finished. */
-  private close(first: number): void {
-    const { graph, links, open, opened } = this;
-    const { starts, pool, stride } = graph;
-    let summary: Summary | undefined;
-    for (let member = first; member < opened && !(summary && stride === 1); member++) {
-      for (let at = starts[open[member]] + ENTRY_HEADER, end = pool[starts[open[member]]]; at < end; at += stride) {
-        if (links[pool[at]] === FINISHED) continue;
-        summary ??= new Summary();
-        summary.add(stride === 2 ? pool[at + 1] : 0);
-      }
+  private absorb(link: number, all: number, any: number): void {
+    const { stack, top } = this;
+    if (link < stack[top + LINK]) stack[top + LINK] = link;
+    stack[top + ALL] &= all;
+    stack[top + ANY] |= any;
+  }
+
+  private leave(): void {
+    const { stack, top, links, open, opened } = this;
+    const all = stack[top + ALL];
+    const any = stack[top + ANY];
+    this.top -= FRAME;
+    if (stack[top + LINK] < stack[top + POSITION]) {
+      this.absorb(stack[top + LINK], all, any);
+      return;
     }
-    if (summary) this.judge(open.subarray(first, opened), summary.bitsIn(graph));
+    const first = stack[top + POSITION] - 1;
+    if (all !== NO_EDGES || any !== 0) {
+      const members = open.subarray(first, opened);
+      // A negative label only names its bits.
+      this.judge(members, any < 0 ? summaryOf(this.labelsWithin(members), this.graph) : { all: BigInt(all), any: BigInt(any) });
+    }
     for (let member = first; member < opened; member++) links[open[member]] = FINISHED;
     this.opened = first;
   }
 
+  /** An edge from the component that is being closed stays inside unless its target is finished. */
+  private *labelsWithin(members: Iterable<number>): Generator<number> {
+    for (const state of members) {
+      for (const { target, label } of this.graph.edgesOf(state)) if (this.links[target] !== FINISHED) yield label;
+    }
+  }
+
   private judge(members: Int32Array, summary: LabelSummary): void {
-    const { graph, links, componentOf } = this;
+    const { graph, componentOf } = this;
     if (graph.fairness.unmet(summary) !== 0n) return;
     const passedOver = graph.fairness.passedOver(summary);
     if (passedOver === 0n) {
@@ -133,9 +144,7 @@ export class FairComponents {
       return;
     }
     // These processes never move here, so a fair run must keep away from the states in which they could.
-    const neglects = ({ target, label }: Edge): boolean =>
-      links[target] !== FINISHED && (graph.labels.bitsOf(label) & passedOver) !== 0n;
-    this.leftOver.push(members.filter((state) => !graph.edgesOf(state).some(neglects)));
+    this.leftOver.push(members.filter((state) => (summaryOf(this.labelsWithin([state]), graph).any & passedOver) === 0n));
   }
 
   /** A short fair cycle through a state of a fair component. */
@@ -143,13 +152,9 @@ export class FairComponents {
     const { graph, componentOf } = this;
     const { fairness, labels } = graph;
     const inside = (state: number): boolean => componentOf[state] === componentOf[start];
-    const summaryOf = (edges: readonly Edge[]): LabelSummary => {
-      const summary = new Summary();
-      for (const { label } of edges) summary.add(label);
-      return summary.bitsIn(graph);
-    };
+    const summarise = (edges: readonly Edge[]): LabelSummary => summaryOf(edges.map(({ label }) => label), graph);
     const shortest = yield* graph.shortestPath(start, (target) => target === start, inside);
-    let summary = summaryOf(shortest);
+    let summary = summarise(shortest);
     if (fairness.isFair(summary)) return shortest;
     for (let cycle: Edge[] = [], at = start; ; ) {
       const lacking = fairness.isFair(summary) ? undefined : summary;
@@ -158,7 +163,7 @@ export class FairComponents {
         lacking ? inside(target) && fairness.helps(lacking, labels.bitsOf(label)) : target === start;
       cycle = cycle.concat(yield* graph.shortestPath(at, wanted, inside));
       at = cycle[cycle.length - 1].target;
-      summary = summaryOf(cycle);
+      summary = summarise(cycle);
     }
   }
 }
