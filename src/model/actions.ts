@@ -15,8 +15,8 @@ import {
   resolveTests,
   resolveValues,
 } from "./expressions.js";
-import type { Action, Expression, Reference } from "./model.js";
-import { isBit } from "./types.js";
+import type { Action } from "./model.js";
+import { keepsMoreThanABit } from "./types.js";
 
 type Form<Kind> = Extract<Syntax.Statement, { kind: Kind }>;
 
@@ -106,7 +106,7 @@ function resolveAssignment(destination: Syntax.Reference, source: Syntax.Express
   const target = resolveScalar(destination, environment);
   checkMtype(target.variable.type, source, environment);
   const value = resolveExpression(source, environment);
-  if (keepsMoreThanABit(target, value)) {
+  if (keepsMoreThanABit(target.variable.type, value)) {
     environment.catalogue.warn(
       "bit-array-holds-bytes",
       source.span,
@@ -115,10 +115,6 @@ function resolveAssignment(destination: Syntax.Reference, source: Syntax.Express
     );
   }
   return { kind: "assign", target, value };
-}
-
-function keepsMoreThanABit({ variable: { type } }: Reference, value: Expression): boolean {
-  return value.kind === "constant" && (value.value & 0xfe) !== 0 && isBit(type) && type.bits > 1;
 }
 
 function resolvePrint(format: string, args: readonly Syntax.Expression[], environment: Environment): Action {

@@ -14,6 +14,7 @@ import { resolveFairness, resolveProperties } from "./properties.js";
 import { ProctypeTable } from "./remotes.js";
 import { findScratch } from "./scratch.js";
 import { buildTrace } from "./trace.js";
+import { warnOfTraps } from "./traps.js";
 import { TypeTable } from "./type-table.js";
 import { leavesOf } from "./types.js";
 
@@ -56,6 +57,7 @@ export function buildModel(program: Program): Model {
     warnings,
     scratch: [],
   };
+  warnOfTraps(model, catalogue);
   return { ...model, scratch: findScratch(hidden, model, catalogue) };
 }
 

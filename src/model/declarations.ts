@@ -54,6 +54,15 @@ export function resolveMember(declaration: Declaration, declarator: Declarator, 
     return { name, span, type, length };
   }
   const given = initialiser.kind === "value" ? [initialiser.value] : initialiser.values;
+  if (given.length > (length ?? 1)) {
+    const message = `\`${name}\` has no room for this value, so it is dropped`;
+    environment.catalogue.warn(
+      "surplus-initialiser",
+      given[length ?? 1].span,
+      message,
+      "shorten the list, or lengthen the array",
+    );
+  }
   for (const value of given) checkMtype(type, value, environment);
   return { name, span, type, length, values: given.map((value) => resolveExpression(value, environment)).slice(0, length ?? 1) };
 }

@@ -14,6 +14,20 @@ import { cellCount, cellsOf, type DataType, type Instance, isStructure, type Pla
 
 type Form<Kind> = Extract<Syntax.Expression, { kind: Kind }>;
 
+/** C has octal numbers and more escapes. A padded number under 8 reads the same in both. */
+function warnIfReadUnlikeC(
+  { text, value, span }: Extract<Syntax.Expression, { kind: "number" }>,
+  { catalogue }: Environment,
+): void {
+  if (/^(0+[1-7][0-7]+|'\\[0-7abv]')$/.test(text))
+    catalogue.warn(
+      "literal-unlike-c",
+      span,
+      `\`${text}\` is ${value} in Promela, unlike in C`,
+      "write the value in decimal, with no 0 in front",
+    );
+}
+
 export function constant(value: number): Expression {
   return { kind: "constant", value };
 }
@@ -21,6 +35,7 @@ export function constant(value: number): Expression {
 export function resolveExpression(expression: Syntax.Expression, environment: Environment): Expression {
   switch (expression.kind) {
     case "number":
+      warnIfReadUnlikeC(expression, environment);
       return constant(expression.value);
     case "reference":
       return resolveName(expression, environment);

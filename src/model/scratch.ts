@@ -7,10 +7,10 @@ import {
   LEAVE_D_STEP,
   type Location,
   type Model,
-  type Proctype,
   type Transition,
   type Variable,
 } from "./model.js";
+import { storedLocations } from "./stored-locations.js";
 import { expressionsOf, observerExpressions, withOperands, writtenBy } from "./traverse.js";
 
 /** What an action means for the hidden variables. */
@@ -74,12 +74,6 @@ function significantReads(action: Action): Variable[] {
   return [...readBy(subscripts.map(({ index }) => index)), ...readBy([action.value]).filter((read) => read !== variable)];
 }
 
-function neverBlocks({ transitions }: Location): boolean {
-  return transitions.some(({ action }) =>
-    action.kind === "d_step" ? neverBlocks(action.body[0]) : !["condition", "send", "receive", "exit"].includes(action.kind),
-  );
-}
-
 function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
   const values = map.get(key);
   if (values) values.push(value);
@@ -88,13 +82,12 @@ function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): voi
 
 class Liveness {
   /** Where a process may be in a stored state. */
-  private readonly stored = new Set<Location>();
+  private readonly stored: ReadonlySet<Location>;
   private readonly incoming = new Map<Location, Edge[]>();
   private readonly readers = new Map<Variable, Location[]>();
   /** Read by something other than a step, or holding a channel. */
   private readonly alwaysLive: ReadonlySet<Variable>;
   private readonly effects = new Map<Action, Effect>();
-  private hasPriorities = false;
 
   constructor(
     model: Model,
@@ -107,11 +100,12 @@ class Liveness {
       ...readBy(model.proctypes.flatMap(({ provided }) => provided ?? [])),
       ...readBy(observerExpressions(model)),
     ]);
-    const hasRendezvous = model.channelTypes.some(({ capacity }) => capacity === 0);
-    for (const proctype of model.proctypes) this.addProctype(proctype, hasRendezvous);
-    // A process of higher priority can interrupt an atomic anywhere.
-    if (this.hasPriorities)
-      for (const { locations } of model.proctypes) for (const location of locations) this.stored.add(location);
+    this.stored = storedLocations(model);
+    for (const { locations } of model.proctypes) {
+      for (const location of locations) {
+        for (const transition of location.transitions) this.addTransition(location, transition, locations[transition.target]);
+      }
+    }
   }
 
   mattersInStoredState(variable: Variable): boolean {
@@ -125,29 +119,11 @@ class Liveness {
     return false;
   }
 
-  private addProctype({ locations, provided, priority }: Proctype, hasRendezvous: boolean): void {
-    this.hasPriorities ||= priority !== 1;
-    this.stored.add(locations[0]);
-    for (const location of locations) {
-      const hasEscapes = location.transitions.some(({ rank }) => rank > 0);
-      if (provided || hasEscapes || !neverBlocks(location)) this.stored.add(location);
-      for (const transition of location.transitions) {
-        const target = locations[transition.target];
-        // After a handshake the sender has lost control.
-        if (!transition.keepsControl || (hasRendezvous && transition.action.kind === "send")) this.stored.add(target);
-        this.addTransition(location, transition, target);
-      }
-    }
-  }
-
-  /** Also notes any use of priorities, to spare a second pass over every expression. */
   private effectOf(action: Action): Effect {
     const known = this.effects.get(action);
     if (known) return known;
     const mentioned: Variable[] = [];
-    this.hasPriorities ||= action.kind === "set-priority";
     for (const part of withOperands(expressionsOf(action))) {
-      if (part.kind === "run") this.hasPriorities ||= part.priority !== 1;
       if (part.kind === "variable" && this.hidden.has(part.reference.variable)) mentioned.push(part.reference.variable);
     }
     const effect = {

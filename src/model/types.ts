@@ -93,3 +93,7 @@ export function cellsOf({ instance, subscripts, wholeArray }: Place): Reference[
   if ("variable" in instance) return [{ variable: instance.variable, subscripts }];
   return instance.fields.flatMap((field) => cellsOf(placeOf(field, subscripts)));
 }
+
+export function keepsMoreThanABit(type: ScalarType, value: Expression): boolean {
+  return value.kind === "constant" && (value.value & 0xfe) !== 0 && isBit(type) && type.bits > 1;
+}

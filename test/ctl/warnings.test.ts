@@ -1,0 +1,98 @@
+import { expect, test } from "vitest";
+import { positionOf } from "../../src/index.js";
+import { tspin } from "../cli/tspin.js";
+import { ENGINES } from "../engine/run-check.js";
+import { reportOf } from "./support.js";
+
+const COUNTER = "byte x; init { x = 1; x = 2 } ";
+const SPINNER = "bit x; active proctype Spin() { do :: x = 1 - x od } ";
+const RENDEZVOUS = "chan c = [0] of { bit }; active proctype S() { end: c!1 } ";
+
+/** Each has a code, a model with `^` where the warning points, and a near twin that must draw none. */
+const CASES = [
+  ["premise-never-true", `${COUNTER}ltl { [] (^x == 3 -> <> x == 0) }`, `${COUNTER}ltl { [] (x == 1 -> <> x == 2) }`],
+  ["premise-never-true", `${COUNTER}ltl { [] (^x == 3 -> x == 0) }`, `${COUNTER}ltl { [] (1 > 2 -> x == 0) }`],
+  ["premise-never-true", `${COUNTER}ltl { ^x == 1 -> <> x == 7 }`, `${COUNTER}ltl { x == 0 -> <> x == 2 }`],
+  ["premise-never-true", `${COUNTER}ltl { ^[] <> x == 3 -> [] <> x == 0 }`, `${COUNTER}ltl { <> x == 2 -> <> x == 1 }`],
+  ["premise-never-true", `${COUNTER}ctl { AG (^x == 3 -> EF x == 0) }`, `${COUNTER}ctl { AG (x == 2 -> EG x == 2) }`],
+  ["premise-never-true", `${COUNTER}ctl { AG (^x == 3 -> x == 0) }`, `${COUNTER}ctl { AG (x == 2 -> x > 1) }`],
+  ["no-fair-run", `${COUNTER}^fairness { x == 1 } ltl { <> x == 7 }`, `${COUNTER}fairness { x == 2 } ltl { <> x == 2 }`],
+  [
+    "process-never-moves",
+    "bit x; active [2] proctype P() { end: ^_pid == 0 && !x; x = 1 }",
+    "bit x; active [2] proctype P() { end: !x; x = 1 }",
+  ],
+  [
+    "process-never-moves",
+    "bit x; proctype P() { end: ^x; x = 0 } init { run P() }",
+    "bit x; proctype P() { end: x; x = 0 } init { end: skip }",
+  ],
+  ["process-never-moves", `${RENDEZVOUS.replace("c!1", "^c!1")}init { skip }`, `${RENDEZVOUS}init { c?_ }`],
+  [
+    "process-never-moves",
+    `${COUNTER}active proctype M() { end: ^x == 3; x = 0 }`,
+    `${COUNTER}active proctype M() { end: atomic { x == 3; assert(false) } }`,
+  ],
+  [
+    "resting-at-progress",
+    `${SPINNER}active proctype P() { progress: ^x == 2 }`,
+    "bit x; active proctype P() { do :: x = 1; progress: x = 0 od }",
+  ],
+  [
+    "label-inside-atomic",
+    "bit x; init { do :: atomic { x = 1; accept: ^x = 0 } od }",
+    "bit x; init { atomic { x = 1; accept: x == 1 } }",
+  ],
+  [
+    "label-inside-atomic",
+    "bit x; init { d_step { x = 1; accept: ^x = 0 } }",
+    "bit x; init { accept: d_step { x = 1; x = 0 }; skip }",
+  ],
+  [
+    "label-inside-atomic",
+    "bit x; active proctype P() { atomic { x = 1; L: ^x = 0 } } ltl { [] !P@L }",
+    "bit x; init { atomic { x = 1; L: x = 0 } }",
+  ],
+  [
+    "else-beside-rendezvous",
+    `${RENDEZVOUS}init { if :: c?_ :: ^else fi }`,
+    "chan c = [1] of { bit }; init { if :: c?_ :: else fi }",
+  ],
+  [
+    "else-ignores-later-options",
+    "bit x; init { if :: if :: x :: ^else fi :: !x fi }",
+    "bit x; init { if :: !x :: if :: x :: else fi fi }",
+  ],
+  ["choice-in-d_step", "bit x; init { d_step { if :: x = 0 :: ^x = 1 fi } }", "bit x; init { d_step { if :: x :: x = 1 fi } }"],
+  ["rendezvous-length", `${RENDEZVOUS}init { ^nfull(c); c?_ }`, "chan c = [1] of { bit }; init { nfull(c) }"],
+  ["bit-message-holds-byte", "chan c = [1] of { bit }; init { ^c!2 }", "chan c = [1] of { bit }; init { c!1 }"],
+  ["line-starts-with-minus", "byte x; init { x = 5\n^- 1 }", "byte x; init { x = 5 -\n1; -x < 0 }"],
+  ["surplus-initialiser", "byte a[2] = { 1, 2, ^3 }; init { skip }", "byte a[2] = { 1 }; init { skip }"],
+  ["literal-unlike-c", "byte x = ^010; init { skip }", "byte x = 07; init { skip }"],
+  ["literal-unlike-c", "byte x = ^'\\0'; init { skip }", "byte x = '\\n'; init { skip }"],
+];
+
+test.each(CASES)("%s: %s", async (code, marked, twin) => {
+  const text = marked.replace("^", "");
+  for (const tuning of [ENGINES.stepper, ENGINES.kernel]) {
+    const { checks, warnings } = await reportOf(text, { tuning });
+    expect(warnings.map((warning) => [warning.code, warning.span.start])).toEqual([[code, marked.indexOf("^")]]);
+    expect(checks.filter(({ result }) => result !== "holds")).toEqual([]);
+    expect((await reportOf(twin, { tuning })).warnings).toEqual([]);
+  }
+});
+
+test("a process that fairness moves on does not rest at its label", async () => {
+  const text = "bit x; active proctype P() { progress: do :: x = 1 - x od } active proctype Q() { do :: skip od }";
+  const lines = async (options) =>
+    (await reportOf(text, options)).warnings.map(({ code, span }) => [code, positionOf(span).line]);
+  expect(await lines({})).toEqual([["resting-at-progress", 1]]);
+  expect(await lines({ fair: true })).toEqual([]);
+});
+
+test("the command prints them, and still passes", () => {
+  const files = { "m.pml": `${COUNTER}fairness { x == 1 } ctl { AG x == 0 }` };
+  const text = tspin(["-a", "m.pml"], files);
+  expect([text.status, text.stdout]).toEqual([0, expect.stringContaining("m.pml:1:31: warning: no fair run exists")]);
+  expect(JSON.parse(tspin(["-a", "--json", "m.pml"], files).stdout).warnings).toMatchObject([{ code: "no-fair-run", line: 1 }]);
+});
