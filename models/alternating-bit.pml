@@ -8,7 +8,8 @@
  *
  * A channel that loses everything stops all progress. --fair does not help: it
  * is fair between processes, not between the options of one process. Fairness
- * about losses has to be assumed in the formula.
+ * about losses has to be assumed: in the formula, or for every check at once by
+ * fairness constraints, which SPIN does not have.
  *
  * Try:
  *   tspin -a --check safety alternating-bit.pml
@@ -17,6 +18,8 @@
  *     violated: the same message is lost for ever
  *   tspin -a --check delivers_given_luck alternating-bit.pml
  *     holds
+ *   tspin -a -DLUCK alternating-bit.pml
+ *     holds: with fairness constraints, so does progress
  */
 
 #define NUMBERS 4  /* messages count 0, 1, 2, 3, 0, ... */
@@ -69,3 +72,8 @@ progress:
 ltl delivers_given_luck {
   ([] <> (last == data_passed) && [] <> (last == ack_passed)) -> [] <> Receiver@progress
 }
+
+#ifdef LUCK
+fairness { last == data_passed }
+fairness { last == ack_passed }
+#endif

@@ -10,6 +10,8 @@
  *     violated: a plan of 9 crossings
  *   tspin -a -DMAX_CROSSINGS=8 foxes-and-rabbits.pml
  *     holds: there is no shorter one
+ *   tspin -a --check formula --ctl 'EF (foxes[1] + rabbits[1] == 6)' foxes-and-rabbits.pml
+ *     holds: CTL asks for the plan directly, and the witness is a shortest one
  */
 
 #ifndef MAX_CROSSINGS

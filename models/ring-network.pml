@@ -5,9 +5,16 @@
  * packet. Nodes 1, 2 and 3 send packets to each other; node 4 only forwards.
  * Once every link holds a packet that has further to go, nothing can move.
  *
+ * CTL can ask about one link, whatever the rest of the ring does: can a packet
+ * get stuck in it for good?
+ *
  * Try:
  *   tspin -a ring-network.pml
  *     violated: a deadlock after five steps
+ *   tspin -a --check formula --ctl 'EF AG link12?[3]' ring-network.pml
+ *     holds: a packet for node 3 can stay in the first link for ever
+ *   tspin -a --check formula --ctl 'EF AG link12?[2]' ring-network.pml
+ *     violated: node 2 can always take its own packet
  */
 
 /* A packet is just the number of the node that it is for. */

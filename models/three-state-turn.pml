@@ -6,6 +6,9 @@
  * assumptions: scheduling is fair, and nobody stays critical for ever. The first
  * is --fair, the second is the premise of a formula. Neither is enough alone.
  *
+ * With -DCTL the second is a fairness constraint instead, which every formula then
+ * assumes. CTL needs that, as it cannot say "on the runs where" in a premise.
+ *
  * Try:
  *   tspin -a --fair --check entry three-state-turn.pml
  *     violated: the other process stays critical
@@ -13,6 +16,10 @@
  *     violated: the trying process is never scheduled
  *   tspin -a --fair --check entry_if_all_leave three-state-turn.pml
  *     holds
+ *   tspin -a -DCTL --check ctl_entry three-state-turn.pml
+ *     violated: the trying process is never scheduled
+ *   tspin -a -DCTL --fair three-state-turn.pml
+ *     holds: now entry does too
  */
 
 mtype = { noncritical, trying, critical };
@@ -40,3 +47,10 @@ active [2] proctype User() {
 ltl exclusion          { [] !(state[0] == critical && state[1] == critical) }
 ltl entry              { gets_in(0) && gets_in(1) }
 ltl entry_if_all_leave { (leaves(0) && leaves(1)) -> (gets_in(0) && gets_in(1)) }
+
+#ifdef CTL
+fairness { state[0] != critical }
+fairness { state[1] != critical }
+
+ctl ctl_entry { AG (state[0] == trying -> AF (state[0] == critical)) }
+#endif

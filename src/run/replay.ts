@@ -5,7 +5,7 @@ import { Header } from "../engine/layout/roomy.js";
 import { Round } from "../engine/round.js";
 import { type Fault, neglectedIn, type State, type Stepper, sameState } from "../engine/stepper.js";
 import { Region } from "../engine/system.js";
-import { conditionsOf } from "../model/ctl.js";
+import { conditionsOf, subformulasOf } from "../model/ctl.js";
 import { type Condition, MAX_PROCESSES } from "../model/model.js";
 import { positionOf } from "../syntax/source.js";
 import { type Check, type CtlCheck, isCtl } from "./checks.js";
@@ -215,7 +215,9 @@ class Replayer {
     const lasso = stutters ? states : states.slice(0, -1);
     if (isCtl(this.check)) {
       const refutation = this.ctlVerdict(this.check, lasso, loopTo);
-      return refutation && { ...refutation, starved: rules.constrained ? [] : starved };
+      // Otherwise the cycle only continues a finite run, and fairness to the processes would not rule that out.
+      const needsCycle = subformulasOf(this.check.property.formula).some(({ kind }) => kind === "EG");
+      return refutation && { ...refutation, starved: needsCycle ? starved : [] };
     }
     const violation = rules.claim ? this.claimVerdict(lasso, loopTo) : this.labelViolation(lasso);
     if (!violation) throw new UsageError("the trail's cycle does not violate its check");

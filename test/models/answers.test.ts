@@ -110,6 +110,10 @@ describe("alternating bit", () => {
     });
   });
 
+  test("progresses under fairness constraints about losses", async () => {
+    expect(await answers("alternating-bit.pml", { defines: ["LUCK"], checks: ["progress"] })).toEqual({ progress: "holds" });
+  });
+
   test("is stopped by lost acknowledgements alone", async () => {
     const formula = "[] <> (last == data_passed) -> [] <> Receiver@progress";
     expect(await answers("alternating-bit.pml", { formula })).toEqual({ safety: "holds", formula: "property" });
@@ -171,6 +175,14 @@ describe("foxes and rabbits", () => {
     expect(await answers("foxes-and-rabbits.pml", { defines: ["MAX_CROSSINGS=8"] })).toEqual({ safety: "holds" });
   });
 
+  test("the witness of EF has 9 crossings", async () => {
+    const [{ witness, story }] = await checksOf("foxes-and-rabbits.pml", {
+      ctlFormula: "EF (foxes[1] + rabbits[1] == 6)",
+      checks: ["formula"],
+    });
+    expect([witness?.message, story?.length]).toEqual(["this run shows that the formula is true", 9]);
+  });
+
   test("the report shows a shortest plan, and it keeps the rules", () => {
     const crossings = [...printed("tspin -a foxes-and-rabbits.pml").matchAll(/to bank (\d): foxes (\d), rabbits (\d)/g)];
     expect(crossings.map(([, bank]) => bank).join("")).toBe("101010101");
@@ -196,7 +208,35 @@ test("the ring network deadlocks in 5 steps", async () => {
   expect(story?.length).toBe(5);
 });
 
+test("a packet can get stuck in the ring network's first link, unless it is for the next node", async () => {
+  const stuck = (node: number) => checksOf("ring-network.pml", { ctlFormula: `EF AG link12?[${node}]`, checks: ["formula"] });
+  const [[passing], [arriving]] = [await stuck(3), await stuck(2)];
+  expect(passing.witness?.subformula).toMatchObject({ text: "AG link12?[3]", value: true, step: passing.story?.length });
+  expect(arriving.result).toBe("violated");
+});
+
 describe("three-state mutex", () => {
+  test("in the first attempt a process can always try, and need not alternate", async () => {
+    expect(await answers("three-state-mutex.pml", { defines: ["CTL"] })).toMatchObject({
+      can_always_try: "holds",
+      no_alternation: "holds",
+    });
+  });
+
+  test("strong fairness lets the first attempt in", async () => {
+    expect(await answers("three-state-mutex.pml", { strongFair: true })).toMatchObject({ entry: "holds" });
+  });
+
+  test("with a turn, entry in CTL needs both fair scheduling and the constraints", async () => {
+    const entry = async (options: Options) => {
+      const ctlFormula = "AG (state[0] == trying -> AF (state[0] == critical))";
+      return (await answers("three-state-turn.pml", { ...options, ctlFormula })).formula;
+    };
+    expect(await entry({ fair: true })).toBe("property");
+    expect(await entry({ defines: ["CTL"] })).toBe("property");
+    expect(await entry({ defines: ["CTL"], fair: true })).toBe("holds");
+  });
+
   test.each([false, true])("the first attempt excludes but can starve (fair: %s)", async (fair) => {
     expect(await answers("three-state-mutex.pml", { fair })).toEqual({ safety: "holds", exclusion: "holds", entry: "property" });
   });

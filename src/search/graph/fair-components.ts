@@ -74,7 +74,8 @@ export class FairComponents {
     stack[top + ANY] = 0;
     // Reading what the successors will need, with no branch between, lets the cache misses overlap.
     let touched = 0;
-    for (let at = stack[top + CURSOR], end = stack[top + END]; at < end; at += stride) touched ^= links[pool[at]] ^ starts[pool[at]];
+    for (let at = stack[top + CURSOR], end = stack[top + END]; at < end; at += stride)
+      touched ^= links[pool[at]] ^ starts[pool[at]];
     this.touched = touched;
   }
 
@@ -152,7 +153,11 @@ export class FairComponents {
     const { graph, componentOf } = this;
     const { fairness, labels } = graph;
     const inside = (state: number): boolean => componentOf[state] === componentOf[start];
-    const summarise = (edges: readonly Edge[]): LabelSummary => summaryOf(edges.map(({ label }) => label), graph);
+    const summarise = (edges: readonly Edge[]): LabelSummary =>
+      summaryOf(
+        edges.map(({ label }) => label),
+        graph,
+      );
     const shortest = yield* graph.shortestPath(start, (target) => target === start, inside);
     let summary = summarise(shortest);
     if (fairness.isFair(summary)) return shortest;
