@@ -170,8 +170,9 @@ export class CompiledGraph extends ModelGraph {
     return lane.expansion;
   }
 
-  override observe({ id }: Condition, first: number, count: number): Uint8Array {
-    return this.lane.observe(id, first, count);
+  override observe(condition: Condition, first: number, count: number): Uint8Array {
+    const isCompiled = this.rules.observed?.includes(condition);
+    return isCompiled ? this.lane.observe(condition.id, first, count) : super.observe(condition, first, count);
   }
 
   stateOf(state: number): State {

@@ -42,6 +42,7 @@ export class CtlChecks {
     const { sharing, answers, session } = this;
     const share = deadline - performance.now();
     const after = (shares: number): number => Math.min(session.end, performance.now() + shares * share);
+    if (!goalOf(check)) sharing.add(check);
     if (sharing.has(check) && !answers.has(check)) {
       const group = [...sharing].filter((other) => !answers.has(other));
       const results = await this.onGraph(group, after(group.filter((other) => !goalOf(other)).length));

@@ -58,7 +58,7 @@ export class Labelling {
       case "EX": {
         const goal = yield* graph.setOf(this.goalOf(formula));
         const before = yield* graph.setOf((state) => graph.leadsInto(state, goal));
-        graph.forget(1);
+        graph.release(goal);
         return before;
       }
       case "EU":
@@ -69,7 +69,7 @@ export class Labelling {
   }
 
   release(): void {
-    this.graph.forget(this.sets.size);
+    for (const set of this.sets.values()) this.graph.release(set);
     this.sets.clear();
   }
 }

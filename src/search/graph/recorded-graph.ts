@@ -13,7 +13,7 @@ export type Work<Result> = Generator<void, Result>;
 /** A 1 or a 0 for each state. Numbers that no state has may have either. */
 export type StateSet = Uint8Array;
 
-interface Predecessors {
+export interface Predecessors {
   /** Those of a state lie from its bound up to the next state's. */
   readonly bounds: Int32Array;
   readonly sources: Int32Array;
@@ -68,12 +68,19 @@ export class RecordedGraph {
     return new Uint8Array(this.allocate(this.size));
   }
 
-  /** For sets that the caller no longer holds. */
-  forget(sets: number): void {
-    this.memoryBytes -= sets * this.size;
+  /** For an array of its making that the caller no longer holds. */
+  release({ byteLength }: StateSet | Int32Array): void {
+    this.memoryBytes -= byteLength;
   }
 
-  newWords(count: number = this.size): Int32Array {
+  widened(words: Int32Array, count: number): Int32Array {
+    const wider = this.newWords(count);
+    wider.set(words);
+    this.release(words);
+    return wider;
+  }
+
+  private newWords(count: number = this.size): Int32Array {
     return new Int32Array(this.allocate(4 * count));
   }
 
@@ -107,7 +114,7 @@ export class RecordedGraph {
     return 0;
   }
 
-  private *predecessors(): Work<Predecessors> {
+  *predecessors(): Work<Predecessors> {
     if (this.reversed) return this.reversed;
     const { size, starts, pool, stride } = this;
     const bounds = this.newWords(size + 1);
