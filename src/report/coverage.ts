@@ -55,7 +55,14 @@ function nextStep({ reason, statistics }: CheckResult, { store, swarm }: Report)
   return `Raise --memory (up to 16G) or lower --table-size, to leave room for the waiting states${swarm ? "" : `; or ${SWARM}`}.`;
 }
 
+/** For a check that no lossy store can serve. */
+const MORE_OF: Readonly<Record<string, string>> = {
+  [REASONS.time]: "Raise --timeout, or pick one check with --check.",
+  [REASONS.memory]: "Raise --memory (up to 16G). This check keeps every state and every edge.",
+};
+
 function adviceLines(check: CheckResult, report: Report): string[] {
+  if (check.wholeGraph) return check.reason && check.reason in MORE_OF ? [MORE_OF[check.reason], SHRINK] : [];
   if (check.reason === REASONS.interrupted && check.statistics && !report.swarm)
     return [`Give it longer, pick one check with --check, or ${SWARM}.`, SHRINK];
   const step = nextStep(check, report);

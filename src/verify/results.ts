@@ -4,6 +4,7 @@ import type { Model } from "../model/model.js";
 import type { Check } from "../run/checks.js";
 import { clipped } from "../run/statement-text.js";
 import type { Trail, TrailOptions } from "../run/trail.js";
+import { needsSurvey } from "../search/graph/survey.js";
 import type { Estimate, StoreKind } from "../store/tables/table.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
@@ -42,6 +43,8 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly constrained?: boolean;
   /** The `ltl`, `ctl` or `never` block that it checks. */
   readonly property?: { readonly kind: "ltl" | "ctl" | "never"; readonly span: Span };
+  /** Whether it judges the graph as a whole, which rules out lossy stores and swarms. */
+  readonly wholeGraph?: boolean;
   /** If a CTL formula holds because some run exists. */
   readonly witness?: Witness;
   /** Absent from a replay, and if the search never started. */
@@ -89,9 +92,16 @@ export function headOf({
   name,
   property,
   rules,
-}: Check): Pick<CheckResult, "name" | "fair" | "strongFair" | "constrained" | "property"> {
+}: Check): Pick<CheckResult, "name" | "fair" | "strongFair" | "constrained" | "wholeGraph" | "property"> {
   const { fair, strongFair, constrained } = rules;
-  return { name, fair, strongFair, constrained, property: property && { kind: property.kind, span: property.span } };
+  return {
+    name,
+    fair,
+    strongFair,
+    constrained,
+    wholeGraph: needsSurvey(rules),
+    property: property && { kind: property.kind, span: property.span },
+  };
 }
 
 /** Replays what a search has found, which is a witness or at least one counterexample. */

@@ -94,6 +94,14 @@ describe("searches", () => {
 });
 
 describe("lossy stores", () => {
+  test("are not suggested to a check that would refuse them", () => {
+    const { status, stdout } = tspin(["-a", "--check", "formula", "--ctl", "AG EF a == 0", "--memory", "16M", "m.pml"], {
+      "m.pml": ENDLESS,
+    });
+    expect([status, stdout]).toEqual([3, expect.stringContaining("Raise --memory")]);
+    expect(stdout).not.toMatch(/--store|--swarm/);
+  });
+
   test.each([
     [["--ctl", "AG EF s == 0", "--store", "compact"], "needs the whole graph for its CTL formula"],
     [["--ltl", "<> s == 3", "--strong-fair", "--store", "bitstate"], "needs the whole graph for strong fairness"],
