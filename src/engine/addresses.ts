@@ -4,6 +4,7 @@ const MEGABYTE = 2 ** 20;
 
 /** With every variable at its declared width. */
 export const MAX_STATE_BYTES = 8 * MEGABYTE;
+export const DOSSIER_BYTES = 128;
 const TABLE_BYTES = 32 * MEGABYTE;
 
 /** The fixed part of every memory that generated code runs in. Pages that are never touched cost nothing. */
@@ -16,6 +17,10 @@ export interface Addresses {
   readonly processesSeen: number;
   /** Two words per key of a quantity: the range of its values. */
   readonly rangesSeen: number;
+  /** Room for each pid while a stubborn set is sought. */
+  readonly dossiers: number;
+  /** A byte per pid: where its process was before the processes were sorted. */
+  readonly formerPids: number;
   /** One state each, to notice that a loop repeats. */
   readonly atomicSnapshot: number;
   readonly dStepSnapshot: number;
@@ -40,6 +45,8 @@ export function assignAddresses(model: Model, quantityKeys: number): Addresses {
     truncated: take(8 * model.statements.length),
     processesSeen: take(MAX_PROCESSES * model.proctypes.length),
     rangesSeen: take(8 * quantityKeys),
+    dossiers: take(MAX_PROCESSES * DOSSIER_BYTES),
+    formerPids: take(MAX_PROCESSES),
     atomicSnapshot: take(MAX_STATE_BYTES + 4),
     dStepSnapshot: take(MAX_STATE_BYTES + 4),
     tables: take(TABLE_BYTES),

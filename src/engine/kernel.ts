@@ -177,6 +177,10 @@ class FastTarget implements Target {
     return this.unreached.size > 0 ? store(statementId, this.layout.system.addresses.executed, 1, 8) : NOTHING;
   }
 
+  noteExchange(): Effect {
+    return NOTHING;
+  }
+
   note(_state: Int, _note: number, _statement: Statement, value: Int): Effect {
     return discard(value);
   }

@@ -4,20 +4,16 @@ import { valuesIn } from "./inspect.js";
 import { buildKernel, type Kernel } from "./kernel.js";
 import { Fitting } from "./layout/fitting.js";
 import type { Layout } from "./layout/layout.js";
-import { Header } from "./layout/roomy.js";
-import { seededRandom } from "./random.js";
+
+import { Scout } from "./scouting.js";
 import type { State, Stepper } from "./stepper.js";
 import type { Rules } from "./system.js";
 import type { Tuning } from "./tuning.js";
 
-const LONGEST_WALK = 500;
-const URGES = 32;
-const WALKING: Rules = { assertions: false, endStates: false, trace: false, stutter: false, fair: false };
-
 /** Keeps a kernel for one check that has room for every state that the stepper has produced. */
 export class Specialiser {
   private readonly fitting: Fitting;
-  private readonly random = seededRandom(1);
+  private readonly scout: Scout;
   private readonly converters = new Map<Layout, Map<Layout, WebAssembly.Module>>();
   /** The newest. */
   kernel?: Kernel;
@@ -31,6 +27,7 @@ export class Specialiser {
     private readonly parents: boolean,
   ) {
     const { system, layout, marks } = stepper;
+    this.scout = new Scout(stepper, rules);
     const unwritten = system.model.globals.variables.filter((variable) => !system.written.has(variable));
     const constants = new Map<Variable, number[]>(unwritten.map((variable) => [variable, valuesIn(layout, initial, variable)]));
     this.fitting = new Fitting(system, rules, marks, constants, {
@@ -39,30 +36,11 @@ export class Specialiser {
     });
   }
 
-  /** Random walks show the stepper values that the search will only meet later, which saves refits. */
-  private scout(starts: readonly State[]): void {
-    const { stepper, random } = this;
-    const rules = { ...WALKING, assertions: this.rules.assertions };
-    const limit = stepper.work + this.tuning.scoutingWork;
-    while (stepper.work < limit) {
-      let state: State | undefined = starts[random(starts.length)];
-      // Favouring some processes fills channels and drives counters further than a fair walk does.
-      const urges = Array.from({ length: URGES }, () => 1 + random(4) ** 3);
-      const urgeOf = (move: State): number =>
-        move[Header.faultSite] === 0 ? urges[move[Header.mover] % URGES] * (1 + random(16)) : 0;
-      for (let length = 0; state && length < LONGEST_WALK && stepper.work < limit; length++) {
-        const moves: State[] = stepper.moves(rules, state);
-        const draws = moves.map(urgeOf);
-        const highest = draws.reduce((most, draw) => Math.max(most, draw), 1);
-        state = moves[draws.indexOf(highest)];
-      }
-    }
-  }
-
   /** `recent` are states to scout from if a new kernel is needed. */
   kernelFor(recent: readonly State[]): Kernel {
     if (this.kernel && this.fitting.isSufficient()) return this.kernel;
-    this.scout(recent.length > 0 ? recent : [this.initial]);
+    // Values that turn up now need no refit later.
+    this.scout.walk(recent.length > 0 ? recent : [this.initial], this.tuning.scoutingWork);
     const executed = this.stepper.marks.executed();
     // Only `safety` reports the statements that it never reached.
     const statements: readonly Statement[] = this.rules.claim || this.rules.cycles ? [] : this.stepper.system.model.statements;

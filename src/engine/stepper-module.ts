@@ -25,7 +25,7 @@ import {
 import type { Claim } from "./system.js";
 import { type Effect, INT_MIN, type Int, NOTHING } from "./wasm/code.js";
 import { after, bind, discard, jump, type Mutable, mutable, newLabel, sections, sequence, steps, when } from "./wasm/control.js";
-import { above, add, and, equal, int, select, shiftLeft, shiftRightUnsigned, subtract, xor } from "./wasm/integers.js";
+import { above, add, and, equal, int, or, select, shiftLeft, shiftRightUnsigned, subtract, xor } from "./wasm/integers.js";
 import { copyBytes, load, store, zeroBytes } from "./wasm/memory.js";
 import { type Callable, ModuleBuilder } from "./wasm/module.js";
 
@@ -143,6 +143,13 @@ export class TracedTarget implements Target {
 
   coverOffer(statementId: Int): Effect {
     return store(statementId, this.layout.system.addresses.executed, 1, 8);
+  }
+
+  noteExchange(pid: Int): Effect {
+    const { formerPids } = this.layout.system.addresses;
+    return bind(load(pid, formerPids, 16), (pair) =>
+      store(pid, formerPids, or(shiftLeft(pair, 8), shiftRightUnsigned(pair, 8)), 16),
+    );
   }
 
   note(state: Int, note: number, statement: Statement, value: Int): Effect {

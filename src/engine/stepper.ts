@@ -126,6 +126,13 @@ export class Stepper {
     return this.words.slice(at, at + state.length);
   }
 
+  /** The state that is stored for this one under symmetry, and for each pid there, the pid that its process had here. */
+  representative(rules: Rules, state: State): { readonly state: State; readonly formerPids: readonly number[] } {
+    const pids = new Uint8Array(this.memory.buffer, this.system.addresses.formerPids, this.layout.processCount.valueIn(state, 0));
+    for (const pid of pids.keys()) pids[pid] = pid;
+    return { state: this.settle(rules, state, this.layout.claim.valueIn(state, 0)), formerPids: [...pids] };
+  }
+
   /** Highest pid first, then in the order of the guards. The order is the same in every run. */
   moves(rules: Rules, state: State): State[] {
     const at = this.place(rules, state);

@@ -1,8 +1,9 @@
 import { stronglyConnectedComponents } from "../logic/components.js";
-import type { Automaton, Condition, Expression, Model, Proctype, Variable } from "../model/model.js";
-import { allExpressions, allTransitions, expressionsOf, withOperands, writtenBy } from "../model/traverse.js";
+import type { Automaton, Condition, Expression, Model, Proctype, Transition, Variable } from "../model/model.js";
+import { allExpressions, allTransitions, expressionsOf, variablesWrittenIn, withOperands } from "../model/traverse.js";
 import { type Addresses, assignAddresses } from "./addresses.js";
 import { listQuantities, type Quantities } from "./layout/quantities.js";
+import type { Reductions } from "./reductions.js";
 import { Tables } from "./tables.js";
 
 /** What a state can have to do with an accepting cycle. */
@@ -39,6 +40,9 @@ export interface Rules {
   readonly emptyChannels?: boolean;
   /** Whether a send to a full channel loses its message rather than blocks. */
   readonly loseMessages?: boolean;
+  /** Whether to use these of the system's `Reductions`. */
+  readonly stubborn?: boolean;
+  readonly symmetry?: boolean;
 }
 
 /** A model with its claims, and the facts about them that all generated code shares. */
@@ -53,8 +57,11 @@ export class System {
   readonly usesLast: boolean;
   readonly usesTimeout: boolean;
   readonly usesPriorities: boolean;
+  /** Whether a process can ever hold control. */
   readonly usesAtomic: boolean;
   readonly usesRendezvous: boolean;
+  /** Numbered from 1, so that a receiver can be told which of them it answers. */
+  readonly resettingSends: ReadonlyMap<Transition, number>;
   /** Whether a process asks where a process is, so that locations must be up to date after every step. */
   readonly readsLocations: boolean;
   /** Shared code numbers the locations of all proctypes from 1, in order. */
@@ -64,6 +71,7 @@ export class System {
   constructor(
     readonly model: Model,
     claims: readonly Automaton[],
+    readonly reductions: Reductions = {},
   ) {
     const transitions = model.proctypes.flatMap(({ locations }) => allTransitions(locations));
     const expressions = allExpressions(model);
@@ -71,15 +79,16 @@ export class System {
     const runs = expressions.filter((expression) => expression.kind === "run");
     const ownExpressions = withOperands(transitions.flatMap(({ action }) => expressionsOf(action)));
 
-    this.written = new Set(transitions.flatMap(({ action }) => writtenBy(action)));
+    this.written = variablesWrittenIn(model);
     this.runnable = [...new Set(runs.map(({ proctype }) => model.proctypes[proctype]))];
     this.usesLast = kinds.has("last");
     this.usesTimeout = kinds.has("timeout");
-    this.usesPriorities =
-      [...runs, ...model.initialProcesses].some(({ priority }) => priority !== 1) ||
-      transitions.some(({ action }) => action.kind === "set-priority");
-    this.usesAtomic = transitions.some(({ keepsControl }) => keepsControl);
+    this.usesPriorities = usesPriorities(model, expressions);
     this.usesRendezvous = model.channelTypes.some(({ capacity }) => capacity === 0);
+    this.usesAtomic = transitions.some(({ keepsControl }) => keepsControl) || reductions.stubborn !== undefined;
+    const sends = this.usesRendezvous ? transitions.filter(({ action, resets }) => action.kind === "send" && resets) : [];
+    this.resettingSends = new Map(sends.map((send, index) => [send, index + 1]));
+
     this.readsLocations = ownExpressions.some(readsLocation);
     this.proctypeByCode = [0, ...model.proctypes.flatMap(({ id, locations }) => locations.map(() => id))];
 
@@ -93,6 +102,14 @@ export class System {
     this.addresses = assignAddresses(model, this.quantities.keys);
     this.tables = new Tables(this.addresses.tables);
   }
+}
+
+export function usesPriorities(model: Model, expressions: readonly Expression[] = allExpressions(model)): boolean {
+  const runs = expressions.filter((expression) => expression.kind === "run");
+  return (
+    [...runs, ...model.initialProcesses].some(({ priority }) => priority !== 1) ||
+    model.proctypes.some(({ locations }) => allTransitions(locations).some(({ action }) => action.kind === "set-priority"))
+  );
 }
 
 function readsLocation({ kind }: Expression): boolean {

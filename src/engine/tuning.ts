@@ -4,6 +4,8 @@ export interface Tuning {
   readonly smallWork: number;
   /** For the random walks before each kernel. */
   readonly scoutingWork: number;
+  /** For the walks that decide whether partial-order reduction pays in a kernel. With too little, it is kept. */
+  readonly trialWork: number;
   /** Code for each pid is faster, but past this many repeated transitions it takes too long to compile. */
   readonly specialisedTransitions: number;
   /** A search starts another worker thread each time that it has stored this many more states. */
@@ -15,6 +17,7 @@ export interface Tuning {
 export const DEFAULT_TUNING: Tuning = {
   smallWork: 3000,
   scoutingWork: 8000,
+  trialWork: 3000,
   specialisedTransitions: 4000,
   statesPerWorker: 40_000,
   compressionWords: 2 ** 28,

@@ -142,6 +142,8 @@ export interface Transition {
   readonly keepsControl: boolean;
   /** 0 for the main sequence, higher for each `unless` further out. An executable transition disables lower ranks. */
   readonly rank: number;
+  /** Variables that no path reads again before writing them. After its action it sets each cell of them to `value`. */
+  readonly resets?: readonly { readonly variable: Variable; readonly value: number }[];
 }
 
 export interface Location {
@@ -264,7 +266,7 @@ export interface Model {
   readonly variables: readonly Variable[];
   readonly channelTypes: readonly ChannelType[];
   readonly statements: readonly Statement[];
-  /** The `hidden` globals whose value in a stored state cannot matter. They are zeroed before a state is stored. */
+  /** The globals whose value in a stored state cannot matter. They are zeroed before a state is stored. */
   readonly scratch: readonly Variable[];
   readonly warnings: readonly Diagnostic[];
 }

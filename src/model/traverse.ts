@@ -15,7 +15,7 @@ export function allTransitions(locations: readonly Location[]): Transition[] {
   return found;
 }
 
-function subscriptsOf(reference: Reference): Expression[] {
+export function subscriptsOf(reference: Reference): Expression[] {
   return reference.subscripts.map(({ index }) => index);
 }
 
@@ -112,6 +112,15 @@ export function writtenBy(action: Action): Variable[] {
   }
 }
 
+/** By the steps of processes. */
+export function variablesWrittenIn({ proctypes }: Pick<Model, "proctypes">): Set<Variable> {
+  return new Set(
+    proctypes.flatMap(({ locations }) =>
+      locations.flatMap(({ transitions }) => transitions.flatMap(({ action }) => writtenBy(action))),
+    ),
+  );
+}
+
 /** The given expressions and everything inside them. */
 export function withOperands(roots: readonly Expression[]): Expression[] {
   const found = [...roots];
@@ -128,7 +137,7 @@ export function propositionsOf<Proposition>(formula: Formula<Proposition>): Prop
     : [...propositionsOf(formula.left), ...propositionsOf(formula.right)];
 }
 
-function expressionsAt(locations: readonly Location[]): Expression[] {
+export function expressionsAt(locations: readonly Location[]): Expression[] {
   const actions = new Set(allTransitions(locations).map(({ action }) => action));
   return [...actions].flatMap(expressionsOf);
 }

@@ -91,7 +91,7 @@ function propertyCheck(property: Property, claim: Claim | undefined, model: Mode
 }
 
 /** Code is split between locations, so only a single location can outgrow a WebAssembly function. */
-function stepperFor(system: System, walks: boolean): Stepper {
+export function stepperFor(system: System, walks: boolean): Stepper {
   try {
     return new Stepper(system, walks);
   } catch (error) {

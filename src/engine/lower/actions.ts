@@ -6,6 +6,7 @@ import { add, equal, int, not } from "../wasm/integers.js";
 import { cellOf, evaluate } from "./expressions.js";
 import { canReceive, canSend, performReceive, performSend } from "./messages.js";
 import { setPriority } from "./remote.js";
+import { resetAfter } from "./resets.js";
 import { initialise, removeProcess } from "./spawn.js";
 import { placeOf, put, truncate, truncateFor } from "./stores.js";
 import { straightRun } from "./straight-run.js";
@@ -120,6 +121,11 @@ function perform(site: Site, action: Action, statement: Transition["statement"])
 }
 
 /** The guard must hold. The location is left as it is. */
-export function effectOf(site: Site, { action, statement }: Transition): Effect {
-  return steps(site.frame ? site.target.cover(statement) : steps(), perform({ ...site, statement }, action, statement));
+export function effectOf(site: Site, transition: Transition): Effect {
+  const { action, statement } = transition;
+  return steps(
+    site.frame ? site.target.cover(statement) : steps(),
+    perform({ ...site, statement }, action, statement),
+    resetAfter(site, transition),
+  );
 }

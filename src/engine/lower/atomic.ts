@@ -11,6 +11,7 @@ import { mayRendezvous } from "./handshake.js";
 import { weightOf } from "./parts.js";
 import { put } from "./stores.js";
 import { straightRun } from "./straight-run.js";
+import { commitStep } from "./stubborn.js";
 import { calleeSite, unitFunction } from "./support.js";
 import { type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./target.js";
 
@@ -73,19 +74,20 @@ function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
   const site = { ...calleeSite(target, state, frame), timeout: int(0) };
   return mutable(state, (out) => {
     const run = block((end) => {
-      const stopAt = (location: number, turn: Int): Effect =>
-        steps(moveTo(state, frame, location), target.commit(out, turn, UNLABELLED), jump(end));
+      const stopAt = (location: number, commit: Effect): Effect => steps(moveTo(state, frame, location), commit, jump(end));
       return straightRun(site, {
         locations,
         starts: startsOf(frame.unit.proctype),
         selector: start,
         continues: ({ keepsControl }) => keepsControl,
-        leave: (transition) => stopAt(transition.target, int(Turn.stored)),
-        blocked: (location) => stopAt(location, int(Turn.stored)),
+        leave: (transition) => stopAt(transition.target, commitStep(target, out, UNLABELLED)),
+        blocked: (location) => stopAt(location, target.commit(out, int(Turn.stored), UNLABELLED)),
         arrive: (location) =>
           steps(
             readsLocations || locations[location].transitions.some(startsProcess) ? moveTo(state, frame, location) : steps(),
-            when(branches(site, locations[location].transitions), () => stopAt(location, add(frame.pid, Turn.holder))),
+            when(branches(site, locations[location].transitions), () =>
+              stopAt(location, target.commit(out, add(frame.pid, Turn.holder), UNLABELLED)),
+            ),
           ),
         snapshot: addresses.atomicSnapshot,
         endless: "this `atomic` never ends",
@@ -110,6 +112,6 @@ export function endStep(target: Target, frame: Frame, out: Mutable, transition: 
   return steps(
     recorded,
     transition.action.kind === "exit" ? steps() : moveTo(state, frame, transition.target),
-    target.commit(out, transition.keepsControl ? add(frame.pid, Turn.holder) : int(Turn.stored), label),
+    transition.keepsControl ? target.commit(out, add(frame.pid, Turn.holder), label) : commitStep(target, out, label),
   );
 }

@@ -15,13 +15,13 @@ import type { Site } from "./target.js";
 
 type EagerOperator = Exclude<BinaryOperator, "&&" | "||" | "/" | "%">;
 
-const UNARY: Readonly<Record<UnaryOperator, (operand: Int) => Int>> = {
+export const UNARY: Readonly<Record<UnaryOperator, (operand: Int) => Int>> = {
   "!": not,
   "-": (operand) => subtract(0, operand),
   "~": (operand) => xor(operand, -1),
 };
 
-const EAGER: Readonly<Record<EagerOperator, (left: Int, right: Int) => Int>> = {
+export const EAGER: Readonly<Record<EagerOperator, (left: Int, right: Int) => Int>> = {
   "*": multiply,
   "+": add,
   "-": subtract,

@@ -16,6 +16,7 @@ import { announce, deliver, type Receive, type Send, withMessage } from "./messa
 import { byRank, moverOf, whenProvided } from "./moves.js";
 import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { isAt } from "./remote.js";
+import { resetAfter, resetSender } from "./resets.js";
 import { bank, calleeSite, fillBank, unitFunction } from "./support.js";
 import type { Site, Target } from "./target.js";
 
@@ -25,7 +26,7 @@ type Purpose = "offer" | "probe";
 function offerGlobals(
   { module }: Target,
   purpose: Purpose,
-): Record<"channel" | "arity" | "pid" | "mover" | "offset" | "flip" | "statement", Mutable> {
+): Record<"channel" | "arity" | "pid" | "mover" | "offset" | "flip" | "statement" | "resets", Mutable> {
   const global = (name: string): Mutable => module.global(`${purpose} ${name}`);
   return {
     channel: global("channel"),
@@ -35,6 +36,7 @@ function offerGlobals(
     offset: global("offset"),
     flip: global("flip"),
     statement: global("statement"),
+    resets: global("resets"),
   };
 }
 
@@ -117,12 +119,14 @@ class Answer {
     return steps(
       bind(add(state, this.offer.offset.value), (word) => store(word, 0, xor(load(word), this.offer.flip.value))),
       noteMover(target, state, this.offer.pid.value),
+      resetSender(target, state, this.offer.pid.value, this.offer.resets.value),
       target.coverOffer(this.offer.statement.value),
       target.cover(outer.statement),
       transition === outer ? steps() : target.cover(transition.statement),
       announce(site, "send", this.channel, values),
       deliver(site, receive, this.channel, this.arity, (index) => values[index]),
       outer.action.kind === "d_step" ? finishDStep(site, outer.action.body, transition.target) : steps(),
+      resetAfter(site, outer),
     );
   }
 
@@ -215,6 +219,7 @@ export function offerSend(outer: Site, frame: Frame, out: Mutable, from: number,
   const { target, state } = outer;
   const offer = offerGlobals(target, "offer");
   const { code, firstCode } = frame.unit;
+  const { resettingSends } = target.layout.system;
   const [offset, flip] = code.flip(firstCode + from, firstCode + transition.target);
   return makeOffer({ ...outer, statement }, frame, action, "offer", (id) =>
     steps(
@@ -222,6 +227,7 @@ export function offerSend(outer: Site, frame: Frame, out: Mutable, from: number,
       offer.flip.set(int(flip)),
       offer.mover.set(mover),
       offer.statement.set(int(statement.id)),
+      resettingSends.size > 0 ? offer.resets.set(int(resettingSends.get(transition) ?? 0)) : steps(),
       out.set(broadcast(target, "offer", id, state, out.value)),
     ),
   );

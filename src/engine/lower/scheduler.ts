@@ -11,7 +11,9 @@ import { canMove, topPriority } from "./enabled.js";
 import { claimMoves, processMoves, soloLabel } from "./moves.js";
 import { anyProcessAt, priorityIn } from "./remote.js";
 import { fill } from "./spawn.js";
+import { isInSet, stubbornSet } from "./stubborn.js";
 import { calleeSite, fail, timeoutFlag } from "./support.js";
+import { sortProcesses } from "./symmetry.js";
 import { Actor, Idle, type Site, type Target, Turn } from "./target.js";
 import { checkTraceEnd } from "./trace.js";
 
@@ -70,9 +72,16 @@ function everyoneMoves(target: Target, state: Int, out: Mutable): Effect {
       when(or(switches.fair, switches.constrained), () => neglected.clear(state)),
       when(switches.constrained, () => noteFalseConstraints(target, state, out)),
       when(switches.fair, () => unlessOutranked(target, state, everyone, noteIfReady)),
+      bind(stubbornSet(target, state), (set) =>
+        when(set, () =>
+          everyone((frame) => when(isInSet(target, set, frame.pid), () => processMoves(target, frame, state, out))),
+        ),
+      ),
       loop((again) =>
         steps(
-          unlessOutranked(target, state, everyone, (frame) => processMoves(target, frame, state, out)),
+          when(layout.system.reductions.stubborn ? unmoved : int(1), () =>
+            unlessOutranked(target, state, everyone, (frame) => processMoves(target, frame, state, out)),
+          ),
           when(retry, () => steps(timeout.set(int(1)), jump(again))),
         ),
       ),
@@ -135,6 +144,7 @@ export function finishState(target: Target, state: Int): Effect {
   const site = calleeSite(target, state);
   return sequence([
     ...target.layout.system.model.scratch.map((variable) => fill(site, variable, int(0), false)),
+    sortProcesses(target, state),
     target.regionOffset === undefined ? steps() : store(state, target.regionOffset, regionOf(target, state)),
   ]);
 }

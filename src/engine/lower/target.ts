@@ -47,6 +47,8 @@ export const SWITCH_NAMES = [
   "noProgress",
   "emptyChannels",
   "loseMessages",
+  "stubborn",
+  "symmetry",
 ] as const;
 type SwitchName = (typeof SWITCH_NAMES)[number];
 
@@ -99,6 +101,8 @@ export interface Target {
   cover(statement: Statement): Effect;
   /** Covers the send of a rendezvous, from the code of the receiver. */
   coverOffer(statementId: Int): Effect;
+  /** Says that the processes with this pid and the next have changed places. */
+  noteExchange(pid: Int): Effect;
   /** Reports a `Note` about the successor at `state`, or only evaluates `value`. */
   note(state: Int, note: number, statement: Statement, value: Int): Effect;
 }

@@ -1,0 +1,121 @@
+// Where a variable is live: where some path reads it before overwriting it.
+
+import { append } from "./lists.js";
+import {
+  type Action,
+  type Expression,
+  LEAVE_D_STEP,
+  type Location,
+  type Model,
+  
+  type Transition,
+  type Variable,
+} from "./model.js";
+import { storedLocations } from "./stored-locations.js";
+import { expressionsOf, observerExpressions, withOperands, writtenBy } from "./traverse.js";
+
+/** What an action means for the tracked variables. */
+interface Effect {
+  readonly reads: readonly Variable[];
+  /** Those that it sets completely, whatever they held. */
+  readonly overwrites: readonly Variable[];
+}
+
+interface Edge {
+  readonly source: Location;
+  readonly overwrites: readonly Variable[];
+}
+
+/** Leaves out the locals of other processes. */
+export function readBy(expressions: readonly Expression[]): Variable[] {
+  return withOperands(expressions).flatMap((expression) =>
+    expression.kind === "variable" ? [expression.reference.variable] : [],
+  );
+}
+
+export class Liveness {
+  /** Read by something other than a step of its own scope, or holding a channel. */
+  readonly alwaysLive: Set<Variable>;
+  /** Where a process may be in a stored state. */
+  private readonly stored: ReadonlySet<Location>;
+  private readonly incoming = new Map<Location, Edge[]>();
+  private readonly readers = new Map<Variable, Location[]>();
+  private readonly effects = new Map<Action, Effect>();
+  
+
+  constructor(
+    model: Model,
+    private readonly tracked: ReadonlySet<Variable>,
+    /** The reads that count. */
+    private readonly readsOf: (action: Action) => Variable[] = (action) => readBy(expressionsOf(action)),
+  ) {
+    const scopes = [model.globals, ...model.proctypes.map(({ locals }) => locals)];
+    const outsiders = [
+      ...scopes.flatMap(({ initialisers }) => initialisers.flatMap(({ values }) => values)),
+      ...model.proctypes.flatMap(({ provided }) => provided ?? []),
+      ...observerExpressions(model),
+    ];
+    this.alwaysLive = new Set([
+      ...model.globals.channels.map(({ variable }) => variable),
+      ...readBy(outsiders).filter(({ owner }) => owner === undefined),
+    ]);
+    for (const part of withOperands(outsiders)) this.inspect(part);
+    this.stored = storedLocations(model);
+    for (const { locations } of model.proctypes) {
+      for (const location of locations) {
+        for (const transition of location.transitions) this.addTransition(location, transition, locations[transition.target]);
+      }
+    }
+  }
+
+  /** For the steps of the process that is there. Locations within a `d_step` are among them. */
+  whereLive(variable: Variable): Set<Location> {
+    const live = new Set(this.readers.get(variable));
+    for (const location of live) {
+      for (const { source, overwrites } of this.incoming.get(location) ?? [])
+        if (!overwrites.includes(variable)) live.add(source);
+    }
+    return live;
+  }
+
+  mattersInStoredState(variable: Variable): boolean {
+    return this.alwaysLive.has(variable) || [...this.whereLive(variable)].some((location) => this.stored.has(location));
+  }
+
+  private inspect(part: Expression): void {
+    
+    if (part.kind === "remote-variable") this.alwaysLive.add(part.reference.variable);
+  }
+
+  /** Also inspects its expressions, to spare a second pass over them. */
+  private effectOf(action: Action): Effect {
+    const known = this.effects.get(action);
+    if (known) return known;
+    const mentioned: Variable[] = [];
+    
+    for (const part of withOperands(expressionsOf(action))) {
+      this.inspect(part);
+      if (part.kind === "variable" && this.tracked.has(part.reference.variable)) mentioned.push(part.reference.variable);
+    }
+    const effect = {
+      reads: mentioned.length > 0 ? this.readsOf(action) : [],
+      overwrites: writtenBy(action).filter((variable) => variable.cells === 1 && !mentioned.includes(variable)),
+    };
+    this.effects.set(action, effect);
+    return effect;
+  }
+
+  private addTransition(source: Location, { action }: Transition, target: Location): void {
+    if (action.kind !== "d_step") {
+      const { reads, overwrites } = this.effectOf(action);
+      append(this.incoming, target, { source, overwrites });
+      for (const variable of reads) append(this.readers, variable, source);
+      return;
+    }
+    append(this.incoming, action.body[0], { source, overwrites: [] });
+    for (const inner of action.body) {
+      for (const step of inner.transitions)
+        this.addTransition(inner, step, step.target === LEAVE_D_STEP ? target : action.body[step.target]);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+// Keeps of each transition's accesses only those that can clash with another process's, or that the check can see.
+import { append } from "../model/lists.js";
+import type { Model, Proctype, Transition } from "../model/model.js";
+import { type Access, type Accesses, AccessFinder } from "./accesses.js";
+import type { Facts } from "./facts.js";
+import type { Focus } from "./focus.js";
+import { Instances } from "./instances.js";
+import { type Edge, edgesOf, endlessLoopsAmong } from "./loops.js";
+import { actionsIn, runsBy } from "./terms.js";
+
+/** All that one proctype does to a resource through one kind of index. */
+interface Use {
+  readonly proctype?: Proctype;
+  /** Present if the cell is the pid plus this. */
+  readonly pidOffset?: number;
+  reads: bigint;
+  writes: bigint;
+}
+
+export function allOf({ guard, blocked, effect, unblocks }: Accesses): Access[] {
+  return [...guard.flatMap(({ reads }) => reads), ...blocked, ...effect, ...unblocks];
+}
+
+export class Conflicts {
+  readonly instances: Instances;
+  readonly observed: readonly Access[];
+  /** The transitions that must stay where they are among the steps of other processes, whatever they access. */
+  readonly pinned = new Set<Transition>();
+  private readonly accesses = new Map<Transition, Accesses>();
+  private readonly uses = new Map<string, Use[]>();
+
+  /** No two locations of the model may share a transition. */
+  constructor(
+    readonly model: Model,
+    readonly facts: Facts,
+    readonly focus: Focus,
+    hasPriorities: boolean,
+  ) {
+    this.instances = new Instances(model);
+    const finder = new AccessFinder(model, facts, focus, this.instances, hasPriorities);
+    const found = model.proctypes.flatMap((proctype) =>
+      edgesOf(proctype).map(({ source, transition }) => ({
+        proctype,
+        transition,
+        accesses: finder.of(proctype, source, transition),
+      })),
+    );
+    for (const access of finder.observed) this.addUse(access);
+    for (const { proctype, accesses } of found)
+      if (this.instances.exists(proctype)) for (const access of allOf(accesses)) this.addUse(access, proctype);
+    for (const { proctype, transition, accesses } of found) {
+      const contested = (list: readonly Access[]): Access[] => list.filter((access) => this.isContested(access, proctype));
+      this.accesses.set(transition, {
+        guard: accesses.guard.map(({ reads, test }) => ({ reads: contested(reads), test })),
+        blocked: contested(accesses.blocked),
+        effect: contested(accesses.effect),
+        unblocks: contested(accesses.unblocks),
+      });
+      if (this.isPinned(proctype, transition)) this.pinned.add(transition);
+    }
+    this.observed = finder.observed.filter((access) => this.isContested(access));
+    for (const proctype of model.proctypes) for (const { transition } of this.spinsIn(proctype)) this.pinned.add(transition);
+  }
+
+  of(transition: Transition): Accesses {
+    const accesses = this.accesses.get(transition);
+    if (!accesses) throw new Error("this transition is not from the analysed model");
+    return accesses;
+  }
+
+  /** Says that a transition of a later model does what one of this model does. */
+  alias(copy: Transition, original: Transition): void {
+    this.accesses.set(copy, this.of(original));
+    if (this.pinned.has(original)) this.pinned.add(copy);
+  }
+
+  /** Whether its process may move again before the next stored state. A sender may get a handshake back. */
+  goesOn({ locations }: Proctype, { keepsControl, action, target }: Transition): boolean {
+    const { channels } = this.facts;
+    return (
+      keepsControl ||
+      (action.kind === "send" && channels.mayRendezvous(action) && channels.listenersAt(locations[target]).length > 0)
+    );
+  }
+
+  /** The edges of the loops that a process may go round for ever with no state stored. */
+  private spinsIn(proctype: Proctype): Edge[] {
+    const holding = edgesOf(proctype).filter(({ transition }) => this.goesOn(proctype, transition));
+    return endlessLoopsAmong(holding, this.facts.ranges)
+      .filter((loop) => loop.some(({ transition }) => transition.keepsControl))
+      .flat();
+  }
+
+  private isPinned({ provided }: Proctype, transition: Transition): boolean {
+    const { model, focus } = this;
+    const { channels, hazards } = this.facts;
+    // A new process that listens can take part in the very step that starts it.
+    const started = runsBy(transition).flatMap(({ proctype }) => [...this.instances.familyOf(proctype)]);
+    if (started.some((id) => channels.listenersAt(model.proctypes[id].locations[0]).length > 0)) return true;
+    if (!focus.ordersFailures) return false;
+    const asserts = actionsIn(transition.action).some(({ kind }) => kind === "assert");
+    return asserts || hazards.mayFail(transition.action) || (provided !== undefined && hazards.of(provided) !== undefined);
+  }
+
+  private pidOffsetOf({ index, cellById }: Access): number | undefined {
+    return index && !cellById ? this.instances.pidOffsetOf(index) : undefined;
+  }
+
+  private addUse(access: Access, proctype?: Proctype): void {
+    const pidOffset = proctype && this.pidOffsetOf(access);
+    let use = this.uses.get(access.resource)?.find((other) => other.proctype === proctype && other.pidOffset === pidOffset);
+    if (!use) {
+      use = { proctype, pidOffset, reads: 0n, writes: 0n };
+      append(this.uses, access.resource, use);
+    }
+    if (access.writes) use.writes |= access.cells;
+    else use.reads |= access.cells;
+  }
+
+  private isContested(access: Access, proctype?: Proctype): boolean {
+    const pidOffset = proctype && this.pidOffsetOf(access);
+    return (this.uses.get(access.resource) ?? []).some((use) => {
+      if (use.proctype === proctype && !(proctype && this.instances.hasSeveral(proctype))) return false;
+      // Two processes that are alive together have different pids.
+      if (pidOffset !== undefined && use.pidOffset === pidOffset) return false;
+      return ((access.writes ? use.reads | use.writes : use.writes) & access.cells) !== 0n;
+    });
+  }
+}

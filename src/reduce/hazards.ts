@@ -1,0 +1,112 @@
+// What may cause a run-time error. Anything that is not proved safe may.
+import { neverBlocks } from "../model/stored-locations.js";
+import { type Action, type Expression, LEAVE_D_STEP, type Reference } from "../model/model.js";
+import { expressionsOf, operandsOf, subscriptsOf } from "../model/traverse.js";
+import type { ChannelFlow } from "./channel-flow.js";
+import { isWithin } from "./range-evaluator.js";
+import type { Ranges } from "./ranges.js";
+import { actionsIn, binary, constant, isMessage, type Message, valueOf } from "./terms.js";
+
+/** An expression that fails exactly when another does. Only the values of `needs` matter for that. */
+export interface Hazard {
+  readonly expression: Expression;
+  readonly needs: readonly Expression[];
+}
+
+const ONE = constant(1);
+
+function combined(hazards: readonly (Hazard | undefined)[]): Hazard | undefined {
+  return hazards.reduce((first, second) => {
+    if (!first || !second) return first ?? second;
+    return { expression: binary("|", first.expression, second.expression), needs: [...first.needs, ...second.needs] };
+  }, undefined);
+}
+
+export class Hazards {
+  private readonly known = new Map<Expression, Hazard | undefined>();
+
+  constructor(
+    private readonly channels: ChannelFlow,
+    private readonly ranges: Ranges,
+  ) {}
+
+  /** A `run` counts as one, since it must not be dropped either. */
+  of(expression: Expression): Hazard | undefined {
+    if (expression.kind === "constant") return undefined;
+    if (!this.known.has(expression)) this.known.set(expression, this.find(expression));
+    return this.known.get(expression);
+  }
+
+  ofReference(reference: Reference): Hazard | undefined {
+    if (this.isOutOfBounds(reference)) return { expression: valueOf(reference), needs: subscriptsOf(reference) };
+    return combined(subscriptsOf(reference).map((index) => this.of(index)));
+  }
+
+  /** Failed assertions aside. */
+  mayFail(action: Action): boolean {
+    if (action.kind === "d_step") {
+      const mayNotEnd = action.body.some(
+        (location, index) =>
+          (index > 0 && !neverBlocks(location)) ||
+          location.transitions.some(({ target }) => target !== LEAVE_D_STEP && target <= index),
+      );
+      return mayNotEnd || actionsIn(action).some((inner) => this.mayFail(inner) || this.channels.mayRendezvous(inner));
+    }
+    if (action.kind === "set-priority" || (isMessage(action) && this.mayMisuseChannel(action))) return true;
+    if (action.kind === "assign" && this.isOutOfBounds(action.target)) return true;
+    return expressionsOf(action).some((expression) => this.of(expression));
+  }
+
+  private mayMisuseChannel(action: Message): boolean {
+    const { length } = action.kind === "send" ? action.values : action.patterns;
+    if (this.channels.of(action.channel).doubtful) return true;
+    if (this.channels.typesOf(action.channel).some(({ fields }) => fields.length !== length)) return true;
+    if (action.kind === "send") return false;
+    if (action.copy && this.channels.mayRendezvous(action)) return true;
+    return action.patterns.some((pattern) => pattern.kind === "store" && this.isOutOfBounds(pattern.target));
+  }
+
+  private isOutOfBounds({ subscripts }: Reference): boolean {
+    return subscripts.some(({ index, length }) => !isWithin(this.ranges.of(index), { min: 0, max: length - 1 }));
+  }
+
+  private failsItself(expression: Expression): boolean {
+    if (expression.kind === "remote-variable") return this.isOutOfBounds(expression.reference);
+    if (!("channel" in expression)) return expression.kind === "run" || expression.kind === "enabled";
+    const cannotPoll =
+      expression.kind === "poll" && this.channels.typesOf(expression.channel).some(({ capacity }) => capacity === 0);
+    return cannotPoll || this.channels.of(expression.channel).doubtful;
+  }
+
+  private find(expression: Expression): Hazard | undefined {
+    switch (expression.kind) {
+      case "variable":
+        return this.ofReference(expression.reference);
+      case "unary":
+        return this.of(expression.operand);
+      case "binary":
+        return this.ofBinary(expression);
+      case "conditional": {
+        const [ifTrue, ifFalse] = [this.of(expression.ifTrue), this.of(expression.ifFalse)];
+        if (!ifTrue && !ifFalse) return this.of(expression.test);
+        return {
+          expression: { ...expression, ifTrue: ifTrue?.expression ?? ONE, ifFalse: ifFalse?.expression ?? ONE },
+          needs: [expression.test, ...(ifTrue?.needs ?? []), ...(ifFalse?.needs ?? [])],
+        };
+      }
+      default: {
+        const mayFail = this.failsItself(expression) || operandsOf(expression).some((operand) => this.of(operand));
+        return mayFail ? { expression, needs: [expression] } : undefined;
+      }
+    }
+  }
+
+  private ofBinary({ operator, left, right }: Extract<Expression, { kind: "binary" }>): Hazard | undefined {
+    const second = this.of(right);
+    if (second && (operator === "&&" || operator === "||"))
+      return { expression: binary(operator, left, second.expression), needs: [left, ...second.needs] };
+    const divisor = operator === "/" || operator === "%" ? this.ranges.of(right) : undefined;
+    const mayBeZero = divisor && divisor.min <= 0 && divisor.max >= 0;
+    return combined([this.of(left), mayBeZero ? { expression: binary("/", ONE, right), needs: [right] } : second]);
+  }
+}

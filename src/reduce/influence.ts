@@ -1,0 +1,122 @@
+// The variables and message fields that can influence a check: through a guard, the property or a run-time error.
+
+import { append } from "../model/lists.js";
+import type { Action, Expression, Model, Pattern, Reference } from "../model/model.js";
+import { allTransitions, expressionsOf, subscriptsOf, withOperands } from "../model/traverse.js";
+import { type Carrier, fieldOf } from "./channel-flow.js";
+import type { Facts } from "./facts.js";
+import type { Focus } from "./focus.js";
+import type { Hazard } from "./hazards.js";
+import { type Message, valueOf } from "./terms.js";
+
+export class Influence {
+  private readonly found = new Set<Carrier>();
+  /** What follows if a carrier turns out to matter. */
+  private readonly consequences = new Map<Carrier, (() => void)[]>();
+
+  constructor(
+    model: Model,
+    private readonly facts: Facts,
+    private readonly focus: Focus,
+  ) {
+    this.need(focus.observed);
+    for (const { channel, patterns } of focus.events) {
+      this.need([valueOf(channel)]);
+      this.needMatches(channel, patterns);
+    }
+    this.add({ kind: "initialise", initialisers: model.globals.initialisers });
+    for (const { locals, provided, locations } of model.proctypes) {
+      this.add({ kind: "initialise", initialisers: locals.initialisers });
+      if (provided) this.need([provided]);
+      for (const action of new Set(allTransitions(locations).map((transition) => transition.action))) this.add(action);
+    }
+    for (const carrier of this.found) for (const follow of this.consequences.get(carrier) ?? []) follow();
+  }
+
+  has(carrier: Carrier): boolean {
+    return this.found.has(carrier);
+  }
+
+  /** One for each type of channel that the reference may hold. */
+  fieldsAt(channel: Reference, index: number): Carrier[] {
+    return this.facts.channels.typesOf(channel).map((type) => fieldOf(type, index));
+  }
+
+  private ifItMatters(carrier: Carrier, follow: () => void): void {
+    append(this.consequences, carrier, follow);
+  }
+
+  private need(expressions: readonly Expression[]): void {
+    for (const part of withOperands(expressions)) {
+      if ("reference" in part) this.found.add(part.reference.variable);
+      if (part.kind === "poll") this.needMatches(part.channel, part.patterns);
+    }
+  }
+
+  private needFields(channel: Reference, index: number): void {
+    for (const field of this.fieldsAt(channel, index)) this.found.add(field);
+  }
+
+  private needMatches(channel: Reference, patterns: readonly Pattern[]): void {
+    for (const [index, pattern] of patterns.entries()) {
+      if (pattern.kind !== "match") continue;
+      this.need([pattern.value]);
+      this.needFields(channel, index);
+    }
+  }
+
+  private keep(hazard: Hazard | undefined): void {
+    if (hazard) this.need(hazard.needs);
+  }
+
+  private flow(value: Expression, carriers: readonly Carrier[]): void {
+    this.keep(this.facts.hazards.of(value));
+    for (const carrier of carriers) this.ifItMatters(carrier, () => this.need([value]));
+  }
+
+  private add(action: Action): void {
+    switch (action.kind) {
+      case "assign":
+        this.keep(this.facts.hazards.ofReference(action.target));
+        for (const value of expressionsOf(action)) this.flow(value, [action.target.variable]);
+        return;
+      case "initialise":
+        for (const { variable, values } of action.initialisers) for (const value of values) this.flow(value, [variable]);
+        return;
+      case "send":
+      case "receive":
+        this.addMessage(action);
+        return;
+      default:
+        if (isOnlyEvaluated(action, this.focus)) for (const value of expressionsOf(action)) this.flow(value, []);
+        else this.need(expressionsOf(action));
+    }
+  }
+
+  private addMessage(action: Message): void {
+    const { channel } = action;
+    this.need([valueOf(channel)]);
+    if (action.kind === "send") {
+      for (const [index, value] of action.values.entries()) {
+        this.flow(value, this.fieldsAt(channel, index));
+        if (action.sorted) this.needFields(channel, index);
+      }
+      return;
+    }
+    this.needMatches(channel, action.patterns);
+    for (const [index, pattern] of action.patterns.entries()) {
+      if (pattern.kind !== "store") continue;
+      const { target } = pattern;
+      if (this.facts.hazards.ofReference(target)) this.found.add(target.variable);
+      this.ifItMatters(target.variable, () => {
+        this.need(subscriptsOf(target));
+        this.needFields(channel, index);
+      });
+    }
+  }
+}
+
+/** Whether nothing becomes of the values of its expressions. */
+export function isOnlyEvaluated({ kind }: Action, { assertions }: Focus): boolean {
+  return kind === "evaluate" || kind === "print" || (kind === "assert" && !assertions);
+}

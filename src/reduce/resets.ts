@@ -1,0 +1,62 @@
+// Resets each variable when it dies, so that states that differ only in values that nobody will read become one.
+import { append } from "../model/lists.js";
+import { Liveness, readBy } from "../model/liveness.js";
+import type { Model, Proctype, Transition, Variable } from "../model/model.js";
+import { expressionsAt, writtenBy } from "../model/traverse.js";
+import { Instances } from "./instances.js";
+import { edgesOf } from "./loops.js";
+import { withProctypes, withTransitions } from "./terms.js";
+
+type Reset = NonNullable<Transition["resets"]>[number];
+
+/** A global that only one process ever mentions is as good as its local. */
+function soleUsers(model: Model, instances: Instances): Map<Variable, Proctype | undefined> {
+  const users = new Map<Variable, Proctype | undefined>();
+  for (const proctype of model.proctypes) {
+    const written = edgesOf(proctype).flatMap(({ transition }) => writtenBy(transition.action));
+    for (const variable of new Set([...readBy(expressionsAt(proctype.locations)), ...written])) {
+      const isShared = variable.owner === undefined && (users.has(variable) || instances.hasSeveral(proctype));
+      users.set(variable, isShared ? undefined : proctype);
+    }
+  }
+  return users;
+}
+
+/** The first value widens no range, and makes the initial state like the later ones. */
+function resetValues({ globals, proctypes }: Model): Map<Variable, number> {
+  const initialisers = [globals, ...proctypes.map(({ locals }) => locals)].flatMap((scope) => scope.initialisers);
+  return new Map(initialisers.map(({ variable, values: [first] }) => [variable, first?.kind === "constant" ? first.value : 0]));
+}
+
+/** Gives the model itself if nothing ever dies. */
+export function resetDeadVariables(model: Model): Model {
+  const instances = new Instances(model);
+  const liveness = new Liveness(model, instances.written);
+  const users = soleUsers(model, instances);
+  const values = resetValues(model);
+  const edges = model.proctypes.map(edgesOf);
+  const writes = new Map(edges.flat().map(({ transition }) => [transition, writtenBy(transition.action)]));
+  const scratch = new Set(model.scratch);
+  const resets = new Map<Transition, Reset[]>();
+  for (const variable of instances.written) {
+    if (scratch.has(variable) || liveness.alwaysLive.has(variable)) continue;
+    if (variable.owner === undefined && !liveness.mattersInStoredState(variable)) {
+      scratch.add(variable);
+      continue;
+    }
+    const user = users.get(variable);
+    if (!user) continue;
+    const live = liveness.whereLive(variable);
+    const dying = edges[user.id].filter(
+      ({ source, transition }) =>
+        !live.has(user.locations[transition.target]) &&
+        (live.has(user.locations[source]) || writes.get(transition)?.includes(variable)),
+    );
+    for (const transition of new Set(dying.map((edge) => edge.transition)))
+      append(resets, transition, { variable, value: values.get(variable) ?? 0 });
+  }
+  if (resets.size === 0 && scratch.size === model.scratch.length) return model;
+  return withProctypes({ ...model, scratch: [...scratch] }, ({ locations }) => ({
+    locations: withTransitions(locations, (transition) => ({ ...transition, resets: resets.get(transition) })),
+  }));
+}

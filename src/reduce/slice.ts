@@ -1,0 +1,88 @@
+// Drops the variables and message fields that cannot influence a check. Their statements stay, as steps that do nothing.
+import type { Action, Expression, Initialiser, Location, Model, Pattern, Scope } from "../model/model.js";
+import { expressionsOf } from "../model/traverse.js";
+import type { Facts } from "./facts.js";
+import type { Focus } from "./focus.js";
+import type { Hazard } from "./hazards.js";
+import { type Influence, isOnlyEvaluated } from "./influence.js";
+import { binary, constant, withProctypes, withTransitions } from "./terms.js";
+
+const ZERO = constant(0);
+const IGNORED: Pattern = { kind: "ignore" };
+
+function evaluating(hazards: readonly (Hazard | undefined)[]): Action {
+  return { kind: "evaluate", values: hazards.flatMap((hazard) => hazard?.expression ?? []) };
+}
+
+export class Slicer {
+  readonly model: Model;
+  /** Whether some step no longer stores or sends a value. */
+  dropped = false;
+  private readonly sliced = new Map<Action, Action>();
+
+  constructor(
+    whole: Model,
+    private readonly facts: Facts,
+    private readonly focus: Focus,
+    private readonly influence: Influence,
+  ) {
+    const scope = (own: Scope): Scope => ({ ...own, initialisers: this.initialisers(own.initialisers) });
+    this.model = withProctypes({ ...whole, globals: scope(whole.globals) }, ({ locals, locations }) => ({
+      locals: scope(locals),
+      locations: this.locations(locations),
+    }));
+  }
+
+  private locations(locations: readonly Location[]): Location[] {
+    return withTransitions(locations, (transition) => {
+      const action = this.sliced.get(transition.action) ?? this.action(transition.action);
+      this.sliced.set(transition.action, action);
+      return { ...transition, action };
+    });
+  }
+
+  private drop<T>(replacement: T): T {
+    this.dropped = true;
+    return replacement;
+  }
+
+  /** Zero, or the same error. */
+  private blank(value: Expression): Expression {
+    const hazard = this.facts.hazards.of(value);
+    return hazard ? binary("&", hazard.expression, ZERO) : ZERO;
+  }
+
+  private initialisers(all: readonly Initialiser[]): Initialiser[] {
+    return all.flatMap((initialiser) => {
+      if (this.influence.has(initialiser.variable)) return [initialiser];
+      const values = initialiser.values.map((value) => this.blank(value));
+      return values.every((value) => value === ZERO) ? [] : [{ ...initialiser, values }];
+    });
+  }
+
+  private action(action: Action): Action {
+    const { influence } = this;
+    const { hazards } = this.facts;
+    switch (action.kind) {
+      case "assign":
+        if (influence.has(action.target.variable)) return action;
+        return this.drop(evaluating([hazards.ofReference(action.target), hazards.of(action.value)]));
+      case "initialise":
+        return { ...action, initialisers: this.initialisers(action.initialisers) };
+      case "send": {
+        const matters = (index: number): boolean =>
+          influence.fieldsAt(action.channel, index).some((field) => influence.has(field));
+        const values = action.values.map((value, index) => (matters(index) ? value : this.drop(this.blank(value))));
+        return { ...action, values };
+      }
+      case "receive": {
+        const isIdle = (pattern: Pattern): boolean => pattern.kind === "store" && !influence.has(pattern.target.variable);
+        return { ...action, patterns: action.patterns.map((pattern) => (isIdle(pattern) ? this.drop(IGNORED) : pattern)) };
+      }
+      case "d_step":
+        return { ...action, body: this.locations(action.body) };
+      default:
+        return isOnlyEvaluated(action, this.focus) ? evaluating(expressionsOf(action).map((value) => hazards.of(value))) : action;
+    }
+  }
+}
