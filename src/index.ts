@@ -24,6 +24,7 @@ export type { ReadOptions } from "./syntax/parse.js";
 export { type Position, positionOf, type Span } from "./syntax/source.js";
 export type { Counterexample, Story, Violation, Witness } from "./verify/counterexample.js";
 export type { Statistics } from "./verify/explore.js";
+export type { ReductionSummary } from "./verify/reduced-search.js";
 export { type CheckResult, overallVerdict, type Report, type SwarmTask, type Unreached, type Verdict } from "./verify/results.js";
 export type { Variety, Varying } from "./verify/variety.js";
 export { replay, type VerifyOptions } from "./verify/verify.js";

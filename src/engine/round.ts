@@ -110,6 +110,8 @@ export class Round {
     let path = extend(from.path, state);
     // Brent's method notices a loop that has no fork on it.
     let checkpoint = from.state;
+    // The same, for a loop through several forks.
+    const milestone = this.open[2 ** (31 - Math.clz32(this.open.length)) - 1];
     for (let length = 1; length < MAX_UNBROKEN_STEPS; length++) {
       const fault = this.stepper.faultOf(state);
       if (fault || state[Header.turn] === Turn.stored) {
@@ -119,7 +121,7 @@ export class Round {
         return;
       }
       const moves = this.stepper.moves(this.rules, state);
-      const repeats = sameState(state, checkpoint) || sameState(state, from.state);
+      const repeats = sameState(state, checkpoint) || sameState(state, from.state) || sameState(state, milestone.state);
       if (moves.length !== 1 || repeats) {
         from.edges.push({ to: this.forkAt(state, path, moves, repeats), path });
         return;

@@ -6,6 +6,8 @@ export interface Tuning {
   readonly scoutingWork: number;
   /** For the walks that decide whether partial-order reduction pays in a kernel. With too little, it is kept. */
   readonly trialWork: number;
+  /** How far to search the whole model for a shorter counterexample than the reduced one gave. */
+  readonly plainTrailStates: number;
   /** Code for each pid is faster, but past this many repeated transitions it takes too long to compile. */
   readonly specialisedTransitions: number;
   /** A search starts another worker thread each time that it has stored this many more states. */
@@ -18,6 +20,7 @@ export const DEFAULT_TUNING: Tuning = {
   smallWork: 3000,
   scoutingWork: 8000,
   trialWork: 3000,
+  plainTrailStates: 30_000,
   specialisedTransitions: 4000,
   statesPerWorker: 40_000,
   compressionWords: 2 ** 28,

@@ -22,7 +22,7 @@ import { allExpressions, expressionsOf, withOperands } from "../model/traverse.j
 import type { Facts } from "./facts.js";
 import type { Focus } from "./focus.js";
 import type { Instances } from "./instances.js";
-import { actionsIn, conjunctsOf, isMessage, type Message, openersOf, runsBy, valueOf } from "./terms.js";
+import { actionsIn, conjunctsOf, isMessage, type Message, openersOf, readOf, runsBy } from "./terms.js";
 
 /** Cells that are this far apart count as one. */
 export const CELLS = 64;
@@ -280,7 +280,7 @@ export class AccessFinder {
   }
 
   private end(end: "head" | "tail" | "listeners", channel: Reference, writes: boolean): Access {
-    return { ...indexed(end, writes, this.channelCells(channel), valueOf(channel)), cellById: this.cellById };
+    return { ...indexed(end, writes, this.channelCells(channel), readOf(channel)), cellById: this.cellById };
   }
 
   private bothEnds(channel: Reference, writes: boolean): Access[] {

@@ -102,9 +102,9 @@ export class ChannelFlow {
     return mayBeStale && this.stale ? unite([holding, this.stale]) : holding;
   }
 
-  private valueOf(value: Expression): Holding {
+  private holdingOf(value: Expression): Holding {
     if (value.kind === "variable") return this.of(value.reference);
-    if (value.kind === "conditional") return unite([this.valueOf(value.ifTrue), this.valueOf(value.ifFalse)]);
+    if (value.kind === "conditional") return unite([this.holdingOf(value.ifTrue), this.holdingOf(value.ifFalse)]);
     return value.kind === "constant" && value.value === 0 ? NO_CHANNEL : this.anything;
   }
 
@@ -117,7 +117,7 @@ export class ChannelFlow {
   }
 
   private assign(variable: Variable, value: Expression): void {
-    if (holdsChannels(variable)) this.add(variable, this.valueOf(value));
+    if (holdsChannels(variable)) this.add(variable, this.holdingOf(value));
   }
 
   private follow(action: Action): void {
@@ -130,7 +130,7 @@ export class ChannelFlow {
       for (const [index, { name }] of type.fields.entries()) {
         const field = fieldOf(type, index);
         const [value, pattern] = action.kind === "send" ? [action.values[index]] : [undefined, action.patterns[index]];
-        if (value && name === "chan") this.add(field, this.valueOf(value));
+        if (value && name === "chan") this.add(field, this.holdingOf(value));
         if (pattern?.kind === "store" && holdsChannels(pattern.target.variable))
           this.add(pattern.target.variable, name === "chan" ? this.held.get(field) : this.anything);
       }

@@ -1,12 +1,12 @@
 // What one check can see of a model, and what keeps it from ignoring the order of the steps that it cannot see.
 import type { Rules } from "../engine/system.js";
-import type { Automaton, Expression, Model, Property, TraceEvent } from "../model/model.js";
+import type { Automaton, Condition, Expression, Model, Property, TraceEvent } from "../model/model.js";
 import { allExpressions, allTransitions, expressionsAt, withOperands } from "../model/traverse.js";
 import type { Formula } from "../syntax/tree.js";
 import type { Facts } from "./facts.js";
 
 export interface Focus {
-  /** What its claim evaluates. */
+  /** What its claim and its conditions evaluate. */
   readonly observed: readonly Expression[];
   /** Those of the model's trace, if it follows that. */
   readonly events: readonly TraceEvent[];
@@ -21,10 +21,23 @@ export interface Focus {
   readonly ordersFailures: boolean;
 }
 
-const MARKS = { "accept-labels": "accepting", "no-progress": "progress", claim: undefined } as const;
+const MARKS = { "accept-labels": "accepting", "no-progress": "progress", claim: undefined, any: undefined } as const;
+
+export function conditionsFor({ fairness }: Model, { observed = [], constrained }: Rules): Condition[] {
+  return [...new Set([...observed, ...(constrained ? fairness : [])])];
+}
+
+/** Why the check needs every run of the model, each with all of its states, if it does. */
+export function whyEveryRunCounts(rules: Rules, property: Property | undefined): string | undefined {
+  if (property?.kind === "ctl") return "CTL sees every choice";
+  return rules.fair || rules.constrained ? "fairness sees every step" : undefined;
+}
 
 export function focusOf(model: Model, { ranges }: Facts, rules: Rules, everyError = false): Focus {
-  const observed = expressionsAt(rules.claim?.automaton.locations ?? []);
+  const observed = [
+    ...expressionsAt(rules.claim?.automaton.locations ?? []),
+    ...conditionsFor(model, rules).map(({ value }) => value),
+  ];
   for (const expression of observed) ranges.observe(expression);
   return {
     observed,
@@ -56,7 +69,7 @@ function remembersNothing({ locations }: Automaton): boolean {
 /** Why the property may tell a run from one that repeats some of its states, if it may. */
 export function whyStutteringMatters(property: Property | undefined): string | undefined {
   if (property?.kind === "ltl") return usesNext(property.formula) ? "the formula has X" : undefined;
-  return property && !remembersNothing(property.claim) ? "a never claim may count steps" : undefined;
+  return property?.kind === "never" && !remembersNothing(property.claim) ? "a never claim may count steps" : undefined;
 }
 
 const INTROSPECTION: Partial<Record<Expression["kind"], string>> = {

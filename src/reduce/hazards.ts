@@ -5,7 +5,7 @@ import { expressionsOf, operandsOf, subscriptsOf } from "../model/traverse.js";
 import type { ChannelFlow } from "./channel-flow.js";
 import { isWithin } from "./range-evaluator.js";
 import type { Ranges } from "./ranges.js";
-import { actionsIn, binary, constant, isMessage, type Message, valueOf } from "./terms.js";
+import { actionsIn, binary, constant, isMessage, type Message, readOf } from "./terms.js";
 
 /** An expression that fails exactly when another does. Only the values of `needs` matter for that. */
 export interface Hazard {
@@ -38,7 +38,7 @@ export class Hazards {
   }
 
   ofReference(reference: Reference): Hazard | undefined {
-    if (this.isOutOfBounds(reference)) return { expression: valueOf(reference), needs: subscriptsOf(reference) };
+    if (this.isOutOfBounds(reference)) return { expression: readOf(reference), needs: subscriptsOf(reference) };
     return combined(subscriptsOf(reference).map((index) => this.of(index)));
   }
 

@@ -7,7 +7,7 @@ import { type Carrier, fieldOf } from "./channel-flow.js";
 import type { Facts } from "./facts.js";
 import type { Focus } from "./focus.js";
 import type { Hazard } from "./hazards.js";
-import { type Message, valueOf } from "./terms.js";
+import { type Message, readOf } from "./terms.js";
 
 export class Influence {
   private readonly found = new Set<Carrier>();
@@ -21,7 +21,7 @@ export class Influence {
   ) {
     this.need(focus.observed);
     for (const { channel, patterns } of focus.events) {
-      this.need([valueOf(channel)]);
+      this.need([readOf(channel)]);
       this.needMatches(channel, patterns);
     }
     this.add({ kind: "initialise", initialisers: model.globals.initialisers });
@@ -95,7 +95,7 @@ export class Influence {
 
   private addMessage(action: Message): void {
     const { channel } = action;
-    this.need([valueOf(channel)]);
+    this.need([readOf(channel)]);
     if (action.kind === "send") {
       for (const [index, value] of action.values.entries()) {
         this.flow(value, this.fieldsAt(channel, index));

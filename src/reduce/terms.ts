@@ -6,7 +6,7 @@ import type { BinaryOperator } from "../syntax/tree.js";
 export type Message = Extract<Action, { kind: "send" | "receive" }>;
 
 export const constant = (value: number): Expression => ({ kind: "constant", value });
-export const valueOf = (reference: Reference): Expression => ({ kind: "variable", reference });
+export const readOf = (reference: Reference): Expression => ({ kind: "variable", reference });
 
 export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {
   return { kind: "binary", operator, left, right };

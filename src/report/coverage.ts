@@ -78,3 +78,10 @@ export function coverageLines(check: CheckResult, report: Report, width: number)
     ...adviceLines(check, report),
   ];
 }
+
+export function reductionLines({ reductions }: CheckResult): string[] {
+  if (!reductions) return [];
+  const { used, withheld } = reductions;
+  const remark = withheld ? ` (no partial order: ${withheld})` : "";
+  return [`reductions: ${used.length > 0 ? used.join(", ") : "none"}${remark}`];
+}

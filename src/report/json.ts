@@ -26,6 +26,7 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false)
     name,
     result,
     ...statistics,
+    reductions: check.reductions,
     reason,
     estimate,
     variety,

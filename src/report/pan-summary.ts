@@ -3,7 +3,7 @@
 import type { Counterexample } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import { type CheckResult, overallVerdict, type Report } from "../verify/results.js";
-import { coverageLines, hashFactorText } from "./coverage.js";
+import { coverageLines, hashFactorText, reductionLines } from "./coverage.js";
 import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
 import { fileAndLine, processLabel } from "./style.js";
@@ -92,6 +92,7 @@ function verdictLines(check: CheckResult, report: Report, files: TrailFiles): st
   const notes = [
     ...(witnessFile ? [`wrote its witness to ${plainLine(witnessFile)}`] : []),
     ...coverageLines(check, report, NOTE_WIDTH),
+    ...reductionLines(check),
   ];
   return [`pan: check ${name}: ${result}${reason ? ` (${reason})` : ""}`, ...notes.map((note) => `\t${note}`)];
 }

@@ -5,7 +5,7 @@ import type { Span } from "../syntax/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import type { CheckResult, Report, Unreached, Verdict } from "../verify/results.js";
-import { coverageLines, NOT_FOUND } from "./coverage.js";
+import { coverageLines, NOT_FOUND, reductionLines } from "./coverage.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
 import { stateLines, stuckLines } from "./final-state.js";
@@ -129,7 +129,10 @@ class TextReport {
     if (result === "incomplete" && check.story && check.trail) this.printRun(check.story, check.trail);
     else if (reason) this.printShortfall(check, reason);
     this.printAll(coverageLines(check, this.report, this.style.width).map((line) => `  ${line}`));
-    if (statistics) this.printAll(statisticsLines(statistics).map(this.style.colours.dim));
+    if (statistics)
+      this.printAll(
+        [...statisticsLines(statistics), ...reductionLines(check).map((line) => `  ${line}`)].map(this.style.colours.dim),
+      );
     this.printAll(unreachedLines(unreached, this.style));
   }
 

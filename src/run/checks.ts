@@ -41,11 +41,6 @@ export function isCtl(check: Check): check is CtlCheck {
   return check.property?.kind === "ctl";
 }
 
-/** Whether its answer depends on every step and every order of steps, so that no reduction may merge or drop any. */
-export function needsEveryStep(check: Check): boolean {
-  return isCtl(check) || check.rules.constrained === true || check.rules.strongFair === true;
-}
-
 const BUILT_IN = ["safety", "acceptance", "progress"];
 
 export function knownChecks({ properties }: Model): string[] {
@@ -91,7 +86,7 @@ function propertyCheck(property: Property, claim: Claim | undefined, model: Mode
 }
 
 /** Code is split between locations, so only a single location can outgrow a WebAssembly function. */
-export function stepperFor(system: System, walks: boolean): Stepper {
+export function stepperFor(system: System, walks = false): Stepper {
   try {
     return new Stepper(system, walks);
   } catch (error) {
@@ -105,13 +100,8 @@ export function stepperFor(system: System, walks: boolean): Stepper {
   }
 }
 
-/** Compiles a model once for all of these checks, which must be known. */
-export function compileChecks(
-  model: Model,
-  names: readonly string[],
-  options: CheckOptions,
-  walks = false,
-): { stepper: Stepper; checks: Check[] } {
+/** The names must be known. */
+export function defineChecks(model: Model, names: readonly string[], options: CheckOptions): { system: System; checks: Check[] } {
   const properties = model.properties.filter(({ name }) => names.includes(name));
   const automata = properties.map(claimOf).map((claim) => (claim && model.fairness.length > 0 ? continued(claim) : claim));
   const system = new System(
@@ -123,5 +113,16 @@ export function compileChecks(
     const claim = system.claims.find(({ automaton }) => automaton === automata[index]);
     return index < 0 ? builtInCheck(name, model, options) : propertyCheck(properties[index], claim, model, options);
   });
+  return { system, checks };
+}
+
+/** Compiles a model once for all of these checks. */
+export function compileChecks(
+  model: Model,
+  names: readonly string[],
+  options: CheckOptions,
+  walks = false,
+): { stepper: Stepper; checks: Check[] } {
+  const { system, checks } = defineChecks(model, names, options);
   return { stepper: stepperFor(system, walks), checks };
 }

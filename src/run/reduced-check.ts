@@ -1,13 +1,15 @@
 // A check of a reduced model, and the way from its runs back to those of the user's model.
-import { channelsIn, codeOf, priorityOf, processesIn, valuesIn } from "../engine/inspect.js";
+import { processesIn } from "../engine/inspect.js";
 import type { SymmetricGroup } from "../engine/reductions.js";
-import type { State, Stepper } from "../engine/stepper.js";
+import type { Stepper } from "../engine/stepper.js";
 import { type Rules, System } from "../engine/system.js";
-import type { Model, Variable } from "../model/model.js";
-import { fieldOf } from "../reduce/channel-flow.js";
-import { type Demands, influenceOn, type Reduced, reduce } from "../reduce/reduce.js";
+import type { Model } from "../model/model.js";
+
+import { type Demands, type Reduced, reduce } from "../reduce/reduce.js";
 import { type Check, stepperFor } from "./checks.js";
 import { choicesIn, Interpreter } from "./interpreter.js";
+import { UsageError } from "./load.js";
+import { type Replay, replayRun } from "./replay.js";
 import type { Run, TrailStep } from "./trail.js";
 
 export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
@@ -20,35 +22,15 @@ export function compileReduced(whole: Model, check: Check, demands: Demands): Re
   const system = new System(model, check.rules.claim ? [check.rules.claim.automaton] : [], reductions);
   const switches = { stubborn: used.includes("partial order"), symmetry: used.includes("symmetry") };
   return {
-    stepper: stepperFor(system, false),
+    stepper: stepperFor(system),
     check: { ...check, rules: { ...check.rules, ...switches, claim: system.claims[0] } },
     used,
     obstacle,
   };
 }
 
-/** Whether two states differ only in what cannot influence the check. The same steps then lead on from both, for ever. */
-export function agreeWhereItMatters({ layout, system }: Stepper, rules: Rules, first: State, second: State): boolean {
-  const influence = influenceOn(system.model, rules);
-  if (!influence) return false;
-  const essenceOf = (state: State): string => {
-    const matters = (variable: Variable): boolean => influence.has(variable);
-    const globals = system.model.globals.variables.filter(matters).map((variable) => valuesIn(layout, state, variable));
-    const processes = processesIn(layout, state).map((process) => [
-      codeOf(layout, state, process.pid),
-      priorityOf(layout, state, process.pid),
-      process.proctype.locals.variables.filter(matters).map((variable) => valuesIn(layout, state, variable, process)),
-    ]);
-    const channels = channelsIn(layout, state).map(({ channel, messages }) =>
-      messages.map((fields) => fields.filter((_, index) => influence.has(fieldOf(channel.type, index)))),
-    );
-    return JSON.stringify([globals, processes, channels, layout.last.valueIn(state, 0)]);
-  };
-  return essenceOf(first) === essenceOf(second);
-}
-
 /** Sorting lets a process be removed before one with a higher pid. Here each is removed as soon as it really can be. */
-export function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonly SymmetricGroup[], run: Run): Run {
+function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonly SymmetricGroup[], run: Run): Run {
   const interpreter = new Interpreter(stepper, rules);
   const steps: TrailStep[] = [];
   const isFinished = (pid: number): boolean => {
@@ -72,4 +54,27 @@ export function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonl
     take(step);
   }
   return { steps, cycleStart };
+}
+
+function withReplay(stepper: Stepper, check: Check, run: Run): { readonly run: Run; readonly replay: Replay } | undefined {
+  try {
+    return { run, replay: replayRun(stepper, check, run) };
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The run of the whole model that a run of the reduced one stands for. There is none where an endless `atomic`
+ * only comes back to the same state because a variable was dropped.
+ */
+export function carryOver(whole: Stepper, check: Check, reduced: Stepper, found: Run): ReturnType<typeof withReplay> {
+  const { symmetry = [] } = reduced.system.reductions;
+  const run = symmetry.length > 0 ? withRealRemovals(whole, check.rules, symmetry, found) : found;
+  const { steps, cycleStart } = run;
+  const direct = withReplay(whole, check, run);
+  if (direct || cycleStart === undefined) return direct;
+  // A dead variable may enter the cycle with a value that it never has again.
+  return withReplay(whole, check, { steps: steps.concat(steps.slice(cycleStart)), cycleStart: steps.length });
 }

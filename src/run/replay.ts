@@ -11,6 +11,7 @@ import { positionOf } from "../syntax/source.js";
 import { type Check, type CtlCheck, isCtl } from "./checks.js";
 import { runClaim } from "./claim-run.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
+import { agreeWhereItMatters } from "./essence.js";
 import { evidenceOf } from "./evidence.js";
 import { choicesIn, Interpreter, type Move, type Participant } from "./interpreter.js";
 import { UsageError } from "./load.js";
@@ -200,7 +201,10 @@ class Replayer {
     const { interpreter, states, loopTo = 0 } = this;
     const { rules } = this.check;
     const stutters = loopTo === states.length - 1;
-    const closes = stutters ? rules.stutter && interpreter.moves().length === 0 : sameState(states[loopTo], interpreter.state);
+    const [first, last] = [states[loopTo], interpreter.state];
+    const closes = stutters
+      ? rules.stutter && interpreter.moves().length === 0
+      : sameState(first, last) || agreeWhereItMatters(this.stepper, this.check.graphRules ?? rules, first, last);
     if (!interpreter.betweenRounds || !closes) throw new UsageError("the trail's cycle does not close");
     const fairness = new Fairness(this.stepper.system.model, interpreter.rules, MAX_PROCESSES);
     const labels = stutters ? { all: 0n, any: 0n } : this.cycleLabels;

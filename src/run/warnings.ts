@@ -1,19 +1,29 @@
+import type { Truncation } from "../engine/marks.js";
 import type { Stepper } from "../engine/stepper.js";
+import type { Model } from "../model/model.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 
 /** Traps in the model, assignments that really truncated a value, and any others. */
-export function warningsOf(stepper: Stepper, others: readonly Diagnostic[] = []): Diagnostic[] {
+export function allWarnings(model: Model, truncations: readonly Truncation[], others: readonly Diagnostic[] = []): Diagnostic[] {
   // An inline that is used twice repeats its warnings.
   const keyOf = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
-  const all = [...stepper.system.model.warnings, ...truncationWarnings(stepper), ...others];
+  const all = [...model.warnings, ...truncationWarnings(truncations), ...others];
   return [...new Map(all.map((warning) => [keyOf(warning), warning])).values()];
 }
 
-function truncationWarnings(stepper: Stepper): Diagnostic[] {
-  return stepper.marks.truncations().map(({ statement, value, quantity: { name, type } }) => {
-    const spare = 32 - type.bits;
-    const kept = type.signed ? (value << spare) >> spare : (value << spare) >>> spare;
-    const message = `${value} does not fit ${name}, of type ${type.name}, and becomes ${kept}`;
-    return { code: "truncation", span: statement.span, message };
-  });
+export function warningsOf({ system, marks }: Stepper): Diagnostic[] {
+  return allWarnings(system.model, marks.truncations());
+}
+
+function truncationWarnings(truncations: readonly Truncation[]): Diagnostic[] {
+  // Each search reports a value of its own.
+  const byStatement = new Map(truncations.toReversed().map((truncation) => [truncation.statement, truncation]));
+  return [...byStatement.values()]
+    .sort((first, second) => first.statement.id - second.statement.id)
+    .map(({ statement, value, quantity: { name, type } }) => {
+      const spare = 32 - type.bits;
+      const kept = type.signed ? (value << spare) >> spare : (value << spare) >>> spare;
+      const message = `${value} does not fit ${name}, of type ${type.name}, and becomes ${kept}`;
+      return { code: "truncation", span: statement.span, message };
+    });
 }

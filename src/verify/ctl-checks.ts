@@ -3,12 +3,15 @@ import { LimitReached } from "../engine/limit.js";
 import type { Stepper } from "../engine/stepper.js";
 import { asReachability, withoutNegation } from "../model/ctl.js";
 import { type Check, type CtlCheck, isCtl } from "../run/checks.js";
+import type { Truths } from "../run/evidence.js";
+import { carryOver } from "../run/reduced-check.js";
 import { replayRun } from "../run/replay.js";
 import type { Run } from "../run/trail.js";
 import { complete } from "./analysis.js";
 import { CtlGraph } from "./ctl-graph.js";
 import type { EmptyPasses } from "./empty-passes.js";
-import { type Exploration, explore } from "./explore.js";
+import type { Exploration } from "./explore.js";
+import { exploreReduced } from "./reduced-search.js";
 import { Resources } from "./resources.js";
 import { type CheckResult, headOf, REASONS, resultOfTrails } from "./results.js";
 import type { SearchLimits, Session } from "./session.js";
@@ -21,6 +24,11 @@ type OnTheFly = (check: Check, deadline: number, limits: SearchLimits) => Promis
 
 const goalOf = ({ property }: CtlCheck): ReturnType<typeof asReachability> => asReachability(property.formula);
 const asSurvey = (check: CtlCheck): Check => ({ ...check, rules: check.graphRules });
+
+/** The graph has the states of the model that was searched, which may be a reduced one. */
+function truthsAlong(graph: CtlGraph, { graph: { stepper, rules } }: Exploration, check: CtlCheck, run: Run): Truths {
+  return graph.truthsAlong(check.property.formula, replayRun(stepper, { ...check, rules }, run).states);
+}
 
 export class CtlChecks {
   /** Those that are still to be judged on the shared graph. There is none if all can do without. */
@@ -69,7 +77,7 @@ export class CtlChecks {
       return { ...result, ...(await this.resultOf({ ...check, truths }, NO_STEPS)) };
     }
     if (!result.witness || !check.rules.cycles || store !== "exact") return result;
-    const [best] = await this.onGraph([check], deadline, shortest ? undefined : STATES_FOR_SHORTEST);
+    const [best] = await this.onGraph([check], deadline, { maxStates: shortest ? undefined : STATES_FOR_SHORTEST });
     return best.witness ? best : result;
   }
 
@@ -77,13 +85,13 @@ export class CtlChecks {
     return resultOfTrails(this.session.stepper, check, [await this.session.trailOf(check, run)]);
   }
 
-  private async onGraph(checks: readonly CtlCheck[], deadline: number, maxStates?: number): Promise<CheckResult[]> {
-    const found = await this.session.search(asSurvey(checks[0]), deadline, { maxErrors: 1, maxStates });
-    const { statistics, stopped, counterexamples } = found;
+  private async onGraph(checks: readonly CtlCheck[], deadline: number, limits: SearchLimits = {}): Promise<CheckResult[]> {
+    const found = await this.session.search(asSurvey(checks[0]), deadline, { ...limits, maxErrors: 1 });
+    const { statistics, reductions, stopped, counterexamples } = found;
     const results: CheckResult[] = [];
     let graph: CtlGraph | undefined;
     for (const check of checks) {
-      const common = { ...headOf(check), statistics, counterexamples: [] };
+      const common = { ...headOf(check), statistics, reductions, counterexamples: [] };
       const started = performance.now();
       try {
         if (counterexamples.length > 0) results.push({ ...common, ...(await this.resultOf(check, counterexamples[0])) });
@@ -91,6 +99,7 @@ export class CtlChecks {
         else {
           graph ??= new CtlGraph(found, this.session.memoryBytes);
           const verdict = await this.judge(check, graph, found, deadline);
+          if (!verdict) return this.onGraph(checks, deadline, { ...limits, reduce: false });
           const seconds = statistics.seconds + (performance.now() - started) / 1000;
           results.push({
             ...common,
@@ -106,20 +115,23 @@ export class CtlChecks {
     return results;
   }
 
+  /** Gives nothing if the run that shows the verdict does not carry over from a reduced model. */
   private async judge(
     check: CtlCheck,
     graph: CtlGraph,
     found: Exploration,
     deadline: number,
-  ): Promise<Pick<CheckResult, "result">> {
+  ): Promise<Pick<CheckResult, "result"> | undefined> {
     const { session } = this;
     const { formula } = check.property;
     const { value, run } = await complete(graph.judge(formula), () => session.pause(check, deadline, found.statistics));
     if (value) await this.emptyPasses.examine(asSurvey(check), found, deadline);
     if (value && !run) return { result: "holds" };
-    const { states } = replayRun(session.stepper, check, run ?? NO_STEPS);
-    const truths = value === undefined ? undefined : graph.truthsAlong(formula, states);
-    const result = await this.resultOf({ ...check, truths }, run ?? NO_STEPS);
+    const real = carryOver(session.stepper, check, found.graph.stepper, run ?? NO_STEPS)?.run;
+    if (!real && found.graph.stepper !== session.stepper) return undefined;
+    const shown = real ?? run ?? NO_STEPS;
+    const truths = value === undefined ? undefined : truthsAlong(graph, found, check, shown);
+    const result = await this.resultOf({ ...check, truths }, shown);
     if ((result.result === "holds") !== (value === true)) throw new Error(`the trail of ${check.name} contradicts its verdict`);
     return result;
   }
@@ -128,15 +140,18 @@ export class CtlChecks {
 /** The check, ready to replay this run. If the run alone decides nothing of a CTL formula, that takes a search of the whole graph. */
 export async function withTruths(stepper: Stepper, check: Check, run: Run, memoryBytes: number): Promise<Check> {
   if (!isCtl(check)) return check;
-  const { violation, witness, states } = replayRun(stepper, check, run);
+  const { violation, witness } = replayRun(stepper, check, run);
   if (violation || witness) return check;
   const pause = async (): Promise<undefined> => undefined;
-  const found = await explore(stepper, asSurvey(check), { resources: new Resources({}, memoryBytes, 1), pause });
+  const found = await exploreReduced({ stepper, model: stepper.system.model }, asSurvey(check), {
+    resources: new Resources({}, memoryBytes, 1),
+    pause,
+  });
   if (found.stopped || found.counterexamples.length > 0) return check;
   try {
     const graph = new CtlGraph(found, memoryBytes);
     const { value } = await complete(graph.judge(check.property.formula), pause);
-    return value === undefined ? check : { ...check, truths: graph.truthsAlong(check.property.formula, states) };
+    return value === undefined ? check : { ...check, truths: truthsAlong(graph, found, check, run) };
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;
     return check;

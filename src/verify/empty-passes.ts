@@ -1,5 +1,6 @@
 // Warnings that a check has passed without showing what its author meant. None changes a verdict.
 import { LimitReached } from "../engine/limit.js";
+import type { Stepper } from "../engine/stepper.js";
 import type { Condition, Proctype, Statement } from "../model/model.js";
 import { allTransitions, expressionsOf, withOperands } from "../model/traverse.js";
 import type { Check } from "../run/checks.js";
@@ -54,7 +55,7 @@ export class EmptyPasses {
 
   /** After an exhaustive search by which the check holds, and before the next search. */
   async examine(check: Check, found: Exploration, deadline: number): Promise<void> {
-    if (check.name === "safety") this.findIdleProcesses();
+    if (check.name === "safety") this.findIdleProcesses(found.graph.stepper);
     const work = check.name === "progress" ? this.findResting(check, found) : this.findDeadPremises(check, found.graph);
     try {
       await complete(work, () => this.session.pause(check, deadline, found.statistics));
@@ -90,11 +91,15 @@ export class EmptyPasses {
     });
   }
 
-  private findIdleProcesses(): void {
-    const { marks, system } = this.session.stepper;
+  private findIdleProcesses({ marks, system }: Stepper): void {
     const { proctypes, initialProcesses, firstMoves } = system.model;
     const executed = marks.executed();
     const ran = (statement: Statement): boolean => executed.has(statement);
+    // Interchangeable processes change places, so a move at one of their pids may be anyone's.
+    const hasMoved = (pid: number): boolean => {
+      const group = system.reductions.symmetry?.find(({ first, last }) => pid >= first && pid <= last);
+      return firstMoves.slice(group?.first ?? pid, (group?.last ?? pid) + 1).some(ran);
+    };
     const started = proctypes
       .flatMap(({ locations }) => allTransitions(locations))
       .flatMap(({ statement, action }) => (ran(statement) ? withOperands(expressionsOf(action)) : []))
@@ -102,7 +107,7 @@ export class EmptyPasses {
     for (const proctype of proctypes) {
       const { id, name, statements, locations } = proctype;
       const idle = initialProcesses.flatMap((own, pid) =>
-        own === proctype && !ran(firstMoves[pid]) ? [processLabel({ pid, proctype: name })] : [],
+        own === proctype && !hasMoved(pid) ? [processLabel({ pid, proctype: name })] : [],
       );
       const noneMoves = started.includes(id) && !statements.some(ran);
       if (!(noneMoves || idle.length > 0) || isMonitor(proctype)) continue;
@@ -130,6 +135,6 @@ export class EmptyPasses {
     if (counterexamples.length > 0 || stopped) return;
     const message = `no fair run ${estimate ? "was found" : "exists"}, so whatever is said of all fair runs holds, and means nothing`;
     const hint = `no run${rules.fair ? " that is fair to the processes" : ""} makes every fairness constraint true infinitely often`;
-    this.warnings.push({ code: "no-fair-run", span: session.stepper.system.model.fairness[0].span, message, hint });
+    this.warnings.push({ code: "no-fair-run", span: session.model.fairness[0].span, message, hint });
   }
 }

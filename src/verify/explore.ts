@@ -1,6 +1,7 @@
 // Runs one check's search: on the stepper while the graph is small, then again from the start on kernels.
 import { LimitReached } from "../engine/limit.js";
 import { Marks } from "../engine/marks.js";
+import { Scout } from "../engine/scouting.js";
 import { Specialiser } from "../engine/specialiser.js";
 import type { State, Stepper } from "../engine/stepper.js";
 import { DEFAULT_TUNING, type Tuning } from "../engine/tuning.js";
@@ -51,6 +52,8 @@ export interface Supervision extends StoreChoice {
   readonly maxErrors?: number;
   /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
   readonly shortest?: boolean;
+  /** The search stops soon after it has stored this many. */
+  readonly maxStates?: number;
   readonly tuning?: Tuning;
 }
 
@@ -60,6 +63,8 @@ export interface Exploration {
   readonly counterexamples: readonly Run[];
   /** Why it stopped short, if it did. */
   readonly stopped?: string;
+  /** Whether it gave up partial-order reduction as not worth its time. */
+  readonly backedOff?: boolean;
   /** From a lossy store. */
   readonly estimate?: Estimate;
   /** Some of the stored states, evenly spread. It must be called before the next check starts. */
@@ -77,6 +82,7 @@ class CheckRun {
   private readonly smallEdges?: EdgeTable;
   private readonly collector: Collector;
   private readonly tuning: Tuning;
+  private backedOff?: boolean;
   private nextPause = this.started + PAUSE_MILLISECONDS;
 
   constructor(
@@ -112,10 +118,11 @@ class CheckRun {
 
   /** Returns whether the search came to its end. */
   private async drive(worthGoingOn: () => boolean): Promise<boolean> {
-    const { pause, resources } = this.supervision;
+    const { pause, resources, maxStates = Number.POSITIVE_INFINITY } = this.supervision;
     if (!worthGoingOn()) return false;
     for (const _ of this.search.run()) {
       if (!worthGoingOn()) return false;
+      if (!this.search.finding && this.search.totals.states > maxStates) throw new LimitReached("too many states");
       // Each part checks its own growth against the others, but they grow in steps.
       if (bytesOf(this.search.main) + bytesOf(this.search.probe) > resources.memoryBytes) throw new LimitReached("out of memory");
       if (performance.now() < this.nextPause) continue;
@@ -129,7 +136,9 @@ class CheckRun {
   private async driveKernels(): Promise<void> {
     const { stepper, check, small, collector, supervision, tuning } = this;
     await supervision.beforeKernels?.();
-    const specialiser = new Specialiser(stepper, check.rules, small.states[0], tuning, this.lossy);
+    this.backedOff = check.rules.stubborn && !new Scout(stepper, check.rules).stubbornSetsPay(small.states, tuning.trialWork);
+    const rules = this.backedOff ? { ...check.rules, stubborn: false } : check.rules;
+    const specialiser = new Specialiser(stepper, rules, small.states[0], tuning, this.lossy);
     for (;;) {
       this.search = compiledSearch({ ...supervision, specialiser, sample: small.states, collector, tuning });
       try {
@@ -169,7 +178,7 @@ class CheckRun {
     for (const marks of [main.graph.marks, ...(probe ? [probe.graph.marks] : []), ...workerMarks]) stepper.marks.absorb(marks);
     const counterexamples = [...this.collector.runs, ...(finding ? [retrace(finding.graph, finding.counterexample)] : [])];
     const estimate = main.graph instanceof CompiledGraph ? main.graph.store.estimate : undefined;
-    return { statistics, counterexamples, stopped, estimate, sample, graph: main.graph, edges };
+    return { statistics, counterexamples, stopped, backedOff: this.backedOff, estimate, sample, graph: main.graph, edges };
   }
 }
 

@@ -10,6 +10,7 @@ import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
 import { type Counterexample, retell, type Witness } from "./counterexample.js";
 import type { Statistics } from "./explore.js";
+import type { ReductionSummary } from "./reduced-search.js";
 import type { Variety } from "./variety.js";
 
 /** `not-found` is what a lossy search has in place of `holds`. */
@@ -49,6 +50,8 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly witness?: Witness;
   /** Absent from a replay, and if the search never started. */
   readonly statistics?: Statistics;
+  /** Absent with `reduce: false`, and where there are no statistics. */
+  readonly reductions?: ReductionSummary;
   /** Why the search stopped short. A `violated` check has one if it was still looking for more violations. */
   readonly reason?: string;
   /** Distinct ones, up to `maxErrors`. */

@@ -1,15 +1,26 @@
+import type { Truncation } from "../engine/marks.js";
 import type { Stepper } from "../engine/stepper.js";
 import type { Model } from "../model/model.js";
-import { type Check, type CheckOptions, compileChecks, defaultChecks, isCtl, knownChecks } from "../run/checks.js";
+import {
+  type Check,
+  type CheckOptions,
+  compileChecks,
+  defaultChecks,
+  defineChecks,
+  isCtl,
+  knownChecks,
+  stepperFor,
+} from "../run/checks.js";
 import { loadForTrail, loadModel, UsageError } from "../run/load.js";
 import type { Trail, TrailOptions } from "../run/trail.js";
-import { warningsOf } from "../run/warnings.js";
+import { allWarnings, warningsOf } from "../run/warnings.js";
 import type { Host } from "../store/host.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import { retell } from "./counterexample.js";
 import { CtlChecks, withTruths } from "./ctl-checks.js";
 import { EmptyPasses } from "./empty-passes.js";
 import { explore, type Statistics } from "./explore.js";
+import { exploreReduced } from "./reduced-search.js";
 import { Resources } from "./resources.js";
 import { type CheckResult, headOf, LEAST_HASH_FACTOR, REASONS, type Report, resultOfTrails, unreachedIn } from "./results.js";
 import type { SearchLimits, Session } from "./session.js";
@@ -86,7 +97,9 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
     hashed ??= computeFingerprint();
     return hashed;
   };
-  const { stepper, checks } = compileChecks(model, selectChecks(model, source, options.checks), options);
+  const { system, checks } = defineChecks(model, selectChecks(model, source, options.checks), options);
+  let stepper: Stepper | undefined;
+  const truncations: Truncation[] = [];
   refuseUnsuitedStore(checks, { ...options, store });
 
   const reasonToStop = (deadline: number): string | undefined => {
@@ -95,7 +108,11 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
   };
 
   const session: Session = {
-    stepper,
+    model,
+    get stepper() {
+      stepper ??= stepperFor(system);
+      return stepper;
+    },
     request: { ...options, store },
     memoryBytes: resources.memoryBytes,
     end,
@@ -105,10 +122,13 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
       await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
       return reasonToStop(deadline);
     },
-    search(check, deadline, { maxStates = Number.POSITIVE_INFINITY, ...limits } = {}) {
-      const pause = async (soFar: Statistics): Promise<string | undefined> =>
-        soFar.states > maxStates ? "too many states" : session.pause(check, deadline, soFar);
-      return explore(stepper, check, { ...options, ...limits, store, pause, resources, beforeKernels: fingerprint });
+    async search(check, deadline, limits) {
+      const pause = (soFar: Statistics): Promise<string | undefined> => session.pause(check, deadline, soFar);
+      const supervision = { ...options, ...limits, store, pause, resources, beforeKernels: fingerprint };
+      if (supervision.reduce === false) return explore(session.stepper, check, supervision);
+      const found = await exploreReduced(session, check, supervision);
+      truncations.push(...found.graph.stepper.marks.truncations());
+      return found;
     },
     trailOf: async ({ name }, run) => ({
       fingerprint: await fingerprint(),
@@ -124,18 +144,30 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
     const tooLate = reasonToStop(end + GRACE_MILLISECONDS);
     if (tooLate) return { ...headOf(check), result: "incomplete", reason: tooLate, counterexamples: [] };
     const found = await session.search(check, deadline, limits);
-    const common = { ...headOf(check), statistics: found.statistics, reason: found.stopped, counterexamples: [] };
+    const common = {
+      ...headOf(check),
+      statistics: found.statistics,
+      reductions: found.reductions,
+      reason: found.stopped,
+      counterexamples: [],
+    };
     if (found.counterexamples.length === 0) {
       const estimate = found.stopped ? undefined : found.estimate;
       const reason = (estimate?.hashFactor ?? LEAST_HASH_FACTOR) < LEAST_HASH_FACTOR ? REASONS.table : found.stopped;
       if (reason)
-        return { ...common, result: "incomplete", reason, estimate, variety: varietyIn(stepper.layout, found.sample()) };
+        return {
+          ...common,
+          result: "incomplete",
+          reason,
+          estimate,
+          variety: varietyIn(found.graph.stepper.layout, found.sample()),
+        };
       if (store !== "exact") return { ...common, result: "not-found", estimate };
       await emptyPasses.examine(check, found, deadline);
-      return { ...common, result: "holds", unreached: name === "safety" ? unreachedIn(model, stepper) : undefined };
+      return { ...common, result: "holds", unreached: name === "safety" ? unreachedIn(model, found.graph.stepper) : undefined };
     }
     const trails = await Promise.all(found.counterexamples.map((run) => session.trailOf(check, run)));
-    return { ...common, ...resultOfTrails(stepper, check, trails) };
+    return { ...common, ...resultOfTrails(session.stepper, check, trails) };
   };
 
   const ctlChecks = new CtlChecks(session, checks, runCheck, emptyPasses);
@@ -147,7 +179,8 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
     return all;
   };
   const results = await runAll().finally(() => resources.release());
-  const report = { ...reportOn(source, model, results, warningsOf(stepper, emptyPasses.warnings)), store };
+  const warnings = allWarnings(model, [...truncations, ...(stepper?.marks.truncations() ?? [])], emptyPasses.warnings);
+  const report = { ...reportOn(source, model, results, warnings), store };
   const { swarmTask: task, swarmTasks, tableBits, hashes } = options;
   if (task === undefined) return report;
   // Tasks may run in different folders, and the fingerprint covers what was included.

@@ -1,0 +1,69 @@
+// The slow checker of the reductions: the same questions with and without them, and on every engine.
+import { verify } from "../../src/verify/verify.js";
+import { COUNTING, ENGINES } from "../engine/run-check.js";
+
+const MAX_STATES = 4000;
+
+/** Never backs off, and reports the reduced search's own counterexample. */
+const strict = (tuning) => ({ ...tuning, trialWork: 0, plainTrailStates: 0 });
+
+/** What must not depend on the reductions. */
+function answerOf({ name, result, unreached, counterexamples }, { maxErrors }) {
+  const errors = maxErrors
+    ? counterexamples.map(({ violation }) => `${violation.kind} ${violation.span?.start}`).sort()
+    : undefined;
+  return JSON.stringify({ name, result, errors, unreached: unreached?.map(({ span }) => span.start) });
+}
+
+function questionsFor(seed) {
+  const safety = { checks: ["safety"] };
+  const extra = [
+    { ...safety, ignoreAssertions: true },
+    { ...safety, ignoreEndStates: true },
+    { ...safety, maxErrors: 20 },
+    { ...safety, loseMessages: true, ...COUNTING },
+    { ...safety, emptyChannels: true, ignoreAssertions: true },
+    { checks: (defaults) => defaults.slice(1), fair: true },
+    { checks: ["progress"] },
+  ];
+  return [{}, { ...safety, ...COUNTING }, extra[seed % extra.length]];
+}
+
+/** Gives a line for each disagreement, and adds to `tally` what it has covered. `host` gives threads. */
+export async function disagreementsOn(text, seed, host, tally = {}) {
+  const count = (name) => {
+    tally[name] = (tally[name] ?? 0) + 1;
+  };
+  const run = (options) => verify({ path: "random.pml", text }, { memoryBytes: 2 ** 26, maxStates: MAX_STATES, ...options });
+  const found = [];
+  for (const [index, question] of questionsFor(seed).entries()) {
+    const whole = await run({ ...question, reduce: false });
+    if (whole.checks.every(({ reason }) => reason)) continue;
+    const reduced = await run({ ...question, tuning: strict(ENGINES.stepper) });
+    const kernels = [ENGINES.kernel, ENGINES.refitting, ENGINES.shared, { ...ENGINES.kernel, statesPerWorker: 1 }];
+    const engine = Math.floor(seed / 3) % (host ? 4 : 3);
+    const threads = engine === 3 ? { host, threads: 3 } : {};
+    const compiled = index === seed % 3 ? await run({ ...question, ...threads, tuning: strict(kernels[engine]) }) : reduced;
+    if (compiled !== reduced && engine === 3) count("on threads");
+    for (const [at, expected] of whole.checks.entries()) {
+      const [small, large] = [reduced.checks[at], compiled.checks[at]];
+      const complain = (what) => found.push(`${JSON.stringify(question)} ${expected.name}: ${what}`);
+      if ([expected, small, large].some(({ reason }) => reason)) continue;
+      for (const name of ["checks", expected.result, ...small.reductions.used]) count(name);
+      if (small.statistics.states < expected.statistics.states) count("fewer states");
+      for (const actual of new Set([small, large])) {
+        const [wanted, given] = [answerOf(expected, question), answerOf(actual, question)];
+        if (wanted !== given) complain(`${given}, not ${wanted}`);
+        if (/carry over/.test(actual.reductions.withheld) && !/atomic/.test(text)) complain("the counterexample is not real");
+        if (/carry over/.test(actual.reductions.withheld)) count("searched again");
+      }
+      if (small.result === "holds" && small.statistics.states !== large.statistics.states)
+        complain(`${large.statistics.states} states on a kernel, ${small.statistics.states} on the stepper`);
+    }
+    const truncations = ({ warnings }) => warnings.filter(({ code }) => code === "truncation").map(({ span }) => span.start);
+    const invented = truncations(reduced).filter((start) => !truncations(whole).includes(start));
+    if (index === 1 && whole.checks[0].result === "holds" && invented.length > 0)
+      found.push(`invented truncations at ${invented}`);
+  }
+  return found;
+}
