@@ -1,6 +1,13 @@
 import { stronglyConnectedComponents } from "../logic/components.js";
 import type { Automaton, Condition, Expression, Model, Proctype, Transition, Variable } from "../model/model.js";
-import { allExpressions, allTransitions, expressionsOf, variablesWrittenIn, withOperands } from "../model/traverse.js";
+import {
+  allExpressions,
+  allTransitions,
+  expressionsOf,
+  usesPriorities,
+  variablesWrittenIn,
+  withOperands,
+} from "../model/traverse.js";
 import { type Addresses, assignAddresses } from "./addresses.js";
 import { listQuantities, type Quantities } from "./layout/quantities.js";
 import type { Reductions } from "./reductions.js";
@@ -102,14 +109,6 @@ export class System {
     this.addresses = assignAddresses(model, this.quantities.keys);
     this.tables = new Tables(this.addresses.tables);
   }
-}
-
-export function usesPriorities(model: Model, expressions: readonly Expression[] = allExpressions(model)): boolean {
-  const runs = expressions.filter((expression) => expression.kind === "run");
-  return (
-    [...runs, ...model.initialProcesses].some(({ priority }) => priority !== 1) ||
-    model.proctypes.some(({ locations }) => allTransitions(locations).some(({ action }) => action.kind === "set-priority"))
-  );
 }
 
 function readsLocation({ kind }: Expression): boolean {

@@ -7,7 +7,6 @@ import {
   LEAVE_D_STEP,
   type Location,
   type Model,
-  
   type Transition,
   type Variable,
 } from "./model.js";
@@ -41,7 +40,6 @@ export class Liveness {
   private readonly incoming = new Map<Location, Edge[]>();
   private readonly readers = new Map<Variable, Location[]>();
   private readonly effects = new Map<Action, Effect>();
-  
 
   constructor(
     model: Model,
@@ -83,7 +81,6 @@ export class Liveness {
   }
 
   private inspect(part: Expression): void {
-    
     if (part.kind === "remote-variable") this.alwaysLive.add(part.reference.variable);
   }
 
@@ -92,7 +89,7 @@ export class Liveness {
     const known = this.effects.get(action);
     if (known) return known;
     const mentioned: Variable[] = [];
-    
+
     for (const part of withOperands(expressionsOf(action))) {
       this.inspect(part);
       if (part.kind === "variable" && this.tracked.has(part.reference.variable)) mentioned.push(part.reference.variable);

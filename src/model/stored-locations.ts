@@ -1,19 +1,10 @@
 // Where a process can be in a stored state: everywhere but the parts of an `atomic` that it always runs through.
 import type { Location, Model } from "./model.js";
-import { allTransitions, expressionsOf, withOperands } from "./traverse.js";
+import { usesPriorities } from "./traverse.js";
 
 export function neverBlocks({ transitions }: Pick<Location, "transitions">): boolean {
   return transitions.some(({ action }) =>
     action.kind === "d_step" ? neverBlocks(action.body[0]) : !["condition", "send", "receive", "exit"].includes(action.kind),
-  );
-}
-
-function usesPriorities({ proctypes }: Model): boolean {
-  const actions = new Set(proctypes.flatMap(({ locations }) => allTransitions(locations).map(({ action }) => action)));
-  return (
-    proctypes.some(({ priority }) => priority !== 1) ||
-    [...actions].some(({ kind }) => kind === "set-priority") ||
-    withOperands([...actions].flatMap(expressionsOf)).some((part) => part.kind === "run" && part.priority !== 1)
   );
 }
 

@@ -175,3 +175,11 @@ export function allExpressions(model: Model): Expression[] {
     ...observerExpressions(model),
   ]);
 }
+
+export function usesPriorities(model: Model, expressions: readonly Expression[] = allExpressions(model)): boolean {
+  const runs = expressions.filter((expression) => expression.kind === "run");
+  return (
+    [...runs, ...model.initialProcesses].some(({ priority }) => priority !== 1) ||
+    model.proctypes.some(({ locations }) => allTransitions(locations).some(({ action }) => action.kind === "set-priority"))
+  );
+}

@@ -1,6 +1,7 @@
 // What may cause a run-time error. Anything that is not proved safe may.
-import { neverBlocks } from "../model/stored-locations.js";
+
 import { type Action, type Expression, LEAVE_D_STEP, type Reference } from "../model/model.js";
+import { neverBlocks } from "../model/stored-locations.js";
 import { expressionsOf, operandsOf, subscriptsOf } from "../model/traverse.js";
 import type { ChannelFlow } from "./channel-flow.js";
 import { isWithin } from "./range-evaluator.js";

@@ -1,8 +1,8 @@
 // Applies to a model the reductions that cannot change the verdict of one check.
 import type { Reductions } from "../engine/reductions.js";
-import { type Rules, usesPriorities } from "../engine/system.js";
+import type { Rules } from "../engine/system.js";
 import type { Expression, Model, Property } from "../model/model.js";
-import { allExpressions, operandsOf } from "../model/traverse.js";
+import { allExpressions, operandsOf, usesPriorities } from "../model/traverse.js";
 import { Conflicts } from "./conflicts.js";
 import { factsAbout } from "./facts.js";
 import { conditionsFor, focusOf, whyEveryRunCounts, whyEveryStepShows, whyStutteringMatters } from "./focus.js";
