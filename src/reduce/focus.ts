@@ -23,8 +23,20 @@ export interface Focus {
 
 const MARKS = { "accept-labels": "accepting", "no-progress": "progress", claim: undefined, any: undefined } as const;
 
-export function conditionsFor({ fairness }: Model, { observed = [], constrained }: Rules): Condition[] {
+function conditionsFor({ fairness }: Model, { observed = [], constrained }: Rules): Condition[] {
   return [...new Set([...observed, ...(constrained ? fairness : [])])];
+}
+
+/** The model with this check as its one observer. Whatever the property was, its claim and conditions are what is evaluated. */
+export function watchedOnlyBy(model: Model, rules: Rules): Model {
+  const claim = rules.claim?.automaton;
+  return {
+    ...model,
+    properties: claim ? [{ kind: "never", name: "claim", span: claim.locations[0].span, claim }] : [],
+    conditions: conditionsFor(model, rules),
+    fairness: rules.constrained ? model.fairness : [],
+    trace: rules.trace ? model.trace : undefined,
+  };
 }
 
 /** Why the check needs every run of the model, each with all of its states, if it does. */

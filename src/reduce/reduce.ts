@@ -5,7 +5,7 @@ import type { Expression, Model, Property } from "../model/model.js";
 import { allExpressions, operandsOf, usesPriorities } from "../model/traverse.js";
 import { Conflicts } from "./conflicts.js";
 import { factsAbout } from "./facts.js";
-import { conditionsFor, focusOf, whyEveryRunCounts, whyEveryStepShows, whyStutteringMatters } from "./focus.js";
+import { focusOf, watchedOnlyBy, whyEveryRunCounts, whyEveryStepShows, whyStutteringMatters } from "./focus.js";
 import { Influence } from "./influence.js";
 import { mergeSteps } from "./merge.js";
 import { resetDeadVariables } from "./resets.js";
@@ -57,14 +57,7 @@ export function reduce(whole: Model, rules: Rules, property: Property | undefine
   if (!influence) return { model: whole, reductions: {}, used, obstacle: "an expression is nested too deeply" };
   const facts = factsAbout(whole);
   const focus = focusOf(whole, facts, rules, demands.everyError);
-  const watched = {
-    ...whole,
-    properties: property ? [property] : [],
-    conditions: conditionsFor(whole, rules),
-    fairness: rules.constrained ? whole.fairness : [],
-    trace: rules.trace ? whole.trace : undefined,
-  };
-  const sliced = new Slicer(watched, facts, focus, influence);
+  const sliced = new Slicer(watchedOnlyBy(whole, rules), facts, focus, influence);
   if (sliced.dropped) used.push("slicing");
   let model = resetDeadVariables(sliced.model);
   if (model !== sliced.model) used.push("dead variables");

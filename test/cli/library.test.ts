@@ -39,12 +39,14 @@ test("the package starts its own workers", () => {
     // A busy machine may finish the search before the worker is up, so only its failure is telling.
     const workers = [];
     process.on("worker", (worker) => workers.push(worker.on("error", console.log)));
-    const { checks } = await verify(${JSON.stringify(CUBE)}, { threads: 2 });
+    const { checks } = await verify(${JSON.stringify(CUBE)}, { threads: 2, reduce: false });
     process.on("exit", () => console.log(workers.length, checks[0].statistics.states));`,
   );
   expect(node("threads.mjs")).toMatchObject({ stdout: `1 ${2 ** 20}\n`, stderr: "", status: 0 });
 });
 
 test("where no worker can start, the calling thread does the work", async () => {
-  expect((await verify(CUBE, { threads: 3 })).checks).toMatchObject([{ result: "holds", statistics: { states: 2 ** 20 } }]);
+  expect((await verify(CUBE, { threads: 3, reduce: false })).checks).toMatchObject([
+    { result: "holds", statistics: { states: 2 ** 20 } },
+  ]);
 });

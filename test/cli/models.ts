@@ -13,10 +13,10 @@ active proctype Worker() { finished = 1 }
 ltl small { [] (x < 2) }
 ltl done { <> finished }`;
 
-export const ENDLESS = "int a, b, c; active proctype P() { do :: a++ :: b++ :: c++ od }";
+export const ENDLESS = "int a, b, c; active proctype P() { do :: a++ :: b++ :: c++ :: a + b + c < 0 -> break od }";
 
 /** 65,536 states. */
-export const GRID = "byte a, b; active proctype P() { do :: a = (a + 1) % 256 :: b = (b + 1) % 256 od }";
+export const GRID = "byte a, b; active proctype P() { do :: a = (a + 1) % 256 :: b = (b + 1) % 256 :: assert(a + b < 600) od }";
 
 export const THREE_ERRORS = `active proctype P() {
   if

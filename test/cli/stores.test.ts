@@ -40,13 +40,15 @@ test.each([
 test("an incomplete search says what varied most", () => {
   const model = `bit flag; byte fixed; chan queue = [9] of { bit };
     active proctype P() { int mine; do :: mine++ :: flag = !flag :: queue!flag :: queue?_ od }`;
-  const [{ variety }] = checksOf("--memory 8M", model).checks;
+  const [{ variety }] = checksOf("--memory 8M --no-reduce", model).checks;
   expect(variety).toMatchObject({
     variables: [{ name: "P[0]:mine" }, { name: "flag", values: 2 }],
     channels: [{ name: "queue" }],
     processes: [{ name: "P[0]" }],
   });
-  expect(tspin(["-a", "--memory", "8M", "m"], { m: model }).stdout).toMatch(/channels +queue \(.*--store compact/s);
+  expect(tspin(["-a", "--memory", "8M", "--no-reduce", "m"], { m: model }).stdout).toMatch(
+    /channels +queue \(.*--store compact/s,
+  );
 });
 
 test("an endless safety check leaves time for the others", () => {

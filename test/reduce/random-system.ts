@@ -233,6 +233,10 @@ export function randomSystem(seed, { forSpin = false } = {}) {
       `do :: true :: ${p} -> break od; ${p}; ${p}; ${q}`,
     );
   };
+  const branching = () => {
+    const [p, q] = some(2, proposition);
+    return pick(`EF (${p} && ${q})`, `AG (${p} || ${q})`, `AG EF ${p}`, `AG (${p} -> AF ${q})`, `EG ${p}`, `E[${p} U AX ${q}]`);
+  };
   const trace = pick("trace { end: do :: c!_,_; c?_,_ od }", "notrace { c!1,_; d!_,_ }", "trace { end: do :: c!_,_; d!_,_ od }");
   return `typedef T { byte v[2]; short w = 1 }
 byte x, y, z${chance(30) ? " = 1" : ""}, a[3], own[5], owner, note; bit f; unsigned u : 2; T t[2]; ${has.hidden ? "hidden byte h;" : ""}
@@ -243,5 +247,7 @@ ${has.trace ? trace : ""}
 ltl p0 { ${formula()} }
 ltl p1 { ${formula()} }
 ${!forSpin && chance(30) ? `never p2 { ${claim()} }` : ""}
+${!forSpin && chance(20) ? `ctl p3 { ${branching()} }` : ""}
+${!forSpin && chance(5) ? `fairness { ${proposition()} }` : ""}
 `;
 }
