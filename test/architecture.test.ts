@@ -7,7 +7,7 @@ const layers = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(
 const layerOf = (path) => relative("src", path).split(sep)[0];
 const imports = readdirSync("src", { recursive: true })
   .map((name) => join("src", name))
-  .filter((path) => path.endsWith(".ts") && layers.includes(layerOf(path)))
+  .filter((path) => /\.tsx?$/.test(path) && layers.includes(layerOf(path)))
   .flatMap((path) =>
     [...readFileSync(path, "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, target]) => ({ path, target })),
   );

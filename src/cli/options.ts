@@ -95,10 +95,12 @@ export const OPTIONS = {
   translate: { ...TEXT, ...command("translate"), alias: "f", describe: "FORMULA: print a never claim that matches it" },
   merge: { ...FLAG, ...command("merge"), describe: "Combine the JSON reports of a swarm's tasks into one verdict" },
   lsp: { ...FLAG, ...command("lsp"), describe: "Serve the Language Server Protocol on standard input and output" },
+  stdio: { ...FLAG, ...command("lsp"), describe: "With --lsp: no effect; editors add it" },
+  clientProcessId: { ...wholeNumber("--clientProcessId", 0), ...command("lsp"), describe: "N: with --lsp, end when that process has ended" },
   graph: { ...single(readGraph), ...command("graph"), describe: "KIND: draw the automata of each process or claim, or the states, as DOT" },
   playground: { ...FLAG, ...command("playground"), describe: "Serve an editor, the verifier and the viewer to a browser on this machine" },
 
-  define: { ...LIST, ...SOURCE, alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME takes an earlier -D back" },
+  define: { ...LIST, ...SOURCE, alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME removes one" },
   include: { ...LIST, ...SOURCE, alias: "I", describe: "-IFOLDER: also look there for #include" },
   "lose-messages": { ...FLAG, ...MODEL, commands: [...MODEL.commands, "graph"], alias: "m", describe: "A send to a full channel loses its message" },
 

@@ -1,6 +1,7 @@
 // Rewrites a command line with long options only. yargs cannot read SPIN's spellings: -DN=2 is one option and -pgl three,
 // and -f, -l and -m change their meaning with -a and again after -run.
 import { UsageError } from "../run/load.js";
+import { UNDEFINE } from "../syntax/preprocessor/preprocessor.js";
 import { OPTION_LIST, refuseUnknownOption } from "./options.js";
 import { type PanHabits, readPanDefine, readPanFlag } from "./pan-flags.js";
 
@@ -17,7 +18,6 @@ export interface Respelled {
 const WITH_VERIFY: Readonly<Record<string, string>> = { f: "fair", l: "progress" };
 /** The sizes of pan's buffers, and switches for optimisations that tspin does not make. */
 const WITHOUT_EFFECT = /^-(m\d+|o[123])$/;
-const PREDEFINED_MACRO = /^(linux|unix|__\w+__)$/;
 
 class Respeller implements Respelled {
   options: string[] = [];
@@ -90,9 +90,7 @@ class Respeller implements Respelled {
   }
 
   private undefine(name: string): void {
-    if (PREDEFINED_MACRO.test(name))
-      throw new UsageError(`-U cannot remove the predefined ${name}; write #undef ${name} in the model`);
-    this.options = this.options.filter((option) => /^--define=(\w+)/.exec(option)?.[1] !== name);
+    this.options.push(`--define=${UNDEFINE}${name}`);
   }
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Editor } from "./editor.js";
 
 test("a plain client gets diagnostics unasked, plain answers and a clean exit", async () => {
-  const editor = new Editor();
+  const editor = new Editor(["--stdio", `--clientProcessId=${process.pid}`]);
   const { capabilities } = await editor.start({ capabilities: {} });
   expect(capabilities).toMatchObject({ definitionProvider: true, referencesProvider: true, hoverProvider: true });
   const published = new Promise((resolve) => editor.connection.onNotification("textDocument/publishDiagnostics", resolve));

@@ -56,6 +56,17 @@ const CASES: [name: string, input: string, output: string][] = [
   ["a comment's line end counts", "a /*\n*/ b", "a\nb"],
   ["an empty macro at the start of a line", "#define E\na\nE b", "a\nb"],
   ["__LINE__", "#define L __LINE__\n\nL", "3"],
+  [
+    "__COUNTER__",
+    "#define T(a) a a\n#define C(a) x##a\n__COUNTER__ T(__COUNTER__) C(__COUNTER__) __COUNTER__",
+    "0 1 1 x__COUNTER__ 2",
+  ],
+  [
+    "__VA_OPT__",
+    "#define E\n#define P(f,...) p(f __VA_OPT__(,(f),) __VA_ARGS__)\nP(1) P(1,E) P(1,2)",
+    "p ( 1 ) p ( 1 ) p ( 1 , ( 1 ) , 2 )",
+  ],
+  ["__VA_OPT__ with # and ##", "#define F(a,...) #__VA_OPT__(a b) a##__VA_OPT__(1 2)##a\nF(x) F(x,y)", '"" xx "x b" x1 2x'],
   holds("defined D && defined(TWO) && !defined X && UNKNOWN == 0"),
   holds("010 == 8 && 0x1F == 31 && 0b11 == 3 && 1UL == 1"),
   holds("'a' == 97 && '\\n' == 10 && '\\0' == 0 && '\\x41' == 65"),
@@ -77,6 +88,21 @@ describe.skipIf(cpp("") === undefined)("cpp agrees", () => {
 test("predefined macros and -D", () => {
   const defines = ["N=3", "FAST", "F(x)=x==x", "EMPTY="];
   expect(preprocess("linux unix N FAST F(2) EMPTY __FILE__", { defines })).toBe('1 1 3 1 2 == 2 "dir/model.pml"');
+});
+
+test("-U removes a predefined macro or an earlier -D, but not a later one", () => {
+  const defines = ["-Ulinux", "-U__LINE__", "A", "-UA", "-UB", "B=2"];
+  expect(preprocess("linux unix __LINE__ A B", { defines })).toBe("linux 1 __LINE__ A 2");
+});
+
+test.each([
+  ["#define F(...) __VA_OPT__", "in parentheses"],
+  ["#define F(...) __VA_OPT__((a)", "in parentheses"],
+  ["#define F(...) __VA_OPT__(__VA_OPT__())", "within another"],
+  ["#define F(...) __VA_OPT__(a ##)", "both sides"],
+  ["#define F(a, a) a", "two parameters named `a`"],
+])("%s is refused", (text, cause) => {
+  expect(refusal(text).message).toContain(cause);
 });
 
 test("#include looks beside the including file, then in -I", () => {

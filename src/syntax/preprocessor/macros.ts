@@ -1,4 +1,4 @@
-// Macro definition and expansion, by the rules of C99 with GNU's variadic extensions.
+// Macro definition and expansion, by the rules of C99 with GNU's variadic extensions and C23's `__VA_OPT__`.
 import { refuse } from "../diagnostic.js";
 import { Budget, checkLimit } from "../limits.js";
 import { joinSpans, positionOf, type Span } from "../source.js";
@@ -14,8 +14,8 @@ export interface MacroObserver {
 
 interface Macro {
   readonly name: Lexeme;
-  /** Absent for an object-like macro. */
-  readonly parameters: readonly string[] | undefined;
+  /** The index of each. Absent for an object-like macro. */
+  readonly parameters: ReadonlyMap<string, number> | undefined;
   readonly variadic: boolean;
   readonly body: readonly Lexeme[];
   expanding: boolean;
@@ -23,18 +23,23 @@ interface Macro {
 
 interface Call {
   readonly args: readonly (readonly Lexeme[])[];
+  /** Each argument is expanded at most once, when it is first needed. */
+  readonly expandedArgs: (readonly Lexeme[])[];
   readonly span: Span;
 }
 
 type Read = () => Lexeme | undefined;
 
-const COMPUTED_MACROS: ReadonlyMap<string, (span: Span) => string> = new Map([
-  ["__LINE__", (span: Span) => String(positionOf(span).line)],
-  ["__FILE__", (span: Span) => JSON.stringify(span.file.path)],
-]);
+const OPTIONAL = "__VA_OPT__";
 
 export class Macros {
   private readonly macros = new Map<string, Macro>();
+  private counter = 0;
+  private readonly computed = new Map<string, (span: Span) => string>([
+    ["__LINE__", (span) => String(positionOf(span).line)],
+    ["__FILE__", (span) => JSON.stringify(span.file.path)],
+    ["__COUNTER__", () => String(this.counter++)],
+  ]);
   private readonly tokenBudget = new Budget("macroTokens");
   private readonly characterBudget = new Budget("macroCharacters");
 
@@ -48,23 +53,23 @@ export class Macros {
     if (bodyStart === 0) refuse("bad-macro", definition[1].span, `the parameter list of \`${name.text}\` is never closed`);
     const header = definition.slice(2, bodyStart - 1);
     const body = definition.slice(bodyStart);
-    for (const edge of [body[0], body.at(-1)]) {
-      if (edge?.text === "##") refuse("bad-macro", edge.span, "`##` needs something to join on both sides");
-    }
-    const parameters = functionLike ? parameterNames(header) : undefined;
+    refuseLoosePaste(body);
+    const parameters = functionLike ? parametersIn(header) : undefined;
     const variadic = functionLike && header.at(-1)?.text === "...";
+    for (const [index, { text }] of body.entries()) if (variadic && text === OPTIONAL) optionalPart(body, index);
     this.macros.set(name.text, { name, parameters, variadic, body, expanding: false });
     this.observer?.defined(name, functionLike ? header : [], joinSpans(name.span, definition[definition.length - 1].span));
   }
 
   undefine(name: Lexeme): void {
     if (this.isDefined(name)) this.macros.delete(name.text);
+    this.computed.delete(name.text);
   }
 
   isDefined(name: Lexeme): boolean {
     const macro = this.macros.get(name.text);
     if (macro) this.observer?.used(name, macro.name);
-    return macro !== undefined || COMPUTED_MACROS.has(name.text);
+    return macro !== undefined || this.computed.has(name.text);
   }
 
   /** Expands everything that `read` gives. `read` may define macros as it goes. */
@@ -95,7 +100,7 @@ export class Macros {
       }
       const macro = this.macros.get(lexeme.text);
       if (!macro) {
-        const computed = COMPUTED_MACROS.get(lexeme.text)?.(lexeme.span);
+        const computed = this.computed.get(lexeme.text)?.(lexeme.span);
         output.push(computed ? this.relex(computed, lexeme)[0] : lexeme);
         continue;
       }
@@ -109,10 +114,14 @@ export class Macros {
       }
       this.observer?.used(lexeme, macro.name);
       const call = macro.parameters
-        ? readCall(lexeme, macro.parameters.length, macro.variadic, next)
-        : { args: [], span: lexeme.span };
+        ? readCall(lexeme, macro.parameters.size, macro.variadic, next)
+        : { args: [], expandedArgs: [], span: lexeme.span };
       checkLimit("nesting", depth, call.span);
-      const replacement = this.substitute(macro, call, depth);
+      this.tokenBudget.spend(
+        call.args.reduce((total, { length }) => total + length, 1),
+        call.span,
+      );
+      const replacement = this.substitute(macro, macro.body, call, depth);
       macro.expanding = true;
       pending.push(macro);
       for (let index = replacement.length - 1; index >= 0; index--) {
@@ -124,38 +133,48 @@ export class Macros {
     return output;
   }
 
-  private substitute({ parameters = [], variadic, body }: Macro, { args, span }: Call, depth: number): Lexeme[] {
-    const expandedArgs: (readonly Lexeme[])[] = [];
+  private expandedArgument({ args, expandedArgs }: Call, parameter: number, depth: number): readonly Lexeme[] {
+    expandedArgs[parameter] ??= this.expand(reader(args[parameter]), depth + 1, false);
+    return expandedArgs[parameter];
+  }
+
+  /** `body` is the macro's, or that of a `__VA_OPT__` in it. */
+  private substitute(macro: Macro, body: readonly Lexeme[], call: Call, depth: number): Lexeme[] {
+    const { parameters, variadic } = macro;
+    const { args, span } = call;
+    const isReplaced = (text: string): boolean => parameters?.has(text) || (variadic && text === OPTIONAL);
     const result: Lexeme[] = [];
     let leftIsEmpty = false;
-    this.tokenBudget.spend(
-      args.reduce((total, { length }) => total + length, 1),
-      span,
-    );
     for (let index = 0; index < body.length; index++) {
       const pastes = body[index].text === "##";
       if (pastes) index++;
       const part = placed(body[index], span, 0, body[index].followsSpace);
-      const parameter = parameters.indexOf(part.text);
-      const quoted = part.text === "#" ? parameters.indexOf(body[index + 1]?.text) : -1;
+      const quotes = part.text === "#" && isReplaced(body[index + 1]?.text);
+      if (quotes) index++;
+      const { text } = body[index];
+      const parameter = parameters?.get(text);
       let piece: readonly Lexeme[] = [part];
-      if (quoted >= 0) {
-        piece = this.relex(stringify(args[quoted]), part);
-        index++;
-      } else if (parameter >= 0) {
-        if (pastes || body[index + 1]?.text === "##") piece = args[parameter];
-        else piece = expandedArgs[parameter] ??= this.expand(reader(args[parameter]), depth + 1, false);
+      if (parameter !== undefined) {
+        const isLiteral = quotes || pastes || body[index + 1]?.text === "##";
+        piece = isLiteral ? args[parameter] : this.expandedArgument(call, parameter, depth);
+      } else if (isReplaced(text)) {
+        const optional = optionalPart(body, index);
+        index += optional.length + 2;
+        this.tokenBudget.spend(optional.length, span);
+        piece =
+          this.expandedArgument(call, args.length - 1, depth).length > 0 ? this.substitute(macro, optional, call, depth) : [];
       }
+      if (quotes) piece = this.relex(stringify(piece), part);
       this.tokenBudget.spend(Math.max(piece.length, 1), span);
 
       let head = piece.slice(0, 1);
-      if (pastes && variadic && parameter === parameters.length - 1 && body[index - 2].text === ",") {
+      if (pastes && variadic && parameter === args.length - 1 && body[index - 2].text === ",") {
         // GNU's `, ## __VA_ARGS__` drops the comma when there are no further arguments.
         if (piece.length === 0) result.pop();
       } else if (pastes && !leftIsEmpty && piece.length > 0) {
         const [left] = result.splice(-1);
         head = this.relex(left.text + piece[0].text, { ...left, span });
-      } else if (parameter >= 0 && piece.length > 0) {
+      } else if (isReplaced(text) && piece.length > 0) {
         head = [placed(piece[0], piece[0].span, 0, part.followsSpace)];
       }
       result.push(...head);
@@ -180,13 +199,39 @@ export function macroName([name]: readonly Lexeme[], directive: Span): Lexeme {
   return name;
 }
 
-function parameterNames(header: readonly Lexeme[]): string[] {
+function refuseLoosePaste(body: readonly Lexeme[]): void {
+  const edge = [body[0], body.at(-1)].find((lexeme) => lexeme?.text === "##");
+  if (edge) refuse("bad-macro", edge.span, "`##` needs something to join on both sides");
+}
+
+/** What stands in the parentheses after the `__VA_OPT__` at `start`. */
+function optionalPart(body: readonly Lexeme[], start: number): Lexeme[] {
+  let depth = 0;
+  for (let index = start + 1; index < body.length && body[start + 1].text === "("; index++) {
+    const { text, span } = body[index];
+    if (text === OPTIONAL) refuse("bad-macro", span, `\`${OPTIONAL}\` cannot stand within another`);
+    if (text === "(") depth++;
+    if (text !== ")" || --depth > 0) continue;
+    const optional = body.slice(start + 2, index);
+    refuseLoosePaste(optional);
+    return optional;
+  }
+  refuse("bad-macro", body[start].span, `\`${OPTIONAL}\` needs its text in parentheses`);
+}
+
+function parametersIn(header: readonly Lexeme[]): Map<string, number> {
+  if (header.length === 0) return new Map();
+  checkLimit("phraseLength", header.length, header[0]);
   const list = header.map(({ text }) => text).join(" ");
   if (!/^(?:(?:[A-Za-z_]\w* , )*(?:[A-Za-z_]\w*(?: \.\.\.)?|\.\.\.))?$/.test(list)) {
     const hint = "if the `(` begins the macro's value, put a space before it";
     refuse("bad-macro", header[0].span, "a macro's parameters must be names, separated by commas", hint);
   }
-  return list === "" ? [] : list.split(" , ").map((parameter) => (parameter === "..." ? "__VA_ARGS__" : parameter.split(" ")[0]));
+  const names = list.split(" , ").map((parameter) => (parameter === "..." ? "__VA_ARGS__" : parameter.split(" ")[0]));
+  const parameters = new Map(names.map((name, index) => [name, index]));
+  const repeated = names.findIndex((name, index) => parameters.get(name) !== index);
+  if (repeated >= 0) refuse("bad-macro", header[2 * repeated].span, `this macro has two parameters named \`${names[repeated]}\``);
+  return parameters;
 }
 
 /** Reads a call's arguments, from just after its `(`. */
@@ -202,7 +247,7 @@ function readCall(name: Lexeme, parameterCount: number, variadic: boolean, next:
         const expected = variadic ? `at least ${countArguments(parameterCount - 1)}` : countArguments(parameterCount);
         refuse("macro-arguments", span, `the macro \`${name.text}\` takes ${expected}, but is given ${args.length}`);
       }
-      return { args, span };
+      return { args, expandedArgs: [], span };
     }
     if (lexeme.text === "(") depth++;
     else if (lexeme.text === ")") depth--;

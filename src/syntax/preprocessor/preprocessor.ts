@@ -9,7 +9,7 @@ import { type Lexeme, lex, spell } from "./lexer.js";
 import { type MacroObserver, Macros, macroName } from "./macros.js";
 
 export interface PreprocessorOptions {
-  /** As after `-D`: "N=3", "FAST", "F(x)=x". */
+  /** As after `-D`: "N=3", "FAST", "F(x)=x". One such as "-Ulinux" removes a macro. */
   readonly defines?: readonly string[];
   readonly includePaths?: readonly string[];
   /** Gives `undefined` when there is no such file. */
@@ -41,6 +41,9 @@ const PREDEFINED = ["linux", "unix", "__linux__", "__unix__", "__STDC__", "__STD
 /** The path of the text that `-D` and the predefined macros come from. */
 export const COMMAND_LINE = "-D";
 
+/** Starts an entry of `defines` that removes a macro. */
+export const UNDEFINE = "-U";
+
 const IGNORED_DIRECTIVES = ["warning", "line", "ident"];
 const DIRECTIVES = ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error", "pragma"];
 
@@ -58,10 +61,17 @@ export class Preprocessor {
     private readonly observer?: PreprocessorObserver,
   ) {
     this.macros = new Macros(observer);
-    for (const define of [...PREDEFINED, ...(options.defines ?? [])]) {
-      const file = sourceFile(COMMAND_LINE, define.includes("=") ? define.replace("=", " ") : `${define} 1`);
-      this.macros.define(lex(file), { file, start: 0, end: define.length });
-    }
+    for (const define of [...PREDEFINED, ...(options.defines ?? [])]) this.predefine(define);
+  }
+
+  private predefine(define: string): void {
+    const removes = define.startsWith(UNDEFINE);
+    const definition = define.includes("=") ? define.replace("=", " ") : `${define} 1`;
+    const file = sourceFile(COMMAND_LINE, removes ? define.slice(UNDEFINE.length) : definition);
+    const span = { file, start: 0, end: Math.min(define.length, file.text.length) };
+    const lexemes = this.lex(file);
+    if (removes) this.macros.undefine(macroName(lexemes, span));
+    else this.macros.define(lexemes, span);
   }
 
   read(file: SourceFile): Lexeme[] {
@@ -69,9 +79,13 @@ export class Preprocessor {
     return this.macros.expandStream(() => this.nextLexeme());
   }
 
-  private open(file: SourceFile): void {
+  private lex(file: SourceFile): Lexeme[] {
     this.characterBudget.spend(file.text.length, { file, start: 0, end: 0 });
-    this.openFiles.push({ file, lexemes: lex(file, this.tokenBudget), conditionals: [], position: 0 });
+    return lex(file, this.tokenBudget);
+  }
+
+  private open(file: SourceFile): void {
+    this.openFiles.push({ file, lexemes: this.lex(file), conditionals: [], position: 0 });
   }
 
   /** The next lexeme of ordinary text, after obeying the directives before it. */
