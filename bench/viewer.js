@@ -1,21 +1,12 @@
-// Times the page of a long trail in Chromium. Run it after the build: node bench/viewer.js [path of chromium]
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+// Times the page of a long trail in Chromium, which is at $CHROMIUM or where Debian puts it.
+import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { longTrail } from "./generators.js";
+import { count } from "./markdown.js";
+import { tspin } from "./workshop.js";
 
-// The counter makes most of the steps distinct, which is hard on the page's size.
-const MODEL = `chan q = [1] of { int }; int n;
-active proctype Count() { do :: q!n; q?n; n++; assert(n < 25000) od }`;
+const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
 const JUMPS = 200;
-
-async function timed(label, work) {
-  const start = performance.now();
-  await work();
-  console.log(`${label}: ${((performance.now() - start) / 1000).toFixed(2)} s`);
-}
 
 /** Runs in the page. Each jump goes to a far step, and lasts until the layout is done. */
 async function jump(count) {
@@ -33,24 +24,29 @@ async function jump(count) {
   return times.sort((first, second) => first - second);
 }
 
-const cwd = mkdtempSync(join(tmpdir(), "tspin-bench-"));
-const file = join(cwd, "m.html");
-writeFileSync(join(cwd, "m.pml"), MODEL);
-const tspin = (...args) => spawnSync(process.execPath, [resolve("bin/tspin.cjs"), "-a", ...args, "m.pml"], { cwd });
-await timed("tspin -a", () => tspin());
-await timed("tspin -a --html", () => tspin("--html", file));
-console.log(`size: ${(statSync(file).size / 2 ** 20).toFixed(2)} MiB`);
-
-const browser = await chromium.launch({ executablePath: process.argv[2] ?? "/usr/bin/chromium" });
-try {
-  const page = await browser.newPage();
-  await timed("opening", async () => {
+async function rowsOf(workshop, { name, steps }) {
+  const file = workshop.path("viewed.html");
+  workshop.write("viewed.pml", longTrail(steps));
+  workshop.run(tspin("-a", "--html", file, "viewed.pml"));
+  const { chromium } = await import("playwright-core");
+  const browser = await chromium.launch({ executablePath: CHROMIUM });
+  try {
+    const page = await browser.newPage();
+    const start = performance.now();
     await page.goto(pathToFileURL(file).href);
     await page.locator(".band.current").waitFor();
-  });
-  const times = await page.evaluate(jump, JUMPS);
-  console.log(`a jump: median ${times[JUMPS / 2].toFixed(1)} ms, 95th percentile ${times[0.95 * JUMPS].toFixed(1)} ms`);
-} finally {
-  await browser.close();
-  rmSync(cwd, { recursive: true });
+    const opening = (performance.now() - start) / 1000;
+    const times = await page.evaluate(jump, JUMPS);
+    const jumps = [times[JUMPS / 2], times[0.95 * JUMPS]].map((milliseconds) => milliseconds.toFixed(1));
+    return [[name, (statSync(file).size / 2 ** 20).toFixed(2), opening.toFixed(2), ...jumps]];
+  } finally {
+    await browser.close();
+  }
 }
+
+export const VIEWER = {
+  title: "Viewer",
+  columns: ["Trail", "Page, MiB", "Opening, s", "Median jump, ms", "95th percentile, ms"],
+  cases: existsSync(CHROMIUM) ? [100_000, 1_000_000].map((steps) => ({ name: `${count(steps)} steps`, steps })) : [],
+  rowsOf,
+};
