@@ -92,7 +92,8 @@ export class EmptyPasses {
   }
 
   private findIdleProcesses({ marks, system }: Stepper): void {
-    const { proctypes, initialProcesses, firstMoves } = system.model;
+    // Slicing turns assignments into tests, so in the model that was searched any process may look like a monitor.
+    const { proctypes, initialProcesses, firstMoves } = this.session.model;
     const executed = marks.executed();
     const ran = (statement: Statement): boolean => executed.has(statement);
     // Interchangeable processes change places, so a move at one of their pids may be anyone's.
@@ -134,7 +135,8 @@ export class EmptyPasses {
     });
     if (counterexamples.length > 0 || stopped) return;
     const message = `no fair run ${estimate ? "was found" : "exists"}, so whatever is said of all fair runs holds, and means nothing`;
-    const hint = `no run${rules.fair ? " that is fair to the processes" : ""} makes every fairness constraint true infinitely often`;
+    const run = `run${rules.fair ? " that is fair to the processes" : ""}`;
+    const hint = `${estimate ? `a lossy search met no ${run} that` : `no ${run}`} makes every fairness constraint true infinitely often`;
     this.warnings.push({ code: "no-fair-run", span: session.model.fairness[0].span, message, hint });
   }
 }

@@ -27,6 +27,8 @@ const CASES = [
     "bit x; proctype P() { end: ^x; x = 0 } init { run P() }",
     "bit x; proctype P() { end: x; x = 0 } init { end: skip }",
   ],
+  // Nothing reads `y`, so slicing drops the one assignment.
+  ["process-never-moves", "bit x, y; active proctype P() { end: ^x; y = 1 }", "bit x, y; active proctype P() { end: !x; y = 1 }"],
   ["process-never-moves", `${RENDEZVOUS.replace("c!1", "^c!1")}init { skip }`, `${RENDEZVOUS}init { c?_ }`],
   [
     "process-never-moves",
@@ -88,6 +90,11 @@ test("a process that fairness moves on does not rest at its label", async () => 
     (await reportOf(text, options)).warnings.map(({ code, span }) => [code, positionOf(span).line]);
   expect(await lines({})).toEqual([["resting-at-progress", 1]]);
   expect(await lines({ fair: true })).toEqual([]);
+});
+
+test("a lossy search does not claim that there is no fair run", async () => {
+  const [{ message, hint }] = (await reportOf(`${COUNTER}fairness { x == 1 } ltl { <> x == 7 }`, { store: "compact" })).warnings;
+  expect([message, hint]).toEqual([expect.stringContaining("was found"), expect.stringContaining("a lossy search met no run")]);
 });
 
 test("the command prints them, and still passes", () => {
