@@ -78,7 +78,7 @@ export class CtlChecks {
     }
     if (!result.witness || !check.rules.cycles || store !== "exact") return result;
     const [best] = await this.onGraph([check], deadline, { maxStates: shortest ? undefined : STATES_FOR_SHORTEST });
-    return best.witness ? best : result;
+    return best.witness ? best : { ...result, reason: best.reason, wholeGraph: true };
   }
 
   private async resultOf(check: Check, run: Run): Promise<ReturnType<typeof resultOfTrails>> {

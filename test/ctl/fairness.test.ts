@@ -51,6 +51,11 @@ describe("constraints", () => {
     expect(story.excerpt().findIndex(({ changes }) => changes.some(({ name }) => name === "s"))).toBe(2);
   });
 
+  test("a witness that may not be the shortest says so", async () => {
+    const text = "int n; bit s; init { do :: s = 1 - s :: n++ od } fairness { n == 0 } ctl { EF s }";
+    expect(await lastCheck(text, { memoryBytes: 2 ** 23 })).toMatchObject({ result: "holds", reason: "out of memory" });
+  });
+
   test("they apply to labels, but not to safety", async () => {
     const text = `bit x; active proctype P() { do :: x = 0; accept: skip :: x = 1; progress: x = 1 :: assert(false) od }`;
     const verdicts = (constraint) =>
