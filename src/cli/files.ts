@@ -1,11 +1,16 @@
 // Reading models, and writing trails and other output.
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { readAtMost } from "../node/read-file.js";
 import { plainLine } from "../report/escape.js";
 import { UsageError } from "../run/load.js";
 import { formatTrail, parseTrail, type Trail } from "../run/trail.js";
+import { MOST_SOURCE_BYTES } from "../syntax/limits.js";
 import { writeError } from "./terminal.js";
+
+const MOST_RESULT_BYTES = 2 ** 27;
+const ABSENT = ["ENOENT", "ENOTDIR", "EISDIR"];
 
 /** The cause of a failed system call, in plain words. */
 export function causeOf(error: unknown): string {
@@ -13,21 +18,43 @@ export function causeOf(error: unknown): string {
   return code === "EISDIR" ? "it is a folder" : (getSystemErrorMap().get(errno)?.[1] ?? message);
 }
 
+function refuseUnreadable(path: string, error: unknown): never {
+  const hint = existsSync(`${path}.pml`) ? `; did you mean ${path}.pml?` : "";
+  throw new UsageError(`cannot read ${path}: ${causeOf(error)}${hint}`);
+}
+
+/** Of a very long file, only the start. */
 export function readIfPresent(path: string): string | undefined {
   try {
-    return readFileSync(path, "utf8");
+    return readAtMost(path, MOST_SOURCE_BYTES);
   } catch {
     return undefined;
   }
 }
 
-export function readText(path: string): string {
+/** A file that is there but unreadable must not give way to one of the same name in a later folder. */
+export function readIncluded(path: string): string | undefined {
   try {
-    return readFileSync(path, "utf8");
+    return readAtMost(path, MOST_SOURCE_BYTES);
   } catch (error) {
-    const hint = existsSync(`${path}.pml`) ? `; did you mean ${path}.pml?` : "";
-    throw new UsageError(`cannot read ${path}: ${causeOf(error)}${hint}`);
+    return ABSENT.includes((error as NodeJS.ErrnoException).code ?? "") ? undefined : refuseUnreadable(path, error);
   }
+}
+
+/** By default it reads enough for the preprocessor to refuse a model that is too long. */
+export function readText(path: string, mostBytes = MOST_SOURCE_BYTES): string {
+  try {
+    return readAtMost(path, mostBytes);
+  } catch (error) {
+    refuseUnreadable(path, error);
+  }
+}
+
+/** A trail or a report. */
+export function readResult(path: string): string {
+  const text = readText(path, MOST_RESULT_BYTES + 1);
+  if (Buffer.byteLength(text) <= MOST_RESULT_BYTES) return text;
+  throw new UsageError(`${path} goes past the limit of ${MOST_RESULT_BYTES / 2 ** 20} MiB for a trail or a report`);
 }
 
 /** Trails go to the current folder: `m.pml.trail`, then `m.pml.2.trail` and so on. */
@@ -36,7 +63,7 @@ export function trailName(modelPath: string, tag: number | "kept" | "branch" = 1
 }
 
 export function readTrailFile(name: string): Trail {
-  const text = readText(name);
+  const text = readResult(name);
   try {
     return parseTrail(text);
   } catch (error) {

@@ -6,6 +6,7 @@ import { plainLine } from "../report/escape.js";
 import { fileAndLine } from "../report/style.js";
 import { UsageError } from "../run/load.js";
 import { ModelError } from "../syntax/diagnostic.js";
+import { throwAsLimit } from "../verify/resources.js";
 import { EXIT } from "./exit-codes.js";
 import { causeOf, refuseOutputName } from "./files.js";
 import { graphCommand } from "./graph.js";
@@ -15,6 +16,7 @@ import { helpText, refuseMisplacedOptions } from "./options.js";
 import { playgroundCommand } from "./playground.js";
 import { replayCommand } from "./replay.js";
 import { displayOf, type Request, readRequest, sourceOf } from "./request.js";
+import { needsRestart, restart } from "./restart.js";
 import { simulateCommand } from "./simulate.js";
 import { STDERR, styleOf, terminalWidth, writeError, writeOutput } from "./terminal.js";
 import { translateCommand } from "./translate.js";
@@ -31,6 +33,7 @@ async function obey(request: Request): Promise<number> {
   }
   refuseMisplacedOptions(given, command);
   refuseOutputName("--html", given.html, [".html", ".htm"]);
+  if (needsRestart(request)) return restart();
   switch (command) {
     case "verify":
       return verifyCommand(request);
@@ -85,7 +88,7 @@ export async function main(args: readonly string[]): Promise<number> {
   let request: Request | undefined;
   try {
     request = readRequest(args);
-    return await obey(request);
+    return await obey(request).catch(throwAsLimit);
   } catch (error) {
     return explain(error, request?.given.run === true);
   }

@@ -5,14 +5,14 @@ import { mergeReports } from "../verify/merge.js";
 import { overallVerdict } from "../verify/results.js";
 import { parseTaskReports } from "../verify/task-report.js";
 import { EXIT } from "./exit-codes.js";
-import { readText } from "./files.js";
+import { readResult } from "./files.js";
 import type { Request } from "./request.js";
 import { styleOf, writeOutput } from "./terminal.js";
 import { replayCommands, saveTrails } from "./trails.js";
 
 export function mergeCommand({ files, given }: Request): number {
   if (files.length === 0) throw new UsageError("--merge needs the JSON reports of a swarm's tasks");
-  const report = mergeReports(files.flatMap((file) => parseTaskReports(readText(file), file)));
+  const report = mergeReports(files.flatMap((file) => parseTaskReports(readResult(file), file)));
   const trails = saveTrails(
     report.model,
     report.checks.flatMap(({ trail }) => trail ?? []),

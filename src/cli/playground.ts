@@ -6,7 +6,7 @@ import { UsageError } from "../run/load.js";
 import { Preprocessor } from "../syntax/preprocessor/preprocessor.js";
 import { sourceFile } from "../syntax/source.js";
 import { inDist, loadLate } from "./dist.js";
-import { causeOf, readIfPresent } from "./files.js";
+import { causeOf, readIncluded } from "./files.js";
 import { type Request, sourceOf } from "./request.js";
 import { writeOutput } from "./terminal.js";
 
@@ -16,7 +16,7 @@ function projectOf(request: Request): Project {
   const model = sourceFile(path, text);
   const files = new Map([[path, model]]);
   const readFile = (name: string): string | undefined => {
-    const included = readIfPresent(name);
+    const included = readIncluded(name);
     if (included !== undefined) files.set(name, sourceFile(name, included));
     return included;
   };

@@ -5,7 +5,7 @@ import type { CheckOptions } from "../run/checks.js";
 import { UsageError } from "../run/load.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import type { DisplayOptions } from "./display.js";
-import { readIfPresent, readText } from "./files.js";
+import { readIncluded, readText } from "./files.js";
 import { type Command, type Given, parseOptions } from "./options.js";
 import { type Respelled, respell } from "./spelling.js";
 
@@ -46,7 +46,7 @@ export function sourceOf({ files, given }: Request): ReadOptions {
   // A trail carries both forms, so it replays from another folder and also after the whole project has moved.
   const { include = [] } = given;
   const includePaths = [...new Set([...include, ...include.map((folder) => resolve(folder))])];
-  return { path, text: readText(path), readFile: readIfPresent, defines: given.define, includePaths };
+  return { path, text: readText(path), readFile: readIncluded, defines: given.define, includePaths };
 }
 
 export const CHECK_FLAGS = {

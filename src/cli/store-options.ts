@@ -1,11 +1,11 @@
 // The store that a command line asks for, in tspin's words or in pan's.
-import { availableMemory } from "../node/limits.js";
+import type { Grant } from "../node/limits.js";
 import { chosenStore, type StoreRequest } from "../verify/store-rules.js";
 import type { Request } from "./request.js";
 
 /** Refuses a bad combination here, where the options still have the names that the user typed. */
-export function storeOptionsOf({ given, habits }: Request): StoreRequest & { readonly memoryBytes: number } {
-  const { store, swarm, shortest, "table-size": tableBytes, memory: memoryBytes = availableMemory() } = given;
+export function storeOptionsOf({ given, habits }: Request, { memoryBytes, shortOfAddresses }: Grant): StoreRequest {
+  const { store, swarm, shortest, "table-size": tableBytes } = given;
   // With any other store, pan's -w only sizes a table that tspin grows by itself.
   const panBits = habits.tableLog !== undefined && (store === "bitstate" || swarm) ? 2 ** habits.tableLog : undefined;
   const request: StoreRequest = {
@@ -16,13 +16,14 @@ export function storeOptionsOf({ given, habits }: Request): StoreRequest & { rea
     swarmTask: swarm?.task,
     swarmTasks: swarm?.tasks,
   };
+  const askedMemory = given.memory === undefined ? "the default of --memory here" : "--memory";
   chosenStore(request, memoryBytes, {
     tableBits: tableBytes === undefined ? `-w${habits.tableLog}` : "--table-size",
     hashes: given.hashes === undefined ? "-k" : "--hashes",
     swarmTask: "--swarm",
     swarmTasks: "--swarm",
     shortest: "--shortest",
-    memoryBytes: given.memory === undefined ? "the default of --memory here" : "--memory",
+    memoryBytes: shortOfAddresses ? "the memory that `ulimit -v` leaves a search" : askedMemory,
   });
-  return { ...request, memoryBytes };
+  return request;
 }

@@ -1,24 +1,25 @@
 // `tspin -a` and `tspin -run`.
 
 import { setInlining } from "../node/host.js";
+import { type Grant, grant } from "../node/limits.js";
 import { verifyOnNode } from "../node/verify.js";
 import { reportAsJson } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
 import { panSummary } from "../report/pan-summary.js";
 import { printReport } from "../report/text.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import { overallVerdict, type Report } from "../verify/results.js";
+import { overallVerdict, REASONS, type Report } from "../verify/results.js";
 import { EXIT } from "./exit-codes.js";
 import { savePage } from "./page.js";
 import { Progress } from "./progress.js";
 import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.js";
 import { chooseChecks } from "./selection.js";
 import { storeOptionsOf } from "./store-options.js";
-import { Output, styleOf } from "./terminal.js";
+import { Output, styleOf, writeError } from "./terminal.js";
 import { replayCommands, saveTrailsOf } from "./trails.js";
 import { VERSION } from "./version.js";
 
-async function search(request: Request, source: ReadOptions): Promise<Report> {
+async function search(request: Request, source: ReadOptions, granted: Grant): Promise<Report> {
   const { given, habits } = request;
   const { claimFile } = source;
   const claims = [...(claimFile || given.claim === undefined ? [] : [given.claim]), ...(habits.claims ?? [])];
@@ -34,8 +35,9 @@ async function search(request: Request, source: ReadOptions): Promise<Report> {
       ...checkOptionsOf(given),
       checks: (defaults) => chooseChecks(defaults, given, claims, habits),
       maxErrors: maxErrors || Number.POSITIVE_INFINITY,
-      ...storeOptionsOf(request),
-      threads: given.threads,
+      ...storeOptionsOf(request, granted),
+      threads: granted.threads,
+      memoryBytes: granted.memoryBytes,
       reduce: !given["no-reduce"],
       timeoutSeconds: given.timeout,
       signal: interruption.signal,
@@ -53,7 +55,8 @@ async function search(request: Request, source: ReadOptions): Promise<Report> {
 export async function verifyCommand(request: Request): Promise<number> {
   const { given, habits } = request;
   const source = { ...sourceOf(request), formula: given.ltl, ctlFormula: given.ctl, claimFile: claimFileOf(given) };
-  const report = await search(request, source);
+  const granted = grant({ threads: given.threads, memoryBytes: given.memory });
+  const report = await search(request, source, granted);
   const files = saveTrailsOf(report, habits.numberedTrails);
   const options = checkOptionsOf(given);
   const output = new Output();
@@ -64,6 +67,8 @@ export async function verifyCommand(request: Request): Promise<number> {
     printReport(report, { ...options, style: styleOf(), replayCommands: commands }, (line) => output.line(line));
   }
   output.flush();
+  if (granted.shortOfAddresses && report.checks.some(({ reason }) => reason === REASONS.memory))
+    writeError("tspin: `ulimit -v` left the search less memory than it could have used; limit the real memory instead\n");
   await savePage(given.html, () => reportPage(source, report, options));
   return EXIT[overallVerdict(report)];
 }

@@ -1,14 +1,13 @@
 // The language server on standard input and output, with Node's files.
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { basename, dirname, isAbsolute, join, normalize, resolve } from "pathe";
 import { createConnection } from "vscode-languageserver/node";
 import type { Settings } from "../lsp/analysis.js";
 import type { Disk } from "../lsp/files.js";
 import { listen } from "../lsp/server.js";
-
-/** Above what the preprocessor accepts, so that it is the one to explain. */
-const MOST_BYTES = 32_000_000;
+import { MOST_SOURCE_BYTES } from "../syntax/limits.js";
+import { readAtMost } from "./read-file.js";
 
 function unlessFailing<Result>(work: () => Result): Result | undefined {
   try {
@@ -29,8 +28,7 @@ const DISK: Disk = {
   read: (path) =>
     unlessFailing(() => {
       // Reading a pipe or a device might never end.
-      const status = statSync(path);
-      return status.isFile() && status.size <= MOST_BYTES ? readFileSync(path, "utf8") : undefined;
+      return statSync(path).isFile() ? readAtMost(path, MOST_SOURCE_BYTES) : undefined;
     }),
   list: (folder) =>
     (unlessFailing(() => readdirSync(folder, { withFileTypes: true })) ?? []).map((entry) => ({

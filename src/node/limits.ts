@@ -2,10 +2,18 @@
 // looks at the control groups above its own, which is where Slurm and systemd put their limits.
 import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism, freemem } from "node:os";
+import { memoryWithin, threadsWithin } from "./address-space.js";
 
 /** The rest is for Node itself, the counterexample, and other programs. */
 const SHARE_OF_MEMORY = 0.8;
 const MOUNT = "/sys/fs/cgroup";
+
+export interface Grant {
+  readonly threads: number;
+  readonly memoryBytes: number;
+  /** Whether `ulimit -v` is what limits the memory. */
+  readonly shortOfAddresses: boolean;
+}
 
 /** Gives nothing for a file that is not there. */
 export type SystemReader = (path: string) => string;
@@ -52,10 +60,29 @@ export function memoryHeadroom(read: SystemReader = readSystemFile): number {
   return Math.min(...rooms);
 }
 
-export function availableThreads(): number {
+/** The addresses that `ulimit -v` leaves, and infinite if it is not set. */
+export function addressHeadroom(read: SystemReader = readSystemFile): number {
+  const [, limit] = /^Max address space +(\d+)/m.exec(read("/proc/self/limits")) ?? [];
+  if (limit === undefined) return Number.POSITIVE_INFINITY;
+  const [, usedKilobytes = 0] = /^VmSize:\s+(\d+)/m.exec(read("/proc/self/status")) ?? [];
+  return Math.max(0, Number(limit) - 1024 * Number(usedKilobytes));
+}
+
+function availableThreads(): number {
   return Math.min(availableParallelism(), Math.ceil(cpuQuota()));
 }
 
-export function availableMemory(): number {
+function availableMemory(): number {
   return Math.floor(SHARE_OF_MEMORY * Math.min(freemem(), memoryHeadroom()));
+}
+
+/** What was asked for, or else what is available, as far as `ulimit -v` allows. */
+export function grant(asked: { readonly threads?: number; readonly memoryBytes?: number }): Grant {
+  const { threads = availableThreads(), memoryBytes = availableMemory() } = asked;
+  const addresses = addressHeadroom();
+  return {
+    threads: Math.min(threads, threadsWithin(addresses)),
+    memoryBytes: Math.min(memoryBytes, memoryWithin(addresses)),
+    shortOfAddresses: memoryWithin(addresses) < memoryBytes,
+  };
 }

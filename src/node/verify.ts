@@ -3,10 +3,10 @@ import { throwAsLimit } from "../verify/resources.js";
 import type { Report } from "../verify/results.js";
 import { type VerifyOptions, verify } from "../verify/verify.js";
 import { nodeHost } from "./host.js";
-import { availableMemory, availableThreads } from "./limits.js";
+import { grant } from "./limits.js";
 
 /** Runs a model's checks, by default with the cores and the memory that are available. Throws a `ModelError` or a `UsageError` for bad input. */
 export function verifyOnNode(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
-  const { host = nodeHost(), threads = availableThreads(), memoryBytes = availableMemory() } = options;
-  return verify(source, { ...options, host, threads, memoryBytes }).catch(throwAsLimit);
+  const { threads, memoryBytes } = grant(options);
+  return verify(source, { ...options, host: options.host ?? nodeHost(), threads, memoryBytes }).catch(throwAsLimit);
 }

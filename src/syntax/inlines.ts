@@ -129,12 +129,13 @@ class Expander {
     }
     checkLimit("nesting", this.callers.length, callSpan);
     this.budget.spend(body.length, callSpan);
-    const parameterNames = parameters.map(({ text }) => text);
+    // Of two parameters with one name, the first counts.
+    const argsByName = new Map(parameters.map(({ text }, index) => [text, args[index]] as const).reverse());
     const pasted: Token[] = [];
     for (const token of body) {
-      const parameter = token.kind === "name" ? parameterNames.indexOf(token.text) : -1;
-      if (parameter < 0) pasted.push(token);
-      else this.paste(args[parameter], token, pasted);
+      const argument = token.kind === "name" ? argsByName.get(token.text) : undefined;
+      if (argument) this.paste(argument, token, pasted);
+      else pasted.push(token);
     }
     const target = this.takeTarget();
     this.output.push(makeToken("inlineName", joinSpans(callSpan, target?.[0].span ?? callSpan), name.text, true));

@@ -2,14 +2,20 @@
 import { refuse } from "./diagnostic.js";
 import type { Span } from "./source.js";
 
+export const MOST_CHARACTERS = 8_000_000;
+/** So many bytes are too many characters in any text, so there is no need to read more of a file. */
+export const MOST_SOURCE_BYTES = 4 * MOST_CHARACTERS;
+
 const LIMITS = {
-  characters: { most: 8_000_000, of: "characters in a model and the files it includes" },
+  characters: { most: MOST_CHARACTERS, of: "characters in a model and the files it includes" },
   tokens: { most: 1_000_000, of: "tokens in a model and the files it includes" },
   includeDepth: { most: 200, of: "nested `#include`s", hint: "does a file include itself?" },
   includes: { most: 10_000, of: "`#include`s", hint: "does a file include itself?" },
+  expandedTokens: { most: 1_000_000, of: "tokens once macros are expanded", hint: "do macros multiply each other?" },
+  /** This counts the stages in between too. */
   macroTokens: { most: 3_000_000, of: "tokens produced by macros", hint: "do macros multiply each other?" },
   macroCharacters: { most: 32_000_000, of: "characters produced by macros", hint: "do macros multiply each other?" },
-  inlineTokens: { most: 4_000_000, of: "tokens produced by inlines", hint: "do inlines multiply each other?" },
+  inlineTokens: { most: 2_000_000, of: "tokens produced by inlines", hint: "do inlines multiply each other?" },
   /** Ohm needs a few kilobytes for each token of one match. */
   phraseLength: { most: 100_000, of: "parts in one statement, declaration or sequence" },
   /** Ohm recurses on these, and the call stack runs out somewhat above this. */

@@ -1,3 +1,5 @@
+import { MOST_CHARACTERS } from "./limits.js";
+
 /** A file as the user wrote it, less any byte-order mark and with `\n` line ends. */
 export interface SourceFile {
   readonly path: string;
@@ -21,7 +23,10 @@ export interface Position {
 const lineStartsByFile = new WeakMap<SourceFile, readonly number[]>();
 
 function lineStarts(file: SourceFile): readonly number[] {
-  const starts = lineStartsByFile.get(file) ?? [0, ...Array.from(file.text.matchAll(/\n/g), (match) => match.index + 1)];
+  const known = lineStartsByFile.get(file);
+  if (known) return known;
+  const starts = [0];
+  for (let end = file.text.indexOf("\n"); end >= 0; end = file.text.indexOf("\n", end + 1)) starts.push(end + 1);
   lineStartsByFile.set(file, starts);
   return starts;
 }
@@ -46,7 +51,17 @@ export function offsetOf(file: SourceFile, { line, column }: Omit<Position, "fil
 }
 
 export function sourceFile(path: string, text: string): SourceFile {
-  return { path, text: text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") };
+  // Of a text that will be refused for its length, only the start is ever shown.
+  if (text.length > MOST_CHARACTERS) return { path, text: text.slice(0, MOST_CHARACTERS + 1) };
+  return {
+    path,
+    text: text
+      .replace(/^\uFEFF/, "")
+      .split("\r\n")
+      .join("\n")
+      .split("\r")
+      .join("\n"),
+  };
 }
 
 /** The least span that covers both, or the first if they lie in different files. */

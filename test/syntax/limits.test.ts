@@ -8,6 +8,8 @@ const levels = (define: (level: number) => string): string => Array.from({ lengt
 
 test.each([
   ["tokens produced by macros", `#define M40\n${levels((n) => `#define M${n} M${n + 1} M${n + 1}`)}\nM0`],
+  ["tokens once macros are expanded", `#define A ${"x ".repeat(2_000)}\n#define B(a) ${"a ".repeat(600)}\nB(A)`],
+  ["tokens in a model", "x ".repeat(1_000_001)],
   ["characters produced by macros", `#define C(x) x##x\n#define D(x) C(x)\n${nested("D(", "x", ")", 40)}`],
   ["tokens produced by inlines", `${levels((n) => `inline f${n}() { f${n + 1}(); f${n + 1}() }`)} init { f0() }`],
   ["nested `#include`s", '#include "model.pml"'],

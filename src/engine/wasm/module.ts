@@ -21,6 +21,9 @@ const EXTERNAL = { function: 0, memory: 2 };
 const FUNCTION_NAMES = 1;
 export const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16;
+/** A memory may grow to this multiple of its first size, or to `LEAST_ROOM_PAGES`. Under `ulimit -v` all of that counts. */
+const MOST_GROWTH = 16;
+const LEAST_ROOM_PAGES = 2 ** 12;
 
 /** Every memory is shared. A `wide` one has 64-bit addresses. */
 export interface MemoryType {
@@ -258,7 +261,9 @@ function nameSection(signatures: readonly Signature[]): Uint8Array {
 
 /** Shared, so that threads can use it, and because V8 then does not answer each growth with a full garbage collection. */
 export function newMemory(bytes: number): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES), maximum: MAX_PAGES, shared: true });
+  const initial = Math.ceil(bytes / PAGE_BYTES);
+  const maximum = Math.min(MAX_PAGES, Math.max(LEAST_ROOM_PAGES, MOST_GROWTH * initial));
+  return new WebAssembly.Memory({ initial, maximum, shared: true });
 }
 
 /** A module that only exports `memory`. On Node 20 there is no other way to make a wide one. */

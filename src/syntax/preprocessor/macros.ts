@@ -122,6 +122,7 @@ export class Macros {
         call.span,
       );
       const replacement = this.substitute(macro, macro.body, call, depth);
+      checkLimit("expandedTokens", output.length + pending.length + replacement.length, call.span);
       macro.expanding = true;
       pending.push(macro);
       for (let index = replacement.length - 1; index >= 0; index--) {

@@ -1,0 +1,31 @@
+// Life under `ulimit -v`. V8 surrounds every WebAssembly memory with up to 10 GiB of addresses, unless Node is started
+// with bounds checks in the code instead. A memory then takes the addresses for its largest size.
+import { PAGE_BYTES } from "../engine/wasm/module.js";
+
+import { MAX_MEMORY_BYTES } from "../store/space.js";
+
+export const BOUNDS_CHECKS = "--disable-wasm-trap-handler";
+
+/** A store, its parts, its edges and the probe each reserve a multiple of what the search may use. */
+const ADDRESSES_PER_BYTE = 20;
+/** For a kernel's memory, a heap, its code and the allocator's arena, with room to spare. */
+const ADDRESSES_PER_WORKER = 2 ** 32;
+/** Enough for the fixed buffers of a stepper or a kernel. */
+const LEAST_MEMORY_BYTES = 2 ** 27;
+
+/** With less, V8 may find no room for its heap, and then ends the process. */
+export const LEAST_ADDRESSES = 6 * LEAST_MEMORY_BYTES;
+
+export function memoryWithin(addresses: number): number {
+  return Math.floor(addresses / ADDRESSES_PER_BYTE);
+}
+
+export function threadsWithin(addresses: number): number {
+  return 1 + Math.floor(addresses / ADDRESSES_PER_WORKER);
+}
+
+/** Node's flags for so many addresses. Without the second, the first memories would take all the addresses. */
+export function flagsWithin(addresses: number): string[] {
+  const largest = Math.max(LEAST_MEMORY_BYTES, 2 * Math.min(memoryWithin(addresses), MAX_MEMORY_BYTES));
+  return [BOUNDS_CHECKS, `--wasm-max-mem-pages=${Math.ceil(largest / PAGE_BYTES)}`];
+}
