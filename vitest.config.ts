@@ -1,5 +1,9 @@
 import { configDefaults, defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { globalSetup: "test/cli/build.ts", testTimeout: 60_000, exclude: [...configDefaults.exclude, "test/browser/**"] },
+  test: {
+    globalSetup: "test/cli/build.ts",
+    testTimeout: 60_000,
+    exclude: [...configDefaults.exclude, "test/browser/**", "test/install/**"],
+  },
 });
