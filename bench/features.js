@@ -33,6 +33,8 @@ function checking(name, property, { check = property ? "p" : "safety", args = []
 const SAFETY = { gcc: ["-DSAFETY"] };
 const RELEASE = "ltl p { [] (inside == 1 -> <> (owner == 255)) }";
 const trailOfPan = (file) => [...buildPan(file, { gcc: ["-O2", "-DSAFETY"] }), ["./pan", "-n", DEEP]];
+/** tspin prints every step of a replay, with or without -p. */
+const printedBySpin = (file) => [["spin", "-t", "-p", file]];
 const longTrail = { size: 100_000, model: generate.longTrail, status: VIOLATED };
 
 export const FEATURES = [
@@ -91,7 +93,7 @@ export const FEATURES = [
     spin: (file, size) => [["spin", "-n1", `-u${size}`, file]],
   },
   { ...longTrail, name: "counterexample, steps", args: ["-a"], call: ["verify", {}], spin: trailOfPan },
-  { ...longTrail, name: "replay, steps", args: ["-t"], call: ["replay", {}], spin: (file) => [["spin", "-t", file]], trailOfPan },
-  { ...longTrail, name: "replay with -p, steps", args: ["-t", "-p"], spin: (file) => [["spin", "-t", "-p", file]], trailOfPan },
+  { ...longTrail, name: "replay, steps", args: ["-t"], call: ["replay", {}], spin: printedBySpin, trailOfPan },
+  { ...longTrail, name: "replay with -p, steps", args: ["-t", "-p"], spin: printedBySpin, trailOfPan },
   { ...longTrail, name: "page, steps", args: ["-a", "--html", "page.html"] },
 ];

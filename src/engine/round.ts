@@ -63,6 +63,7 @@ export class Round {
   private readonly open: Fork[] = [];
   private readonly known = new Map<string, Fork>();
   private bytes = 0;
+  private counted?: Set<ArrayBufferLike>;
 
   constructor(
     private readonly stepper: Stepper,
@@ -96,9 +97,18 @@ export class Round {
     if (!this.failure && !this.tolerates(failure)) this.failure = failure;
   }
 
+  /** States that were found together share one. */
+  private countBufferOf({ buffer }: State): void {
+    this.counted ??= new Set();
+    if (!this.counted.has(buffer)) this.bytes += buffer.byteLength;
+    this.counted.add(buffer);
+  }
+
   private addFork(state: State, path: Path | undefined, moves: State[]): Fork {
     const fork: Fork = { index: this.forks.length, state, path, untried: moves.reverse(), edges: [], ends: moves.length === 0 };
-    this.bytes += FORK_OVERHEAD_BYTES + state.buffer.byteLength + state.byteLength;
+    this.bytes += FORK_OVERHEAD_BYTES;
+    // Most rounds have only their first fork, which the stepper has limited already.
+    if (fork.index > 0) for (const kept of [state, ...moves]) this.countBufferOf(kept);
     if (this.bytes > MAX_FORK_BYTES) throw new LimitReached("the choices within one `atomic` need more than 2 GiB");
     this.forks.push(fork);
     this.open.push(fork);

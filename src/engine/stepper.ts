@@ -6,10 +6,12 @@ import { Header, roomyLayout } from "./layout/roomy.js";
 import { LimitReached } from "./limit.js";
 import { type FaultKind, type FaultSite, Note, SWITCH_NAMES, switchValue, Turn } from "./lower/target.js";
 import { Marks } from "./marks.js";
+import { Slabs } from "./slabs.js";
 import { TracedTarget } from "./stepper-module.js";
 import type { Rules, System } from "./system.js";
 import { WalkingTarget } from "./walking-target.js";
 import { type Exports, growTo, instantiate, newMemory } from "./wasm/module.js";
+import { copyWords } from "./words.js";
 
 const MAX_MEMORY_BYTES = 2 ** 30;
 
@@ -29,6 +31,12 @@ export interface HeardNote {
   readonly value: number;
 }
 
+export interface Move {
+  /** The state after it, or before it if it has a fault. */
+  readonly state: State;
+  readonly notes: readonly HeardNote[];
+}
+
 export type Hearing = "nothing" | "prints" | "everything";
 
 const NO_NOTES: readonly HeardNote[] = [];
@@ -37,6 +45,7 @@ const NO_NOTES: readonly HeardNote[] = [];
 export class Stepper {
   readonly layout: Layout;
   readonly marks: Marks;
+  readonly slabs = new Slabs();
   /** How many times it has been asked for moves, weighted by their size. */
   work = 0;
   /** The whole memory. */
@@ -103,11 +112,12 @@ export class Stepper {
   }
 
   private records(producer: Exports[string]): State[] {
-    const end = this.produce(producer, this.input, this.output);
-    const all = this.words.slice(this.output / 4, end / 4);
-    this.work += 1 + (all.length >> 8);
+    const end = this.produce(producer, this.input, this.output) >> 2;
+    const { words, slabs } = this;
+    const first = this.output >> 2;
+    this.work += 1 + ((end - first) >> 8);
     const records: State[] = [];
-    for (let at = 0; at < all.length; at += all[at + Header.words]) records.push(all.subarray(at, at + all[at + Header.words]));
+    for (let at = first; at < end; at += words[at + Header.words]) records.push(slabs.copy(words, at, words[at + Header.words]));
     return records;
   }
 
@@ -123,7 +133,7 @@ export class Stepper {
     const at = this.place(rules, state);
     this.words[at + Header.turn] = Turn.stored;
     this.code.settle(this.input, claimCode);
-    return this.words.slice(at, at + state.length);
+    return this.slabs.copy(this.words, at, state.length);
   }
 
   /** The state that is stored for this one under symmetry, and for each pid there, the pid that its process had here. */
@@ -138,17 +148,22 @@ export class Stepper {
     const at = this.place(rules, state);
     if (state[Header.turn] === Turn.stored) {
       this.words[at + Header.turn] = rules.claim ? Turn.claim : Turn.everyone;
-      this.words.fill(0, at + Header.neglected, at + Header.body);
+      for (let word = Header.neglected; word < Header.body; word++) this.words[at + word] = 0;
     }
     return this.records(this.code.step);
   }
 
   /** The moves, each with what it prints, sends and receives. */
-  narratedMoves(rules: Rules, state: State): { readonly move: State; readonly notes: readonly HeardNote[] }[] {
+  narratedMoves(rules: Rules, state: State): Move[] {
     this.listen("everything");
     const moves = this.moves(rules, state);
     this.listen("nothing");
-    return moves.map((move) => ({ move, notes: this.notesAt(this.output + move.byteOffset) }));
+    let address = this.output;
+    return moves.map((state) => {
+      const notes = this.notesAt(address);
+      address += 4 * state.length;
+      return { state, notes };
+    });
   }
 
   listen(hearing: Hearing): void {
@@ -159,7 +174,7 @@ export class Stepper {
   /** Copies a state to where the code reads it, and gives its index in `words`. */
   place(rules: Rules, state: State): number {
     this.configure(rules);
-    this.words.set(state, this.input / 4);
+    copyWords(state, 0, this.words, this.input >> 2, state.length);
     return this.input / 4;
   }
 

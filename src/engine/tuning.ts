@@ -1,6 +1,6 @@
 /** What to spend where. No setting changes a result; the tests vary them to show that. Work is in the stepper's units. */
 export interface Tuning {
-  /** How long a search stays on the stepper: about what it would cost to build a kernel. */
+  /** How long a search stays on the stepper: about what it would cost to build a kernel for a short model. */
   readonly smallWork: number;
   /** For the random walks before each kernel. */
   readonly scoutingWork: number;

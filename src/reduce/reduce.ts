@@ -35,6 +35,9 @@ export interface Demands {
   readonly shortest?: boolean;
 }
 
+/** Every check of a model asks. */
+const tooDeep = new WeakMap<Model, boolean>();
+
 function isTooDeep(model: Model): boolean {
   const depths = new Map<Expression, number>();
   return allExpressions(model).some((expression) => {
@@ -46,7 +49,8 @@ function isTooDeep(model: Model): boolean {
 
 /** The variables and message fields that the check depends on. Without an answer, all of them do. */
 export function influenceOn(model: Model, rules: Rules): Influence | undefined {
-  if (isTooDeep(model)) return undefined;
+  if (!tooDeep.has(model)) tooDeep.set(model, isTooDeep(model));
+  if (tooDeep.get(model)) return undefined;
   const facts = factsAbout(model);
   return new Influence(model, facts, focusOf(model, facts, rules));
 }

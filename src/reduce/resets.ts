@@ -1,7 +1,7 @@
 // Resets each variable when it dies, so that states that differ only in values that nobody will read become one.
 import { append } from "../model/lists.js";
 import { Liveness, readBy } from "../model/liveness.js";
-import type { Model, Proctype, Transition, Variable } from "../model/model.js";
+import type { Location, Model, Proctype, Transition, Variable } from "../model/model.js";
 import { expressionsAt, writtenBy } from "../model/traverse.js";
 import { Instances } from "./instances.js";
 import { edgesOf } from "./loops.js";
@@ -28,14 +28,21 @@ function resetValues({ globals, proctypes }: Model): Map<Variable, number> {
   return new Map(initialisers.map(({ variable, values: [first] }) => [variable, first?.kind === "constant" ? first.value : 0]));
 }
 
+/** Spares a pass over all the transitions for each variable. */
+function indexOf(proctype: Proctype): { readonly own: ReadonlySet<Location>; readonly writers: Map<Variable, Transition[]> } {
+  const writers = new Map<Variable, Transition[]>();
+  for (const { transition } of edgesOf(proctype))
+    for (const variable of writtenBy(transition.action)) append(writers, variable, transition);
+  return { own: new Set(proctype.locations), writers };
+}
+
 /** Gives the model itself if nothing ever dies. */
 export function resetDeadVariables(model: Model): Model {
   const instances = new Instances(model);
   const liveness = new Liveness(model, instances.written);
   const users = soleUsers(model, instances);
   const values = resetValues(model);
-  const edges = model.proctypes.map(edgesOf);
-  const writes = new Map(edges.flat().map(({ transition }) => [transition, writtenBy(transition.action)]));
+  const indexes = model.proctypes.map(indexOf);
   const scratch = new Set(model.scratch);
   const resets = new Map<Transition, Reset[]>();
   for (const variable of instances.written) {
@@ -47,12 +54,9 @@ export function resetDeadVariables(model: Model): Model {
     const user = users.get(variable);
     if (!user) continue;
     const live = liveness.whereLive(variable);
-    const dying = edges[user.id].filter(
-      ({ source, transition }) =>
-        !live.has(user.locations[transition.target]) &&
-        (live.has(user.locations[source]) || writes.get(transition)?.includes(variable)),
-    );
-    for (const transition of new Set(dying.map((edge) => edge.transition)))
+    const { own, writers } = indexes[user.id];
+    const touching = [...[...live].flatMap((at) => (own.has(at) ? at.transitions : [])), ...(writers.get(variable) ?? [])];
+    for (const transition of new Set(touching.filter(({ target }) => !live.has(user.locations[target]))))
       append(resets, transition, { variable, value: values.get(variable) ?? 0 });
   }
   if (resets.size === 0 && scratch.size === model.scratch.length) return model;

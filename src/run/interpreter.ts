@@ -2,18 +2,14 @@ import { codeOf, type ProcessView, processAt } from "../engine/inspect.js";
 import type { Layout } from "../engine/layout/layout.js";
 import { Header } from "../engine/layout/roomy.js";
 import { ACTOR_BITS, Actor, NO_PARTNER, Turn } from "../engine/lower/target.js";
-import type { HeardNote, State, Stepper } from "../engine/stepper.js";
+import type { Move, State, Stepper } from "../engine/stepper.js";
 import type { Rules } from "../engine/system.js";
 import type { Transition } from "../model/model.js";
 import { Feeder, stdinOf } from "./stdin.js";
 
 const ACTOR_MASK = 2 ** ACTOR_BITS - 1;
 
-export interface Move {
-  /** The state after it, or before it if it has a fault. */
-  readonly state: State;
-  readonly notes: readonly HeardNote[];
-}
+export type { Move };
 
 export interface Participant extends ProcessView {
   readonly transition: Transition;
@@ -27,12 +23,22 @@ export function isProcessMove(mover: number): boolean {
 /** How a trail names a move. It is empty for the moves of the claim and of nobody. */
 export function choicesOf(mover: number, partner: number): number[] {
   if (!isProcessMove(mover)) return [];
-  const own = [mover & ACTOR_MASK, mover >> ACTOR_BITS];
-  return partner === NO_PARTNER ? own : [...own, partner & ACTOR_MASK, partner >> ACTOR_BITS];
+  if (partner === NO_PARTNER) return [mover & ACTOR_MASK, mover >> ACTOR_BITS];
+  return [mover & ACTOR_MASK, mover >> ACTOR_BITS, partner & ACTOR_MASK, partner >> ACTOR_BITS];
 }
 
 export function choicesIn(move: State): number[] {
   return choicesOf(move[Header.mover], move[Header.partner]);
+}
+
+/** Whether these are the choices of the move. */
+export function isNamedBy(choices: readonly number[], move: State): boolean {
+  const mover = move[Header.mover];
+  const partner = move[Header.partner];
+  if (!isProcessMove(mover)) return choices.length === 0;
+  if (choices[0] !== (mover & ACTOR_MASK) || choices[1] !== mover >> ACTOR_BITS) return false;
+  if (partner === NO_PARTNER) return choices.length === 2;
+  return choices.length === 4 && choices[2] === (partner & ACTOR_MASK) && choices[3] === partner >> ACTOR_BITS;
 }
 
 export function pidOf(mover: number): number {
@@ -90,7 +96,7 @@ export class Interpreter {
 
   /** An invalid end state shows as one move of nobody, with that fault. */
   moves(): readonly Move[] {
-    this.available ??= this.stepper.narratedMoves(this.rules, this.state).map(({ move, notes }) => ({ state: move, notes }));
+    this.available ??= this.stepper.narratedMoves(this.rules, this.state);
     return this.available;
   }
 

@@ -7,9 +7,8 @@ import type { Model } from "../model/model.js";
 
 import { type Demands, type Reduced, reduce } from "../reduce/reduce.js";
 import { type Check, stepperFor } from "./checks.js";
-import { choicesIn, Interpreter } from "./interpreter.js";
+import { Interpreter, isNamedBy } from "./interpreter.js";
 import { UsageError } from "./load.js";
-import { type Replay, replayRun } from "./replay.js";
 import type { Run, TrailStep } from "./trail.js";
 
 export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
@@ -39,7 +38,7 @@ function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonly Symme
     return !process || process.location.transitions.some(({ action }) => action.kind === "exit");
   };
   const take = (step: TrailStep): boolean => {
-    const move = interpreter.moves().find(({ state }) => choicesIn(state).join() === String(step));
+    const move = interpreter.moves().find(({ state }) => step !== "spin" && isNamedBy(step, state));
     if (move && !stepper.faultOf(move.state)) interpreter.goTo(move.state);
     return move !== undefined;
   };
@@ -56,9 +55,17 @@ function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonly Symme
   return { steps, cycleStart };
 }
 
-function withReplay(stepper: Stepper, check: Check, run: Run): { readonly run: Run; readonly replay: Replay } | undefined {
+/** Throws a `UsageError` if the steps do not fit the model. */
+type Replayer<Result> = (stepper: Stepper, check: Check, run: Run) => Result;
+
+function withReplay<Result>(
+  stepper: Stepper,
+  check: Check,
+  run: Run,
+  replayer: Replayer<Result>,
+): { readonly run: Run; readonly replay: Result } | undefined {
   try {
-    return { run, replay: replayRun(stepper, check, run) };
+    return { run, replay: replayer(stepper, check, run) };
   } catch (error) {
     if (error instanceof UsageError) return undefined;
     throw error;
@@ -69,12 +76,18 @@ function withReplay(stepper: Stepper, check: Check, run: Run): { readonly run: R
  * The run of the whole model that a run of the reduced one stands for. There is none where an endless `atomic`
  * only comes back to the same state because a variable was dropped.
  */
-export function carryOver(whole: Stepper, check: Check, reduced: Stepper, found: Run): ReturnType<typeof withReplay> {
+export function carryOver<Result>(
+  whole: Stepper,
+  check: Check,
+  reduced: Stepper,
+  found: Run,
+  replayer: Replayer<Result>,
+): ReturnType<typeof withReplay<Result>> {
   const { symmetry = [] } = reduced.system.reductions;
   const run = symmetry.length > 0 ? withRealRemovals(whole, check.rules, symmetry, found) : found;
   const { steps, cycleStart } = run;
-  const direct = withReplay(whole, check, run);
+  const direct = withReplay(whole, check, run, replayer);
   if (direct || cycleStart === undefined) return direct;
   // A dead variable may enter the cycle with a value that it never has again.
-  return withReplay(whole, check, { steps: steps.concat(steps.slice(cycleStart)), cycleStart: steps.length });
+  return withReplay(whole, check, { steps: steps.concat(steps.slice(cycleStart)), cycleStart: steps.length }, replayer);
 }

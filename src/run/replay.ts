@@ -13,7 +13,7 @@ import { runClaim } from "./claim-run.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
 import { agreeWhereItMatters } from "./essence.js";
 import { evidenceOf } from "./evidence.js";
-import { choicesIn, Interpreter, type Move, type Participant } from "./interpreter.js";
+import { choicesIn, Interpreter, isNamedBy, type Move, type Participant } from "./interpreter.js";
 import { UsageError } from "./load.js";
 import type { Run, TrailStep } from "./trail.js";
 
@@ -41,11 +41,6 @@ export interface Replay {
   readonly finalState: State;
   /** For a property, the states between rounds. */
   readonly states: readonly State[];
-}
-
-function isNamedBy(step: readonly number[], move: State): boolean {
-  const choices = choicesIn(move);
-  return choices.length === step.length && choices.every((choice, index) => choice === step[index]);
 }
 
 class Replayer {

@@ -3,15 +3,27 @@ import { type Failure, movesOf, type Path, Round } from "../engine/round.js";
 import { neglectedIn, type State, sameState } from "../engine/stepper.js";
 import type { Counterexample } from "../search/explorer.js";
 import type { ModelGraph } from "../store/model-graph.js";
-import { choicesOf } from "./interpreter.js";
+import { choicesOf, isProcessMove } from "./interpreter.js";
 import type { Run, TrailStep } from "./trail.js";
 
 const INSTALMENT = 1000;
 
 function stepsOf(path: Path | undefined): TrailStep[] {
-  return movesOf(path)
-    .map(({ mover, partner }) => choicesOf(mover, partner))
-    .filter((choices) => choices.length > 0);
+  const steps: TrailStep[] = [];
+  for (const { mover, partner } of movesOf(path)) if (isProcessMove(mover)) steps.push(choicesOf(mover, partner));
+  return steps;
+}
+
+/** A long trail repeats a few steps. With one array for each, the garbage collector has little to move. */
+function stepSharer(): (step: TrailStep) => TrailStep {
+  const byPid: TrailStep[][] = [];
+  return (step) => {
+    if (step === "spin" || step.length > 2) return step;
+    const [pid, guard] = step;
+    byPid[pid] ??= [];
+    byPid[pid][guard] ??= step;
+    return byPid[pid][guard];
+  };
 }
 
 /** The steps from one stored state to the next, and how the processes then change places under symmetry. */
@@ -66,7 +78,10 @@ export function retrace(graph: ModelGraph, { stem, cycle }: Counterexample, fail
     current = graph.stateOf(state);
     return hopBetween(graph, from, current, label);
   };
-  const steps = stem.slice(1).flatMap((state) => identities.follow(hopTo(state)));
+  const steps: TrailStep[] = [];
+  const shared = stepSharer();
+  for (let index = 1; index < stem.length; index++)
+    for (const step of identities.follow(hopTo(stem[index]))) steps.push(shared(step));
   if (!cycle)
     return {
       steps: steps.concat(identities.follow({ steps: stepsOf((failure ?? graph.failures.get(stem[stem.length - 1]))?.path) })),

@@ -7,6 +7,7 @@ import type { Outcome, Round } from "../engine/round.js";
 import type { Specialiser } from "../engine/specialiser.js";
 import type { State } from "../engine/stepper.js";
 import { type Exports, growTo, instantiate } from "../engine/wasm/module.js";
+import { sameWords } from "../engine/words.js";
 import type { Condition } from "../model/model.js";
 import { collectGarbage } from "./collect.js";
 import type { Expansion } from "./graph.js";
@@ -16,7 +17,6 @@ import { Counter } from "./space.js";
 import type { StateStore } from "./state-store.js";
 import { stemOf } from "./stems.js";
 import { Storage, type StorageOptions } from "./storage.js";
-import { sameWords } from "./words.js";
 
 /** How many choices within one round the kernel follows before it suspects a loop. */
 const FIRST_FORK_LIMIT = 4096;
@@ -176,14 +176,14 @@ export class CompiledGraph extends ModelGraph {
   }
 
   stateOf(state: number): State {
-    const { layout } = this.stepper;
+    const { layout, slabs } = this.stepper;
     const { own, setup } = this.lane;
     const { sources, pending } = setup.buffers;
     this.lane.fetch(0, state, 1);
     this.converter(this.kernel.layout, layout)(sources, 0, pending, layout.frameOffsets[this.kernel.layout.unitsByPid.length], 1);
-    const roomy = own.subarray(pending / 4);
-    roomy[Header.words] = layout.frameOffsets[layout.processCount.valueIn(roomy, 0)] / 4;
-    return roomy.slice(0, roomy[Header.words]);
+    const at = pending >> 2;
+    own[at + Header.words] = layout.frameOffsets[layout.processCount.valueIn(own, at)] / 4;
+    return slabs.copy(own, at, own[at + Header.words]);
   }
 
   private insertRoomy(state: State, parent: number): number {

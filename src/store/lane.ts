@@ -1,12 +1,12 @@
 import { BUFFER_BYTES, type Buffers, MAX_SOURCES, MAX_SUCCESSORS, SOURCE_WORDS, type SuccessorShape } from "../engine/kernel.js";
 import { type Exports, instantiate } from "../engine/wasm/module.js";
+import { copyWords } from "../engine/words.js";
 import type { Expansion } from "./graph.js";
 import { Inlet, type StoreSetup } from "./inlet.js";
 import { Labels } from "./labels.js";
 import { join, type PartsSetup, split } from "./parts.js";
 import { Counter, ORIGIN_WORDS, Tally } from "./space.js";
 import { PIECE, Scratch } from "./tables/batch-code.js";
-import { copyWords } from "./words.js";
 
 /** Added to a `Chore` for the table of parts. */
 export const FOR_PARTS = 2;

@@ -8,8 +8,6 @@ import type { Condition } from "../model/model.js";
 import type { Expansion, StateGraph } from "./graph.js";
 import { Labels } from "./labels.js";
 
-/** A round that takes more of the stepper's work than this is given out in parts. */
-const INSTALMENT = 20_000;
 const NOTHING = new Uint8Array(0);
 
 /** The graph of a model under one check's rules. Whatever its store, the stepper can expand any state. */
@@ -19,6 +17,8 @@ export abstract class ModelGraph implements StateGraph {
   readonly failures = new Map<number, Failure>();
   /** Decides whether the search goes on past a failure. */
   tolerates: (state: number, failure: Failure) => boolean = () => false;
+  /** A round that takes more of the stepper's work than this is given out in parts. */
+  protected readonly instalment: number = 20_000;
   private readonly unfinished = new Map<number, Round>();
 
   constructor(
@@ -80,7 +80,7 @@ export abstract class ModelGraph implements StateGraph {
     const round =
       this.unfinished.get(state) ??
       new Round(this.stepper, this.rules, this.stateOf(state), (failure) => this.tolerates(state, failure));
-    const found = round.advance(INSTALMENT);
+    const found = round.advance(this.instalment);
     const outcomes = round.failure ? [] : found;
     if (round.failure) this.failures.set(state, round.failure);
     if (round.finished) this.unfinished.delete(state);

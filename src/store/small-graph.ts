@@ -13,6 +13,8 @@ export class SmallGraph extends ModelGraph {
   transitions = 0;
   stateBytes = 0;
   memoryBytes = 0;
+  /** A search pauses after a part, and can then move to a kernel before it has spent long on large rounds. */
+  protected override readonly instalment = 500;
   private readonly parents: number[] = [];
   private readonly numbers = new Map<string, number>();
 

@@ -1,7 +1,8 @@
 // An exact store keeps no parents, only the range of sources behind each batch of new states. A trail expands those again.
+
+import { sameWords } from "../engine/words.js";
 import type { Lane } from "./lane.js";
 import { Counter, ORIGIN_WORDS } from "./space.js";
-import { sameWords } from "./words.js";
 
 function parentAmong(lane: Lane, state: number, from: number, to: number): number {
   if (to - from === 1) return from;

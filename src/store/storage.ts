@@ -1,13 +1,13 @@
 import { buffersOf, type Kernel } from "../engine/kernel.js";
 
 import type { System } from "../engine/system.js";
+import { copyWords } from "../engine/words.js";
 import type { Labels } from "./labels.js";
 import { FOR_PARTS, Lane, type LaneSetup } from "./lane.js";
 import { cutOf, mayPay, pays } from "./parts.js";
 import { filledRanges, type Space } from "./space.js";
 import { type Chores, StateStore, type StoreOptions } from "./state-store.js";
 import { exactTable } from "./tables/kinds.js";
-import { copyWords } from "./words.js";
 
 /** If compression does not pay, it is considered again when the records take this many times as much. */
 const RECONSIDER_GROWTH = 4;

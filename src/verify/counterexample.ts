@@ -4,7 +4,7 @@ import type { Check } from "../run/checks.js";
 import type { Conclusion } from "../run/conclusion.js";
 import { Describer, nameOf, type ProcessName, type Snapshot, type Step } from "../run/describe.js";
 import { type ReplayedStep, replayRun, type ViolationKind } from "../run/replay.js";
-import type { Trail } from "../run/trail.js";
+import type { Run, Trail } from "../run/trail.js";
 
 /** What a run that makes a CTL formula true shows. */
 export type Witness = Conclusion<Snapshot>;
@@ -35,17 +35,19 @@ export interface Counterexample {
 
 const EXCERPT = { whole: 80, start: 12, aroundCycle: 8, end: 24 };
 
-function isInExcerpt(index: number, { steps, cycleStart = Number.NaN }: Trail): boolean {
+function isInExcerpt(index: number, { steps, cycleStart = Number.NaN }: Run): boolean {
   if (steps.length <= EXCERPT.whole || index < EXCERPT.start || index >= steps.length - EXCERPT.end) return true;
   return index >= cycleStart - EXCERPT.aroundCycle && index < cycleStart + EXCERPT.aroundCycle;
 }
 
-/** There is no violation if the steps lead to none, as those saved from a simulation may. */
-export function retell(
-  stepper: Stepper,
-  check: Check,
-  trail: Trail,
-): Omit<Counterexample, "violation"> & Partial<Counterexample> & { readonly witness?: Witness } {
+export interface Retelling {
+  /** There is none if the steps lead to none, as those saved from a simulation may. */
+  readonly violation?: Violation;
+  readonly witness?: Witness;
+  readonly story: Story;
+}
+
+export function retell(stepper: Stepper, check: Check, trail: Run): Retelling {
   const kept: { readonly step: ReplayedStep; readonly number: number }[] = [];
   const processes = new Map<number, ProcessName>();
   const { proctypes } = stepper.system.model;
@@ -53,7 +55,10 @@ export function retell(
   const { violation, witness, finalState } = replayRun(stepper, check, trail, (step) => {
     length++;
     if (isInExcerpt(step.index, trail)) kept.push({ step, number: length });
-    for (const process of step.participants) processes.set(process.pid * proctypes.length + process.proctype.id, nameOf(process));
+    for (const process of step.participants) {
+      const key = process.pid * proctypes.length + process.proctype.id;
+      if (!processes.has(key)) processes.set(key, nameOf(process));
+    }
   });
 
   let made: Describer | undefined;
@@ -76,5 +81,5 @@ export function retell(
   const described = ({ subformula, ...rest }: Conclusion): Conclusion<Snapshot> =>
     subformula ? { ...rest, subformula: { ...subformula, state: describer().snapshot(subformula.state) } } : rest;
   const told = violation && { kind: violation.kind, ...described(violation), starved: violation.starved?.map(nameOf) };
-  return { violation: told, witness: witness && described(witness), trail, story };
+  return { violation: told, witness: witness && described(witness), story };
 }

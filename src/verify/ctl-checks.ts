@@ -127,7 +127,7 @@ export class CtlChecks {
     const { value, run } = await complete(graph.judge(formula), () => session.pause(check, deadline, found.statistics));
     if (value) await this.emptyPasses.examine(asSurvey(check), found, deadline);
     if (value && !run) return { result: "holds" };
-    const real = carryOver(session.stepper, check, found.graph.stepper, run ?? NO_STEPS)?.run;
+    const real = carryOver(session.stepper, check, found.graph.stepper, run ?? NO_STEPS, replayRun)?.run;
     if (!real && found.graph.stepper !== session.stepper) return undefined;
     const shown = real ?? run ?? NO_STEPS;
     const truths = value === undefined ? undefined : truthsAlong(graph, found, check, shown);

@@ -7,6 +7,7 @@ import type { Check } from "../run/checks.js";
 
 import { carryOver, compileReduced } from "../run/reduced-check.js";
 
+import { type Retelling, retell } from "./counterexample.js";
 import { type Exploration, explore, type Supervision } from "./explore.js";
 
 const REORDERING: readonly ReductionName[] = ["step merging", "partial order", "symmetry"];
@@ -20,6 +21,8 @@ export interface ReductionSummary {
 
 export interface ReducedExploration extends Exploration {
   readonly reductions?: ReductionSummary;
+  /** Of the counterexamples, if they have been replayed on the whole model already. */
+  readonly retellings?: readonly Retelling[];
 }
 
 /** The user's model. Its stepper is only built if it is asked for. */
@@ -50,9 +53,10 @@ export async function exploreReduced(whole: Whole, check: Check, supervision: Su
     });
     if (plain.counterexamples.length > 0) return { ...found, counterexamples: plain.counterexamples, reductions };
   }
-  const real = found.counterexamples.map((run) => carryOver(whole.stepper, check, reduced.stepper, run));
-  const runs = real.flatMap((each) => (each?.replay.violation || each?.replay.witness ? [each.run] : []));
-  if (runs.length === real.length) return { ...found, counterexamples: runs, reductions };
+  const real = found.counterexamples.map((run) => carryOver(whole.stepper, check, reduced.stepper, run, retell));
+  const shown = real.flatMap((each) => (each?.replay.violation || each?.replay.witness ? [each] : []));
+  if (shown.length === real.length)
+    return { ...found, counterexamples: shown.map(({ run }) => run), retellings: shown.map(({ replay }) => replay), reductions };
   const withheld = "the reduced model's counterexample does not carry over";
   return { ...(await explore(whole.stepper, check, supervision)), reductions: { used: [], withheld } };
 }

@@ -8,7 +8,7 @@ import { needsSurvey } from "../search/graph/survey.js";
 import type { Estimate, StoreKind } from "../store/tables/table.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
 import type { Span } from "../syntax/source.js";
-import { type Counterexample, retell, type Witness } from "./counterexample.js";
+import { type Counterexample, type Retelling, retell, type Witness } from "./counterexample.js";
 import type { Statistics } from "./explore.js";
 import type { ReductionSummary } from "./reduced-search.js";
 import type { Variety } from "./variety.js";
@@ -112,8 +112,9 @@ export function resultOfTrails(
   stepper: Stepper,
   check: Check,
   trails: readonly Trail[],
+  retellings: readonly Retelling[] = trails.map((trail) => retell(stepper, check, trail)),
 ): Pick<CheckResult, "result" | "counterexamples" | "witness" | keyof Counterexample> {
-  const retold = trails.map((trail) => retell(stepper, check, trail));
+  const retold = trails.map((trail, index) => ({ ...retellings[index], trail }));
   if (retold[0].witness) return { result: "holds", ...retold[0], counterexamples: [] };
   const counterexamples = retold.map(({ violation, trail, story }): Counterexample => {
     if (!violation) throw new Error(`the counterexample of ${check.name} does not replay`);

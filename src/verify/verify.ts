@@ -167,7 +167,7 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
       return { ...common, result: "holds", unreached: name === "safety" ? unreachedIn(model, found.graph.stepper) : undefined };
     }
     const trails = await Promise.all(found.counterexamples.map((run) => session.trailOf(check, run)));
-    return { ...common, ...resultOfTrails(session.stepper, check, trails) };
+    return { ...common, ...resultOfTrails(session.stepper, check, trails, found.retellings) };
   };
 
   const ctlChecks = new CtlChecks(session, checks, runCheck, emptyPasses);
