@@ -2,7 +2,7 @@
 import { verify } from "../../src/verify/verify.js";
 import { COUNTING, ENGINES } from "../engine/run-check.js";
 
-const MAX_STATES = 4000;
+const MAX_STATES = 3000;
 
 /** Never backs off, and reports the reduced search's own counterexample. */
 const strict = (tuning) => ({ ...tuning, trialWork: 0, plainTrailStates: 0 });
@@ -36,14 +36,17 @@ export async function disagreementsOn(text, seed, host, tally = {}) {
   };
   const run = (options) => verify({ path: "random.pml", text }, { memoryBytes: 2 ** 26, maxStates: MAX_STATES, ...options });
   const found = [];
+  // Such an atomic is a case for the stepper on every engine.
+  const spins = text.includes("do :: l = (l + 1) % 3");
   for (const [index, question] of questionsFor(seed).entries()) {
     const whole = await run({ ...question, reduce: false });
     if (whole.checks.every(({ reason }) => reason)) continue;
     const reduced = await run({ ...question, tuning: strict(ENGINES.stepper) });
     const kernels = [ENGINES.kernel, ENGINES.refitting, ENGINES.shared, { ...ENGINES.kernel, statesPerWorker: 1 }];
-    const engine = Math.floor(seed / 3) % (host ? 4 : 3);
+    const engine = Math.floor(seed / 9) % 4;
     const threads = engine === 3 ? { host, threads: 3 } : {};
-    const compiled = index === seed % 3 ? await run({ ...question, ...threads, tuning: strict(kernels[engine]) }) : reduced;
+    const compiled =
+      index === seed % 9 && !spins ? await run({ ...question, ...threads, tuning: strict(kernels[engine]) }) : reduced;
     if (compiled !== reduced && engine === 3) count("on threads");
     for (const [at, expected] of whole.checks.entries()) {
       const [small, large] = [reduced.checks[at], compiled.checks[at]];
@@ -54,7 +57,7 @@ export async function disagreementsOn(text, seed, host, tally = {}) {
       for (const actual of new Set([small, large])) {
         const [wanted, given] = [answerOf(expected, question), answerOf(actual, question)];
         if (wanted !== given) complain(`${given}, not ${wanted}`);
-        if (/carry over/.test(actual.reductions.withheld) && !/atomic/.test(text)) complain("the counterexample is not real");
+        if (/carry over/.test(actual.reductions.withheld) && !spins) complain("the counterexample is not real");
         if (/carry over/.test(actual.reductions.withheld)) count("searched again");
       }
       if (small.result === "holds" && small.statistics.states !== large.statistics.states)

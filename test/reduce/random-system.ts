@@ -6,9 +6,9 @@ import { seededRandom } from "../../src/engine/random.js";
 // biome-ignore format: a table
 const FEATURES = {
   buffered: 45, rendezvous: 35, localChannels: 12, mobileChannels: 15, polls: 25, sorted: 15, atomic: 50, dStep: 30,
-  unless: 20, otherwise: 60, timeout: 20, arrays: 40, structs: 15, ownRow: 25, owner: 15, pid: 10, spawns: 25, init: 10,
+  unless: 20, otherwise: 60, timeout: 20, arrays: 40, structs: 15, ownRow: 25, owner: 15, pid: 25, spawns: 25, init: 10,
   count: 12, remote: 20, labels: 30, loops: 45, counters: 25, jumps: 15, provided: 8, priorities: 8, setPriority: 3,
-  introspection: 4, asserts: 30, faults: 8, tally: 30, hidden: 10, trace: 5, spins: 8, exclusive: 10, truncation: 10,
+  introspection: 4, asserts: 30, faults: 8, tally: 30, hidden: 10, trace: 5, spins: 4, exclusive: 10, truncation: 10,
 };
 
 /** `forSpin` leaves out what SPIN refuses or gets wrong. The properties are called p0, p1 and so on. */
@@ -56,6 +56,7 @@ export function randomSystem(seed, { forSpin = false } = {}) {
       pick(
         small,
         has.pid && "(_pid & 1)",
+        has.pid && "(_pid % 3)",
         has.count && "(_nr_pr & 1)",
         has.buffered && has.polls && `len(${channel()})`,
         has.remote && name !== "p" && pick("p:l", `p[${below(instances)}]:m`),
@@ -136,6 +137,11 @@ export function randomSystem(seed, { forSpin = false } = {}) {
       const label = `again${labels++}`;
       return `${assignment()}; ${label}: ${assignment()}; if :: ${comparison()} -> goto ${label} :: else fi`;
     };
+    // Which of its options are ever taken shows which values can meet.
+    const probe = () => {
+      const [first, second] = [pick(local, rare), pick(global, rare)];
+      return `if ${some(3, (value) => `:: ${first} == ${value % 2} && ${second} == ${value >> 1}`).join(" ")} :: else fi`;
+    };
     const dStep = () => {
       const opener = pick(condition, assignment, has.buffered && receive, has.rendezvous && !forSpin && "r?m");
       const rest = pick(
@@ -162,11 +168,14 @@ export function randomSystem(seed, { forSpin = false } = {}) {
           (() => `do :: ${guard()}; ${simple()} :: ${comparison()}; break od; ${assignment()}`),
         has.spins && (() => `atomic { ${simple()}; do :: l = (l + 1) % 3 :: ${comparison()}; break od }`),
         has.jumps && !inside && retry,
+        probe,
         (has.labels || has.remote) && !inside && labelled,
       );
     };
 
-    const main = some(pick(1, 2, 2, 3), () => statement(pick(1, 1, 2), false)).join(";\n  ");
+    const main = some(pick(1, 2, 2, 3), () => statement(pick(1, 1, 2), false))
+      .concat(chance(40) ? probe() : [])
+      .join(";\n  ");
     const declarations = [
       `byte l${has.pid && chance(40) ? " = _pid % 3" : ""}, m, i, b[2]; bit k;`,
       has.localChannels ? "chan mine = [1] of { byte, bit };" : "",
@@ -188,10 +197,10 @@ export function randomSystem(seed, { forSpin = false } = {}) {
   const processes = [
     `active [${instances}] ${heading("p")} ${body("p")}`,
     has.spawns
-      ? `proctype worker(byte n${has.mobileChannels ? "; chan via" : ""}) ${body("worker", pick("l = n; ", "a[n] = 1; ", ""))}`
+      ? `proctype worker(byte n${has.mobileChannels ? "; chan via" : ""}) ${body("worker", pick("l = n; ", "a[n] = 1; ", "l = _pid % 3; "))}`
       : "",
     `${has.init ? "init" : `active ${heading("q")}`} ${body(has.init ? "init" : "q", runs())}`,
-    instances < 3 && !has.spawns && chance(70) ? `active ${heading("o")} ${body("o")}` : "",
+    instances < (has.spawns ? 2 : 3) && chance(70) ? `active ${heading("o")} ${body("o")}` : "",
   ];
 
   const observable = places.filter((place) => /^[pqo][[@]/.test(place));
