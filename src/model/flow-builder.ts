@@ -9,14 +9,15 @@ import { banRun, type Environment } from "./environment.js";
 import { resolvePlace } from "./expressions.js";
 import { type DStep, type Escape, type Flow, type FlowNode, type Label, markOf, type NodeForm } from "./flow.js";
 import { checkDStepBoundary, type LabelScope, Labels } from "./labels.js";
-import type { Action } from "./model.js";
+import type { Action, Exclusive } from "./model.js";
 import { expandFor, expandSelect, isRedundantSkip } from "./sugar.js";
+import { cellsOf } from "./types.js";
 
 type Form<Kind> = Extract<Statement, { kind: Kind }>;
 
 /** Whose body it is. `title` names it in messages. */
 export type Owner = { readonly title: string } & (
-  | { readonly kind: "process"; readonly locals: ScopeBuilder }
+  | { readonly kind: "process"; readonly locals: ScopeBuilder; readonly exclusives: Exclusive[] }
   | { readonly kind: "claim" | "trace" }
 );
 
@@ -160,7 +161,14 @@ class FlowBuilder {
         return undefined;
       case "xr":
       case "xs":
-        for (const channel of statement.channels) resolvePlace(channel, environment);
+        for (const reference of statement.channels) {
+          const direction = statement.kind === "xr" ? "receive" : "send";
+          const channels = cellsOf(resolvePlace(reference, environment)).filter(({ variable }) => variable.type.name === "chan");
+          if (this.owner.kind === "process")
+            this.owner.exclusives.push(
+              ...channels.slice(0, 1).map((channel): Exclusive => ({ direction, channel, span: reference.span })),
+            );
+        }
         return undefined;
       case "labelled":
         return this.labelled(statement, context);

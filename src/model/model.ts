@@ -165,6 +165,13 @@ export interface Automaton {
   readonly statements: readonly Statement[];
 }
 
+/** An `xr` or `xs`: the promise that no other process receives from a channel, or sends on it. Nothing relies on one. */
+export interface Exclusive {
+  readonly direction: "send" | "receive";
+  readonly channel: Reference;
+  readonly span: Span;
+}
+
 export interface Proctype extends Automaton {
   /** Index into `Model.proctypes`. */
   readonly id: number;
@@ -175,6 +182,7 @@ export interface Proctype extends Automaton {
   /** Every cell of every parameter, in the order of `run`'s flattened arguments. */
   readonly parameters: readonly Reference[];
   readonly provided?: Expression;
+  readonly exclusives: readonly Exclusive[];
   /** Of its active instances. */
   readonly priority: number;
   /** A `D_proctype`: it is a run-time error if two of its transitions are ever executable at once. */

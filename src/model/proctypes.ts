@@ -7,7 +7,7 @@ import { resolveMember, ScopeBuilder } from "./declarations.js";
 import { banRun, type Environment } from "./environment.js";
 import { checkFieldCount, resolveExpression, resolvePriority } from "./expressions.js";
 import { buildFlow } from "./flow-builder.js";
-import { MAX_PROCESSES, type Proctype } from "./model.js";
+import { type Exclusive, MAX_PROCESSES, type Proctype } from "./model.js";
 import { cellCount, cellsOf, type Instance, placeOf } from "./types.js";
 
 export interface ProctypeDraft {
@@ -30,7 +30,8 @@ export function readProctype(syntax: ProctypeSyntax, globals: Environment): Proc
     name.span,
   );
   const provided = syntax.provided && resolveExpression(syntax.provided, banRun(environment, "in a `provided` clause"));
-  const flow = buildFlow(syntax.body, { kind: "process", title: `\`${name.text}\``, locals }, environment);
+  const exclusives: Exclusive[] = [];
+  const flow = buildFlow(syntax.body, { kind: "process", title: `\`${name.text}\``, locals, exclusives }, environment);
 
   const finish = (): Proctype => {
     for (const check of entry.argumentChecks) check(members);
@@ -41,6 +42,7 @@ export function readProctype(syntax: ProctypeSyntax, globals: Environment): Proc
       locals: locals.finish(),
       parameters: parameters.flatMap((parameter) => cellsOf(placeOf(parameter))),
       provided,
+      exclusives,
       priority,
       deterministic: syntax.deterministic,
       ...buildAutomaton(flow, globals.catalogue, entry),

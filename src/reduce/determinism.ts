@@ -1,9 +1,10 @@
 // Whether the text shows that at most one transition of a location is executable at a time.
 import type { Range } from "../engine/layout/quantities.js";
 import { isElse } from "../engine/lower/actions.js";
+import { constant } from "../model/expressions.js";
 import type { Expression, Location, Transition } from "../model/model.js";
 import { ANY, COMPARISONS, exactly, mirrored, narrowed, Order } from "./range-evaluator.js";
-import { conjunctsOf, constant, keyOf, openersOf } from "./terms.js";
+import { conjunctsOf, keyOf, openersOf } from "./terms.js";
 
 /** Every pair of guards is compared. */
 const MAX_GUARDS = 32;

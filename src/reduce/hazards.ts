@@ -1,12 +1,13 @@
 // What may cause a run-time error. Anything that is not proved safe may.
 
+import { constant } from "../model/expressions.js";
 import { type Action, type Expression, LEAVE_D_STEP, type Reference } from "../model/model.js";
 import { neverBlocks } from "../model/stored-locations.js";
 import { expressionsOf, operandsOf, subscriptsOf } from "../model/traverse.js";
 import type { ChannelFlow } from "./channel-flow.js";
 import { isWithin } from "./range-evaluator.js";
 import type { Ranges } from "./ranges.js";
-import { actionsIn, binary, constant, isMessage, type Message, readOf } from "./terms.js";
+import { actionsIn, binary, isMessage, type Message, readOf } from "./terms.js";
 
 /** An expression that fails exactly when another does. Only the values of `needs` matter for that. */
 export interface Hazard {

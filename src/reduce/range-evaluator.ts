@@ -4,10 +4,11 @@ import { unite } from "../engine/layout/ranges.js";
 import { EAGER, UNARY } from "../engine/lower/expressions.js";
 import { Code, INT_MAX, INT_MIN, type Int } from "../engine/wasm/code.js";
 import { divide, remainder } from "../engine/wasm/integers.js";
+import { constant } from "../model/expressions.js";
 import type { Expression, Reference, Variable } from "../model/model.js";
 import { operandsOf } from "../model/traverse.js";
 import type { BinaryOperator } from "../syntax/tree.js";
-import { constant, scalarIn } from "./terms.js";
+import { scalarIn } from "./terms.js";
 
 /** What is known of some scalars at one point. It is absent where control cannot be. */
 export type Knowledge = ReadonlyMap<Variable, Range>;

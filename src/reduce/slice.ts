@@ -1,11 +1,13 @@
 // Drops the variables and message fields that cannot influence a check. Their statements stay, as steps that do nothing.
+
+import { constant } from "../model/expressions.js";
 import type { Action, Expression, Initialiser, Location, Model, Pattern, Scope } from "../model/model.js";
 import { expressionsOf } from "../model/traverse.js";
 import type { Facts } from "./facts.js";
 import type { Focus } from "./focus.js";
 import type { Hazard } from "./hazards.js";
 import { type Influence, isOnlyEvaluated } from "./influence.js";
-import { binary, constant, withProctypes, withTransitions } from "./terms.js";
+import { binary, withProctypes, withTransitions } from "./terms.js";
 
 const ZERO = constant(0);
 const IGNORED: Pattern = { kind: "ignore" };

@@ -2,6 +2,7 @@
 // They may use their pid in two ways: to pick their own row of an array, and to mark a global as theirs.
 import { rangeOfType } from "../engine/layout/quantities.js";
 import type { PidUse, SymmetricGroup } from "../engine/reductions.js";
+import { constant } from "../model/expressions.js";
 import type { Action, Expression, Model, Proctype, Reference, Variable } from "../model/model.js";
 import {
   allExpressions,
@@ -14,7 +15,7 @@ import {
 } from "../model/traverse.js";
 import { Instances } from "./instances.js";
 import { exactly, isWithin } from "./range-evaluator.js";
-import { canExit, constant, scalarIn } from "./terms.js";
+import { canExit, scalarIn } from "./terms.js";
 
 const ZERO = constant(0);
 

@@ -5,7 +5,6 @@ import type { BinaryOperator } from "../syntax/tree.js";
 
 export type Message = Extract<Action, { kind: "send" | "receive" }>;
 
-export const constant = (value: number): Expression => ({ kind: "constant", value });
 export const readOf = (reference: Reference): Expression => ({ kind: "variable", reference });
 
 export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {

@@ -19,6 +19,7 @@ import type { ReadOptions } from "../syntax/parse.js";
 import { retell } from "./counterexample.js";
 import { CtlChecks, withTruths } from "./ctl-checks.js";
 import { EmptyPasses } from "./empty-passes.js";
+import { falseExclusives } from "./exclusives.js";
 import { explore, type Statistics } from "./explore.js";
 import { exploreReduced } from "./reduced-search.js";
 import { Resources } from "./resources.js";
@@ -179,7 +180,11 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
     return all;
   };
   const results = await runAll().finally(() => resources.release());
-  const warnings = allWarnings(model, [...truncations, ...(stepper?.marks.truncations() ?? [])], emptyPasses.warnings);
+  const warnings = allWarnings(
+    model,
+    [...truncations, ...(stepper?.marks.truncations() ?? [])],
+    [...emptyPasses.warnings, ...falseExclusives(session, checks)],
+  );
   const report = { ...reportOn(source, model, results, warnings), store };
   const { swarmTask: task, swarmTasks, tableBits, hashes } = options;
   if (task === undefined) return report;

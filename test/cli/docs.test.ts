@@ -10,7 +10,7 @@ const LARGE_MODELS = Object.fromEntries(
   ["go-back-n.pml", "replicas.pml"].map((name) => [name, readFileSync(`bench/models/${name}`, "utf8")]),
 );
 
-test.each([...PAGES, "docs/large-models.md", "docs/choosing-properties.md", "README.md"])(
+test.each([...PAGES, "docs/large-models.md", "docs/reductions.md", "docs/choosing-properties.md", "README.md"])(
   "the transcripts in %s are true",
   (page) => {
     const folder = new Scratch({ ...MODELS, ...LARGE_MODELS });

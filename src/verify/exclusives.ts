@@ -1,0 +1,74 @@
+// SPIN's reduction trusts `xr` and `xs`. Ours works out for itself who uses a channel, so a false one only deserves a warning.
+import { type ProcessView, processesIn, valuesIn } from "../engine/inspect.js";
+import { rangeOfType } from "../engine/layout/quantities.js";
+import { Header } from "../engine/layout/roomy.js";
+import { Note } from "../engine/lower/target.js";
+import { Scout } from "../engine/scouting.js";
+import type { State, Stepper } from "../engine/stepper.js";
+import type { Exclusive, Reference, Variable } from "../model/model.js";
+import { exactly, RangeEvaluator } from "../reduce/range-evaluator.js";
+import type { Check } from "../run/checks.js";
+import { nameOf } from "../run/describe.js";
+import { choicesIn } from "../run/interpreter.js";
+import { processLabel } from "../run/wording.js";
+import type { Diagnostic } from "../syntax/diagnostic.js";
+import type { Whole } from "./reduced-search.js";
+
+/** For the random walks that look for a trespasser, in the stepper's units. */
+const WORK = 600;
+
+/** Gives nothing if a subscript is out of bounds, or reads more than scalars. */
+function channelIn(
+  { layout }: Stepper,
+  state: State,
+  process: ProcessView,
+  { variable, subscripts }: Reference,
+): number | undefined {
+  const cellsOf = (of: Variable): number[] => valuesIn(layout, state, of, of.owner === undefined ? undefined : process);
+  const evaluator = new RangeEvaluator(new Set(), (of) => (of.cells === 1 ? exactly(cellsOf(of)[0]) : rangeOfType(of.type)));
+  evaluator.pid = exactly(process.pid);
+  const cell = subscripts.reduce((outer, { index, length }) => {
+    const { min, max } = evaluator.evaluate(index, new Map());
+    return min === max && min >= 0 && min < length ? outer * length + min : Number.NaN;
+  }, 0);
+  return cellsOf(variable)[cell];
+}
+
+/** A warning for each promise that a process is seen to break. */
+export function falseExclusives(whole: Whole, checks: readonly Check[]): Diagnostic[] {
+  const rules = checks.find(({ name }) => name === "safety")?.rules;
+  if (!rules || whole.model.proctypes.every(({ exclusives }) => exclusives.length === 0)) return [];
+  const { stepper } = whole;
+  const broken = new Map<Exclusive, Diagnostic>();
+  const examine = (state: State): void => {
+    const processes = processesIn(stepper.layout, state);
+    for (const { move, notes } of stepper.narratedMoves(rules, state)) {
+      const [mover, , receiver = mover] = choicesIn(move);
+      for (const { note, value } of move[Header.faultSite] ? [] : notes) {
+        if (note !== Note.send && note !== Note.receive) continue;
+        const [direction, pid] = note === Note.send ? ["send", mover] : ["receive", receiver];
+        for (const owner of processes.filter((process) => process.pid !== pid)) {
+          for (const exclusive of owner.proctype.exclusives) {
+            if (
+              exclusive.direction !== direction ||
+              broken.has(exclusive) ||
+              channelIn(stepper, state, owner, exclusive.channel) !== value
+            )
+              continue;
+            const [word, verb] = direction === "send" ? ["xs", "sends on"] : ["xr", "receives from"];
+            const message = `this \`${word}\` of ${processLabel(nameOf(owner))} is false: ${processLabel(nameOf(processes[pid]))} also ${verb} the channel`;
+            broken.set(exclusive, {
+              code: "false-exclusive",
+              span: exclusive.span,
+              message,
+              hint: "no verdict here depends on it, but SPIN's may",
+            });
+          }
+        }
+      }
+    }
+  };
+  const initial = stepper.initial(rules);
+  if (!initial[Header.faultSite]) new Scout(stepper, rules).walk([initial], WORK, examine);
+  return [...broken.values()];
+}
