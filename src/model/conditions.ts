@@ -54,13 +54,16 @@ function dependsOnState(expression: Expression): boolean {
   return withOperands([expression]).some(({ kind }) => kind !== "constant" && kind !== "unary" && kind !== "binary");
 }
 
-export function premisesOf(formula: Resolved, catalogue: Catalogue): Premise[] {
-  if ("operand" in formula) return premisesOf(formula.operand, catalogue);
+/** An implication comes before those within it. */
+export function premisesOf(formula: Resolved, catalogue: Catalogue, outermost = true): Premise[] {
+  const within = (operand: Resolved): Premise[] =>
+    premisesOf(operand, catalogue, outermost && (formula.kind === "not" || formula.kind in CONNECTIVES));
+  if ("operand" in formula) return within(formula.operand);
   if (!("left" in formula)) return [];
   const premiseAt = (span: Span): Premise[] =>
     necessitiesOf(formula.left)
       .filter(dependsOnState)
-      .map((value) => ({ condition: catalogue.addCondition(value, span), temporal: !expressionOf(formula.left) }));
+      .map((value) => ({ condition: catalogue.addCondition(value, span), temporal: !expressionOf(formula.left), outermost }));
   const own = formula.kind === "implies" && formula.span ? premiseAt(formula.span) : [];
-  return [...own, ...premisesOf(formula.left, catalogue), ...premisesOf(formula.right, catalogue)];
+  return [...own, ...within(formula.left), ...within(formula.right)];
 }

@@ -215,6 +215,8 @@ export interface Premise {
   readonly condition: Condition;
   /** If not, the condition is the whole premise. */
   readonly temporal: boolean;
+  /** Whether the implication is outside every temporal operator, and so applies to the initial state alone. */
+  readonly outermost: boolean;
 }
 
 /** "Some run from this state has `operand` next, at some point, or always." */

@@ -9,6 +9,7 @@ import type { Work } from "../search/graph/recorded-graph.js";
 import type { ModelGraph } from "../store/model-graph.js";
 import { readingsOf } from "../store/observe.js";
 import type { Diagnostic } from "../syntax/diagnostic.js";
+import type { Span } from "../syntax/source.js";
 import { complete } from "./analysis.js";
 import type { Exploration } from "./explore.js";
 import { restingProcess } from "./resting.js";
@@ -67,14 +68,25 @@ export class EmptyPasses {
 
   private *findDeadPremises(check: Check, graph: ModelGraph): Work<void> {
     const { property } = check;
+    if (!property || property.kind === "never") return;
     const everywhere = coversEveryState(check);
-    for (const { condition, temporal } of property && property.kind !== "never" ? property.premises : []) {
-      if ((temporal && !everywhere) || (yield* isEverTrue(graph, condition))) continue;
-      const [when, hint] = everywhere
-        ? ["never true", "check the premise, and that the model can get that far"]
-        : ["false in every state that decides the formula", "to apply an implication to every state, write `[] (p -> q)`"];
-      const message = `the premise of this implication is ${when}, so the implication says nothing`;
-      this.warnings.push({ code: "premise-never-true", span: condition.span, message, hint });
+    const dead: Span[] = [];
+    for (const { condition, temporal, outermost } of property.premises) {
+      const { span } = condition;
+      // Whatever is within an implication that says nothing is never asked.
+      if (dead.some(({ file, start, end }) => file === span.file && start <= span.start && span.end <= end)) continue;
+      const warn = (when: string, hint: string): void => {
+        dead.push(span);
+        const message = `the premise of this implication is ${when}, so the implication says nothing`;
+        this.warnings.push({ code: "premise-never-true", span, message, hint });
+      };
+      if (outermost && !temporal) {
+        const hint = `to apply an implication to every state, write \`${property.kind === "ctl" ? "AG" : "[]"} (p -> q)\``;
+        if (graph.stepper.observe(graph.rules, graph.stateOf(0), condition) === false) warn("false in the initial state", hint);
+      } else if ((everywhere || !temporal) && !(yield* isEverTrue(graph, condition))) {
+        const when = everywhere ? "never true" : "false in every state that decides the formula";
+        warn(when, "check the premise, and that the model can get that far");
+      }
     }
   }
 

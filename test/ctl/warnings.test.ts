@@ -16,6 +16,9 @@ const CASES = [
   ["premise-never-true", `${COUNTER}ltl { ^[] <> x == 3 -> [] <> x == 0 }`, `${COUNTER}ltl { <> x == 2 -> <> x == 1 }`],
   ["premise-never-true", `${COUNTER}ctl { AG (^x == 3 -> EF x == 0) }`, `${COUNTER}ctl { AG (x == 2 -> EG x == 2) }`],
   ["premise-never-true", `${COUNTER}ctl { AG (^x == 3 -> x == 0) }`, `${COUNTER}ctl { AG (x == 2 -> x > 1) }`],
+  ["premise-never-true", `${COUNTER}ctl { ^x == 1 -> EF x == 7 }`, `${COUNTER}ctl { x == 0 -> EF x == 2 }`],
+  ["premise-never-true", `${COUNTER}ltl { (^x == 1 -> <> x == 7) && [] x < 3 }`, `${COUNTER}ltl { X (x == 1 -> x) && [] x < 3 }`],
+  ["premise-never-true", `${COUNTER}ltl { ^x == 1 -> [] (x == 2 -> x > 0) }`, `${COUNTER}ltl { x == 0 -> [] (x == 2 -> x > 0) }`],
   ["no-fair-run", `${COUNTER}^fairness { x == 1 } ltl { <> x == 7 }`, `${COUNTER}fairness { x == 2 } ltl { <> x == 2 }`],
   [
     "process-never-moves",
@@ -90,6 +93,14 @@ test("a process that fairness moves on does not rest at its label", async () => 
     (await reportOf(text, options)).warnings.map(({ code, span }) => [code, positionOf(span).line]);
   expect(await lines({})).toEqual([["resting-at-progress", 1]]);
   expect(await lines({ fair: true })).toEqual([]);
+});
+
+test.each([
+  ["ltl { x == 1 -> <> x == 7 }", "write `[] (p -> q)`"],
+  ["ctl { x == 1 -> AF x == 7 }", "write `AG (p -> q)`"],
+  ["ltl { [] (x == 3 -> x == 0) && [] x < 3 }", "check the premise"],
+])("the hint for %s is to %s", async (property, hint) => {
+  expect((await reportOf(COUNTER + property)).warnings).toMatchObject([{ hint: expect.stringContaining(hint) }]);
 });
 
 test("a lossy search does not claim that there is no fair run", async () => {
