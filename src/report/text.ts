@@ -154,7 +154,12 @@ class TextReport {
     this.printRun(story, trail, undefined, witness);
   }
 
-  private printRun(story: Story, trail: Trail, violation?: Violation, { subformula }: Partial<Witness> = violation ?? {}): void {
+  private printRun(
+    story: Story,
+    trail: Trail,
+    violation?: Violation,
+    { subformula, decidingSteps }: Partial<Witness> = violation ?? {},
+  ): void {
     const { style, options, report } = this;
     const abridged = options.replayCommands !== undefined;
     const repeats = trail.cycleStart !== undefined;
@@ -177,6 +182,11 @@ class TextReport {
       this.printAll(
         stateLines(subformula.step === 0 ? "Initial state" : `State after step ${subformula.step}`, subformula.state, [], style),
       );
+
+    if (decidingSteps !== undefined && decidingSteps < story.length) {
+      const when = decidingSteps === 0 ? "in the initial state" : `after step ${grouped(decidingSteps)}`;
+      this.print(`  The formula is decided ${when}. The rest shows that a fair run goes on from there.`);
+    }
 
     const starved = violation?.starved?.map(processLabel) ?? [];
     if (starved.length > 0) {

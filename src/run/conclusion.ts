@@ -19,16 +19,21 @@ export interface Conclusion<Where = State> {
   readonly span?: Span;
   /** What the verdict on a CTL formula rests on, besides the run. `span` is then this subformula's. */
   readonly subformula?: Subformula<Where>;
+  /** If the run is infinite, but this many steps decide a CTL formula. Any others show that a fair run continues them. */
+  readonly decidingSteps?: number;
 }
 
 /** `stepCounts` gives the steps that lead to each of the `states`. */
 export function conclusionOf(
-  { value, residue }: Evidence,
+  { value, residue, decidedAt }: Evidence,
   property: Span,
   states: readonly State[],
   stepCounts: readonly number[],
 ): Conclusion {
-  if (!residue) return { message: `this run shows that the formula is ${value}`, span: property };
+  if (!residue) {
+    const decidingSteps = decidedAt === undefined ? undefined : stepCounts[decidedAt];
+    return { message: `this run shows that the formula is ${value}`, span: property, decidingSteps };
+  }
   const { span, universal } = residue.formula.source;
   const text = clipped(span.file.text.slice(span.start, span.end).replace(/\s+/g, " "));
   const step = stepCounts[residue.position];

@@ -27,6 +27,8 @@ export interface RunOfStates {
 export interface Evidence {
   readonly value: boolean;
   readonly residue?: Residue;
+  /** If the run is infinite, but a finite part of it is enough: the last position of the shortest such part. */
+  readonly decidedAt?: number;
 }
 
 const either = (first: Proof, second: Proof): Proof => (second === true ? true : (first ?? second));
@@ -55,8 +57,7 @@ function followed({ kind, operand, before }: PathFormula, run: RunOfStates, proo
   return proofs;
 }
 
-/** Nothing if the run decides nothing. */
-export function evidenceOf(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undefined {
+function shownBy(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undefined {
   const known = new Map<Ctl, Proofs>();
   const proofsOf = (formula: Ctl): Proofs => known.get(formula) ?? [[], []];
   const everywhere = (proofAt: (position: number) => Proof): Proof[] =>
@@ -86,4 +87,18 @@ export function evidenceOf(root: Ctl, run: RunOfStates, truths?: Truths): Eviden
   const [[refutation], [confirmation]] = proofsOf(root);
   const proof = refutation ?? confirmation;
   return proof && { value: !refutation, residue: proof === true ? undefined : proof };
+}
+
+/** Nothing if the run decides nothing. */
+export function evidenceOf(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undefined {
+  const evidence = shownBy(root, run, truths);
+  const isEnough = (last: number): boolean => shownBy(root, { ...run, length: last + 1, loopTo: undefined }) !== undefined;
+  if (!evidence || run.loopTo === undefined || !isEnough(run.length - 1)) return evidence;
+  let [low, high] = [0, run.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isEnough(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return { ...evidence, decidedAt: low };
 }

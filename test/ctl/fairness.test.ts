@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { tspin } from "../cli/tspin.js";
 import { ENGINES } from "../engine/run-check.js";
 import { lastCheck, replayed, verdictOf } from "./support.js";
 
@@ -49,6 +50,22 @@ describe("constraints", () => {
       fairness { t != 1 } ctl { EF s }`;
     const { story } = await lastCheck(text);
     expect(story.excerpt().findIndex(({ changes }) => changes.some(({ name }) => name === "s"))).toBe(2);
+  });
+
+  test.each([
+    ["EF s == 2", 2],
+    ["AG s != 1", 1],
+    ["AG (s == 1 -> AX s == 0)", 2],
+    ["EF s == 0", 0],
+    ["EG s < 3", undefined],
+  ])("the lasso of %s is decided after step %s", async (ctlFormula, steps) => {
+    const { violation, witness = violation } = await lastCheck(KEEPS_GOING, { ctlFormula });
+    expect(witness.decidingSteps).toBe(steps);
+  });
+
+  test("the report says where a plan ends", () => {
+    const { stdout } = tspin(["-a", "--ctl", "EF s == 1", "m.pml"], { "m.pml": KEEPS_GOING });
+    expect(stdout).toContain("The formula is decided after step 1. The rest shows that a fair run goes on from there.");
   });
 
   test("a witness that may not be the shortest says so", async () => {
