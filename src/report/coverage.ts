@@ -42,17 +42,23 @@ function varietyLines({ sampledStates, variables, channels, processes }: Variety
 const SHRINK = "Or make the model smaller: fewer processes, shorter channels, narrower values, `atomic`.";
 const SWARM = "hunt for errors with many different searches (--swarm I/N)";
 
-function nextStep({ reason, statistics }: CheckResult, { store, swarm }: Report): string | undefined {
-  if (reason === REASONS.time) return `Raise --timeout${swarm ? "" : `, pick one check with --check, or ${SWARM}`}.`;
+/** A swarm refuses a check that seeks a witness. */
+function orSwarm({ seeksWitness }: CheckResult, other = "pick one check with --check"): string {
+  return seeksWitness ? `or ${other}` : `${other}, or ${SWARM}`;
+}
+
+function nextStep(check: CheckResult, { store, swarm }: Report): string | undefined {
+  const { reason, statistics, seeksWitness } = check;
+  if (reason === REASONS.time) return `Raise --timeout${swarm ? "" : `, ${orSwarm(check)}`}.`;
   if (reason === REASONS.table) {
     const megabytes = 2 ** Math.ceil(Math.log2(Math.max(1, (LEAST_HASH_FACTOR * (statistics?.states ?? 0)) / 2 ** 23)));
-    const other = swarm ? "run more tasks" : `try --store compact, or ${SWARM}`;
+    const other = swarm ? "run more tasks" : orSwarm(check, "try --store compact");
     return `Raise --table-size to ${megabytes}M or more, ${other}.`;
   }
   if (reason !== REASONS.memory) return undefined;
   if (store === "exact") return "Raise --memory (up to 16G), or try --store compact, which takes about 10 bytes a state.";
   if (store === "compact") return "Raise --memory (up to 16G), or try --store bitstate, which takes a few bits a state.";
-  return `Raise --memory (up to 16G) or lower --table-size, to leave room for the waiting states${swarm ? "" : `; or ${SWARM}`}.`;
+  return `Raise --memory (up to 16G) or lower --table-size, to leave room for the waiting states${swarm || seeksWitness ? "" : `; or ${SWARM}`}.`;
 }
 
 /** For a check that no lossy store can serve. */
@@ -64,7 +70,7 @@ const MORE_OF: Readonly<Record<string, string>> = {
 function adviceLines(check: CheckResult, report: Report): string[] {
   if (check.wholeGraph) return check.reason && check.reason in MORE_OF ? [MORE_OF[check.reason], SHRINK] : [];
   if (check.reason === REASONS.interrupted && check.statistics && !report.swarm)
-    return [`Give it longer, pick one check with --check, or ${SWARM}.`, SHRINK];
+    return [`Give it longer, ${orSwarm(check)}.`, SHRINK];
   const step = nextStep(check, report);
   return step ? [step, SHRINK] : [];
 }

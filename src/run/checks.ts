@@ -4,6 +4,7 @@ import { Stepper } from "../engine/stepper.js";
 import { type Claim, claimRegions, Region, type Rules, System } from "../engine/system.js";
 import { claimOf } from "../logic/claim.js";
 import { continued } from "../logic/continued.js";
+import { asReachability } from "../model/ctl.js";
 import type { Location, Model, Property } from "../model/model.js";
 import { refuse } from "../syntax/diagnostic.js";
 import type { Truths } from "./evidence.js";
@@ -39,6 +40,11 @@ export interface CtlCheck extends Check {
 
 export function isCtl(check: Check): check is CtlCheck {
   return check.property?.kind === "ctl";
+}
+
+/** Whether the check holds if a goal is reached, and is answered on the fly. */
+export function seeksWitness({ property }: Check): boolean {
+  return property?.kind === "ctl" && asReachability(property.formula)?.wanted === true;
 }
 
 const BUILT_IN = ["safety", "acceptance", "progress"];

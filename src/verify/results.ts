@@ -1,7 +1,7 @@
 // What `verify` and `replay` return.
 import type { Stepper } from "../engine/stepper.js";
 import type { Model } from "../model/model.js";
-import type { Check } from "../run/checks.js";
+import { type Check, seeksWitness } from "../run/checks.js";
 import { clipped } from "../run/statement-text.js";
 import type { Trail, TrailOptions } from "../run/trail.js";
 import { needsSurvey } from "../search/graph/survey.js";
@@ -46,6 +46,8 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly property?: { readonly kind: "ltl" | "ctl" | "never"; readonly span: Span };
   /** Whether it judges the graph as a whole, which rules out lossy stores and swarms. */
   readonly wholeGraph?: boolean;
+  /** Whether it asks for a run to a goal, which rules out swarms. */
+  readonly seeksWitness?: boolean;
   /** If a CTL formula holds because some run exists. */
   readonly witness?: Witness;
   /** Absent from a replay, and if the search never started. */
@@ -91,11 +93,10 @@ export function overallVerdict({ checks }: { readonly checks: readonly { readonl
   return (["violated", "incomplete", "not-found"] as const).find(isGiven) ?? "holds";
 }
 
-export function headOf({
-  name,
-  property,
-  rules,
-}: Check): Pick<CheckResult, "name" | "fair" | "strongFair" | "constrained" | "wholeGraph" | "property"> {
+export function headOf(
+  check: Check,
+): Pick<CheckResult, "name" | "fair" | "strongFair" | "constrained" | "wholeGraph" | "seeksWitness" | "property"> {
+  const { name, property, rules } = check;
   const { fair, strongFair, constrained } = rules;
   return {
     name,
@@ -103,6 +104,7 @@ export function headOf({
     strongFair,
     constrained,
     wholeGraph: needsSurvey(rules),
+    seeksWitness: seeksWitness(check),
     property: property && { kind: property.kind, span: property.span },
   };
 }

@@ -1,7 +1,6 @@
 // Which choices of store make sense.
 
-import { asReachability } from "../model/ctl.js";
-import { type Check, isCtl } from "../run/checks.js";
+import { type Check, seeksWitness } from "../run/checks.js";
 import { UsageError } from "../run/load.js";
 import { formatBytes } from "../run/wording.js";
 import { needsSurvey } from "../search/graph/survey.js";
@@ -72,7 +71,6 @@ export function refuseUnsuitedStore(checks: readonly Check[], { store, swarmTask
     const whose = check.rules.recordsGraph ? "its CTL formula" : "strong fairness";
     if (needsSurvey(check.rules))
       refuse(`needs the whole graph for ${whose}, and the ${store} store keeps neither states nor edges`);
-    if (swarmTask !== undefined && isCtl(check) && asReachability(check.property.formula)?.wanted)
-      refuse("asks for a witness, and a swarm only hunts for violations");
+    if (swarmTask !== undefined && seeksWitness(check)) refuse("asks for a witness, and a swarm only hunts for violations");
   }
 }

@@ -103,6 +103,15 @@ describe("lossy stores", () => {
   });
 
   test.each([
+    ["AG a + b >= 0", true],
+    ["EF a + b < 0", false],
+  ])("for %s, a swarm is suggested: %s", (formula, suggested) => {
+    const options = ["--check", "formula", "--ctl", formula, "--store", "bitstate", "--table-size", "1K"];
+    const { status, stdout } = tspin(["-a", ...options, "m.pml"], { "m.pml": ENDLESS });
+    expect([status, stdout.includes("Raise --table-size"), stdout.includes("--swarm")]).toEqual([3, true, suggested]);
+  });
+
+  test.each([
     [["--ctl", "AG EF s == 0", "--store", "compact"], "needs the whole graph for its CTL formula"],
     [["--ltl", "<> s == 3", "--strong-fair", "--store", "bitstate"], "needs the whole graph for strong fairness"],
     [["--ctl", "EF s == 3", "--swarm", "1/2"], "asks for a witness"],
