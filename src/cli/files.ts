@@ -1,6 +1,6 @@
 // Reading models, and writing trails and other output.
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, extname } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { readAtMost } from "../node/read-file.js";
 import { plainLine } from "../report/escape.js";
@@ -83,7 +83,8 @@ export function removeFile(name: string): boolean {
 
 /** Writes all of it or nothing. A failure must not cost the verdict, so it is told on standard error and gives false. */
 export function writeWhole(name: string, text: string, label: "warning" | "error" = "warning"): boolean {
-  const temporary = `${name}.${process.pid}.tmp`;
+  // The name may be as long as a name can be, and containers that share a folder may also share a pid.
+  const temporary = join(dirname(name), `tspin-${Math.random().toString(36).slice(2)}.tmp`);
   try {
     writeFileSync(temporary, text, { flag: "wx" });
     renameSync(temporary, name);

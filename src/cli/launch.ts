@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { EXIT } from "./exit-codes.js";
 
 type Main = (args: readonly string[]) => Promise<number>;
 
@@ -25,7 +26,13 @@ function load(folder: string): { readonly main: Main; readonly cached: boolean; 
 }
 
 export async function launch(folder: string, args: readonly string[]): Promise<void> {
-  process.exitCode = await load(folder).main(args);
+  try {
+    process.exitCode = await load(folder).main(args);
+  } catch (error) {
+    // As in a folder that has been removed. Node's own exit code would read as `violated`.
+    console.error(`tspin: cannot start: ${error instanceof Error ? error.message : error}`);
+    process.exitCode = EXIT.internalError;
+  }
 }
 
 export function usesCache(folder: string): boolean {

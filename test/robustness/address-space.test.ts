@@ -1,0 +1,47 @@
+// Clusters often limit a job's address space, of which a WebAssembly memory usually takes a great deal.
+import { describe, expect, test } from "vitest";
+import { addressHeadroom } from "../../src/node/limits.js";
+import { Scratch } from "../cli/tspin.js";
+import { inShell } from "./shell.js";
+
+const FILES = {
+  "m.pml": `
+    byte c[5];
+    active [5] proctype p() { end: do :: atomic { c[_pid] < 11 -> c[_pid]++ } od }
+    active proctype watch() { timeout -> assert(false) }
+    ltl fills { <> (c[0] == 11) }`,
+  "endless.pml": "int a, b, c, d[64]; init { do :: a++ :: b++ :: c++; d[c % 64] = d[b % 64] * 77777 + a od }",
+};
+
+test("the addresses in use do not count as free", () => {
+  const files = {
+    "/proc/self/limits": "Max address space    4096000    unlimited    bytes\n",
+    "/proc/self/status": "VmSize:\t 1000 kB\n",
+  };
+  expect(addressHeadroom((path) => files[path])).toBe(3_072_000);
+  expect(addressHeadroom(() => "Max address space    unlimited    unlimited    bytes\n")).toBe(Infinity);
+});
+
+describe.runIf(process.platform === "linux")("under ulimit -v", () => {
+  const within = (gibibytes, command, folder = new Scratch(FILES)) =>
+    inShell(folder, `ulimit -v ${gibibytes * 2 ** 20}; ${command}`);
+
+  test.each([4, 24])("%i GiB are enough for a search, whatever it asks for", (gibibytes) => {
+    const { stdout } = within(gibibytes, "tspin -a --json --no-reduce --threads 4 --memory 16G m.pml");
+    expect(JSON.parse(stdout).checks).toMatchObject([{ result: "violated" }, { result: "holds" }]);
+  });
+
+  test("simulation and replay work", () => {
+    const folder = new Scratch(FILES);
+    expect(within(4, "tspin -n1 m.pml", folder)).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("Wrote m.pml.trail"),
+    });
+    expect(within(4, "tspin -t m.pml", folder)).toMatchObject({ status: 1, stdout: expect.stringContaining("safety: violated") });
+  });
+
+  test("a search that runs out of memory says why", () => {
+    const outcome = within(4, "tspin -a --no-reduce --memory 16G endless.pml");
+    expect(outcome).toMatchObject({ status: 3, stderr: expect.stringContaining("`ulimit -v` left the search less memory") });
+  });
+});

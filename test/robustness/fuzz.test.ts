@@ -1,0 +1,11 @@
+// For a longer run: TSPIN_FUZZ='{"runs":20000,"seed":2,"searchSeconds":0.05}' npx vitest run fuzz
+import { expect, test } from "vitest";
+import { fuzz, TARGETS } from "./targets.js";
+
+const settings = { runs: 300, seed: 1, ...JSON.parse(process.env.TSPIN_FUZZ ?? "{}") };
+
+test.each(Object.keys(TARGETS))("damaged %s give a result or a proper message", { timeout: 0 }, async (target) => {
+  const { results, refusals, faults } = await fuzz(target, settings);
+  expect(faults).toEqual([]);
+  expect(Math.min(results, refusals)).toBeGreaterThan(0);
+});
