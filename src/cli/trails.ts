@@ -56,6 +56,8 @@ export function findTrail(model: string, number = 1): string {
 }
 
 function quoted(word: string): string {
+  // There a backslash is plain, and no name can hold a double quote.
+  if (process.platform === "win32") return /^[\w./:\\-]+$/.test(word) ? word : `"${word}"`;
   return /^[\w./:+@%,=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 

@@ -61,6 +61,7 @@ class AutomatonBuilder {
     const transitions: Transition[] = [];
     const ranks = routes.guardsByRank(node);
     for (let rank = ranks.length - 1; rank >= 0; rank--) {
+      this.catalogue.budgets.transitions.spend(ranks[rank].length, node.span);
       for (const guard of ranks[rank]) {
         const { action, statement } = this.stepOf(guard);
         const target = routes.targetOf(guard);

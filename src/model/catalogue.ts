@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../syntax/diagnostic.js";
+import { Budget, checkLimit } from "../syntax/limits.js";
 import type { Span } from "../syntax/source.js";
 import type { ChannelType, Condition, Expression, ScalarType, Statement, Variable } from "./model.js";
 
@@ -9,9 +10,17 @@ export class Catalogue {
   readonly statements: Statement[] = [];
   readonly conditions: Condition[] = [];
   readonly warnings: Diagnostic[] = [];
+  /** A short text can ask for a great many of each. */
+  readonly budgets = {
+    transitions: new Budget("transitions"),
+    values: new Budget("values"),
+    passedValues: new Budget("passedValues"),
+  };
   private readonly warned = new Set<string>();
 
   addVariable(details: Omit<Variable, "id">): Variable {
+    checkLimit("variables", this.variables.length + 1, details);
+    this.budgets.values.spend(details.cells, details.span);
     const variable = { id: this.variables.length, ...details };
     this.variables.push(variable);
     return variable;
@@ -24,6 +33,7 @@ export class Catalogue {
   }
 
   addStatement(span: Span, text: string): Statement {
+    checkLimit("statements", this.statements.length + 1, span);
     const statement = { id: this.statements.length, span, text };
     this.statements.push(statement);
     return statement;

@@ -174,7 +174,9 @@ export class ScopeBuilder {
       );
     }
     const instance = this.allocate(member, environment);
-    (!this.owner && "fields" in instance ? this.lastChannels : this.channels).push(...channelsOf(instance));
+    const channels = channelsOf(instance);
+    for (const { type } of channels) environment.catalogue.budgets.values.spend(type.capacity * type.fields.length, member.span);
+    (!this.owner && "fields" in instance ? this.lastChannels : this.channels).push(...channels);
     return instance;
   }
 

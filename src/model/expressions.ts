@@ -224,7 +224,9 @@ export function checkFieldCount(count: number, span: Span): void {
 function resolveCells(reference: Syntax.Reference, environment: Environment): Reference[] {
   const place = resolvePlace(reference, environment);
   const { member } = place.instance;
-  checkFieldCount(cellCount(place.wholeArray ? member : { type: member.type }), reference.span);
+  const count = cellCount(place.wholeArray ? member : { type: member.type });
+  checkFieldCount(count, reference.span);
+  if (count > 1) environment.catalogue.budgets.passedValues.spend(count, reference.span);
   return cellsOf(place);
 }
 

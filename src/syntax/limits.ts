@@ -16,6 +16,11 @@ const LIMITS = {
   macroTokens: { most: 3_000_000, of: "tokens produced by macros", hint: "do macros multiply each other?" },
   macroCharacters: { most: 32_000_000, of: "characters produced by macros", hint: "do macros multiply each other?" },
   inlineTokens: { most: 2_000_000, of: "tokens produced by inlines", hint: "do inlines multiply each other?" },
+  statements: { most: 250_000, of: "statements in a model, once inlines are pasted" },
+  transitions: { most: 500_000, of: "transitions in a model", hint: "each `unless` adds its guards to every statement under it" },
+  variables: { most: 100_000, of: "variables in a model, counting each field of a structure" },
+  values: { most: 8_388_608, of: "values in all the variables and channels that a model declares" },
+  passedValues: { most: 500_000, of: "values in all the structures and arrays that statements pass whole" },
   /** Ohm needs a few kilobytes for each token of one match. */
   phraseLength: { most: 100_000, of: "parts in one statement, declaration or sequence" },
   /** Ohm recurses on these, and the call stack runs out somewhat above this. */

@@ -1,11 +1,15 @@
 import { distance } from "fastest-levenshtein";
 
+/** The time for a distance is the product of the lengths. */
+const LONGEST_NAME = 100;
+
 function sortedLetters(word: string): string {
   return [...word].sort().join("");
 }
 
 /** The hint "did you mean `count`?", if some candidate is close enough to be a slip of the hand. */
 export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
   const wanted = name.toLowerCase();
   let closest: string | undefined;
   let shortest = Math.floor((name.length + 1) / 3) + 1;

@@ -121,6 +121,7 @@ export function refuseInvalidToken({ text, origin }: Token): never {
     const hint = Number.isSafeInteger(Number(text)) ? `write \`${Number(text)}\`` : "a name cannot start with a digit";
     refuse("bad-number", origin, `\`${text}\` is not a number: Promela has only decimal whole numbers`, hint);
   }
+  if (text === "\uFFFD") refuse("bad-character", origin, "this is not UTF-8", "save the file as UTF-8");
   const codePoint = `U+${(text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
   const shown = /\p{C}/u.test(text) ? codePoint : `\`${text}\` (${codePoint})`;
   refuse("bad-character", origin, `the character ${shown} can appear only in comments and strings`);

@@ -12,6 +12,7 @@ test.each([
   ["a folder", { "m.pml/inner": "" }, "tspin: cannot read m.pml: it is a folder"],
   ["an empty file", { "m.pml": "" }, /^m.pml:1:1: error: .*process/],
   ["a model without processes", { "m.pml": "byte x;" }, /^m.pml:1:1: error: .*process/],
+  ["a file in UTF-16", { "m.pml": Buffer.from(`\uFEFF${FAILING}`, "utf16le") }, "save the file as UTF-8"],
   ["a file that is too long", { "m.pml": `${FAILING}${"\r\n".repeat(17_000_000)}` }, "limit of 8,000,000 characters"],
 ])("%s is refused", (_name, files, message) => {
   const { status, stderr } = new Scratch(files).tspin(["-a", "m.pml"]);
