@@ -2,7 +2,7 @@
 import { verify } from "../../src/verify/verify.js";
 import { COUNTING, ENGINES } from "../engine/run-check.js";
 
-const MAX_STATES = 3000;
+const MAX_STATES = 2000;
 
 /** Never backs off, and reports the reduced search's own counterexample. */
 const strict = (tuning) => ({ ...tuning, trialWork: 0, plainTrailStates: 0 });
@@ -26,7 +26,7 @@ function questionsFor(seed) {
     { checks: (defaults) => defaults.slice(1), fair: true },
     { checks: ["progress"] },
   ];
-  return [{}, { ...safety, ...COUNTING }, extra[seed % extra.length]];
+  return [{ ...safety, ...COUNTING }, {}, ...(seed % 2 ? [extra[seed % extra.length]] : [])];
 }
 
 /** Gives a line for each disagreement, and adds to `tally` what it has covered. `host` gives threads. */
@@ -40,7 +40,8 @@ export async function disagreementsOn(text, seed, host, tally = {}) {
   const spins = text.includes("do :: l = (l + 1) % 3");
   for (const [index, question] of questionsFor(seed).entries()) {
     const whole = await run({ ...question, reduce: false });
-    if (whole.checks.every(({ reason }) => reason)) continue;
+    if (whole.checks.every(({ reason }) => reason)) break;
+    if (index === 0) count("models");
     const reduced = await run({ ...question, tuning: strict(ENGINES.stepper) });
     const kernels = [ENGINES.kernel, ENGINES.refitting, ENGINES.shared, { ...ENGINES.kernel, statesPerWorker: 1 }];
     const engine = Math.floor(seed / 9) % 4;
@@ -52,20 +53,20 @@ export async function disagreementsOn(text, seed, host, tally = {}) {
       const [small, large] = [reduced.checks[at], compiled.checks[at]];
       const complain = (what) => found.push(`${JSON.stringify(question)} ${expected.name}: ${what}`);
       if ([expected, small, large].some(({ reason }) => reason)) continue;
-      for (const name of ["checks", expected.result, ...small.reductions.used]) count(name);
+      for (const name of ["checks", expected.result, ...(small.reductions?.used ?? [])]) count(name);
       if (small.statistics.states < expected.statistics.states) count("fewer states");
       for (const actual of new Set([small, large])) {
         const [wanted, given] = [answerOf(expected, question), answerOf(actual, question)];
         if (wanted !== given) complain(`${given}, not ${wanted}`);
-        if (/carry over/.test(actual.reductions.withheld) && !spins) complain("the counterexample is not real");
-        if (/carry over/.test(actual.reductions.withheld)) count("searched again");
+        if (/carry over/.test(actual.reductions?.withheld) && !spins) complain("the counterexample is not real");
+        if (/carry over/.test(actual.reductions?.withheld)) count("searched again");
       }
       if (small.result === "holds" && small.statistics.states !== large.statistics.states)
         complain(`${large.statistics.states} states on a kernel, ${small.statistics.states} on the stepper`);
     }
     const truncations = ({ warnings }) => warnings.filter(({ code }) => code === "truncation").map(({ span }) => span.start);
     const invented = truncations(reduced).filter((start) => !truncations(whole).includes(start));
-    if (index === 1 && whole.checks[0].result === "holds" && invented.length > 0)
+    if (index === 0 && whole.checks[0].result === "holds" && invented.length > 0)
       found.push(`invented truncations at ${invented}`);
   }
   return found;

@@ -61,16 +61,16 @@ export function followTrace(site: Site, direction: TraceEvent["direction"], id: 
   });
 }
 
-/** When the system sticks with processes left, a `trace` must be at its end or at an end label. */
+/** When the system sticks with processes left, a `trace` must be at its end or at an end label. So must a `notrace` that still watches. */
 export function checkTraceEnd(site: Site): Effect {
   const { target, state } = site;
   const { system, processCount, trace: column } = target.layout;
   const { trace } = system.model;
-  if (trace?.kind !== "trace") return steps();
-  const mayEnd = trace.locations.map(({ finished, validEnd }) => Number(finished || validEnd));
+  if (!trace) return steps();
+  const mayEnd = [...trace.locations.map(({ finished, validEnd }) => Number(finished || validEnd)), 1];
   const unfinished = both(processCount.read(state), () => not(system.tables.lookup(mayEnd, column.read(state))));
   return when(
     both(target.switches.trace, () => unfinished),
-    () => fail(site, "invalid-end-state", "no process can move, and the trace is not finished"),
+    () => fail(site, "invalid-end-state", `no process can move, and the ${trace.kind} is neither finished nor at an end label`),
   );
 }
