@@ -42,7 +42,7 @@ export function falseExclusives(whole: Whole, checks: readonly Check[]): Diagnos
   const broken = new Map<Exclusive, Diagnostic>();
   const examine = (state: State): void => {
     const processes = processesIn(stepper.layout, state);
-    for (const { move, notes } of stepper.narratedMoves(rules, state)) {
+    for (const { state: move, notes } of stepper.narratedMoves(rules, state)) {
       const [mover, , receiver = mover] = choicesIn(move);
       for (const { note, value } of move[Header.faultSite] ? [] : notes) {
         if (note !== Note.send && note !== Note.receive) continue;
