@@ -49,10 +49,17 @@ test("the state graph shows a rendezvous, a failed assertion and a deadlock", ()
   expect(red).toEqual([expect.stringContaining("no process can move"), expect.stringContaining("assert(0) fails")]);
 });
 
+test("the ways through an `atomic` that start and end alike are one edge", () => {
+  const loop = "byte a; init { atomic { skip; do :: a < 10 -> a++ :: a < 10 -> a = a + 1 :: else -> break od; assert(a == N) } }";
+  const ways = expect.stringMatching(/^0 -> 1: init\[0\]: skip .* \(one of 1,024 ways\)$/);
+  expect(edgesOf(["states", "-DN=10"], loop)).toEqual([ways, "1 -> 2: init[0]: (ends)"]);
+  expect(edgesOf(["states", "-DN=0"], loop)).toEqual([ways]);
+});
+
 test("text from the model stays text in an SVG", () => {
-  const folder = new Scratch({ "m.pml": 'init { printf("\\"]<b>&lt;\\\\N") }' });
+  const folder = new Scratch({ "m.pml": 'init { printf("\\"]<b>&lt;\\\\N\x01\uffff") }' });
   expect(folder.tspin(["--graph", "process", "--output", "g.svg", "m.pml"])).toEqual({ status: 0, stdout: "", stderr: "" });
-  expect(folder.read("g.svg")).toContain("printf(&quot;\\&quot;]&lt;b&gt;&amp;lt;\\\\N&quot;)");
+  expect(folder.read("g.svg")).toContain("printf(&quot;\\&quot;]&lt;b&gt;&amp;lt;\\\\N\\x01\\uffff&quot;)");
 });
 
 test.each([

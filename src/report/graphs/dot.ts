@@ -42,10 +42,11 @@ export function labelLines(code: string): string[] {
   return lines;
 }
 
-/** Graphviz gives a meaning to `\N` and its kin, and to HTML's entities. */
+/** Graphviz gives a meaning to `\N` and its kin, and to HTML's entities. XML forbids U+FFFE and U+FFFF. */
 function quoted(lines: readonly string[]): string {
   const escaped = lines.map((line) =>
     plainLine(line)
+      .replace(/[\ufffe\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16)}`)
       .replace(/["\\]/g, "\\$&")
       .replace(/&(?=#?\w+;)/g, "&amp;"),
   );

@@ -20,11 +20,33 @@ const INSTALMENT = 1000;
 const MOST_STATEMENTS = 3;
 const LABEL_STYLE = { ...styleFor(false), width: 44 };
 
+/** Paths from one state that start with the same move and end alike. An `atomic` that loops with choices has thousands. */
+interface Bundle {
+  /** A state, or the message of an error. */
+  readonly end: number | string;
+  shortest: readonly Path[];
+  count: number;
+}
+
+function addPath(bundles: Map<string, Bundle>, end: Bundle["end"], moves: readonly Path[]): void {
+  const key = `${moves[0]?.mover} ${moves[0]?.partner} ${end}`;
+  const bundle = bundles.get(key) ?? { end, shortest: moves, count: 0 };
+  if (moves.length < bundle.shortest.length) bundle.shortest = moves;
+  bundle.count++;
+  bundles.set(key, bundle);
+}
+
+function processMoves(path?: Path): Path[] {
+  return movesOf(path).filter(({ mover }) => isProcessMove(mover));
+}
+
 class StateGraph {
   private readonly states = new Numbering<State>();
   private readonly edges: Edge[] = [];
   /** Each has a node of its own, after those of the states. */
   private readonly errors: { readonly message: string; readonly edge: Omit<Edge, "to"> }[] = [];
+  private transitions = 0;
+  private failures = 0;
   private readonly describer: Describer;
   private readonly interpreter: Interpreter;
 
@@ -45,7 +67,7 @@ class StateGraph {
     for (const [index, state] of states.items.entries())
       nodes.push(this.lookOf(state, stepper.faultOf(state)?.message ?? this.expand(index)));
     return {
-      title: `${counted(nodes.length, "state")}, ${counted(this.edges.length, "transition")}`,
+      title: `${counted(nodes.length, "state")}, ${counted(this.transitions, "transition")}`,
       nodes: [...nodes, ...errors.map(({ message }): Look => ({ label: [message], shape: "box", fillcolor: FILL.error }))],
       edges: [...this.edges, ...errors.map(({ edge }, index) => ({ ...edge, to: nodes.length + index }))],
     };
@@ -57,26 +79,34 @@ class StateGraph {
     const source = states.items[from];
     const failures: Failure[] = [];
     const round = new Round(this.stepper, this.rules, source, (failure) => failures.push(failure) > 0);
+    const bundles = new Map<string, Bundle>();
     let ownFault: string | undefined;
     while (!round.finished) {
-      for (const { state, path } of round.advance(INSTALMENT))
-        edges.push({ from, to: states.indexOf(keyOf(state), state), label: this.statementsOf(source, path) });
-      for (const { fault, path } of failures.splice(0)) {
-        const label = this.statementsOf(source, path);
-        if (label.length === 0) ownFault = fault.message;
-        else errors.push({ message: fault.message, edge: { from, label, color: ERROR_LINE } });
+      for (const { state, path } of round.advance(INSTALMENT)) {
+        addPath(bundles, states.indexOf(keyOf(state), state), processMoves(path));
+        this.transitions++;
       }
-      if (states.items.length > MAX_GRAPH.states || edges.length + errors.length > MAX_GRAPH.transitions) {
+      for (const { fault, path } of failures.splice(0)) {
+        const moves = processMoves(path);
+        if (moves.length === 0) ownFault = fault.message;
+        else addPath(bundles, fault.message, moves);
+        this.failures++;
+      }
+      if (states.items.length > MAX_GRAPH.states || this.transitions + this.failures > MAX_GRAPH.transitions) {
         const limits = `${counted(MAX_GRAPH.states, "state")} and ${counted(MAX_GRAPH.transitions, "transition")}`;
         throw new UsageError(`--graph states draws at most ${limits}, and ${this.model} has more`);
       }
     }
+    for (const { end, shortest, count } of bundles.values()) {
+      const label = [...this.statementsOf(source, shortest), ...(count > 1 ? [`(one of ${counted(count, "way")})`] : [])];
+      if (typeof end === "number") edges.push({ from, to: end, label });
+      else errors.push({ message: end, edge: { from, label, color: ERROR_LINE } });
+    }
     return ownFault;
   }
 
-  private statementsOf(source: State, path?: Path): readonly string[] {
+  private statementsOf(source: State, moves: readonly Path[]): readonly string[] {
     const { interpreter } = this;
-    const moves = movesOf(path).filter(({ mover }) => isProcessMove(mover));
     const lines: string[] = [];
     let state = source;
     for (const { mover, partner } of moves.slice(0, MOST_STATEMENTS)) {
