@@ -17,8 +17,9 @@ interface ChoicesProps {
 }
 
 export function Choices({ trail, choices, step, disabled, onContinue }: ChoicesProps): JSX.Element {
+  // A `disabled` button would lose the keyboard's focus at every move.
   const button = (content: JSX.Element[] | string, steps: readonly TrailStep[], randomSteps = 0): JSX.Element => (
-    <button type="button" disabled={disabled} onClick={() => onContinue({ ...trail, steps }, randomSteps)}>
+    <button type="button" aria-disabled={disabled} onClick={() => disabled || onContinue({ ...trail, steps }, randomSteps)}>
       {content}
     </button>
   );

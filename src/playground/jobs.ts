@@ -1,7 +1,7 @@
 // The playground's work, done by the same code as the command line's.
 
 import { attempt } from "../lsp/attempt.js";
-import type { Page } from "../report/page/data.js";
+import type { Page, PageCheck } from "../report/page/data.js";
 import { reportPage, simulationPage } from "../report/page/pages.js";
 import { shortStatementOf } from "../report/short-statement.js";
 import { shortLine } from "../report/style.js";
@@ -39,6 +39,13 @@ export function diagnose({ project }: Input<"diagnose">): Problem[] {
   return loaded.model.warnings.map((warning) => problemOf(warning, "warning"));
 }
 
+/** The report's advice names flags, which a browser has no place for. */
+function advisedForBrowser(check: PageCheck): PageCheck {
+  if (check.result !== "incomplete") return check;
+  const advice = "Download the model and run tspin -a on it, which can use every core and more memory.";
+  return { ...check, notes: check.notes.map((note) => (/[ (]--[a-z]/.test(note) ? advice : note)) };
+}
+
 export async function verifyProject({ project, options, ...formulas }: Input<"verify">, { signal, tell }: Watch): Promise<Page> {
   const source = { ...sourceIn(project), ...formulas };
   const report = await verify(source, {
@@ -47,7 +54,8 @@ export async function verifyProject({ project, options, ...formulas }: Input<"ve
     signal,
     onProgress: (check, statistics) => tell(progressLine(check, statistics)),
   }).catch(throwAsLimit);
-  return reportPage(source, report, options);
+  const page = await reportPage(source, report, options);
+  return { ...page, checks: page.checks.map(advisedForBrowser) };
 }
 
 function choicesOf(simulation: Simulation, model: string): Choice[] {

@@ -29,7 +29,11 @@ export interface Simulated {
 export interface Jobs {
   readonly diagnose: { readonly input: Record<never, never>; readonly result: readonly Problem[] };
   readonly verify: {
-    readonly input: { readonly options: CheckOptions; readonly formula?: string; readonly ctlFormula?: string };
+    readonly input: {
+      readonly options: CheckOptions & { readonly reduce: boolean };
+      readonly formula?: string;
+      readonly ctlFormula?: string;
+    };
     readonly result: Page;
   };
   /** Follows `trail`, if there is one, and then takes random steps. So a worker need remember nothing. */

@@ -3,14 +3,26 @@ import type { JSX } from "preact";
 import type { Jobs } from "./protocol.js";
 
 const FAIRNESS = ["none", "weak", "strong"];
+const REDUCTIONS = ["on", "off"];
 const LOGICS = ["LTL", "CTL"];
 
 /** As the fields hold them. */
-export const DEFAULT_SETTINGS = { fairness: FAIRNESS[0], logic: LOGICS[0], formula: "", seed: "", steps: "1000" };
+export const DEFAULT_SETTINGS = {
+  fairness: FAIRNESS[0],
+  reductions: REDUCTIONS[0],
+  logic: LOGICS[0],
+  formula: "",
+  seed: "",
+  steps: "1000",
+};
 export type Settings = Readonly<typeof DEFAULT_SETTINGS>;
 
-export function verification({ fairness, logic, formula }: Settings): Jobs["verify"]["input"] {
-  const options = { fair: fairness === "weak" || undefined, strongFair: fairness === "strong" || undefined };
+export function verification({ fairness, reductions, logic, formula }: Settings): Jobs["verify"]["input"] {
+  const options = {
+    fair: fairness === "weak" || undefined,
+    strongFair: fairness === "strong" || undefined,
+    reduce: reductions === "on",
+  };
   if (formula.trim() === "") return { options };
   return logic === "CTL" ? { options, ctlFormula: formula } : { options, formula };
 }
@@ -40,6 +52,9 @@ export function VerificationFields(props: FieldsProps): JSX.Element {
     <>
       <label>
         Fairness <select {...bound(props, "fairness")}>{optionsOf(FAIRNESS)}</select>
+      </label>
+      <label>
+        Reductions <select {...bound(props, "reductions")}>{optionsOf(REDUCTIONS)}</select>
       </label>
       <select aria-label="Logic" {...bound(props, "logic")}>
         {optionsOf(LOGICS)}

@@ -179,14 +179,32 @@ class Drawing {
       const step = timeline.step(number);
       return (
         <g key={row} class={`step ${this.tense(number)}`}>
-          <text class="number" x={this.columns.gutter - 6} y={y}>
-            {grouped(timeline.recording.skipped + number)}
-          </text>
           {step?.actions.map((action) => this.action(action, step, number))}
           {step && this.columns.notesWidth > 0 && this.note(step, y)}
         </g>
       );
     });
+  }
+
+  /** They stay in sight when the chart is scrolled sideways by `left`. */
+  numbers(left: number): JSX.Element {
+    const { timeline, shown } = this.chart;
+    const { gutter } = this.columns;
+    return (
+      <g class="numbers" transform={`translate(${left})`}>
+        {left > 0 && <rect width={gutter} height="100%" />}
+        {range(this.first, this.end).map((row) => (
+          <text
+            key={row}
+            class={`number ${this.tense(shown[row] ?? timeline.length)}`}
+            x={gutter - (row < shown.length ? 6 : 2)}
+            y={this.middleOf(row)}
+          >
+            {row < shown.length ? grouped(timeline.recording.skipped + shown[row]) : "stuck"}
+          </text>
+        ))}
+      </g>
+    );
   }
 
   stuck(): JSX.Element {
@@ -195,14 +213,7 @@ class Drawing {
     const boxes = timeline.recording.ending.stuck.map(({ lane, text }) =>
       this.box({ x: this.columns.centreOf(lane), y }, text, this.columns.spacing - 4, "fault stuck"),
     );
-    return (
-      <g class={this.tense(timeline.length)}>
-        <text class="number" x={this.columns.gutter - 2} y={y}>
-          stuck
-        </text>
-        {boxes}
-      </g>
-    );
+    return <g class={this.tense(timeline.length)}>{boxes}</g>;
   }
 }
 
@@ -210,7 +221,7 @@ export function Chart(props: ChartProps): JSX.Element {
   const { timeline, shown, current } = props;
   const { recording, order } = timeline;
   const count = shown.length + Number(recording.ending.stuck.length > 0);
-  const { scroller, first, end, width } = useRows(count, ROW, lastUpTo(shown, current), HEADING);
+  const { scroller, first, end, width, left } = useRows(count, ROW, lastUpTo(shown, current), HEADING);
   const columns = useMemo(() => new Columns(recording, order, width), [timeline, width]);
   const drawing = new Drawing(props, columns, first, end);
 
@@ -261,6 +272,7 @@ export function Chart(props: ChartProps): JSX.Element {
           <g>{drawing.arrows()}</g>
           <g>{drawing.steps()}</g>
           {end > shown.length && drawing.stuck()}
+          {drawing.numbers(left)}
         </svg>
       </div>
     </div>

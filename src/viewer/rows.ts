@@ -10,14 +10,16 @@ export interface Rows {
   readonly first: number;
   readonly end: number;
   readonly width: number;
+  /** How far it is scrolled sideways. */
+  readonly left: number;
 }
 
 /** Keeps the row `focus` in sight. `inset` is the height of a heading that covers the top. */
 export function useRows(count: number, rowHeight: number, focus: number, inset = 0): Rows {
   const scroller = useRef<HTMLDivElement>(null);
-  const [sight, setSight] = useState({ top: 0, height: 0, width: 0 });
-  const measure = ({ scrollTop, clientHeight, clientWidth }: HTMLElement): void =>
-    setSight({ top: scrollTop, height: clientHeight, width: clientWidth });
+  const [sight, setSight] = useState({ top: 0, left: 0, height: 0, width: 0 });
+  const measure = ({ scrollTop, scrollLeft, clientHeight, clientWidth }: HTMLElement): void =>
+    setSight({ top: scrollTop, left: scrollLeft, height: clientHeight, width: clientWidth });
 
   useLayoutEffect(() => {
     const element = scroller.current;
@@ -41,7 +43,7 @@ export function useRows(count: number, rowHeight: number, focus: number, inset =
 
   const first = Math.max(0, Math.min(count - 1, Math.floor(sight.top / rowHeight)) - SPARE_ROWS);
   const end = Math.min(count, Math.ceil((sight.top + sight.height) / rowHeight) + SPARE_ROWS);
-  return { scroller, first, end: Math.max(first, end), width: sight.width };
+  return { scroller, first, end: Math.max(first, end), width: sight.width, left: sight.left };
 }
 
 export function range(first: number, end: number): number[] {

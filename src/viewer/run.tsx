@@ -31,7 +31,8 @@ const BUTTONS = [
 const MOST_OUTPUT_STEPS = 50;
 
 function isForUs({ target, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
-  const isTyping = target instanceof Element && target.closest("input:not([type=checkbox]), select, [contenteditable]");
+  const isTyping =
+    target instanceof Element && target.closest("input:not([type=checkbox], [type=range]), select, [contenteditable]");
   return !(isTyping || ctrlKey || altKey || metaKey);
 }
 
@@ -49,6 +50,9 @@ function Ending({ recording }: { readonly recording: Recording }): JSX.Element {
     <footer class={ending.isViolation ? "ending violation" : "ending"}>
       <strong>{ending.title}:</strong> {ending.message}. {cycle && <span class="cycle-text">{cycle}</span>}
       {skipped > 0 && ` The first ${counted(skipped, "step")} are left out.`}
+      {ending.remarks.map((remark) => (
+        <p key={remark}>{remark}</p>
+      ))}
       {ending.details.length > 0 && <pre>{ending.details.join("\n")}</pre>}
     </footer>
   );

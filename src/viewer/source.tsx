@@ -2,7 +2,8 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { plain, plainLine } from "../report/escape.js";
-import { positionOf, type SourceFile } from "../syntax/source.js";
+import { shortLine } from "../report/style.js";
+import { positionOf, type SourceFile, type Span } from "../syntax/source.js";
 import { tokensOf } from "./highlight.js";
 import { hueOf, ProcessChip } from "./lanes.js";
 import { range, useRows } from "./rows.js";
@@ -10,6 +11,7 @@ import type { Timeline } from "./timeline.js";
 
 const LINE = 20;
 const MOST_BADGES = 6;
+const MOST_NAMED = 3;
 const LONGEST_LINE = 2000;
 
 interface Line {
@@ -39,18 +41,30 @@ interface SourceProps {
   readonly current: number;
 }
 
+interface Picked {
+  readonly timeline: Timeline;
+  readonly step: number;
+  readonly path?: string;
+  readonly place?: number;
+}
+
 export function Source({ files, timeline, current }: SourceProps): JSX.Element {
   const { places, lanes, ending } = timeline.recording;
   const actions = timeline.step(current)?.actions ?? [];
   const standing = timeline.liveLanes(current).map((lane) => ({ lane, place: timeline.placeOf(lane, current) }));
-  const focus = actions[0]?.place ?? standing[0]?.place;
-  // A file that the user picks lasts until the next step.
-  const [picked, pick] = useState<{ readonly path: string; readonly step: number }>();
-  const path = picked?.step === current ? picked.path : focus === undefined ? undefined : places[focus].file;
+  // What the user picks lasts until the next step.
+  const [pick, setPick] = useState<Picked>();
+  const picked = pick?.timeline === timeline && pick.step === current ? pick : undefined;
+  const focus = picked?.place ?? actions[0]?.place ?? standing[0]?.place;
+  const path = picked?.path ?? (focus === undefined ? undefined : places[focus].file);
   const file = files.find((each) => each.path === path) ?? files[0];
   const lines = useMemo(() => linesOf(file), [file]);
+  const spanOf = (place: number): Span => ({
+    ...places[place],
+    file: files.find((each) => each.path === places[place].file) ?? file,
+  });
   const rowOf = (place?: number): number =>
-    place !== undefined && places[place].file === file.path ? positionOf({ ...places[place], file }).line - 1 : -1;
+    place !== undefined && places[place].file === file.path ? positionOf(spanOf(place)).line - 1 : -1;
   const { scroller, first, end } = useRows(lines.length, LINE, Math.max(0, rowOf(focus)));
 
   const line = (row: number): JSX.Element => {
@@ -80,7 +94,7 @@ export function Source({ files, timeline, current }: SourceProps): JSX.Element {
             key={each.path}
             type="button"
             aria-pressed={each === file}
-            onClick={() => pick({ path: each.path, step: current })}
+            onClick={() => setPick({ timeline, step: current, path: each.path })}
           >
             {plainLine(each.path)}
           </button>
@@ -89,6 +103,17 @@ export function Source({ files, timeline, current }: SourceProps): JSX.Element {
       <div class="lines" ref={scroller}>
         <div style={{ paddingTop: `${first * LINE}px`, height: `${lines.length * LINE}px` }}>{range(first, end).map(line)}</div>
       </div>
+      <footer class="whereabouts">
+        {standing.map(
+          ({ lane, place }) =>
+            place !== undefined && (
+              <button key={lane} type="button" title="Show this line" onClick={() => setPick({ timeline, step: current, place })}>
+                <ProcessChip {...lanes[lane]} brief={standing.length > MOST_NAMED} /> line{" "}
+                {shortLine(spanOf(place), files[0].path)}
+              </button>
+            ),
+        )}
+      </footer>
     </section>
   );
 }

@@ -12,7 +12,7 @@ interface VerdictProps {
 }
 
 function Verdict({ check, chosen, onChoose }: VerdictProps): JSX.Element {
-  const { name, result, property, notes, statistics, runs } = check;
+  const { name, result, property, notes, statistics, reductions, runs } = check;
   const [meaning, ...more] = notes;
   const noun = result === "violated" ? "Counterexample" : result === "holds" ? "Witness" : "Run";
   return (
@@ -30,7 +30,9 @@ function Verdict({ check, chosen, onChoose }: VerdictProps): JSX.Element {
           </details>
         )}
       </td>
-      <td class="cost">{statistics && `${counted(statistics.states, "state")}, ${statistics.seconds.toFixed(2)} s`}</td>
+      <td class="cost" title={reductions}>
+        {statistics && `${counted(statistics.states, "state")}, ${statistics.seconds.toFixed(2)} s`}
+      </td>
       <td class="runs">
         {runs.map((run, index) => (
           <button key={index} type="button" aria-pressed={run === chosen} onClick={() => onChoose(run)}>
@@ -39,6 +41,23 @@ function Verdict({ check, chosen, onChoose }: VerdictProps): JSX.Element {
         ))}
       </td>
     </tr>
+  );
+}
+
+/** They explain why a count of states is less than the model has. Checks that used the same ones share a line. */
+function Reductions({ checks, isOpen }: { readonly checks: readonly PageCheck[]; readonly isOpen: boolean }): JSX.Element | null {
+  const texts = [...new Set(checks.flatMap(({ reductions }) => reductions ?? []))];
+  if (texts.length === 0) return null;
+  if (texts.length === 1) return <p class="reductions">{texts[0]}</p>;
+  const lineOf = (text: string): string => {
+    const names = checks.filter(({ reductions }) => reductions === text).map(({ name }) => name);
+    return `${names.join(", ")} · ${text}`;
+  };
+  return (
+    <details class="reductions" open={isOpen}>
+      <summary>reductions differ by check</summary>
+      <pre>{texts.map(lineOf).join("\n")}</pre>
+    </details>
   );
 }
 
@@ -57,6 +76,7 @@ export function Viewer({ page, extra }: { readonly page: Page; readonly extra?: 
             ))}
           </tbody>
         </table>
+        <Reductions checks={checks} isOpen={!chosen} />
         {warnings.length > 0 && (
           <details class="warnings" open={!chosen}>
             <summary>{counted(warnings.length, "warning")}</summary>

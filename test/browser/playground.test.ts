@@ -21,9 +21,20 @@ const host = createServer(({ url }, response) => {
 beforeAll(() => once(host.listen(0, "127.0.0.1"), "listening"));
 afterAll(() => void host.close());
 
+/** `fill` selects in the DOM, which the editor may redraw before the text comes. Its own commands act on its state at once. */
+async function write(page, text: string) {
+  await page.getByLabel("Model").evaluate((editor, text) => {
+    const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    editor.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true, bubbles: true, cancelable: true }));
+    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, text);
+}
+
 async function open(model?: string) {
   const page = await visit(`http://127.0.0.1:${host.address().port}${SUBFOLDER}`);
-  if (model) await page.getByLabel("Model").fill(model);
+  if (model) await write(page, model);
   return page;
 }
 
@@ -46,19 +57,33 @@ test("with no special headers, a large search runs on compiled kernels and count
     ltl bounded { []<> (c < 16) }
     ltl deep { [] (a < 200 || b < 200) }`);
   expect(await page.evaluate(() => [crossOriginIsolated, typeof SharedArrayBuffer])).toEqual([false, "undefined"]);
+  await page.getByLabel("Reductions").selectOption("off");
   await verify(page, ["holds", "holds", "violated"]);
   expect(await page.locator('[data-check="safety"] .cost').innerText()).toContain("1,048,576 states");
+});
+
+test("the reductions are named, and can be switched off", async () => {
+  const page = await open("byte unread; init { do :: unread++ od }");
+  await verify(page, ["holds"]);
+  await textsOf(page.locator(".reductions")).toEqual([expect.stringContaining("slicing")]);
+  await page.getByLabel("Reductions").selectOption("off");
+  await button(page, "Verify").click();
+  await textsOf(page.locator(".cost")).toEqual([expect.stringMatching(/^256 states/)]);
+  await textsOf(page.locator(".reductions")).toEqual([]);
 });
 
 test("Stop ends a search as incomplete, and the next one works", async () => {
   // It can neither finish nor fill the memory: the work is in each step.
   const page = await open("int n, i; init { do :: d_step { n >= 0; for (i : 1 .. 20000) { skip }; n++ } od }");
+  await page.getByLabel("Reductions").selectOption("off");
   await button(page, "Verify").click();
   await textsOf(page.locator(".progress")).toEqual([expect.stringMatching(/^safety: [\d,]+ states?/)]);
   await button(page, "Stop").click();
   await textsOf(page.locator(".verdict")).toEqual(["incomplete"]);
-  expect(await page.locator(".meaning").innerText()).toContain("interrupted");
-  await page.getByLabel("Model").fill("init { skip }");
+  const meaning = await page.locator(".meaning").innerText();
+  expect(meaning).toMatch(/interrupted.*Download the model/s);
+  expect(meaning).not.toContain("--");
+  await write(page, "init { skip }");
   await page.getByText("The model has changed since this result.").waitFor();
   await verify(page, ["holds"]);
 });
@@ -69,7 +94,7 @@ test("a mistake is marked as it is typed, and an edit outlasts a reload", async 
   await textsOf(page.locator(".problems")).toEqual([expect.stringMatching(/:2: `cuont` is not declared; did you mean `count`/)]);
   await button(page, "Verify").click();
   expect(await page.getByRole("alert").innerText()).toContain(":2:8: error:");
-  await page.getByLabel("Model").fill("byte count; init { count++ }");
+  await write(page, "byte count; init { count++ }");
   await textsOf(page.locator(".problems")).toEqual(["No problems"]);
   await page.reload();
   await textsOf(page.locator(".cm-line")).toEqual(["byte count; init { count++ }"]);
@@ -122,7 +147,8 @@ test("the user chooses each move, undoes one, and branches from an earlier step"
   await button(page, "Step by step").click();
   await textsOf(page.locator(".moves code")).toEqual(["x = 1", "x = 2"]);
   await take("x = 1", 1);
-  await take("x++", 2);
+  await page.keyboard.press("Enter");
+  await expectStep(page, "2 of 2");
   await button(page, "Undo").click();
   await expectStep(page, "1 of 1");
   await button(page, "First step").click();
@@ -141,7 +167,7 @@ test("tspin --playground opens the model with its includes and macros", async ()
   const page = await visit(await startPlayground(folder, ["-Ilib", "-DN=200", "m.pml"]));
   await verify(page, ["violated"]);
   await button(page, "lib/limit.h").click();
-  await page.getByLabel("Model").fill("#define LIMIT 401");
+  await write(page, "#define LIMIT 401");
   await verify(page, ["holds"]);
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
   expect(readFileSync(await download.path(), "utf8")).toBe("#define LIMIT 401");

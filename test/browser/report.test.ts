@@ -32,6 +32,8 @@ test("the verdicts, and a counterexample to step through by key, button and clic
   await expectStep(page, "9 of 16");
   await button(page, "Last step").click();
   await textsOf(page.locator('[data-line="73"] .lane-name')).toEqual(["Far[1]"]);
+  await page.getByRole("slider").press("ArrowUp");
+  await expectStep(page, "15 of 16");
   await page.getByLabel("Messages only").check();
   await textsOf(page.locator(".box text")).toEqual(["all_across"]);
 });
@@ -64,6 +66,18 @@ test("a cycle is marked, and each violated check has its own run", async () => {
   const [, first, last] = /Steps (\d+) to (\d+) repeat for ever/.exec(await page.locator(".ending").innerText());
   await button(page, "Go to the cycle").click();
   await expectStep(page, `${first - 1} of ${last}`);
+});
+
+test("with many processes, the step numbers stay in sight, and each process leads to its line", async () => {
+  const model = `active [20] proctype Idle() { end: false }${"\n".repeat(200)}active proctype Last() { assert(false) }`;
+  const page = await open(["-a", "m.pml"], { "m.pml": model });
+  await expectStep(page, "1 of 1");
+  const isInSight = (chart) =>
+    chart.scrollLeft > 0 && chart.querySelector(".number").getBoundingClientRect().left >= chart.getBoundingClientRect().left;
+  await expect.poll(() => page.locator(".chart").evaluate(isInSight)).toBe(true);
+  await textsOf(page.locator('[data-line="1"]')).toEqual([]);
+  await button(page, "0 line 1").click();
+  await page.locator('[data-line="1"]').waitFor();
 });
 
 test("a deadlock, in the dark and in a narrow window", async () => {

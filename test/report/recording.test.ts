@@ -1,10 +1,11 @@
 // What the viewer is given, read as the viewer reads it.
 import { expect, test } from "vitest";
-import { simulationPage } from "../../src/report/page/pages.js";
+import { reportPage, simulationPage } from "../../src/report/page/pages.js";
 import { MAX_PAGE_STEPS } from "../../src/report/page/record.js";
 import { Describer } from "../../src/run/describe.js";
 import { UNSEEN } from "../../src/run/random-walk.js";
 import { Simulation, setUp } from "../../src/run/simulation.js";
+import { verify } from "../../src/verify/verify.js";
 import { Timeline } from "../../src/viewer/timeline.js";
 import { MODELS } from "../models/support.js";
 
@@ -76,4 +77,25 @@ test("a run that is too long is shown from the state at the cut", async () => {
   const timeline = await recorded("chan q = [1] of { bit }; byte n; init { n = 7; do :: q!1; q?_ od }", MAX_PAGE_STEPS + 2);
   expect([timeline.recording.skipped, timeline.length, timeline.cells[0].at(0)]).toEqual([2, MAX_PAGE_STEPS, "7"]);
   expect(timeline.arrows[0]).toMatchObject({ sent: 2, received: 3 });
+});
+
+async function lastCheck(text: string) {
+  const source = { path: "m.pml", text };
+  return (await reportPage(source, await verify(source))).checks.at(-1);
+}
+
+test.each([
+  ["int n; init { int k; do :: n++; k++ od }", ["n, init[0]:k"]],
+  ["chan q = [1] of { int }; init { int k; q!0; do :: q?k; q!k + 1 od }", [expect.stringContaining("the data in q")]],
+  ["bit b; init { do :: b = !b; b < 2 od }", []],
+  ["bit b; init { atomic { skip; do :: b = 1; b < 2 od } }", []],
+])("what a lap of %s does not bring back is named", async (model, names) => {
+  const { runs, reductions } = await lastCheck(`${model}\nbit x; ltl rises { <> x }`);
+  expect(runs[0].ending.remarks.map((remark) => /^A lap changes (.*), which/.exec(remark)[1])).toEqual(names);
+  expect(reductions).toMatch(/^reductions: /);
+});
+
+test("the step that decides a CTL formula on a fair lasso is named", async () => {
+  const { runs } = await lastCheck("bit x; init { x = 1; do :: x = !x od }\nfairness { !x }\nctl low { AG !x }");
+  expect(runs[0].ending.remarks).toEqual(["The formula is decided after step 1."]);
 });

@@ -69,6 +69,9 @@ export interface Ending {
   /** As a failed assertion does. Such a step changes nothing. */
   readonly failsLastStep?: boolean;
   readonly place?: number;
+  /** Sentences about the run. */
+  readonly remarks: readonly string[];
+  /** Lines that are aligned with each other. */
   readonly details: readonly string[];
   /** In a deadlock, what each stuck process waits at. */
   readonly stuck: readonly { readonly lane: number; readonly text: string }[];
@@ -100,6 +103,8 @@ export interface PageCheck {
   /** The first line says what the result means. */
   readonly notes: readonly string[];
   readonly statistics?: Statistics;
+  /** Those behind the statistics, as the terminal's report gives them. */
+  readonly reductions?: string;
   readonly runs: readonly Recording[];
 }
 

@@ -8,6 +8,7 @@ import type { Diagnostic } from "../../syntax/diagnostic.js";
 import type { ReadOptions } from "../../syntax/parse.js";
 import { type SourceFile, sourceFile } from "../../syntax/source.js";
 import type { CheckResult, Report } from "../../verify/results.js";
+import { reductionLines } from "../coverage.js";
 import { formatDiagnostic } from "../diagnostics.js";
 import { plainLine } from "../escape.js";
 import { finishedText } from "../run-ending.js";
@@ -80,7 +81,7 @@ export async function reportPage(source: ReadOptions, report: Report, overlooked
     const { name, result, property, statistics, counterexamples, trail, witness } = check;
     const notes = notesOn(check, report, overlooked);
     const otherwise = witness
-      ? { title: "Witness", message: plainLine(witness.message) }
+      ? { title: "Witness", message: plainLine(witness.message), decidingSteps: witness.decidingSteps }
       : { title: "In the end", message: "there is no violation" };
     const runs = await maker.runsOf(trail && counterexamples.length === 0 ? [{ trail, otherwise }] : counterexamples, notes);
     checks.push({
@@ -89,6 +90,7 @@ export async function reportPage(source: ReadOptions, report: Report, overlooked
       property: property && writtenText(property.span).replace(/^[lc]tl\b[^{]*\{ ?(.*?) ?\}$/, "$1"),
       notes,
       statistics,
+      reductions: reductionLines(check).at(0),
       runs,
     });
   }

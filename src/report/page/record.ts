@@ -1,21 +1,27 @@
 // Replays a trail for the viewer.
+import { channelsIn } from "../../engine/inspect.js";
+import type { Layout } from "../../engine/layout/layout.js";
 import type { State } from "../../engine/stepper.js";
+import { nameOf } from "../../run/describe.js";
 import { replayRun, type ViolationKind } from "../../run/replay.js";
 import { compileForTrail } from "../../run/resume.js";
 import type { Trail, TrailStep } from "../../run/trail.js";
-import { processLabel } from "../../run/wording.js";
+import { cellName, changesBetween, channelName } from "../../run/values.js";
+import { grouped, processLabel } from "../../run/wording.js";
 import type { ReadOptions } from "../../syntax/parse.js";
 import type { SourceFile } from "../../syntax/source.js";
 import type { Violation } from "../../verify/counterexample.js";
 import { plainLine } from "../escape.js";
 import { stuckLines } from "../final-state.js";
 import { shortStatement } from "../short-statement.js";
-import { styleFor } from "../style.js";
+import { atMost, styleFor } from "../style.js";
 import type { Ending, Recording } from "./data.js";
 import { Recorder } from "./recorder.js";
 
 /** A page shows the end of a longer run. Browsers cannot scroll through many more rows. */
 export const MAX_PAGE_STEPS = 250_000;
+
+const MOST_DRIFTING = 6;
 
 export const PLAIN = styleFor(false);
 
@@ -30,20 +36,46 @@ export interface Told {
   readonly trail: Trail;
   readonly violation?: Violation;
   /** How it ends if that is no violation. */
-  readonly otherwise?: Pick<Ending, "title" | "message">;
+  readonly otherwise?: Pick<Ending, "title" | "message"> & Pick<Violation, "decidingSteps">;
 }
 
-function endingOf({ violation, otherwise }: Told, state: State, recorder: Recorder, model: string): Ending {
+/** What a lap of a cycle does not bring back. Only what the reductions have dropped can do so. */
+function drifting(layout: Layout, first: State, last: State): string[] {
+  const cells = changesBetween(layout, first, last).map(
+    ({ variable, cell, process }) => (process ? `${processLabel(nameOf(process))}:` : "") + cellName(variable, cell),
+  );
+  const before = channelsIn(layout, first);
+  const channels = channelsIn(layout, last)
+    .filter(({ messages }, index) => messages.join(";") !== before[index]?.messages.join(";"))
+    .map(({ channel }) => `the data in ${channelName(channel)}`);
+  return [...cells, ...channels];
+}
+
+function remarksOn({ trail, violation, otherwise }: Told, drift: readonly string[]): string[] {
+  const remarks: string[] = [];
+  const { decidingSteps = Number.POSITIVE_INFINITY } = violation ?? otherwise ?? {};
+  if (drift.length > 0)
+    remarks.push(
+      `A lap changes ${atMost(drift, MOST_DRIFTING).join(", ")}, which cannot affect this check. The values are the first lap's.`,
+    );
+  if (decidingSteps < stepCount(trail.steps))
+    remarks.push(
+      `The formula is decided ${decidingSteps === 0 ? "in the initial state" : `after step ${grouped(decidingSteps)}`}.`,
+    );
+  if (violation?.starved?.length)
+    remarks.push(`Weak fairness rules this cycle out: it starves ${violation.starved.map(processLabel).join(" and ")}.`);
+  return remarks;
+}
+
+function endingOf({ violation, otherwise }: Told, state: State, recorder: Recorder, model: string): Omit<Ending, "remarks"> {
   if (!violation) return { title: "", message: "", ...otherwise, isViolation: false, details: [], stuck: [] };
-  const { kind, message, span, starved = [] } = violation;
+  const { kind, message, span } = violation;
   const processes = kind === "invalid-end-state" ? recorder.describer.snapshot(state).processes : [];
   const stuck = processes
     .filter(({ validEnd }) => !validEnd)
     .map((process) => ({ lane: recorder.laneOf(process), text: process.guards.map(shortStatement).join(" or ") }));
   const [, ...waits] = processes.length > 0 ? stuckLines(processes, model, PLAIN) : [];
   const details = waits.map((lines) => lines.replace(/^ {4}/gm, ""));
-  if (starved.length > 0)
-    details.push(`Weak fairness rules this cycle out: it starves ${starved.map(processLabel).join(" and ")}.`);
   return {
     title: titleOf(kind),
     message: plainLine(message),
@@ -67,14 +99,17 @@ export async function record(source: ReadOptions, told: Told, files: Map<string,
   const skipped = Math.max(0, stepCount(trail.steps) - MAX_PAGE_STEPS);
   let taken = 0;
   let failsLastStep = false;
+  let lapStart: State | undefined;
   const { finalState } = replayRun(stepper, own, trail, (step) => {
+    if (step.index === trail.cycleStart) lapStart = step.before.slice();
     if (taken++ >= skipped) recorder.add(step);
     failsLastStep = stepper.faultOf(step.move.state) !== undefined;
   });
+  const remarks = remarksOn(told, lapStart ? drifting(stepper.layout, lapStart, finalState) : []);
   return {
     ...recorder.finish(finalState),
     skipped,
     cycleStart: trail.cycleStart === undefined ? undefined : stepCount(trail.steps.slice(0, trail.cycleStart)) - skipped,
-    ending: { ...endingOf(told, finalState, recorder, source.path), failsLastStep },
+    ending: { ...endingOf(told, finalState, recorder, source.path), remarks, failsLastStep },
   };
 }
