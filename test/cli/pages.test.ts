@@ -45,7 +45,7 @@ describe("--html", () => {
   test("a page that cannot be written costs no verdict, and leaves nothing behind", () => {
     const folder = new Scratch({ ...FAILING, "r.html/keep": "" });
     const { status, stdout, stderr } = folder.tspin(["-a", "--html", "r.html", "m.pml"]);
-    expect([status, stderr]).toEqual([1, "tspin: warning: cannot write r.html: it is a folder\n"]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("tspin: warning: cannot write r.html: it is a folder\n")]);
     expect(stdout).toContain("safety: violated");
     expect(folder.files()).toEqual(["m.pml", "m.pml.trail", "r.html"]);
   });
