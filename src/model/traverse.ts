@@ -1,7 +1,7 @@
 // Generic walks over a model.
 
 import type { Formula } from "../syntax/tree.js";
-import type { Action, Expression, Location, Model, Pattern, Reference, Scope, Transition, Variable } from "./model.js";
+import type { Action, Expression, Location, Model, Pattern, Proctype, Reference, Scope, Transition, Variable } from "./model.js";
 
 /** Those inside `d_step` bodies too, each after its `d_step`. */
 export function allTransitions(locations: readonly Location[]): Transition[] {
@@ -182,4 +182,14 @@ export function usesPriorities(model: Model, expressions: readonly Expression[] 
     [...runs, ...model.initialProcesses].some(({ priority }) => priority !== 1) ||
     model.proctypes.some(({ locations }) => allTransitions(locations).some(({ action }) => action.kind === "set-priority"))
   );
+}
+
+/** The location of its closing brace, or -1 if it cannot get there. */
+export function endOf({ locations }: Proctype): number {
+  return locations.findIndex(({ transitions }) => transitions.some(({ action }) => action.kind === "exit"));
+}
+
+/** The length of the outermost array, if it is or lies in one. */
+export function rowsOf({ path }: Variable): number | undefined {
+  return path.find(({ length }) => length !== undefined)?.length;
 }

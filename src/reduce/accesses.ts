@@ -113,7 +113,9 @@ export class AccessFinder {
       for (const { transitions } of locations)
         for (const { keepsControl, target } of transitions) if (keepsControl) this.held.add(locations[target]);
     }
-    this.watched = focus.events.reduce((cells, { channel }) => cells | this.channelCells(channel), 0n);
+    // Every message makes the trace work out which channels it watches.
+    const mayFail = focus.events.some(({ channel }) => facts.hazards.ofReference(channel));
+    this.watched = mayFail ? EVERY_CELL : focus.events.reduce((cells, { channel }) => cells | this.channelCells(channel), 0n);
     const marks = focus.marks ? [indexed(focus.marks, false, EVERY_CELL)] : [];
     const traced = focus.events.flatMap(({ channel, patterns }) =>
       expressionsOf({ kind: "receive", channel, patterns, random: false, copy: false }),

@@ -2,8 +2,8 @@
 
 import { append } from "../model/lists.js";
 import type { Action, Channel, ChannelType, Expression, Location, Model, Reference, Variable } from "../model/model.js";
-import { allExpressions, allTransitions } from "../model/traverse.js";
-import { canExit, isMessage, openersOf } from "./terms.js";
+import { allExpressions, allTransitions, endOf } from "../model/traverse.js";
+import { isMessage, openersOf } from "./terms.js";
 
 export interface Holding {
   readonly channels: ReadonlySet<Channel>;
@@ -44,7 +44,7 @@ export class ChannelFlow {
     const channels = scopes.flatMap((scope) => scope.channels);
     const runs = allExpressions(model).filter((expression) => expression.kind === "run");
     this.anything = { channels: new Set(channels), doubtful: true };
-    if (model.proctypes.some((proctype) => proctype.locals.channels.length > 0 && canExit(proctype))) {
+    if (model.proctypes.some((proctype) => proctype.locals.channels.length > 0 && endOf(proctype) >= 0)) {
       this.stale = { channels: new Set(runs.length > 0 ? channels.slice(model.globals.channels.length) : []), doubtful: true };
     }
     for (const channel of channels) append(this.declared, channel.variable, channel);

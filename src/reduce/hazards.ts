@@ -1,13 +1,13 @@
 // What may cause a run-time error. Anything that is not proved safe may.
 
 import { constant } from "../model/expressions.js";
-import { type Action, type Expression, LEAVE_D_STEP, type Reference } from "../model/model.js";
+import type { Action, Expression, Reference } from "../model/model.js";
 import { neverBlocks } from "../model/stored-locations.js";
 import { expressionsOf, operandsOf, subscriptsOf } from "../model/traverse.js";
 import type { ChannelFlow } from "./channel-flow.js";
 import { isWithin } from "./range-evaluator.js";
 import type { Ranges } from "./ranges.js";
-import { actionsIn, binary, isMessage, type Message, readOf } from "./terms.js";
+import { actionsIn, binary, hasLoop, isMessage, type Message, readOf } from "./terms.js";
 
 /** An expression that fails exactly when another does. Only the values of `needs` matter for that. */
 export interface Hazard {
@@ -47,11 +47,7 @@ export class Hazards {
   /** Failed assertions aside. */
   mayFail(action: Action): boolean {
     if (action.kind === "d_step") {
-      const mayNotEnd = action.body.some(
-        (location, index) =>
-          (index > 0 && !neverBlocks(location)) ||
-          location.transitions.some(({ target }) => target !== LEAVE_D_STEP && target <= index),
-      );
+      const mayNotEnd = hasLoop(action) || !action.body.slice(1).every(neverBlocks);
       return mayNotEnd || actionsIn(action).some((inner) => this.mayFail(inner) || this.channels.mayRendezvous(inner));
     }
     if (action.kind === "set-priority" || (isMessage(action) && this.mayMisuseChannel(action))) return true;

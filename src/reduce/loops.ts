@@ -1,16 +1,19 @@
 // The loops of an automaton, and which of them a process can go round for ever.
 
 import { rangeOfType } from "../engine/layout/quantities.js";
+import { weightOf } from "../engine/lower/parts.js";
 import { stronglyConnectedComponents } from "../logic/components.js";
 import { append } from "../model/lists.js";
 import { type Action, LEAVE_D_STEP, type Proctype, type Transition, type Variable } from "../model/model.js";
 import { writtenBy } from "../model/traverse.js";
 import { isWithin } from "./range-evaluator.js";
 import type { Ranges } from "./ranges.js";
-import { actionsIn, scalarIn, withoutOffset } from "./terms.js";
+import { actionsIn, hasLoop, scalarIn, withoutOffset } from "./terms.js";
 
-/** A longer loop is treated as endless, since every search that came to it would run all of it again. */
-const MAX_PASSES = 1024;
+/** A loop with more work in all its passes is treated as endless, since every path that came to it would do all of it again. */
+const MAX_WEIGHT = 2000;
+/** A guess at how often a loop within a `d_step` goes round. */
+const HIDDEN_PASSES = 32;
 
 export interface Edge {
   readonly source: number;
@@ -81,8 +84,12 @@ function countOf({ action, resets = [] }: Transition, variable: Variable, ranges
   const [rest, offset] = withoutOffset(write.value);
   const range = ranges.of(write.value);
   const counts =
-    scalarIn(rest) === variable && offset !== 0 && Math.abs(offset) <= MAX_PASSES && isWithin(range, rangeOfType(variable.type));
+    scalarIn(rest) === variable && offset !== 0 && Math.abs(offset) <= MAX_WEIGHT && isWithin(range, rangeOfType(variable.type));
   return counts ? { rising: offset > 0, values: range.max - range.min + 1 } : undefined;
+}
+
+function weightOfPass(loop: readonly Edge[]): number {
+  return loop.reduce((sum, { transition }) => sum + weightOf([transition]) * (hasLoop(transition.action) ? HIDDEN_PASSES : 1), 0);
 }
 
 /** The loops that are left once those that only count a local up, or down, are taken out. */
@@ -99,7 +106,7 @@ export function endlessLoopsAmong(edges: readonly Edge[], ranges: Ranges, passes
       if (!counts.every((count) => count?.rising === counts[0]?.rising && count !== undefined)) continue;
       const total = passes * counts.reduce((most, count) => Math.max(most, count?.values ?? 0), 0);
       const counting = new Set(steps);
-      if (total <= MAX_PASSES)
+      if (total * weightOfPass(loop) <= MAX_WEIGHT)
         return endlessLoopsAmong(
           loop.filter((edge) => !counting.has(edge)),
           ranges,

@@ -75,7 +75,9 @@ export function reduce(whole: Model, rules: Rules, property: Property | undefine
   const obstacle = everyRun ?? stuttering ?? priorities;
   const symmetry = everyRun || priorities || demands.everyError ? [] : symmetricGroups(model, !stuttering);
   let stubborn: Reductions["stubborn"];
-  if (!everyRun && !stuttering) {
+  // A handshake can give control to a process of lower priority, which one that is ready for a private step interrupts.
+  const seesReadiness = priorities && model.channelTypes.some(({ capacity }) => capacity === 0);
+  if (!everyRun && !stuttering && !seesReadiness) {
     const conflicts = new Conflicts(model, facts, focus, priorities !== undefined);
     model = mergeSteps(conflicts);
     if (model !== conflicts.model) used.push("step merging");

@@ -7,17 +7,20 @@ import type { Action, Expression, Model, Proctype, Reference, Variable } from ".
 import {
   allExpressions,
   allTransitions,
+  endOf,
   expressionsOf,
   observerExpressions,
   operandsOf,
+  rowsOf,
   subscriptsOf,
   withOperands,
 } from "../model/traverse.js";
 import { Instances } from "./instances.js";
 import { exactly, isWithin } from "./range-evaluator.js";
-import { canExit, scalarIn } from "./terms.js";
+import { scalarIn } from "./terms.js";
 
 const ZERO = constant(0);
+const isArray = (variable: Variable): boolean => rowsOf(variable) !== undefined;
 
 /** One way in which a global's first subscript, or its value, is used. */
 interface Mention {
@@ -49,16 +52,26 @@ class GroupFinder {
     this.last = model.initialProcesses.lastIndexOf(proctype);
     const isUniform = (part: Expression): boolean =>
       part.kind === "variable"
-        ? part.reference.variable.owner === undefined ||
-          !(this.personal.has(part.reference.variable) || instances.written.has(part.reference.variable))
+        ? !this.personal.has(part.reference.variable)
         : ["constant", "unary", "binary", "conditional"].includes(part.kind);
-    for (const { variable, values } of proctype.locals.initialisers)
-      if (!instances.written.has(variable) && !withOperands(values).every(isUniform)) this.personal.add(variable);
+    // The verdict needs no symmetric initial state, but which instances move, and which are removed, does.
+    for (const { variable, values } of proctype.locals.initialisers) {
+      if (withOperands(values).every(isUniform)) continue;
+      this.personal.add(variable);
+      this.isBroken ||= instances.written.has(variable);
+    }
+    const initialised = new Set(model.globals.initialisers.map(({ variable }) => variable));
+    for (const { variable, values } of model.globals.initialisers) {
+      if (!isArray(variable)) this.visitStore({ variable, subscripts: [] }, values[0]);
+      else if (values.length > 1) this.mentions.push({ variable });
+    }
+    for (const variable of model.globals.variables)
+      if (!initialised.has(variable) && !isArray(variable)) this.pair(variable, ZERO);
 
     for (const expression of observerExpressions(model)) this.visit(expression);
     for (const other of model.proctypes) {
       this.inGroup = other === proctype;
-      // The initial state need not be symmetric, but a process that is started later sees the state of its time.
+      // A process that is started later sees the state of its time.
       if (instances.isStarted(other)) this.visitAction({ kind: "initialise", initialisers: other.locals.initialisers });
       if (other.provided) this.visit(other.provided);
       for (const { action } of allTransitions(other.locations)) this.visitAction(action);
@@ -75,20 +88,20 @@ class GroupFinder {
     }
     const [first, last] = [Math.max(this.first, this.named + 1), this.last];
     const fits = ({ variable, offset }: PidUse): boolean => {
-      const rows = variable.path.find(({ length }) => length !== undefined)?.length;
+      const rows = rowsOf(variable);
       const room = rows === undefined ? rangeOfType(variable.type) : { min: 0, max: rows - 1 };
       return this.instances.written.has(variable) && isWithin({ min: this.first + offset, max: last + offset }, room);
     };
     const uses = [...offsets].map(([variable, offset]) => ({ variable, offset }));
     if (this.isBroken || first >= last || !uses.every(fits)) return undefined;
-    const isArray = ({ variable }: PidUse): boolean => variable.path.some(({ length }) => length !== undefined);
+
     return {
       proctype: this.proctype.id,
       first,
       last,
       locals: this.proctype.locals.variables.filter((variable) => this.instances.written.has(variable)),
-      arrays: uses.filter(isArray),
-      owners: uses.filter((use) => !isArray(use)),
+      arrays: uses.filter(({ variable }) => isArray(variable)),
+      owners: uses.filter(({ variable }) => !isArray(variable)),
     };
   }
 
@@ -185,8 +198,9 @@ export function symmetricGroups(model: Model, ignoresStuttering: boolean): Symme
   const seesRemovals = !ignoresStuttering || allExpressions(model).some(({ kind }) => kind === "run" || kind === "process-count");
   return several.flatMap((proctype) => {
     if (instances.isStarted(proctype) || proctype.locals.channels.length > 0) return [];
+    const end = proctype.locations[endOf(proctype)];
     // A `provided` clause also holds up a removal, and with it those below.
-    if (canExit(proctype) && (seesRemovals || proctype.provided)) return [];
+    if (end && (seesRemovals || proctype.provided || end.accepting || end.progress)) return [];
     return new GroupFinder(model, instances, proctype).group ?? [];
   });
 }

@@ -1,5 +1,15 @@
 // Small questions about expressions and actions that several passes ask.
-import type { Action, Expression, Location, Model, Proctype, Reference, Transition, Variable } from "../model/model.js";
+import {
+  type Action,
+  type Expression,
+  LEAVE_D_STEP,
+  type Location,
+  type Model,
+  type Proctype,
+  type Reference,
+  type Transition,
+  type Variable,
+} from "../model/model.js";
 import { expressionsOf, withOperands } from "../model/traverse.js";
 import type { BinaryOperator } from "../syntax/tree.js";
 
@@ -58,6 +68,12 @@ export function actionsIn(action: Action): Action[] {
   return action.body.flatMap(({ transitions }) => transitions.map((inner) => inner.action));
 }
 
+/** Whether it is a `d_step` that may jump back. */
+export function hasLoop(action: Action): boolean {
+  const body = action.kind === "d_step" ? action.body : [];
+  return body.some(({ transitions }, index) => transitions.some(({ target }) => target !== LEAVE_D_STEP && target <= index));
+}
+
 export type Run = Extract<Expression, { kind: "run" }>;
 
 export function runsIn(expressions: readonly Expression[]): Run[] {
@@ -67,10 +83,6 @@ export function runsIn(expressions: readonly Expression[]): Run[] {
 /** A `d_step` cannot hold one. */
 export function runsBy({ action }: Transition): Run[] {
   return runsIn(expressionsOf(action));
-}
-
-export function canExit({ locations }: Proctype): boolean {
-  return locations.some(({ transitions }) => transitions.some(({ action }) => action.kind === "exit"));
 }
 
 /** Every location and guard keeps its index, so that a trail means the same in both models. */

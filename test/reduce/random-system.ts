@@ -7,7 +7,7 @@ import { seededRandom } from "../../src/engine/random.js";
 const FEATURES = {
   buffered: 45, rendezvous: 35, localChannels: 12, mobileChannels: 15, polls: 25, sorted: 15, atomic: 50, dStep: 30,
   unless: 20, otherwise: 60, timeout: 20, arrays: 40, structs: 15, ownRow: 25, owner: 15, pid: 25, spawns: 25, init: 10,
-  count: 12, remote: 20, labels: 30, loops: 45, counters: 25, jumps: 15, provided: 8, priorities: 8, setPriority: 3,
+  count: 12, remote: 20, labels: 30, loops: 45, counters: 25, jumps: 15, provided: 14, priorities: 10, setPriority: 3,
   introspection: 4, asserts: 30, faults: 8, tally: 30, hidden: 10, trace: 5, spins: 4, exclusive: 10, truncation: 10,
 };
 
@@ -189,7 +189,7 @@ export function randomSystem(seed, { forSpin = false } = {}) {
     return `{\n  ${declarations.join(" ")}\n  ${prologue}${code}\n}`;
   }
 
-  const gate = () => (has.provided && chance(50) ? `provided (${pick("x", "y")} != 2)` : "");
+  const gate = () => (has.provided && chance(50) ? `provided (${pick("x", "y", "f")} ${pick("!= 2", "!= 1", "== 1")})` : "");
   const heading = (name) => `proctype ${name}() ${has.priorities ? `priority ${1 + below(2)}` : ""} ${gate()}`;
   const run = () =>
     `run worker(${pick("0", "1", "x")}${has.mobileChannels ? `, ${pick("c", "d", has.localChannels && "mine")}` : ""})`;

@@ -36,6 +36,11 @@ const VIOLATED = {
   "a process sees a label": active("skip; here: skip; skip", "assert(!P@here)"),
   "a process sees a local": active("l = 1; l = 0", "assert(P:l == 0)"),
   "provided reads a global": "bit g; active proctype P() provided (!g) { skip; skip } active proctype Q() { g = 1 }",
+    "else notices a receiver's provided clause": "bit g; chan c = [0] of { bit }; active proctype W() { g = 1 } active proctype R() provided (g) { end: c?1 } active proctype S() { if :: c!1 :: else -> assert(false) fi }",
+  "which the sender itself may make true": "bit g, h; chan c = [0] of { bit }; active proctype S() { atomic { g = 1; c!1 } } active proctype R() provided (g) { c?h } active proctype U() { assert(h) }",
+  "a private step of higher priority interrupts a receiver": "bit go, g; chan c = [0] of { bit }; active proctype P() priority 2 { go = 1; skip } active proctype S() priority 2 { go; c!1 } active proctype R() { atomic { c?g; g = 0 } } ltl { [] !g }",
+  "a trace may fail on a send that it does not watch": `chan c[2] = [1] of { bit }; chan d = [1] of { bit }; byte g; ${active("d!1", "g = 5; g = 0")} trace { end: c[g]!1 }`,
+  "a label can mark the closing brace": "bit g; active [2] proctype P() { end: atomic { !g; g = 1 }; do :: accept: break od }",
   "a new process reads globals": `bit g; proctype W() { bit b = g; assert(!b) } ${active("g = 1", "run W()")}`,
   "a trace sees the order of sends": `chan c = [1] of { bit }; chan d = [1] of { bit }; ${active("c!1", "d!1")} trace { d!1; c!1 }`,
   "an unread array is still indexed": `byte a[2]; ${active("l = 2; a[l] = 1")}`,
@@ -63,6 +68,20 @@ describe.each(["stepper", "kernel"])("on the %s", (engine) => {
     expect([reduced.result, reduced.violation?.kind]).toEqual(["violated", whole.violation.kind]);
     expect(reduced.reductions.withheld ?? "").not.toContain("carry over");
   });
+});
+
+test("instances that start differently keep their own unreached statements and warnings", async () => {
+  const text = "active [2] proctype P() { byte l = _pid; end: l == 0; l = 5 }";
+  const { checks, warnings } = await run(text);
+  expect([checks[0].unreached.map(({ statement }) => statement), warnings.map(({ message }) => message)]).toEqual([
+    ["}"],
+    ["P[1] never moves"],
+  ]);
+});
+
+test("a heavy loop is not merged, since every path to it would repeat it", async () => {
+  const { statistics } = await lastCheck("active proctype P() { short i; for (i : 1 .. 1000) { skip } }");
+  expect(statistics.states).toBeGreaterThan(1000);
 });
 
 test("an error beyond the point where the claim drops the run does not count", async () => {

@@ -129,15 +129,18 @@ function stepFrom(outer: ProcessSite, tables: StubbornTables, moves: Mutable, lo
         const move = footprints[index];
         const executed = (): Effect => steps(taken(move), moves.set(add(moves.value, move.branches ? 2 : 1)));
         const hasReceiver = (): Int => search(0, (found) => probeSend(site, site.frame, transition, found(1)));
-        const handshake = (): Effect => (transition.action.kind === "send" ? when(hasReceiver(), executed) : taken(move));
+        const blocked = include(site, tables, move.blocked);
+        // A receiver may be asked in the middle of a step, which can change its guard and its `provided` clause.
+        const listens = move.mayRendezvous && transition.action.kind !== "send";
         return steps(
           ...move.guard.map(({ reads, test }) =>
-            steps(include(site, tables, reads), test ? jumpIf(not(evaluate(site, test)), next) : steps()),
+            steps(include(site, tables, reads), test && !listens ? jumpIf(not(evaluate(site, test)), next) : steps()),
           ),
+          listens ? steps(blocked, taken(move)) : steps(),
           isElse(transition) ? when(moves.value, () => jump(next)) : steps(),
           whenProvided(site, undefined, () =>
             choose(guardOf(site, transition), executed, () =>
-              steps(include(site, tables, move.blocked), move.mayRendezvous ? handshake() : steps()),
+              listens ? steps() : steps(blocked, move.mayRendezvous ? when(hasReceiver(), executed) : steps()),
             ),
           ),
         );

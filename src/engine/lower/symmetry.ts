@@ -1,4 +1,5 @@
 // Sorts interchangeable processes, so that of all the states that differ only in who is who, one is stored.
+import { endOf, rowsOf } from "../../model/traverse.js";
 import type { Column } from "../layout/column.js";
 import { addressIn, type Frame, inFrame, locationIn } from "../layout/frames.js";
 import { columnOf, type Layout } from "../layout/layout.js";
@@ -33,7 +34,7 @@ interface Belonging {
 
 function belongingsOf(layout: Layout, { locals, arrays }: SymmetricGroup, state: Int, frame: Frame): Belonging[] {
   const row = ({ variable, offset }: PidUse): Belonging => {
-    const cells = variable.cells / (variable.path.find(({ length }) => length !== undefined)?.length ?? 1);
+    const cells = variable.cells / (rowsOf(variable) ?? 1);
     return { column: columnOf(layout.globals, variable), address: state, first: multiply(add(frame.pid, offset), cells), cells };
   };
   const address = addressIn(state, frame);
@@ -62,9 +63,9 @@ function orderPair(target: Target, group: SymmetricGroup, state: Int, frames: re
       ),
     );
   // Those that have finished go to the top, where they can be removed.
-  const { locations } = frames[0].unit.proctype;
-  const end = locations.findIndex(({ transitions }) => transitions.some(({ action }) => action.kind === "exit"));
-  const rankOf = (location: Int): Int => (end < 0 ? location : select(equal(location, end), locations.length, location));
+  const { proctype } = frames[0].unit;
+  const end = endOf(proctype);
+  const rankOf = (location: Int): Int => (end < 0 ? location : select(equal(location, end), proctype.locations.length, location));
 
   return bindAll(
     frames.map((frame) => locationIn(state, frame)),
