@@ -18,6 +18,11 @@ export interface RunOptions {
   readonly env?: NodeJS.ProcessEnv;
 }
 
+/** On a busy machine even a tiny search can last long enough to tell of its progress. */
+export function withoutProgress(stderr: string): string {
+  return stderr.replace(/^.*: [\d,]+ states?, \S+ a second, .*\n/gm, "");
+}
+
 /** A fresh folder that starts with these files. It is removed when the tests end. */
 export class Scratch {
   readonly path = mkdtempSync(join(inject("buildFolder"), "scratch-"));
@@ -46,7 +51,7 @@ export class Scratch {
   tspin(args: readonly string[], { input = "", env }: RunOptions = {}): Outcome {
     const options = { cwd: this.path, input, env: { ...process.env, ...env }, maxBuffer: 2 ** 28 };
     const { status, stdout, stderr } = spawnSync(process.execPath, [TSPIN, ...args], { ...options, encoding: "utf8" });
-    return { status, stdout, stderr };
+    return { status, stdout, stderr: withoutProgress(stderr) };
   }
 }
 
