@@ -39,10 +39,10 @@ interface Row {
 }
 
 /** A send or a receive shows the message itself, not the variables that it came from or went to. */
-function actionText({ statement, messages }: StepAction): string {
+export function actionText({ statement, messages }: StepAction, otherwise = shownStatement(statement)): string {
   // What it prints is on the right already.
   if (statement.startsWith("printf(")) return "printf";
-  if (messages.length === 0) return shownStatement(statement);
+  if (messages.length === 0) return otherwise;
   return messages.map(({ direction, channel, fields }) => `${channel}${direction === "send" ? "!" : "?"}${fields}`).join("; ");
 }
 

@@ -33,7 +33,7 @@ export interface TextOptions {
 
 const MOST_UNREACHED_LINES = 15;
 
-const HEADLINES: Readonly<Record<Violation["kind"], string>> = {
+export const HEADLINES: Readonly<Record<Violation["kind"], string>> = {
   assertion: "assertion violated",
   "invalid-end-state": "invalid end state",
   "runtime-error": "run-time error",

@@ -15,6 +15,7 @@ import { plainLine } from "../escape.js";
 import { stuckLines } from "../final-state.js";
 import { shortStatement } from "../short-statement.js";
 import { atMost, styleFor } from "../style.js";
+import { HEADLINES } from "../text.js";
 import type { Ending, Recording } from "./data.js";
 import { Recorder } from "./recorder.js";
 
@@ -27,7 +28,7 @@ export const PLAIN = styleFor(false);
 
 /** Such as `Non-progress cycle`, or `Assertion violated`. */
 export function titleOf(kind: ViolationKind): string {
-  const words = kind.includes("-") ? kind.replace(/(?<!non)-/g, " ") : `${kind} violated`;
+  const words = HEADLINES[kind];
   return words[0].toUpperCase() + words.slice(1);
 }
 

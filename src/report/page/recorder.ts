@@ -19,6 +19,7 @@ import type { SourceFile, Span } from "../../syntax/source.js";
 import { plain } from "../escape.js";
 import { Numbering } from "../numbering.js";
 import { shortStatement } from "../short-statement.js";
+import { actionText } from "../step-table.js";
 import type { Cell, Contents, Delivery, Effects, Place, Queue, RecordedAction, RecordedStep, Recording } from "./data.js";
 import { Mail } from "./mail.js";
 
@@ -27,12 +28,6 @@ const MOST_MESSAGES = 16;
 const MOST_CHARACTERS = 2 ** 27;
 
 export class RunTooLarge extends Error {}
-
-function labelOf(action: StepAction): string {
-  if (action.statement.startsWith("printf(")) return "printf";
-  const told = action.messages.map(({ direction, channel, fields }) => channel + (direction === "send" ? "!" : "?") + fields);
-  return told.join("; ") || shortStatement(action);
-}
 
 function kindOf({ messages }: StepAction): RecordedAction["kind"] {
   if (messages.length === 0) return "local";
@@ -161,7 +156,7 @@ export class Recorder {
       actions: step.actions.map((action) => ({
         lane: this.laneOf(action),
         place: this.placeOf(action.span),
-        text: labelOf(action),
+        text: actionText(action, shortStatement(action)),
         kind: kindOf(action),
       })),
       deliveries: this.deliveriesOf(replayed, step),
