@@ -174,9 +174,7 @@ class TextReport {
     const culprits = failing ? (story.excerpt().at(-1)?.actions ?? []) : [];
     const involved = state.processes.filter(({ pid, validEnd }) => (stuck ? !validEnd : culprits.some((c) => c.pid === pid)));
     if (stuck) this.printAll(stuckLines(state.processes, report.model, style));
-    this.printAll(
-      stateLines(story.excerpt().at(-1)?.inCycle ? "State at the start of the cycle" : "Final state", state, involved, style),
-    );
+    this.printAll(stateLines(story.excerpt().at(-1)?.inCycle ? "State after one lap" : "Final state", state, involved, style));
 
     if (subformula && subformula.step !== story.length)
       this.printAll(
