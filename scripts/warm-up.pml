@@ -1,4 +1,4 @@
-/* Uses the common parts of the language, so that the build's code cache covers them. */
+/* Uses the common parts of the language and every reduction, so that the build's code cache covers them. */
 #ifdef LARGE
 #define ROUNDS 40
 #else
@@ -11,6 +11,8 @@ typedef Tally { byte seen[3]; bit done }
 chan post = [2] of { mtype, byte };
 chan hand = [0] of { byte };
 Tally tally;
+bit busy[3];
+byte spare = 1;
 
 inline count(who) { d_step { who < 3; tally.seen[who] = next(tally.seen[who]) } }
 
@@ -29,10 +31,24 @@ end:
   od
 }
 
+#ifndef LARGE
+/* These are symmetric, and touch only their own cells. Nothing depends on `spare`. */
+active [2] proctype helper() {
+  byte turn = 0;
+  busy[_pid] = 1;
+  if :: turn == 0 -> spare = spare / 2 :: turn != 0 -> skip fi;
+  assert(busy[_pid]);
+  busy[_pid] = 0;
+end:
+  do :: false od
+}
+#endif
+
 init {
   atomic { run client(post, 1); run client(post, 2) };
   timeout -> assert(len(post) == 0)
 }
 
 ltl finishes { <> tally.done }
+ltl answers { [] (tally.seen[2] > 0 -> <> tally.done) }
 ltl idle { [] (tally.seen[1] == 0) }

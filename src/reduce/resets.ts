@@ -7,6 +7,9 @@ import { Instances } from "./instances.js";
 import { edgesOf } from "./loops.js";
 import { withProctypes, withTransitions } from "./terms.js";
 
+/** Long lives cost variables times locations. Past this many, the other variables keep their values. */
+const MAX_WORK = 1_000_000;
+
 type Reset = NonNullable<Transition["resets"]>[number];
 
 /** A global that only one process ever mentions is as good as its local. */
@@ -45,19 +48,24 @@ export function resetDeadVariables(model: Model): Model {
   const indexes = model.proctypes.map(indexOf);
   const scratch = new Set(model.scratch);
   const resets = new Map<Transition, Reset[]>();
+  let work = 0;
   for (const variable of instances.written) {
     if (scratch.has(variable) || liveness.alwaysLive.has(variable)) continue;
+    const live = liveness.whereLive(variable);
+    work += live.size;
+    if (work > MAX_WORK) break;
     if (variable.owner === undefined && !liveness.mattersInStoredState(variable)) {
       scratch.add(variable);
       continue;
     }
     const user = users.get(variable);
     if (!user) continue;
-    const live = liveness.whereLive(variable);
     const { own, writers } = indexes[user.id];
-    const touching = [...[...live].flatMap((at) => (own.has(at) ? at.transitions : [])), ...(writers.get(variable) ?? [])];
-    for (const transition of new Set(touching.filter(({ target }) => !live.has(user.locations[target]))))
-      append(resets, transition, { variable, value: values.get(variable) ?? 0 });
+    const leadsToDeath = ({ target }: Transition): boolean => !live.has(user.locations[target]);
+    const dying = new Set(writers.get(variable)?.filter(leadsToDeath));
+    for (const location of live)
+      for (const transition of own.has(location) ? location.transitions : []) if (leadsToDeath(transition)) dying.add(transition);
+    for (const transition of dying) append(resets, transition, { variable, value: values.get(variable) ?? 0 });
   }
   if (resets.size === 0 && scratch.size === model.scratch.length) return model;
   return withProctypes({ ...model, scratch: [...scratch] }, ({ locations }) => ({

@@ -3,6 +3,7 @@ import { bitsOf, Fairness, type LabelSummary } from "../engine/fairness.js";
 import { type ProcessView, processesIn } from "../engine/inspect.js";
 import { Header } from "../engine/layout/roomy.js";
 import { Round } from "../engine/round.js";
+import { Slabs } from "../engine/slabs.js";
 import { type Fault, neglectedIn, type State, type Stepper, sameState } from "../engine/stepper.js";
 import { Region } from "../engine/system.js";
 import { conditionsOf, subformulasOf } from "../model/ctl.js";
@@ -47,6 +48,8 @@ class Replayer {
   private readonly interpreter: Interpreter;
   /** The states between rounds: all of them for a property, else those of the cycle. */
   private states: State[] = [];
+  /** In the stepper's, each of them would also keep the moves that were not taken. */
+  private readonly slabs = new Slabs();
   /** For a property, how many steps lead to each. */
   private readonly stepCounts: number[] = [];
   private stepsTaken = 0;
@@ -90,7 +93,7 @@ class Replayer {
       return;
     }
     this.round = [state];
-    if (this.check.property || this.loopTo !== undefined) this.states.push(state.slice());
+    if (this.check.property || this.loopTo !== undefined) this.states.push(this.slabs.copy(state, 0, state.length));
     if (this.check.property) this.stepCounts.push(this.stepsTaken);
     if (this.loopTo === undefined) return;
     const label = bitsOf(neglectedIn(state));

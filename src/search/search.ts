@@ -9,6 +9,8 @@ const FIRST_SLICE = 1024;
 const SLICE_BYTES = 2 ** 23;
 /** The probe's share of the work is this times the square of the frontier's share of the states, within these bounds. */
 const PROBE_SHARE = { scale: 1, min: 0.01, max: 0.5 };
+/** Many states lead to no new one, and are work all the same. */
+const SLACK = 4;
 /** After the probe has found an error, the main search gets this much more work to find the shortest. */
 const CHEAP_STATES = 500_000;
 const CHEAP_BYTES = 2 ** 26;
@@ -87,21 +89,23 @@ export class Search<Graph extends StateGraph> {
     if (this.finding) yield* this.shorten(this.finding);
   }
 
-  private advanceMain(): void {
+  /** Gives about how many states it got through. Where only the stepper can expand them, that is far fewer than a slice. */
+  private advanceMain(): number {
     const { graph, explorer } = this.main;
-    const before = graph.transitions;
+    const { transitions: before, stored } = graph;
     explorer.advance(this.slice);
     const bytes = (graph.transitions - before) * graph.stateBytes;
     this.slice = Math.min(this.maxSlice, Math.ceil(this.slice * Math.min(2, SLICE_BYTES / (1 + bytes))));
+    return Math.min(this.slice, 1 + SLACK * (graph.stored - stored));
   }
 
   private *runMain(): Generator<void> {
     const { graph, explorer } = this.main;
     try {
-      for (this.advanceMain(); !explorer.finished && !this.finding; this.advanceMain()) {
+      for (let done = this.advanceMain(); !explorer.finished && !this.finding; done = this.advanceMain()) {
         yield;
         const { scale, min, max } = PROBE_SHARE;
-        this.advanceProbe(this.slice * Math.min(max, Math.max(min, scale * Math.max(0, explorer.frontier) ** 2)));
+        this.advanceProbe(done * Math.min(max, Math.max(min, scale * Math.max(0, explorer.frontier) ** 2)));
       }
       const cheap = Math.max(Math.min(CHEAP_STATES, CHEAP_BYTES / graph.stateBytes), graph.stored / 4);
       const limit = this.options.shortest ? Number.POSITIVE_INFINITY : graph.stored + cheap;

@@ -21,6 +21,9 @@ import { Storage, type StorageOptions } from "./storage.js";
 /** How many choices within one round the kernel follows before it suspects a loop. */
 const FIRST_FORK_LIMIT = 4096;
 
+/** The stepper joins paths that meet. The kernel follows each, and is still the quicker with this many times the choices. */
+const FORK_HEADROOM = 16;
+
 /** Room for a successor's parent, region and neglected processes. */
 const TRAILER_WORDS = 8 + LABEL_WORDS;
 
@@ -215,7 +218,7 @@ export class CompiledGraph extends ModelGraph {
     // A round that was merely large is the kernel's work next time.
     const { counters } = this.store.space;
     if (round.finished && !round.loops)
-      counters[Counter.forkLimit] = Math.max(counters[Counter.forkLimit], 4 * round.forks.length);
+      counters[Counter.forkLimit] = Math.max(counters[Counter.forkLimit], FORK_HEADROOM * round.forks.length);
     return Int32Array.from(outcomes, ({ state }) => this.insertRoomy(state, parent));
   }
 

@@ -4,7 +4,7 @@ import { expressionsOf, withOperands } from "../../model/traverse.js";
 import { addressIn, type Frame } from "../layout/frames.js";
 import type { Effect, Int } from "../wasm/code.js";
 import { after, block, jump, type Mutable, mutable, steps, when } from "../wasm/control.js";
-import { add, greater, int, truth } from "../wasm/integers.js";
+import { add, greater, int, type Operand, truth } from "../wasm/integers.js";
 import { guardOf, isElse } from "./actions.js";
 import { noteMover } from "./conditions.js";
 import { mayRendezvous } from "./handshake.js";
@@ -40,8 +40,8 @@ export function runsOn(target: Target, proctype: Proctype): boolean {
   return target.runsOn && !target.layout.system.usesPriorities && !proctype.provided && runWeightOf(proctype) <= MAX_RUN_WEIGHT;
 }
 
-function moveTo(state: Int, frame: Frame, location: number): Effect {
-  return frame.unit.code.write(addressIn(state, frame), 0, frame.unit.firstCode + location);
+function moveTo(state: Int, frame: Frame, location: Operand): Effect {
+  return frame.unit.code.write(addressIn(state, frame), 0, add(location, frame.unit.firstCode));
 }
 
 /** Whether a location offers a choice, or a rendezvous, and so cannot be taken in place. */
@@ -97,21 +97,42 @@ function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
   });
 }
 
+function recordMover(target: Target, state: Int, pid: Int): Effect {
+  const { layout } = target;
+  return steps(
+    noteMover(target, state, pid),
+    layout.system.usesLast ? put(target, { column: layout.last, address: state }, 0, pid) : steps(),
+  );
+}
+
+/** Without a location, the process has gone. */
+function handOver(
+  target: Target,
+  frame: Frame,
+  out: Mutable,
+  keepsControl: boolean,
+  label: MoveLabel,
+  location?: Operand,
+): Effect {
+  return steps(
+    recordMover(target, out.value, frame.pid),
+    location === undefined ? steps() : moveTo(out.value, frame, location),
+    keepsControl ? target.commit(out, add(frame.pid, Turn.holder), label) : commitStep(target, out, label),
+  );
+}
+
 /** Ends the step whose effect has been applied to the successor at `out`. */
 export function endStep(target: Target, frame: Frame, out: Mutable, transition: Transition, label: MoveLabel): Effect {
-  const { layout } = target;
-  const state = out.value;
-  const recorded = steps(
-    noteMover(target, state, frame.pid),
-    layout.system.usesLast ? put(target, { column: layout.last, address: state }, 0, frame.pid) : steps(),
-  );
-  if (transition.keepsControl && runsOn(target, frame.unit.proctype)) {
+  const { keepsControl, action, target: location } = transition;
+  if (keepsControl && runsOn(target, frame.unit.proctype)) {
     const carryOn = unitFunction(target, frame, ["run on", 2, "i32"], (own, at, start) => runOn(target, own, at, start));
-    return steps(recorded, out.set(carryOn(state, transition.target)));
+    return steps(recordMover(target, out.value, frame.pid), out.set(carryOn(out.value, location)));
   }
-  return steps(
-    recorded,
-    transition.action.kind === "exit" ? steps() : moveTo(state, frame, transition.target),
-    transition.keepsControl ? target.commit(out, add(frame.pid, Turn.holder), label) : commitStep(target, out, label),
+  if (action.kind === "exit") return handOver(target, frame, out, keepsControl, label);
+  if (target.runsOn) return handOver(target, frame, out, keepsControl, label, location);
+  // The stepper tests every switch here. In each transition, that would be half of its code.
+  const shared = unitFunction(target, frame, [keepsControl ? "hold" : "end step", 4, "i32"], (own, state, to, mover, partner) =>
+    mutable(state, (next) => after(handOver(target, own, next, keepsControl, { mover, partner }, to), next.value)),
   );
+  return out.set(shared(out.value, location, label.mover, label.partner));
 }

@@ -32,21 +32,30 @@ export interface Local {
 export type Part = number | Code<CodeType> | ((writer: BodyWriter) => void);
 
 export class Code<T extends CodeType> {
+  // A field that is only declared is set once, not first to `undefined`. There are millions of these objects.
+  declare readonly type: T;
+  declare readonly parts: readonly Part[];
+  /** Whether it may be dropped, or run when its value is not needed. */
+  declare readonly pure: boolean;
+  declare readonly min: number;
+  declare readonly max: number;
   /** Roughly its length in bytes. */
-  readonly size: number;
+  declare readonly size: number;
   /** Whether it is as cheap and safe to repeat as a temporary would be. */
-  repeatable = false;
+  declare repeatable: boolean;
 
-  constructor(
-    readonly type: T,
-    readonly parts: readonly Part[],
-    /** Whether it may be dropped, or run when its value is not needed. */
-    readonly pure: boolean = false,
-    readonly min: number = INT_MIN,
-    readonly max: number = INT_MAX,
-  ) {
+  constructor(type: T, parts: readonly Part[], pure = false, min: number = INT_MIN, max: number = INT_MAX) {
+    this.type = type;
+    this.parts = parts;
+    this.pure = pure;
+    this.min = min;
+    this.max = max;
+    this.repeatable = false;
     let size = 0;
-    for (const part of parts) size += part instanceof Code ? part.size : 1;
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
+      size += typeof part === "object" ? part.size : 1;
+    }
     this.size = size;
   }
 }

@@ -25,8 +25,10 @@ const BRANCHLESS_SIZE = 160;
 
 export const TRAP: Effect = new Code("none", [0x00]);
 
+const isImpure = (effect: Effect): boolean => !effect.pure;
+
 export function sequence(effects: readonly Effect[]): Effect {
-  const kept = effects.filter((effect) => !effect.pure);
+  const kept = effects.filter(isImpure);
   return kept.length <= 1 ? (kept[0] ?? NOTHING) : new Code("none", kept);
 }
 
@@ -184,8 +186,14 @@ export interface Section {
 /** Runs sections in order. The tree stays flat however many there are. */
 export function sections(list: readonly Section[]): Effect {
   const parts: Part[] = [];
-  for (const { label } of list.toReversed()) if (label) parts.push(BLOCK, TYPE_CODES.none, (writer) => writer.open(label));
-  for (const { label, code } of list) parts.push(...(label ? [CLOSE, code] : [code]));
+  for (let index = list.length - 1; index >= 0; index--) {
+    const { label } = list[index];
+    if (label) parts.push(BLOCK, TYPE_CODES.none, (writer) => writer.open(label));
+  }
+  for (const { label, code } of list) {
+    if (label) parts.push(CLOSE);
+    if (code !== NOTHING) parts.push(code);
+  }
   return new Code("none", parts);
 }
 
