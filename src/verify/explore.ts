@@ -24,6 +24,8 @@ import type { Resources } from "./resources.js";
 const SMALL_SLICE = 64;
 /** What any kernel costs is about what the code for this many statements adds. */
 const KERNEL_OVERHEAD_STATEMENTS = 200;
+/** Unpacked states take much memory. */
+const MAX_SMALL_SCALE = 32;
 const SMALL_EDGE_BYTES = 2 ** 26;
 /** A lossy search that must start again after this many states makes sure that it need not do so twice. */
 const DEAR_RESTART_STATES = 1_000_000;
@@ -166,9 +168,10 @@ class CheckRun {
     try {
       if (stepper.faultOf(this.small.states[0]))
         return { statistics: this.statistics, counterexamples: [{ steps: [] }], sample, graph: this.small, edges };
-      const limit =
-        stepper.work + this.tuning.smallWork * (1 + stepper.system.model.statements.length / KERNEL_OVERHEAD_STATEMENTS);
-      const ended = await this.drive(() => stepper.work < limit || this.search.finding !== undefined);
+      const scale = Math.min(MAX_SMALL_SCALE, 1 + stepper.system.model.statements.length / KERNEL_OVERHEAD_STATEMENTS);
+      const limit = stepper.work + scale * this.tuning.smallWork;
+      const isSmall = (): boolean => stepper.work < limit && this.small.memoryBytes < this.supervision.resources.memoryBytes / 2;
+      const ended = await this.drive(() => isSmall() || this.search.finding !== undefined);
       // Whoever asks for a lossy store gets that store's answer, even where an exact one was to be had.
       if (!ended || (this.lossy && !this.search.finding)) await this.driveKernels();
     } catch (error) {
