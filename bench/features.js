@@ -79,10 +79,10 @@ export const FEATURES = [
     args: ["--check", "safety"],
     options: { checks: ["safety"] },
   }),
-  searching("reductions on a pipeline, items", 2000, generate.pipeline, SAFETY),
+  searching("reductions on a pipeline, items", 500, generate.pipeline, SAFETY),
   searching("reductions on like clients, tickets", 300, generate.pool, SAFETY),
   searching("atomic with 4,096 paths, rounds", 100, generate.manyPaths, SAFETY),
-  searching("atomic that loops, rounds", 2000, generate.pickingLoop, SAFETY),
+  searching("atomic that loops, rounds", 1000, generate.pickingLoop, SAFETY),
   { name: "LTL translation, events", size: 3, formula: generate.sequenceFormula },
   {
     name: "simulation, steps",
