@@ -50,7 +50,7 @@ const LTL = [
 ];
 const CTL = ["AG (p -> AF q)", "E[p U (x > 1)] || A[!q U EX P@again]", "EG !p && AX EF (x == 2)"];
 
-/** Without `searchSeconds` the checks are only compiled, so that the outcome does not depend on the clock. */
+/** Without `searchSeconds` no search starts, so that the outcome does not depend on the clock. */
 async function check(source, searchSeconds) {
   const limit = searchSeconds ? { timeoutSeconds: searchSeconds } : { signal: AbortSignal.abort() };
   printReport(await verify(source, { ...limit, threads: 1, memoryBytes: 2 ** 26 }), { style: STYLE }, () => {});
