@@ -82,7 +82,7 @@ export const FEATURES = [
   searching("reductions on a pipeline, items", 500, generate.pipeline, SAFETY),
   searching("reductions on like clients, tickets", 300, generate.pool, SAFETY),
   searching("atomic with 4,096 paths, rounds", 100, generate.manyPaths, SAFETY),
-  searching("atomic that loops, rounds", 1000, generate.pickingLoop, SAFETY),
+  searching("atomic that loops, rounds", 500, generate.pickingLoop, SAFETY),
   { name: "LTL translation, events", size: 3, formula: generate.sequenceFormula },
   {
     name: "simulation, steps",

@@ -1,5 +1,6 @@
 // A run as a table: a row per step, a column per process, and what changed on the right.
 import type { Step, StepAction } from "../run/describe.js";
+import type { Span } from "../syntax/source.js";
 import type { Story } from "../verify/counterexample.js";
 import { plainLine } from "./escape.js";
 import {
@@ -71,6 +72,7 @@ class StepTable {
   /** With their gaps. */
   private readonly widths: readonly number[];
   private readonly changesWidth: number;
+  private readonly lines = new Map<Span, string>();
   private last?: Step;
 
   /** The widths are those that suit `sample`. */
@@ -113,7 +115,11 @@ class StepTable {
   }
 
   private lineOf({ span }: StepAction): string {
-    return shortLine(span, this.options.model);
+    const known = this.lines.get(span);
+    if (known !== undefined) return known;
+    const line = shortLine(span, this.options.model);
+    this.lines.set(span, line);
+    return line;
   }
 
   private margin(step: string, line: string): string {
