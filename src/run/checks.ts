@@ -1,7 +1,8 @@
 // Which checks a model has, and what each asks of the engine.
-import { weightOf } from "../engine/lower/parts.js";
+import { heaviestStep } from "../engine/lower/parts.js";
 import { Stepper } from "../engine/stepper.js";
 import { type Claim, claimRegions, Region, type Rules, System } from "../engine/system.js";
+import { CodeTooLarge } from "../engine/wasm/module.js";
 import { claimOf } from "../logic/claim.js";
 import { continued } from "../logic/continued.js";
 import { asReachability } from "../model/ctl.js";
@@ -96,13 +97,9 @@ export function stepperFor(system: System, walks = false): Stepper {
   try {
     return new Stepper(system, walks);
   } catch (error) {
-    if (!(error instanceof WebAssembly.CompileError && /maximum function size|br_table/.test(error.message))) throw error;
-    const automata = [...system.model.proctypes, ...system.claims.map(({ automaton }) => automaton)];
-    const { span } = automata
-      .flatMap(({ locations }) => locations.map(({ span, transitions }) => ({ span, weight: weightOf(transitions) })))
-      .reduce((heaviest, next) => (next.weight > heaviest.weight ? next : heaviest));
-    const message = "the code for this step passes WebAssembly's limit on the size of one function";
-    refuse("limit-exceeded", span, message, "split it into several steps, or replace repeated text by a loop");
+    if (!(error instanceof CodeTooLarge)) throw error;
+    const { span } = heaviestStep([...system.model.proctypes, ...system.claims.map(({ automaton }) => automaton)]);
+    refuse("limit-exceeded", span, error.message, "split it into several steps, or replace repeated text by a loop");
   }
 }
 

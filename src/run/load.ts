@@ -1,6 +1,8 @@
 import xxhash from "xxhash-wasm";
+import { heaviestStep } from "../engine/lower/parts.js";
 import { buildModel } from "../model/build.js";
 import type { Model } from "../model/model.js";
+import { checkLimit } from "../syntax/limits.js";
 import { parseProgram, type ReadOptions } from "../syntax/parse.js";
 import { Input, withInput } from "./stdin.js";
 import type { Trail } from "./trail.js";
@@ -17,7 +19,10 @@ export interface LoadedModel {
 /** Throws a `ModelError` at the first mistake. */
 export function loadModel(source: ReadOptions): LoadedModel {
   const program = parseProgram(source);
-  return { model: buildModel(program), fingerprint: async () => (await xxhash()).h64ToString(program.canonicalText) };
+  const model = buildModel(program);
+  const heaviest = heaviestStep(model.proctypes);
+  checkLimit("stepWeight", heaviest.weight, heaviest);
+  return { model, fingerprint: async () => (await xxhash()).h64ToString(program.canonicalText) };
 }
 
 /** Reads the model as it was read when the trail was made. Throws a `UsageError` if it is not the same model. */

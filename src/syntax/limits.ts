@@ -28,6 +28,8 @@ const LIMITS = {
   /** This and the next keep recursive passes over the tree within the call stack. */
   nesting: { most: 400, of: "levels of nesting" },
   expressionDepth: { most: 1_000, of: "levels of operators in one expression", hint: "split it, using a variable" },
+  /** The code for a step is built whole, which takes a few kilobytes for each operation. */
+  stepWeight: { most: 100_000, of: "operations in one `d_step` or one choice", hint: "split it, or use a loop" },
 } as const satisfies Record<string, Limit>;
 
 interface Limit {

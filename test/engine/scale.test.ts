@@ -1,10 +1,14 @@
 // Models as long as generators write them.
 import { describe, expect, test } from "vitest";
+import { LimitReached } from "../../src/engine/limit.js";
+import { Code } from "../../src/engine/wasm/code.js";
+import { ModuleBuilder } from "../../src/engine/wasm/module.js";
 import { refusalOf } from "../model/support.js";
 import { ENGINES, runCheck } from "./run-check.js";
 
 const SLOW = { timeout: 120_000 };
 const LENGTH = 1500;
+const NO_OPERATION = 0x01;
 
 const repeated = (count: number, make: (index: number) => string, separator = "; "): string =>
   Array.from({ length: count }, (_, index) => make(index)).join(separator);
@@ -47,7 +51,14 @@ test("a proctype may need more code than one WebAssembly function holds", SLOW, 
 
 test("a single step that needs more is refused", SLOW, async () => {
   const text = `typedef T { byte v[4000] } T t; chan c = [1] of { T }; init { d_step { ${repeated(24, () => "c!t; c?t")} } }`;
-  await expect(runCheck(text)).rejects.toMatchObject({ diagnostic: { code: "limit-exceeded" } });
+  await expect(runCheck(text)).rejects.toMatchObject({ diagnostic: { message: expect.stringContaining("100,000 operations") } });
+});
+
+test("a function that is too large for a kernel ends the search, and is no fault", () => {
+  const module = new ModuleBuilder();
+  const kilobyte = new Code("none", new Array(1000).fill(NO_OPERATION));
+  module.export("large", 0, "none", () => new Code("none", new Array(8000).fill(kilobyte)));
+  expect(() => module.compile()).toThrow(LimitReached);
 });
 
 test.each([

@@ -1,7 +1,8 @@
 // Spreads the code of a long automaton over several functions. WebAssembly limits the size of a function, and the
 // time that V8 takes to optimise one grows much faster than its size.
-import type { Action, Location, Transition } from "../../model/model.js";
+import type { Action, Automaton, Location, Transition } from "../../model/model.js";
 import { expressionsOf, withOperands } from "../../model/traverse.js";
+import type { Span } from "../../syntax/source.js";
 import { type Frame, locationIn } from "../layout/frames.js";
 import type { Effect, Int } from "../wasm/code.js";
 import { after, bind, choose, type Mutable, mutable, steps, switchOn } from "../wasm/control.js";
@@ -21,6 +22,13 @@ function weightOfAction(action: Action): number {
 /** Roughly in proportion to the size of their code. */
 export function weightOf(transitions: readonly Transition[]): number {
   return transitions.reduce((sum, { action }) => sum + weightOfAction(action), 0);
+}
+
+/** There must be an automaton. */
+export function heaviestStep(automata: readonly Automaton[]): { readonly span: Span; readonly weight: number } {
+  return automata
+    .flatMap(({ locations }) => locations.map(({ span, transitions }) => ({ span, weight: weightOf(transitions) })))
+    .reduce((heaviest, next) => (next.weight > heaviest.weight ? next : heaviest));
 }
 
 const partsCache = new WeakMap<readonly Location[], number[][]>();

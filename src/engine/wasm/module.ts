@@ -1,4 +1,5 @@
 // Collects functions and globals, and encodes them in WebAssembly's binary format.
+import { LimitReached } from "../limit.js";
 import {
   type BodyWriter,
   Code,
@@ -19,11 +20,14 @@ const END = 0x0b;
 const SECTION = { custom: 0, type: 1, import: 2, function: 3, memory: 5, global: 6, export: 7, code: 10 };
 const EXTERNAL = { function: 0, memory: 2 };
 const FUNCTION_NAMES = 1;
+const TOO_LARGE = /maximum function size|br_table|local count too large/;
 export const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16;
 /** A memory may grow to this multiple of its first size, or to `LEAST_ROOM_PAGES`. Under `ulimit -v` all of that counts. */
 const MOST_GROWTH = 16;
 const LEAST_ROOM_PAGES = 2 ** 12;
+
+export class CodeTooLarge extends LimitReached {}
 
 /** Every memory is shared. A `wide` one has 64-bit addresses. */
 export interface MemoryType {
@@ -229,7 +233,12 @@ export class ModuleBuilder {
   }
 
   compile(): WebAssembly.Module {
-    return new WebAssembly.Module(this.encode());
+    try {
+      return new WebAssembly.Module(this.encode());
+    } catch (error) {
+      if (!(error instanceof WebAssembly.CompileError && TOO_LARGE.test(error.message))) throw error;
+      throw new CodeTooLarge("the code for one step passes WebAssembly's limit on the size of a function", { cause: error });
+    }
   }
 }
 
