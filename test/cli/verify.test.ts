@@ -112,7 +112,11 @@ describe("trails", () => {
 });
 
 test("a bad model gets its place, its line and a hint, without colour in a pipe", () => {
-  const { status, stderr } = tspin(["-a", "m.pml"], { "m.pml": "byte count;\ninit { cuont++ }" }, { env: { FORCE_COLOR: "1" } });
+  const { status, stderr } = tspin(
+    ["-a", "m.pml"],
+    { "m.pml": "byte count;\ninit { cuont++ }" },
+    { env: { FORCE_COLOR: "1", NO_COLOR: undefined } },
+  );
   expect(status).toBe(2);
   expect(stderr).toBe(`m.pml:2:8: error: \`cuont\` is not declared
    2 | init { cuont++ }
