@@ -33,7 +33,7 @@ export function readBy(expressions: readonly Expression[]): Variable[] {
 }
 
 export class Liveness {
-  /** Read by something other than a step of its own scope, or holding a channel. */
+  /** Read by something other than a step or the creation of its own scope, or holding a channel. */
   readonly alwaysLive: Set<Variable>;
   /** Where a process may be in a stored state. */
   private readonly stored: ReadonlySet<Location>;
@@ -56,6 +56,7 @@ export class Liveness {
     this.alwaysLive = new Set([
       ...model.globals.channels.map(({ variable }) => variable),
       ...readBy(outsiders).filter(({ owner }) => owner === undefined),
+      ...readBy(model.proctypes.flatMap(({ provided }) => provided ?? [])),
     ]);
     for (const part of withOperands(outsiders)) this.inspect(part);
     this.stored = storedLocations(model);

@@ -1,4 +1,5 @@
 // Code that means what it means in SPIN, but hardly what its author meant.
+import { refuse } from "../syntax/diagnostic.js";
 import type { Catalogue } from "./catalogue.js";
 import type { ChannelType, Expression, Location, Model, Reference, Transition, Variable } from "./model.js";
 import { neverBlocks, storedLocations } from "./stored-locations.js";
@@ -29,10 +30,24 @@ class TrapFinder {
   }
 
   find(): void {
+    for (const transition of this.transitions) this.refuseRunInOffer(transition);
     this.findUnseenLabels();
     for (const { locations } of this.model.proctypes) for (const location of locations) this.examineElse(location);
     for (const body of this.dStepBodies) for (const location of body) this.examineDStepChoice(location);
     for (const transition of this.transitions) this.examineStatement(transition);
+  }
+
+  /** An offer is worked out before anyone takes it, so it must not change the state. */
+  private refuseRunInOffer({ action, statement }: Transition): void {
+    if (action.kind !== "send" || !withOperands(action.values).some(({ kind }) => kind === "run")) return;
+    const known = this.channelTypes.get(action.channel.variable);
+    if (!(known ? [known] : this.model.channelTypes).some(({ capacity }) => capacity === 0)) return;
+    refuse(
+      "misplaced",
+      statement.span,
+      "`run` cannot stand in a send that may be a rendezvous",
+      "assign its pid to a variable, and send that",
+    );
   }
 
   private isRendezvous({ variable }: Reference): boolean {

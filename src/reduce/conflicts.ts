@@ -34,7 +34,7 @@ export class Conflicts {
     readonly model: Model,
     readonly facts: Facts,
     readonly focus: Focus,
-    hasPriorities: boolean,
+    private readonly hasPriorities: boolean,
   ) {
     this.instances = new Instances(model);
     const finder = new AccessFinder(model, facts, focus, this.instances, hasPriorities);
@@ -97,6 +97,8 @@ export class Conflicts {
     // A new process that listens can take part in the very step that starts it.
     const started = runsBy(transition).flatMap(({ proctype }) => [...this.instances.familyOf(proctype)]);
     if (started.some((id) => channels.listenersAt(model.proctypes[id].locations[0]).length > 0)) return true;
+    // One of higher priority stops the others.
+    if (this.hasPriorities && started.length > 0) return true;
     if (!focus.ordersFailures) return false;
     const asserts = actionsIn(transition.action).some(({ kind }) => kind === "assert");
     return asserts || hazards.mayFail(transition.action) || (provided !== undefined && hazards.of(provided) !== undefined);

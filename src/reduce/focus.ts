@@ -1,6 +1,6 @@
 // What one check can see of a model, and what keeps it from ignoring the order of the steps that it cannot see.
 import type { Rules } from "../engine/system.js";
-import type { Automaton, Condition, Expression, Model, Property, TraceEvent } from "../model/model.js";
+import type { Automaton, Condition, Expression, Location, Model, Property, TraceEvent } from "../model/model.js";
 import { allExpressions, allTransitions, expressionsAt, withOperands } from "../model/traverse.js";
 import type { Formula } from "../syntax/tree.js";
 import type { Facts } from "./facts.js";
@@ -100,6 +100,11 @@ export function whyEveryStepShows(model: Model, { hazards }: Facts, { observed }
   );
   if (setsPriority) return "the model uses set_priority";
   if (model.proctypes.some(({ deterministic }) => deterministic)) return "the model has a D_proctype";
+  const escapesToEnd = ({ transitions }: Location): boolean =>
+    transitions.length > 1 && transitions.some(({ action }) => action.kind === "exit");
+  // Then the removal of one process can stop the steps of another.
+  if (model.proctypes.some(({ locations }) => locations.some(escapesToEnd)))
+    return "an escape leads straight to the end of a process";
   if (withOperands(observed).some(({ kind }) => kind === "timeout")) return "the property uses timeout";
   return observed.some((expression) => hazards.of(expression)) ? "evaluating the property may fail" : undefined;
 }

@@ -61,7 +61,8 @@ export function resetDeadVariables(model: Model): Model {
     const user = users.get(variable);
     if (!user) continue;
     const { own, writers } = indexes[user.id];
-    const leadsToDeath = ({ target }: Transition): boolean => !live.has(user.locations[target]);
+    // A removal leaves no frame to write to.
+    const leadsToDeath = ({ action, target }: Transition): boolean => action.kind !== "exit" && !live.has(user.locations[target]);
     const dying = new Set(writers.get(variable)?.filter(leadsToDeath));
     for (const location of live)
       for (const transition of own.has(location) ? location.transitions : []) if (leadsToDeath(transition)) dying.add(transition);

@@ -60,6 +60,8 @@ class GroupFinder {
       this.personal.add(variable);
       this.isBroken ||= instances.written.has(variable);
     }
+    // Each row starts with a channel of its own.
+    for (const { variable } of model.globals.channels) this.mentions.push({ variable });
     const initialised = new Set(model.globals.initialisers.map(({ variable }) => variable));
     for (const { variable, values } of model.globals.initialisers) {
       if (!isArray(variable)) this.visitStore({ variable, subscripts: [] }, values[0]);

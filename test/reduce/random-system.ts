@@ -177,27 +177,31 @@ export function randomSystem(seed, { forSpin = false } = {}) {
       .concat(chance(40) ? probe() : [])
       .join(";\n  ");
     const declarations = [
-      `byte l${has.pid && chance(40) ? " = _pid % 3" : ""}, m, i, b[2]; bit k;`,
+      `byte l${has.pid && chance(40) ? " = _pid % 3" : ""}, m${has.timeout && !forSpin ? " = timeout" : ""}, i, b[2]; bit k;`,
       has.localChannels ? "chan mine = [1] of { byte, bit };" : "",
       has.mobileChannels && name !== "worker" ? "chan via = c;" : "",
       has.exclusive && source.length === 1 && chance(50) ? `xr ${source};` : "",
     ];
     const endless = has.loops && name !== "worker" && chance(60);
+    const lastLoop =
+      has.unless && !endless && !forSpin && chance(25)
+        ? `; ${pick("", "atomic")} { do :: { ${simple()}; ${simple()} } unless { break } od }`
+        : "";
     const code = endless
       ? `${pick("end", "top")}: do\n  :: ${simple()}; ${main}\n  ${chance(30) ? `:: ${guard()}; ${simple()}` : ""} od`
-      : main;
+      : main + lastLoop;
     return `{\n  ${declarations.join(" ")}\n  ${prologue}${code}\n}`;
   }
 
   const gate = () => (has.provided && chance(50) ? `provided (${pick("x", "y", "f")} ${pick("!= 2", "!= 1", "== 1")})` : "");
   const heading = (name) => `proctype ${name}() ${has.priorities ? `priority ${1 + below(2)}` : ""} ${gate()}`;
   const run = () =>
-    `run worker(${pick("0", "1", "x")}${has.mobileChannels ? `, ${pick("c", "d", has.localChannels && "mine")}` : ""})`;
+    `run worker(${pick("0", "1", "x")}${has.mobileChannels ? `, ${pick("c", "d", has.localChannels && "mine")}` : ""})${has.priorities ? pick("", " priority 2") : ""}`;
   const runs = () => (has.spawns ? `${pick(run, `atomic { ${run()}; ${run()} }`, `if :: ${run()} :: y == 0 fi`)};\n  ` : "");
   const processes = [
     `active [${instances}] ${heading("p")} ${body("p")}`,
     has.spawns
-      ? `proctype worker(byte n${has.mobileChannels ? "; chan via" : ""}) ${body("worker", pick("l = n; ", "a[n] = 1; ", "l = _pid % 3; "))}`
+      ? `proctype worker(byte n${has.mobileChannels ? "; chan via" : ""}) ${has.provided && !forSpin ? "provided (n != 2)" : ""} ${body("worker", pick("l = n; n = x; ", "a[n] = 1; ", "l = _pid % 3; "))}`
       : "",
     `${has.init ? "init" : `active ${heading("q")}`} ${body(has.init ? "init" : "q", runs())}`,
     instances < (has.spawns ? 2 : 3) && chance(70) ? `active ${heading("o")} ${body("o")}` : "",

@@ -41,6 +41,12 @@ const VIOLATED = {
   "a private step of higher priority interrupts a receiver": "bit go, g; chan c = [0] of { bit }; active proctype P() priority 2 { go = 1; skip } active proctype S() priority 2 { go; c!1 } active proctype R() { atomic { c?g; g = 0 } } ltl { [] !g }",
   "a trace may fail on a send that it does not watch": `chan c[2] = [1] of { bit }; chan d = [1] of { bit }; byte g; ${active("d!1", "g = 5; g = 0")} trace { end: c[g]!1 }`,
   "a label can mark the closing brace": "bit g; active [2] proctype P() { end: atomic { !g; g = 1 }; do :: accept: break od }",
+    "provided keeps a parameter alive": "proctype W(bit x) provided (x) { x = 1; end: assert(false) } init { run W(1) }",
+  "a removal can be an escape": "active proctype P() { do :: assert(false) unless { break } od } active proctype Q() { skip }",
+  "which only the highest pid can take": "bit g; active [2] proctype P() { end: atomic { !g; g = 1 }; do :: { g = 1; assert(!g) } unless { break } od }",
+  "and after which the frame stays clear": "byte g; proctype W() { byte x = 5; do :: { x > 0; x++ } unless { break } od } proctype V() { byte y; assert(y != 0 || g != 9); y = 7; y > 0 } init { do :: g < 9 -> g++; run W(); _nr_pr == 1; run V(); _nr_pr == 1 :: else -> break od }",
+  "a run of higher priority stops the others": "bit g; proctype W() { do :: g = 0 od } active proctype P() { g = 1; run W() priority 2 } active proctype Q() { do :: assert(!g) od }",
+  "timeout is false again in a merged run": "proctype W() { bit b = timeout; do :: assert(b) od } active proctype P() { timeout; run W() }",
   "a new process reads globals": `bit g; proctype W() { bit b = g; assert(!b) } ${active("g = 1", "run W()")}`,
   "a trace sees the order of sends": `chan c = [1] of { bit }; chan d = [1] of { bit }; ${active("c!1", "d!1")} trace { d!1; c!1 }`,
   "an unread array is still indexed": `byte a[2]; ${active("l = 2; a[l] = 1")}`,
@@ -82,6 +88,26 @@ test("instances that start differently keep their own unreached statements and w
 test("a heavy loop is not merged, since every path to it would repeat it", async () => {
   const { statistics } = await lastCheck("active proctype P() { short i; for (i : 1 .. 1000) { skip } }");
   expect(statistics.states).toBeGreaterThan(1000);
+});
+
+test.each([
+  [
+    "a removal as the escape of an atomic",
+    "byte g; active [2] proctype P() { atomic { g++; do :: { g < 3; g++ } unless { break } od } }",
+  ],
+  [
+    "a process started after a timeout",
+    "bit g; proctype W() { bit b = timeout || g; end: b; g = 0 } init { if :: g = 1 :: skip fi; atomic { timeout; run W() } }",
+  ],
+])("a kernel and the stepper count alike with %s", async (_, text) => {
+  const count = async (tuning) => (await lastCheck(text, { tuning, reduce: false, ignoreEndStates: true })).statistics.states;
+  expect(await count(ENGINES.kernel)).toBe(await count(ENGINES.stepper));
+});
+
+test("run is refused in an offer, which is worked out before anyone takes it", async () => {
+  const sending = (capacity) => `chan c = [${capacity}] of { byte }; proctype W() { skip } init { c!run W() }`;
+  await expect(run(sending(0))).rejects.toThrow("may be a rendezvous");
+  expect((await lastCheck(sending(1))).result).toBe("holds");
 });
 
 test("an error beyond the point where the claim drops the run does not count", async () => {

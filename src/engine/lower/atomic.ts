@@ -3,7 +3,7 @@ import type { Proctype, Transition } from "../../model/model.js";
 import { expressionsOf, withOperands } from "../../model/traverse.js";
 import { addressIn, type Frame } from "../layout/frames.js";
 import type { Effect, Int } from "../wasm/code.js";
-import { after, block, jump, type Mutable, mutable, steps, when } from "../wasm/control.js";
+import { after, bind, block, jump, type Mutable, mutable, steps, when } from "../wasm/control.js";
 import { add, greater, int, type Operand, truth } from "../wasm/integers.js";
 import { guardOf, isElse } from "./actions.js";
 import { noteMover } from "./conditions.js";
@@ -12,7 +12,7 @@ import { weightOf } from "./parts.js";
 import { put } from "./stores.js";
 import { straightRun } from "./straight-run.js";
 import { commitStep } from "./stubborn.js";
-import { calleeSite, unitFunction } from "./support.js";
+import { calleeSite, timeoutFlag, unitFunction } from "./support.js";
 import { type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./target.js";
 
 const UNLABELLED: MoveLabel = { mover: int(0), partner: int(NO_PARTNER) };
@@ -79,8 +79,11 @@ function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
         locations,
         starts: startsOf(frame.unit.proctype),
         selector: start,
-        continues: ({ keepsControl }) => keepsControl,
-        leave: (transition) => stopAt(transition.target, commitStep(target, out, UNLABELLED)),
+        continues: ({ keepsControl, action }) => keepsControl && action.kind !== "exit",
+        leave: ({ action, target: location }) => {
+          const commit = commitStep(target, out, UNLABELLED);
+          return action.kind === "exit" ? steps(commit, jump(end)) : stopAt(location, commit);
+        },
         blocked: (location) => stopAt(location, target.commit(out, int(Turn.stored), UNLABELLED)),
         arrive: (location) =>
           steps(
@@ -124,11 +127,21 @@ function handOver(
 /** Ends the step whose effect has been applied to the successor at `out`. */
 export function endStep(target: Target, frame: Frame, out: Mutable, transition: Transition, label: MoveLabel): Effect {
   const { keepsControl, action, target: location } = transition;
+  if (action.kind === "exit") return handOver(target, frame, out, false, label);
   if (keepsControl && runsOn(target, frame.unit.proctype)) {
     const carryOn = unitFunction(target, frame, ["run on", 2, "i32"], (own, at, start) => runOn(target, own, at, start));
-    return steps(recordMover(target, out.value, frame.pid), out.set(carryOn(out.value, location)));
+    // `timeout` is false again after one step, also for the functions that read the flag themselves.
+    const timeout = timeoutFlag(target);
+    return bind(timeout.value, (saved) =>
+      steps(
+        recordMover(target, out.value, frame.pid),
+        timeout.set(int(0)),
+        out.set(carryOn(out.value, location)),
+        timeout.set(saved),
+      ),
+    );
   }
-  if (action.kind === "exit") return handOver(target, frame, out, keepsControl, label);
+
   if (target.runsOn) return handOver(target, frame, out, keepsControl, label, location);
   // The stepper tests every switch here. In each transition, that would be half of its code.
   const shared = unitFunction(target, frame, [keepsControl ? "hold" : "end step", 4, "i32"], (own, state, to, mover, partner) =>
