@@ -26,10 +26,11 @@ buildSync({
   platform: "node",
   format: "cjs",
   target: "node20.19",
-  alias: { "string-width": "./scripts/string-width.js" },
+  alias: Object.fromEntries(["assert", "ohm-js", "picocolors", "string-width"].map((name) => [name, `./scripts/${name}.js`])),
   legalComments: "external",
   minifyWhitespace: true,
-  define: { "import.meta.url": "bundleUrl" },
+  // yargs would open standard output as a stream, for a width that we always give it.
+  define: { "import.meta.url": "bundleUrl", "process.stdout.columns": "undefined" },
   banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
 

@@ -1,6 +1,5 @@
 // `tspin -i`: a dialogue in whole lines, so that it reads the same from a terminal and from a pipe.
 import { existsSync } from "node:fs";
-import { isatty } from "node:tty";
 import { menuLines, takenLines } from "../report/choices.js";
 import { plainLine } from "../report/escape.js";
 import { stateLines } from "../report/final-state.js";
@@ -226,7 +225,7 @@ export async function interactiveCommand(
   input: StandardInput,
   output: Output,
 ): Promise<number> {
-  const typed = isatty(0);
+  const typed = process.getBuiltinModule("node:tty").isatty(0);
   const ask: Ask = (prompt) => {
     output.write(prompt);
     output.flush();

@@ -24,12 +24,13 @@ async function search(request: Request, source: ReadOptions, granted: Grant): Pr
   const { claimFile } = source;
   const claims = [...(claimFile || given.claim === undefined ? [] : [given.claim]), ...(habits.claims ?? [])];
   const maxErrors = given["max-errors"] ?? (habits.numberedTrails ? 0 : 1);
-  setInlining(false);
   const progress = new Progress();
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
   // Only once, so that a second Ctrl-C ends the program at once.
   process.once("SIGINT", interrupt);
+  // Last, since Node compiles its own modules without their cache once a flag has changed.
+  setInlining(false);
   try {
     return await verifyOnNode(source, {
       ...checkOptionsOf(given),

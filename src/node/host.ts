@@ -1,5 +1,4 @@
 import { setFlagsFromString } from "node:v8";
-import { Worker } from "node:worker_threads";
 import type { Host } from "../store/host.js";
 
 /** A worker allocates next to nothing, so a small heap keeps its footprint down. */
@@ -22,6 +21,8 @@ export function nodeHost(script: URL = new URL("worker.cjs", import.meta.url)): 
     enableWideMemory: () => setFlagsFromString("--experimental-wasm-memory64"),
     residentBytes: () => process.memoryUsage.rss(),
     startWorker(onDeath) {
+      // Most runs start none, and need not load the module.
+      const { Worker } = process.getBuiltinModule("node:worker_threads");
       const worker = new Worker(script, { resourceLimits: WORKER_LIMITS, execArgv: [] });
       worker.on("error", onDeath).on("exit", onDeath).unref();
       return { post: (message) => worker.postMessage(message), stop: () => void worker.off("exit", onDeath).terminate() };
