@@ -5,6 +5,9 @@ import { UsageError } from "./load.js";
 
 const FORMAT = "tspin trail";
 const VERSION = 1;
+const STEPS = { before: ',"steps":[\n', between: ",\n", after: "\n]}\n" };
+/** A long trail repeats far fewer steps than this. */
+const MOST_SHARED = 100_000;
 
 /**
  * A pid and the index of its guard, then the same for the receiver of a rendezvous.
@@ -38,7 +41,31 @@ export interface Trail extends Run {
 
 export function formatTrail({ steps, ...header }: Trail): string {
   const head = JSON.stringify({ format: FORMAT, version: VERSION, ...header }).slice(0, -1);
-  return `${head},"steps":[\n${steps.map((step) => JSON.stringify(step)).join(",\n")}\n]}\n`;
+  const lines = new Map<TrailStep, string>();
+  const lineOf = (step: TrailStep): string => {
+    if (!lines.has(step) && lines.size < MOST_SHARED) lines.set(step, JSON.stringify(step));
+    return lines.get(step) ?? JSON.stringify(step);
+  };
+  return head + STEPS.before + steps.map(lineOf).join(STEPS.between) + STEPS.after;
+}
+
+/** Gives what `parseJson` would. In a file as `formatTrail` writes it, equal steps share one array, which saves most of the work. */
+function parseSharing(text: string): unknown {
+  const start = text.indexOf(STEPS.before);
+  const header = start >= 0 && text.endsWith(STEPS.after) && parseJson(`${text.slice(0, start)}}`);
+  if (!isObject(header)) return parseJson(text);
+  const body = text.slice(start + STEPS.before.length, -STEPS.after.length) + STEPS.between;
+  const known = new Map<string, unknown>();
+  const steps: unknown[] = [];
+  for (let at = 0; at < body.length; ) {
+    const line = body.slice(at, body.indexOf(STEPS.between, at));
+    if (!known.has(line)) known.set(line, parseJson(line));
+    const step = known.get(line);
+    if (step === undefined || known.size > MOST_SHARED) return parseJson(text);
+    steps.push(step);
+    at += line.length + STEPS.between.length;
+  }
+  return { ...header, steps };
 }
 
 const isStep = (value: unknown): boolean =>
@@ -66,7 +93,7 @@ export function parseTrail(text: string): Trail {
       "this is a trail of SPIN's, whose statement numbers mean nothing to tspin; make a new one with `tspin -a`",
     );
   }
-  const trail = parseJson(text);
+  const trail = parseSharing(text);
   if (!isObject(trail) || trail.format !== FORMAT) throw new UsageError("this is not a tspin trail, or it is damaged");
   if (trail.version !== VERSION)
     throw new UsageError(`the trail has format version ${trail.version}; this tspin reads version ${VERSION}`);
