@@ -25,14 +25,14 @@ export class Scout {
     this.rules = { ...WALKING, assertions };
   }
 
-  /** It uses no reduction that the rules can switch off. */
-  walk(starts: readonly State[], work: number, visit?: (state: State, moves: readonly State[]) => void): void {
+  /** It uses no reduction that the rules can switch off. An `even` walk favours no process, and so meets typical states. */
+  walk(starts: readonly State[], work: number, visit?: (state: State, moves: readonly State[]) => void, even = false): void {
     const { stepper, random, rules } = this;
     const limit = stepper.work + work;
     while (stepper.work < limit) {
       let state: State | undefined = starts[random(starts.length)];
       // Favouring some processes fills channels and drives counters further than a fair walk does.
-      const urges = Array.from({ length: URGES }, () => 1 + random(4) ** 3);
+      const urges = Array.from({ length: URGES }, () => (even ? 1 : 1 + random(4) ** 3));
       const urgeOf = (move: State): number =>
         move[Header.faultSite] === 0 ? urges[move[Header.mover] % URGES] * (1 + random(16)) : 0;
       for (let length = 0; state && length < LONGEST_WALK && stepper.work < limit; length++) {
@@ -50,14 +50,19 @@ export class Scout {
     const { stepper } = this;
     const reducing = { ...this.rules, stubborn: true };
     let [choices, saved, price] = [0, 0, 0];
-    this.walk(starts, work, (state, moves) => {
-      if (state[Header.turn] !== Turn.stored) return;
-      const words = stepper.layout.processCount.valueIn(state, 0) * (stepper.system.reductions.stubborn?.words ?? 0);
-      price += PRICE.least + PRICE.perWord * words;
-      if (moves.length < 2) return;
-      choices++;
-      saved += Math.log2(moves.length / stepper.moves(reducing, state).length);
-    });
+    this.walk(
+      starts,
+      work,
+      (state, moves) => {
+        if (state[Header.turn] !== Turn.stored) return;
+        const words = stepper.layout.processCount.valueIn(state, 0) * (stepper.system.reductions.stubborn?.words ?? 0);
+        price += PRICE.least + PRICE.perWord * words;
+        if (moves.length < 2) return;
+        choices++;
+        saved += Math.log2(moves.length / stepper.moves(reducing, state).length);
+      },
+      true,
+    );
     return choices < FEWEST_CHOICES || saved >= price;
   }
 }
