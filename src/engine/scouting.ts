@@ -1,6 +1,6 @@
 // Random walks on the stepper, which show what a search will only meet later.
 import { Header } from "./layout/roomy.js";
-import { Turn } from "./lower/target.js";
+import { ACTOR_BITS, Turn } from "./lower/target.js";
 import { seededRandom } from "./random.js";
 import type { State, Stepper } from "./stepper.js";
 import type { Rules } from "./system.js";
@@ -9,8 +9,6 @@ const LONGEST_WALK = 500;
 const URGES = 32;
 const WALKING: Rules = { assertions: false, endStates: false, trace: false, stutter: false, fair: false };
 
-/** With fewer states that have a choice, a sample says nothing against a reduction. */
-const FEWEST_CHOICES = 32;
 /** The bits of choice that stubborn sets must save in a state to pay for themselves. Their cost grows with the footprints. */
 const PRICE = { least: 0.1, perWord: 1 / 64 };
 
@@ -49,20 +47,18 @@ export class Scout {
   stubbornSetsPay(starts: readonly State[], work: number): boolean {
     const { stepper } = this;
     const reducing = { ...this.rules, stubborn: true };
-    let [choices, saved, price] = [0, 0, 0];
-    this.walk(
-      starts,
-      work,
-      (state, moves) => {
-        if (state[Header.turn] !== Turn.stored) return;
-        const words = stepper.layout.processCount.valueIn(state, 0) * (stepper.system.reductions.stubborn?.words ?? 0);
-        price += PRICE.least + PRICE.perWord * words;
-        if (moves.length < 2) return;
-        choices++;
-        saved += Math.log2(moves.length / stepper.moves(reducing, state).length);
-      },
-      true,
-    );
-    return choices < FEWEST_CHOICES || saved >= price;
+    const movers = new Set<number>();
+    let [saved, price] = [0, 0];
+    const weigh = (state: State, moves: readonly State[]): void => {
+      if (state[Header.turn] !== Turn.stored || moves.length === 0) return;
+      for (const move of moves) movers.add(move[Header.mover] % 2 ** ACTOR_BITS);
+      // While one process sets things up, nothing can be said of the rest.
+      if (movers.size < 2) return;
+      const words = stepper.layout.processCount.valueIn(state, 0) * (stepper.system.reductions.stubborn?.words ?? 0);
+      price += PRICE.least + PRICE.perWord * words;
+      if (moves.length > 1) saved += Math.log2(moves.length / stepper.moves(reducing, state).length);
+    };
+    this.walk(starts, work, weigh, true);
+    return saved >= price;
   }
 }

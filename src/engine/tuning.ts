@@ -4,7 +4,7 @@ export interface Tuning {
   readonly smallWork: number;
   /** For the random walks before each kernel. */
   readonly scoutingWork: number;
-  /** For the walks that decide whether partial-order reduction pays in a kernel. With too little, it is kept. */
+  /** For the walks that decide whether partial-order reduction pays in a kernel. With none, it is kept. */
   readonly trialWork: number;
   /** How far to search the whole model for a shorter counterexample than the reduced one gave. */
   readonly plainTrailStates: number;
