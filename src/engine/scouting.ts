@@ -18,9 +18,9 @@ export class Scout {
 
   constructor(
     private readonly stepper: Stepper,
-    { assertions }: Rules,
+    { assertions, loseMessages }: Rules,
   ) {
-    this.rules = { ...WALKING, assertions };
+    this.rules = { ...WALKING, assertions, loseMessages };
   }
 
   /** It uses no reduction that the rules can switch off. An `even` walk favours no process, and so meets typical states. */

@@ -4,6 +4,7 @@ import {
   allExpressions,
   allTransitions,
   expressionsOf,
+  observerExpressions,
   usesPriorities,
   variablesWrittenIn,
   withOperands,
@@ -69,7 +70,7 @@ export class System {
   readonly usesRendezvous: boolean;
   /** Numbered from 1, so that a receiver can be told which of them it answers. */
   readonly resettingSends: ReadonlyMap<Transition, number>;
-  /** Whether a process asks where a process is, so that locations must be up to date after every step. */
+  /** Whether a process or the trace asks where a process is, so that locations must be up to date after every step. */
   readonly readsLocations: boolean;
   /** Shared code numbers the locations of all proctypes from 1, in order. */
   readonly proctypeByCode: readonly number[];
@@ -96,7 +97,8 @@ export class System {
     const sends = this.usesRendezvous ? transitions.filter(({ action, resets }) => action.kind === "send" && resets) : [];
     this.resettingSends = new Map(sends.map((send, index) => [send, index + 1]));
 
-    this.readsLocations = ownExpressions.some(readsLocation);
+    const traced = withOperands(observerExpressions({ properties: [], conditions: [], trace: model.trace }));
+    this.readsLocations = [...ownExpressions, ...traced].some(readsLocation);
     this.proctypeByCode = [0, ...model.proctypes.flatMap(({ id, locations }) => locations.map(() => id))];
 
     let firstCode = 1;

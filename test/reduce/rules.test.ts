@@ -47,6 +47,7 @@ const VIOLATED = {
   "and after which the frame stays clear": "byte g; proctype W() { byte x = 5; do :: { x > 0; x++ } unless { break } od } proctype V() { byte y; assert(y != 0 || g != 9); y = 7; y > 0 } init { do :: g < 9 -> g++; run W(); _nr_pr == 1; run V(); _nr_pr == 1 :: else -> break od }",
   "a run of higher priority stops the others": "bit g; proctype W() { do :: g = 0 od } active proctype P() { g = 1; run W() priority 2 } active proctype Q() { do :: assert(!g) od }",
   "timeout is false again in a merged run": "proctype W() { bit b = timeout; do :: assert(b) od } active proctype P() { timeout; run W() }",
+    "a trace sees a label within an atomic": "chan c = [1] of { bit }; active proctype P() { atomic { skip; here: c!0 } } trace { end: c!P@here }",
   "a new process reads globals": `bit g; proctype W() { bit b = g; assert(!b) } ${active("g = 1", "run W()")}`,
   "a trace sees the order of sends": `chan c = [1] of { bit }; chan d = [1] of { bit }; ${active("c!1", "d!1")} trace { d!1; c!1 }`,
   "an unread array is still indexed": `byte a[2]; ${active("l = 2; a[l] = 1")}`,
@@ -102,6 +103,12 @@ test.each([
 ])("a kernel and the stepper count alike with %s", async (_, text) => {
   const count = async (tuning) => (await lastCheck(text, { tuning, reduce: false, ignoreEndStates: true })).statistics.states;
   expect(await count(ENGINES.kernel)).toBe(await count(ENGINES.stepper));
+});
+
+test("the walks that prepare a kernel lose messages too, and so reach nothing new", async () => {
+  const text = `chan c = [1] of { bit }; ${active("c!1; l = 7 unless c!1")}`;
+  const { unreached } = await lastCheck(text, { loseMessages: true, tuning: ENGINES.kernel });
+  expect(unreached.map(({ statement }) => statement)).toEqual(["l = 7"]);
 });
 
 test("run is refused in an offer, which is worked out before anyone takes it", async () => {
