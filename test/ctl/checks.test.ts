@@ -129,3 +129,16 @@ describe("lossy stores", () => {
     expect(await verdictOf(FORK, { ctlFormula, store: "compact" })).toBe(verdict);
   });
 });
+
+// Each state's only way on is to an older one, so a sweep settles one state and the reversed edges must do the rest.
+test.each([
+  ["AG EF n == 0", "holds"],
+  ["AG (down -> AF n == 0)", "holds"],
+  ["AG (down -> AF n == 1)", "violated"],
+  ["AG (down -> E[n != 50 U n == 0])", "violated"],
+  ["AG (down && n < 50 -> E[n != 50 U n == 0])", "holds"],
+])("a long chain of edges to older states: %s", async (ctlFormula, result) => {
+  const text =
+    "byte n; bit down; init { do :: d_step { !down && n < 99; n++ } :: d_step { !down; down = 1 } :: d_step { down && n > 0; n-- } od }";
+  expect((await lastCheck(text, { ctlFormula })).result).toBe(result);
+});

@@ -6,6 +6,9 @@ import { FairComponents } from "../graph/fair-components.js";
 import type { StateSet, Work } from "../graph/recorded-graph.js";
 import type { Labelling } from "./labelling.js";
 
+/** A cycle is first sought among this many states, which is far quicker than in a whole large graph. */
+const NEAR_STATES = 100_000;
+
 /** A subformula with the value that it has. */
 type Fact = readonly [formula: Ctl, value: boolean];
 
@@ -73,7 +76,11 @@ class Explainer {
   }
 
   private *circle(within: StateSet): Work<void> {
-    const components = yield* new FairComponents(this.labelling.graph).find(within);
+    const { graph } = this.labelling;
+    const near = graph.nearest(this.last, within, NEAR_STATES);
+    let components = yield* new FairComponents(graph).find(near, false);
+    graph.release(near);
+    if (!components.componentOf.some((component) => component > 0)) components = yield* new FairComponents(graph).find(within);
     const { componentOf } = components;
     if (componentOf[this.last] === 0) yield* this.walk((state) => componentOf[state], within);
     this.cycle = yield* components.cycleThrough(this.last);

@@ -51,7 +51,7 @@ export class Components {
   *visitAll(within: StateSet, peeling: number): Work<void> {
     const { graph, marks } = this;
     for (let state = 0; state < graph.size; state++) marks[state] = within[state] ? WAITING : FINISHED;
-    yield* this.peel(yield* graph.predecessors(), peeling);
+    if (peeling > 0) yield* this.peel(yield* graph.predecessors(), peeling);
     for (; this.root < graph.size; yield) this.dive();
     graph.release(this.stack);
   }

@@ -19,7 +19,8 @@ export class FairComponents {
     this.componentOf = graph.workspace(2).fill(0);
   }
 
-  *find(within: StateSet): Work<this> {
+  /** Peeling takes the reversed edges of the whole graph, which a small set is not worth. */
+  *find(within: StateSet, peels = true): Work<this> {
     const { graph } = this;
     for (let states: StateSet | undefined = within; states; ) {
       let leftOver: StateSet | undefined;
@@ -29,7 +30,7 @@ export class FairComponents {
           leftOver[state] = 1;
         }
       });
-      yield* components.visitAll(states, graph.size);
+      yield* components.visitAll(states, peels ? graph.size : 0);
       if (states !== within) graph.release(states);
       states = leftOver;
     }

@@ -9,6 +9,9 @@ import type { Edge } from "../explorer.js";
 
 export const SLICE = 2 ** 16;
 
+/** Sweeps give up after this many, or once they have tested this many times the graph's states. That keeps labelling linear. */
+const SWEEPS = { most: 16, tests: 4 };
+
 export type Work<Result> = Generator<void, Result>;
 /** A 1 or a 0 for each state. Numbers that no state has may have either. */
 export type StateSet = Uint8Array;
@@ -154,8 +157,33 @@ export class RecordedGraph {
     for (; head < tail; yield) advance(head + SLICE);
   }
 
+  /**
+   * Flips each `open` state for which having an edge into the set says otherwise, newest first, and gives whether that came to an end.
+   * Most edges lead to newer states, so a few passes in memory order usually do, and spare reversing the edges.
+   */
+  private *sweep(set: StateSet, open: number, through?: StateSet): Work<boolean> {
+    const { size } = this;
+    let [tests, flips] = [0, 1];
+    const pass = (from: number, to: number): void => {
+      for (let state = size - 1 - from; state >= size - to; state--) {
+        if (set[state] !== open || (through !== undefined && through[state] === 0)) continue;
+        tests++;
+        if (this.leadsInto(state, set) === open) continue;
+        set[state] = 1 - open;
+        flips++;
+      }
+    };
+    for (let sweeps = 0; flips > 0; sweeps++) {
+      if (sweeps === SWEEPS.most || tests > SWEEPS.tests * size) return false;
+      flips = 0;
+      yield* inSlices(size, pass);
+    }
+    return true;
+  }
+
   /** Adds to `set` the states that have a path to it, all of whose earlier states are in `through`. */
   *addReaching(set: StateSet, through?: StateSet): Work<StateSet> {
+    if (yield* this.sweep(set, 0, through)) return set;
     yield* this.spreadBackwards(
       (state) => set[state] === 1,
       (source) => {
@@ -168,8 +196,11 @@ export class RecordedGraph {
   }
 
   /** The states that have an infinite path within a set. */
-  *stayingIn(within: StateSet): Work<StateSet> {
+  *stayingIn(given: StateSet): Work<StateSet> {
     const { starts, pool, stride } = this;
+    const within = this.newSet();
+    within.set(given);
+    if (yield* this.sweep(within, 1)) return within;
     const exits = this.workspace(1);
     const staying = yield* this.setOf((state) => {
       exits[state] = 0;
@@ -186,7 +217,23 @@ export class RecordedGraph {
         return true;
       },
     );
+    this.release(within);
     return staying;
+  }
+
+  /** About `count` states of a set: those that are nearest to one of them. */
+  nearest(from: number, within: StateSet, count: number): StateSet {
+    const near = this.newSet();
+    const queue = [from];
+    near[from] = 1;
+    for (let head = 0; head < queue.length && queue.length < count; head++) {
+      for (const { target } of this.edgesOf(queue[head])) {
+        if (within[target] === 0 || near[target] === 1) continue;
+        near[target] = 1;
+        queue.push(target);
+      }
+    }
+    return near;
   }
 
   /** The shortest path of at least one edge that ends with a wanted one, and has only `allowed` states between. There must be one. */
