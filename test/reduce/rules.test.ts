@@ -31,6 +31,7 @@ const VIOLATED = {
   "so does a send in an atomic": `chan c = [0] of { bit }; bit g, h; ${active("h; atomic { g = 1; c!1 }", "h = 1; l++; atomic { c?1; g = 0 }", "assert(!g)")}`,
   "a sender may get a handshake back": `chan c = [0] of { bit }; chan d = [0] of { bit }; bit g; ${active("assert(g)", "c!1; d?g", "atomic { c?1; d!1 }")}`,
   "a removal decides the next pid": `proctype W() { assert(_pid == 1) } ${active("run W()", "skip")}`,
+  "in either order": `proctype W() { assert(_pid == 2) } ${active("run W()", "skip")}`,
   "a removal takes a channel away": `chan g; ${active("g != 0; g!1", "chan c = [1] of { bit }; g = c").replace("byte l; chan", "chan")}`,
   "_nr_pr sees a removal": active("assert(_nr_pr == 1)", "skip"),
   "a process sees a label": active("skip; here: skip; skip", "assert(!P@here)"),
@@ -61,7 +62,7 @@ const VIOLATED = {
   "a private loop may starve a process": `bit g; ${active("g = 1", "do :: skip; l++ od")} ltl { <> g }`,
   "_last sees private steps": `${active("skip; end: false", "skip; skip; end: false", "skip; end: false")} ltl { [] (_last == 1 -> [] (_last != 0 -> [] _last != 1)) && [] (_last == 2 -> [] _last != 1) }`,
   "a CTL goal keeps its variables alive": `bit g; ${active("g = 1")} ctl { AG !g }`,
-  "a pid in a sum tells processes apart": "byte g; active [2] proctype P() { bit b; b = !b; g = g + b * _pid + 1; assert(g != 2) }",
+  "a pid in an assertion tells processes apart": "bit g, h; active [2] proctype P() { end: atomic { !g; g = 1 }; h; assert(_pid == 1) } active proctype Q() { g; h = 1 }",
   "so does a constant that is compared with an owner": "byte o; active [2] proctype P() { bit b; b = !b; b; o = _pid + 1; assert(o != 2) }",
   "so does the order of removals": "bit g; active proctype M() { end: g; assert(_nr_pr == 3) } active [2] proctype P() { end: atomic { !g; g = 1 } }",
 };
