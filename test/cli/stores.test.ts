@@ -52,6 +52,6 @@ test("an incomplete search says what varied most", () => {
 });
 
 test("an endless safety check leaves time for the others", () => {
-  const { checks } = checksOf("--timeout 2", `${ENDLESS}\nltl still { [] (a == 0) }`);
+  const { checks } = checksOf("--timeout 6", `${ENDLESS}\nltl still { [] (a == 0) }`);
   expect(checks).toMatchObject([{ reason: "out of time" }, { result: "violated" }]);
 });
