@@ -1,5 +1,5 @@
 // The library. It never prints or exits.
-export { verifyOnNode as verify } from "./node/verify.js";
+export { verify } from "./node/library.js";
 export type { Subformula } from "./run/conclusion.js";
 export type {
   Assignment,

@@ -5,7 +5,7 @@ import { type VerifyOptions, verify } from "../verify/verify.js";
 import { nodeHost } from "./host.js";
 import { grant } from "./limits.js";
 
-/** Runs a model's checks, by default with the cores and the memory that are available. Throws a `ModelError` or a `UsageError` for bad input. */
+/** By default with the cores and the memory that are available. */
 export function verifyOnNode(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
   const { threads, memoryBytes } = grant(options);
   return verify(source, { ...options, host: options.host ?? nodeHost(), threads, memoryBytes }).catch(throwAsLimit);

@@ -50,3 +50,19 @@ test("where no worker can start, the calling thread does the work", async () => 
     { result: "holds", statistics: { states: 2 ** 20 } },
   ]);
 });
+
+test("a program can still start a process after many searches", () => {
+  project.write(
+    "many.mjs",
+    `import { spawnSync } from "node:child_process";
+    import { verify } from "tspin";
+    const text = "byte a, b; init { do :: a++ :: b++ od } ltl { [] <> (a + b < 999) }";
+    let started = 0;
+    for (let round = 0; round < 8; round++) {
+      await verify({ path: "m.pml", text }, { threads: 1, reduce: false });
+      if (spawnSync(process.execPath, ["--version"]).status === 0) started++;
+    }
+    console.log(started);`,
+  );
+  expect(node("many.mjs")).toMatchObject({ stdout: "8\n", status: 0 });
+});

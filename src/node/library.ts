@@ -1,0 +1,38 @@
+// `verify` for a program that lives on after it.
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import type { ReadOptions } from "../syntax/parse.js";
+import type { Report } from "../verify/results.js";
+import type { VerifyOptions } from "../verify/verify.js";
+import { verifyOnNode } from "./verify.js";
+
+/** Only a search on kernels reserves this much. */
+const LARGE_BYTES = 2 ** 28;
+
+let collector: (() => void) | undefined;
+
+/**
+ * V8 is in no hurry to free shared memories. Those of a few searches hold on to their pages, and Linux refuses to start a
+ * child process once their reservations add up to more than the machine has.
+ */
+export function collectGarbage(): void {
+  if (!collector) {
+    setFlagsFromString("--expose-gc");
+    collector = runInNewContext("gc");
+    setFlagsFromString("--no-expose-gc");
+  }
+  // The second waits for the first to give its memory back.
+  collector?.();
+  collector?.();
+}
+
+/**
+ * Runs a model's checks, by default with the cores and the memory that are available.
+ * Throws a `ModelError` or a `UsageError` for bad input.
+ */
+export async function verify(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
+  const before = process.memoryUsage().arrayBuffers;
+  const report = await verifyOnNode(source, options);
+  if (process.memoryUsage().arrayBuffers - before > LARGE_BYTES) collectGarbage();
+  return report;
+}
