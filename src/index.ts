@@ -1,6 +1,6 @@
 // The library. It never prints or exits.
 export { verify } from "./node/library.js";
-export type { Subformula } from "./run/conclusion.js";
+export type { Subformula } from "./promela/interpreter/conclusion.js";
 export type {
   Assignment,
   ChannelState,
@@ -12,16 +12,16 @@ export type {
   Step,
   StepAction,
   VariableValues,
-} from "./run/describe.js";
-export { UsageError } from "./run/load.js";
-export type { ViolationKind } from "./run/replay.js";
-export { type SimulateOptions, type SimulationResult, type SimulationStep, simulate } from "./run/simulate.js";
-export type { StopReason } from "./run/simulation.js";
-export { formatTrail, parseTrail, type Trail } from "./run/trail.js";
+} from "./promela/interpreter/describe.js";
+export type { ViolationKind } from "./promela/interpreter/replay.js";
+export { formatTrail, parseTrail, type Trail } from "./promela/interpreter/trail.js";
+export { type SimulateOptions, type SimulationResult, type SimulationStep, simulate } from "./promela/simulation/simulate.js";
+export type { StopReason } from "./promela/simulation/simulation.js";
+export type { ReadOptions } from "./promela/syntax/parse.js";
 export type { Estimate, StoreKind } from "./store/tables/table.js";
-export { type Diagnostic, ModelError } from "./syntax/diagnostic.js";
-export type { ReadOptions } from "./syntax/parse.js";
-export { type Position, positionOf, type Span } from "./syntax/source.js";
+export { type Diagnostic, ModelError } from "./text/diagnostic.js";
+export { type Position, positionOf, type Span } from "./text/source.js";
+export { UsageError } from "./text/usage-error.js";
 export type { Counterexample, Story, Violation, Witness } from "./verify/counterexample.js";
 export type { Statistics } from "./verify/explore.js";
 export type { ReductionSummary } from "./verify/reduced-search.js";

@@ -3,10 +3,10 @@ import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { readAtMost } from "../node/read-file.js";
+import { formatTrail, parseTrail, type Trail } from "../promela/interpreter/trail.js";
 import { plainLine } from "../report/escape.js";
-import { UsageError } from "../run/load.js";
-import { formatTrail, parseTrail, type Trail } from "../run/trail.js";
-import { MOST_SOURCE_BYTES } from "../syntax/limits.js";
+import { MOST_SOURCE_BYTES } from "../text/source.js";
+import { UsageError } from "../text/usage-error.js";
 import { writeError } from "./terminal.js";
 
 const MOST_RESULT_BYTES = 2 ** 27;

@@ -1,13 +1,14 @@
 // `tspin --graph`.
 import { extname } from "node:path";
-import type { Model } from "../model/model.js";
+import { grouped } from "../promela/interpreter/wording.js";
+import { loadModel } from "../promela/load.js";
+import type { Model } from "../promela/model/model.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import { claimGraph, processGraph } from "../report/graphs/automata.js";
 import { rowsCrossed } from "../report/graphs/depths.js";
 import { asDot, type Graph } from "../report/graphs/dot.js";
 import { stateGraph } from "../report/graphs/states.js";
-import { loadModel, UsageError } from "../run/load.js";
-import { grouped } from "../run/wording.js";
-import type { ReadOptions } from "../syntax/parse.js";
+import { UsageError } from "../text/usage-error.js";
 import { loadLate } from "./dist.js";
 import { EXIT } from "./exit-codes.js";
 import { refuseOutputName, writeWhole } from "./files.js";

@@ -1,12 +1,12 @@
 // Picks the command, and turns every failure into a message and an exit code.
 
-import { LimitReached } from "../engine/limit.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { plainLine } from "../report/escape.js";
 import { fileAndLine } from "../report/style.js";
-import { UsageError } from "../run/load.js";
-import { ModelError } from "../syntax/diagnostic.js";
+import { ModelError } from "../text/diagnostic.js";
+import { UsageError } from "../text/usage-error.js";
 import { throwAsLimit } from "../verify/resources.js";
+import { LimitReached } from "../wasm/limit.js";
 import { EXIT } from "./exit-codes.js";
 import { causeOf, refuseOutputName } from "./files.js";
 import { graphCommand } from "./graph.js";

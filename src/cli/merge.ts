@@ -1,6 +1,6 @@
 // `tspin --merge`.
 import { mergedAsJson, mergedLines } from "../report/merged.js";
-import { UsageError } from "../run/load.js";
+import { UsageError } from "../text/usage-error.js";
 import { mergeReports } from "../verify/merge.js";
 import { overallVerdict } from "../verify/results.js";
 import { parseTaskReports } from "../verify/task-report.js";

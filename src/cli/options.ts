@@ -1,8 +1,8 @@
 // Every option of the command line, and the commands that it belongs to.
 import yargs, { type InferredOptionTypes, type Options } from "yargs";
-import { UsageError } from "../run/load.js";
 import type { StoreKind } from "../store/tables/table.js";
-import { didYouMean } from "../syntax/suggest.js";
+import { didYouMean } from "../text/suggest.js";
+import { UsageError } from "../text/usage-error.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
 
 export type Command = "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp" | "graph" | "playground";

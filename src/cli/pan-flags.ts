@@ -1,5 +1,5 @@
 // The flags that follow -run: pan's own, and those that SPIN passes to the C compiler.
-import { UsageError } from "../run/load.js";
+import { UsageError } from "../text/usage-error.js";
 
 /** What pan's flags ask for that no option of tspin says. */
 export interface PanHabits {

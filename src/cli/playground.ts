@@ -2,9 +2,9 @@
 
 import { attempt } from "../lsp/attempt.js";
 import type { Project } from "../playground/project.js";
-import { UsageError } from "../run/load.js";
-import { Preprocessor } from "../syntax/preprocessor/preprocessor.js";
-import { sourceFile } from "../syntax/source.js";
+import { Preprocessor } from "../promela/syntax/preprocessor/preprocessor.js";
+import { sourceFile } from "../text/source.js";
+import { UsageError } from "../text/usage-error.js";
 import { inDist, loadLate } from "./dist.js";
 import { causeOf, readIncluded } from "./files.js";
 import { type Request, sourceOf } from "./request.js";

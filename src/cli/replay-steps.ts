@@ -1,12 +1,13 @@
 // `tspin -t` with SPIN's flags.
-import type { State } from "../engine/stepper.js";
+
+import { Interpreter } from "../promela/interpreter/interpreter.js";
+import { type ReplayedStep, replayRun } from "../promela/interpreter/replay.js";
+import type { State } from "../promela/interpreter/stepper.js";
+import type { Trail } from "../promela/interpreter/trail.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import { plainLine } from "../report/escape.js";
 import { violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
-import { Interpreter } from "../run/interpreter.js";
-import { type ReplayedStep, replayRun } from "../run/replay.js";
-import type { Trail } from "../run/trail.js";
-import type { ReadOptions } from "../syntax/parse.js";
 import { prepareReplay } from "../verify/verify.js";
 import type { DisplayOptions } from "./display.js";
 import { EXIT } from "./exit-codes.js";

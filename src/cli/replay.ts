@@ -1,10 +1,11 @@
 // `tspin -t`.
+
+import type { CheckOptions } from "../promela/checks.js";
+import type { Trail } from "../promela/interpreter/trail.js";
 import { writeReplayAsJson } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
 import { printReport } from "../report/text.js";
-import type { CheckOptions } from "../run/checks.js";
-import { UsageError } from "../run/load.js";
-import type { Trail } from "../run/trail.js";
+import { UsageError } from "../text/usage-error.js";
 import { overallVerdict } from "../verify/results.js";
 import { replay } from "../verify/verify.js";
 import { EXIT } from "./exit-codes.js";

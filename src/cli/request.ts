@@ -1,9 +1,9 @@
 // From the words of a command line to what they ask for.
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { CheckOptions } from "../run/checks.js";
-import { UsageError } from "../run/load.js";
-import type { ReadOptions } from "../syntax/parse.js";
+import type { CheckOptions } from "../promela/checks.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
+import { UsageError } from "../text/usage-error.js";
 import type { DisplayOptions } from "./display.js";
 import { readIncluded, readText } from "./files.js";
 import { type Command, type Given, parseOptions } from "./options.js";

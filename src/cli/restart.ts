@@ -1,8 +1,8 @@
 // Under `ulimit -v` a command runs in a second Node, since the flags that save addresses only count at the start.
 
-import { LimitReached } from "../engine/limit.js";
 import { BOUNDS_CHECKS, flagsWithin, LEAST_ADDRESSES } from "../node/address-space.js";
 import { addressHeadroom } from "../node/limits.js";
+import { LimitReached } from "../wasm/limit.js";
 import { loadLate } from "./dist.js";
 import { EXIT } from "./exit-codes.js";
 import type { Command } from "./options.js";

@@ -1,19 +1,20 @@
 // `tspin model.pml`.
+
+import { formatPrint } from "../promela/interpreter/print-format.js";
+import type { Trail } from "../promela/interpreter/trail.js";
+import { Narrator } from "../promela/interpreter/values.js";
+import { warningsOf } from "../promela/interpreter/warnings.js";
+import type { Watcher } from "../promela/simulation/random-walk.js";
+import { type RunOptions, Simulation, type StopReason, setUp } from "../promela/simulation/simulation.js";
+import { stdinOf } from "../promela/simulation/stdin.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { placed } from "../report/json.js";
 import { simulationPage } from "../report/page/pages.js";
 import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { counted } from "../report/style.js";
-import { UsageError } from "../run/load.js";
-import { formatPrint } from "../run/print-format.js";
-import type { Watcher } from "../run/random-walk.js";
-import { type RunOptions, Simulation, type StopReason, setUp } from "../run/simulation.js";
-import { stdinOf } from "../run/stdin.js";
-import type { Trail } from "../run/trail.js";
-import { Narrator } from "../run/values.js";
-import { warningsOf } from "../run/warnings.js";
-import type { ReadOptions } from "../syntax/parse.js";
+import { UsageError } from "../text/usage-error.js";
 import { type DisplayOptions, showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { trailName } from "./files.js";

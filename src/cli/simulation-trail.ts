@@ -1,10 +1,10 @@
 // Saving a simulation as a trail file.
 import { renameSync } from "node:fs";
+import type { Trail } from "../promela/interpreter/trail.js";
+import type { Simulation } from "../promela/simulation/simulation.js";
+import { MAX_TRAIL_STEPS } from "../promela/simulation/step-log.js";
 import { plainLine } from "../report/escape.js";
 import { counted } from "../report/style.js";
-import type { Simulation } from "../run/simulation.js";
-import { MAX_TRAIL_STEPS } from "../run/step-log.js";
-import type { Trail } from "../run/trail.js";
 import { causeOf, readIfPresent, trailName, writeTrailFile } from "./files.js";
 import { writeError } from "./terminal.js";
 import { replayCommands } from "./trails.js";

@@ -1,7 +1,8 @@
 // Rewrites a command line with long options only. yargs cannot read SPIN's spellings: -DN=2 is one option and -pgl three,
 // and -f, -l and -m change their meaning with -a and again after -run.
-import { UsageError } from "../run/load.js";
-import { UNDEFINE } from "../syntax/preprocessor/preprocessor.js";
+
+import { UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";
+import { UsageError } from "../text/usage-error.js";
 import { OPTION_LIST, refuseUnknownOption } from "./options.js";
 import { type PanHabits, readPanDefine, readPanFlag } from "./pan-flags.js";
 

@@ -1,9 +1,9 @@
 // The trail files of a verification. They replace all those of the last run, so that `tspin -t` never shows a stale one.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import type { Trail } from "../promela/interpreter/trail.js";
 import { plainLine } from "../report/escape.js";
-import { UsageError } from "../run/load.js";
-import type { Trail } from "../run/trail.js";
+import { UsageError } from "../text/usage-error.js";
 import type { Report } from "../verify/results.js";
 import { readIfPresent, removeFile, trailName, writeTrailFile } from "./files.js";
 import { writeError } from "./terminal.js";

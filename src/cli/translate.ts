@@ -1,11 +1,13 @@
 // `tspin -f`.
+
+import type { Formula } from "../logic/formula.js";
 import { printNeverClaim } from "../logic/never-claim.js";
 import { FormulaTooLarge, translate } from "../logic/translate.js";
+import { parseFormula } from "../promela/syntax/parse.js";
+import { printExpression } from "../promela/syntax/print.js";
+import type { Expression } from "../promela/syntax/tree.js";
 import { plainLine } from "../report/escape.js";
-import { UsageError } from "../run/load.js";
-import { parseFormula } from "../syntax/parse.js";
-import { printExpression } from "../syntax/print.js";
-import type { Expression, Formula } from "../syntax/tree.js";
+import { UsageError } from "../text/usage-error.js";
 import { writeError, writeOutput } from "./terminal.js";
 
 const BINDING: Readonly<Record<string, number>> = { "->": 1, "<->": 1, "||": 2, "\\/": 2, "&&": 3, "/\\": 3 };

@@ -3,11 +3,11 @@
 import { setInlining } from "../node/host.js";
 import { type Grant, grant } from "../node/limits.js";
 import { verifyOnNode } from "../node/verify.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import { reportAsJson } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
 import { panSummary } from "../report/pan-summary.js";
 import { printReport } from "../report/text.js";
-import type { ReadOptions } from "../syntax/parse.js";
 import { overallVerdict, REASONS, type Report } from "../verify/results.js";
 import { EXIT } from "./exit-codes.js";
 import { savePage } from "./page.js";

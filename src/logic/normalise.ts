@@ -1,7 +1,7 @@
 // From a formula as written to the term that we translate.
 
-import type { Formula } from "../syntax/tree.js";
 import { FormulaTooLarge } from "./budget.js";
+import type { Formula } from "./formula.js";
 import type { Label } from "./labels.js";
 import { conjunctsOf, ignoresPrefix, type Term, type Terms } from "./terms.js";
 

@@ -1,12 +1,12 @@
 // LTL to Büchi automata, after Gastin and Oddoux 2001 and Babiak, Křetínský, Řehák and Strejček 2012:
 // rewrite, expand to a generalised automaton, reduce, degeneralise, reduce again. Each step's file names its departures.
 
-import type { Formula } from "../syntax/tree.js";
 import { generalisedAutomaton } from "./alternating.js";
 import { type Automaton, isDeterministic, isUniversal } from "./automaton.js";
 import type { Buchi } from "./buchi.js";
 import { Budget } from "./budget.js";
 import { degeneralise } from "./degeneralise.js";
+import type { Formula } from "./formula.js";
 import { goodPrefixAutomaton } from "./good-prefixes.js";
 import { type Label, Labels, type Variable } from "./labels.js";
 import { normalise, suspendChoices } from "./normalise.js";

@@ -1,7 +1,7 @@
 // Everything known about one model, worked out when first asked for.
-import { buildModel } from "../model/build.js";
-import { type Diagnostic, ModelError } from "../syntax/diagnostic.js";
-import { parseProgram, type ReadOptions } from "../syntax/parse.js";
+import { buildModel } from "../promela/model/build.js";
+import { parseProgram, type ReadOptions } from "../promela/syntax/parse.js";
+import { type Diagnostic, ModelError } from "../text/diagnostic.js";
 import { attempt } from "./attempt.js";
 import { indexNames } from "./index-names.js";
 import { type Preprocessed, preprocess } from "./preprocess.js";

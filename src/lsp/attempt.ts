@@ -1,4 +1,4 @@
-import { ModelError } from "../syntax/diagnostic.js";
+import { ModelError } from "../text/diagnostic.js";
 
 /** The result of `work`, or the mistake in the model that stopped it. */
 export function attempt<Result>(work: () => Result): Result | ModelError {

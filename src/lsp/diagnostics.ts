@@ -2,8 +2,8 @@
 import { basename } from "pathe";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
 import { plainLine } from "../report/escape.js";
-import type * as Syntax from "../syntax/diagnostic.js";
-import { positionOf, type Span } from "../syntax/source.js";
+import type * as Syntax from "../text/diagnostic.js";
+import { positionOf, type Span } from "../text/source.js";
 import type { Analysis } from "./analysis.js";
 import type { Files } from "./files.js";
 

@@ -1,7 +1,7 @@
 // The editor's buffers laid over the disk, and the way between our spans and the protocol's locations.
 import type { Location, Position, Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { offsetOf, positionOf, type SourceFile, type Span } from "../syntax/source.js";
+import { offsetOf, positionOf, type SourceFile, type Span } from "../text/source.js";
 
 /** Paths have forward slashes on every platform, as the preprocessor makes them. Nothing here throws. */
 export interface Disk {

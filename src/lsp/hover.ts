@@ -1,7 +1,7 @@
 // What a name is, for a hover. The user's text goes only into code blocks, where Markdown means nothing.
 import { type MarkupContent, MarkupKind } from "vscode-languageserver";
 import { plain } from "../report/escape.js";
-import type { Span } from "../syntax/source.js";
+import type { Span } from "../text/source.js";
 import type { Definition } from "./symbols.js";
 
 const MOST_CHARACTERS = 1_500;

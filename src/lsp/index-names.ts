@@ -1,5 +1,5 @@
 // Gathers the names of a model from each stage of reading it.
-import type { Token } from "../syntax/tokens.js";
+import type { Token } from "../promela/syntax/tokens.js";
 import { recordLooseNames } from "./loose-names.js";
 import type { Preprocessed } from "./preprocess.js";
 import { type Definition, SymbolTable } from "./symbols.js";

@@ -1,7 +1,8 @@
 // Names that are in no tree: calls of inlines, parameters of macros, unused macros, skipped branches, broken statements.
-import { ModelError } from "../syntax/diagnostic.js";
-import { type Lexeme, lex } from "../syntax/preprocessor/lexer.js";
-import type { SourceFile } from "../syntax/source.js";
+
+import { type Lexeme, lex } from "../promela/syntax/preprocessor/lexer.js";
+import { ModelError } from "../text/diagnostic.js";
+import type { SourceFile } from "../text/source.js";
 import { attempt } from "./attempt.js";
 import { type Definition, encloses, type Role, type SymbolTable } from "./symbols.js";
 

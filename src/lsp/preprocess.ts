@@ -1,10 +1,11 @@
 // Runs the real preprocessor over text that may have mistakes, and notes what it does.
-import { type Diagnostic, ModelError } from "../syntax/diagnostic.js";
-import type { ReadOptions } from "../syntax/parse.js";
-import type { Lexeme } from "../syntax/preprocessor/lexer.js";
-import { Preprocessor, type PreprocessorObserver } from "../syntax/preprocessor/preprocessor.js";
-import { type SourceFile, type Span, sourceFile } from "../syntax/source.js";
-import { type Token, toTokens } from "../syntax/tokens.js";
+
+import type { ReadOptions } from "../promela/syntax/parse.js";
+import type { Lexeme } from "../promela/syntax/preprocessor/lexer.js";
+import { Preprocessor, type PreprocessorObserver } from "../promela/syntax/preprocessor/preprocessor.js";
+import { type Token, toTokens } from "../promela/syntax/tokens.js";
+import { type Diagnostic, ModelError } from "../text/diagnostic.js";
+import { type SourceFile, type Span, sourceFile } from "../text/source.js";
 import { attempt } from "./attempt.js";
 
 const MOST_ROUNDS = 24;

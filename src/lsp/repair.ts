@@ -1,8 +1,8 @@
 // Edits that bring a row of tokens nearer to something that the parser accepts, while keeping its declarations.
-import { CLOSER_OF, checkBrackets, isChoice, OPENER_OF } from "../syntax/brackets.js";
-import { contentsAt } from "../syntax/context.js";
-import { positionOf, type Span } from "../syntax/source.js";
-import { ENDS_OPERAND, makeToken, STARTS_UNIT, type Token, TYPES, words } from "../syntax/tokens.js";
+import { CLOSER_OF, checkBrackets, isChoice, OPENER_OF } from "../promela/syntax/brackets.js";
+import { contentsAt } from "../promela/syntax/context.js";
+import { ENDS_OPERAND, makeToken, STARTS_UNIT, type Token, TYPES, words } from "../promela/syntax/tokens.js";
+import { positionOf, type Span } from "../text/source.js";
 import { attempt } from "./attempt.js";
 
 const STRUCTURE = words("{ } if fi do od ::");

@@ -1,6 +1,7 @@
 // What a model declares, and where each thing is named.
-import type { Span } from "../syntax/source.js";
-import type { Name } from "../syntax/tree.js";
+
+import type { Name } from "../promela/syntax/tree.js";
+import type { Span } from "../text/source.js";
 
 export type Role =
   | "variable"

@@ -1,13 +1,13 @@
 // Gets a tree out of text with mistakes, by giving the real parser one unit at a time and cutting out what it refuses.
-import { checkBrackets } from "../syntax/brackets.js";
-import { buildUnit } from "../syntax/build/units.js";
-import { applyContext } from "../syntax/context.js";
-import { ModelError } from "../syntax/diagnostic.js";
-import { type Inline, pasteInlines, takeInlines } from "../syntax/inlines.js";
-import { matchUnits } from "../syntax/phrases.js";
-import type { Span } from "../syntax/source.js";
-import { makeToken, type Token } from "../syntax/tokens.js";
-import type { Unit } from "../syntax/tree.js";
+import { checkBrackets } from "../promela/syntax/brackets.js";
+import { buildUnit } from "../promela/syntax/build/units.js";
+import { applyContext } from "../promela/syntax/context.js";
+import { type Inline, pasteInlines, takeInlines } from "../promela/syntax/inlines.js";
+import { matchUnits } from "../promela/syntax/phrases.js";
+import { makeToken, type Token } from "../promela/syntax/tokens.js";
+import type { Unit } from "../promela/syntax/tree.js";
+import { ModelError } from "../text/diagnostic.js";
+import type { Span } from "../text/source.js";
 import { attempt } from "./attempt.js";
 import { balance, cutMistake, padSequences, splitAtUnits } from "./repair.js";
 

@@ -1,9 +1,9 @@
 // Records the names in a tree. Building a model stops at the first mistake and keeps no names; this passes over mistakes.
-import { Names, NestedScope } from "../model/names.js";
-import { TypeTable } from "../model/type-table.js";
-import { printExpression, printStatement } from "../syntax/print.js";
-import type { Span } from "../syntax/source.js";
-import type * as Syntax from "../syntax/tree.js";
+import { Names, NestedScope } from "../promela/model/names.js";
+import { TypeTable } from "../promela/model/type-table.js";
+import { printExpression, printStatement } from "../promela/syntax/print.js";
+import type * as Syntax from "../promela/syntax/tree.js";
+import type { Span } from "../text/source.js";
 import { attempt } from "./attempt.js";
 import type { Definition, Role, SymbolTable } from "./symbols.js";
 

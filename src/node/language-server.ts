@@ -6,7 +6,7 @@ import { createConnection } from "vscode-languageserver/node";
 import type { Settings } from "../lsp/analysis.js";
 import type { Disk } from "../lsp/files.js";
 import { listen } from "../lsp/server.js";
-import { MOST_SOURCE_BYTES } from "../syntax/limits.js";
+import { MOST_SOURCE_BYTES } from "../text/source.js";
 import { readAtMost } from "./read-file.js";
 
 function unlessFailing<Result>(work: () => Result): Result | undefined {

@@ -1,7 +1,7 @@
 // `verify` for a program that lives on after it.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import type { ReadOptions } from "../syntax/parse.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { Report } from "../verify/results.js";
 import type { VerifyOptions } from "../verify/verify.js";
 import { verifyOnNode } from "./verify.js";

@@ -1,4 +1,4 @@
-import type { ReadOptions } from "../syntax/parse.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import { throwAsLimit } from "../verify/resources.js";
 import type { Report } from "../verify/results.js";
 import { type VerifyOptions, verify } from "../verify/verify.js";

@@ -1,7 +1,7 @@
 // Interactive simulation: the moves that can come next.
 import type { JSX } from "preact";
-import type { Trail, TrailStep } from "../run/trail.js";
-import { grouped } from "../run/wording.js";
+import type { Trail, TrailStep } from "../promela/interpreter/trail.js";
+import { grouped } from "../promela/interpreter/wording.js";
 import { ProcessChip } from "../viewer/lanes.js";
 import type { Choice } from "./protocol.js";
 

@@ -10,7 +10,7 @@ import { basename } from "pathe";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plainLine } from "../report/escape.js";
-import type { SourceFile } from "../syntax/source.js";
+import type { SourceFile } from "../text/source.js";
 import { type Scanner, tokenAt } from "../viewer/highlight.js";
 import { Engine } from "./engine.js";
 import type { Project } from "./project.js";

@@ -1,20 +1,20 @@
 // The playground's work, done by the same code as the command line's.
 
 import { attempt } from "../lsp/attempt.js";
+import { nameOf } from "../promela/interpreter/describe.js";
+import { choicesIn } from "../promela/interpreter/interpreter.js";
+import { counted } from "../promela/interpreter/wording.js";
+import { loadModel } from "../promela/load.js";
+import { UNSEEN } from "../promela/simulation/random-walk.js";
+import { resume } from "../promela/simulation/resume.js";
+import { Simulation, setUp } from "../promela/simulation/simulation.js";
 import type { Page, PageCheck } from "../report/page/data.js";
 import { reportPage, simulationPage } from "../report/page/pages.js";
 import { shortStatementOf } from "../report/short-statement.js";
 import { shortLine } from "../report/style.js";
 import { progressLine } from "../report/text.js";
-import { nameOf } from "../run/describe.js";
-import { choicesIn } from "../run/interpreter.js";
-import { loadModel } from "../run/load.js";
-import { UNSEEN } from "../run/random-walk.js";
-import { resume } from "../run/resume.js";
-import { Simulation, setUp } from "../run/simulation.js";
-import { counted } from "../run/wording.js";
-import { type Diagnostic, ModelError } from "../syntax/diagnostic.js";
-import { positionOf } from "../syntax/source.js";
+import { type Diagnostic, ModelError } from "../text/diagnostic.js";
+import { positionOf } from "../text/source.js";
 import { throwAsLimit } from "../verify/resources.js";
 import { verify } from "../verify/verify.js";
 import { sourceIn } from "./project.js";

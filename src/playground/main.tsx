@@ -1,6 +1,6 @@
 // The script of the playground's page.
 import { render } from "preact";
-import type { SourceFile } from "../syntax/source.js";
+import type { SourceFile } from "../text/source.js";
 import { Playground } from "./playground.js";
 import { EXAMPLES_FILE, PROJECT_FILE, type Project } from "./project.js";
 

@@ -1,7 +1,7 @@
 // The page: an editor, the buttons that start a job, and the viewer for its result.
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { SourceFile } from "../syntax/source.js";
+import type { SourceFile } from "../text/source.js";
 import { Viewer } from "../viewer/viewer.js";
 import { Choices } from "./choices.js";
 import { loadDraft, saveDraft } from "./draft.js";

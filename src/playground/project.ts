@@ -1,5 +1,5 @@
-import type { ReadOptions } from "../syntax/parse.js";
-import type { SourceFile } from "../syntax/source.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
+import type { SourceFile } from "../text/source.js";
 
 /** What the page opens with. */
 export const PROJECT_FILE = "project.json";

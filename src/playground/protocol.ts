@@ -1,8 +1,9 @@
 // What the page and its workers say to each other.
+
+import type { CheckOptions } from "../promela/checks.js";
+import type { ProcessName } from "../promela/interpreter/describe.js";
+import type { Trail, TrailStep } from "../promela/interpreter/trail.js";
 import type { Page } from "../report/page/data.js";
-import type { CheckOptions } from "../run/checks.js";
-import type { ProcessName } from "../run/describe.js";
-import type { Trail, TrailStep } from "../run/trail.js";
 import type { Project } from "./project.js";
 
 export interface Problem {

@@ -1,9 +1,10 @@
 // The Web Worker. It does one job at a time.
-import { LimitReached } from "../engine/limit.js";
+
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { PLAIN } from "../report/page/record.js";
-import { UsageError } from "../run/load.js";
-import { ModelError } from "../syntax/diagnostic.js";
+import { ModelError } from "../text/diagnostic.js";
+import { UsageError } from "../text/usage-error.js";
+import { LimitReached } from "../wasm/limit.js";
 import { diagnose, simulate, verifyProject } from "./jobs.js";
 import type { JobKind, Reply, Request, Result } from "./protocol.js";
 

@@ -1,7 +1,7 @@
 // What interactive simulation shows: the state, the moves to choose from, and what a step did.
-import type { Step } from "../run/describe.js";
-import type { Participant } from "../run/interpreter.js";
-import { statementText } from "../run/statement-text.js";
+import type { Step } from "../promela/interpreter/describe.js";
+import type { Participant } from "../promela/interpreter/interpreter.js";
+import { statementText } from "../promela/interpreter/statement-text.js";
 import { plain } from "./escape.js";
 import { assignmentText, atMost, fileAndLine, processLabel, type Style, shownStatement, wrapped } from "./style.js";
 

@@ -1,6 +1,6 @@
 // SPIN's `-c`: a row per message, a column per process.
-import type { ProcessView } from "../engine/inspect.js";
-import { channelName, formatMessage, type MessageEvent } from "../run/values.js";
+import type { ProcessView } from "../promela/interpreter/inspect.js";
+import { channelName, formatMessage, type MessageEvent } from "../promela/interpreter/values.js";
 import { inColumn, spinName } from "./spin-format.js";
 import type { Printer } from "./style.js";
 

@@ -1,6 +1,6 @@
 // A message about a place in the user's text. The frame is our own because the text must be escaped and a long line cut.
-import type { Diagnostic } from "../syntax/diagnostic.js";
-import { positionOf, type Span } from "../syntax/source.js";
+import type { Diagnostic } from "../text/diagnostic.js";
+import { positionOf, type Span } from "../text/source.js";
 import { plainLine } from "./escape.js";
 import { fileAndLine, type Style } from "./style.js";
 

@@ -1,5 +1,5 @@
 // The state that a run ends in, and why its processes cannot move.
-import type { ChannelState, Guard, ProcessState, Snapshot, VariableValues } from "../run/describe.js";
+import type { ChannelState, Guard, ProcessState, Snapshot, VariableValues } from "../promela/interpreter/describe.js";
 import { plainLine } from "./escape.js";
 import { assignmentText, atMost, processLabel, type Style, shortLine, wrapped } from "./style.js";
 

@@ -1,6 +1,6 @@
 // The report for programs. docs/command-line.md lists its fields.
-import { formatTrail, type Trail } from "../run/trail.js";
-import { positionOf, type Span } from "../syntax/source.js";
+import { formatTrail, type Trail } from "../promela/interpreter/trail.js";
+import { positionOf, type Span } from "../text/source.js";
 import type { Witness } from "../verify/counterexample.js";
 import type { CheckResult, Report } from "../verify/results.js";
 

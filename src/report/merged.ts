@@ -1,5 +1,5 @@
 // A swarm's one verdict, for people and for programs.
-import type { Trail } from "../run/trail.js";
+import type { Trail } from "../promela/interpreter/trail.js";
 import { ALL_INCOMPLETE, type MergedCheck, type MergedReport } from "../verify/merge.js";
 import { estimateLines, NOT_FOUND } from "./coverage.js";
 import { plainLine } from "./escape.js";

@@ -1,8 +1,8 @@
 // Why a simulation or a replay stopped, for people.
-import type { Layout } from "../engine/layout/layout.js";
-import type { State } from "../engine/stepper.js";
-import { Describer } from "../run/describe.js";
-import type { Violation } from "../run/replay.js";
+import type { Layout } from "../promela/codegen/layout/layout.js";
+import { Describer } from "../promela/interpreter/describe.js";
+import type { Violation } from "../promela/interpreter/replay.js";
+import type { State } from "../promela/interpreter/stepper.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
 import { stuckLines } from "./final-state.js";

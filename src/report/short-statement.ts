@@ -1,7 +1,7 @@
 // Statements for charts and graphs, which have little room.
-import type { StepAction } from "../run/describe.js";
-import type { Participant } from "../run/interpreter.js";
-import { statementText } from "../run/statement-text.js";
+import type { StepAction } from "../promela/interpreter/describe.js";
+import type { Participant } from "../promela/interpreter/interpreter.js";
+import { statementText } from "../promela/interpreter/statement-text.js";
 import { shownStatement, writtenText } from "./style.js";
 
 const SHORT_ENOUGH = 18;

@@ -1,7 +1,7 @@
 // The pieces of SPIN's simulation output that step lines and the final state share.
-import type { ChannelContent, ProcessView } from "../engine/inspect.js";
-import type { Proctype, Variable } from "../model/model.js";
-import { cellName, channelName, formatContents, formatValue } from "../run/values.js";
+import type { ChannelContent, ProcessView } from "../promela/interpreter/inspect.js";
+import { cellName, channelName, formatContents, formatValue } from "../promela/interpreter/values.js";
+import type { Proctype, Variable } from "../promela/model/model.js";
 
 export const NUMBER_WIDTH = 3;
 

@@ -1,13 +1,21 @@
 // A run in SPIN's formats, which front ends and scripts parse.
-import { channelsIn, type ProcessView, priorityOf, processesIn, processIn, valuesIn } from "../engine/inspect.js";
-import type { Layout } from "../engine/layout/layout.js";
-import type { Hearing, State } from "../engine/stepper.js";
-import type { Scope } from "../model/model.js";
-import type { Participant } from "../run/interpreter.js";
-import type { Stretch } from "../run/random-walk.js";
-import type { ReplayedStep, Violation } from "../run/replay.js";
-import { clipped } from "../run/statement-text.js";
-import { changesBetween, channelName, formatMessage, type MessageEvent, Narrator, type StepEvent } from "../run/values.js";
+
+import type { Layout } from "../promela/codegen/layout/layout.js";
+import { channelsIn, type ProcessView, priorityOf, processesIn, processIn, valuesIn } from "../promela/interpreter/inspect.js";
+import type { Participant } from "../promela/interpreter/interpreter.js";
+import type { ReplayedStep, Violation } from "../promela/interpreter/replay.js";
+import { clipped } from "../promela/interpreter/statement-text.js";
+import type { Hearing, State } from "../promela/interpreter/stepper.js";
+import {
+  changesBetween,
+  channelName,
+  formatMessage,
+  type MessageEvent,
+  Narrator,
+  type StepEvent,
+} from "../promela/interpreter/values.js";
+import type { Scope } from "../promela/model/model.js";
+import type { Stretch } from "../promela/simulation/random-walk.js";
 import { ColumnChart } from "./column-chart.js";
 import { plain, plainLine } from "./escape.js";
 import { inColumn, processText, queueLine, spinName, variableLine } from "./spin-format.js";

@@ -1,6 +1,6 @@
 // A run as a table: a row per step, a column per process, and what changed on the right.
-import type { Step, StepAction } from "../run/describe.js";
-import type { Span } from "../syntax/source.js";
+import type { Step, StepAction } from "../promela/interpreter/describe.js";
+import type { Span } from "../text/source.js";
 import type { Story } from "../verify/counterexample.js";
 import { plainLine } from "./escape.js";
 import {

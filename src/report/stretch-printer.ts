@@ -1,9 +1,9 @@
 // The fast way to print step lines and `printf` output: many steps at once, from pieces that are kept as bytes.
-import type { Layout } from "../engine/layout/layout.js";
-import { NO_PARTNER } from "../engine/lower/target.js";
-import { MoveTable, type Participant, pidOf } from "../run/interpreter.js";
-import { formatPrint, type Piece, type Print, piecesOf } from "../run/print-format.js";
-import type { Stretch } from "../run/random-walk.js";
+import type { Layout } from "../promela/codegen/layout/layout.js";
+import { NO_PARTNER } from "../promela/codegen/lower/target.js";
+import { MoveTable, type Participant, pidOf } from "../promela/interpreter/interpreter.js";
+import { formatPrint, type Piece, type Print, piecesOf } from "../promela/interpreter/print-format.js";
+import type { Stretch } from "../promela/simulation/random-walk.js";
 import { ByteWriter, utf8 } from "./byte-writer.js";
 import { plain } from "./escape.js";
 import { NUMBER_WIDTH } from "./spin-format.js";

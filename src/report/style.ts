@@ -1,12 +1,12 @@
 // The pieces that all text for people is made of.
 import picocolors from "picocolors";
-import type { Assignment } from "../run/describe.js";
-import { clipped } from "../run/statement-text.js";
-import { grouped, processLabel } from "../run/wording.js";
-import { positionOf, type Span } from "../syntax/source.js";
+import type { Assignment } from "../promela/interpreter/describe.js";
+import { clipped } from "../promela/interpreter/statement-text.js";
+import { grouped, processLabel } from "../promela/interpreter/wording.js";
+import { positionOf, type Span } from "../text/source.js";
 import { plainLine } from "./escape.js";
 
-export { counted, formatBytes, grouped, processLabel } from "../run/wording.js";
+export { counted, formatBytes, grouped, processLabel } from "../promela/interpreter/wording.js";
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 

@@ -1,7 +1,7 @@
 // The report for people.
-import { clipped } from "../run/statement-text.js";
-import type { Trail } from "../run/trail.js";
-import type { Span } from "../syntax/source.js";
+import { clipped } from "../promela/interpreter/statement-text.js";
+import type { Trail } from "../promela/interpreter/trail.js";
+import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import type { CheckResult, Report, Unreached, Verdict } from "../verify/results.js";

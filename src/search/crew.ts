@@ -1,8 +1,8 @@
-import { LimitReached } from "../engine/limit.js";
-import { newMemory } from "../engine/wasm/module.js";
 import type { CompiledGraph } from "../store/compiled-graph.js";
 import type { Host, WorkerHandle } from "../store/host.js";
 import type { LaneSetup } from "../store/lane.js";
+import { LimitReached } from "../wasm/limit.js";
+import { newMemory } from "../wasm/module.js";
 import { BLOCK_WORDS, type Board, type Briefing, newBoard, REPORT_WORDS, Signal, Trouble } from "./board.js";
 import type { EdgeTable } from "./edge-table.js";
 

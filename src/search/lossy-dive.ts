@@ -1,6 +1,6 @@
 // Depth-first search on a lossy table, which can only say whether it has met a state. Cycles take the nested search of
 // Courcoubetis, Vardi, Wolper and Yannakakis (1992), which needs no more than that. The stack's states are the only records.
-import { seededRandom } from "../engine/random.js";
+import { seededRandom } from "../promela/codegen/random.js";
 import type { CompiledGraph } from "../store/compiled-graph.js";
 import { type Expansion, Region } from "../store/graph.js";
 import { withRoom } from "../store/growing.js";

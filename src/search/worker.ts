@@ -1,5 +1,5 @@
-import { LimitReached } from "../engine/limit.js";
 import { Lane } from "../store/lane.js";
+import { LimitReached } from "../wasm/limit.js";
 import { type Briefing, Signal, Trouble } from "./board.js";
 import { Hand } from "./hand.js";
 

@@ -1,5 +1,5 @@
-export { LimitReached } from "../engine/limit.js";
-export { Region } from "../engine/system.js";
+export { Region } from "../promela/codegen/system.js";
+export { LimitReached } from "../wasm/limit.js";
 
 /** The successors of some states. It is only valid until the next expansion. */
 export interface Expansion {

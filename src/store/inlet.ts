@@ -1,4 +1,4 @@
-import { type Exports, instantiate } from "../engine/wasm/module.js";
+import { type Exports, instantiate } from "../wasm/module.js";
 import { Counter, filledRanges, type Space, Tally } from "./space.js";
 import { Scratch } from "./tables/batch-code.js";
 import type { StoreKind } from "./tables/table.js";

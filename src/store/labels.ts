@@ -1,4 +1,4 @@
-import { bitsOf } from "../engine/fairness.js";
+import { bitsOf } from "../promela/codegen/fairness.js";
 
 /** The lowest set bit of a word from `from` up, or -1. */
 export function firstBit(word: number, from: number): number {

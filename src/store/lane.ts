@@ -1,6 +1,13 @@
-import { BUFFER_BYTES, type Buffers, MAX_SOURCES, MAX_SUCCESSORS, SOURCE_WORDS, type SuccessorShape } from "../engine/kernel.js";
-import { type Exports, instantiate } from "../engine/wasm/module.js";
-import { copyWords } from "../engine/words.js";
+import {
+  BUFFER_BYTES,
+  type Buffers,
+  MAX_SOURCES,
+  MAX_SUCCESSORS,
+  SOURCE_WORDS,
+  type SuccessorShape,
+} from "../promela/codegen/kernel.js";
+import { copyWords } from "../promela/codegen/words.js";
+import { type Exports, instantiate } from "../wasm/module.js";
 import type { Expansion } from "./graph.js";
 import { Inlet, type StoreSetup } from "./inlet.js";
 import { Labels } from "./labels.js";

@@ -1,10 +1,10 @@
-import { hasLabels } from "../engine/fairness.js";
-import { Header } from "../engine/layout/roomy.js";
-import type { Marks } from "../engine/marks.js";
-import { type Failure, type Outcome, Round } from "../engine/round.js";
-import { neglectedIn, type State, type Stepper } from "../engine/stepper.js";
-import type { Rules } from "../engine/system.js";
-import type { Condition } from "../model/model.js";
+import { hasLabels } from "../promela/codegen/fairness.js";
+import { Header } from "../promela/codegen/layout/roomy.js";
+import type { Marks } from "../promela/codegen/marks.js";
+import { type Failure, type Outcome, Round } from "../promela/codegen/round.js";
+import type { Rules } from "../promela/codegen/system.js";
+import { neglectedIn, type State, type Stepper } from "../promela/interpreter/stepper.js";
+import type { Condition } from "../promela/model/model.js";
 import type { Expansion, StateGraph } from "./graph.js";
 import { Labels } from "./labels.js";
 

@@ -1,6 +1,6 @@
 // Asks a condition of every stored state.
-import type { Fault } from "../engine/stepper.js";
-import type { Condition } from "../model/model.js";
+import type { Fault } from "../promela/interpreter/stepper.js";
+import type { Condition } from "../promela/model/model.js";
 import type { ModelGraph } from "./model-graph.js";
 
 /** Either the values in the states from `first` on, which last until the next reading, or the fault in that state. */

@@ -1,7 +1,7 @@
 // Collapse compression (Holzmann 1997), as a tree of two levels: a wide state is cut into equal parts, each distinct part
 // is stored once in a table of its own, and the state's record holds their numbers.
 
-import { copyWords } from "../engine/words.js";
+import { copyWords } from "../promela/codegen/words.js";
 import type { Inlet, StoreSetup } from "./inlet.js";
 
 const MIN_STATE_WORDS = 7;

@@ -1,6 +1,6 @@
 // The memory that a store lives in. It is all address space until it is touched, and every thread can be sent it.
-import { LimitReached } from "../engine/limit.js";
-import { type MemoryType, memoryModule, PAGE_BYTES } from "../engine/wasm/module.js";
+import { LimitReached } from "../wasm/limit.js";
+import { type MemoryType, memoryModule, PAGE_BYTES } from "../wasm/module.js";
 import type { Host } from "./host.js";
 
 /** A 32-bit index reaches every word of this much. */

@@ -1,4 +1,4 @@
-import { LimitReached } from "../engine/limit.js";
+import { LimitReached } from "../wasm/limit.js";
 import { Chore, CLEARED_WORDS, REBUILT_STATES, type StoreSetup } from "./inlet.js";
 import { Counter, MAX_STATES, ORIGIN_WORDS, type Space, Tally } from "./space.js";
 import { LINE_WORDS, Scratch, type TableShape } from "./tables/batch-code.js";

@@ -1,6 +1,6 @@
 // An exact store keeps no parents, only the range of sources behind each batch of new states. A trail expands those again.
 
-import { sameWords } from "../engine/words.js";
+import { sameWords } from "../promela/codegen/words.js";
 import type { Lane } from "./lane.js";
 import { Counter, ORIGIN_WORDS } from "./space.js";
 

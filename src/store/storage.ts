@@ -1,7 +1,7 @@
-import { buffersOf, type Kernel } from "../engine/kernel.js";
+import { buffersOf, type Kernel } from "../promela/codegen/kernel.js";
 
-import type { System } from "../engine/system.js";
-import { copyWords } from "../engine/words.js";
+import type { System } from "../promela/codegen/system.js";
+import { copyWords } from "../promela/codegen/words.js";
 import type { Labels } from "./labels.js";
 import { FOR_PARTS, Lane, type LaneSetup } from "./lane.js";
 import { cutOf, mayPay, pays } from "./parts.js";

@@ -1,6 +1,7 @@
 // Runs the work that follows a search, under the same limits.
-import { LimitReached } from "../engine/limit.js";
+
 import type { Work } from "../search/graph/recorded-graph.js";
+import { LimitReached } from "../wasm/limit.js";
 
 export const PAUSE_MILLISECONDS = 50;
 

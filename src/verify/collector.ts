@@ -1,7 +1,7 @@
-import { processesIn } from "../engine/inspect.js";
-import type { Failure } from "../engine/round.js";
-import { retrace } from "../run/retrace.js";
-import type { Run } from "../run/trail.js";
+import type { Failure } from "../promela/codegen/round.js";
+import { processesIn } from "../promela/interpreter/inspect.js";
+import { retrace } from "../promela/interpreter/retrace.js";
+import type { Run } from "../promela/interpreter/trail.js";
 
 import type { ModelGraph } from "../store/model-graph.js";
 

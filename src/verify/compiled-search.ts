@@ -1,7 +1,7 @@
 // Puts together the graphs and the explorers that suit a check, a kind of store and a number of threads.
-import type { Specialiser } from "../engine/specialiser.js";
-import type { State } from "../engine/stepper.js";
-import type { Tuning } from "../engine/tuning.js";
+import type { Specialiser } from "../promela/codegen/specialiser.js";
+import type { Tuning } from "../promela/codegen/tuning.js";
+import type { State } from "../promela/interpreter/stepper.js";
 import { BreadthFirst } from "../search/breadth-first.js";
 import { DepthFirst } from "../search/depth-first.js";
 import type { Counterexample, MainExplorer } from "../search/explorer.js";

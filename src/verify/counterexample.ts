@@ -1,10 +1,11 @@
 // Replays a trail, and keeps only what a report needs of it: a trail may have millions of steps.
-import type { Stepper } from "../engine/stepper.js";
-import type { Check } from "../run/checks.js";
-import type { Conclusion } from "../run/conclusion.js";
-import { Describer, nameOf, type ProcessName, type Snapshot, type Step } from "../run/describe.js";
-import { type ReplayedStep, replayRun, type ViolationKind } from "../run/replay.js";
-import type { Run, Trail } from "../run/trail.js";
+
+import type { Check } from "../promela/checks.js";
+import type { Conclusion } from "../promela/interpreter/conclusion.js";
+import { Describer, nameOf, type ProcessName, type Snapshot, type Step } from "../promela/interpreter/describe.js";
+import { type ReplayedStep, replayRun, type ViolationKind } from "../promela/interpreter/replay.js";
+import type { Stepper } from "../promela/interpreter/stepper.js";
+import type { Run, Trail } from "../promela/interpreter/trail.js";
 
 /** What a run that makes a CTL formula true shows. */
 export type Witness = Conclusion<Snapshot>;

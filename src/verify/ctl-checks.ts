@@ -1,12 +1,13 @@
 // Chooses how each CTL formula is answered: on the fly if it only asks for a goal, and else on a graph that all of them share.
-import { LimitReached } from "../engine/limit.js";
-import type { Stepper } from "../engine/stepper.js";
-import { asReachability, withoutNegation } from "../model/ctl.js";
-import { type Check, type CtlCheck, isCtl } from "../run/checks.js";
-import type { Truths } from "../run/evidence.js";
-import { carryOver } from "../run/reduced-check.js";
-import { replayRun } from "../run/replay.js";
-import type { Run } from "../run/trail.js";
+
+import { type Check, type CtlCheck, isCtl } from "../promela/checks.js";
+import type { Truths } from "../promela/interpreter/evidence.js";
+import { carryOver } from "../promela/interpreter/reduced-check.js";
+import { replayRun } from "../promela/interpreter/replay.js";
+import type { Stepper } from "../promela/interpreter/stepper.js";
+import type { Run } from "../promela/interpreter/trail.js";
+import { asReachability, withoutNegation } from "../promela/model/ctl.js";
+import { LimitReached } from "../wasm/limit.js";
 import { complete } from "./analysis.js";
 import { CtlGraph } from "./ctl-graph.js";
 import type { EmptyPasses } from "./empty-passes.js";

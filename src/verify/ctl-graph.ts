@@ -1,10 +1,11 @@
 // A model's whole graph, on which any number of CTL formulas can be judged.
-import { type State, sameState } from "../engine/stepper.js";
-import { subformulasOf } from "../model/ctl.js";
-import type { Condition, Ctl } from "../model/model.js";
-import type { Truths } from "../run/evidence.js";
-import { retrace } from "../run/retrace.js";
-import type { Run } from "../run/trail.js";
+
+import type { Truths } from "../promela/interpreter/evidence.js";
+import { retrace } from "../promela/interpreter/retrace.js";
+import { type State, sameState } from "../promela/interpreter/stepper.js";
+import type { Run } from "../promela/interpreter/trail.js";
+import { subformulasOf } from "../promela/model/ctl.js";
+import type { Condition, Ctl } from "../promela/model/model.js";
 import { explain } from "../search/ctl/explain.js";
 import { fairlyStayingIn, Labelling } from "../search/ctl/labelling.js";
 import { RecordedGraph, type StateSet, type Work } from "../search/graph/recorded-graph.js";

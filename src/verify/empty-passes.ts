@@ -1,15 +1,16 @@
 // Warnings that a check has passed without showing what its author meant. None changes a verdict.
-import { LimitReached } from "../engine/limit.js";
-import type { Stepper } from "../engine/stepper.js";
-import type { Condition, Proctype, Statement } from "../model/model.js";
-import { allTransitions, expressionsOf, withOperands } from "../model/traverse.js";
-import type { Check } from "../run/checks.js";
-import { processLabel } from "../run/wording.js";
+
+import type { Check } from "../promela/checks.js";
+import type { Stepper } from "../promela/interpreter/stepper.js";
+import { processLabel } from "../promela/interpreter/wording.js";
+import type { Condition, Proctype, Statement } from "../promela/model/model.js";
+import { allTransitions, expressionsOf, withOperands } from "../promela/model/traverse.js";
 import type { Work } from "../search/graph/recorded-graph.js";
 import type { ModelGraph } from "../store/model-graph.js";
 import { readingsOf } from "../store/observe.js";
-import type { Diagnostic } from "../syntax/diagnostic.js";
-import type { Span } from "../syntax/source.js";
+import type { Diagnostic } from "../text/diagnostic.js";
+import type { Span } from "../text/source.js";
+import { LimitReached } from "../wasm/limit.js";
 import { complete } from "./analysis.js";
 import type { Exploration } from "./explore.js";
 import { restingProcess } from "./resting.js";

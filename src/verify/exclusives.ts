@@ -1,17 +1,18 @@
 // SPIN's reduction trusts `xr` and `xs`. Ours works out for itself who uses a channel, so a false one only deserves a warning.
-import { type ProcessView, processesIn, valuesIn } from "../engine/inspect.js";
-import { rangeOfType } from "../engine/layout/quantities.js";
-import { Header } from "../engine/layout/roomy.js";
-import { Note } from "../engine/lower/target.js";
-import { Scout } from "../engine/scouting.js";
-import type { State, Stepper } from "../engine/stepper.js";
-import type { Exclusive, Reference, Variable } from "../model/model.js";
-import { exactly, RangeEvaluator } from "../reduce/range-evaluator.js";
-import type { Check } from "../run/checks.js";
-import { nameOf } from "../run/describe.js";
-import { choicesIn } from "../run/interpreter.js";
-import { processLabel } from "../run/wording.js";
-import type { Diagnostic } from "../syntax/diagnostic.js";
+
+import type { Check } from "../promela/checks.js";
+import { rangeOfType } from "../promela/codegen/layout/quantities.js";
+import { Header } from "../promela/codegen/layout/roomy.js";
+import { Note } from "../promela/codegen/lower/target.js";
+import { Scout } from "../promela/codegen/scouting.js";
+import { nameOf } from "../promela/interpreter/describe.js";
+import { type ProcessView, processesIn, valuesIn } from "../promela/interpreter/inspect.js";
+import { choicesIn } from "../promela/interpreter/interpreter.js";
+import type { State, Stepper } from "../promela/interpreter/stepper.js";
+import { processLabel } from "../promela/interpreter/wording.js";
+import type { Exclusive, Reference, Variable } from "../promela/model/model.js";
+import { exactly, RangeEvaluator } from "../promela/reduce/range-evaluator.js";
+import type { Diagnostic } from "../text/diagnostic.js";
 import type { Whole } from "./reduced-search.js";
 
 /** For the random walks that look for a trespasser, in the stepper's units. */

@@ -1,13 +1,13 @@
 // Runs one check's search: on the stepper while the graph is small, then again from the start on kernels.
-import { LimitReached } from "../engine/limit.js";
-import { Marks } from "../engine/marks.js";
-import { Scout } from "../engine/scouting.js";
-import { Specialiser } from "../engine/specialiser.js";
-import type { State, Stepper } from "../engine/stepper.js";
-import { DEFAULT_TUNING, type Tuning } from "../engine/tuning.js";
-import type { Check } from "../run/checks.js";
-import { retrace } from "../run/retrace.js";
-import type { Run } from "../run/trail.js";
+
+import type { Check } from "../promela/checks.js";
+import { Marks } from "../promela/codegen/marks.js";
+import { Scout } from "../promela/codegen/scouting.js";
+import { Specialiser } from "../promela/codegen/specialiser.js";
+import { DEFAULT_TUNING, type Tuning } from "../promela/codegen/tuning.js";
+import { retrace } from "../promela/interpreter/retrace.js";
+import type { State, Stepper } from "../promela/interpreter/stepper.js";
+import type { Run } from "../promela/interpreter/trail.js";
 import { BreadthFirst } from "../search/breadth-first.js";
 import { type EdgeTable, newEdgeTable } from "../search/edge-table.js";
 import { needsSurvey, Survey } from "../search/graph/survey.js";
@@ -16,6 +16,7 @@ import { CompiledGraph, LayoutChanged } from "../store/compiled-graph.js";
 import type { ModelGraph } from "../store/model-graph.js";
 import { SmallGraph } from "../store/small-graph.js";
 import type { Estimate } from "../store/tables/table.js";
+import { LimitReached } from "../wasm/limit.js";
 import { PAUSE_MILLISECONDS } from "./analysis.js";
 import { Collector } from "./collector.js";
 import { bytesOf, compiledSearch, type StoreChoice } from "./compiled-search.js";

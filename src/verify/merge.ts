@@ -1,5 +1,5 @@
 // One verdict from the reports of a swarm's tasks.
-import { UsageError } from "../run/load.js";
+import { UsageError } from "../text/usage-error.js";
 import type { TaskCheck, TaskReport } from "./task-report.js";
 
 /** The task with the shortest trail, or else with the best coverage, speaks for all. The counts are sums. */

@@ -1,11 +1,11 @@
 // Searches a reduced model in place of the user's, and tells what it finds in terms of the user's.
-import type { Stepper } from "../engine/stepper.js";
-import { DEFAULT_TUNING } from "../engine/tuning.js";
-import type { Model } from "../model/model.js";
-import type { ReductionName } from "../reduce/reduce.js";
-import type { Check } from "../run/checks.js";
 
-import { carryOver, compileReduced } from "../run/reduced-check.js";
+import type { Check } from "../promela/checks.js";
+import { DEFAULT_TUNING } from "../promela/codegen/tuning.js";
+import { carryOver, compileReduced } from "../promela/interpreter/reduced-check.js";
+import type { Stepper } from "../promela/interpreter/stepper.js";
+import type { Model } from "../promela/model/model.js";
+import type { ReductionName } from "../promela/reduce/reduce.js";
 
 import { type Retelling, retell } from "./counterexample.js";
 import { type Exploration, explore, type Supervision } from "./explore.js";

@@ -1,9 +1,9 @@
-import { LimitReached } from "../engine/limit.js";
-import { newMemory } from "../engine/wasm/module.js";
 import { Crew } from "../search/crew.js";
 import { type EdgeTable, newEdgeTable } from "../search/edge-table.js";
 import type { Host } from "../store/host.js";
 import { MAX_MEMORY_BYTES, MAX_THREADS, NARROW_MEMORY_BYTES, newSpace, type Space } from "../store/space.js";
+import { LimitReached } from "../wasm/limit.js";
+import { newMemory } from "../wasm/module.js";
 
 /** Threads need memory too, so a small allowance gets few. */
 const BYTES_PER_THREAD = 2 ** 26;

@@ -1,10 +1,11 @@
 // Resting at a `progress` label counts as progress. This looks for a run that passes the check for that reason alone.
-import { type ProcessView, processesIn } from "../engine/inspect.js";
-import { Header } from "../engine/layout/roomy.js";
-import { movesOf, type Outcome } from "../engine/round.js";
-import type { Stepper } from "../engine/stepper.js";
-import { Region, type Rules } from "../engine/system.js";
-import { choicesOf } from "../run/interpreter.js";
+
+import { Header } from "../promela/codegen/layout/roomy.js";
+import { movesOf, type Outcome } from "../promela/codegen/round.js";
+import { Region, type Rules } from "../promela/codegen/system.js";
+import { type ProcessView, processesIn } from "../promela/interpreter/inspect.js";
+import { choicesOf } from "../promela/interpreter/interpreter.js";
+import type { Stepper } from "../promela/interpreter/stepper.js";
 import { newEdgeTable } from "../search/edge-table.js";
 import type { Work } from "../search/graph/recorded-graph.js";
 import { Survey } from "../search/graph/survey.js";

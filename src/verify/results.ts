@@ -1,13 +1,14 @@
 // What `verify` and `replay` return.
-import type { Stepper } from "../engine/stepper.js";
-import type { Model } from "../model/model.js";
-import { type Check, seeksWitness } from "../run/checks.js";
-import { clipped } from "../run/statement-text.js";
-import type { Trail, TrailOptions } from "../run/trail.js";
+
+import { type Check, seeksWitness } from "../promela/checks.js";
+import { clipped } from "../promela/interpreter/statement-text.js";
+import type { Stepper } from "../promela/interpreter/stepper.js";
+import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
+import type { Model } from "../promela/model/model.js";
 import { needsSurvey } from "../search/graph/survey.js";
 import type { Estimate, StoreKind } from "../store/tables/table.js";
-import type { Diagnostic } from "../syntax/diagnostic.js";
-import type { Span } from "../syntax/source.js";
+import type { Diagnostic } from "../text/diagnostic.js";
+import type { Span } from "../text/source.js";
 import { type Counterexample, type Retelling, retell, type Witness } from "./counterexample.js";
 import type { Statistics } from "./explore.js";
 import type { ReductionSummary } from "./reduced-search.js";

@@ -1,7 +1,7 @@
 // What the checks of one `verify` share.
 
-import type { Check } from "../run/checks.js";
-import type { Run, Trail } from "../run/trail.js";
+import type { Check } from "../promela/checks.js";
+import type { Run, Trail } from "../promela/interpreter/trail.js";
 import type { Statistics, Supervision } from "./explore.js";
 import type { ReducedExploration, Whole } from "./reduced-search.js";
 import type { StoreRequest } from "./store-rules.js";

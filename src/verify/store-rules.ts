@@ -1,11 +1,11 @@
 // Which choices of store make sense.
 
-import { type Check, seeksWitness } from "../run/checks.js";
-import { UsageError } from "../run/load.js";
-import { formatBytes } from "../run/wording.js";
+import { type Check, seeksWitness } from "../promela/checks.js";
+import { formatBytes } from "../promela/interpreter/wording.js";
 import { needsSurvey } from "../search/graph/survey.js";
 import { MAX_MEMORY_BYTES } from "../store/space.js";
 import type { StoreKind } from "../store/tables/table.js";
+import { UsageError } from "../text/usage-error.js";
 import type { StoreChoice } from "./compiled-search.js";
 
 export const STORE_KINDS: readonly StoreKind[] = ["exact", "compact", "bitstate"];

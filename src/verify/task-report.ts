@@ -1,9 +1,9 @@
 // Reads back the JSON reports of a swarm's tasks. They come from files, so nothing in them is taken on trust.
 
-import { type Fields, isCount, isList, isObject, isText, parseJson } from "../run/json-shape.js";
-import { UsageError } from "../run/load.js";
-import { parseTrail, type Trail } from "../run/trail.js";
+import { parseTrail, type Trail } from "../promela/interpreter/trail.js";
 import type { Estimate } from "../store/tables/table.js";
+import { type Fields, isCount, isList, isObject, isText, parseJson } from "../text/json-shape.js";
+import { UsageError } from "../text/usage-error.js";
 import { LEAST_HASH_FACTOR, type SwarmTask, type Verdict } from "./results.js";
 import { MAX_SWARM_TASKS } from "./store-rules.js";
 

@@ -1,11 +1,12 @@
 // What makes a state space large: how many distinct values each part of the model takes in a sample of states.
-import { channelsIn, type ProcessView, processesIn, valuesIn } from "../engine/inspect.js";
-import type { Layout } from "../engine/layout/layout.js";
-import type { State } from "../engine/stepper.js";
-import type { Variable } from "../model/model.js";
-import { nameOf, variableName } from "../run/describe.js";
-import { channelName } from "../run/values.js";
-import { processLabel } from "../run/wording.js";
+
+import type { Layout } from "../promela/codegen/layout/layout.js";
+import { nameOf, variableName } from "../promela/interpreter/describe.js";
+import { channelsIn, type ProcessView, processesIn, valuesIn } from "../promela/interpreter/inspect.js";
+import type { State } from "../promela/interpreter/stepper.js";
+import { channelName } from "../promela/interpreter/values.js";
+import { processLabel } from "../promela/interpreter/wording.js";
+import type { Variable } from "../promela/model/model.js";
 
 const MOST_LISTED = 5;
 /** Wide states get a smaller sample, as the user is waiting for the search to stop. */

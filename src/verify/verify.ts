@@ -1,6 +1,3 @@
-import type { Truncation } from "../engine/marks.js";
-import type { Stepper } from "../engine/stepper.js";
-import type { Model } from "../model/model.js";
 import {
   type Check,
   type CheckOptions,
@@ -10,12 +7,16 @@ import {
   isCtl,
   knownChecks,
   stepperFor,
-} from "../run/checks.js";
-import { loadForTrail, loadModel, UsageError } from "../run/load.js";
-import type { Trail, TrailOptions } from "../run/trail.js";
-import { allWarnings, warningsOf } from "../run/warnings.js";
+} from "../promela/checks.js";
+import type { Truncation } from "../promela/codegen/marks.js";
+import type { Stepper } from "../promela/interpreter/stepper.js";
+import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
+import { allWarnings, warningsOf } from "../promela/interpreter/warnings.js";
+import { loadForTrail, loadModel } from "../promela/load.js";
+import type { Model } from "../promela/model/model.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { Host } from "../store/host.js";
-import type { ReadOptions } from "../syntax/parse.js";
+import { UsageError } from "../text/usage-error.js";
 import { retell } from "./counterexample.js";
 import { CtlChecks, withTruths } from "./ctl-checks.js";
 import { EmptyPasses } from "./empty-passes.js";

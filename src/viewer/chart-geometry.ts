@@ -1,6 +1,7 @@
 // Where things lie in the chart, in pixels.
+
+import { grouped, processLabel } from "../promela/interpreter/wording.js";
 import type { RecordedStep, Recording } from "../report/page/data.js";
-import { grouped, processLabel } from "../run/wording.js";
 
 export const ROW = 28;
 export const HEADING = 40;

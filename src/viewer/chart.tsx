@@ -1,8 +1,8 @@
 // The message sequence chart: a lifeline for each process, a row for each step, and an arrow for each message.
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { grouped } from "../promela/interpreter/wording.js";
 import type { RecordedAction, RecordedStep } from "../report/page/data.js";
-import { grouped } from "../run/wording.js";
 import { BOX_HEIGHT, Columns, DOT, fitted, HEADING, noteOn, type Point, ROW, shortOf, widthOf } from "./chart-geometry.js";
 import { hueOf, ProcessChip } from "./lanes.js";
 import { range, useRows } from "./rows.js";

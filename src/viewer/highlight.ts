@@ -1,6 +1,6 @@
 // Colours for Promela, a line at a time, for the viewer and the editor alike. Unlike the lexer it keeps comments and never fails.
-import { CTL_PREFIXES, FORMULA_BLOCKS } from "../syntax/ctl-words.js";
-import { KEYWORDS, TYPES } from "../syntax/tokens.js";
+import { CTL_PREFIXES, FORMULA_BLOCKS } from "../promela/syntax/ctl-words.js";
+import { KEYWORDS, TYPES } from "../promela/syntax/tokens.js";
 
 export type Colour = "comment" | "keyword" | "typeName" | "string" | "number" | "meta";
 

@@ -1,7 +1,7 @@
 // Each process has one colour, in every pane.
 import type { JSX } from "preact";
-import type { ProcessName } from "../run/describe.js";
-import { processLabel } from "../run/wording.js";
+import type { ProcessName } from "../promela/interpreter/describe.js";
+import { processLabel } from "../promela/interpreter/wording.js";
 
 const HUES = 8;
 

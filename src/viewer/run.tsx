@@ -1,9 +1,9 @@
 // One run: the controls, and the panes that follow the current step.
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { counted, grouped } from "../promela/interpreter/wording.js";
 import type { Recording } from "../report/page/data.js";
-import { counted, grouped } from "../run/wording.js";
-import type { SourceFile } from "../syntax/source.js";
+import type { SourceFile } from "../text/source.js";
 import { Chart } from "./chart.js";
 import { Source } from "./source.js";
 import { State } from "./state.js";

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { plain, plainLine } from "../report/escape.js";
 import { shortLine } from "../report/style.js";
-import { positionOf, type SourceFile, type Span } from "../syntax/source.js";
+import { positionOf, type SourceFile, type Span } from "../text/source.js";
 import { tokensOf } from "./highlight.js";
 import { hueOf, ProcessChip } from "./lanes.js";
 import { range, useRows } from "./rows.js";

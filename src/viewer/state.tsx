@@ -1,8 +1,8 @@
 // The variables and channels after a step, with what has changed since the row before.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { grouped } from "../promela/interpreter/wording.js";
 import type { Recording } from "../report/page/data.js";
-import { grouped } from "../run/wording.js";
 import { ProcessChip } from "./lanes.js";
 import { range } from "./rows.js";
 import type { Timeline } from "./timeline.js";

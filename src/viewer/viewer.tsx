@@ -1,8 +1,8 @@
 // The verdicts, and the run that is chosen among them.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { counted } from "../promela/interpreter/wording.js";
 import type { Page, PageCheck, Recording } from "../report/page/data.js";
-import { counted } from "../run/wording.js";
 import { Run, type RunProps } from "./run.js";
 
 interface VerdictProps {

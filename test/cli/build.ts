@@ -12,7 +12,7 @@ declare module "vitest" {
   }
 }
 
-const GRAMMAR = "src/syntax/promela.ohm";
+const GRAMMAR = "src/promela/syntax/promela.ohm";
 const BUNDLE = `${GRAMMAR}-bundle.js`;
 
 export default function setup(project: TestProject): () => void {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { seededRandom } from "../../src/engine/random.js";
 import { stronglyConnectedComponents } from "../../src/logic/components.js";
+import { seededRandom } from "../../src/promela/codegen/random.js";
 import { EdgeWriter, emptied, newEdgeTable } from "../../src/search/edge-table.js";
 import { Components } from "../../src/search/graph/components.js";
 import { RecordedGraph } from "../../src/search/graph/recorded-graph.js";

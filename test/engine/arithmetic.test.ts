@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import wabt from "wabt";
-import { bind, both, choose, either } from "../../src/engine/wasm/control.js";
-import * as integers from "../../src/engine/wasm/integers.js";
-import { instantiate, ModuleBuilder, newMemory } from "../../src/engine/wasm/module.js";
+import { bind, both, choose, either } from "../../src/wasm/control.js";
+import * as integers from "../../src/wasm/integers.js";
+import { instantiate, ModuleBuilder, newMemory } from "../../src/wasm/module.js";
 
 const { int, within } = integers;
 const safeDivisor = (build) => (a, b) =>

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inject } from "vitest";
-import { DEFAULT_TUNING } from "../../src/engine/tuning.js";
 import { nodeHost } from "../../src/node/host.js";
-import { compileChecks } from "../../src/run/checks.js";
-import { loadModel } from "../../src/run/load.js";
-import { replayRun } from "../../src/run/replay.js";
+import { compileChecks } from "../../src/promela/checks.js";
+import { DEFAULT_TUNING } from "../../src/promela/codegen/tuning.js";
+import { replayRun } from "../../src/promela/interpreter/replay.js";
+import { loadModel } from "../../src/promela/load.js";
 import { explore } from "../../src/verify/explore.js";
 import { Resources } from "../../src/verify/resources.js";
 

@@ -1,8 +1,8 @@
 // Models as long as generators write them.
 import { describe, expect, test } from "vitest";
-import { LimitReached } from "../../src/engine/limit.js";
-import { Code } from "../../src/engine/wasm/code.js";
-import { ModuleBuilder } from "../../src/engine/wasm/module.js";
+import { Code } from "../../src/wasm/code.js";
+import { LimitReached } from "../../src/wasm/limit.js";
+import { ModuleBuilder } from "../../src/wasm/module.js";
 import { refusalOf } from "../model/support.js";
 import { ENGINES, runCheck } from "./run-check.js";
 

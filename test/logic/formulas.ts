@@ -1,4 +1,4 @@
-import type { Formula } from "../../src/syntax/tree.js";
+import type { Formula } from "../../src/logic/formula.js";
 
 export type Ltl = Formula<string>;
 

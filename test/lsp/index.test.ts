@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Analysis } from "../../src/lsp/analysis.js";
-import { loadModel } from "../../src/run/load.js";
+import { loadModel } from "../../src/promela/load.js";
 import { MODELS } from "../models/support.js";
 
 const NAMES = Object.keys(MODELS);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import type { Expression, Initialiser, Variable } from "../../src/model/model.js";
-import { allTransitions } from "../../src/model/traverse.js";
+import type { Expression, Initialiser, Variable } from "../../src/promela/model/model.js";
+import { allTransitions } from "../../src/promela/model/traverse.js";
 import { modelOf } from "./support.js";
 
 const nameOf = ({ path }: Variable): string => path.map(({ name, length }) => (length ? `${name}[${length}]` : name)).join(".");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { allExpressions, propositionsOf } from "../../src/model/traverse.js";
+import { allExpressions, propositionsOf } from "../../src/promela/model/traverse.js";
 import { modelOf, table, warningsOf } from "./support.js";
 
 test("checks are named as in SPIN", () => {

@@ -1,7 +1,7 @@
-import { buildModel } from "../../src/model/build.js";
-import { LEAVE_D_STEP, type Location, type Model } from "../../src/model/model.js";
-import { type Diagnostic, ModelError } from "../../src/syntax/diagnostic.js";
-import { parseProgram } from "../../src/syntax/parse.js";
+import { buildModel } from "../../src/promela/model/build.js";
+import { LEAVE_D_STEP, type Location, type Model } from "../../src/promela/model/model.js";
+import { parseProgram } from "../../src/promela/syntax/parse.js";
+import { type Diagnostic, ModelError } from "../../src/text/diagnostic.js";
 
 export function modelOf(text: string): Model {
   return buildModel(parseProgram({ path: "model.pml", text }));

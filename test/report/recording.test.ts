@@ -1,10 +1,10 @@
 // What the viewer is given, read as the viewer reads it.
 import { expect, test } from "vitest";
+import { Describer } from "../../src/promela/interpreter/describe.js";
+import { UNSEEN } from "../../src/promela/simulation/random-walk.js";
+import { Simulation, setUp } from "../../src/promela/simulation/simulation.js";
 import { reportPage, simulationPage } from "../../src/report/page/pages.js";
 import { MAX_PAGE_STEPS } from "../../src/report/page/record.js";
-import { Describer } from "../../src/run/describe.js";
-import { UNSEEN } from "../../src/run/random-walk.js";
-import { Simulation, setUp } from "../../src/run/simulation.js";
 import { verify } from "../../src/verify/verify.js";
 import { Timeline } from "../../src/viewer/timeline.js";
 import { MODELS } from "../models/support.js";

@@ -1,5 +1,5 @@
 // Damages a text, mostly token by token so that much of it still gets past the parser.
-import { KEYWORDS, TYPES } from "../../src/syntax/tokens.js";
+import { KEYWORDS, TYPES } from "../../src/promela/syntax/tokens.js";
 
 const TOKEN = /\s*(?:\w+|"[^"\n]*"|::|->|\+\+|--|[<>=!]=|&&|\|\||\[\]|<>|\S)/g;
 const NUMBERS = "0 1 2 -1 31 32 255 256 65536 2147483647 2147483648 4294967296 99999999999999999999 0x1f 1e9 0.5".split(" ");

@@ -1,12 +1,12 @@
 // The readers of input, each with the texts to mutate for it.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { seededRandom } from "../../src/engine/random.js";
 import { formatTrail, ModelError, parseTrail, positionOf, replay, simulate, UsageError, verify } from "../../src/index.js";
+import { seededRandom } from "../../src/promela/codegen/random.js";
+import { parseFormula } from "../../src/promela/syntax/parse.js";
 import { formatDiagnostic } from "../../src/report/diagnostics.js";
 import { styleFor } from "../../src/report/style.js";
 import { printReport } from "../../src/report/text.js";
-import { parseFormula } from "../../src/syntax/parse.js";
 import { mutate } from "./mutate.js";
 
 const STYLE = styleFor(false);

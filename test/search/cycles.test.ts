@@ -1,6 +1,6 @@
 // The searches on random graphs, beside a plain check of strongly connected components.
 import { expect, test } from "vitest";
-import { seededRandom } from "../../src/engine/random.js";
+import { seededRandom } from "../../src/promela/codegen/random.js";
 import { BreadthFirst } from "../../src/search/breadth-first.js";
 import { DepthFirst } from "../../src/search/depth-first.js";
 import { newEdgeTable } from "../../src/search/edge-table.js";

@@ -1,9 +1,9 @@
 // A random walk moves in place and in stretches. It must agree with the interpreter, which copies the state for each move.
 import { expect, test } from "vitest";
-import { sameState } from "../../src/engine/stepper.js";
+import { sameState } from "../../src/promela/interpreter/stepper.js";
+import { UNSEEN, type Watcher } from "../../src/promela/simulation/random-walk.js";
+import { type Setup, Simulation, setUp } from "../../src/promela/simulation/simulation.js";
 import { SpinSteps, type StepFlags } from "../../src/report/spin-steps.js";
-import { UNSEEN, type Watcher } from "../../src/run/random-walk.js";
-import { type Setup, Simulation, setUp } from "../../src/run/simulation.js";
 import { randomModel } from "../engine/random-model.js";
 
 const compile = (text: string): Setup => setUp({ path: "m.pml", text }, false, () => new Uint8Array());

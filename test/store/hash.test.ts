@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import xxhash from "xxhash-wasm";
-import { seededRandom } from "../../src/engine/random.js";
-import { add, multiply } from "../../src/engine/wasm/integers.js";
-import { instantiate, ModuleBuilder, newMemory } from "../../src/engine/wasm/module.js";
+import { seededRandom } from "../../src/promela/codegen/random.js";
 import { hashWords } from "../../src/store/tables/hash.js";
+import { add, multiply } from "../../src/wasm/integers.js";
+import { instantiate, ModuleBuilder, newMemory } from "../../src/wasm/module.js";
 
 test.each([...Array.from({ length: 26 }, (_, index) => index + 1), 71, 72, 1003])("%i words hash as in XXH64", async (words) => {
   const memory = newMemory(2 ** 16);

@@ -1,10 +1,10 @@
 // Threads and lossy stores must give the answers of one thread with an exact store.
 import { describe, expect, test } from "vitest";
-import { Specialiser } from "../../src/engine/specialiser.js";
-import { DEFAULT_TUNING } from "../../src/engine/tuning.js";
 import { nodeHost } from "../../src/node/host.js";
-import { compileChecks } from "../../src/run/checks.js";
-import { loadModel } from "../../src/run/load.js";
+import { compileChecks } from "../../src/promela/checks.js";
+import { Specialiser } from "../../src/promela/codegen/specialiser.js";
+import { DEFAULT_TUNING } from "../../src/promela/codegen/tuning.js";
+import { loadModel } from "../../src/promela/load.js";
 import { Collector } from "../../src/verify/collector.js";
 import { compiledSearch } from "../../src/verify/compiled-search.js";
 import { Resources } from "../../src/verify/resources.js";

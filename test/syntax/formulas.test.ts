@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseFormula } from "../../src/syntax/parse.js";
+import { parseFormula } from "../../src/promela/syntax/parse.js";
 import { parse, showFormula } from "./support.js";
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { printExpression } from "../../src/syntax/print.js";
+import { printExpression } from "../../src/promela/syntax/print.js";
 import { expressionOf, files, parse, refusal } from "./support.js";
 
 const nested = (open: string, inner: string, close: string, depth: number): string =>

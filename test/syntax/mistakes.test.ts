@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ModelError } from "../../src/syntax/diagnostic.js";
-import { didYouMean } from "../../src/syntax/suggest.js";
+import { ModelError } from "../../src/text/diagnostic.js";
+import { didYouMean } from "../../src/text/suggest.js";
 import { parse, refusal } from "./support.js";
 
 // `‸` marks where the message must point.

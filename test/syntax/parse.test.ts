@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { printExpression } from "../../src/syntax/print.js";
-import type { Expression } from "../../src/syntax/tree.js";
+import { printExpression } from "../../src/promela/syntax/print.js";
+import type { Expression } from "../../src/promela/syntax/tree.js";
 import { expressionOf, outline, parse, place, statementsOf, textOf } from "./support.js";
 
 const read = (body: string, before = ""): string => outline(statementsOf(`${before} init { ${body} }`));

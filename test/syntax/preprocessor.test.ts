@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { type Lexeme, lex } from "../../src/syntax/preprocessor/lexer.js";
-import { Preprocessor, type PreprocessorOptions } from "../../src/syntax/preprocessor/preprocessor.js";
-import { sourceFile } from "../../src/syntax/source.js";
+import { type Lexeme, lex } from "../../src/promela/syntax/preprocessor/lexer.js";
+import { Preprocessor, type PreprocessorOptions } from "../../src/promela/syntax/preprocessor/preprocessor.js";
+import { sourceFile } from "../../src/text/source.js";
 import { files, parse, place, refusal, statementsOf, textOf } from "./support.js";
 
 function layOut(lexemes: readonly Lexeme[]): string {

@@ -1,8 +1,9 @@
-import { type Diagnostic, ModelError } from "../../src/syntax/diagnostic.js";
-import { parseProgram, type ReadOptions } from "../../src/syntax/parse.js";
-import { printExpression, printStatement } from "../../src/syntax/print.js";
-import { positionOf, type Span } from "../../src/syntax/source.js";
-import type { Expression, Formula, Program, Sequence, Statement } from "../../src/syntax/tree.js";
+import type { Formula } from "../../src/logic/formula.js";
+import { parseProgram, type ReadOptions } from "../../src/promela/syntax/parse.js";
+import { printExpression, printStatement } from "../../src/promela/syntax/print.js";
+import type { Expression, Program, Sequence, Statement } from "../../src/promela/syntax/tree.js";
+import { type Diagnostic, ModelError } from "../../src/text/diagnostic.js";
+import { positionOf, type Span } from "../../src/text/source.js";
 
 export function parse(text: string, options: Partial<ReadOptions> = {}): Program {
   return parseProgram({ path: "model.pml", text, ...options });

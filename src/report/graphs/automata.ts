@@ -1,8 +1,8 @@
 // The automata of proctypes and of claims, just as the search runs them.
-import { claimOf } from "../../logic/claim.js";
-import type { Automaton, Expression, Location, Proctype, Property, Transition } from "../../model/model.js";
-import { propositionsOf } from "../../model/traverse.js";
-import { statementText } from "../../run/statement-text.js";
+import { claimOf } from "../../promela/claims/claim.js";
+import { statementText } from "../../promela/interpreter/statement-text.js";
+import type { Automaton, Expression, Location, Proctype, Property, Transition } from "../../promela/model/model.js";
+import { propositionsOf } from "../../promela/model/traverse.js";
 import { shortLine } from "../style.js";
 import { type Edge, FILL, type Graph, type Look, labelLines } from "./dot.js";
 

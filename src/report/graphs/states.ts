@@ -1,13 +1,14 @@
 // The state graph of a small model: the states that `safety` stores with no reduction.
-import { type Failure, movesOf, type Path, Round } from "../../engine/round.js";
-import { keyOf, type State, type Stepper } from "../../engine/stepper.js";
-import type { Rules } from "../../engine/system.js";
-import type { Model } from "../../model/model.js";
-import { type CheckOptions, compileChecks } from "../../run/checks.js";
-import { Describer, nameOf } from "../../run/describe.js";
-import { choicesIn, choicesOf, Interpreter, isProcessMove } from "../../run/interpreter.js";
-import { UsageError } from "../../run/load.js";
-import { clipped } from "../../run/statement-text.js";
+
+import { type CheckOptions, compileChecks } from "../../promela/checks.js";
+import { type Failure, movesOf, type Path, Round } from "../../promela/codegen/round.js";
+import type { Rules } from "../../promela/codegen/system.js";
+import { Describer, nameOf } from "../../promela/interpreter/describe.js";
+import { choicesIn, choicesOf, Interpreter, isProcessMove } from "../../promela/interpreter/interpreter.js";
+import { clipped } from "../../promela/interpreter/statement-text.js";
+import { keyOf, type State, type Stepper } from "../../promela/interpreter/stepper.js";
+import type { Model } from "../../promela/model/model.js";
+import { UsageError } from "../../text/usage-error.js";
 import { stateLines } from "../final-state.js";
 import { Numbering } from "../numbering.js";
 import { shortStatementOf } from "../short-statement.js";

@@ -1,6 +1,6 @@
 // What the viewer shows, as JSON. A page needs no engine, and a worker can post it.
-import type { ProcessName } from "../../run/describe.js";
-import type { SourceFile } from "../../syntax/source.js";
+import type { ProcessName } from "../../promela/interpreter/describe.js";
+import type { SourceFile } from "../../text/source.js";
 import type { Statistics } from "../../verify/explore.js";
 import type { Verdict } from "../../verify/results.js";
 

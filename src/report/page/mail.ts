@@ -1,7 +1,8 @@
 // Finds the send behind each receive.
-import type { Model, Statement } from "../../model/model.js";
-import { allTransitions } from "../../model/traverse.js";
-import type { MessageEvent } from "../../run/values.js";
+
+import type { MessageEvent } from "../../promela/interpreter/values.js";
+import type { Model, Statement } from "../../promela/model/model.js";
+import { allTransitions } from "../../promela/model/traverse.js";
 
 export interface Origin {
   readonly lane: number;

@@ -1,12 +1,13 @@
 // The page of a verification, a replay or a simulation.
-import { UsageError } from "../../run/load.js";
-import type { Simulation } from "../../run/simulation.js";
-import { MAX_TRAIL_STEPS } from "../../run/step-log.js";
-import { warningsOf } from "../../run/warnings.js";
-import { counted } from "../../run/wording.js";
-import type { Diagnostic } from "../../syntax/diagnostic.js";
-import type { ReadOptions } from "../../syntax/parse.js";
-import { type SourceFile, sourceFile } from "../../syntax/source.js";
+
+import { warningsOf } from "../../promela/interpreter/warnings.js";
+import { counted } from "../../promela/interpreter/wording.js";
+import type { Simulation } from "../../promela/simulation/simulation.js";
+import { MAX_TRAIL_STEPS } from "../../promela/simulation/step-log.js";
+import type { ReadOptions } from "../../promela/syntax/parse.js";
+import type { Diagnostic } from "../../text/diagnostic.js";
+import { type SourceFile, sourceFile } from "../../text/source.js";
+import { UsageError } from "../../text/usage-error.js";
 import type { CheckResult, Report } from "../../verify/results.js";
 import { reductionLines } from "../coverage.js";
 import { formatDiagnostic } from "../diagnostics.js";

@@ -1,15 +1,16 @@
 // Replays a trail for the viewer.
-import { channelsIn } from "../../engine/inspect.js";
-import type { Layout } from "../../engine/layout/layout.js";
-import type { State } from "../../engine/stepper.js";
-import { nameOf } from "../../run/describe.js";
-import { replayRun, type ViolationKind } from "../../run/replay.js";
-import { compileForTrail } from "../../run/resume.js";
-import type { Trail, TrailStep } from "../../run/trail.js";
-import { cellName, changesBetween, channelName } from "../../run/values.js";
-import { grouped, processLabel } from "../../run/wording.js";
-import type { ReadOptions } from "../../syntax/parse.js";
-import type { SourceFile } from "../../syntax/source.js";
+
+import type { Layout } from "../../promela/codegen/layout/layout.js";
+import { nameOf } from "../../promela/interpreter/describe.js";
+import { channelsIn } from "../../promela/interpreter/inspect.js";
+import { replayRun, type ViolationKind } from "../../promela/interpreter/replay.js";
+import type { State } from "../../promela/interpreter/stepper.js";
+import type { Trail, TrailStep } from "../../promela/interpreter/trail.js";
+import { cellName, changesBetween, channelName } from "../../promela/interpreter/values.js";
+import { grouped, processLabel } from "../../promela/interpreter/wording.js";
+import { compileForTrail } from "../../promela/simulation/resume.js";
+import type { ReadOptions } from "../../promela/syntax/parse.js";
+import type { SourceFile } from "../../text/source.js";
 import type { Violation } from "../../verify/counterexample.js";
 import { plainLine } from "../escape.js";
 import { stuckLines } from "../final-state.js";

@@ -1,8 +1,6 @@
 // Turns the steps of a replay into a recording: the first state in full, and then only what changes.
-import { type ChannelContent, channelsIn, type ProcessView, processesIn } from "../../engine/inspect.js";
-import type { Layout } from "../../engine/layout/layout.js";
-import type { State } from "../../engine/stepper.js";
-import type { Variable } from "../../model/model.js";
+
+import type { Layout } from "../../promela/codegen/layout/layout.js";
 import {
   Describer,
   nameOf,
@@ -11,11 +9,14 @@ import {
   type StepAction,
   type VariableValues,
   variableName,
-} from "../../run/describe.js";
-import type { ReplayedStep } from "../../run/replay.js";
-import { cellName, changesBetween, channelName, formatMessage, Narrator } from "../../run/values.js";
-import { processLabel } from "../../run/wording.js";
-import type { SourceFile, Span } from "../../syntax/source.js";
+} from "../../promela/interpreter/describe.js";
+import { type ChannelContent, channelsIn, type ProcessView, processesIn } from "../../promela/interpreter/inspect.js";
+import type { ReplayedStep } from "../../promela/interpreter/replay.js";
+import type { State } from "../../promela/interpreter/stepper.js";
+import { cellName, changesBetween, channelName, formatMessage, Narrator } from "../../promela/interpreter/values.js";
+import { processLabel } from "../../promela/interpreter/wording.js";
+import type { Variable } from "../../promela/model/model.js";
+import type { SourceFile, Span } from "../../text/source.js";
 import { plain } from "../escape.js";
 import { Numbering } from "../numbering.js";
 import { shortStatement } from "../short-statement.js";

@@ -1,6 +1,6 @@
 // The run that explains a formula's value in the initial state, as far as one run can.
-import { withoutNegation } from "../../model/ctl.js";
-import type { Ctl, PathFormula } from "../../model/model.js";
+import { withoutNegation } from "../../promela/model/ctl.js";
+import type { Ctl, PathFormula } from "../../promela/model/model.js";
 import type { Counterexample, Edge } from "../explorer.js";
 import { FairComponents } from "../graph/fair-components.js";
 import type { StateSet, Work } from "../graph/recorded-graph.js";

@@ -1,5 +1,5 @@
 // The states in which each subformula is true, after Clarke, Emerson and Sistla (1986). Only fair runs count.
-import type { Condition, Ctl, PathFormula } from "../../model/model.js";
+import type { Condition, Ctl, PathFormula } from "../../promela/model/model.js";
 import { FairComponents } from "../graph/fair-components.js";
 import type { RecordedGraph, StateSet, Work } from "../graph/recorded-graph.js";
 

@@ -1,6 +1,6 @@
 // The components in which a run can stay for ever and be fair. For strong fairness they are split again, as by Emerson and
 // Lei (1987). Each split rules out a process, so there are few.
-import type { LabelSummary } from "../../engine/fairness.js";
+import type { LabelSummary } from "../../promela/codegen/fairness.js";
 import type { Edge } from "../explorer.js";
 import { Components } from "./components.js";
 import type { RecordedGraph, StateSet, Work } from "./recorded-graph.js";

@@ -1,9 +1,9 @@
 // The edges that a search has recorded, and the linear passes over them. Each pass yields often, so that it can be stopped.
-import { Fairness } from "../../engine/fairness.js";
-import { LimitReached } from "../../engine/limit.js";
-import { MAX_PROCESSES } from "../../model/model.js";
+import { Fairness } from "../../promela/codegen/fairness.js";
+import { MAX_PROCESSES } from "../../promela/model/model.js";
 import type { Labels } from "../../store/labels.js";
 import type { ModelGraph } from "../../store/model-graph.js";
+import { LimitReached } from "../../wasm/limit.js";
 import { type EdgeTable, ENTRY_HEADER } from "../edge-table.js";
 import type { Edge } from "../explorer.js";
 

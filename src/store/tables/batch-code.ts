@@ -1,11 +1,11 @@
 // What the code of every kind of table shares. It counts in words, so that 32 bits reach all of a 16 GiB memory.
-import type { Effect, Int, Long } from "../../engine/wasm/code.js";
-import { after, bind, type Mutable, mutable, repeatWhile, steps, when } from "../../engine/wasm/control.js";
-import { add, int, multiply, notEqual, type Operand, shiftLeft } from "../../engine/wasm/integers.js";
-import * as longs from "../../engine/wasm/longs.js";
-import { type Address, copyWords, load, loadVector, store, VECTOR_BYTES, zeroBytes } from "../../engine/wasm/memory.js";
-import { type MemoryType, ModuleBuilder } from "../../engine/wasm/module.js";
-import { laneBits, type Vector } from "../../engine/wasm/vectors.js";
+import type { Effect, Int, Long } from "../../wasm/code.js";
+import { after, bind, type Mutable, mutable, repeatWhile, steps, when } from "../../wasm/control.js";
+import { add, int, multiply, notEqual, type Operand, shiftLeft } from "../../wasm/integers.js";
+import * as longs from "../../wasm/longs.js";
+import { type Address, copyWords, load, loadVector, store, VECTOR_BYTES, zeroBytes } from "../../wasm/memory.js";
+import { type MemoryType, ModuleBuilder } from "../../wasm/module.js";
+import { laneBits, type Vector } from "../../wasm/vectors.js";
 import { hashWords } from "./hash.js";
 
 /** The most states that go through the code at once. */

@@ -1,21 +1,10 @@
 // Bitstate hashing (Holzmann): a state is k bits of a table. All k lie in one cache line, as in the blocked Bloom
 // filter of Putze, Sanders and Singler (2007), so that a state costs one cache miss however large k is.
-import type { Effect, Int } from "../../engine/wasm/code.js";
-import {
-  after,
-  bind,
-  bindAll,
-  discard,
-  type Mutable,
-  mutable,
-  search,
-  sequence,
-  steps,
-  when,
-} from "../../engine/wasm/control.js";
-import { add, and, int, multiply, not, or, shiftLeft, shiftRightUnsigned, truth, xor } from "../../engine/wasm/integers.js";
-import * as longs from "../../engine/wasm/longs.js";
-import { atomicLoad, atomicOr, load, store } from "../../engine/wasm/memory.js";
+import type { Effect, Int } from "../../wasm/code.js";
+import { after, bind, bindAll, discard, type Mutable, mutable, search, sequence, steps, when } from "../../wasm/control.js";
+import { add, and, int, multiply, not, or, shiftLeft, shiftRightUnsigned, truth, xor } from "../../wasm/integers.js";
+import * as longs from "../../wasm/longs.js";
+import { atomicLoad, atomicOr, load, store } from "../../wasm/memory.js";
 import { BatchCode, LINE_WORDS, Scratch, type TableShape } from "./batch-code.js";
 import { salted } from "./hash.js";
 

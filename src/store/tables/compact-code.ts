@@ -1,6 +1,6 @@
 // Hash compaction (Wolper and Leroy 1993): a state is its 64-bit hash. The top bits choose one of the segments, which lie
 // far apart so that each can grow in place, and the next bits a line in it. A line fills from the front, then the next.
-import type { Effect, Int, Long } from "../../engine/wasm/code.js";
+import type { Effect, Int, Long } from "../../wasm/code.js";
 import {
   after,
   bind,
@@ -14,7 +14,7 @@ import {
   search,
   steps,
   when,
-} from "../../engine/wasm/control.js";
+} from "../../wasm/control.js";
 import {
   add,
   and,
@@ -26,10 +26,10 @@ import {
   shiftLeft,
   shiftRightUnsigned,
   trailingZeros,
-} from "../../engine/wasm/integers.js";
-import * as longs from "../../engine/wasm/longs.js";
-import { compareExchange, copyBytes, loadLong, storeLong, zeroBytes } from "../../engine/wasm/memory.js";
-import * as vectors from "../../engine/wasm/vectors.js";
+} from "../../wasm/integers.js";
+import * as longs from "../../wasm/longs.js";
+import { compareExchange, copyBytes, loadLong, storeLong, zeroBytes } from "../../wasm/memory.js";
+import * as vectors from "../../wasm/vectors.js";
 import { BatchCode, LINE_WORDS, Scratch, type TableShape } from "./batch-code.js";
 import { salted } from "./hash.js";
 

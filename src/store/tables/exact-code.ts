@@ -1,6 +1,6 @@
 // The exact table. An entry is 0 if empty. Otherwise its bits under the mask are a state's number plus one, and the rest
 // are those of its hash. The hash's bits under the mask give the first place. Probing goes round that line, then the next.
-import type { Effect, Int } from "../../engine/wasm/code.js";
+import type { Effect, Int } from "../../wasm/code.js";
 import {
   after,
   bind,
@@ -16,7 +16,7 @@ import {
   steps,
   times,
   when,
-} from "../../engine/wasm/control.js";
+} from "../../wasm/control.js";
 import {
   add,
   and,
@@ -32,11 +32,11 @@ import {
   trailingZeros,
   truth,
   xor,
-} from "../../engine/wasm/integers.js";
-import * as longs from "../../engine/wasm/longs.js";
-import { atomicLoad, compareExchange, load, loadLong, loadVector, store } from "../../engine/wasm/memory.js";
-import type { Vector } from "../../engine/wasm/vectors.js";
-import * as vectors from "../../engine/wasm/vectors.js";
+} from "../../wasm/integers.js";
+import * as longs from "../../wasm/longs.js";
+import { atomicLoad, compareExchange, load, loadLong, loadVector, store } from "../../wasm/memory.js";
+import type { Vector } from "../../wasm/vectors.js";
+import * as vectors from "../../wasm/vectors.js";
 import { BatchCode, LINE_WORDS, Scratch } from "./batch-code.js";
 
 const VECTOR_WORDS = 4;

@@ -1,9 +1,9 @@
 // XXH64 with seed 0, unrolled for one length. The tests hold it to xxhash-wasm, bit for bit.
-import type { Int, Long } from "../../engine/wasm/code.js";
-import { after, bind, type Mutable, mutable, sequence, times } from "../../engine/wasm/control.js";
-import * as integers from "../../engine/wasm/integers.js";
-import { add, long, multiply, rotateLeft, shiftRight, widen, xor } from "../../engine/wasm/longs.js";
-import { type Address, load, loadLong } from "../../engine/wasm/memory.js";
+import type { Int, Long } from "../../wasm/code.js";
+import { after, bind, type Mutable, mutable, sequence, times } from "../../wasm/control.js";
+import * as integers from "../../wasm/integers.js";
+import { add, long, multiply, rotateLeft, shiftRight, widen, xor } from "../../wasm/longs.js";
+import { type Address, load, loadLong } from "../../wasm/memory.js";
 
 const PRIME_1 = 0x9e3779b185ebca87n;
 const PRIME_2 = 0xc2b2ae3d27d4eb4fn;

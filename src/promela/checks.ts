@@ -1,0 +1,132 @@
+// Which checks a model has, and what each asks of the engine.
+
+import { refuse } from "../text/diagnostic.js";
+import { CodeTooLarge } from "../wasm/module.js";
+import { claimOf } from "./claims/claim.js";
+import { continued } from "./claims/continued.js";
+import { heaviestStep } from "./codegen/lower/parts.js";
+import { type Claim, claimRegions, Region, type Rules, System } from "./codegen/system.js";
+import type { Truths } from "./interpreter/evidence.js";
+import { Stepper } from "./interpreter/stepper.js";
+import { asReachability } from "./model/ctl.js";
+import type { Location, Model, Property } from "./model/model.js";
+
+export interface CheckOptions {
+  /** Weak fairness between processes. */
+  readonly fair?: boolean;
+  /** Strong fairness between processes. */
+  readonly strongFair?: boolean;
+  /** A failed assertion acts as `skip`. */
+  readonly ignoreAssertions?: boolean;
+  readonly ignoreEndStates?: boolean;
+  /** A valid end state must also have no message left, as with pan's `-q`. */
+  readonly emptyChannels?: boolean;
+  /** A send to a full channel loses its message, as with SPIN's `-m`. */
+  readonly loseMessages?: boolean;
+}
+
+export interface Check {
+  readonly name: string;
+  readonly rules: Rules;
+  readonly property?: Property;
+  /** For CTL: the rules that record the whole graph. They are also `rules`, unless a claim can answer on the fly. */
+  readonly graphRules?: Rules;
+  /** For CTL: what a search has found out about the states of the one run that is to be replayed. */
+  readonly truths?: Truths;
+}
+
+export interface CtlCheck extends Check {
+  readonly property: Extract<Property, { kind: "ctl" }>;
+  readonly graphRules: Rules;
+}
+
+export function isCtl(check: Check): check is CtlCheck {
+  return check.property?.kind === "ctl";
+}
+
+/** Whether the check holds if a goal is reached, and is answered on the fly. */
+export function seeksWitness({ property }: Check): boolean {
+  return property?.kind === "ctl" && asReachability(property.formula)?.wanted === true;
+}
+
+const BUILT_IN = ["safety", "acceptance", "progress"];
+
+export function knownChecks({ properties }: Model): string[] {
+  return [...BUILT_IN, ...properties.map(({ name }) => name)];
+}
+
+export function defaultChecks(model: Model): string[] {
+  const has = (label: (location: Location) => boolean): boolean => model.proctypes.some(({ locations }) => locations.some(label));
+  const left = [
+    ...(has(({ accepting }) => accepting) ? [] : ["acceptance"]),
+    ...(has(({ progress }) => progress) ? [] : ["progress"]),
+  ];
+  return knownChecks(model).filter((name) => !left.includes(name));
+}
+
+function livenessRules({ fairness }: Model, { fair = false, strongFair = false, loseMessages }: CheckOptions): Rules {
+  const fairnesses = { fair: fair || strongFair, strongFair, constrained: fairness.length > 0 };
+  return { assertions: false, endStates: false, trace: false, stutter: true, ...fairnesses, loseMessages };
+}
+
+function builtInCheck(name: string, model: Model, options: CheckOptions): Check {
+  const liveness = livenessRules(model, options);
+  if (name === "progress") return { name, rules: { ...liveness, cycles: "no-progress", stutter: false } };
+  if (name === "acceptance") return { name, rules: { ...liveness, cycles: "accept-labels" } };
+  const { ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages } = options;
+  const sought = { assertions: !ignoreAssertions, endStates: !ignoreEndStates, trace: true };
+  return { name, rules: { ...sought, stutter: false, fair: false, emptyChannels, loseMessages } };
+}
+
+function claimRules(claim: Claim, liveness: Rules): Rules {
+  // Every finite run goes on to one that is fair to the processes, so that cannot change the verdict on a claim that only fails finitely.
+  const finite = !liveness.constrained && claimRegions(claim.automaton).every((region) => region === Region.outside);
+  return finite ? { ...liveness, claim, fair: false, strongFair: false } : { ...liveness, claim, cycles: "claim" };
+}
+
+function propertyCheck(property: Property, claim: Claim | undefined, model: Model, options: CheckOptions): Check {
+  const { name } = property;
+  const liveness = livenessRules(model, options);
+  const observed = property.kind === "never" ? [] : property.premises.map(({ condition }) => condition);
+  const graphRules: Rules = { ...liveness, cycles: "any", recordsGraph: true, observed: model.conditions };
+  const rules = claim ? { ...claimRules(claim, liveness), observed } : graphRules;
+  return property.kind === "ctl" ? { name, rules, property, graphRules } : { name, rules, property };
+}
+
+/** Code is split between locations, so only a single location can outgrow a WebAssembly function. */
+export function stepperFor(system: System, walks = false): Stepper {
+  try {
+    return new Stepper(system, walks);
+  } catch (error) {
+    if (!(error instanceof CodeTooLarge)) throw error;
+    const { span } = heaviestStep([...system.model.proctypes, ...system.claims.map(({ automaton }) => automaton)]);
+    refuse("limit-exceeded", span, error.message, "split it into several steps, or replace repeated text by a loop");
+  }
+}
+
+/** The names must be known. */
+export function defineChecks(model: Model, names: readonly string[], options: CheckOptions): { system: System; checks: Check[] } {
+  const properties = model.properties.filter(({ name }) => names.includes(name));
+  const automata = properties.map(claimOf).map((claim) => (claim && model.fairness.length > 0 ? continued(claim) : claim));
+  const system = new System(
+    model,
+    automata.filter((automaton) => automaton !== undefined),
+  );
+  const checks = names.map((name) => {
+    const index = properties.findIndex((property) => property.name === name);
+    const claim = system.claims.find(({ automaton }) => automaton === automata[index]);
+    return index < 0 ? builtInCheck(name, model, options) : propertyCheck(properties[index], claim, model, options);
+  });
+  return { system, checks };
+}
+
+/** Compiles a model once for all of these checks. */
+export function compileChecks(
+  model: Model,
+  names: readonly string[],
+  options: CheckOptions,
+  walks = false,
+): { stepper: Stepper; checks: Check[] } {
+  const { system, checks } = defineChecks(model, names, options);
+  return { stepper: stepperFor(system, walks), checks };
+}

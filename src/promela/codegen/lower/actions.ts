@@ -1,0 +1,132 @@
+// What each statement means: when it is executable, and what it does to the state.
+
+import type { Effect, Int } from "../../../wasm/code.js";
+import { bindAll, block, both, discard, jump, sequence, some, steps, when } from "../../../wasm/control.js";
+import { add, equal, int, not } from "../../../wasm/integers.js";
+import { type Action, LEAVE_D_STEP, type Location, type Transition } from "../../model/model.js";
+import { cellOf, evaluate } from "./expressions.js";
+import { canReceive, canSend, performReceive, performSend } from "./messages.js";
+import { setPriority } from "./remote.js";
+import { resetAfter } from "./resets.js";
+import { initialise, removeProcess } from "./spawn.js";
+import { placeOf, put, truncate, truncateFor } from "./stores.js";
+import { straightRun } from "./straight-run.js";
+import { errorIf, fail } from "./support.js";
+import { Note, type Site } from "./target.js";
+
+/** Whether it counts as `else` at its location, alone or at the head of a `d_step`. */
+export function isElse({ action }: Transition): boolean {
+  if (action.kind !== "d_step") return action.kind === "else";
+  const { transitions } = action.body[0];
+  return transitions.length === 1 && isElse(transitions[0]);
+}
+
+/** Leaves out rendezvous, and takes `else` as true: both depend on more than one statement. */
+export function guardOf(outer: Site, { action, statement }: Transition): Int {
+  const site = { ...outer, statement };
+  switch (action.kind) {
+    case "condition":
+      return evaluate(site, action.value);
+    case "send":
+      return canSend(site, action);
+    case "receive":
+      return canReceive(site, action);
+    case "d_step":
+      return some(action.body[0].transitions, (first) => guardOf({ ...site, inDStep: true }, first));
+    case "exit":
+      return site.frame ? equal(site.target.layout.processCount.read(site.state), add(site.frame.pid, 1)) : int(0);
+    case "else":
+    case "assign":
+    case "initialise":
+    case "evaluate":
+    case "assert":
+    case "print":
+    case "set-priority":
+      return int(1);
+  }
+}
+
+/** Runs the body of a `d_step` from one of its locations to its end. */
+export function finishDStep(outer: Site, body: readonly Location[], start: number): Effect {
+  if (start === LEAVE_D_STEP) return steps();
+  const site = { ...outer, inDStep: true };
+  const blocked = (index: number): Effect =>
+    fail(
+      { ...site, statement: body[index].transitions[0]?.statement },
+      "runtime-error",
+      "a `d_step` blocks after its first statement",
+    );
+  return block((end) =>
+    straightRun(site, {
+      locations: body,
+      starts: [start],
+      selector: int(start),
+      continues: ({ target }) => target !== LEAVE_D_STEP,
+      leave: () => jump(end),
+      blocked,
+      snapshot: site.target.layout.system.addresses.dStepSnapshot,
+      endless: "this `d_step` never ends",
+    }),
+  );
+}
+
+function performDStep(site: Site, body: readonly Location[]): Effect {
+  const [first, ...others] = body[0].transitions;
+  if (others.length > 0) return finishDStep(site, body, 0);
+  return steps(effectOf({ ...site, inDStep: true }, first), finishDStep(site, body, first.target));
+}
+
+function perform(site: Site, action: Action, statement: Transition["statement"]): Effect {
+  const { target, state, frame } = site;
+  switch (action.kind) {
+    case "condition":
+    case "else":
+      return steps();
+    case "assign": {
+      const { variable } = action.target;
+      return put(
+        target,
+        placeOf(site, variable),
+        cellOf(site, action.target),
+        truncateFor(site, variable, evaluate(site, action.value)),
+      );
+    }
+    case "initialise":
+      return sequence(action.initialisers.map((initialiser) => initialise(site, initialiser)));
+    case "evaluate":
+      return sequence(action.values.map((value) => discard(evaluate(site, value))));
+    case "assert": {
+      const failed = both(not(evaluate(site, action.value)), () => (frame ? target.switches.assertions : int(1)));
+      return when(failed, () => fail(site, frame ? "assertion" : "property", `${statement.text} fails`));
+    }
+    case "print":
+      return sequence([
+        target.note(state, Note.print, statement, int(0)),
+        ...action.args.map(({ value }) => target.note(state, Note.value, statement, evaluate(site, value))),
+      ]);
+    case "send":
+      return performSend(site, action);
+    case "receive":
+      return performReceive(site, action);
+    case "set-priority": {
+      const level = truncate(site, target.layout.system.quantities.priority, evaluate(site, action.priority));
+      return bindAll([evaluate(site, action.pid), level], ([pid, priority]) =>
+        steps(errorIf(site, not(priority), "a priority must be at least 1"), setPriority(target, state, pid, priority)),
+      );
+    }
+    case "d_step":
+      return performDStep(site, action.body);
+    case "exit":
+      return frame ? removeProcess(target, state, frame) : steps();
+  }
+}
+
+/** The guard must hold. The location is left as it is. */
+export function effectOf(site: Site, transition: Transition): Effect {
+  const { action, statement } = transition;
+  return steps(
+    site.frame ? site.target.cover(statement) : steps(),
+    perform({ ...site, statement }, action, statement),
+    resetAfter(site, transition),
+  );
+}

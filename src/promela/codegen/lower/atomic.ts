@@ -1,0 +1,152 @@
+// How a step ends: the process stops, hands the state back to go on later, or runs on in place.
+
+import type { Effect, Int } from "../../../wasm/code.js";
+import { after, bind, block, jump, type Mutable, mutable, steps, when } from "../../../wasm/control.js";
+import { add, greater, int, type Operand, truth } from "../../../wasm/integers.js";
+import type { Proctype, Transition } from "../../model/model.js";
+import { expressionsOf, withOperands } from "../../model/traverse.js";
+import { addressIn, type Frame } from "../layout/frames.js";
+import { guardOf, isElse } from "./actions.js";
+import { noteMover } from "./conditions.js";
+import { mayRendezvous } from "./handshake.js";
+import { weightOf } from "./parts.js";
+import { put } from "./stores.js";
+import { straightRun } from "./straight-run.js";
+import { commitStep } from "./stubborn.js";
+import { calleeSite, timeoutFlag, unitFunction } from "./support.js";
+import { type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./target.js";
+
+const UNLABELLED: MoveLabel = { mover: int(0), partner: int(NO_PARTNER) };
+
+/** A proctype's atomic sequences run on in one function. Past this weight it would take too long to optimise. */
+const MAX_RUN_WEIGHT = 16_000;
+
+const runWeights = new WeakMap<Proctype, number>();
+
+/** Where a process can be while it holds control. */
+function startsOf({ locations }: Proctype): number[] {
+  const holding = locations.flatMap(({ transitions }) => transitions.filter(({ keepsControl }) => keepsControl));
+  return [...new Set(holding.map(({ target }) => target))];
+}
+
+function runWeightOf(proctype: Proctype): number {
+  const weight =
+    runWeights.get(proctype) ?? weightOf(startsOf(proctype).flatMap((start) => proctype.locations[start].transitions));
+  runWeights.set(proctype, weight);
+  return weight;
+}
+
+/** Priorities and `provided` can stop a process before any step, which only the scheduler sees. */
+export function runsOn(target: Target, proctype: Proctype): boolean {
+  return target.runsOn && !target.layout.system.usesPriorities && !proctype.provided && runWeightOf(proctype) <= MAX_RUN_WEIGHT;
+}
+
+function moveTo(state: Int, frame: Frame, location: Operand): Effect {
+  return frame.unit.code.write(addressIn(state, frame), 0, add(location, frame.unit.firstCode));
+}
+
+/** Whether a location offers a choice, or a rendezvous, and so cannot be taken in place. */
+export function branches(site: Site, transitions: readonly Transition[]): Int {
+  if (transitions.some((transition) => transition.action.kind === "send" && mayRendezvous(site, transition.action)))
+    return int(1);
+  if (transitions.slice(0, -1).some((transition, index) => isElse(transition) && transition.rank === transitions[index + 1].rank))
+    return int(1);
+  return severalExecutable(site, transitions);
+}
+
+export function severalExecutable(site: Site, transitions: readonly Transition[]): Int {
+  const ranks = [...new Set(transitions.map(({ rank }) => rank))];
+  const rivals = ranks.map((rank) => transitions.filter((transition) => transition.rank === rank && !isElse(transition)));
+  return rivals.reduce((found: Int, group) => {
+    if (group.length < 2) return found;
+    const executable = group.reduce((count: Int, transition) => add(count, truth(guardOf(site, transition))), int(0));
+    return truth(add(found, greater(executable, 1)));
+  }, int(0));
+}
+
+/** The initialisers of the new process may ask where its creator is. */
+function startsProcess({ action }: Transition): boolean {
+  return withOperands(expressionsOf(action)).some(({ kind }) => kind === "run");
+}
+
+function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
+  const { locations } = frame.unit.proctype;
+  const { readsLocations, addresses } = target.layout.system;
+  const site = { ...calleeSite(target, state, frame), timeout: int(0) };
+  return mutable(state, (out) => {
+    const run = block((end) => {
+      const stopAt = (location: number, commit: Effect): Effect => steps(moveTo(state, frame, location), commit, jump(end));
+      return straightRun(site, {
+        locations,
+        starts: startsOf(frame.unit.proctype),
+        selector: start,
+        continues: ({ keepsControl, action }) => keepsControl && action.kind !== "exit",
+        leave: ({ action, target: location }) => {
+          const commit = commitStep(target, out, UNLABELLED);
+          return action.kind === "exit" ? steps(commit, jump(end)) : stopAt(location, commit);
+        },
+        blocked: (location) => stopAt(location, target.commit(out, int(Turn.stored), UNLABELLED)),
+        arrive: (location) =>
+          steps(
+            readsLocations || locations[location].transitions.some(startsProcess) ? moveTo(state, frame, location) : steps(),
+            when(branches(site, locations[location].transitions), () =>
+              stopAt(location, target.commit(out, add(frame.pid, Turn.holder), UNLABELLED)),
+            ),
+          ),
+        snapshot: addresses.atomicSnapshot,
+        endless: "this `atomic` never ends",
+      });
+    });
+    return after(run, out.value);
+  });
+}
+
+function recordMover(target: Target, state: Int, pid: Int): Effect {
+  const { layout } = target;
+  return steps(
+    noteMover(target, state, pid),
+    layout.system.usesLast ? put(target, { column: layout.last, address: state }, 0, pid) : steps(),
+  );
+}
+
+/** Without a location, the process has gone. */
+function handOver(
+  target: Target,
+  frame: Frame,
+  out: Mutable,
+  keepsControl: boolean,
+  label: MoveLabel,
+  location?: Operand,
+): Effect {
+  return steps(
+    recordMover(target, out.value, frame.pid),
+    location === undefined ? steps() : moveTo(out.value, frame, location),
+    keepsControl ? target.commit(out, add(frame.pid, Turn.holder), label) : commitStep(target, out, label),
+  );
+}
+
+/** Ends the step whose effect has been applied to the successor at `out`. */
+export function endStep(target: Target, frame: Frame, out: Mutable, transition: Transition, label: MoveLabel): Effect {
+  const { keepsControl, action, target: location } = transition;
+  if (action.kind === "exit") return handOver(target, frame, out, false, label);
+  if (keepsControl && runsOn(target, frame.unit.proctype)) {
+    const carryOn = unitFunction(target, frame, ["run on", 2, "i32"], (own, at, start) => runOn(target, own, at, start));
+    // `timeout` is false again after one step, also for the functions that read the flag themselves.
+    const timeout = timeoutFlag(target);
+    return bind(timeout.value, (saved) =>
+      steps(
+        recordMover(target, out.value, frame.pid),
+        timeout.set(int(0)),
+        out.set(carryOn(out.value, location)),
+        timeout.set(saved),
+      ),
+    );
+  }
+
+  if (target.runsOn) return handOver(target, frame, out, keepsControl, label, location);
+  // The stepper tests every switch here. In each transition, that would be half of its code.
+  const shared = unitFunction(target, frame, [keepsControl ? "hold" : "end step", 4, "i32"], (own, state, to, mover, partner) =>
+    mutable(state, (next) => after(handOver(target, own, next, keepsControl, { mover, partner }, to), next.value)),
+  );
+  return out.set(shared(out.value, location, label.mover, label.partner));
+}

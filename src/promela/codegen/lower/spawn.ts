@@ -1,0 +1,130 @@
+// Creating and removing processes, and initialising variables.
+
+import type { Effect, Int } from "../../../wasm/code.js";
+import { after, bind, bindAll, sequence, steps, times } from "../../../wasm/control.js";
+import { add, atLeast, greater, int, multiply, within } from "../../../wasm/integers.js";
+import { type Initialiser, MAX_CHANNELS, MAX_PROCESSES, type Proctype, type Scope, type Variable } from "../../model/model.js";
+import { MAX_STATE_BYTES } from "../addresses.js";
+import { addressIn, type Frame, withVacancy } from "../layout/frames.js";
+import { columnsOf } from "../layout/layout.js";
+import { channelCount } from "./channels.js";
+import { cellOf, evaluate } from "./expressions.js";
+import { writePriority } from "./remote.js";
+import { placeOf, put, truncateFor } from "./stores.js";
+import { bank, calleeSite, checkedCall, errorIf, fail, fillBank } from "./support.js";
+import type { Site, Target } from "./target.js";
+
+interface Cells {
+  readonly first: number;
+  readonly count: number;
+  readonly step: number;
+}
+
+/** In a `fresh` scope the memory is still zero. */
+export function fill(site: Site, variable: Variable, anyValue: Int, fresh: boolean, cells?: Cells): Effect {
+  const { first, count, step } = cells ?? { first: 0, count: variable.cells, step: 1 };
+  const { column, address, pid } = placeOf(site, variable);
+  return bind(anyValue, (value) => {
+    const admitted = site.target.admit(column, value, pid);
+    if (fresh && column.isBlank(value)) return admitted;
+    if (count === variable.cells && column.isBlank(value)) return steps(admitted, column.clear(address));
+    return steps(
+      admitted,
+      times(count, (index) => column.write(address, add(multiply(index, step), first), value)),
+    );
+  });
+}
+
+export function initialise(outer: Site, { variable, values, cyclic, statement }: Initialiser): Effect {
+  const site = { ...outer, statement };
+  const used = values.slice(0, variable.cells);
+  return sequence(
+    used.map((expression, first) => {
+      const left = variable.cells - first;
+      const count = cyclic ? Math.ceil(left / used.length) : first === used.length - 1 ? left : 1;
+      const value = truncateFor(site, variable, evaluate(site, expression));
+      return fill(site, variable, value, false, { first, count, step: cyclic ? used.length : 1 });
+    }),
+  );
+}
+
+/** `given` variables are already set. Zero is only written where nothing else is, so that it widens no range. */
+export function createScope(site: Site, scope: Scope, channelsBefore: Int, given: readonly Variable[] = []): Effect {
+  const set = new Set([...given, ...[...scope.channels, ...scope.initialisers].map(({ variable }) => variable)]);
+  return sequence([
+    ...scope.variables.filter((variable) => !set.has(variable)).map((variable) => fill(site, variable, int(0), true)),
+    ...scope.channels.map(({ variable, cell }, index) =>
+      put(site.target, placeOf(site, variable), cell, add(channelsBefore, index + 1)),
+    ),
+    ...scope.initialisers.map((initialiser) => initialise(site, initialiser)),
+  ]);
+}
+
+function createProcess(outer: Site, frame: Frame, priority: Int, channelsBefore: Int): Effect {
+  const site = { ...outer, frame };
+  const { target, state } = site;
+  const { proctype, code, firstCode } = frame.unit;
+  const args = bank(target, "argument", proctype.parameters.length);
+  return steps(
+    target.admitProcess(state, frame),
+    code.write(addressIn(state, frame), 0, firstCode),
+    writePriority(target, state, frame, priority),
+    put(target, { column: target.layout.processCount, address: state }, 0, add(frame.pid, 1)),
+    ...proctype.parameters.map((parameter, index) =>
+      put(target, placeOf(site, parameter.variable), cellOf(site, parameter), args[index].value),
+    ),
+    createScope(
+      site,
+      proctype.locals,
+      channelsBefore,
+      proctype.parameters.map(({ variable }) => variable),
+    ),
+  );
+}
+
+/** Starts a process and gives its pid. */
+export function spawn(site: Site, proctype: Proctype, args: readonly Int[], priority: number): Int {
+  const { target, state } = site;
+  const { layout, module } = target;
+  const channels = proctype.locals.channels.length;
+  const create = module.function(`run ${proctype.id}`, 3, "i32", (at, level, channelsBefore) => {
+    const callee = calleeSite(target, at);
+    const noRoom = (): Effect => fail(callee, "limit", `a state would be larger than the limit of ${MAX_STATE_BYTES} bytes`);
+    return bind(layout.processCount.read(at), (pid) =>
+      after(
+        withVacancy(layout, pid, proctype, (frame) => createProcess(callee, frame, level, channelsBefore), noRoom),
+        pid,
+      ),
+    );
+  });
+  const countChannels = module.function("count channels", 1, "i32", (at) => channelCount(target, at));
+  const fitted = args.map((value, index) => truncateFor(site, proctype.parameters[index].variable, value));
+  return bindAll(fitted, (values) =>
+    bind(channels > 0 ? countChannels(state) : int(0), (channelsBefore) =>
+      after(
+        steps(
+          errorIf(
+            site,
+            atLeast(layout.processCount.read(state), MAX_PROCESSES),
+            `this would make more than ${MAX_PROCESSES} processes`,
+          ),
+          errorIf(
+            site,
+            greater(add(channelsBefore, channels), MAX_CHANNELS),
+            `this would make more than ${MAX_CHANNELS} channels`,
+          ),
+          fillBank(target, "argument", values),
+        ),
+        within(checkedCall(site, create(state, priority, channelsBefore)), 0, MAX_PROCESSES),
+      ),
+    ),
+  );
+}
+
+export function removeProcess(target: Target, state: Int, frame: Frame): Effect {
+  const { unit } = frame;
+  return steps(
+    put(target, { column: target.layout.processCount, address: state }, 0, frame.pid),
+    sequence([unit.code, unit.priority, ...columnsOf(unit)].map((column) => column.clear(addressIn(state, frame)))),
+  );
+}

@@ -1,0 +1,51 @@
+// Writing values: truncation to the declared type, then the layout's own range.
+
+import type { Effect, Int } from "../../../wasm/code.js";
+import { after, bind, bindAll, steps, when } from "../../../wasm/control.js";
+import { and, int, type Operand, outside, shiftLeft, shiftRight, within } from "../../../wasm/integers.js";
+import { store } from "../../../wasm/memory.js";
+import type { Variable } from "../../model/model.js";
+import type { Column } from "../layout/column.js";
+import { addressIn } from "../layout/frames.js";
+import { columnOf } from "../layout/layout.js";
+import { type Quantity, rangeOfType } from "../layout/quantities.js";
+import type { Site, Target } from "./target.js";
+
+export interface Place {
+  readonly column: Column;
+  readonly address: Int;
+  readonly pid?: Int;
+}
+
+export function placeOf(site: Site, variable: Variable): Place {
+  const { frame, state, target } = site;
+  if (variable.owner === undefined || !frame) return { column: columnOf(target.layout.globals, variable), address: state };
+  return { column: columnOf(frame.unit, variable), address: addressIn(state, frame), pid: frame.pid };
+}
+
+/** What is left of a value in a quantity's type. A loss is put on record against the statement. */
+export function truncate(site: Site, quantity: Quantity, unchecked: Int): Int {
+  const { target, statement } = site;
+  const { min, max } = rangeOfType(quantity.type);
+  if (unchecked.min >= min && unchecked.max <= max) return unchecked;
+  const spare = 32 - quantity.type.bits;
+  return bind(unchecked, (value) => {
+    const kept = quantity.type.signed ? shiftRight(shiftLeft(value, spare), spare) : and(value, max);
+    if (!statement) return within(kept, min, max);
+    const record = target.layout.system.addresses.truncated + 8 * statement.id;
+    const noted = when(outside(value, min, max), () => steps(store(0, record, value), store(0, record + 4, quantity.key)));
+    return after(noted, within(kept, min, max));
+  });
+}
+
+/** Writes a value that is already of the column's type. */
+export function put(target: Target, { column, address, pid }: Place, cell: Operand, value: Operand): Effect {
+  if (!column.quantity) return column.write(address, cell, value);
+  return bindAll([int(cell), int(value)], ([index, bound]) =>
+    steps(target.admit(column, bound, pid), column.write(address, index, bound)),
+  );
+}
+
+export function truncateFor(site: Site, variable: Variable, value: Int): Int {
+  return truncate(site, site.target.layout.system.quantities.variables[variable.id], value);
+}

@@ -1,0 +1,170 @@
+// Runs a process on in place, taking the first executable transition at each location: a d_step, or part of an atomic.
+
+import type { Effect, Int, Label } from "../../../wasm/code.js";
+import {
+  after,
+  bind,
+  both,
+  forRange,
+  jump,
+  jumpTable,
+  leaveWith,
+  loop,
+  type Mutable,
+  mutable,
+  newLabel,
+  search,
+  sections,
+  sequence,
+  steps,
+  when,
+} from "../../../wasm/control.js";
+import { add, and, atLeast, equal, int, not, notEqual, shiftLeft, shiftRightUnsigned, subtract } from "../../../wasm/integers.js";
+import { copyBytes, load, store } from "../../../wasm/memory.js";
+import type { Location, Transition } from "../../model/model.js";
+import { effectOf, guardOf } from "./actions.js";
+import { fail } from "./support.js";
+import type { Site, Target } from "./target.js";
+
+/** Shorter loops pay nothing for the test of whether they repeat. */
+const PASSES_BEFORE_WATCHING = 1024;
+const MAX_PASSES = 2 ** 28;
+
+/** The effects that these callbacks give never run on into the code after them, unless said otherwise. */
+export interface Run {
+  readonly locations: readonly Location[];
+  readonly starts: readonly number[];
+  /** One of `starts`. */
+  readonly selector: Int;
+  /** Whether the run goes on at the transition's target. */
+  continues(transition: Transition): boolean;
+  leave(transition: Transition): Effect;
+  blocked(location: number): Effect;
+  /** Comes first at each location, and may run on. */
+  arrive?(location: number): Effect;
+  readonly snapshot: number;
+  readonly endless: string;
+}
+
+/** Reverse postorder, so that only the jumps that close a loop go backwards. */
+function orderLocations({ locations, starts, continues }: Run): number[] {
+  const order: number[] = [];
+  const seen = new Set<number>();
+  const pending = starts.toReversed();
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    if (next < 0) order.push(~next);
+    else if (!seen.has(next)) {
+      seen.add(next);
+      pending.push(
+        ~next,
+        ...locations[next].transitions
+          .filter(continues)
+          .map(({ target }) => target)
+          .reverse(),
+      );
+    }
+  }
+  return order.reverse();
+}
+
+/** Brent's method: remember the state at each power of two, and compare with it in between. */
+function repeats(target: Target, snapshot: number, state: Int, location: Int, pass: Int): Int {
+  const saved = snapshot + 4;
+  // The word that differed last time usually still does, which spares a loop over a large array a scan on each pass.
+  const suspect = target.module.global(`differing word ${snapshot}`);
+  return target.module.function(`repeats ${snapshot}`, 3, "i32", (at, where, count) =>
+    bind(target.stateBytes(at), (bytes) => {
+      const remember = steps(store(0, snapshot, where), copyBytes(saved, at, bytes), suspect.set(int(0)), leaveWith(int(0)));
+      const differs = (word: Int): Int => notEqual(load(shiftLeft(word, 2), saved), load(add(at, shiftLeft(word, 2))));
+      const sameWords = search(1, (found) =>
+        steps(
+          when(differs(suspect.value), () => found(0)),
+          forRange(0, shiftRightUnsigned(bytes, 2), (word) => when(differs(word), () => steps(suspect.set(word), found(0)))),
+        ),
+      );
+      return after(
+        when(not(and(count, subtract(count, 1))), () => remember),
+        both(equal(load(0, snapshot), where), () => sameWords),
+      );
+    }),
+  )(state, location, pass);
+}
+
+function countPass(site: Site, run: Run, passes: Mutable, location: Int): Effect {
+  return steps(
+    passes.set(add(passes.value, 1)),
+    when(atLeast(passes.value, PASSES_BEFORE_WATCHING), () =>
+      steps(
+        when(repeats(site.target, run.snapshot, site.state, location, passes.value), () =>
+          fail(site, "runtime-error", run.endless),
+        ),
+        when(atLeast(passes.value, MAX_PASSES), () =>
+          fail(site, "limit", `one step passed the limit of ${MAX_PASSES} loop passes`),
+        ),
+      ),
+    ),
+  );
+}
+
+export function straightRun(site: Site, run: Run): Effect {
+  const order = orderLocations(run);
+  const positions = new Map(order.map((location, position) => [location, position]));
+  const isBackwards = (position: number, target: number): boolean => (positions.get(target) ?? 0) <= position;
+  const labels = new Map<number, Label>();
+  const labelOf = (location: number): Label => {
+    const label = labels.get(location) ?? newLabel();
+    labels.set(location, label);
+    return label;
+  };
+  const loopHeads = order.flatMap((location, position) =>
+    run.locations[location].transitions.flatMap((next) =>
+      run.continues(next) && isBackwards(position, next.target) ? [next.target] : [],
+    ),
+  );
+
+  const codeAt = (position: number, jumpBack: (location: number) => Effect): Effect => {
+    const location = order[position];
+    const { transitions } = run.locations[location];
+    const take = (transition: Transition, last: boolean): Effect => {
+      const { target } = transition;
+      const effect = effectOf(site, transition);
+      if (!run.continues(transition)) return steps(effect, run.leave(transition));
+      if (isBackwards(position, target)) return steps(effect, jumpBack(target));
+      return last && order[position + 1] === target ? effect : steps(effect, jump(labelOf(target)));
+    };
+    const options = transitions.map((transition, index) => {
+      const guard = guardOf(site, transition);
+      if (index < transitions.length - 1) return when(guard, () => take(transition, false));
+      return steps(
+        when(not(guard), () => run.blocked(location)),
+        when(int(Number(guard.min !== 0 || guard.max !== 0)), () => take(transition, true)),
+      );
+    });
+    return sequence([run.arrive?.(location) ?? steps(), ...(options.length > 0 ? options : [run.blocked(location)])]);
+  };
+
+  const entries = new Set([...run.starts, ...loopHeads]);
+  const body = (selector: Int, jumpBack: (location: number) => Effect): Effect => {
+    const codes = order.map((_, position) => codeAt(position, jumpBack));
+    const lowest = Math.min(...entries);
+    const table = Array.from({ length: Math.max(...entries) - lowest + 1 }, (_, index) => index + lowest);
+    const targets = entries.size > 1 ? table.map((location) => labelOf(entries.has(location) ? location : order[0])) : [];
+    const entry = entries.size > 1 ? jumpTable(subtract(selector, lowest), targets, labelOf(order[0])) : steps();
+    return sections([
+      { code: entry },
+      ...order.map((location, position) => ({ label: labels.get(location), code: codes[position] })),
+    ]);
+  };
+
+  if (loopHeads.length === 0) return body(run.selector, () => steps());
+  return mutable(run.selector, (next) =>
+    mutable(int(-1), (passes) =>
+      loop((again) =>
+        steps(
+          countPass(site, run, passes, next.value),
+          body(next.value, (location) => steps(next.set(int(location)), jump(again))),
+        ),
+      ),
+    ),
+  );
+}

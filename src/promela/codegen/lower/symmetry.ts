@@ -1,0 +1,153 @@
+// Sorts interchangeable processes, so that of all the states that differ only in who is who, one is stored.
+
+import type { Effect, Int } from "../../../wasm/code.js";
+import {
+  after,
+  bind,
+  bindAll,
+  both,
+  choose,
+  mutable,
+  repeatWhile,
+  search,
+  sequence,
+  steps,
+  switchOn,
+  times,
+  when,
+} from "../../../wasm/control.js";
+import { add, equal, greater, int, less, multiply, notEqual, select, subtract, xor } from "../../../wasm/integers.js";
+import { endOf, rowsOf } from "../../model/traverse.js";
+import type { Column } from "../layout/column.js";
+import { addressIn, type Frame, inFrame, locationIn } from "../layout/frames.js";
+import { columnOf, type Layout } from "../layout/layout.js";
+import type { PidUse, SymmetricGroup } from "../reductions.js";
+import { put } from "./stores.js";
+import type { Target } from "./target.js";
+
+/** A run of cells that belongs to a process. */
+interface Belonging {
+  readonly column: Column;
+  readonly address: Int;
+  readonly first: Int;
+  readonly cells: number;
+}
+
+function belongingsOf(layout: Layout, { locals, arrays }: SymmetricGroup, state: Int, frame: Frame): Belonging[] {
+  const row = ({ variable, offset }: PidUse): Belonging => {
+    const cells = variable.cells / (rowsOf(variable) ?? 1);
+    return { column: columnOf(layout.globals, variable), address: state, first: multiply(add(frame.pid, offset), cells), cells };
+  };
+  const address = addressIn(state, frame);
+  return [
+    ...locals.map((variable) => ({ column: columnOf(frame.unit, variable), address, first: int(0), cells: variable.cells })),
+    ...arrays.map(row),
+  ];
+}
+
+/** Exchanges two neighbours if they are out of order, and gives whether it did. */
+function orderPair(target: Target, group: SymmetricGroup, state: Int, frames: readonly [Frame, Frame]): Int {
+  const { layout } = target;
+  const [lower, upper] = frames.map((frame) => belongingsOf(layout, group, state, frame));
+  const eachCell = (visit: (values: readonly Int[], write: (first: Int, second: Int) => Effect) => Effect): Effect =>
+    sequence(
+      lower.map((mine, index) =>
+        times(mine.cells, (cell) => {
+          const both = [mine, upper[index]];
+          const write = (...values: Int[]): Effect =>
+            sequence(both.map(({ column, address, first }, side) => column.write(address, add(first, cell), values[side])));
+          return bindAll(
+            both.map(({ column, address, first }) => column.read(address, add(first, cell))),
+            (values) => visit(values, write),
+          );
+        }),
+      ),
+    );
+  // Those that have finished go to the top, where they can be removed.
+  const { proctype } = frames[0].unit;
+  const end = endOf(proctype);
+  const rankOf = (location: Int): Int => (end < 0 ? location : select(equal(location, end), proctype.locations.length, location));
+
+  return bindAll(
+    frames.map((frame) => locationIn(state, frame)),
+    (places) => {
+      const isOutOfOrder = search(0, (found) => {
+        const decide = ([first, second]: readonly Int[]): Effect =>
+          when(notEqual(first, second), () => found(greater(first, second)));
+        const isOwner = ({ variable, offset }: PidUse): Int[] =>
+          frames.map(({ pid }) => equal(columnOf(layout.globals, variable).read(state), add(pid, offset)));
+        return steps(decide(places.map(rankOf)), eachCell(decide), ...group.owners.map((owner) => decide(isOwner(owner))));
+      });
+      const rename = ({ variable, offset }: PidUse): Effect => {
+        const column = columnOf(layout.globals, variable);
+        const [first, second] = frames.map(({ pid }) => add(pid, offset));
+        return bind(column.read(state), (owner) =>
+          when(xor(equal(owner, first), equal(owner, second)), () =>
+            put(target, { column, address: state }, 0, select(equal(owner, first), second, first)),
+          ),
+        );
+      };
+      const exchange = steps(
+        ...frames.map((frame, side) =>
+          frame.unit.code.write(addressIn(state, frame), 0, add(places[1 - side], frame.unit.firstCode)),
+        ),
+        eachCell(([first, second], write) => write(second, first)),
+        ...group.owners.map(rename),
+        target.noteExchange(frames[0].pid),
+      );
+      return choose(
+        isOutOfOrder,
+        () => after(exchange, int(1)),
+        () => int(0),
+      );
+    },
+  );
+}
+
+function orderAt(target: Target, group: SymmetricGroup, state: Int, pid: Int): Int {
+  const { layout } = target;
+  const pairAt = (slot: number, lowerPid: Int): Int => {
+    const [lower, upper] = [slot, slot + 1].map(
+      (at) => layout.unitsByPid[at].filter(({ proctype }) => proctype.id === group.proctype)[0],
+    );
+    return inFrame(layout, lower, lowerPid, (first) =>
+      inFrame(layout, upper, add(lowerPid, 1), (second) => orderPair(target, group, state, [first, second])),
+    );
+  };
+  if (!layout.plan.specialised) return pairAt(group.first, pid);
+  const slots = Array.from({ length: group.last - group.first }, (_, index) => group.first + index);
+  return search(0, (found) =>
+    switchOn(
+      pid,
+      slots.map((slot) => [slot, () => found(pairAt(slot, int(slot)))]),
+    ),
+  );
+}
+
+/** Gnome sort, which suits a list in which only the mover is out of place. */
+function sortGroup(target: Target, group: SymmetricGroup, source: Int): Effect {
+  return target.module.function(`sort ${group.proctype}`, 1, "none", (state) =>
+    bind(subtract(target.layout.processCount.read(state), 1), (top) =>
+      mutable(int(group.first), (next) =>
+        repeatWhile(
+          both(less(next.value, group.last), () => less(next.value, top)),
+          () =>
+            bind(next.value, (pid) =>
+              next.set(
+                select(
+                  both(orderAt(target, group, state, pid), () => greater(pid, group.first)),
+                  subtract(pid, 1),
+                  add(pid, 1),
+                ),
+              ),
+            ),
+        ),
+      ),
+    ),
+  )(source);
+}
+
+export function sortProcesses(target: Target, state: Int): Effect {
+  const { symmetry = [] } = target.layout.system.reductions;
+  return when(target.switches.symmetry, () => sequence(symmetry.map((group) => sortGroup(target, group, state))));
+}

@@ -1,0 +1,121 @@
+// The lowering is written once, against this interface. The stepper and the kernel each implement it.
+
+import type { Span } from "../../../text/source.js";
+import type { Effect, Int } from "../../../wasm/code.js";
+import type { Mutable } from "../../../wasm/control.js";
+import type { ModuleBuilder } from "../../../wasm/module.js";
+import type { Statement } from "../../model/model.js";
+import type { Column } from "../layout/column.js";
+import type { Frame } from "../layout/frames.js";
+import type { Layout } from "../layout/layout.js";
+import type { Claim, Rules } from "../system.js";
+
+/** Who moves next. A state is only stored between rounds. `holder` plus a pid is a process inside an `atomic`. */
+export const Turn = { stored: 0, claim: 1, everyone: 2, holder: 3 } as const;
+
+/** A mover is a pid or one of these in its low bits, with the index of the transition at its location above them. */
+export const Actor = { claim: 255, nobody: 256 } as const;
+export const ACTOR_BITS = 9;
+/** The moves of nobody: an `atomic` blocks, or the system is stuck. */
+export const Idle = { pause: 0, stuck: 1 } as const;
+export const NO_PARTNER = -1;
+
+export interface MoveLabel {
+  readonly mover: Int;
+  /** The receiver of a rendezvous. */
+  readonly partner: Int;
+}
+
+/** `limit` means that tspin cannot go on, not that the model is wrong. */
+export type FaultKind = "assertion" | "invalid-end-state" | "runtime-error" | "trace" | "property" | "limit";
+
+export interface FaultSite {
+  readonly kind: FaultKind;
+  readonly span?: Span;
+  readonly describe: (value: number) => string;
+}
+
+export const SWITCH_NAMES = [
+  "assertions",
+  "endStates",
+  "trace",
+  "stutter",
+  "fair",
+  "strongFair",
+  "constrained",
+  "anyCycle",
+  "acceptLabels",
+  "noProgress",
+  "emptyChannels",
+  "loseMessages",
+  "stubborn",
+  "symmetry",
+] as const;
+type SwitchName = (typeof SWITCH_NAMES)[number];
+
+/** Constants in a kernel. The stepper serves every check, so there they are globals. */
+export type Switches = Readonly<Record<SwitchName, Int>>;
+
+export function switchesFrom(codeFor: (name: SwitchName) => Int): Switches {
+  return Object.fromEntries(SWITCH_NAMES.map((name) => [name, codeFor(name)])) as Switches;
+}
+
+export function switchValue(rules: Rules, name: SwitchName): number {
+  if (name === "acceptLabels") return Number(rules.cycles === "accept-labels");
+  if (name === "anyCycle") return Number(rules.cycles === "any");
+  return Number(name === "noProgress" ? rules.cycles === "no-progress" : (rules[name] ?? false));
+}
+
+/** What replay and simulation want to hear of a step. */
+export const Note = { print: 0, send: 1, receive: 2, value: 3 } as const;
+
+export interface Target {
+  readonly module: ModuleBuilder;
+  readonly layout: Layout;
+  readonly switches: Switches;
+  readonly claims: readonly Claim[];
+  /** Whether a process that holds control runs on in place, with no record of the steps. */
+  readonly runsOn: boolean;
+  /** Whether anything wants the fields that a receive does not store. */
+  readonly hearsMessages: boolean;
+  /** The bits of the label of this round, as fairness.ts lays them out. */
+  readonly neglected: Column;
+  /** The word of a finished state that gets its region. */
+  readonly regionOffset?: number;
+
+  stateBytes(state: Int): Int;
+  /** Copies `source` to `out`, to become a successor. */
+  begin(out: Int, source: Int): Effect;
+  /** Hands over the successor at `out`, and moves `out` on. */
+  commit(out: Mutable, turn: Int, label: MoveLabel): Effect;
+  /** Changes with every commit. */
+  mark(out: Int): Int;
+
+  /** Runs `body` as one move. `abandon` is how it leaves after a fault. */
+  attempt(source: Int, out: Mutable, label: MoveLabel, body: (abandon: Effect) => Effect): Effect;
+  fail(fault: FaultSite, value: Int, abandon: Effect): Effect;
+
+  /** Comes before each write to a column with an observed range. */
+  admit(column: Column, value: Int, pid?: Int): Effect;
+  /** Comes before a process is written into its frame, which it leaves zeroed. */
+  admitProcess(state: Int, frame: Frame): Effect;
+  cover(statement: Statement): Effect;
+  /** Covers the send of a rendezvous, from the code of the receiver. */
+  coverOffer(statementId: Int): Effect;
+  /** Says that the processes with this pid and the next have changed places. */
+  noteExchange(pid: Int): Effect;
+  /** Reports a `Note` about the successor at `state`, or only evaluates `value`. */
+  note(state: Int, note: number, statement: Statement, value: Int): Effect;
+}
+
+/** Where an expression or an action is being lowered. */
+export interface Site {
+  readonly target: Target;
+  readonly state: Int;
+  /** Absent in claims, traces and global initialisers. */
+  readonly frame?: Frame;
+  readonly statement?: Statement;
+  readonly abandon: Effect;
+  readonly timeout: Int;
+  readonly inDStep?: boolean;
+}

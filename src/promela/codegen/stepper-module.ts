@@ -1,0 +1,244 @@
+// The stepper's code: one step at a time on roomy states, with a record of each move, fault and value.
+
+import { type Effect, INT_MIN, type Int, NOTHING } from "../../wasm/code.js";
+import {
+  after,
+  bind,
+  discard,
+  jump,
+  type Mutable,
+  mutable,
+  newLabel,
+  sections,
+  sequence,
+  steps,
+  when,
+} from "../../wasm/control.js";
+import { above, add, and, equal, int, or, select, shiftLeft, shiftRightUnsigned, subtract, xor } from "../../wasm/integers.js";
+import { copyBytes, load, store, zeroBytes } from "../../wasm/memory.js";
+import { type Callable, ModuleBuilder } from "../../wasm/module.js";
+import { MAX_PROCESSES, type Statement } from "../model/model.js";
+import { Column } from "./layout/column.js";
+import { addressIn, type Frame, frameOffset } from "./layout/frames.js";
+import type { Layout } from "./layout/layout.js";
+import { isByte, NEGATIVE_BYTES } from "./layout/quantities.js";
+import { Header, LABEL_WORDS } from "./layout/roomy.js";
+import { withChannel } from "./lower/channels.js";
+import { valueById } from "./lower/conditions.js";
+import { soloLabel } from "./lower/moves.js";
+import { finishState, takeTurn } from "./lower/scheduler.js";
+import { createScope, spawn } from "./lower/spawn.js";
+import { calleeSite } from "./lower/support.js";
+import {
+  Actor,
+  type FaultSite,
+  Idle,
+  type MoveLabel,
+  SWITCH_NAMES,
+  type Switches,
+  switchesFrom,
+  type Target,
+  Turn,
+} from "./lower/target.js";
+import type { Claim } from "./system.js";
+
+export class TracedTarget implements Target {
+  readonly module = new ModuleBuilder();
+  /** A record's `faultSite` is an index into these, plus one. */
+  readonly faults: FaultSite[] = [];
+  readonly runsOn = false;
+  readonly hearsMessages = true;
+  readonly neglected = new Column({ min: 0, max: 1 }, 32 * LABEL_WORDS, () => 32 * Header.neglected);
+  readonly regionOffset = 4 * Header.region;
+  readonly claims: readonly Claim[];
+  readonly switches: Switches;
+  private readonly hostNote: Callable<"none"> = this.module.import("note", 4);
+
+  constructor(readonly layout: Layout) {
+    this.claims = layout.system.claims;
+    this.switches = switchesFrom((name) => this.module.global(name).value);
+  }
+
+  stateBytes(state: Int): Int {
+    return frameOffset(this.layout, this.layout.processCount.read(state));
+  }
+
+  begin(out: Int, source: Int): Effect {
+    return this.module.function("begin", 2, "none", (to, from) => copyBytes(to, from, this.stateBytes(from)))(out, source);
+  }
+
+  commit(out: Mutable, turn: Int, label: MoveLabel): Effect {
+    const commit = this.module.function("commit", 4, "i32", (state, next, mover, partner) =>
+      bind(this.stateBytes(state), (bytes) => {
+        const header = { turn: next, mover, partner, faultSite: int(0), words: shiftRightUnsigned(bytes, 2) };
+        const writes = Object.entries(header).map(([name, value]) =>
+          store(state, 4 * Header[name as keyof typeof header], value),
+        );
+        return after(
+          steps(
+            ...writes,
+            when(equal(next, Turn.stored), () => finishState(this, state)),
+          ),
+          this.nextRecord(state, bytes),
+        );
+      }),
+    );
+    return out.set(commit(out.value, turn, label.mover, label.partner));
+  }
+
+  protected nextRecord(state: Int, bytes: Int): Int {
+    return add(state, bytes);
+  }
+
+  mark(out: Int): Int {
+    return out;
+  }
+
+  attempt(source: Int, out: Mutable, label: MoveLabel, body: (abandon: Effect) => Effect): Effect {
+    const failed = newLabel();
+    const done = newLabel();
+    const code = body(jump(failed));
+    if (code.pure) return NOTHING;
+    const commitFault = this.module.function("commit fault", 4, "i32", (from, record, mover, partner) =>
+      this.recordFault(from, record, { mover, partner }),
+    );
+    return sections([
+      { code: steps(code, jump(done)) },
+      { label: failed, code: out.set(commitFault(source, out.value, label.mover, label.partner)) },
+      { label: done, code: NOTHING },
+    ]);
+  }
+
+  /** The record of a fault holds the state from before the move. Gives its end. */
+  protected recordFault(source: Int, record: Int, label: MoveLabel): Int {
+    return mutable(record, (next) =>
+      after(steps(this.begin(record, source), this.commit(next, int(Turn.everyone), label), this.storeFault(record)), next.value),
+    );
+  }
+
+  storeFault(record: Int): Effect {
+    return steps(
+      store(record, 4 * Header.faultSite, this.module.global("fault site").value),
+      store(record, 4 * Header.faultValue, this.module.global("fault value").value),
+    );
+  }
+
+  fail(fault: FaultSite, value: Int, abandon: Effect): Effect {
+    const { module } = this;
+    return steps(module.global("fault site").set(int(this.faults.push(fault))), module.global("fault value").set(value), abandon);
+  }
+
+  admit({ quantity }: Column, value: Int, pid?: Int): Effect {
+    if (!quantity) return NOTHING;
+    const { rangesSeen } = this.layout.system.addresses;
+    const byte = isByte(quantity.type);
+    const observe = this.module.function(byte ? "observe byte" : "observe", 2, "none", (key, seen) =>
+      bind(xor(byte ? subtract(and(add(seen, NEGATIVE_BYTES), 0xff), NEGATIVE_BYTES) : seen, INT_MIN), (biased) => {
+        const raise = (offset: number, to: Int): Effect =>
+          bind(load(shiftLeft(key, 3), offset), (old) => store(shiftLeft(key, 3), offset, select(above(to, old), to, old)));
+        return steps(raise(rangesSeen, biased), raise(rangesSeen + 4, xor(biased, -1)));
+      }),
+    );
+    return observe(quantity.perProcess && pid ? add(pid, quantity.key) : quantity.key, value);
+  }
+
+  admitProcess(state: Int, frame: Frame): Effect {
+    const { processesSeen } = this.layout.system.addresses;
+    return steps(
+      store(frame.pid, processesSeen + frame.unit.proctype.id * MAX_PROCESSES, 1, 8),
+      zeroBytes(addressIn(state, frame), subtract(frameOffset(this.layout, add(frame.pid, 1)), frame.offset)),
+    );
+  }
+
+  cover({ id }: Statement): Effect {
+    return this.coverOffer(int(id));
+  }
+
+  coverOffer(statementId: Int): Effect {
+    return store(statementId, this.layout.system.addresses.executed, 1, 8);
+  }
+
+  noteExchange(pid: Int): Effect {
+    const { formerPids } = this.layout.system.addresses;
+    return bind(load(pid, formerPids, 16), (pair) =>
+      store(pid, formerPids, or(shiftLeft(pair, 8), shiftRightUnsigned(pair, 8)), 16),
+    );
+  }
+
+  note(state: Int, note: number, statement: Statement, value: Int): Effect {
+    const tell = this.module.function("tell", 4, "none", (...args) =>
+      when(this.module.global("listening").value, () => this.tell(args[0], ...args.slice(1))),
+    );
+    return tell(state, note, statement.id, value);
+  }
+
+  protected tell(state: Int, ...note: Int[]): Effect {
+    return this.hostNote(state, ...note);
+  }
+
+  defineExports(): void {
+    defineExports(this);
+  }
+}
+
+function initialState(target: TracedTarget, blank: Int, out: Mutable): Effect {
+  const { layout } = target;
+  const { globals, initialProcesses } = layout.system.model;
+  const label = soloLabel(Actor.nobody, Idle.pause);
+  const create = (abandon: Effect): Effect => {
+    const site = { ...calleeSite(target, out.value), abandon };
+    const processes = initialProcesses.map((proctype) =>
+      discard(
+        spawn(
+          site,
+          proctype,
+          proctype.parameters.map(() => int(0)),
+          proctype.priority,
+        ),
+      ),
+    );
+    return steps(
+      target.begin(out.value, blank),
+      target.admit(layout.last, int(0)),
+      createScope(site, globals, int(0)),
+      sequence(processes),
+      target.commit(out, int(Turn.stored), label),
+    );
+  };
+  return steps(zeroBytes(blank, layout.frameOffsets[0]), target.attempt(blank, out, label, create));
+}
+
+function defineExports(target: TracedTarget): void {
+  const { module, layout } = target;
+  const producing = (body: (state: Int, out: Mutable) => Effect) => (state: Int, first: Int) =>
+    mutable(first, (out) => after(body(state, out), out.value));
+  module.export(
+    "initial",
+    2,
+    "i32",
+    producing((blank, out) => initialState(target, blank, out)),
+  );
+  module.export(
+    "step",
+    2,
+    "i32",
+    producing((state, out) => bind(load(state, 4 * Header.turn), (turn) => takeTurn(target, state, turn, out))),
+  );
+  module.export("settle", 2, "none", (state, claim) => steps(layout.claim.write(state, 0, claim), finishState(target, state)));
+  const { conditions } = layout.system.model;
+  if (conditions.length > 0) {
+    module.export("evaluate", 2, "i32", (state, id) => valueById(target, conditions, id, state));
+    module.export("blame", 1, "none", (record) => target.storeFault(record));
+  }
+  module.export("configure", SWITCH_NAMES.length, "none", (...values) =>
+    sequence(SWITCH_NAMES.map((name, index) => module.global(name).set(values[index]))),
+  );
+  // The channel must have one field, and room.
+  module.export("feed", 3, "i32", (state, id, value) =>
+    after(
+      withChannel(calleeSite(target, state), id, (channel) => channel.insert([value])),
+      int(0),
+    ),
+  );
+  module.export("listen", 1, "none", (on) => module.global("listening").set(on));
+}

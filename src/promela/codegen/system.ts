@@ -1,0 +1,130 @@
+import { stronglyConnectedComponents } from "../../logic/components.js";
+import type { Automaton, Condition, Expression, Model, Proctype, Transition, Variable } from "../model/model.js";
+import {
+  allExpressions,
+  allTransitions,
+  expressionsOf,
+  observerExpressions,
+  usesPriorities,
+  variablesWrittenIn,
+  withOperands,
+} from "../model/traverse.js";
+import { type Addresses, assignAddresses } from "./addresses.js";
+import { listQuantities, type Quantities } from "./layout/quantities.js";
+import type { Reductions } from "./reductions.js";
+import { Tables } from "./tables.js";
+
+/** What a state can have to do with an accepting cycle. */
+export const Region = { outside: 0, inside: 1, accepting: 2 } as const;
+
+export interface Claim {
+  readonly automaton: Automaton;
+  /** A state holds this plus the claim's location, or 0 without a claim. */
+  readonly firstCode: number;
+}
+
+/** What one check asks of the engine. */
+export interface Rules {
+  /** Whether the processes' assertions count. Those of a claim always do. */
+  readonly assertions: boolean;
+  readonly endStates: boolean;
+  readonly trace: boolean;
+  readonly claim?: Claim;
+  /** What makes a cycle a violation. Without it, no cycle is. */
+  readonly cycles?: "claim" | "accept-labels" | "no-progress" | "any";
+  /** Whether a run that ends repeats its last state. */
+  readonly stutter: boolean;
+  /** Whether only the runs count that are fair to the processes. */
+  readonly fair: boolean;
+  /** With `fair`: strongly rather than weakly. */
+  readonly strongFair?: boolean;
+  /** Whether only the runs count that meet the model's fairness constraints. */
+  readonly constrained?: boolean;
+  /** Whether the search just records the whole graph, and takes no cycle for a violation. */
+  readonly recordsGraph?: boolean;
+  /** What will be asked of the stored states, besides the claim's guards and the fairness constraints. */
+  readonly observed?: readonly Condition[];
+  /** Whether a valid end state must also have no message left. */
+  readonly emptyChannels?: boolean;
+  /** Whether a send to a full channel loses its message rather than blocks. */
+  readonly loseMessages?: boolean;
+  /** Whether to use these of the system's `Reductions`. */
+  readonly stubborn?: boolean;
+  readonly symmetry?: boolean;
+}
+
+/** A model with its claims, and the facts about them that all generated code shares. */
+export class System {
+  readonly claims: readonly Claim[];
+  readonly quantities: Quantities;
+  readonly addresses: Addresses;
+  readonly tables: Tables;
+  readonly written: ReadonlySet<Variable>;
+  /** The proctypes that some `run` starts. */
+  readonly runnable: readonly Proctype[];
+  readonly usesLast: boolean;
+  readonly usesTimeout: boolean;
+  readonly usesPriorities: boolean;
+  /** Whether a process can ever hold control. */
+  readonly usesAtomic: boolean;
+  readonly usesRendezvous: boolean;
+  /** Numbered from 1, so that a receiver can be told which of them it answers. */
+  readonly resettingSends: ReadonlyMap<Transition, number>;
+  /** Whether a process or the trace asks where a process is, so that locations must be up to date after every step. */
+  readonly readsLocations: boolean;
+  /** Shared code numbers the locations of all proctypes from 1, in order. */
+  readonly proctypeByCode: readonly number[];
+  readonly regionByClaimCode: readonly number[];
+
+  constructor(
+    readonly model: Model,
+    claims: readonly Automaton[],
+    readonly reductions: Reductions = {},
+  ) {
+    const transitions = model.proctypes.flatMap(({ locations }) => allTransitions(locations));
+    const expressions = allExpressions(model);
+    const kinds = new Set(expressions.map(({ kind }) => kind));
+    const runs = expressions.filter((expression) => expression.kind === "run");
+    const ownExpressions = withOperands(transitions.flatMap(({ action }) => expressionsOf(action)));
+
+    this.written = variablesWrittenIn(model);
+    this.runnable = [...new Set(runs.map(({ proctype }) => model.proctypes[proctype]))];
+    this.usesLast = kinds.has("last");
+    this.usesTimeout = kinds.has("timeout");
+    this.usesPriorities = usesPriorities(model, expressions);
+    this.usesRendezvous = model.channelTypes.some(({ capacity }) => capacity === 0);
+    this.usesAtomic = transitions.some(({ keepsControl }) => keepsControl) || reductions.stubborn !== undefined;
+    const sends = this.usesRendezvous ? transitions.filter(({ action, resets }) => action.kind === "send" && resets) : [];
+    this.resettingSends = new Map(sends.map((send, index) => [send, index + 1]));
+
+    const traced = withOperands(observerExpressions({ properties: [], conditions: [], trace: model.trace }));
+    this.readsLocations = [...ownExpressions, ...traced].some(readsLocation);
+    this.proctypeByCode = [0, ...model.proctypes.flatMap(({ id, locations }) => locations.map(() => id))];
+
+    let firstCode = 1;
+    this.claims = claims.map((automaton) => {
+      firstCode += automaton.locations.length;
+      return { automaton, firstCode: firstCode - automaton.locations.length };
+    });
+    this.regionByClaimCode = [Region.outside, ...claims.flatMap(claimRegions)];
+    this.quantities = listQuantities(model, this.written);
+    this.addresses = assignAddresses(model, this.quantities.keys);
+    this.tables = new Tables(this.addresses.tables);
+  }
+}
+
+function readsLocation({ kind }: Expression): boolean {
+  return kind === "remote-label" || kind === "pc-value" || kind === "enabled" || kind === "non-progress";
+}
+
+/** The nested search is only needed where the claim can go round through an accepting location. */
+export function claimRegions({ locations }: Automaton): number[] {
+  const regions = locations.map((): number => Region.outside);
+  const targetsOf = (index: number): number[] => locations[index].transitions.map(({ target }) => target);
+  for (const members of stronglyConnectedComponents(locations.length, targetsOf)) {
+    const cyclic = members.length > 1 || targetsOf(members[0]).includes(members[0]);
+    if (!cyclic || !members.some((index) => locations[index].accepting && !locations[index].validEnd)) continue;
+    for (const index of members) regions[index] = locations[index].accepting ? Region.accepting : Region.inside;
+  }
+  return regions;
+}

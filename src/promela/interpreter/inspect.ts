@@ -1,0 +1,68 @@
+// Reading a roomy state from TypeScript.
+
+import { columnOf, type Layout, type ScopeLayout } from "../codegen/layout/layout.js";
+import type { Channel, Location, Proctype, Variable } from "../model/model.js";
+import type { State } from "./stepper.js";
+
+export interface ProcessView {
+  readonly pid: number;
+  readonly proctype: Proctype;
+  readonly location: Location;
+}
+
+export interface ChannelContent {
+  readonly id: number;
+  readonly channel: Channel;
+  /** The pid of its process, if it is local. */
+  readonly owner?: number;
+  readonly messages: readonly (readonly number[])[];
+}
+
+/** The number that tells both the proctype and the location of a process. */
+export function codeOf(layout: Layout, state: State, pid: number): number {
+  return layout.units[0].code.valueIn(state, layout.frameOffsets[pid] / 4);
+}
+
+export function processIn(layout: Layout, state: State, pid: number): ProcessView {
+  return processAt(layout, pid, codeOf(layout, state, pid));
+}
+
+export function processAt(layout: Layout, pid: number, at: number): ProcessView {
+  const { proctype, firstCode } = layout.units[layout.system.proctypeByCode[at]];
+  return { pid, proctype, location: proctype.locations[at - firstCode] };
+}
+
+export function processesIn(layout: Layout, state: State): ProcessView[] {
+  return Array.from({ length: layout.processCount.valueIn(state, 0) }, (_, pid) => processIn(layout, state, pid));
+}
+
+export function priorityOf(layout: Layout, state: State, pid: number): number {
+  return layout.units[0].priority.valueIn(state, layout.frameOffsets[pid] / 4);
+}
+
+function scopeOf(layout: Layout, process?: ProcessView): readonly [ScopeLayout, firstWord: number] {
+  return process ? [layout.units[process.proctype.id], layout.frameOffsets[process.pid] / 4] : [layout.globals, 0];
+}
+
+/** The cells of a global, or of a local of `process`. */
+export function valuesIn(layout: Layout, state: State, variable: Variable, process?: ProcessView): number[] {
+  const [scope, firstWord] = scopeOf(layout, process);
+  const column = columnOf(scope, variable);
+  return Array.from({ length: variable.cells }, (_, cell) => column.valueIn(state, firstWord, cell));
+}
+
+/** In the order of their ids. */
+export function channelsIn(layout: Layout, state: State): ChannelContent[] {
+  const contents: ChannelContent[] = [];
+  for (const process of [undefined, ...processesIn(layout, state)]) {
+    const [{ queues }, firstWord] = scopeOf(layout, process);
+    const { channels } = process?.proctype.locals ?? layout.system.model.globals;
+    for (const [index, { length, fields }] of queues.entries()) {
+      const messages = Array.from({ length: length.valueIn(state, firstWord) }, (_, slot) =>
+        fields.map((field) => field.valueIn(state, firstWord, slot)),
+      );
+      contents.push({ id: contents.length + 1, channel: channels[index], owner: process?.pid, messages });
+    }
+  }
+  return contents;
+}

@@ -1,0 +1,94 @@
+// A check of a reduced model, and the way from its runs back to those of the user's model.
+
+import { UsageError } from "../../text/usage-error.js";
+import { type Check, stepperFor } from "../checks.js";
+import type { SymmetricGroup } from "../codegen/reductions.js";
+import { type Rules, System } from "../codegen/system.js";
+import type { Model } from "../model/model.js";
+
+import { type Demands, type Reduced, reduce } from "../reduce/reduce.js";
+import { processesIn } from "./inspect.js";
+import { Interpreter, isNamedBy } from "./interpreter.js";
+import type { Stepper } from "./stepper.js";
+import type { Run, TrailStep } from "./trail.js";
+
+export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
+  readonly stepper: Stepper;
+  readonly check: Check;
+}
+
+export function compileReduced(whole: Model, check: Check, demands: Demands): ReducedCheck {
+  const { model, reductions, used, obstacle } = reduce(whole, check.rules, check.property, demands);
+  const system = new System(model, check.rules.claim ? [check.rules.claim.automaton] : [], reductions);
+  const switches = { stubborn: used.includes("partial order"), symmetry: used.includes("symmetry") };
+  return {
+    stepper: stepperFor(system),
+    check: { ...check, rules: { ...check.rules, ...switches, claim: system.claims[0] } },
+    used,
+    obstacle,
+  };
+}
+
+/** Sorting lets a process be removed before one with a higher pid. Here each is removed as soon as it really can be. */
+function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonly SymmetricGroup[], run: Run): Run {
+  const interpreter = new Interpreter(stepper, rules);
+  const steps: TrailStep[] = [];
+  const isFinished = (pid: number): boolean => {
+    if (!groups.some(({ first, last }) => pid >= first && pid <= last)) return false;
+    const process = processesIn(stepper.layout, interpreter.state).at(pid);
+    return !process || process.location.transitions.some(({ action }) => action.kind === "exit");
+  };
+  const take = (step: TrailStep): boolean => {
+    const move = interpreter.moves().find(({ state }) => step !== "spin" && isNamedBy(step, state));
+    if (move && !stepper.faultOf(move.state)) interpreter.goTo(move.state);
+    return move !== undefined;
+  };
+  let cycleStart: number | undefined;
+  for (let index = 0; index <= run.steps.length; index++) {
+    for (let top = stepper.layout.processCount.valueIn(interpreter.state, 0) - 1; isFinished(top) && take([top, 0]); top--)
+      steps.push([top, 0]);
+    if (index === run.cycleStart) cycleStart = steps.length;
+    const step = run.steps.at(index);
+    if (step === undefined || (step !== "spin" && isFinished(step[0]))) continue;
+    steps.push(step);
+    take(step);
+  }
+  return { steps, cycleStart };
+}
+
+/** Throws a `UsageError` if the steps do not fit the model. */
+type Replayer<Result> = (stepper: Stepper, check: Check, run: Run) => Result;
+
+function withReplay<Result>(
+  stepper: Stepper,
+  check: Check,
+  run: Run,
+  replayer: Replayer<Result>,
+): { readonly run: Run; readonly replay: Result } | undefined {
+  try {
+    return { run, replay: replayer(stepper, check, run) };
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The run of the whole model that a run of the reduced one stands for. There is none where an endless `atomic`
+ * only comes back to the same state because a variable was dropped.
+ */
+export function carryOver<Result>(
+  whole: Stepper,
+  check: Check,
+  reduced: Stepper,
+  found: Run,
+  replayer: Replayer<Result>,
+): ReturnType<typeof withReplay<Result>> {
+  const { symmetry = [] } = reduced.system.reductions;
+  const run = symmetry.length > 0 ? withRealRemovals(whole, check.rules, symmetry, found) : found;
+  const { steps, cycleStart } = run;
+  const direct = withReplay(whole, check, run, replayer);
+  if (direct || cycleStart === undefined) return direct;
+  // A dead variable may enter the cycle with a value that it never has again.
+  return withReplay(whole, check, { steps: steps.concat(steps.slice(cycleStart)), cycleStart: steps.length }, replayer);
+}

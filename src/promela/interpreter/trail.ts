@@ -1,0 +1,107 @@
+// The trail file. docs/trails.md describes it.
+
+import { type Fields, isCount, isList, isObject, isText, parseJson } from "../../text/json-shape.js";
+import { UsageError } from "../../text/usage-error.js";
+import type { CheckOptions } from "../checks.js";
+
+const FORMAT = "tspin trail";
+const VERSION = 1;
+const STEPS = { before: ',"steps":[\n', between: ",\n", after: "\n]}\n" };
+/** A long trail repeats far fewer steps than this. */
+const MOST_SHARED = 100_000;
+
+/**
+ * A pid and the index of its guard, then the same for the receiver of a rendezvous.
+ * `spin` says that an atomic has come round to an earlier state and may go on so for ever.
+ */
+export type TrailStep = readonly number[] | "spin";
+
+export interface TrailOptions extends CheckOptions {
+  readonly defines?: readonly string[];
+  readonly includePaths?: readonly string[];
+  readonly formula?: string;
+  readonly ctlFormula?: string;
+  readonly claimFile?: { readonly path: string; readonly text: string };
+  /** What a simulation read from `STDIN`: bytes, then -1 if it met the end. */
+  readonly input?: readonly number[];
+  /** Whether a simulation made it, and not a search. */
+  readonly simulated?: boolean;
+}
+
+export interface Run {
+  readonly steps: readonly TrailStep[];
+  /** The index of the first step of a cycle. If there is no such step, the last state repeats. */
+  readonly cycleStart?: number;
+}
+
+export interface Trail extends Run {
+  readonly fingerprint: string;
+  readonly check: string;
+  readonly options: TrailOptions;
+}
+
+export function formatTrail({ steps, ...header }: Trail): string {
+  const head = JSON.stringify({ format: FORMAT, version: VERSION, ...header }).slice(0, -1);
+  const lines = new Map<TrailStep, string>();
+  const lineOf = (step: TrailStep): string => {
+    if (!lines.has(step) && lines.size < MOST_SHARED) lines.set(step, JSON.stringify(step));
+    return lines.get(step) ?? JSON.stringify(step);
+  };
+  return head + STEPS.before + steps.map(lineOf).join(STEPS.between) + STEPS.after;
+}
+
+/** Gives what `parseJson` would. In a file as `formatTrail` writes it, equal steps share one array, which saves most of the work. */
+function parseSharing(text: string): unknown {
+  const start = text.indexOf(STEPS.before);
+  const header = start >= 0 && text.endsWith(STEPS.after) && parseJson(`${text.slice(0, start)}}`);
+  if (!isObject(header)) return parseJson(text);
+  const body = text.slice(start + STEPS.before.length, -STEPS.after.length) + STEPS.between;
+  const known = new Map<string, unknown>();
+  const steps: unknown[] = [];
+  for (let at = 0; at < body.length; ) {
+    const line = body.slice(at, body.indexOf(STEPS.between, at));
+    if (!known.has(line)) known.set(line, parseJson(line));
+    const step = known.get(line);
+    if (step === undefined || known.size > MOST_SHARED) return parseJson(text);
+    steps.push(step);
+    at += line.length + STEPS.between.length;
+  }
+  return { ...header, steps };
+}
+
+const isStep = (value: unknown): boolean =>
+  value === "spin" || (isList(value, isCount) && (value.length === 2 || value.length === 4));
+
+function hasValidOptions(options: Fields): boolean {
+  const { defines = [], includePaths = [], formula = "", ctlFormula = "", claimFile, input = [], ...flags } = options;
+  const validClaim = claimFile === undefined || (isObject(claimFile) && isText(claimFile.path) && isText(claimFile.text));
+  const validFlags = Object.values(flags).every((flag) => typeof flag === "boolean");
+  const validInput = isList(input, (value) => value === -1 || (isCount(value) && Number(value) <= 0xff));
+  return (
+    isList(defines, isText) &&
+    validInput &&
+    isList(includePaths, isText) &&
+    [formula, ctlFormula].every(isText) &&
+    validClaim &&
+    validFlags
+  );
+}
+
+/** Throws a `UsageError` that says why the text is not a trail. */
+export function parseTrail(text: string): Trail {
+  if (/^-?\d+:-?\d+:-?\d+\s/.test(text)) {
+    throw new UsageError(
+      "this is a trail of SPIN's, whose statement numbers mean nothing to tspin; make a new one with `tspin -a`",
+    );
+  }
+  const trail = parseSharing(text);
+  if (!isObject(trail) || trail.format !== FORMAT) throw new UsageError("this is not a tspin trail, or it is damaged");
+  if (trail.version !== VERSION)
+    throw new UsageError(`the trail has format version ${trail.version}; this tspin reads version ${VERSION}`);
+  const { fingerprint, check, options, steps, cycleStart = 0 } = trail;
+  const validSteps = isList(steps, isStep) && isCount(cycleStart) && Number(cycleStart) <= steps.length;
+  if (!(isText(fingerprint) && isText(check) && isObject(options) && hasValidOptions(options) && validSteps)) {
+    throw new UsageError("the trail is damaged");
+  }
+  return trail as unknown as Trail;
+}

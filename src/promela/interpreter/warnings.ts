@@ -1,0 +1,29 @@
+import type { Diagnostic } from "../../text/diagnostic.js";
+import type { Truncation } from "../codegen/marks.js";
+import type { Model } from "../model/model.js";
+import type { Stepper } from "./stepper.js";
+
+/** Traps in the model, assignments that really truncated a value, and any others. */
+export function allWarnings(model: Model, truncations: readonly Truncation[], others: readonly Diagnostic[] = []): Diagnostic[] {
+  // An inline that is used twice repeats its warnings.
+  const keyOf = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
+  const all = [...model.warnings, ...truncationWarnings(truncations), ...others];
+  return [...new Map(all.map((warning) => [keyOf(warning), warning])).values()];
+}
+
+export function warningsOf({ system, marks }: Stepper): Diagnostic[] {
+  return allWarnings(system.model, marks.truncations());
+}
+
+function truncationWarnings(truncations: readonly Truncation[]): Diagnostic[] {
+  // Each search reports a value of its own.
+  const byStatement = new Map(truncations.toReversed().map((truncation) => [truncation.statement, truncation]));
+  return [...byStatement.values()]
+    .sort((first, second) => first.statement.id - second.statement.id)
+    .map(({ statement, value, quantity: { name, type } }) => {
+      const spare = 32 - type.bits;
+      const kept = type.signed ? (value << spare) >> spare : (value << spare) >>> spare;
+      const message = `${value} does not fit ${name}, of type ${type.name}, and becomes ${kept}`;
+      return { code: "truncation", span: statement.span, message };
+    });
+}

@@ -1,0 +1,40 @@
+import xxhash from "xxhash-wasm";
+import { UsageError } from "../text/usage-error.js";
+import { heaviestStep } from "./codegen/lower/parts.js";
+import type { Trail } from "./interpreter/trail.js";
+import { buildModel } from "./model/build.js";
+import type { Model } from "./model/model.js";
+import { Input, withInput } from "./simulation/stdin.js";
+import { checkLimit } from "./syntax/limits.js";
+import { parseProgram, type ReadOptions } from "./syntax/parse.js";
+
+export interface LoadedModel {
+  readonly model: Model;
+  /** Of the tokens after preprocessing, so comments and layout do not change it. */
+  fingerprint(): Promise<string>;
+}
+
+/** Throws a `ModelError` at the first mistake. */
+export function loadModel(source: ReadOptions): LoadedModel {
+  const program = parseProgram(source);
+  const model = buildModel(program);
+  const heaviest = heaviestStep(model.proctypes);
+  checkLimit("stepWeight", heaviest.weight, heaviest);
+  return { model, fingerprint: async () => (await xxhash()).h64ToString(program.canonicalText) };
+}
+
+/** Reads the model as it was read when the trail was made. Throws a `UsageError` if it is not the same model. */
+export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<LoadedModel> {
+  const { defines = [], includePaths = [], formula, ctlFormula, claimFile, input } = trail.options;
+  const loaded = loadModel({
+    ...source,
+    defines: [...defines, ...(source.defines ?? [])],
+    includePaths: [...includePaths, ...(source.includePaths ?? [])],
+    formula,
+    ctlFormula,
+    claimFile,
+  });
+  if ((await loaded.fingerprint()) === trail.fingerprint)
+    return input ? { ...loaded, model: withInput(loaded.model, new Input(input)) } : loaded;
+  throw new UsageError("the model has changed since this trail was made, or it is another model's; verify it again");
+}

@@ -1,0 +1,55 @@
+import type { Diagnostic } from "../../text/diagnostic.js";
+import type { Span } from "../../text/source.js";
+import { Budget, checkLimit } from "../syntax/limits.js";
+import type { ChannelType, Condition, Expression, ScalarType, Statement, Variable } from "./model.js";
+
+/** The model-wide lists, which give their entries their ids. */
+export class Catalogue {
+  readonly variables: Variable[] = [];
+  readonly channelTypes: ChannelType[] = [];
+  readonly statements: Statement[] = [];
+  readonly conditions: Condition[] = [];
+  readonly warnings: Diagnostic[] = [];
+  /** A short text can ask for a great many of each. */
+  readonly budgets = {
+    transitions: new Budget("transitions"),
+    values: new Budget("values"),
+    passedValues: new Budget("passedValues"),
+  };
+  private readonly warned = new Set<string>();
+
+  addVariable(details: Omit<Variable, "id">): Variable {
+    checkLimit("variables", this.variables.length + 1, details);
+    this.budgets.values.spend(details.cells, details.span);
+    const variable = { id: this.variables.length, ...details };
+    this.variables.push(variable);
+    return variable;
+  }
+
+  addChannelType(capacity: number, fields: readonly ScalarType[]): ChannelType {
+    const type = { id: this.channelTypes.length, capacity, fields };
+    this.channelTypes.push(type);
+    return type;
+  }
+
+  addStatement(span: Span, text: string): Statement {
+    checkLimit("statements", this.statements.length + 1, span);
+    const statement = { id: this.statements.length, span, text };
+    this.statements.push(statement);
+    return statement;
+  }
+
+  addCondition(value: Expression, span: Span): Condition {
+    const condition = { id: this.conditions.length, value, span };
+    this.conditions.push(condition);
+    return condition;
+  }
+
+  /** Warns once for each place, however often an inline repeats it. */
+  warn(code: string, span: Span, message: string, hint: string): void {
+    const key = `${code} ${span.start} ${span.file.path}`;
+    if (this.warned.has(key)) return;
+    this.warned.add(key);
+    this.warnings.push({ code, span, message, hint });
+  }
+}

@@ -1,0 +1,200 @@
+// Turns declarations into the variables, channels and initialisers of a scope.
+import { refuse } from "../../text/diagnostic.js";
+import { printStatement } from "../syntax/print.js";
+import type { Declaration, Declarator, Initialiser as InitialiserSyntax } from "../syntax/tree.js";
+import { constantBetween } from "./constants.js";
+import type { Environment } from "./environment.js";
+import { checkFieldCount, checkMtype, constant, resolveExpression } from "./expressions.js";
+import { MAX_CELLS, MAX_UNSIGNED_WIDTH } from "./limits.js";
+import {
+  type Channel,
+  type ChannelType,
+  type Initialiser,
+  MAX_CHANNELS,
+  type Scope,
+  type Statement,
+  type Variable,
+} from "./model.js";
+import type { ProctypeEntry } from "./remotes.js";
+import {
+  BASIC_TYPES,
+  cellCount,
+  channelCount,
+  type Instance,
+  isStructure,
+  leavesOf,
+  type Member,
+  scalarTypesOf,
+  widenBit,
+} from "./types.js";
+
+export function resolveMember(declaration: Declaration, declarator: Declarator, environment: Environment): Member {
+  const { names, types } = environment;
+  const { initialiser } = declarator;
+  const { text: name, span } = declarator.name;
+  if (declarator.width && (declaration.type.kind !== "basic" || declaration.type.name !== "unsigned")) {
+    refuse("bad-width", declarator.width.span, "only an `unsigned` variable takes a number of bits");
+  }
+  const width = declarator.width && constantBetween(1, MAX_UNSIGNED_WIDTH, declarator.width, names, `the width of \`${name}\``);
+  const length =
+    declarator.length && constantBetween(1, MAX_CELLS, declarator.length, names, `the size of the array \`${name}\``);
+  const type = types.resolve(declaration.type, width);
+  if (!initialiser) return { name, span, type, length };
+  if (initialiser.kind === "channel") {
+    if (type !== BASIC_TYPES.chan) refuse("not-a-channel", initialiser.span, `\`${name}\` must be a \`chan\` to hold a channel`);
+    return { name, span, type, length, channel: resolveChannelType(initialiser, environment) };
+  }
+  if (isStructure(type)) {
+    environment.catalogue.warn(
+      "ignored-initialiser",
+      initialiser.span,
+      `\`${name}\` is a structure, so this initial value is ignored`,
+      `give the fields their initial values in \`typedef ${type.name}\``,
+    );
+    return { name, span, type, length };
+  }
+  const given = initialiser.kind === "value" ? [initialiser.value] : initialiser.values;
+  if (given.length > (length ?? 1)) {
+    const message = `\`${name}\` has no room for this value, so it is dropped`;
+    environment.catalogue.warn(
+      "surplus-initialiser",
+      given[length ?? 1].span,
+      message,
+      "shorten the list, or lengthen the array",
+    );
+  }
+  for (const value of given) checkMtype(type, value, environment);
+  return { name, span, type, length, values: given.map((value) => resolveExpression(value, environment)).slice(0, length ?? 1) };
+}
+
+function resolveChannelType(channel: Extract<InitialiserSyntax, { kind: "channel" }>, environment: Environment): ChannelType {
+  const declared = channel.fields.map((field) => environment.types.resolve(field));
+  const fieldCount = declared.reduce((sum, type) => sum + cellCount({ type }), 0);
+  checkFieldCount(fieldCount, channel.span);
+  const most = Math.floor(MAX_CELLS / fieldCount);
+  const capacity = constantBetween(0, most, channel.capacity, environment.names, "the capacity of this channel");
+  const fields = declared.flatMap(scalarTypesOf);
+  return environment.catalogue.addChannelType(capacity, fieldCount === 1 ? fields.map(widenBit) : fields);
+}
+
+/** Element by element and field by field, which is the order of their ids. `element` counts through the enclosing arrays. */
+function channelsOf(instance: Instance, element = 0): Channel[] {
+  const { channel, length = 1 } = instance.member;
+  if (channelCount(instance.member) === 0) return [];
+  return Array.from({ length }, (_, index) => element * length + index).flatMap((cell) => {
+    if ("fields" in instance) return instance.fields.flatMap((field) => channelsOf(field, cell));
+    return channel ? [{ type: channel, variable: instance.variable, cell }] : [];
+  });
+}
+
+/** Sets every cell that holds no channel of its own; with `skipUnset`, only those that were given a value. */
+function initialisersOf(instance: Instance, statement: Statement, skipUnset: boolean): Initialiser[] {
+  return leavesOf(instance).flatMap(({ member: { values, channel, length = 1 }, variable }): Initialiser[] => {
+    if (channel || (skipUnset && !values)) return [];
+    if (!values || values.length === 1 || variable.cells === length) {
+      return [{ variable, values: values ?? [constant(0)], cyclic: false, statement }];
+    }
+    const padded = Array.from({ length }, (_, index) => values[Math.min(index, values.length - 1)]);
+    return [{ variable, values: padded, cyclic: true, statement }];
+  });
+}
+
+export function statementOf(declaration: Declaration, declarator: Declarator, { catalogue }: Environment): Statement {
+  const span = declaration.declarators.length === 1 ? declaration.span : declarator.span;
+  return catalogue.addStatement(span, printStatement({ ...declaration, declarators: [declarator] }));
+}
+
+/** Collects the globals, or the locals of one proctype. */
+export class ScopeBuilder {
+  private readonly variables: Variable[] = [];
+  private readonly channels: Channel[] = [];
+  /** SPIN numbers the channels in global structures after all the other global ones. */
+  private readonly lastChannels: Channel[] = [];
+  private readonly initialisers: Initialiser[] = [];
+  private cells = 0;
+
+  constructor(private readonly owner?: ProctypeEntry) {}
+
+  /** Storage that starts at zero, as a parameter does. */
+  allocate(member: Member, environment: Environment): Instance {
+    this.cells += cellCount(member);
+    if (this.cells > MAX_CELLS) {
+      const whose = this.owner ? `the variables of \`${this.owner.name.text}\`` : "the global variables";
+      refuse(
+        "limit-exceeded",
+        member.span,
+        `with \`${member.name}\`, ${whose} hold ${this.cells} values, but the limit is ${MAX_CELLS}`,
+      );
+    }
+    const instance = this.instantiate(member, [], 1, environment);
+    environment.names.declare({ text: member.name, span: member.span }, { kind: "variable", span: member.span, instance });
+    if (this.owner && !this.owner.locals.has(member.name)) this.owner.locals.set(member.name, instance);
+    return instance;
+  }
+
+  /** A declaration that takes effect when the scope is created. */
+  declare(declaration: Declaration, environment: Environment): Instance[] {
+    return declaration.declarators.map((declarator) => {
+      const instance = this.allocateWithChannels(declaration, declarator, environment);
+      if ("fields" in instance || instance.member.values) {
+        this.initialiseAtCreation(instance, statementOf(declaration, declarator, environment));
+      }
+      return instance;
+    });
+  }
+
+  /** A declarator that is a step. Returns what the step does; channels and the defaults of fields exist from the start. */
+  declareLate(declaration: Declaration, declarator: Declarator, statement: Statement, environment: Environment): Initialiser[] {
+    const instance = this.allocateWithChannels(declaration, declarator, environment);
+    if ("fields" in instance) this.initialiseAtCreation(instance, statement);
+    return initialisersOf(instance, statement, false);
+  }
+
+  finish(): Scope {
+    const pidCopy = this.owner?.pidCopy;
+    if (pidCopy) {
+      this.variables.push(pidCopy.variable);
+      this.initialisers.unshift(pidCopy);
+    }
+    return { variables: this.variables, channels: [...this.channels, ...this.lastChannels], initialisers: this.initialisers };
+  }
+
+  private initialiseAtCreation(instance: Instance, statement: Statement): void {
+    for (const initialiser of initialisersOf(instance, statement, true)) this.initialisers.push(initialiser);
+  }
+
+  private allocateWithChannels(declaration: Declaration, declarator: Declarator, environment: Environment): Instance {
+    const member = resolveMember(declaration, declarator, environment);
+    const total = this.channels.length + this.lastChannels.length + channelCount(member);
+    if (total > MAX_CHANNELS) {
+      refuse(
+        "limit-exceeded",
+        member.span,
+        `with \`${member.name}\` there are ${total} channels, but the limit is ${MAX_CHANNELS}`,
+      );
+    }
+    const instance = this.allocate(member, environment);
+    const channels = channelsOf(instance);
+    for (const { type } of channels) environment.catalogue.budgets.values.spend(type.capacity * type.fields.length, member.span);
+    (!this.owner && "fields" in instance ? this.lastChannels : this.channels).push(...channels);
+    return instance;
+  }
+
+  private instantiate(
+    member: Member,
+    outerPath: Variable["path"],
+    outerCells: number,
+    environment: Environment,
+    span = member.span,
+  ): Instance {
+    const { name, type, length } = member;
+    const path = [...outerPath, length === undefined ? { name } : { name, length }];
+    const cells = outerCells * (length ?? 1);
+    if (isStructure(type))
+      return { member, fields: type.fields.map((field) => this.instantiate(field, path, cells, environment, span)) };
+    const stored = length === undefined ? type : widenBit(type);
+    const variable = environment.catalogue.addVariable({ path, type: stored, cells, owner: this.owner?.id, span });
+    this.variables.push(variable);
+    return { member, variable };
+  }
+}

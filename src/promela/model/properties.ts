@@ -1,0 +1,93 @@
+// Resolves formulas, never claims and fairness constraints, and names the checks.
+
+import type { Formula } from "../../logic/formula.js";
+import { refuse } from "../../text/diagnostic.js";
+import type { Span } from "../../text/source.js";
+import { printExpression } from "../syntax/print.js";
+import type { Expression, Unit } from "../syntax/tree.js";
+import { buildAutomaton } from "./automaton.js";
+import { expressionOf, premisesOf } from "./conditions.js";
+import { ctlOf } from "./ctl.js";
+import type { Environment } from "./environment.js";
+import { resolveExpression } from "./expressions.js";
+import { buildFlow } from "./flow-builder.js";
+import { type Condition, MAX_CONSTRAINTS, type Property, type Proposition } from "./model.js";
+import { refuseDuplicate } from "./names.js";
+
+const BUILT_IN_CHECKS = ["safety", "acceptance", "progress"];
+
+export function resolveProperties(units: readonly Unit[], environment: Environment): Property[] {
+  const properties: Property[] = [];
+  const spans = new Map<string, Span>();
+  const counts = { ltl: 0, ctl: 0, never: 0 };
+  for (const unit of units) {
+    if (unit.kind !== "ltl" && unit.kind !== "ctl" && unit.kind !== "never") continue;
+    const { kind, span } = unit;
+    const given = unit.name ?? { text: `${kind}_${counts[kind]}`, span };
+    // SPIN counts every never claim, but only the formulas that have no name.
+    if (kind === "never" || !unit.name) counts[kind]++;
+    const name = BUILT_IN_CHECKS.includes(given.text) ? `${kind}:${given.text}` : given.text;
+    const earlier = spans.get(name);
+    if (earlier) refuseDuplicate("the property ", given, earlier);
+    spans.set(name, given.span);
+
+    if (unit.kind !== "never") {
+      const { catalogue } = environment;
+      const formula = resolveFormula(unit.formula, environment, new Map());
+      const common = { name, span, premises: premisesOf(formula, catalogue) };
+      properties.push(
+        unit.kind === "ltl"
+          ? { ...common, kind: "ltl", formula }
+          : { ...common, kind: "ctl", formula: ctlOf(formula, span, catalogue) },
+      );
+    } else {
+      const flow = buildFlow(
+        unit.body,
+        { kind: "claim", title: "this never claim" },
+        { ...environment, names: environment.names.nested() },
+      );
+      properties.push({ kind: "never", name, span, claim: buildAutomaton(flow, environment.catalogue) });
+    }
+  }
+  return properties;
+}
+
+export function resolveFairness(units: readonly Unit[], environment: Environment): Condition[] {
+  const blocks = units.filter((unit) => unit.kind === "fairness");
+  if (blocks.length > MAX_CONSTRAINTS)
+    refuse("limit-exceeded", blocks[MAX_CONSTRAINTS].span, `a model can have at most ${MAX_CONSTRAINTS} fairness constraints`);
+  return blocks.map(({ formula, span }) => {
+    const hint = "`fairness { p }` already means that `p` is true infinitely often";
+    const value =
+      expressionOf(resolveFormula(formula, environment, new Map())) ??
+      refuse("syntax", span, "a fairness constraint is about one state, so it cannot have a temporal operator", hint);
+    return environment.catalogue.addCondition(value, span);
+  });
+}
+
+function resolveFormula(
+  formula: Formula<Expression>,
+  environment: Environment,
+  known: Map<string, Proposition>,
+): Formula<Proposition> {
+  if (formula.kind === "constant") return formula;
+  if (formula.kind === "proposition") {
+    const text = printExpression(formula.proposition);
+    const proposition = known.get(text) ?? {
+      value: resolveExpression(formula.proposition, environment),
+      statement: environment.catalogue.addStatement(formula.proposition.span, text),
+    };
+    known.set(text, proposition);
+    return { kind: "proposition", proposition };
+  }
+  if ("operand" in formula) return { ...formula, operand: resolveFormula(formula.operand, environment, known) };
+  if (formula.chainedArrow) {
+    const message = "arrows group from the left, so `a -> b -> c` means `(a -> b) -> c`";
+    environment.catalogue.warn("chained-implication", formula.chainedArrow, message, "add parentheses to say which you mean");
+  }
+  return {
+    ...formula,
+    left: resolveFormula(formula.left, environment, known),
+    right: resolveFormula(formula.right, environment, known),
+  };
+}

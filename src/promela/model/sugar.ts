@@ -1,0 +1,97 @@
+// How SPIN rewrites statements before it makes steps of them: `for`, `select` and redundant skips.
+import { refuse } from "../../text/diagnostic.js";
+import type { Span } from "../../text/source.js";
+import { printExpression } from "../syntax/print.js";
+import type { Expression, Reference, Sequence, Statement } from "../syntax/tree.js";
+import type { ScopeBuilder } from "./declarations.js";
+import type { Environment } from "./environment.js";
+import { mtypeConstant, resolvePlace } from "./expressions.js";
+import { BASIC_TYPES } from "./types.js";
+
+type Form<Kind> = Extract<Statement, { kind: Kind }>;
+
+/** `start; do :: options[0] :: options[1] od` */
+export interface Loop {
+  readonly start: Statement;
+  readonly options: readonly Sequence[];
+}
+
+const WIDEST_ONE_STEP_SELECT = 32;
+
+function number(value: number, span: Span): Expression {
+  return { kind: "number", span, value, text: String(value) };
+}
+
+function comparison(left: Expression, operator: "<" | "<=", right: Expression, span: Span): Statement {
+  return { kind: "condition", span, value: { kind: "binary", span, operator, left, right } };
+}
+
+function countingLoop(counter: Reference, from: Expression, test: Statement, body: Sequence): Loop {
+  const { span } = test;
+  return {
+    start: { kind: "assign", span, target: counter, value: from },
+    options: [
+      [test, ...body, { kind: "increment", span, target: counter }],
+      [
+        { kind: "else", span },
+        { kind: "break", span },
+      ],
+    ],
+  };
+}
+
+export function expandFor(loop: Form<"for-range" | "for-in">, scope: ScopeBuilder | undefined, environment: Environment): Loop {
+  const { variable, body, span } = loop;
+  if (loop.kind === "for-range") return countingLoop(variable, loop.from, comparison(variable, "<=", loop.to, span), body);
+
+  const { collection } = loop;
+  const { instance, wholeArray } = resolvePlace(collection, environment);
+  const { type, length = 1 } = instance.member;
+  if (wholeArray)
+    return countingLoop(variable, number(0, span), comparison(variable, "<=", number(length - 1, span), span), body);
+  if (type !== BASIC_TYPES.chan) {
+    const message = `\`for\` goes through an array or a channel, but \`${printExpression(collection)}\` is neither`;
+    refuse("not-an-array", collection.span, message, `to count, write \`for (${printExpression(variable)} : 1 .. 5)\``);
+  }
+  if (!scope) refuse("claim-side-effect", span, "only a process can go through a channel with `for`");
+
+  // No model can spell this name. As in SPIN, the loops within one pair of braces share their counter.
+  const name = `for#${environment.names.depth}`;
+  if (!environment.names.find(name)) scope.allocate({ name, span, type: BASIC_TYPES.byte }, environment);
+  const counter: Reference = { kind: "reference", span, path: [{ name: { text: name, span } }] };
+  const test = comparison(counter, "<", { kind: "channel-predicate", span, predicate: "len", channel: collection }, span);
+  return countingLoop(counter, number(0, span), test, [
+    { kind: "receive", span, channel: collection, random: false, copy: false, args: [{ value: variable, evaluated: false }] },
+    { kind: "send", span, channel: collection, sorted: false, args: [variable] },
+    ...body,
+  ]);
+}
+
+export function expandSelect({ variable, from, to, oneStep, span }: Form<"select">): Sequence {
+  const assignment = (value: Expression): Statement => ({ kind: "assign", span, target: variable, value });
+  if (oneStep && from.kind === "number" && to.kind === "number" && from.value <= to.value) {
+    const options = Array.from({ length: to.value - from.value + 1 }, (_, offset) => [
+      assignment(number(from.value + offset, span)),
+    ]);
+    return [{ kind: "if", span, options }];
+  }
+  const countUp: Sequence = [comparison(variable, "<", to, span), { kind: "increment", span, target: variable }];
+  const stop: Sequence = [{ kind: "break", span }];
+  // The order decides what a `d_step` picks. SPIN stops first, except in a range that is only too wide for one step.
+  const isWide = from.kind === "number" && to.kind === "number" && to.value - from.value > WIDEST_ONE_STEP_SELECT;
+  return [assignment(from), { kind: "do", span, options: isWide ? [countUp, stop] : [stop, countUp] }];
+}
+
+/** Any constant 1 counts, even an mtype name. */
+function isSkip(statement: Statement, environment: Environment): boolean {
+  if (statement.kind !== "condition") return false;
+  const { value } = statement;
+  return (value.kind === "number" ? value : mtypeConstant(value, environment))?.value === 1;
+}
+
+/** SPIN deletes a `skip` that follows another, or a print, unless it ends the option. */
+export function isRedundantSkip(option: Sequence, index: number, environment: Environment): boolean {
+  if (index === 0 || index === option.length - 1 || !isSkip(option[index], environment)) return false;
+  const previous = option[index - 1];
+  return isSkip(previous, environment) || previous.kind === "printf" || previous.kind === "printm";
+}

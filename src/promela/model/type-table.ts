@@ -1,0 +1,78 @@
+import { refuse } from "../../text/diagnostic.js";
+import type { Span } from "../../text/source.js";
+import { didYouMean } from "../../text/suggest.js";
+import { checkLimit } from "../syntax/limits.js";
+import type { MtypeDeclaration, Name, TypeName } from "../syntax/tree.js";
+import { MAX_CELLS, MAX_MTYPE_NAMES } from "./limits.js";
+import type { ScalarType } from "./model.js";
+import { type Names, refuseDuplicate } from "./names.js";
+import { BASIC_TYPES, cellCount, channelCount, type DataType, isStructure, type Member, type Structure } from "./types.js";
+
+/** The types that a model declares: its structures, and its mtypes with their constants. */
+export class TypeTable {
+  private readonly structures = new Map<string, Structure & { readonly span: Span }>();
+  private readonly mtypes = new Map<string, ScalarType & { readonly symbols: string[] }>();
+
+  /** An mtype may be used before its constants are declared, so its `symbols` keep growing. */
+  mtype(subtype?: Name): ScalarType & { readonly symbols: string[] } {
+    const name = subtype ? `mtype:${subtype.text}` : "mtype";
+    const type = this.mtypes.get(name) ?? { name, bits: 8, signed: false, symbols: [] };
+    this.mtypes.set(name, type);
+    return type;
+  }
+
+  /** Numbers the names backwards, above the earlier ones of the same subtype. */
+  declareMtype(declaration: MtypeDeclaration, names: Names): void {
+    const type = this.mtype(declaration.subtype);
+    const total = type.symbols.length + declaration.names.length;
+    if (total > MAX_MTYPE_NAMES) {
+      refuse("limit-exceeded", declaration.span, `\`${type.name}\` has ${total} names, but the limit is ${MAX_MTYPE_NAMES}`);
+    }
+    for (const [index, name] of declaration.names.entries()) {
+      names.declare(name, { kind: "mtype", span: name.span, value: total - index, type });
+    }
+    type.symbols.push(...declaration.names.map(({ text }) => text).reverse());
+  }
+
+  declareStructure(name: Name, fields: readonly Member[]): void {
+    const earlier = this.structures.get(name.text);
+    if (earlier) refuseDuplicate("the type ", name, earlier.span);
+    const seen = new Map<string, Span>();
+    for (const field of fields) {
+      const first = seen.get(field.name);
+      if (first) refuseDuplicate("the field ", { text: field.name, span: field.span }, first);
+      seen.set(field.name, field.span);
+    }
+    const cells = fields.reduce((sum, field) => sum + cellCount(field), 0);
+    if (cells > MAX_CELLS)
+      refuse("limit-exceeded", name.span, `\`${name.text}\` holds ${cells} values, but the limit is ${MAX_CELLS}`);
+    const depth = 1 + fields.reduce((most, { type }) => Math.max(most, isStructure(type) ? type.depth : 0), 0);
+    checkLimit("nesting", depth, name.span);
+    const channels = fields.reduce((sum, field) => sum + channelCount(field), 0);
+    this.structures.set(name.text, { name: name.text, span: name.span, fields, cells, channelCount: channels, depth });
+  }
+
+  /** Only an `unsigned` has a `width`. */
+  resolve(type: TypeName, width?: number): DataType {
+    switch (type.kind) {
+      case "basic":
+        if (type.name !== "unsigned") return BASIC_TYPES[type.name];
+        if (width !== undefined) return { name: `unsigned : ${width}`, bits: width, signed: false };
+        return refuse(
+          "bad-width",
+          type.span,
+          "`unsigned` needs a number of bits",
+          "write `unsigned name : 3`, or use `byte` or `int`",
+        );
+      case "mtype":
+        return this.mtype(type.subtype);
+      case "typedef": {
+        const { text, span } = type.name;
+        const known = () => [...this.structures.keys(), ...Object.keys(BASIC_TYPES), "mtype", "unsigned"];
+        return (
+          this.structures.get(text) ?? refuse("undeclared-type", span, `\`${text}\` is not a type`, didYouMean(text, known()))
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,111 @@
+// What one check can see of a model, and what keeps it from ignoring the order of the steps that it cannot see.
+
+import type { Formula } from "../../logic/formula.js";
+import type { Rules } from "../codegen/system.js";
+import type { Automaton, Condition, Expression, Location, Model, Property, TraceEvent } from "../model/model.js";
+import { allExpressions, allTransitions, expressionsAt, withOperands } from "../model/traverse.js";
+import type { Facts } from "./facts.js";
+
+export interface Focus {
+  /** What its claim and its conditions evaluate. */
+  readonly observed: readonly Expression[];
+  /** Those of the model's trace, if it follows that. */
+  readonly events: readonly TraceEvent[];
+  /** The labels that decide whether a cycle counts. */
+  readonly marks?: "accepting" | "progress";
+  readonly assertions: boolean;
+  readonly loseMessages: boolean;
+  /**
+   * Whether a step that may fail must keep its place among the others. A claim may drop a run before it gets there,
+   * and a search for several errors must get to those that this one would cut off.
+   */
+  readonly ordersFailures: boolean;
+}
+
+const MARKS = { "accept-labels": "accepting", "no-progress": "progress", claim: undefined, any: undefined } as const;
+
+function conditionsFor({ fairness }: Model, { observed = [], constrained }: Rules): Condition[] {
+  return [...new Set([...observed, ...(constrained ? fairness : [])])];
+}
+
+/** The model with this check as its one observer. Whatever the property was, its claim and conditions are what is evaluated. */
+export function watchedOnlyBy(model: Model, rules: Rules): Model {
+  const claim = rules.claim?.automaton;
+  return {
+    ...model,
+    properties: claim ? [{ kind: "never", name: "claim", span: claim.locations[0].span, claim }] : [],
+    conditions: conditionsFor(model, rules),
+    fairness: rules.constrained ? model.fairness : [],
+    trace: rules.trace ? model.trace : undefined,
+  };
+}
+
+/** Why the check needs every run of the model, each with all of its states, if it does. */
+export function whyEveryRunCounts(rules: Rules, property: Property | undefined): string | undefined {
+  if (property?.kind === "ctl") return "CTL sees every choice";
+  return rules.fair || rules.constrained ? "fairness sees every step" : undefined;
+}
+
+export function focusOf(model: Model, { ranges }: Facts, rules: Rules, everyError = false): Focus {
+  const observed = [
+    ...expressionsAt(rules.claim?.automaton.locations ?? []),
+    ...conditionsFor(model, rules).map(({ value }) => value),
+  ];
+  for (const expression of observed) ranges.observe(expression);
+  return {
+    observed,
+    events: rules.trace ? (model.trace?.locations.flatMap(({ events }) => events) ?? []) : [],
+    marks: rules.cycles && MARKS[rules.cycles],
+    assertions: rules.assertions,
+    loseMessages: rules.loseMessages ?? false,
+    ordersFailures: everyError || rules.claim !== undefined,
+  };
+}
+
+function usesNext<Proposition>(formula: Formula<Proposition>): boolean {
+  if ("operand" in formula) return formula.kind === "next" || usesNext(formula.operand);
+  return "left" in formula && (usesNext(formula.left) || usesNext(formula.right));
+}
+
+/** A claim that is back at its start after every state, unless it has ended, remembers nothing and so cannot count steps. */
+function remembersNothing({ locations }: Automaton): boolean {
+  const within = new Set([0]);
+  for (const index of within) {
+    for (const { keepsControl, target } of locations[index].transitions) {
+      if (keepsControl) within.add(target);
+      else if (target !== 0 && !locations[target].validEnd) return false;
+    }
+  }
+  return true;
+}
+
+/** Why the property may tell a run from one that repeats some of its states, if it may. */
+export function whyStutteringMatters(property: Property | undefined): string | undefined {
+  if (property?.kind === "ltl") return usesNext(property.formula) ? "the formula has X" : undefined;
+  return property?.kind === "never" && !remembersNothing(property.claim) ? "a never claim may count steps" : undefined;
+}
+
+const INTROSPECTION: Partial<Record<Expression["kind"], string>> = {
+  last: "_last",
+  enabled: "enabled",
+  "pc-value": "pc_value",
+  priority: "get_priority",
+};
+
+/** Why any step of any process may be seen, if it may. */
+export function whyEveryStepShows(model: Model, { hazards }: Facts, { observed }: Focus): string | undefined {
+  const [word] = allExpressions(model).flatMap(({ kind }) => INTROSPECTION[kind] ?? []);
+  if (word) return `the model uses ${word}`;
+  const setsPriority = model.proctypes.some(({ locations }) =>
+    allTransitions(locations).some(({ action }) => action.kind === "set-priority"),
+  );
+  if (setsPriority) return "the model uses set_priority";
+  if (model.proctypes.some(({ deterministic }) => deterministic)) return "the model has a D_proctype";
+  const escapesToEnd = ({ transitions }: Location): boolean =>
+    transitions.length > 1 && transitions.some(({ action }) => action.kind === "exit");
+  // Then the removal of one process can stop the steps of another.
+  if (model.proctypes.some(({ locations }) => locations.some(escapesToEnd)))
+    return "an escape leads straight to the end of a process";
+  if (withOperands(observed).some(({ kind }) => kind === "timeout")) return "the property uses timeout";
+  return observed.some((expression) => hazards.of(expression)) ? "evaluating the property may fail" : undefined;
+}

@@ -1,0 +1,89 @@
+// How many processes each proctype can have, and which of their expressions stand for their pid.
+
+import { type Range, rangeOfType } from "../codegen/layout/quantities.js";
+import { type Expression, MAX_PROCESSES, type Model, type Proctype, type Variable } from "../model/model.js";
+import { variablesWrittenIn } from "../model/traverse.js";
+import { edgesOf, loopsAmong } from "./loops.js";
+import { isWithin } from "./range-evaluator.js";
+import { type Run, runsBy, runsIn, scalarIn, withoutOffset } from "./terms.js";
+
+const SEVERAL = 2;
+
+export class Instances {
+  readonly written: ReadonlySet<Variable>;
+  /** By proctype: each `run` in it, and whether one process may execute that more than once. */
+  readonly runs: readonly ReadonlyMap<Run, boolean>[];
+  private counts: number[];
+  /** The locals that keep the value of their initialiser. */
+  private readonly fixed = new Map<Variable, Expression>();
+
+  constructor(private readonly model: Model) {
+    this.written = variablesWrittenIn(model);
+    this.runs = model.proctypes.map((proctype) => {
+      const edges = edgesOf(proctype);
+      const atCreation = runsIn(proctype.locals.initialisers.flatMap(({ values }) => values));
+      const all = [...atCreation, ...edges.flatMap(({ transition }) => runsBy(transition))];
+      const repeated = new Set(
+        all.length > 0
+          ? loopsAmong(edges)
+              .flat()
+              .flatMap(({ transition }) => runsBy(transition))
+          : [],
+      );
+      return new Map(all.map((run) => [run, repeated.has(run)]));
+    });
+    this.counts = [];
+    for (let next = this.recount(); next.join() !== this.counts.join(); next = this.recount()) this.counts = next;
+    for (const { variable, values } of model.proctypes.flatMap(({ locals }) => locals.initialisers))
+      if (!this.written.has(variable) && values.length === 1) this.fixed.set(variable, values[0]);
+  }
+
+  private recount(): number[] {
+    const counts = this.model.proctypes.map(() => 0);
+    for (const { id } of this.model.initialProcesses) counts[id]++;
+    for (const [id, runs] of this.runs.entries())
+      for (const [run, repeats] of runs) counts[run.proctype] += (this.counts[id] ?? 0) * (repeats ? SEVERAL : 1);
+    return counts.map((count) => Math.min(SEVERAL, count));
+  }
+
+  exists({ id }: Proctype): boolean {
+    return this.counts[id] > 0;
+  }
+
+  /** Over a whole run. */
+  hasSeveral({ id }: Proctype): boolean {
+    return this.counts[id] >= SEVERAL;
+  }
+
+  isStarted({ id }: Proctype): boolean {
+    return this.runs.some((runs) => [...runs.keys()].some((run) => run.proctype === id));
+  }
+
+  pidsOf(proctype: Proctype): Range {
+    const { initialProcesses } = this.model;
+    const first = initialProcesses.indexOf(proctype);
+    if (first >= 0 && !this.isStarted(proctype)) return { min: first, max: initialProcesses.lastIndexOf(proctype) };
+    // Whoever starts a process has a lower pid.
+    return { min: first === 0 ? 0 : 1, max: MAX_PROCESSES - 1 };
+  }
+
+  /** The proctype, and those that it can start, directly or not. */
+  familyOf(proctype: number): Set<number> {
+    const family = new Set([proctype]);
+    for (const id of family) for (const run of this.runs[id].keys()) family.add(run.proctype);
+    return family;
+  }
+
+  /** The c for which the expression is always `_pid + c`, if there is one. */
+  pidOffsetOf(expression: Expression): number | undefined {
+    const [rest, offset] = withoutOffset(expression);
+    if (Math.abs(offset) > MAX_PROCESSES) return undefined;
+    if (rest.kind === "pid") return offset;
+    const variable = scalarIn(rest);
+    const value = variable && this.fixed.get(variable);
+    const inner = value && this.pidOffsetOf(value);
+    if (variable?.owner === undefined || inner === undefined) return undefined;
+    const pids = this.pidsOf(this.model.proctypes[variable.owner]);
+    return isWithin({ min: pids.min + inner, max: pids.max + inner }, rangeOfType(variable.type)) ? inner + offset : undefined;
+  }
+}

@@ -1,0 +1,94 @@
+import type { Formula } from "../../../logic/formula.js";
+import { refuse } from "../../../text/diagnostic.js";
+import type { Span } from "../../../text/source.js";
+import { all, first, firstToken, type Node, required } from "../nodes.js";
+import type { Expression } from "../tree.js";
+import { buildChain, type ChainRules } from "./chain.js";
+import { buildOperand, EXPRESSION_CHAIN, withPrefixes } from "./expressions.js";
+
+const CONNECTIVES = {
+  U: "until",
+  W: "weak-until",
+  V: "release",
+  "&&": "and",
+  "||": "or",
+  "->": "implies",
+  "<->": "equivalent",
+} as const;
+const MODIFIERS = { "[]": "always", "<>": "eventually", X: "next", "!": "not" } as const;
+const CTL_MODIFIERS = { G: "always", F: "eventually", X: "next" } as const;
+
+const FORMULA_CHAIN: ChainRules<Formula<Expression>> = {
+  precedence: { "->": 1, "<->": 1, "||": 2, "&&": 3, U: 4, W: 4, V: 4 },
+  operand: buildTerm,
+  combine: (connective, left, right, span) => ({ kind: CONNECTIVES[connective as keyof typeof CONNECTIVES], left, right, span }),
+};
+
+export function buildFormula(node: Node, depth = 0): Formula<Expression> {
+  const connectives = all(node, "connective");
+  const formula = buildChain(all(node, "term"), connectives, FORMULA_CHAIN, depth);
+  const arrows = connectives.map(firstToken).filter(({ kind }) => kind === "->" || kind === "<->");
+  // A row of `<->` alone means the same however it is grouped.
+  const dependsOnGrouping = arrows.length > 1 && arrows.some(({ kind }) => kind === "->");
+  return dependsOnGrouping && "left" in formula ? { ...formula, chainedArrow: arrows[1].span } : formula;
+}
+
+const CALCULATION_CHAIN: ChainRules<Expression> = {
+  ...EXPRESSION_CHAIN,
+  operand: (value, depth) => buildValue(first(value), depth),
+};
+
+function buildValue(node: Node, depth: number): Expression {
+  if (node.kind === "operand") return buildOperand(node, depth);
+  if (node.kind === "calculation") return buildChain(all(node, "value"), all(node, "valueOperator"), CALCULATION_CHAIN, depth);
+  return withPrefixes(node, depth, (group, level) => asExpression(buildFormula(required(group, "formula"), level), group.span));
+}
+
+/** For a formula that is calculated with, as in `(p -> q) == r`. */
+function asExpression(formula: Formula<Expression>, span: Span): Expression {
+  const not = (operand: Expression): Expression => ({ kind: "unary", span, operator: "!", operand });
+  if (formula.kind === "proposition") return formula.proposition;
+  if (formula.kind === "constant") return { kind: "number", span, value: Number(formula.value), text: String(formula.value) };
+  if (formula.kind === "not") return not(asExpression(formula.operand, span));
+  if ("left" in formula) {
+    const [left, right] = [asExpression(formula.left, span), asExpression(formula.right, span)];
+    if (formula.kind === "and") return { kind: "binary", span, operator: "&&", left, right };
+    if (formula.kind === "or") return { kind: "binary", span, operator: "||", left, right };
+    if (formula.kind === "implies") return { kind: "binary", span, operator: "||", left: not(left), right };
+    if (formula.kind === "equivalent") return { kind: "binary", span, operator: "==", left: not(left), right: not(right) };
+  }
+  refuse("syntax", span, "a temporal formula has no value to compare or calculate with", "to compare two formulas, use `<->`");
+}
+
+function buildTerm(term: Node, depth: number): Formula<Expression> {
+  const node = first(term);
+  if (node.kind === "proposition") return liftConnectives(buildValue(first(node), depth));
+  if (node.kind === "subformula") return buildFormula(required(node, "formula"), depth);
+  const { span } = node;
+  const { text } = firstToken(node);
+  const quantifier = text.startsWith("A") ? "A" : "E";
+  if (node.kind === "pathFormula") {
+    const [left, right] = all(node, "formula").map((operand) => buildFormula(operand, depth + 1));
+    return { kind: "until", left, right, quantifier, span };
+  }
+  const operand = buildTerm(required(node, "term"), depth + 1);
+  if (first(node).kind === "ctlPrefix")
+    return { kind: CTL_MODIFIERS[text[1] as keyof typeof CTL_MODIFIERS], operand, quantifier, span };
+  const modifier = first(node).kind as keyof typeof MODIFIERS | "!!";
+  return modifier === "!!" ? operand : { kind: MODIFIERS[modifier], operand, span };
+}
+
+/** Exposes `!`, `&&` and `||` to the translator, which can then see that `p` and `!p` exclude each other. */
+function liftConnectives(expression: Expression): Formula<Expression> {
+  if (expression.kind === "number") return { kind: "constant", value: expression.value !== 0 };
+  if (expression.kind === "unary" && expression.operator === "!")
+    return { kind: "not", operand: liftConnectives(expression.operand) };
+  if (expression.kind === "binary" && (expression.operator === "&&" || expression.operator === "||")) {
+    return {
+      kind: CONNECTIVES[expression.operator],
+      left: liftConnectives(expression.left),
+      right: liftConnectives(expression.right),
+    };
+  }
+  return { kind: "proposition", proposition: expression };
+}

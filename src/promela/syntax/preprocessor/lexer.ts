@@ -1,0 +1,118 @@
+// Cuts a file into the tokens that the preprocessor works on, dropping comments and line splices.
+import { refuse } from "../../../text/diagnostic.js";
+import type { SourceFile, Span } from "../../../text/source.js";
+import type { Budget } from "../limits.js";
+
+export interface Lexeme {
+  /** A stray character or an unclosed quote is `invalid`: a mistake only if it survives preprocessing. */
+  readonly kind: "name" | "number" | "character" | "string" | "symbol" | "invalid";
+  readonly text: string;
+  readonly span: Span;
+  /** Where it was typed. For text from a macro that is the definition, while `span` is the use. */
+  readonly written: Span;
+  /** Equal for neighbours that `cpp` would print on one line. */
+  readonly line: number;
+  readonly followsSpace: boolean;
+  /** First on its line, not counting spliced lines or line ends within comments. */
+  readonly opensLine: boolean;
+  /** Named a macro during that macro's own expansion, and so is never expanded. */
+  readonly frozen: boolean;
+}
+
+const BLANKS = /[^\S\n]+/y;
+const WORD = /\w+/y;
+// The bound on escapes keeps the regular expression within its stack.
+const QUOTED = /'''|"[^"\\\n]*(?:\\.[^"\\\n]*){0,99999}"|'[^'\\\n]*(?:\\.[^'\\\n]*){0,99999}'/y;
+const SYMBOL = /<->|\.\.\.?|->|::|\+\+|--|<<|>>|<>|\[\]|[<>=!]=|&&|\|\||!!|\?\?|##|\/\\|\\\/|[-+*/%&|^~!?<>=()[\]{},;:.@#]/y;
+const REST_OF_LINE = /[^\n]*/y;
+const ANY_CHARACTER = /./suy;
+const SPLICE = /\\[ \t]*\n/g;
+
+function endOfMatch(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : start;
+}
+
+function scanToken(text: string, start: number): { kind: Lexeme["kind"]; end: number } {
+  const first = text[start];
+  let end = endOfMatch(WORD, text, start);
+  if (end > start) return { kind: first <= "9" ? "number" : "name", end };
+  end = endOfMatch(SYMBOL, text, start);
+  if (end > start) return { kind: "symbol", end };
+  end = endOfMatch(QUOTED, text, start);
+  if (end > start) return { kind: first === '"' ? "string" : "character", end };
+  return { kind: "invalid", end: endOfMatch(first === '"' || first === "'" ? REST_OF_LINE : ANY_CHARACTER, text, start) };
+}
+
+/** A file's text with its spliced lines joined, and the way back to offsets in the file. */
+class SplicedText {
+  readonly text: string;
+  splicesPassed = 0;
+  private readonly splices: { readonly at: number; readonly removed: number }[] = [];
+
+  constructor(private readonly file: SourceFile) {
+    let removed = 0;
+    this.text = file.text.replace(SPLICE, (splice: string, offset: number) => {
+      this.splices.push({ at: offset - removed, removed: removed + splice.length });
+      removed += splice.length;
+      return "";
+    });
+  }
+
+  /** Calls must move forward through the text. */
+  span(start: number, end: number): Span {
+    return { file: this.file, start: this.offsetInFile(start), end: this.offsetInFile(end - 1) + 1 };
+  }
+
+  private offsetInFile(offset: number): number {
+    const { splices } = this;
+    while (this.splicesPassed < splices.length && splices[this.splicesPassed].at <= offset) this.splicesPassed++;
+    return this.splicesPassed === 0 ? offset : offset + splices[this.splicesPassed - 1].removed;
+  }
+}
+
+export function lex(file: SourceFile, budget?: Budget): Lexeme[] {
+  const spliced = new SplicedText(file);
+  const { text } = spliced;
+  const lexemes: Lexeme[] = [];
+  let lineEnds = 0;
+  let line = 0;
+  let followsSpace = true;
+  let opensLine = true;
+  let start = 0;
+  while (start < text.length) {
+    let end = endOfMatch(BLANKS, text, start);
+    if (end > start) {
+      followsSpace = true;
+    } else if (text[start] === "\n") {
+      end++;
+      lineEnds++;
+      followsSpace = opensLine = true;
+    } else if (text.startsWith("//", start)) {
+      end = endOfMatch(REST_OF_LINE, text, start);
+    } else if (text.startsWith("/*", start)) {
+      end = text.indexOf("*/", start + 2) + 2;
+      if (end < start + 4)
+        refuse("unclosed-comment", spliced.span(start, start + 2), "this comment is never closed", "end it with `*/`");
+      if (text.slice(start, end).includes("\n")) lineEnds++;
+      followsSpace = true;
+    } else {
+      const token = scanToken(text, start);
+      end = token.end;
+      const span = spliced.span(start, end);
+      budget?.spend(1, span);
+      // `cpp` breaks its output at a splice too, unless that would part touching tokens.
+      if (followsSpace) line = lineEnds + spliced.splicesPassed;
+      const { kind } = token;
+      lexemes.push({ kind, text: text.slice(start, end), span, written: span, line, followsSpace, opensLine, frozen: false });
+      followsSpace = opensLine = false;
+    }
+    start = end;
+  }
+  return lexemes;
+}
+
+/** The lexemes as they were written, with each stretch of space reduced to one blank. */
+export function spell(lexemes: readonly Lexeme[]): string {
+  return lexemes.map(({ text, followsSpace }, index) => (followsSpace && index > 0 ? ` ${text}` : text)).join("");
+}
