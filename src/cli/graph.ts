@@ -2,8 +2,6 @@
 import { extname } from "node:path";
 import { grouped } from "../promela/interpreter/wording.js";
 import { loadModel } from "../promela/load.js";
-import type { Model } from "../promela/model/model.js";
-import type { ReadOptions } from "../promela/syntax/parse.js";
 import { claimGraph, processGraph } from "../report/graphs/automata.js";
 import { rowsCrossed } from "../report/graphs/depths.js";
 import { asDot, type Graph } from "../report/graphs/dot.js";
@@ -13,7 +11,7 @@ import { loadLate } from "./dist.js";
 import { EXIT } from "./exit-codes.js";
 import { refuseOutputName, writeWhole } from "./files.js";
 import { type Given, type GraphKind, type OptionName, spelling } from "./options.js";
-import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.js";
+import { checkOptionsOf, propertiesOf, type Request, sourceOf } from "./request.js";
 import { writeOutput } from "./terminal.js";
 
 /** The time of a layout grows much faster than its size. */
@@ -48,21 +46,18 @@ function chosen<Item extends { readonly name: string }>(
   return names.length === 0 ? all : all.filter(({ name }) => names.includes(name));
 }
 
-function claimNames({ properties }: Model, { claimFile, formula }: ReadOptions, { check = [], claim }: Given): string[] {
-  const inFile = properties.filter(({ span }) => span.file.path === claimFile?.path).map(({ name }) => name);
-  if (claimFile && inFile.length === 0) throw new UsageError(`${claimFile.path} holds no claim`);
-  return [...check, ...(claimFile || claim === undefined ? inFile : [claim]), ...(formula === undefined ? [] : ["formula"])];
-}
-
-function graphsOf(kind: GraphKind, source: ReadOptions, given: Given): Graph[] {
-  const { model } = loadModel(source);
+function graphsOf(kind: GraphKind, request: Request): Graph[] {
+  const { given } = request;
+  const { names, ...properties } = propertiesOf(request);
+  const source = { ...sourceOf(request), ...properties };
+  const { model, requested } = loadModel(source);
   switch (kind) {
     case "process":
       return chosen(model.proctypes, given.proctype ?? [], "proctype").map((proctype) => processGraph(proctype, source.path));
     case "claim":
       return chosen(
         model.properties.filter((property) => property.kind !== "ctl"),
-        claimNames(model, source, given),
+        [...(given.check ?? []), ...names, ...requested.flat()],
         "`ltl` or `never` block",
       ).map(claimGraph);
     case "states":
@@ -86,7 +81,7 @@ export async function graphCommand(request: Request): Promise<number> {
   const { graph = "process", output } = given;
   refuseOptionsOfOthers(given);
   refuseOutputName("--output", output, [".svg", ".dot", ".gv"]);
-  const graphs = graphsOf(graph, { ...sourceOf(request), formula: given.ltl, claimFile: claimFileOf(given) }, given);
+  const graphs = graphsOf(graph, request);
   if (output === undefined) writeOutput(asDot(graphs));
   else if (!writeWhole(output, extname(output).toLowerCase() === ".svg" ? await asSvg(graphs) : asDot(graphs), "error"))
     return EXIT.internalError;

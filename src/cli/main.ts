@@ -61,7 +61,7 @@ async function obey(request: Request): Promise<number> {
     case "translate":
       if (files.length > 0)
         throw new UsageError(`-f takes one formula, in quotes, and no model; to check ${files[0]}, use -a --ltl`);
-      return translateCommand(given.translate ?? "");
+      return translateCommand(given.translate ?? []);
   }
 }
 

@@ -5,15 +5,17 @@ import type { Trail } from "../promela/interpreter/trail.js";
 import { writeReplayAsJson } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
 import { printReport } from "../report/text.js";
+import { listOf } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
 import { overallVerdict } from "../verify/results.js";
 import { replay } from "../verify/verify.js";
 import { EXIT } from "./exit-codes.js";
 import { readTrailFile } from "./files.js";
-import { type Given, type OptionName, spelling } from "./options.js";
+import { type OptionName, spelling } from "./options.js";
 import { savePage } from "./page.js";
 import { replayStepsCommand } from "./replay-steps.js";
-import { CHECK_FLAGS, claimFileOf, displayOf, type Request, sourceOf } from "./request.js";
+import { CHECK_FLAGS, displayOf, propertiesOf, type Request, sourceOf } from "./request.js";
+import { checksNamed } from "./selection.js";
 import { simulateCommand } from "./simulate.js";
 import { Output, styleOf } from "./terminal.js";
 import { findTrail } from "./trails.js";
@@ -22,14 +24,21 @@ import { findTrail } from "./trails.js";
 class ReaderGone extends Error {}
 
 /** Scripts repeat the flags of the search. They cannot change a replay, so they must agree with the trail. */
-function refuseDisagreement(given: Given, { check, options }: Trail, file: string): void {
+function refuseDisagreement(request: Request, { check, options }: Trail, file: string): void {
+  const { given } = request;
+  const { formula, ctlFormula, claimFile, names } = propertiesOf(request);
+  const claimTexts = listOf(options.claimFile).map(({ text }) => text);
+  const hasFiles = claimFile.every(({ text }) => claimTexts.includes(text));
+  // The search ran `safety` and every other property that it was given too, so the trail may be of any of them.
+  const isOfOther = check === "safety" || [options.formula, options.ctlFormula, options.claimFile].some(Boolean);
+  const isChosen = isOfOther || [...(given.check ?? []), ...names.flatMap((name) => checksNamed(name, [check]))].includes(check);
   const flags = Object.entries(CHECK_FLAGS) as [keyof CheckOptions, OptionName][];
   const agreements: [OptionName, boolean | undefined][] = [
     ...flags.map(([option, flag]): [OptionName, boolean | undefined] => [flag, options[option]]),
-    ["check", given.check?.includes(check)],
-    ["ltl", given.ltl === options.formula],
-    ["ctl", given.ctl === options.ctlFormula],
-    ["claim", options.claimFile ? claimFileOf(given)?.text === options.claimFile.text : given.claim === check],
+    ["check", given.check?.includes(check) || (isChosen && [given.ltl, given.ctl, given.claim].some(Boolean))],
+    ["ltl", formula.every((text) => listOf(options.formula).includes(text))],
+    ["ctl", ctlFormula.every((text) => listOf(options.ctlFormula).includes(text))],
+    ["claim", hasFiles && (names.length === 0 || isChosen)],
   ];
   const [flag] = agreements.find(([name, agrees]) => given[name] !== undefined && !agrees) ?? [];
   if (flag) throw new UsageError(`${spelling(flag)} does not agree with ${file}, which carries the options that it needs`);
@@ -40,7 +49,7 @@ export async function replayCommand(request: Request): Promise<number> {
   const source = sourceOf(request);
   const file = given.trail ?? findTrail(source.path, request.trailNumber);
   const trail = readTrailFile(file);
-  refuseDisagreement(given, trail, file);
+  refuseDisagreement(request, trail, file);
   const display = displayOf(given);
   const { interactive, seed, json, html } = given;
   if (interactive) return simulateCommand(source, { ...display, interactive, seed, json, html, trail });

@@ -3,6 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { CheckOptions } from "../promela/checks.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
+import type { SourceFile } from "../text/source.js";
 import { UsageError } from "../text/usage-error.js";
 import type { DisplayOptions } from "./display.js";
 import { readIncluded, readText } from "./files.js";
@@ -30,10 +31,24 @@ export function readRequest(args: readonly string[]): Request {
   return { given, command: commandOf(given), files, habits, trailNumber };
 }
 
-export function claimFileOf({ claim }: Given): ReadOptions["claimFile"] {
-  return claim !== undefined && existsSync(claim) && !statSync(claim).isDirectory()
-    ? { path: claim, text: readText(claim) }
-    : undefined;
+/** The properties that the command line asks for: formulas, claim files, and the names given with `-N` or pan's `-ltl`. */
+export interface Properties {
+  readonly formula: readonly string[];
+  readonly ctlFormula: readonly string[];
+  readonly claimFile: readonly SourceFile[];
+  readonly names: readonly string[];
+}
+
+export function propertiesOf({ given, habits }: Request): Properties {
+  const { ltl = [], ctl = [], claim = [] } = given;
+  const paths = claim.filter((name) => existsSync(name) && !statSync(name).isDirectory());
+  const distinct = paths.filter((path, index) => paths.findIndex((other) => resolve(other) === resolve(path)) === index);
+  return {
+    formula: ltl,
+    ctlFormula: ctl,
+    claimFile: distinct.map((path) => ({ path, text: readText(path) })),
+    names: [...claim.filter((name) => !paths.includes(name)), ...(habits.claims ?? [])],
+  };
 }
 
 export function sourceOf({ files, given }: Request): ReadOptions {

@@ -1,20 +1,27 @@
 // Which checks a command line asks for. pan's flags narrow the choice less than in pan, so that none hides an error.
-import type { Given } from "./options.js";
-import type { PanHabits } from "./pan-flags.js";
+import type { CheckChoice } from "../verify/select-checks.js";
+import type { Request } from "./request.js";
 
-const LABEL_CHECKS = ["acceptance", "progress"];
+/** A property that is named like a built-in check has a prefix. */
+export function checksNamed(name: string, checks: readonly string[]): readonly string[] {
+  const prefixed = ["ltl", "ctl", "never"].map((kind) => `${kind}:${name}`).filter((check) => checks.includes(check));
+  return prefixed.length > 0 ? prefixed : [name];
+}
 
-/** `claims` are the names given with `-N` and `-ltl`. */
-export function chooseChecks(defaults: readonly string[], given: Given, claims: readonly string[], habits: PanHabits): string[] {
-  // A claim that is named like a built-in check has a prefix.
-  const named = claims.map(
-    (name) => defaults.find((check) => ["ltl", "ctl", "never"].some((kind) => check === `${kind}:${name}`)) ?? name,
-  );
-  const isWanted = (check: string): boolean => {
-    if (check === "safety") return true;
-    if (!LABEL_CHECKS.includes(check)) return named.length === 0 && !habits.noClaim;
-    if (check === "acceptance") return habits.acceptance === true || !habits.safetyOnly;
-    return named.length === 0 && !habits.safetyOnly;
+/** `names` are the properties named with `-N` and `-ltl`. `verify` adds the formulas and claim files. */
+export function chooseChecks({ given, habits }: Request, names: readonly string[]): CheckChoice {
+  return (defaults, all) => {
+    const isImplied = (check: string): boolean => {
+      if (check === "safety") return true;
+      if (check === "acceptance") return !habits.safetyOnly && (names.length > 0 || defaults.includes(check));
+      const isExcluded = check === "progress" ? habits.safetyOnly : habits.noClaim;
+      return !isExcluded && names.length === 0 && defaults.includes(check);
+    };
+    return [
+      ...(given.check ?? all.filter(isImplied)),
+      ...(habits.acceptance && all.includes("acceptance") ? ["acceptance"] : []),
+      ...(given.progress ? ["progress"] : []),
+      ...names.flatMap((name) => checksNamed(name, all)),
+    ];
   };
-  return [...(given.check ?? defaults.filter(isWanted)), ...(given.progress ? ["progress"] : []), ...named];
 }

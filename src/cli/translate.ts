@@ -33,16 +33,24 @@ function ambiguousPair(text: string): readonly [string, string] | undefined {
   return undefined;
 }
 
-export function translateCommand(text: string): number {
+function claimFor(text: string): string {
   try {
-    writeOutput(printNeverClaim(translate(withPrintedPropositions(parseFormula(text))), plainLine(text)));
+    return printNeverClaim(translate(withPrintedPropositions(parseFormula(text))), plainLine(text));
   } catch (error) {
     throw error instanceof FormulaTooLarge ? new UsageError(error.message) : error;
   }
+}
+
+function warnOfGrouping(text: string): void {
   const [loose, tight] = ambiguousPair(text) ?? [];
   if (loose) {
     const [ours, spins] = [`a ${loose} (b ${tight} c)`, `(a ${loose} b) ${tight} c`];
     writeError(`tspin: warning: a ${loose} b ${tight} c means ${ours}, as in an ltl block; spin -f reads it as ${spins}\n`);
   }
+}
+
+export function translateCommand(formulas: readonly string[]): number {
+  writeOutput(formulas.map(claimFor).join(""));
+  for (const formula of formulas) warnOfGrouping(formula);
   return 0;
 }

@@ -12,17 +12,15 @@ import { overallVerdict, REASONS, type Report } from "../verify/results.js";
 import { EXIT } from "./exit-codes.js";
 import { savePage } from "./page.js";
 import { Progress } from "./progress.js";
-import { checkOptionsOf, claimFileOf, type Request, sourceOf } from "./request.js";
+import { checkOptionsOf, propertiesOf, type Request, sourceOf } from "./request.js";
 import { chooseChecks } from "./selection.js";
 import { storeOptionsOf } from "./store-options.js";
 import { Output, styleOf, writeError } from "./terminal.js";
 import { replayCommands, saveTrailsOf } from "./trails.js";
 import { VERSION } from "./version.js";
 
-async function search(request: Request, source: ReadOptions, granted: Grant): Promise<Report> {
+async function search(request: Request, source: ReadOptions, names: readonly string[], granted: Grant): Promise<Report> {
   const { given, habits } = request;
-  const { claimFile } = source;
-  const claims = [...(claimFile || given.claim === undefined ? [] : [given.claim]), ...(habits.claims ?? [])];
   const maxErrors = given["max-errors"] ?? (habits.numberedTrails ? 0 : 1);
   const progress = new Progress();
   const interruption = new AbortController();
@@ -34,7 +32,7 @@ async function search(request: Request, source: ReadOptions, granted: Grant): Pr
   try {
     return await verifyOnNode(source, {
       ...checkOptionsOf(given),
-      checks: (defaults) => chooseChecks(defaults, given, claims, habits),
+      checks: chooseChecks(request, names),
       maxErrors: maxErrors || Number.POSITIVE_INFINITY,
       ...storeOptionsOf(request, granted),
       threads: granted.threads,
@@ -55,9 +53,10 @@ async function search(request: Request, source: ReadOptions, granted: Grant): Pr
 
 export async function verifyCommand(request: Request): Promise<number> {
   const { given, habits } = request;
-  const source = { ...sourceOf(request), formula: given.ltl, ctlFormula: given.ctl, claimFile: claimFileOf(given) };
+  const { names, ...properties } = propertiesOf(request);
+  const source = { ...sourceOf(request), ...properties };
   const granted = grant({ threads: given.threads, memoryBytes: given.memory });
-  const report = await search(request, source, granted);
+  const report = await search(request, source, names, granted);
   const files = saveTrailsOf(report, habits.numberedTrails);
   const options = checkOptionsOf(given);
   const output = new Output();

@@ -1,7 +1,8 @@
 import xxhash from "xxhash-wasm";
+import { unwrapped } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
 import { heaviestStep } from "./codegen/lower/parts.js";
-import type { Trail } from "./interpreter/trail.js";
+import type { Trail, TrailOptions } from "./interpreter/trail.js";
 import { buildModel } from "./model/build.js";
 import type { Model } from "./model/model.js";
 import { Input, withInput } from "./simulation/stdin.js";
@@ -10,6 +11,8 @@ import { parseProgram, type ReadOptions } from "./syntax/parse.js";
 
 export interface LoadedModel {
   readonly model: Model;
+  /** For each claim file and formula that was given beside the model, the names of its properties. Never an empty list. */
+  readonly requested: readonly (readonly string[])[];
   /** Of the tokens after preprocessing, so comments and layout do not change it. */
   fingerprint(): Promise<string>;
 }
@@ -20,7 +23,23 @@ export function loadModel(source: ReadOptions): LoadedModel {
   const model = buildModel(program);
   const heaviest = heaviestStep(model.proctypes);
   checkLimit("stepWeight", heaviest.weight, heaviest);
-  return { model, fingerprint: async () => (await xxhash()).h64ToString(program.canonicalText) };
+  const requested = program.additions.map(({ path, files }) => {
+    const names = model.properties.filter(({ span }) => files.has(span.file)).map(({ name }) => name);
+    if (names.length === 0) throw new UsageError(`${path} holds no claim`);
+    return names;
+  });
+  return { model, requested, fingerprint: async () => (await xxhash()).h64ToString(program.canonicalText) };
+}
+
+/** What a trail records so that `loadForTrail` can read the model in the same way. */
+export function recordedOptions({ defines, includePaths, formula, ctlFormula, claimFile }: ReadOptions): TrailOptions {
+  return {
+    defines,
+    includePaths,
+    formula: unwrapped(formula),
+    ctlFormula: unwrapped(ctlFormula),
+    claimFile: unwrapped(claimFile),
+  };
 }
 
 /** Reads the model as it was read when the trail was made. Throws a `UsageError` if it is not the same model. */

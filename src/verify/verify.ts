@@ -1,22 +1,12 @@
-import {
-  type Check,
-  type CheckOptions,
-  compileChecks,
-  defaultChecks,
-  defineChecks,
-  isCtl,
-  knownChecks,
-  stepperFor,
-} from "../promela/checks.js";
+import { type Check, type CheckOptions, compileChecks, defineChecks, isCtl, stepperFor } from "../promela/checks.js";
 import type { Truncation } from "../promela/codegen/marks.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
 import { allWarnings, warningsOf } from "../promela/interpreter/warnings.js";
-import { loadForTrail, loadModel } from "../promela/load.js";
+import { loadForTrail, loadModel, recordedOptions } from "../promela/load.js";
 import type { Model } from "../promela/model/model.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { Host } from "../store/host.js";
-import { UsageError } from "../text/usage-error.js";
 import { retell } from "./counterexample.js";
 import { CtlChecks, withTruths } from "./ctl-checks.js";
 import { EmptyPasses } from "./empty-passes.js";
@@ -25,6 +15,7 @@ import { explore, type Statistics } from "./explore.js";
 import { exploreReduced } from "./reduced-search.js";
 import { Resources } from "./resources.js";
 import { type CheckResult, headOf, LEAST_HASH_FACTOR, REASONS, type Report, resultOfTrails, unreachedIn } from "./results.js";
+import { type CheckChoice, refuseUnknownChecks, selectChecks } from "./select-checks.js";
 import type { SearchLimits, Session } from "./session.js";
 import { chosenStore, refuseUnsuitedStore, type StoreRequest } from "./store-rules.js";
 import { shareTime } from "./time-share.js";
@@ -39,8 +30,8 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
   readonly host?: Host;
   /** How many threads a search may use. By default the cores available, or one without a host. */
   readonly threads?: number;
-  /** The names of the checks to run, or a function from the default names to those. By default, all that the model has. */
-  readonly checks?: readonly string[] | ((defaults: readonly string[]) => readonly string[]);
+  /** The checks to run, beside any formula or claim file. By default, all that the model has. */
+  readonly checks?: CheckChoice;
   /** Whether to use the reductions that cannot change a verdict. True by default. */
   readonly reduce?: boolean;
   /** How many distinct violations each check collects. One by default; `Infinity` is allowed. */
@@ -55,30 +46,10 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
   readonly onProgress?: (check: string, statistics: Statistics) => void;
 }
 
-function checksByDefault(model: Model, { formula, ctlFormula, claimFile }: ReadOptions): string[] {
-  const isGiven = (path: string): boolean => path === claimFile?.path;
-  const claims = model.properties.filter(({ span }) => isGiven(span.file.path)).map(({ name }) => name);
-  if (claimFile && claims.length === 0) throw new UsageError(`${claimFile.path} holds no claim`);
-  const given = (formula ?? ctlFormula) === undefined ? claims : [...claims, "formula"];
-  return given.length > 0 ? ["safety", ...given] : defaultChecks(model);
-}
-
-function selectChecks(model: Model, source: ReadOptions, choice: VerifyOptions["checks"] = []): string[] {
-  const defaults = checksByDefault(model, source);
-  const wanted = typeof choice === "function" ? choice(defaults) : choice;
-  const known = knownChecks(model);
-  const unknown = wanted.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new UsageError(`there is no check named "${unknown}"; choose from ${known.join(", ")}`);
-  return wanted.length > 0 ? [...new Set(wanted)] : defaults;
-}
-
-function trailOptions(
-  { defines, includePaths, formula, ctlFormula, claimFile }: ReadOptions,
-  options: CheckOptions,
-): TrailOptions {
+function trailOptions(source: ReadOptions, options: CheckOptions): TrailOptions {
   const { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages } = options;
   const flags = { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages };
-  return { defines, includePaths, formula, ctlFormula, claimFile, ...flags };
+  return { ...recordedOptions(source), ...flags };
 }
 
 function reportOn(source: ReadOptions, model: Model, checks: readonly CheckResult[], warnings: Report["warnings"]): Report {
@@ -92,14 +63,15 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
   const end = performance.now() + 1000 * timeoutSeconds;
   const store = chosenStore(options, memoryBytes);
   const resources = new Resources(options.host ?? {}, memoryBytes, options.threads ?? 1);
-  const { model, fingerprint: computeFingerprint } = loadModel(source);
+  const loaded = loadModel(source);
+  const { model } = loaded;
   // Hashing needs a WebAssembly memory, which may no longer be had once a large search has found a violation.
   let hashed: Promise<string> | undefined;
   const fingerprint = (): Promise<string> => {
-    hashed ??= computeFingerprint();
+    hashed ??= loaded.fingerprint();
     return hashed;
   };
-  const { system, checks } = defineChecks(model, selectChecks(model, source, options.checks), options);
+  const { system, checks } = defineChecks(model, selectChecks(loaded, options.checks), options);
   let stepper: Stepper | undefined;
   const truncations: Truncation[] = [];
   refuseUnsuitedStore(checks, { ...options, store });
@@ -197,7 +169,8 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
 /** Compiles a model for a trail's check, with the options that the trail carries. Throws like `verify`. */
 export async function prepareReplay(source: ReadOptions, trail: Trail): Promise<{ stepper: Stepper; check: Check }> {
   const { model } = await loadForTrail(source, trail);
-  const { stepper, checks } = compileChecks(model, selectChecks(model, source, [trail.check]), trail.options);
+  refuseUnknownChecks(model, [trail.check]);
+  const { stepper, checks } = compileChecks(model, [trail.check], trail.options);
   return { stepper, check: await withTruths(stepper, checks[0], trail, DEFAULT_MEMORY_BYTES) };
 }
 

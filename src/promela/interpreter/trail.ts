@@ -1,14 +1,18 @@
 // The trail file. docs/trails.md describes it.
 
 import { type Fields, isCount, isList, isObject, isText, parseJson } from "../../text/json-shape.js";
+import { listOf } from "../../text/one-or-many.js";
 import { UsageError } from "../../text/usage-error.js";
 import type { CheckOptions } from "../checks.js";
+import type { ReadOptions } from "../syntax/parse.js";
 
 const FORMAT = "tspin trail";
-const VERSION = 1;
+/** Version 2 allows lists of formulas and claim files. A trail is written in the lowest version that can hold it. */
+const VERSIONS = [1, 2];
 const STEPS = { before: ',"steps":[\n', between: ",\n", after: "\n]}\n" };
 /** A long trail repeats far fewer steps than this. */
 const MOST_SHARED = 100_000;
+const STEPS_PER_CHUNK = 2 ** 16;
 
 /**
  * A pid and the index of its guard, then the same for the receiver of a rendezvous.
@@ -16,12 +20,9 @@ const MOST_SHARED = 100_000;
  */
 export type TrailStep = readonly number[] | "spin";
 
-export interface TrailOptions extends CheckOptions {
-  readonly defines?: readonly string[];
-  readonly includePaths?: readonly string[];
-  readonly formula?: string;
-  readonly ctlFormula?: string;
-  readonly claimFile?: { readonly path: string; readonly text: string };
+export interface TrailOptions
+  extends CheckOptions,
+    Pick<ReadOptions, "defines" | "includePaths" | "formula" | "ctlFormula" | "claimFile"> {
   /** What a simulation read from `STDIN`: bytes, then -1 if it met the end. */
   readonly input?: readonly number[];
   /** Whether a simulation made it, and not a search. */
@@ -35,19 +36,34 @@ export interface Run {
 }
 
 export interface Trail extends Run {
+  /** In a file that the command line wrote: the path of the model, from the folder of that file. */
+  readonly model?: string;
   readonly fingerprint: string;
   readonly check: string;
   readonly options: TrailOptions;
 }
 
-export function formatTrail({ steps, ...header }: Trail): string {
-  const head = JSON.stringify({ format: FORMAT, version: VERSION, ...header }).slice(0, -1);
+/** The text of the file in chunks, so that a long trail need not be in memory twice. */
+export function* trailChunks({ steps, ...header }: Trail): Generator<string> {
+  const { formula, ctlFormula, claimFile } = header.options;
+  const version = [formula, ctlFormula, claimFile].some(Array.isArray) ? 2 : 1;
+  // A trail that was parsed carries the version that it was read in.
+  const fields = Object.assign({ format: FORMAT, version }, header, { version });
+  yield JSON.stringify(fields).slice(0, -1) + STEPS.before;
   const lines = new Map<TrailStep, string>();
   const lineOf = (step: TrailStep): string => {
     if (!lines.has(step) && lines.size < MOST_SHARED) lines.set(step, JSON.stringify(step));
     return lines.get(step) ?? JSON.stringify(step);
   };
-  return head + STEPS.before + steps.map(lineOf).join(STEPS.between) + STEPS.after;
+  for (let start = 0; start < steps.length; start += STEPS_PER_CHUNK) {
+    const chunk = steps.slice(start, start + STEPS_PER_CHUNK).map(lineOf);
+    yield (start > 0 ? STEPS.between : "") + chunk.join(STEPS.between);
+  }
+  yield STEPS.after;
+}
+
+export function formatTrail(trail: Trail): string {
+  return [...trailChunks(trail)].join("");
 }
 
 /** Gives what `parseJson` would. In a file as `formatTrail` writes it, equal steps share one array, which saves most of the work. */
@@ -73,15 +89,15 @@ const isStep = (value: unknown): boolean =>
   value === "spin" || (isList(value, isCount) && (value.length === 2 || value.length === 4));
 
 function hasValidOptions(options: Fields): boolean {
-  const { defines = [], includePaths = [], formula = "", ctlFormula = "", claimFile, input = [], ...flags } = options;
-  const validClaim = claimFile === undefined || (isObject(claimFile) && isText(claimFile.path) && isText(claimFile.text));
+  const { defines = [], includePaths = [], formula, ctlFormula, claimFile, input = [], ...flags } = options;
+  const validClaim = listOf(claimFile).every((file) => isObject(file) && isText(file.path) && isText(file.text));
   const validFlags = Object.values(flags).every((flag) => typeof flag === "boolean");
   const validInput = isList(input, (value) => value === -1 || (isCount(value) && Number(value) <= 0xff));
   return (
     isList(defines, isText) &&
     validInput &&
     isList(includePaths, isText) &&
-    [formula, ctlFormula].every(isText) &&
+    [formula, ctlFormula].flatMap(listOf).every(isText) &&
     validClaim &&
     validFlags
   );
@@ -96,11 +112,11 @@ export function parseTrail(text: string): Trail {
   }
   const trail = parseSharing(text);
   if (!isObject(trail) || trail.format !== FORMAT) throw new UsageError("this is not a tspin trail, or it is damaged");
-  if (trail.version !== VERSION)
-    throw new UsageError(`the trail has format version ${trail.version}; this tspin reads version ${VERSION}`);
-  const { fingerprint, check, options, steps, cycleStart = 0 } = trail;
+  if (!VERSIONS.some((version) => version === trail.version))
+    throw new UsageError(`the trail has format version ${trail.version}; this tspin reads versions ${VERSIONS.join(" and ")}`);
+  const { model = "", fingerprint, check, options, steps, cycleStart = 0 } = trail;
   const validSteps = isList(steps, isStep) && isCount(cycleStart) && Number(cycleStart) <= steps.length;
-  if (!(isText(fingerprint) && isText(check) && isObject(options) && hasValidOptions(options) && validSteps)) {
+  if (!([model, fingerprint, check].every(isText) && isObject(options) && hasValidOptions(options) && validSteps)) {
     throw new UsageError("the trail is damaged");
   }
   return trail as unknown as Trail;

@@ -8,7 +8,7 @@ import { choicesIn, Interpreter, isProcessMove, type Move } from "../interpreter
 import type { ReplayedStep } from "../interpreter/replay.js";
 import type { Fault, State, Stepper } from "../interpreter/stepper.js";
 import type { Trail, TrailStep } from "../interpreter/trail.js";
-import { loadModel } from "../load.js";
+import { loadModel, recordedOptions } from "../load.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import { type Dice, RandomWalk, type Watcher } from "./random-walk.js";
 import { Input, type Reader, withInput } from "./stdin.js";
@@ -37,8 +37,7 @@ export interface RunOptions {
 /** A simulation looks for what `safety` does, so that its trails replay as that check's. */
 export function setUp(source: ReadOptions, loseMessages: boolean | undefined, reader: Reader): Setup {
   const { model, fingerprint } = loadModel(source);
-  const { defines, includePaths, formula, ctlFormula, claimFile } = source;
-  const options = { defines, includePaths, formula, ctlFormula, claimFile, loseMessages };
+  const options = { ...recordedOptions(source), loseMessages };
   const { stepper, checks } = compileChecks(withInput(model, new Input([], reader)), ["safety"], options, true);
   return {
     stepper,

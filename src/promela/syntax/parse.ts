@@ -2,7 +2,8 @@
 
 import type { Formula } from "../../logic/formula.js";
 import { refuse } from "../../text/diagnostic.js";
-import { sourceFile } from "../../text/source.js";
+import { listOf, type OneOrMany } from "../../text/one-or-many.js";
+import { type SourceFile, sourceFile } from "../../text/source.js";
 import { checkBrackets } from "./brackets.js";
 import { buildUnit } from "./build/units.js";
 import { applyContext } from "./context.js";
@@ -15,25 +16,41 @@ import type { Expression, Program, Unit } from "./tree.js";
 export interface ReadOptions extends PreprocessorOptions {
   readonly path: string;
   readonly text: string;
-  /** From `--ltl`. Read after the model, with its macros, as a last unit `ltl formula { ... }`. */
-  readonly formula?: string;
-  /** From `--ctl`. The same, as a unit `ctl formula { ... }`. */
-  readonly ctlFormula?: string;
-  /** From `-N`. Read after the model, with its macros. */
-  readonly claimFile?: { readonly path: string; readonly text: string };
+  /** From `--ltl`. Each is read after the model, with its macros, as a unit `ltl formula { ... }`, then `formula_2` and so on. */
+  readonly formula?: OneOrMany<string>;
+  /** From `--ctl`. The same, as `ctl` units, numbered after the LTL formulas. */
+  readonly ctlFormula?: OneOrMany<string>;
+  /** From `-N`. Each is read after the model, with its macros. */
+  readonly claimFile?: OneOrMany<SourceFile>;
 }
 
 /** Throws a `ModelError` at the first mistake. */
 export function parseProgram(options: ReadOptions): Program {
-  const { claimFile, formula, ctlFormula } = options;
   const preprocessor = new Preprocessor(options);
   const file = sourceFile(options.path, options.text);
-  const tokens = toTokens(preprocessor.read(file)).concat(
-    claimFile ? toTokens(preprocessor.read(sourceFile(claimFile.path, claimFile.text))) : [],
-    formula === undefined ? [] : formulaTokens(preprocessor, "--ltl", formula),
-    ctlFormula === undefined ? [] : formulaTokens(preprocessor, "--ctl", ctlFormula, "ctl"),
-  );
-  return { units: parseUnits(tokens), canonicalText: tokens.map(({ text }) => text).join(" "), span: { file, start: 0, end: 0 } };
+  const own = toTokens(preprocessor.read(file));
+  const claims = listOf(options.claimFile).map(({ path, text }, index) => {
+    // The macros of one claim file must not change the meaning of the next.
+    const reader = index === 0 ? preprocessor : new Preprocessor(options);
+    if (index > 0) reader.read(file);
+    return { path, tokens: toTokens(reader.read(sourceFile(path, text))) };
+  });
+  const formulas = [
+    ...listOf(options.formula).map((text) => ({ logic: "ltl" as const, text })),
+    ...listOf(options.ctlFormula).map((text) => ({ logic: "ctl" as const, text })),
+  ].map(({ logic, text }, index) => {
+    const name = index === 0 ? "formula" : `formula_${index + 1}`;
+    const path = index === 0 ? `--${logic}` : `--${logic} (${name})`;
+    return { path, tokens: formulaTokens(preprocessor, path, text, logic, name) };
+  });
+  const added = [...claims, ...formulas];
+  const tokens = own.concat(...added.map(({ tokens }) => tokens));
+  return {
+    units: parseUnits(tokens),
+    additions: added.map(({ path, tokens }) => ({ path, files: new Set(tokens.map(({ span }) => span.file)) })),
+    canonicalText: tokens.map(({ text }) => text).join(" "),
+    span: { file, start: 0, end: 0 },
+  };
 }
 
 /** A formula without a model, as given to `-f`. */
@@ -51,12 +68,18 @@ function parseUnits(written: readonly Token[]): Unit[] {
   return matchUnits(applyContext(tokens), inlineNames).map(buildUnit);
 }
 
-function formulaTokens(preprocessor: Preprocessor, path: string, text: string, logic: "ltl" | "ctl" = "ltl"): Token[] {
+function formulaTokens(
+  preprocessor: Preprocessor,
+  path: string,
+  text: string,
+  logic: "ltl" | "ctl" = "ltl",
+  name = "formula",
+): Token[] {
   const file = sourceFile(path, text);
   const whole = { file, start: 0, end: file.text.length };
   const tokens = toTokens(preprocessor.read(file));
   if (tokens.length === 0) refuse("syntax", whole, "the formula is empty");
   checkBrackets(tokens);
-  const opening = [makeToken(logic, whole, logic, true), makeToken("name", whole, "formula"), makeToken("{", whole)];
+  const opening = [makeToken(logic, whole, logic, true), makeToken("name", whole, name), makeToken("{", whole)];
   return opening.concat(tokens, makeToken("}", whole));
 }
