@@ -6,27 +6,19 @@ import { plainLine } from "./escape.js";
 import { counted, formatBytes, grouped, wrapped } from "./style.js";
 
 export const NOT_FOUND = "No violation was found, but a lossy search may have missed one.";
-const MOST_DECIMALS = 6;
 
 export function hashFactorText(factor: number): string {
   // Rounding up could show the very limit that it falls short of.
   return factor < 1000 ? String(Math.floor(10 * factor) / 10) : String(Math.floor(factor));
 }
 
-/** Rounded down, with enough decimals to show what is missing. */
-function coverageText(coverage: number): string {
-  const decimals = Math.min(MOST_DECIMALS, Math.max(1, Math.ceil(-Math.log10(1 - coverage)) - 1));
-  const scale = 10 ** decimals;
-  return `${(Math.min(Math.floor(100 * scale * coverage), 100 * scale - 1) / scale).toFixed(decimals)}%`;
-}
-
-export function estimateLines({ omissionProbability, coverage, hashFactor, tableBits = 0, hashes = 0 }: Estimate): string[] {
-  if (hashFactor === undefined)
-    return [`Hash compaction: the probability that any state was omitted is ${omissionProbability.toExponential(1)}.`];
+export function estimateLines({ omissionProbability: chance, hashFactor, tableBits = 0, hashes = 0 }: Estimate): string[] {
+  const omission = `probability that any state was omitted is ${chance < 0.01 ? chance.toExponential(1) : chance.toFixed(2)}.`;
+  if (hashFactor === undefined) return [`Hash compaction: the ${omission}`];
   const table = `a table of ${formatBytes(tableBits / 8)}, ${counted(hashes, "bit")} set per state`;
   return [
-    `Bitstate: hash factor ${hashFactorText(hashFactor)} (${table}), estimated coverage ${coverageText(coverage)}.`,
-    "States that are reachable only through omitted ones are not counted, so the real coverage may be lower.",
+    `Bitstate: hash factor ${hashFactorText(hashFactor)} (${table}).`,
+    `The ${omission} One omitted state can hide any number of others.`,
   ];
 }
 

@@ -18,7 +18,7 @@ function checkLines(check: MergedCheck, replayCommands: ReadonlyMap<Trail, strin
     trail && `The shortest trail is that of task ${task}.`,
     command && `Replay it: ${command}`,
     result === "not-found" && NOT_FOUND,
-    ...(estimate ? [`Task ${task} covered most.`, ...estimateLines(estimate)] : []),
+    ...(estimate ? [`Task ${task} stored the most states.`, ...estimateLines(estimate)] : []),
     reason === ALL_INCOMPLETE && "No task found a violation. Run more tasks, or give each a larger --table-size or more time.",
     `Tasks: ${tally.join(", ")}. ${counted(states, "state")} stored in all; tasks overlap.`,
   ];

@@ -99,7 +99,9 @@ function verdictLines(check: CheckResult, report: Report, files: TrailFiles): st
 
 /** Of the check that filled the table most. */
 function bitstateLines({ checks }: Report): string[] {
-  const [fullest] = checks.flatMap(({ estimate }) => estimate ?? []).sort((first, second) => first.coverage - second.coverage);
+  const [fullest] = checks
+    .flatMap(({ estimate }) => estimate ?? [])
+    .sort((first, second) => (first.hashFactor ?? 0) - (second.hashFactor ?? 0));
   if (fullest?.hashFactor === undefined) return [];
   const { hashFactor, hashes } = fullest;
   return [`hash factor: ${hashFactorText(hashFactor)} (best if > 100.)`, "", `bits set per state: ${hashes} (-k${hashes})`, ""];

@@ -4,7 +4,7 @@ import type { Trail } from "../promela/interpreter/trail.js";
 import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
-import type { CheckResult, Report, Unreached, Verdict } from "../verify/results.js";
+import { type CheckResult, lacksFairRun, type Report, type Unreached, type Verdict } from "../verify/results.js";
 import { coverageLines, NOT_FOUND, reductionLines } from "./coverage.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
@@ -139,6 +139,8 @@ class TextReport {
   private printShortfall({ result, property, statistics }: CheckResult, reason: string): void {
     if (result === "violated") this.print(`  The search for more violations stopped short (${reason}).`);
     else if (result === "holds") this.print(`  The search for a shorter witness stopped short (${reason}).`);
+    else if (lacksFairRun({ reason }))
+      this.print("  No violation was found, but that says nothing unless some run meets the fairness constraints.");
     else if (property?.kind === "ctl" && statistics) this.print("  The states that were searched do not decide the formula.");
     else if (statistics) this.print("  No violation so far, but the states that were not searched may hold one.");
     else this.print("  The search did not start.");

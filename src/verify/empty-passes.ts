@@ -14,7 +14,6 @@ import { LimitReached } from "../wasm/limit.js";
 import { complete } from "./analysis.js";
 import type { Exploration } from "./explore.js";
 import { restingProcess } from "./resting.js";
-import type { CheckResult } from "./results.js";
 import type { Session } from "./session.js";
 
 /** In the stepper's units, which are each far dearer than a kernel's transition. */
@@ -65,6 +64,17 @@ export class EmptyPasses {
       // A warning is not worth the verdict.
       if (!(error instanceof LimitReached)) throw error;
     }
+  }
+
+  /** After any search that came to its end. A run that ends stutters, so only the claim can leave a state without an edge. */
+  findBlockedClaim({ property }: Check, { statistics }: Exploration): void {
+    if (property?.kind !== "never" || statistics.transitions > 0) return;
+    this.warnings.push({
+      code: "claim-never-starts",
+      span: property.claim.locations[0].span,
+      message: "the claim cannot take its first step, so it matches no run whatever the model does",
+      hint: "a claim first reads the initial state; to wait for a later one, start with `do :: true :: condition -> break od`",
+    });
   }
 
   private *findDeadPremises(check: Check, graph: ModelGraph): Work<void> {
@@ -134,22 +144,5 @@ export class EmptyPasses {
         hint: "no check says anything about the code after this point",
       });
     }
-  }
-
-  /** After all checks. A fair cycle in any of their trails spares the search for one. */
-  async findNoFairRun(checks: readonly Check[], results: readonly CheckResult[]): Promise<void> {
-    const { session } = this;
-    const check = checks.find(({ rules }, index) => rules.constrained && results[index].result !== "incomplete");
-    if (!check || results.some(({ trail }) => trail?.cycleStart !== undefined)) return;
-    const rules = { ...check.rules, claim: undefined, cycles: "any", stutter: true, recordsGraph: false, observed: [] } as const;
-    const { counterexamples, stopped, estimate } = await session.search({ name: check.name, rules }, session.end, {
-      maxErrors: 1,
-      shortest: false,
-    });
-    if (counterexamples.length > 0 || stopped) return;
-    const message = `no fair run ${estimate ? "was found" : "exists"}, so whatever is said of all fair runs holds, and means nothing`;
-    const run = `run${rules.fair ? " that is fair to the processes" : ""}`;
-    const hint = `${estimate ? `a lossy search met no ${run} that` : `no ${run}`} makes every fairness constraint true infinitely often`;
-    this.warnings.push({ code: "no-fair-run", span: session.model.fairness[0].span, message, hint });
   }
 }

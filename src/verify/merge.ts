@@ -1,8 +1,9 @@
 // One verdict from the reports of a swarm's tasks.
 import { UsageError } from "../text/usage-error.js";
+import { lacksFairRun } from "./results.js";
 import type { TaskCheck, TaskReport } from "./task-report.js";
 
-/** The task with the shortest trail, or else with the best coverage, speaks for all. The counts are sums. */
+/** The task with the shortest trail, or else with the most states, speaks for all. The counts are sums. */
 export interface MergedCheck extends TaskCheck {
   readonly task: number;
   /** How many tasks gave each verdict. */
@@ -41,7 +42,8 @@ function mergeCheck(answers: readonly (TaskCheck & { readonly task: number })[],
   // Each task searches the whole model, so one that is good enough for a pass by itself is not undone by the others.
   const [widest] = (notFound.length > 0 ? notFound : incomplete).toSorted((first, second) => second.states - first.states);
   if (!allReported) return { ...widest, ...totals, result: "incomplete", reason: TASKS_MISSING };
-  return { ...widest, ...totals, reason: notFound.length > 0 ? undefined : ALL_INCOMPLETE };
+  const reason = incomplete.find(lacksFairRun)?.reason ?? ALL_INCOMPLETE;
+  return { ...widest, ...totals, reason: notFound.length > 0 ? undefined : reason };
 }
 
 /** Takes at least one report, in any order. Throws a `UsageError` unless they are distinct tasks of one swarm. */

@@ -26,7 +26,14 @@ export const REASONS = {
   interrupted: "interrupted",
   table: `under ${LEAST_HASH_FACTOR} bits per state in the bit table`,
   noWitness: "a lossy search found no witness",
+  /** The start of a reason, which goes on with "exists" or with "was found" and the cause. */
+  noFairRun: "no fair run",
 } as const;
+
+/** Whether a check is `incomplete` because no run is known to meet the fairness constraints. */
+export function lacksFairRun({ reason }: { readonly reason?: string }): boolean {
+  return reason?.startsWith(REASONS.noFairRun) ?? false;
+}
 
 export interface Unreached {
   readonly proctype: string;

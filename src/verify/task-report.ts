@@ -1,10 +1,11 @@
 // Reads back the JSON reports of a swarm's tasks. They come from files, so nothing in them is taken on trust.
 
 import { parseTrail, type Trail } from "../promela/interpreter/trail.js";
+import { bitstateEstimate } from "../store/tables/kinds.js";
 import type { Estimate } from "../store/tables/table.js";
 import { type Fields, isCount, isList, isObject, isText, parseJson } from "../text/json-shape.js";
 import { UsageError } from "../text/usage-error.js";
-import { LEAST_HASH_FACTOR, type SwarmTask, type Verdict } from "./results.js";
+import { LEAST_HASH_FACTOR, REASONS, type SwarmTask, type Verdict } from "./results.js";
 import { MAX_SWARM_TASKS } from "./store-rules.js";
 
 export interface TaskCheck {
@@ -30,14 +31,18 @@ function ensure(condition: unknown): asserts condition {
   if (!condition) throw new UsageError("the report is damaged");
 }
 
-function isEstimate(value: unknown): value is Estimate {
-  const fields = ["coverage", "hashFactor", "tableBits", "hashes"];
-  return isObject(value) && fields.every((field) => typeof value[field] === "number" && value[field] >= 0);
+/** The probability is computed again, since version 0.1.0 wrote one that was too low. */
+function readEstimate(value: unknown): Estimate {
+  ensure(isObject(value));
+  const { hashFactor, tableBits, hashes } = value;
+  ensure(typeof hashFactor === "number" && hashFactor > 0 && isCount(tableBits) && tableBits > 0 && isCount(hashes));
+  return { ...bitstateEstimate(tableBits / hashFactor, tableBits, hashes), hashFactor };
 }
 
-function readCheck(check: Fields, fingerprint: unknown): TaskCheck {
-  const { name, result, states = 0, transitions = 0, reason, estimate, violation, trailText } = check;
-  ensure(isText(name) && isCount(states) && isCount(transitions) && (estimate === undefined || isEstimate(estimate)));
+function readCheck(check: Fields, fingerprint: unknown, noFairRun: boolean): TaskCheck {
+  const { name, result, states = 0, transitions = 0, reason, violation, trailText } = check;
+  ensure(isText(name) && isCount(states) && isCount(transitions));
+  const estimate = check.estimate === undefined ? undefined : readEstimate(check.estimate);
   const common = { name, states, transitions, estimate };
   if (result === "violated") {
     ensure(isObject(violation) && isText(violation.kind) && isText(violation.message) && isText(trailText));
@@ -51,16 +56,19 @@ function readCheck(check: Fields, fingerprint: unknown): TaskCheck {
     return { ...common, result, reason };
   }
   ensure(result === "not-found" && reason === undefined && (estimate?.hashFactor ?? 0) >= LEAST_HASH_FACTOR);
+  // Version 0.1.0 passed such a check, with a warning.
+  if (noFairRun && name !== "safety") return { ...common, result: "incomplete", reason: `${REASONS.noFairRun} was found` };
   return { ...common, result };
 }
 
 function readReport(report: unknown, file: string): TaskReport {
   if (!isObject(report)) throw new UsageError("this is not a JSON report, or it is damaged");
-  const { model, swarm, checks } = report;
+  const { model, swarm, checks, warnings } = report;
   if (!isObject(swarm)) throw new UsageError("this is not the report of a swarm's task; make those with -a --swarm I/N --json");
   const { task, tasks, fingerprint, options } = swarm;
   ensure(isCount(task) && isCount(tasks) && task >= 1 && task <= tasks && tasks <= MAX_SWARM_TASKS);
   ensure(isText(model) && isText(fingerprint) && isObject(options) && isList(checks, isObject) && checks.length > 0);
+  const noFairRun = Array.isArray(warnings) && warnings.some((warning) => warning?.code === "no-fair-run");
   return {
     file,
     model,
@@ -68,7 +76,7 @@ function readReport(report: unknown, file: string): TaskReport {
     tasks,
     fingerprint,
     options,
-    checks: checks.map((check) => readCheck(check as Fields, fingerprint)),
+    checks: checks.map((check) => readCheck(check as Fields, fingerprint, noFairRun)),
   };
 }
 

@@ -12,6 +12,7 @@ import { CtlChecks, withTruths } from "./ctl-checks.js";
 import { EmptyPasses } from "./empty-passes.js";
 import { falseExclusives } from "./exclusives.js";
 import { explore, type Statistics } from "./explore.js";
+import { FairRun } from "./fair-run.js";
 import { exploreReduced } from "./reduced-search.js";
 import { Resources } from "./resources.js";
 import { type CheckResult, headOf, LEAST_HASH_FACTOR, REASONS, type Report, resultOfTrails, unreachedIn } from "./results.js";
@@ -136,6 +137,7 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
           estimate,
           variety: varietyIn(found.graph.stepper.layout, found.sample()),
         };
+      emptyPasses.findBlockedClaim(check, found);
       if (store !== "exact") return { ...common, result: "not-found", estimate };
       await emptyPasses.examine(check, found, deadline);
       return { ...common, result: "holds", unreached: name === "safety" ? unreachedIn(model, found.graph.stepper) : undefined };
@@ -145,18 +147,20 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
   };
 
   const ctlChecks = new CtlChecks(session, checks, runCheck, emptyPasses);
-  const runAll = async (): Promise<CheckResult[]> => {
-    const all = await shareTime(checks, end, (check, deadline) =>
-      isCtl(check) ? ctlChecks.run(check, deadline) : runCheck(check, deadline),
-    );
-    await emptyPasses.findNoFairRun(checks, all);
-    return all;
+  const fairRun = new FairRun(session);
+  const runAll = async (): Promise<readonly CheckResult[]> => {
+    const all = await shareTime(checks, end, async (check, deadline) => {
+      const result = await (isCtl(check) ? ctlChecks.run(check, deadline) : runCheck(check, deadline));
+      await fairRun.note(check, result, deadline);
+      return result;
+    });
+    return fairRun.confirm(all);
   };
   const results = await runAll().finally(() => resources.release());
   const warnings = allWarnings(
     model,
     [...truncations, ...(stepper?.marks.truncations() ?? [])],
-    [...emptyPasses.warnings, ...falseExclusives(session, checks)],
+    [...emptyPasses.warnings, ...fairRun.warnings, ...falseExclusives(session, checks)],
   );
   const report = { ...reportOn(source, model, results, warnings), store };
   const { swarmTask: task, swarmTasks, tableBits, hashes } = options;

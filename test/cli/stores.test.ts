@@ -20,12 +20,15 @@ test.each(["compact", "bitstate"])("%s never says holds or lists unreached state
 test("a bit table needs 100 bits per state for a pass", () => {
   const [roomy, crowded] = ["801K", "790K"].map((size) => checksOf(`--store bitstate --hashes 5 --table-size ${size}`, GRID));
   expect(roomy).toMatchObject({ status: 0, checks: [{ result: "not-found", estimate: { hashes: 5, tableBits: 801 * 8192 } }] });
-  expect(crowded).toMatchObject({ status: 3, checks: [{ result: "incomplete", estimate: { coverage: expect.any(Number) } }] });
+  expect(crowded).toMatchObject({
+    status: 3,
+    checks: [{ result: "incomplete", estimate: { omissionProbability: expect.any(Number) } }],
+  });
 });
 
 test.each([
   ["-a --store compact", "the probability that any state was omitted is"],
-  ["-a --store bitstate", "reachable only through omitted ones are not counted"],
+  ["-a --store bitstate", "The probability that any state was omitted is"],
   ["-a --store bitstate -w20", "a table of 128.0 KiB"],
   ["-run -bitstate -w20 -k2", "(best if > 100.)\n\nbits set per state: 2 (-k2)"],
   ["-run -w20 -DBITSTATE", "Bit statespace search for:"],

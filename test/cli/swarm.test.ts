@@ -79,6 +79,14 @@ describe("--merge", () => {
     expect([status, stdout]).toEqual([3, expect.stringContaining("incomplete (every task is incomplete)")]);
   });
 
+  test("reads a report of version 0.1.0, without its figure for coverage and its pass that no fair run supports", () => {
+    const { status, stdout } = merge([readFileSync("test/cli/released/task.json.txt", "utf8")], "--json");
+    const [safety, formula] = JSON.parse(stdout).checks;
+    expect([status, safety.result, formula.reason]).toEqual([3, "not-found", "no fair run was found"]);
+    expect(safety.estimate.omissionProbability).toBeGreaterThan(2 ** -46);
+    expect(stdout).not.toContain("coverage");
+  });
+
   test("gives each check its verdict, and a cycle replays", () => {
     const { folder, stdout } = merge([task("1/2", STARVING), task("2/2", STARVING)], "--json");
     expect(JSON.parse(stdout).checks).toMatchObject([{ result: "not-found" }, { result: "not-found" }, { result: "violated" }]);

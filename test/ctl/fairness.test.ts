@@ -80,7 +80,7 @@ describe("constraints", () => {
         ["safety", "acceptance", "progress"].map((name) => verdictOf(`${text} fairness { ${constraint} }`, { checks: [name] })),
       );
     expect(await verdicts("P@progress")).toEqual(["violated", "violated", "holds"]);
-    expect(await verdicts("false")).toEqual(["violated", "holds", "holds"]);
+    expect(await verdicts("false")).toEqual(["violated", "incomplete", "incomplete"]);
   });
 
   test.each([ENGINES.stepper, ENGINES.kernel])("an error in one fails the checks that it restricts", async (tuning) => {

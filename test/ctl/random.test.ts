@@ -12,7 +12,7 @@ function optionsOf({ fairness }, seed, checks) {
   return { fair: fairness === "weak", strongFair: fairness === "strong", checks, tuning, threads: 1, memoryBytes: 2 ** 26 };
 }
 
-const verdictOf = (isTrue) => (isTrue ? "holds" : "violated");
+const verdictOf = (isTrue, hasFairRun) => (isTrue ? (hasFairRun ? "holds" : "incomplete") : "violated");
 
 test.each(seeds)("CTL on random graph %i agrees with its definition, and the trails replay", async (seed) => {
   const graph = randomCase(seed);
@@ -35,7 +35,7 @@ test.each(seeds)("CTL on random graph %i agrees with its definition, and the tra
     expect(
       checks.map(({ result }) => result),
       text,
-    ).toEqual(chosen.map(isTrue).map(verdictOf));
+    ).toEqual(chosen.map((formula) => verdictOf(isTrue(formula), hasFairRun)));
     expect(
       warnings.some(({ code }) => code === "no-fair-run"),
       text,
@@ -53,7 +53,7 @@ test.each(seeds)("CTL on random graph %i agrees with its definition, and the tra
 
 test.each(seeds)("LTL on random graph %i agrees with CTL where the two logics meet", async (seed) => {
   const graph = randomCase(seed);
-  const { isTrue } = evaluator(graph);
+  const { isTrue, hasFairRun } = evaluator(graph);
   const [p, q] = [graph.atom(), graph.atom()];
   const unary = (op, operand) => ({ op, p: operand });
   const whenever = (consequence) => unary("AG", { op: "->", p, q: consequence });
@@ -70,5 +70,5 @@ test.each(seeds)("LTL on random graph %i agrees with CTL where the two logics me
   expect(
     checks.map(({ result }) => result),
     text,
-  ).toEqual([...formulas, ...formulas].map(isTrue).map(verdictOf));
+  ).toEqual([...formulas, ...formulas].map((formula) => verdictOf(isTrue(formula), hasFairRun)));
 });

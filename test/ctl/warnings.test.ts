@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { positionOf } from "../../src/index.js";
-import { tspin } from "../cli/tspin.js";
 import { ENGINES } from "../engine/run-check.js";
 import { reportOf } from "./support.js";
 
@@ -19,7 +18,8 @@ const CASES = [
   ["premise-never-true", `${COUNTER}ctl { ^x == 1 -> EF x == 7 }`, `${COUNTER}ctl { x == 0 -> EF x == 2 }`],
   ["premise-never-true", `${COUNTER}ltl { (^x == 1 -> <> x == 7) && [] x < 3 }`, `${COUNTER}ltl { X (x == 1 -> x) && [] x < 3 }`],
   ["premise-never-true", `${COUNTER}ltl { ^x == 1 -> [] (x == 2 -> x > 0) }`, `${COUNTER}ltl { x == 0 -> [] (x == 2 -> x > 0) }`],
-  ["no-fair-run", `${COUNTER}^fairness { x == 1 } ltl { <> x == 7 }`, `${COUNTER}fairness { x == 2 } ltl { <> x == 2 }`],
+  ["claim-never-starts", `${COUNTER}never { ^x == 1; x == 7 }`, `${COUNTER}never { x == 0; x == 7 }`],
+  ["claim-never-starts", "bit x; init { end: x } never { ^x; x }", "bit x; init { end: x } never { !x; x }"],
   [
     "process-never-moves",
     "bit x; active [2] proctype P() { end: ^_pid == 0 && !x; x = 1 }",
@@ -101,16 +101,4 @@ test.each([
   ["ltl { [] (x == 3 -> x == 0) && [] x < 3 }", "check the premise"],
 ])("the hint for %s is to %s", async (property, hint) => {
   expect((await reportOf(COUNTER + property)).warnings).toMatchObject([{ hint: expect.stringContaining(hint) }]);
-});
-
-test("a lossy search does not claim that there is no fair run", async () => {
-  const [{ message, hint }] = (await reportOf(`${COUNTER}fairness { x == 1 } ltl { <> x == 7 }`, { store: "compact" })).warnings;
-  expect([message, hint]).toEqual([expect.stringContaining("was found"), expect.stringContaining("a lossy search met no run")]);
-});
-
-test("the command prints them, and still passes", () => {
-  const files = { "m.pml": `${COUNTER}fairness { x == 1 } ctl { AG x == 0 }` };
-  const text = tspin(["-a", "m.pml"], files);
-  expect([text.status, text.stdout]).toEqual([0, expect.stringContaining("m.pml:1:31: warning: no fair run exists")]);
-  expect(JSON.parse(tspin(["-a", "--json", "m.pml"], files).stdout).warnings).toMatchObject([{ code: "no-fair-run", line: 1 }]);
 });

@@ -3,8 +3,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatTrail, ModelError, parseTrail, positionOf, replay, simulate, UsageError, verify } from "../../src/index.js";
 import { seededRandom } from "../../src/promela/codegen/random.js";
+import { loadModel } from "../../src/promela/load.js";
 import { parseFormula } from "../../src/promela/syntax/parse.js";
 import { formatDiagnostic } from "../../src/report/diagnostics.js";
+import { claimGraph, processGraph } from "../../src/report/graphs/automata.js";
+import { asDot } from "../../src/report/graphs/dot.js";
+import { stateGraph } from "../../src/report/graphs/states.js";
+import { reportAsJson, writeReplayAsJson } from "../../src/report/json.js";
+import { reportPage } from "../../src/report/page/pages.js";
+import { panSummary } from "../../src/report/pan-summary.js";
 import { styleFor } from "../../src/report/style.js";
 import { printReport } from "../../src/report/text.js";
 import { mutate } from "./mutate.js";
@@ -50,16 +57,44 @@ const LTL = [
 ];
 const CTL = ["AG (p -> AF q)", "E[p U (x > 1)] || A[!q U EX P@again]", "EG !p && AX EF (x == 2)"];
 
-/** Without `searchSeconds` no search starts, so that the outcome does not depend on the clock. */
-async function check(source, searchSeconds) {
-  const limit = searchSeconds ? { timeoutSeconds: searchSeconds } : { signal: AbortSignal.abort() };
-  printReport(await verify(source, { ...limit, threads: 1, memoryBytes: 2 ** 26 }), { style: STYLE }, () => {});
+const NO_FILES = new Map();
+const NONSENSE = /\bundefined\b|\bNaN\b|\[object/;
+
+/** Writes a report in every form. */
+async function writeReports(source, report) {
+  const texts = [reportAsJson(report, NO_FILES), ...panSummary(report, { version: "0", files: NO_FILES })];
+  printReport(report, { style: STYLE }, (line) => texts.push(line));
+  if (!report.store) writeReplayAsJson(report, NO_FILES, (text) => texts.push(text));
+  texts.push(JSON.stringify(await reportPage(source, report)));
+  const nonsense = texts.find((text) => NONSENSE.test(text));
+  if (nonsense) throw new Error(`a report says ${nonsense}`);
 }
 
-async function runModel(text, searchSeconds) {
+/** The search is limited by its states, so that the outcome does not depend on the clock. */
+async function check(source, maxStates) {
+  const report = await verify(source, { maxStates, threads: 1, memoryBytes: 2 ** 26 });
+  await writeReports(source, report);
+  for (const { trail, result } of report.checks.filter((each) => each.trail)) {
+    const again = await replay(source, parseTrail(formatTrail(trail)));
+    if (again.checks[0].result !== result) throw new Error(`a trail that is ${result} replays as ${again.checks[0].result}`);
+    await writeReports(source, again);
+  }
+  return report;
+}
+
+async function runModel(text, maxStates) {
   const source = { path: "m.pml", text, readFile };
-  await check(source, searchSeconds);
+  const { checks } = await check(source, maxStates);
   await simulate(source, { seed: 1, maxSteps: 20, onStep() {}, onOutput() {} });
+  const { model } = loadModel(source);
+  asDot(model.proctypes.map((proctype) => processGraph(proctype, source.path)));
+  asDot(model.properties.filter(({ kind }) => kind !== "ctl").map(claimGraph));
+  if (checks[0].reason) return;
+  try {
+    asDot([stateGraph(model, source.path, {})]);
+  } catch (error) {
+    if (!error.message.includes("draws at most")) throw error;
+  }
 }
 
 const subject = { path: "m.pml", text: SUBJECT };
@@ -72,20 +107,28 @@ async function trailsOfSubject() {
   return reports.flatMap(({ checks }) => checks.flatMap(({ trail }) => (trail ? [formatTrail(trail)] : [])));
 }
 
+const CHANNELS = [0, 1].flatMap((capacity) =>
+  ["c?a,b", "d_step { c?a,1; b = 2; assert(a < 1) }; run Q()", "atomic { c?<a,b>; c??m,eval(a) }"].map(
+    (receive) => `mtype = { m }; chan c = [${capacity}] of { mtype, bit }; proctype Q() { byte k = 1 / _pid }
+active proctype S() { c!m,1; c!m,0 } active proctype R() { byte a, b; ${receive} }`,
+  ),
+);
+
 export const TARGETS = {
+  channels: { corpus: () => CHANNELS, read: runModel },
   models: { corpus: () => MODELS, read: runModel },
   macros: { corpus: () => [MACROS], read: runModel },
   "LTL formulas": {
     corpus: () => LTL,
-    async read(formula, searchSeconds) {
+    async read(formula, maxStates) {
       parseFormula(formula);
-      await check({ ...subject, formula }, searchSeconds);
+      await check({ ...subject, formula }, maxStates);
     },
   },
-  "CTL formulas": { corpus: () => CTL, read: (ctlFormula, searchSeconds) => check({ ...subject, ctlFormula }, searchSeconds) },
+  "CTL formulas": { corpus: () => CTL, read: (ctlFormula, maxStates) => check({ ...subject, ctlFormula }, maxStates) },
   trails: {
     corpus: trailsOfSubject,
-    read: async (text) => printReport(await replay(subject, parseTrail(text)), { style: STYLE }, () => {}),
+    read: async (text) => writeReports(subject, await replay(subject, parseTrail(text))),
   },
 };
 
@@ -96,11 +139,11 @@ function isProperRefusal(error, target) {
   const { span } = error.diagnostic;
   const [headline] = formatDiagnostic(error.diagnostic, "error", STYLE);
   const isWithin = span.start >= 0 && span.start <= span.end && span.end <= span.file.text.length;
-  return isWithin && headline.includes(`:${positionOf(span).line}:`) && !/\bundefined\b|\bNaN\b|\[object/.test(headline);
+  return isWithin && headline.includes(`:${positionOf(span).line}:`) && !NONSENSE.test(headline);
 }
 
 /** Counts the results and the refusals, and lists the inputs that led to anything else. */
-export async function fuzz(target, { runs, seed, searchSeconds }) {
+export async function fuzz(target, { runs, seed, maxStates }) {
   const { corpus, read } = TARGETS[target];
   const texts = await corpus();
   const random = seededRandom(seed);
@@ -108,7 +151,7 @@ export async function fuzz(target, { runs, seed, searchSeconds }) {
   for (let run = 0; run < runs; run++) {
     const text = mutate(texts[random(texts.length)], random, texts);
     try {
-      await read(text, searchSeconds);
+      await read(text, maxStates);
       outcome.results++;
     } catch (error) {
       if (isProperRefusal(error, target)) outcome.refusals++;

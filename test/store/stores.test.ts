@@ -5,6 +5,7 @@ import { compileChecks } from "../../src/promela/checks.js";
 import { Specialiser } from "../../src/promela/codegen/specialiser.js";
 import { DEFAULT_TUNING } from "../../src/promela/codegen/tuning.js";
 import { loadModel } from "../../src/promela/load.js";
+import { bitstateEstimate } from "../../src/store/tables/kinds.js";
 import { Collector } from "../../src/verify/collector.js";
 import { compiledSearch } from "../../src/verify/compiled-search.js";
 import { Resources } from "../../src/verify/resources.js";
@@ -185,12 +186,18 @@ test.each([
   [2 ** 20, 4],
   [2 ** 22, 3],
   [2 ** 23, 1],
-])("a table of %i bits with %i hashes estimates the coverage that it achieves", async (tableBits, hashes) => {
+])("a table of %i bits with %i hashes estimates how many states it omits", async (tableBits, hashes) => {
   const all = 12 ** 5;
   const { states, estimate } = await runCheck(counters(5, 12), { supervision: { store: "bitstate", tableBits, hashes } });
   expect(estimate.hashFactor).toBeCloseTo(tableBits / states);
   expect(estimate.expectedOmissions / (all - states)).toBeGreaterThan(0.8);
   expect(estimate.expectedOmissions / (all - states)).toBeLessThan(1.25);
+});
+
+test("no number of hashes takes the probability of an omission below that of two equal seeds in a line", () => {
+  const [states, lines] = [200_000, 2 ** 21];
+  const { omissionProbability } = bitstateEstimate(states, 512 * lines, 16);
+  expect(omissionProbability / (states ** 2 / 2 / (lines * 2 ** 32))).toBeCloseTo(1, 2);
 });
 
 test("hash compaction gives the birthday bound", async () => {

@@ -14,7 +14,20 @@ import {
   steps,
   when,
 } from "../../wasm/control.js";
-import { above, add, and, equal, int, or, select, shiftLeft, shiftRightUnsigned, subtract, xor } from "../../wasm/integers.js";
+import {
+  above,
+  add,
+  and,
+  equal,
+  int,
+  not,
+  or,
+  select,
+  shiftLeft,
+  shiftRightUnsigned,
+  subtract,
+  xor,
+} from "../../wasm/integers.js";
 import { copyBytes, load, store, zeroBytes } from "../../wasm/memory.js";
 import { type Callable, ModuleBuilder } from "../../wasm/module.js";
 import { MAX_PROCESSES, type Statement } from "../model/model.js";
@@ -52,6 +65,8 @@ export class TracedTarget implements Target {
   readonly regionOffset = 4 * Header.region;
   readonly claims: readonly Claim[];
   readonly switches: Switches;
+  private readonly keepsEffects = this.module.global("keeps effects");
+  readonly keepEffects = this.keepsEffects.set(int(1));
   private readonly hostNote: Callable<"none"> = this.module.import("note", 4);
 
   constructor(readonly layout: Layout) {
@@ -109,15 +124,23 @@ export class TracedTarget implements Target {
     ]);
   }
 
-  /** The record of a fault holds the state from before the move. Gives its end. */
+  /** The record of a fault holds the state from before the move, or that at the fault within a `d_step`. Gives its end. */
   protected recordFault(source: Int, record: Int, label: MoveLabel): Int {
     return mutable(record, (next) =>
-      after(steps(this.begin(record, source), this.commit(next, int(Turn.everyone), label), this.storeFault(record)), next.value),
+      after(
+        steps(
+          when(not(this.keepsEffects.value), () => this.begin(record, source)),
+          this.commit(next, int(Turn.everyone), label),
+          this.storeFault(record),
+        ),
+        next.value,
+      ),
     );
   }
 
   storeFault(record: Int): Effect {
     return steps(
+      this.keepsEffects.set(int(0)),
       store(record, 4 * Header.faultSite, this.module.global("fault site").value),
       store(record, 4 * Header.faultValue, this.module.global("fault value").value),
     );

@@ -55,6 +55,7 @@ class Replayer {
   private readonly stepCounts: number[] = [];
   private stepsTaken = 0;
   private witness?: Conclusion;
+  private failedMove?: State;
   /** The start of the current round, and the states since. */
   private round: State[] = [];
   private loopTo?: number;
@@ -72,7 +73,7 @@ class Replayer {
 
   replay(): Replay {
     const violation = this.violation();
-    return { violation, witness: this.witness, finalState: this.interpreter.state, states: this.states };
+    return { violation, witness: this.witness, finalState: this.failedMove ?? this.interpreter.state, states: this.states };
   }
 
   private violation(): Violation | undefined {
@@ -126,7 +127,10 @@ class Replayer {
       this.onStep?.({ index, before: interpreter.state, move, participants: interpreter.participantsOf(move) });
       this.stepsTaken++;
       const fault = this.stepper.faultOf(move.state);
-      if (fault) return fault;
+      if (fault) {
+        this.failedMove = move.state;
+        return fault;
+      }
       interpreter.goTo(move.state);
     }
     this.arrive();

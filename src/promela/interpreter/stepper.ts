@@ -32,7 +32,7 @@ export interface HeardNote {
 }
 
 export interface Move {
-  /** The state after it, or before it if it has a fault. */
+  /** The state after it. With a fault, the state before it, or the state at the fault within a `d_step`. */
   readonly state: State;
   readonly notes: readonly HeardNote[];
 }
@@ -218,7 +218,6 @@ export class Stepper {
     return this.faultOf(this.words.subarray(at)) ?? false;
   }
 
-  /** A move with a fault holds the state from before it. */
   faultOf(move: State): Fault | undefined {
     if (move[Header.faultSite] === 0) return undefined;
     const { kind, span, describe } = this.faults[move[Header.faultSite] - 1];

@@ -1,6 +1,6 @@
 // Random steps, taken in place by the stepper's code. They are shown in stretches, or one by one where states are needed.
 import { Header } from "../codegen/layout/roomy.js";
-import { Note } from "../codegen/lower/target.js";
+import { Note, Turn } from "../codegen/lower/target.js";
 import { Ending, Journal, MAX_WALK } from "../codegen/walking-target.js";
 import { type Interpreter, isProcessMove } from "../interpreter/interpreter.js";
 import type { ReplayedStep } from "../interpreter/replay.js";
@@ -154,16 +154,18 @@ export class RandomWalk {
       return;
     }
     log.addAll(moves, 1);
-    if (current[Header.faultSite] !== 0) {
-      const fault = current.slice(Header.faultSite, Header.faultValue + 1);
-      this.restore();
-      this.failedMove = stateIn(current).slice();
-      this.failedMove.set(fault, Header.faultSite);
-      this.halted = "fault";
-    }
+    const failed = current[Header.faultSite] !== 0;
     const notes = stepper.notesAt(0);
     if (isUsual && !watcher.everyStep && notes.length === 0) return;
     const participants = this.interpreter.participantsIn(this.saved, moves[0], moves[1]);
+    if (failed) {
+      const inDStep = participants.at(-1)?.transition.action.kind === "d_step";
+      this.failedMove = stateIn(inDStep ? current : this.saved).slice();
+      this.failedMove.set(current.subarray(Header.faultSite, Header.faultValue + 1), Header.faultSite);
+      this.failedMove[Header.turn] = Turn.everyone;
+      this.restore();
+      this.halted = "fault";
+    }
     const move = { state: this.failedMove ?? stateIn(current), notes };
     if (!watcher.see({ index: log.length - 1, before: stateIn(this.saved), move, participants })) this.halted ??= "watcher";
   }

@@ -44,7 +44,7 @@ export interface SimulationResult {
   readonly violation?: Fault;
   /** The way to the violation, for `replay`. Absent after more than five million steps. */
   readonly trail?: Trail;
-  /** After a step that failed, the state from before it. */
+  /** After a step that failed, the values that the failing statement saw. */
   readonly finalState: Snapshot;
   /** Traps in the model, and assignments that really truncated a value. */
   readonly warnings: readonly Diagnostic[];

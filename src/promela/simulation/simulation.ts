@@ -65,13 +65,13 @@ export class Simulation {
     return this.log.length;
   }
 
-  /** After a step that failed, the state from before it. */
+  /** After a step that failed, the values that the failing statement saw. */
   get state(): State {
-    return this.interpreter.state;
+    return this.failedMove ?? this.interpreter.state;
   }
 
   private get failed(): boolean {
-    return this.failedMove !== undefined || this.state[Header.faultSite] !== 0;
+    return this.state[Header.faultSite] !== 0;
   }
 
   /** The executable moves, highest pid first. */
@@ -81,7 +81,7 @@ export class Simulation {
 
   fault(): Fault | undefined {
     const { stepper } = this.setup;
-    if (this.failed) return stepper.faultOf(this.failedMove ?? this.state);
+    if (this.failed) return stepper.faultOf(this.state);
     const [first] = this.interpreter.moves();
     return first && !isProcessMove(first.state[Header.mover]) ? stepper.faultOf(first.state) : undefined;
   }

@@ -66,7 +66,7 @@ export interface Ending {
   readonly title: string;
   readonly message: string;
   readonly isViolation: boolean;
-  /** As a failed assertion does. Such a step changes nothing. */
+  /** As a failed assertion does. Only a `d_step` can have changed something by then. */
   readonly failsLastStep?: boolean;
   readonly place?: number;
   /** Sentences about the run. */

@@ -8,7 +8,7 @@ import type { ReadOptions } from "../../promela/syntax/parse.js";
 import type { Diagnostic } from "../../text/diagnostic.js";
 import { type SourceFile, sourceFile } from "../../text/source.js";
 import { UsageError } from "../../text/usage-error.js";
-import type { CheckResult, Report } from "../../verify/results.js";
+import { type CheckResult, lacksFairRun, type Report } from "../../verify/results.js";
 import { reductionLines } from "../coverage.js";
 import { formatDiagnostic } from "../diagnostics.js";
 import { plainLine } from "../escape.js";
@@ -72,7 +72,12 @@ function notesOn(check: CheckResult, report: Report, overlooked: Overlooked): st
   const checks = [{ ...check, story: undefined }];
   printReport({ ...report, checks, warnings: [] }, { ...overlooked, style: WITHOUT_STATISTICS }, (line) => lines.push(line));
   const [, meaning = "", ...rest] = lines.filter((line) => line !== "").map((line) => line.slice(2));
-  return [result === "incomplete" ? `The search stopped short (${reason}). ${meaning}` : meaning, ...rest];
+  return [
+    result === "incomplete"
+      ? `${lacksFairRun(check) ? "No verdict" : "The search stopped short"} (${reason}). ${meaning}`
+      : meaning,
+    ...rest,
+  ];
 }
 
 export async function reportPage(source: ReadOptions, report: Report, overlooked: Overlooked = {}): Promise<Page> {

@@ -4,7 +4,7 @@ import { buildTableCode, LINE_WORDS } from "./batch-code.js";
 import { BitstateCode, LINE_BITS } from "./bitstate-code.js";
 import { CompactCode, ENTRIES_PER_LINE, SEGMENTS } from "./compact-code.js";
 import { ExactCode } from "./exact-code.js";
-import { estimateOf, type Placement, type Table } from "./table.js";
+import { type Estimate, estimateOf, type Placement, type Table } from "./table.js";
 
 /** Up to here a table grows fast, as its memory hardly matters and every growth rehashes. */
 const SMALL_WORDS = 2 ** 22;
@@ -48,7 +48,7 @@ export function compactTable(top: number, threads: number, maxWords: number): Ta
   return {
     kind: "compact",
     compile: (shape) => buildTableCode(shape, (...args) => new CompactCode(shape, ...args, segmentWords)),
-    estimate: (stored) => estimateOf(stored, (stored * (stored - 1)) / 2 ** 65),
+    estimate: (stored) => estimateOf((stored * (stored - 1)) / 2 ** 65),
     place(states, _, room) {
       const most = Math.min(maxLines, Math.floor(room / SEGMENTS / LINE_WORDS));
       let lines = Math.min(most, COMPACT.firstLines);
@@ -62,13 +62,25 @@ export function compactTable(top: number, threads: number, maxWords: number): Ta
 
 /** The chance that a new state finds all its bits set, when a line holds `mean` states on average (so a Poisson number). */
 function collisionChance(mean: number, hashes: number): number {
-  let chance = 0;
+  // The bits within a line come from one 32-bit seed, so two states with the same seed collide however many bits they set.
+  let chance = mean / 2 ** 32;
   let logWeight = -mean;
   for (let states = 1; states < mean + 10 * Math.sqrt(mean) + 20; states++) {
     logWeight += Math.log(mean / states);
     chance += Math.exp(logWeight) * (1 - (1 - 1 / LINE_BITS) ** (hashes * states)) ** hashes;
   }
   return chance;
+}
+
+export function bitstateEstimate(stored: number, tableBits: number, hashes: number): Estimate {
+  // Omitted states count towards the load too: they would have set bits that happened to be set already.
+  let omitted = 0;
+  for (let step = 0.5; step < ESTIMATE_STEPS; step++) {
+    const met = Math.min(8 * tableBits, (stored * step) / ESTIMATE_STEPS + omitted);
+    const chance = Math.min(0.999, collisionChance((met * LINE_BITS) / tableBits, hashes));
+    omitted += ((stored / ESTIMATE_STEPS) * chance) / (1 - chance);
+  }
+  return { ...estimateOf(omitted), hashFactor: tableBits / stored, tableBits, hashes };
 }
 
 export function bitstateTable(top: number, bits: number, hashes: number): Table {
@@ -79,15 +91,6 @@ export function bitstateTable(top: number, bits: number, hashes: number): Table 
     compile: (shape) => buildTableCode(shape, (...args) => new BitstateCode(shape, ...args, hashes)),
     place: (_, __, room) =>
       words < room ? { start: top - words, size: lines, words, states: Number.POSITIVE_INFINITY } : undefined,
-    estimate(stored) {
-      // Omitted states count towards the load too: they would have set bits that happened to be set already.
-      let omitted = 0;
-      for (let step = 0.5; step < ESTIMATE_STEPS; step++) {
-        const met = Math.min(8 * LINE_BITS * lines, (stored * step) / ESTIMATE_STEPS + omitted);
-        const chance = Math.min(0.999, collisionChance(met / lines, hashes));
-        omitted += ((stored / ESTIMATE_STEPS) * chance) / (1 - chance);
-      }
-      return { ...estimateOf(stored, omitted), hashFactor: (lines * LINE_BITS) / stored, tableBits: lines * LINE_BITS, hashes };
-    },
+    estimate: (stored) => bitstateEstimate(stored, lines * LINE_BITS, hashes),
   };
 }

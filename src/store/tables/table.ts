@@ -2,13 +2,12 @@ import type { TableShape } from "./batch-code.js";
 
 export type StoreKind = "exact" | "compact" | "bitstate";
 
-/** What a lossy search may have missed. States that only an omitted state leads to are not counted. */
+/** How likely a lossy search is to have missed something. How much it missed cannot be known. */
 export interface Estimate {
   /** That at least one state was taken for another. */
   readonly omissionProbability: number;
+  /** How many were. The states that only those lead to are not counted, and may be most of the graph. */
   readonly expectedOmissions: number;
-  /** The share of the states met that were stored. */
-  readonly coverage: number;
   /** For bitstate: the table's bits per stored state, its size, and the bits that each state sets. */
   readonly hashFactor?: number;
   readonly tableBits?: number;
@@ -33,10 +32,6 @@ export interface Table {
   estimate(stored: number): Estimate | undefined;
 }
 
-export function estimateOf(stored: number, expectedOmissions: number): Estimate {
-  return {
-    omissionProbability: -Math.expm1(-expectedOmissions),
-    expectedOmissions,
-    coverage: stored / (stored + expectedOmissions),
-  };
+export function estimateOf(expectedOmissions: number): Estimate {
+  return { omissionProbability: -Math.expm1(-expectedOmissions), expectedOmissions };
 }

@@ -46,10 +46,15 @@ export function guardOf(outer: Site, { action, statement }: Transition): Int {
   }
 }
 
+function withinDStep(site: Site): Site {
+  const { keepEffects } = site.target;
+  return { ...site, inDStep: true, abandon: keepEffects ? steps(keepEffects, site.abandon) : site.abandon };
+}
+
 /** Runs the body of a `d_step` from one of its locations to its end. */
 export function finishDStep(outer: Site, body: readonly Location[], start: number): Effect {
   if (start === LEAVE_D_STEP) return steps();
-  const site = { ...outer, inDStep: true };
+  const site = withinDStep(outer);
   const blocked = (index: number): Effect =>
     fail(
       { ...site, statement: body[index].transitions[0]?.statement },
@@ -73,7 +78,7 @@ export function finishDStep(outer: Site, body: readonly Location[], start: numbe
 function performDStep(site: Site, body: readonly Location[]): Effect {
   const [first, ...others] = body[0].transitions;
   if (others.length > 0) return finishDStep(site, body, 0);
-  return steps(effectOf({ ...site, inDStep: true }, first), finishDStep(site, body, first.target));
+  return steps(effectOf(withinDStep(site), first), finishDStep(site, body, first.target));
 }
 
 function perform(site: Site, action: Action, statement: Transition["statement"]): Effect {

@@ -25,7 +25,7 @@ import { endStep } from "./atomic.js";
 import { fixedQueue, isRendezvous } from "./channels.js";
 import { noteMover } from "./conditions.js";
 import { matches, onChannel, read } from "./expressions.js";
-import { announce, deliver, type Receive, type Send, withMessage } from "./messages.js";
+import { announce, deliver, type Receive, type Send, withArity, withMessage } from "./messages.js";
 import { byRank, moverOf, whenProvided } from "./moves.js";
 import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { isAt } from "./remote.js";
@@ -129,18 +129,20 @@ class Answer {
     const { target, state } = successor;
     const site = { ...successor, statement: transition.statement };
     const values = receive.patterns.map((_, index) => this.field(index));
-    return steps(
-      bind(add(state, this.offer.offset.value), (word) => store(word, 0, xor(load(word), this.offer.flip.value))),
-      noteMover(target, state, this.offer.pid.value),
-      resetSender(target, state, this.offer.pid.value, this.offer.resets.value),
-      target.coverOffer(this.offer.statement.value),
-      target.cover(outer.statement),
-      transition === outer ? steps() : target.cover(transition.statement),
-      announce(site, "send", this.channel, values),
-      deliver(site, receive, this.channel, this.arity, (index) => values[index]),
-      outer.action.kind === "d_step" ? finishDStep(site, outer.action.body, transition.target) : steps(),
-      resetAfter(site, outer),
-    );
+    const exchange = (): Effect =>
+      steps(
+        bind(add(state, this.offer.offset.value), (word) => store(word, 0, xor(load(word), this.offer.flip.value))),
+        noteMover(target, state, this.offer.pid.value),
+        resetSender(target, state, this.offer.pid.value, this.offer.resets.value),
+        target.coverOffer(this.offer.statement.value),
+        target.cover(outer.statement),
+        transition === outer ? steps() : target.cover(transition.statement),
+        announce(site, "send", this.channel, values),
+        deliver(site, receive, this.channel, (index) => values[index]),
+        outer.action.kind === "d_step" ? finishDStep(site, outer.action.body, transition.target) : steps(),
+        resetAfter(site, outer),
+      );
+    return withArity(site, this.arity, values.length, exchange);
   }
 
   private handshake(out: Mutable, transition: Transition, index: number, listeners: readonly Listener[]): Effect {

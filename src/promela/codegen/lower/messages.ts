@@ -14,7 +14,7 @@ import { followTrace } from "./trace.js";
 export type Send = Extract<Action, { kind: "send" }>;
 export type Receive = Extract<Action, { kind: "receive" }>;
 
-function withArity(site: Site, arity: Int, count: number, body: () => Effect): Effect {
+export function withArity(site: Site, arity: Int, count: number, body: () => Effect): Effect {
   const describe = (fields: number): string =>
     `the channel's messages have ${fields} field${fields === 1 ? "" : "s"}, not ${count}`;
   const wrong = notEqual(arity, count);
@@ -96,36 +96,35 @@ export function performSend(site: Site, send: Send): Effect {
   );
 }
 
-/** Assigns the fields of a message, left to right. */
-export function deliver(site: Site, receive: Receive, id: Int, arity: Int, field: (index: number) => Int): Effect {
-  const { patterns, copy } = receive;
-  return withArity(site, arity, patterns.length, () => {
-    const wanted = (index: number): boolean => site.target.hearsMessages || patterns[index].kind === "store";
-    return bindAll(
-      patterns.map((_, index) => (wanted(index) ? field(index) : int(0))),
-      (values) =>
-        sequence([
-          ...patterns.map((pattern, index) => {
-            if (pattern.kind !== "store") return steps();
-            const { variable } = pattern.target;
-            return put(
-              site.target,
-              placeOf(site, variable),
-              cellOf(site, pattern.target),
-              truncateFor(site, variable, values[index]),
-            );
-          }),
-          announce(site, "receive", id, values, !copy),
-        ]),
-    );
-  });
+/** Assigns the fields of a message, left to right. The receive must have as many. */
+export function deliver(site: Site, { patterns, copy }: Receive, id: Int, field: (index: number) => Int): Effect {
+  const wanted = (index: number): boolean => site.target.hearsMessages || patterns[index].kind === "store";
+  return bindAll(
+    patterns.map((_, index) => (wanted(index) ? field(index) : int(0))),
+    (values) =>
+      sequence([
+        ...patterns.map((pattern, index) => {
+          if (pattern.kind !== "store") return steps();
+          const { variable } = pattern.target;
+          return put(
+            site.target,
+            placeOf(site, variable),
+            cellOf(site, pattern.target),
+            truncateFor(site, variable, values[index]),
+          );
+        }),
+        announce(site, "receive", id, values, !copy),
+      ]),
+  );
 }
 
 export function performReceive(site: Site, receive: Receive): Effect {
   return onChannel(site, receive.channel, (channel) => {
     const take = (slot?: Int): Effect =>
       steps(
-        deliver(site, receive, channel.id, channel.arity, (field) => channel.field(slot ?? int(0), field)),
+        withArity(site, channel.arity, receive.patterns.length, () =>
+          deliver(site, receive, channel.id, (field) => channel.field(slot ?? int(0), field)),
+        ),
         receive.copy ? steps() : channel.remove(slot),
       );
     return receive.random && channel.length.max > 1 ? bind(firstMatch(site, channel, receive.patterns), take) : take();

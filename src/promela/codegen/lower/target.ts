@@ -94,6 +94,8 @@ export interface Target {
   /** Runs `body` as one move. `abandon` is how it leaves after a fault. */
   attempt(source: Int, out: Mutable, label: MoveLabel, body: (abandon: Effect) => Effect): Effect;
   fail(fault: FaultSite, value: Int, abandon: Effect): Effect;
+  /** Comes before a `d_step` is abandoned, so that the record of the fault shows what it had done by then. */
+  readonly keepEffects?: Effect;
 
   /** Comes before each write to a column with an observed range. */
   admit(column: Column, value: Int, pid?: Int): Effect;
