@@ -1,12 +1,12 @@
 // `tspin model.pml`.
 
 import { formatPrint } from "../promela/interpreter/print-format.js";
+import { stdinOf } from "../promela/interpreter/stdin.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import { Narrator } from "../promela/interpreter/values.js";
 import { warningsOf } from "../promela/interpreter/warnings.js";
 import type { Watcher } from "../promela/simulation/random-walk.js";
 import { type RunOptions, Simulation, type StopReason, setUp } from "../promela/simulation/simulation.js";
-import { stdinOf } from "../promela/simulation/stdin.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { placed } from "../report/json.js";

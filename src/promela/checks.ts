@@ -2,10 +2,11 @@
 
 import { refuse } from "../text/diagnostic.js";
 import { CodeTooLarge } from "../wasm/module.js";
+import type { Claim, Rules } from "./analysis/rules.js";
 import { claimOf } from "./claims/claim.js";
 import { continued } from "./claims/continued.js";
 import { heaviestStep } from "./codegen/lower/parts.js";
-import { type Claim, claimRegions, Region, type Rules, System } from "./codegen/system.js";
+import { claimRegions, Region, System } from "./codegen/system.js";
 import type { Truths } from "./interpreter/evidence.js";
 import { Stepper } from "./interpreter/stepper.js";
 import { asReachability } from "./model/ctl.js";

@@ -2,10 +2,10 @@ import xxhash from "xxhash-wasm";
 import { unwrapped } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
 import { heaviestStep } from "./codegen/lower/parts.js";
+import { Input, withInput } from "./interpreter/stdin.js";
 import type { Trail, TrailOptions } from "./interpreter/trail.js";
 import { buildModel } from "./model/build.js";
 import type { Model } from "./model/model.js";
-import { Input, withInput } from "./simulation/stdin.js";
 import { checkLimit } from "./syntax/limits.js";
 import { parseProgram, type ReadOptions } from "./syntax/parse.js";
 

@@ -1,8 +1,8 @@
+import type { Rules } from "../promela/analysis/rules.js";
 import { hasLabels } from "../promela/codegen/fairness.js";
 import { Header } from "../promela/codegen/layout/roomy.js";
 import type { Marks } from "../promela/codegen/marks.js";
 import { type Failure, type Outcome, Round } from "../promela/codegen/round.js";
-import type { Rules } from "../promela/codegen/system.js";
 import { neglectedIn, type State, type Stepper } from "../promela/interpreter/stepper.js";
 import type { Condition } from "../promela/model/model.js";
 import type { Expansion, StateGraph } from "./graph.js";

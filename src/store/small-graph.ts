@@ -1,7 +1,7 @@
+import type { Rules } from "../promela/analysis/rules.js";
 import { Header } from "../promela/codegen/layout/roomy.js";
 import type { Marks } from "../promela/codegen/marks.js";
 import type { Outcome } from "../promela/codegen/round.js";
-import type { Rules } from "../promela/codegen/system.js";
 import { keyOf, type State, type Stepper } from "../promela/interpreter/stepper.js";
 import type { Expansion } from "./graph.js";
 import { ModelGraph } from "./model-graph.js";

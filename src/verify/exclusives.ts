@@ -1,7 +1,8 @@
 // SPIN's reduction trusts `xr` and `xs`. Ours works out for itself who uses a channel, so a false one only deserves a warning.
 
+import { exactly, rangeOfType } from "../promela/analysis/intervals.js";
+import { RangeEvaluator } from "../promela/analysis/range-evaluator.js";
 import type { Check } from "../promela/checks.js";
-import { rangeOfType } from "../promela/codegen/layout/quantities.js";
 import { Header } from "../promela/codegen/layout/roomy.js";
 import { Note } from "../promela/codegen/lower/target.js";
 import { Scout } from "../promela/codegen/scouting.js";
@@ -11,7 +12,6 @@ import { choicesIn } from "../promela/interpreter/interpreter.js";
 import type { State, Stepper } from "../promela/interpreter/stepper.js";
 import { processLabel } from "../promela/interpreter/wording.js";
 import type { Exclusive, Reference, Variable } from "../promela/model/model.js";
-import { exactly, RangeEvaluator } from "../promela/reduce/range-evaluator.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { Whole } from "./reduced-search.js";
 

@@ -1,8 +1,9 @@
 // Resting at a `progress` label counts as progress. This looks for a run that passes the check for that reason alone.
 
+import type { Rules } from "../promela/analysis/rules.js";
 import { Header } from "../promela/codegen/layout/roomy.js";
 import { movesOf, type Outcome } from "../promela/codegen/round.js";
-import { Region, type Rules } from "../promela/codegen/system.js";
+import { Region } from "../promela/codegen/system.js";
 import { type ProcessView, processesIn } from "../promela/interpreter/inspect.js";
 import { choicesOf } from "../promela/interpreter/interpreter.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";

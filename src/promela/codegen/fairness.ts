@@ -1,7 +1,8 @@
 // What an edge's label says about fairness. Its first bits are the constraints that are false in the edge's source. Then each
 // pid has a bit for "could have moved and did not", and under strong fairness a second for "moved".
+
+import type { Rules } from "../analysis/rules.js";
 import type { Model } from "../model/model.js";
-import type { Rules } from "./system.js";
 
 export function hasLabels({ fair, constrained = false }: Rules): boolean {
   return fair || constrained;

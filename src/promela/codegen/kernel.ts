@@ -6,6 +6,7 @@ import { bind, discard, forRange, jumpIf, type Mutable, mutable, repeatWhile, st
 import { above, add, constantOf, divide, int, multiply, notEqual, shiftLeft, subtract } from "../../wasm/integers.js";
 import { copyWords, load, store } from "../../wasm/memory.js";
 import { ModuleBuilder } from "../../wasm/module.js";
+import type { Claim, Rules } from "../analysis/rules.js";
 import type { Statement } from "../model/model.js";
 import { allocator, MAX_STATE_BYTES } from "./addresses.js";
 import { hasLabels, labelBits } from "./fairness.js";
@@ -15,7 +16,7 @@ import { valueById } from "./lower/conditions.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { timeoutFlag } from "./lower/support.js";
 import { type Switches, switchesFrom, switchValue, type Target, Turn } from "./lower/target.js";
-import type { Claim, Rules, System } from "./system.js";
+import type { System } from "./system.js";
 
 export const MAX_SOURCES = 1024;
 /** A batch of sources stops at this size, unless it is one state. */

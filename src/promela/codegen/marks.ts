@@ -1,6 +1,7 @@
 import { INT_MIN } from "../../wasm/code.js";
+import type { Range } from "../analysis/intervals.js";
 import { MAX_PROCESSES, type Proctype, type Statement } from "../model/model.js";
-import type { Quantity, Range } from "./layout/quantities.js";
+import type { Quantity } from "./layout/quantities.js";
 import type { System } from "./system.js";
 
 export interface Truncation {

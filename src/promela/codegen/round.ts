@@ -1,11 +1,11 @@
 // One round: every way from a stored state to the next, through the claim's move, handshakes and atomic sequences.
 import { stronglyConnectedComponents } from "../../logic/components.js";
 import { LimitReached } from "../../wasm/limit.js";
+import type { Rules } from "../analysis/rules.js";
 import { processIn } from "../interpreter/inspect.js";
 import { type Fault, keyOf, type State, type Stepper, sameState } from "../interpreter/stepper.js";
 import { Header } from "./layout/roomy.js";
 import { Turn } from "./lower/target.js";
-import type { Rules } from "./system.js";
 
 /** Until then, paths that meet inside an atomic are followed separately, as in the kernel and in SPIN. */
 const FORKS_BEFORE_MERGING = 4096;

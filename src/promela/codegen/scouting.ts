@@ -1,10 +1,10 @@
 // Random walks on the stepper, which show what a search will only meet later.
 
+import type { Rules } from "../analysis/rules.js";
 import type { State, Stepper } from "../interpreter/stepper.js";
 import { Header } from "./layout/roomy.js";
 import { ACTOR_BITS, Turn } from "./lower/target.js";
 import { seededRandom } from "./random.js";
-import type { Rules } from "./system.js";
 
 const LONGEST_WALK = 500;
 const URGES = 32;

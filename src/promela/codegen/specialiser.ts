@@ -1,3 +1,4 @@
+import type { Rules } from "../analysis/rules.js";
 import { valuesIn } from "../interpreter/inspect.js";
 import type { State, Stepper } from "../interpreter/stepper.js";
 import type { Statement, Variable } from "../model/model.js";
@@ -6,7 +7,6 @@ import { buildKernel, type Kernel } from "./kernel.js";
 import { Fitting } from "./layout/fitting.js";
 import type { Layout } from "./layout/layout.js";
 import { Scout } from "./scouting.js";
-import type { Rules } from "./system.js";
 import type { Tuning } from "./tuning.js";
 
 /** Keeps a kernel for one check that has room for every state that the stepper has produced. */

@@ -30,6 +30,7 @@ import {
 } from "../../wasm/integers.js";
 import { copyBytes, load, store, zeroBytes } from "../../wasm/memory.js";
 import { type Callable, ModuleBuilder } from "../../wasm/module.js";
+import type { Claim } from "../analysis/rules.js";
 import { MAX_PROCESSES, type Statement } from "../model/model.js";
 import { Column } from "./layout/column.js";
 import { addressIn, type Frame, frameOffset } from "./layout/frames.js";
@@ -53,7 +54,6 @@ import {
   type Target,
   Turn,
 } from "./lower/target.js";
-import type { Claim } from "./system.js";
 
 export class TracedTarget implements Target {
   readonly module = new ModuleBuilder();

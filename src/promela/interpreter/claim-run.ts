@@ -1,10 +1,11 @@
 // Runs a claim over one run of the system. Trails hold no claim steps, so they do not depend on how a formula is translated.
 
 import { stronglyConnectedComponents } from "../../logic/components.js";
+import type { Rules } from "../analysis/rules.js";
 import { Header } from "../codegen/layout/roomy.js";
 import { ACTOR_BITS, Turn } from "../codegen/lower/target.js";
 import { Round } from "../codegen/round.js";
-import { Region, type Rules } from "../codegen/system.js";
+import { Region } from "../codegen/system.js";
 import { statementText } from "./statement-text.js";
 import type { Fault, State, Stepper } from "./stepper.js";
 

@@ -1,10 +1,10 @@
+import type { Rules } from "../analysis/rules.js";
 import type { Layout } from "../codegen/layout/layout.js";
 import { Header } from "../codegen/layout/roomy.js";
 import { ACTOR_BITS, Actor, NO_PARTNER, Turn } from "../codegen/lower/target.js";
-import type { Rules } from "../codegen/system.js";
 import type { Transition } from "../model/model.js";
-import { Feeder, stdinOf } from "../simulation/stdin.js";
 import { codeOf, type ProcessView, processAt } from "./inspect.js";
+import { Feeder, stdinOf } from "./stdin.js";
 import type { Move, State, Stepper } from "./stepper.js";
 
 const ACTOR_MASK = 2 ** ACTOR_BITS - 1;

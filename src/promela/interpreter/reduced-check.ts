@@ -1,12 +1,12 @@
 // A check of a reduced model, and the way from its runs back to those of the user's model.
 
 import { UsageError } from "../../text/usage-error.js";
+import type { Rules } from "../analysis/rules.js";
 import { type Check, stepperFor } from "../checks.js";
-import type { SymmetricGroup } from "../codegen/reductions.js";
-import { type Rules, System } from "../codegen/system.js";
+import { System } from "../codegen/system.js";
 import type { Model } from "../model/model.js";
-
 import { type Demands, type Reduced, reduce } from "../reduce/reduce.js";
+import type { SymmetricGroup } from "../reduce/reductions.js";
 import { processesIn } from "./inspect.js";
 import { Interpreter, isNamedBy } from "./interpreter.js";
 import type { Stepper } from "./stepper.js";

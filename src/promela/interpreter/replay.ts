@@ -12,10 +12,10 @@ import { conditionsOf, subformulasOf } from "../model/ctl.js";
 import { type Condition, MAX_PROCESSES } from "../model/model.js";
 import { runClaim } from "./claim-run.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
-import { agreeWhereItMatters } from "./essence.js";
 import { evidenceOf } from "./evidence.js";
 import { type ProcessView, processesIn } from "./inspect.js";
 import { choicesIn, Interpreter, isNamedBy, type Move, type Participant } from "./interpreter.js";
+import { agreeWhereItMatters } from "./same-cone.js";
 import { type Fault, neglectedIn, type State, type Stepper, sameState } from "./stepper.js";
 import type { Run, TrailStep } from "./trail.js";
 

@@ -1,6 +1,7 @@
 import type { Span } from "../../text/source.js";
 import { LimitReached } from "../../wasm/limit.js";
 import { type Exports, growTo, instantiate, newMemory } from "../../wasm/module.js";
+import type { Rules } from "../analysis/rules.js";
 import { MAX_STATE_BYTES } from "../codegen/addresses.js";
 import type { Layout } from "../codegen/layout/layout.js";
 import { Header, roomyLayout } from "../codegen/layout/roomy.js";
@@ -8,7 +9,7 @@ import { type FaultKind, type FaultSite, Note, SWITCH_NAMES, switchValue, Turn }
 import { Marks } from "../codegen/marks.js";
 import { Slabs } from "../codegen/slabs.js";
 import { TracedTarget } from "../codegen/stepper-module.js";
-import type { Rules, System } from "../codegen/system.js";
+import type { System } from "../codegen/system.js";
 import { WalkingTarget } from "../codegen/walking-target.js";
 import { copyWords } from "../codegen/words.js";
 import type { Condition, Statement } from "../model/model.js";

@@ -1,9 +1,10 @@
 // Gives the contested cells a bit each, and turns accesses into masks of those bits.
-import { type Footprint, type IndexedAccess, MAX_FOOTPRINT_WORDS } from "../codegen/reductions.js";
+
+import { type Access, CELLS } from "../analysis/accesses.js";
+import { keyOf } from "../analysis/queries.js";
 import type { Expression, Variable } from "../model/model.js";
 import { withOperands } from "../model/traverse.js";
-import { type Access, CELLS } from "./accesses.js";
-import { keyOf } from "./terms.js";
+import { type Footprint, type IndexedAccess, MAX_FOOTPRINT_WORDS } from "./reductions.js";
 
 const BITS = 32 * MAX_FOOTPRINT_WORDS;
 const MASK = 2n ** BigInt(BITS) - 1n;
@@ -13,7 +14,7 @@ const PLAIN_KINDS: readonly Expression["kind"][] = ["constant", "variable", "una
 
 /**
  * A footprint as one number, so that a union is an `|`. From the lowest bit: reads, writes, then a bit for each
- * indexed access of a `Packer`.
+ * indexed access of a `FootprintPacker`.
  */
 export type Packed = bigint;
 
@@ -84,7 +85,7 @@ export class BitMap {
 }
 
 /** Packs the footprints of one proctype. */
-export class Packer {
+export class FootprintPacker {
   private readonly indexed: IndexedAccess[] = [];
   private readonly numbers = new Map<string, number>();
   private readonly unpacked = new Map<Packed, Footprint>();

@@ -1,10 +1,11 @@
 // Merges into each step the steps that follow it, as long as they concern nobody else and offer no choice.
 // A merged step runs on as an `atomic` does, so the states in between are never stored (Lipton 1975, left movers).
+
+import { allOf, type Conflicts } from "../analysis/conflicts.js";
+import { isDeterministic } from "../analysis/determinism.js";
+import { edgesOf, endlessLoopsAmong, gather } from "../analysis/loops.js";
 import type { Model, Proctype, Transition } from "../model/model.js";
-import { allOf, type Conflicts } from "./conflicts.js";
-import { isDeterministic } from "./determinism.js";
-import { edgesOf, endlessLoopsAmong, gather } from "./loops.js";
-import { withProctypes, withTransitions } from "./terms.js";
+import { withProctypes, withTransitions } from "./rewrite.js";
 
 /** After this many rounds of opening loops one location at a time, the rest are opened everywhere. */
 const CAREFUL_ROUNDS = 16;

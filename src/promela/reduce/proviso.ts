@@ -1,16 +1,17 @@
 // The cycle proviso, settled before the search (after Kurshan, Levin, Minea, Peled and Yenigün 1998). It picks transitions
 // so that every cycle of the state graph has one, and those are only taken where every process gets its turn.
 // So no step is put off for ever, whatever the order of the search, its store or its number of threads.
+
+import type { Facts } from "../analysis/facts.js";
+import { type Edge, edgesOf, endlessLoopsAmong, loopsAmong } from "../analysis/loops.js";
+import { actionsIn, isMessage, type MessageAction, runsBy } from "../analysis/queries.js";
 import { append } from "../model/lists.js";
 import type { Channel, Model, Transition } from "../model/model.js";
-import type { Facts } from "./facts.js";
-import { type Edge, edgesOf, endlessLoopsAmong, loopsAmong } from "./loops.js";
-import { actionsIn, isMessage, type Message, runsBy } from "./terms.js";
 
 /** After this many rounds of picking one location at a time, all that is still on a loop is picked. */
 const CAREFUL_ROUNDS = 64;
 
-const messagesOf = ({ transition }: Edge): Message[] => actionsIn(transition.action).filter(isMessage);
+const messagesOf = ({ transition }: Edge): MessageAction[] => actionsIn(transition.action).filter(isMessage);
 
 /** Round a cycle, each channel gets as many messages as it gives. So it takes a loop that sends, and one that receives. */
 function withPartners(loops: readonly Edge[][], { channels }: Facts, loseMessages: boolean): Edge[][] {

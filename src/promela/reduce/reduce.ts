@@ -1,13 +1,14 @@
 // Applies to a model the reductions that cannot change the verdict of one check.
-import type { Reductions } from "../codegen/reductions.js";
-import type { Rules } from "../codegen/system.js";
+
+import { ConeOfInfluence } from "../analysis/cone-of-influence.js";
+import { Conflicts } from "../analysis/conflicts.js";
+import { factsAbout } from "../analysis/facts.js";
+import { focusOf, watchedOnlyBy, whyEveryRunCounts, whyEveryStepShows, whyStutteringMatters } from "../analysis/focus.js";
+import type { Rules } from "../analysis/rules.js";
 import type { Expression, Model, Property } from "../model/model.js";
 import { allExpressions, operandsOf, usesPriorities } from "../model/traverse.js";
-import { Conflicts } from "./conflicts.js";
-import { factsAbout } from "./facts.js";
-import { focusOf, watchedOnlyBy, whyEveryRunCounts, whyEveryStepShows, whyStutteringMatters } from "./focus.js";
-import { Influence } from "./influence.js";
 import { mergeSteps } from "./merge.js";
+import type { Reductions } from "./reductions.js";
 import { resetDeadVariables } from "./resets.js";
 import { Slicer } from "./slice.js";
 import { stubbornTables } from "./stubborn.js";
@@ -48,11 +49,11 @@ function isTooDeep(model: Model): boolean {
 }
 
 /** The variables and message fields that the check depends on. Without an answer, all of them do. */
-export function influenceOn(model: Model, rules: Rules): Influence | undefined {
+export function influenceOn(model: Model, rules: Rules): ConeOfInfluence | undefined {
   if (!tooDeep.has(model)) tooDeep.set(model, isTooDeep(model));
   if (tooDeep.get(model)) return undefined;
   const facts = factsAbout(model);
-  return new Influence(model, facts, focusOf(model, facts, rules));
+  return new ConeOfInfluence(model, facts, focusOf(model, facts, rules));
 }
 
 export function reduce(whole: Model, rules: Rules, property: Property | undefined, demands: Demands): Reduced {

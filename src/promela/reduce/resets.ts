@@ -1,11 +1,12 @@
 // Resets each variable when it dies, so that states that differ only in values that nobody will read become one.
+
+import { Instances } from "../analysis/instances.js";
+import { edgesOf } from "../analysis/loops.js";
 import { append } from "../model/lists.js";
 import { Liveness, readBy } from "../model/liveness.js";
 import type { Location, Model, Proctype, Transition, Variable } from "../model/model.js";
 import { expressionsAt, writtenBy } from "../model/traverse.js";
-import { Instances } from "./instances.js";
-import { edgesOf } from "./loops.js";
-import { withProctypes, withTransitions } from "./terms.js";
+import { withProctypes, withTransitions } from "./rewrite.js";
 
 /** Long lives cost variables times locations. Past this many, the other variables keep their values. */
 const MAX_WORK = 1_000_000;

@@ -1,13 +1,14 @@
 // Drops the variables and message fields that cannot influence a check. Their statements stay, as steps that do nothing.
 
+import { type ConeOfInfluence, isOnlyEvaluated } from "../analysis/cone-of-influence.js";
+import type { Facts } from "../analysis/facts.js";
+import type { Focus } from "../analysis/focus.js";
+import type { Hazard } from "../analysis/hazards.js";
+import { binary } from "../analysis/queries.js";
 import { constant } from "../model/expressions.js";
 import type { Action, Expression, Initialiser, Location, Model, Pattern, Scope } from "../model/model.js";
 import { expressionsOf } from "../model/traverse.js";
-import type { Facts } from "./facts.js";
-import type { Focus } from "./focus.js";
-import type { Hazard } from "./hazards.js";
-import { type Influence, isOnlyEvaluated } from "./influence.js";
-import { binary, withProctypes, withTransitions } from "./terms.js";
+import { withProctypes, withTransitions } from "./rewrite.js";
 
 const ZERO = constant(0);
 const IGNORED: Pattern = { kind: "ignore" };
@@ -26,7 +27,7 @@ export class Slicer {
     whole: Model,
     private readonly facts: Facts,
     private readonly focus: Focus,
-    private readonly influence: Influence,
+    private readonly influence: ConeOfInfluence,
   ) {
     const scope = (own: Scope): Scope => ({ ...own, initialisers: this.initialisers(own.initialisers) });
     this.model = withProctypes({ ...whole, globals: scope(whole.globals) }, ({ locals, locations }) => ({

@@ -1,22 +1,23 @@
 // The tables from which generated code finds, in each state, a stubborn set of processes (Valmari 1990): those whose next
 // steps nothing that the others can ever do could disturb. A step is all that happens between two stored states.
-import type { Footprint, MoveFootprint, ProctypeFootprints, StubbornTables } from "../codegen/reductions.js";
+
+import type { Access } from "../analysis/accesses.js";
+import { allOf, type Conflicts } from "../analysis/conflicts.js";
+import { isDeterministic } from "../analysis/determinism.js";
+import { edgesOf, gather, loopsAmong } from "../analysis/loops.js";
+import { binary, openersOf, runsBy } from "../analysis/queries.js";
 import type { Expression, Model, Proctype, Transition, Variable } from "../model/model.js";
 import { writtenBy } from "../model/traverse.js";
-import type { Access } from "./accesses.js";
-import { allOf, type Conflicts } from "./conflicts.js";
-import { isDeterministic } from "./determinism.js";
-import { BitMap, clash, type Packed, Packer, writesTo } from "./footprints.js";
-import { edgesOf, gather, loopsAmong } from "./loops.js";
+import { BitMap, clash, FootprintPacker, type Packed, writesTo } from "./footprints.js";
 import { cycleClosers } from "./proviso.js";
-import { binary, openersOf, runsBy } from "./terms.js";
+import type { Footprint, MoveFootprint, ProctypeFootprints, StubbornTables } from "./reductions.js";
 
 const union = (all: readonly Packed[]): Packed => all.reduce((first, second) => first | second, 0n);
 const transitionsOf = ({ locations }: Proctype): Transition[] => locations.flatMap(({ transitions }) => transitions);
 
 class TableBuilder {
   private readonly map: BitMap;
-  private readonly packers: readonly Packer[];
+  private readonly packers: readonly FootprintPacker[];
   private readonly observed: Packed;
   /** By proctype: all that one of its processes can do, with no index known. */
   private readonly lifetimes: readonly Packed[];
@@ -38,7 +39,7 @@ class TableBuilder {
     const map = new BitMap([...conflicts.observed, ...accesses.flat()]);
     const anyOf = (list: readonly Access[]): Packed => union(list.map((access) => map.anyOf(access)));
     this.map = map;
-    this.packers = proctypes.map(() => new Packer(map));
+    this.packers = proctypes.map(() => new FootprintPacker(map));
     this.observed = anyOf(conflicts.observed);
     this.lifetimes = proctypes.map((proctype) =>
       anyOf(transitionsOf(proctype).flatMap((transition) => this.accessesAhead(transition))),

@@ -1,7 +1,9 @@
 // Finds the instances of an `active [N]` that are interchangeable for a check (Ip and Dill 1996, scalarsets).
 // They may use their pid in two ways: to pick their own row of an array, and to mark a global as theirs.
-import { rangeOfType } from "../codegen/layout/quantities.js";
-import type { PidUse, SymmetricGroup } from "../codegen/reductions.js";
+
+import { Instances } from "../analysis/instances.js";
+import { exactly, isWithin, rangeOfType } from "../analysis/intervals.js";
+import { scalarIn } from "../analysis/queries.js";
 import { constant } from "../model/expressions.js";
 import type { Action, Expression, Model, Proctype, Reference, Variable } from "../model/model.js";
 import {
@@ -15,9 +17,7 @@ import {
   subscriptsOf,
   withOperands,
 } from "../model/traverse.js";
-import { Instances } from "./instances.js";
-import { exactly, isWithin } from "./range-evaluator.js";
-import { scalarIn } from "./terms.js";
+import type { PidUse, SymmetricGroup } from "./reductions.js";
 
 const ZERO = constant(0);
 const isArray = (variable: Variable): boolean => rowsOf(variable) !== undefined;

@@ -2,12 +2,12 @@
 
 import { UsageError } from "../../text/usage-error.js";
 import { type Check, compileChecks, knownChecks } from "../checks.js";
+import { type Reader, stdinOf } from "../interpreter/stdin.js";
 import type { Stepper } from "../interpreter/stepper.js";
 import type { Trail, TrailStep } from "../interpreter/trail.js";
 import { loadForTrail } from "../load.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import { type Setup, Simulation } from "./simulation.js";
-import { type Reader, stdinOf } from "./stdin.js";
 
 export async function compileForTrail(
   source: ReadOptions,

@@ -3,6 +3,7 @@
 import type { Diagnostic } from "../../text/diagnostic.js";
 import { UsageError } from "../../text/usage-error.js";
 import { Describer, type Snapshot, type Step } from "../interpreter/describe.js";
+import type { Reader } from "../interpreter/stdin.js";
 import type { Fault } from "../interpreter/stepper.js";
 import type { Trail } from "../interpreter/trail.js";
 import { Narrator } from "../interpreter/values.js";
@@ -10,7 +11,6 @@ import { warningsOf } from "../interpreter/warnings.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import { UNSEEN, type Watcher } from "./random-walk.js";
 import { Simulation, type StopReason, setUp } from "./simulation.js";
-import type { Reader } from "./stdin.js";
 
 /** Who moved, what changed, and what was sent, received and printed. */
 export type SimulationStep = Step;

@@ -1,17 +1,17 @@
 // One run of a model, made step by step or at random, that can be saved as a trail.
 
 import { UsageError } from "../../text/usage-error.js";
+import type { Rules } from "../analysis/rules.js";
 import { compileChecks } from "../checks.js";
 import { Header } from "../codegen/layout/roomy.js";
-import type { Rules } from "../codegen/system.js";
 import { choicesIn, Interpreter, isProcessMove, type Move } from "../interpreter/interpreter.js";
 import type { ReplayedStep } from "../interpreter/replay.js";
+import { Input, type Reader, withInput } from "../interpreter/stdin.js";
 import type { Fault, State, Stepper } from "../interpreter/stepper.js";
 import type { Trail, TrailStep } from "../interpreter/trail.js";
 import { loadModel, recordedOptions } from "../load.js";
 import type { ReadOptions } from "../syntax/parse.js";
 import { type Dice, RandomWalk, type Watcher } from "./random-walk.js";
-import { Input, type Reader, withInput } from "./stdin.js";
 import { StepLog } from "./step-log.js";
 
 const PAUSE_MILLISECONDS = 50;

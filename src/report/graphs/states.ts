@@ -1,8 +1,8 @@
 // The state graph of a small model: the states that `safety` stores with no reduction.
 
+import type { Rules } from "../../promela/analysis/rules.js";
 import { type CheckOptions, compileChecks } from "../../promela/checks.js";
 import { type Failure, movesOf, type Path, Round } from "../../promela/codegen/round.js";
-import type { Rules } from "../../promela/codegen/system.js";
 import { Describer, nameOf } from "../../promela/interpreter/describe.js";
 import { choicesIn, choicesOf, Interpreter, isProcessMove } from "../../promela/interpreter/interpreter.js";
 import { clipped } from "../../promela/interpreter/statement-text.js";

@@ -1,5 +1,5 @@
 // Searches that record the edges and then judge them as a whole, where the nested search will not do.
-import type { Rules } from "../../promela/codegen/system.js";
+import type { Rules } from "../../promela/analysis/rules.js";
 import { type Expansion, Region } from "../../store/graph.js";
 import type { ModelGraph } from "../../store/model-graph.js";
 import { type EdgeTable, EdgeWriter, edgeBytes, emptied, joined } from "../edge-table.js";

@@ -16,7 +16,8 @@ import {
   xor,
 } from "../../../wasm/integers.js";
 import { type AccessBits, load, store } from "../../../wasm/memory.js";
-import { bitsFor, isByte, type Quantity, type Range } from "./quantities.js";
+import type { Range } from "../../analysis/intervals.js";
+import { bitsFor, isByte, type Quantity } from "./quantities.js";
 
 export const WORD_BITS = 32;
 

@@ -1,11 +1,14 @@
 // Chooses a layout with room for the values and processes seen so far. Margins grow with each surprise, which bounds the refits.
+
+import { type Range, rangeOfType, unite } from "../../analysis/intervals.js";
+import type { Rules } from "../../analysis/rules.js";
 import type { Proctype, Variable } from "../../model/model.js";
 import { allTransitions } from "../../model/traverse.js";
 import type { Marks } from "../marks.js";
-import type { Rules, System } from "../system.js";
+import type { System } from "../system.js";
 import { type Layout, layOut, type Plan } from "./layout.js";
-import { type Quantity, type Range, rangeOfType } from "./quantities.js";
-import { contains, roundUp, unite } from "./ranges.js";
+import type { Quantity } from "./quantities.js";
+import { contains, roundUp } from "./ranges.js";
 import { possibleSlots } from "./roomy.js";
 import { ValueFlow } from "./value-flow.js";
 

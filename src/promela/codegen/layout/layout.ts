@@ -1,9 +1,11 @@
 // Where each part of a state lies, given a plan of what to make room for.
+
+import type { Range } from "../../analysis/intervals.js";
 import type { ChannelType, Proctype, Scope, Variable } from "../../model/model.js";
 import type { System } from "../system.js";
 import { Column } from "./column.js";
 import { Packer } from "./packer.js";
-import type { Quantity, Range } from "./quantities.js";
+import type { Quantity } from "./quantities.js";
 
 export interface Plan {
   rangeOf(quantity: Quantity, pid?: number): Range;

@@ -1,12 +1,7 @@
 // Everything that a state holds a number for, so that one mechanism can observe and size them all.
 
-import { INT_MAX, INT_MIN } from "../../../wasm/code.js";
+import type { Range } from "../../analysis/intervals.js";
 import { MAX_PROCESSES, type Model, type ScalarType, type Variable } from "../../model/model.js";
-
-export interface Range {
-  readonly min: number;
-  readonly max: number;
-}
 
 export interface Quantity {
   readonly key: number;
@@ -37,11 +32,6 @@ export const NEGATIVE_BYTES = 6;
 
 export function isByte(type: ScalarType): boolean {
   return type.bits === 8 && !type.signed;
-}
-
-export function rangeOfType({ bits, signed }: ScalarType): Range {
-  if (bits === 32) return { min: INT_MIN, max: INT_MAX };
-  return signed ? { min: -(2 ** (bits - 1)), max: 2 ** (bits - 1) - 1 } : { min: 0, max: 2 ** bits - 1 };
 }
 
 export function bitsFor({ min, max }: Range): number {

@@ -1,11 +1,8 @@
 // From the values that a quantity has had to the range that it is given room for.
-import { cellWidth } from "./column.js";
-import { bitsFor, isByte, NEGATIVE_BYTES, type Quantity, type Range, rangeOfType } from "./quantities.js";
 
-export function unite(first: Range | undefined, second: Range | undefined): Range | undefined {
-  if (!first || !second) return first ?? second;
-  return { min: Math.min(first.min, second.min), max: Math.max(first.max, second.max) };
-}
+import { type Range, rangeOfType } from "../../analysis/intervals.js";
+import { cellWidth } from "./column.js";
+import { bitsFor, isByte, NEGATIVE_BYTES, type Quantity } from "./quantities.js";
 
 export function contains({ type }: Quantity, granted: Range, needed: Range): boolean {
   const whole = rangeOfType(type);

@@ -1,9 +1,9 @@
 import { refuse } from "../../../text/diagnostic.js";
+import { rangeOfType } from "../../analysis/intervals.js";
 import { MAX_CONSTRAINTS, MAX_PROCESSES, type Proctype } from "../../model/model.js";
 import { MAX_STATE_BYTES } from "../addresses.js";
 import type { System } from "../system.js";
 import { type Layout, layOut, type Plan } from "./layout.js";
-import { rangeOfType } from "./quantities.js";
 
 export const LABEL_WORDS = Math.ceil((MAX_CONSTRAINTS + 2 * MAX_PROCESSES) / 32);
 

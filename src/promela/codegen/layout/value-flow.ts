@@ -1,10 +1,12 @@
 // Where the text shows values going, whether or not a sample has reached those statements. It only guides margins.
+
+import type { Range } from "../../analysis/intervals.js";
+import { unite } from "../../analysis/intervals.js";
 import type { Action, Expression, Reference } from "../../model/model.js";
 import { allExpressions, allTransitions } from "../../model/traverse.js";
 import type { System } from "../system.js";
-import type { Quantity, Range } from "./quantities.js";
-
-import { storedIn, unite } from "./ranges.js";
+import type { Quantity } from "./quantities.js";
+import { storedIn } from "./ranges.js";
 
 export class ValueFlow {
   /** The quantities that get values other than constants and copies, or copies of such. */

@@ -14,13 +14,6 @@ import { straightRun } from "./straight-run.js";
 import { errorIf, fail } from "./support.js";
 import { Note, type Site } from "./target.js";
 
-/** Whether it counts as `else` at its location, alone or at the head of a `d_step`. */
-export function isElse({ action }: Transition): boolean {
-  if (action.kind !== "d_step") return action.kind === "else";
-  const { transitions } = action.body[0];
-  return transitions.length === 1 && isElse(transitions[0]);
-}
-
 /** Leaves out rendezvous, and takes `else` as true: both depend on more than one statement. */
 export function guardOf(outer: Site, { action, statement }: Transition): Int {
   const site = { ...outer, statement };

@@ -3,13 +3,13 @@
 import type { Effect, Int } from "../../../wasm/code.js";
 import { after, bind, block, jump, type Mutable, mutable, steps, when } from "../../../wasm/control.js";
 import { add, greater, int, type Operand, truth } from "../../../wasm/integers.js";
+import { isElse, weightOf } from "../../analysis/queries.js";
 import type { Proctype, Transition } from "../../model/model.js";
 import { expressionsOf, withOperands } from "../../model/traverse.js";
 import { addressIn, type Frame } from "../layout/frames.js";
-import { guardOf, isElse } from "./actions.js";
+import { guardOf } from "./actions.js";
 import { noteMover } from "./conditions.js";
 import { mayRendezvous } from "./handshake.js";
-import { weightOf } from "./parts.js";
 import { put } from "./stores.js";
 import { straightRun } from "./straight-run.js";
 import { commitStep } from "./stubborn.js";

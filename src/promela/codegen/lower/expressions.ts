@@ -1,9 +1,9 @@
 import { type Code, type CodeType, INT_MIN, type Int } from "../../../wasm/code.js";
 import { after, bind, bindAll, both, choose, either, every, forRange, search, when } from "../../../wasm/control.js";
 import * as integers from "../../../wasm/integers.js";
-import { add, atLeast, equal, greater, int, multiply, not, outside, subtract, within, xor } from "../../../wasm/integers.js";
+import { add, atLeast, equal, greater, int, multiply, not, outside, within } from "../../../wasm/integers.js";
+import { EAGER, UNARY } from "../../analysis/operators.js";
 import type { Expression, Pattern, Reference } from "../../model/model.js";
-import type { BinaryOperator, UnaryOperator } from "../../syntax/tree.js";
 import { variableName } from "../layout/quantities.js";
 import { type ChannelView, isFull, isRendezvous, withChannel } from "./channels.js";
 import { isEnabled } from "./enabled.js";
@@ -12,31 +12,6 @@ import { spawn } from "./spawn.js";
 import { placeOf } from "./stores.js";
 import { errorIf } from "./support.js";
 import type { Site } from "./target.js";
-
-type EagerOperator = Exclude<BinaryOperator, "&&" | "||" | "/" | "%">;
-
-export const UNARY: Readonly<Record<UnaryOperator, (operand: Int) => Int>> = {
-  "!": not,
-  "-": (operand) => subtract(0, operand),
-  "~": (operand) => xor(operand, -1),
-};
-
-export const EAGER: Readonly<Record<EagerOperator, (left: Int, right: Int) => Int>> = {
-  "*": multiply,
-  "+": add,
-  "-": subtract,
-  "<<": integers.shiftLeft,
-  ">>": integers.shiftRight,
-  "&": integers.and,
-  "^": xor,
-  "|": integers.or,
-  "<": integers.less,
-  "<=": integers.atMost,
-  ">": greater,
-  ">=": atLeast,
-  "==": equal,
-  "!=": integers.notEqual,
-};
 
 function division(site: Site, operator: "/" | "%", left: Int, right: Int): Int {
   return bindAll([left, right], ([dividend, divisor]) => {

@@ -17,10 +17,11 @@ import {
   when,
 } from "../../../wasm/control.js";
 import { add, and, constantOf, int, not, or, select } from "../../../wasm/integers.js";
+import { isElse } from "../../analysis/queries.js";
 import type { Expression } from "../../model/model.js";
+import type { Footprint, IndexedAccess, MoveFootprint, StubbornTables } from "../../reduce/reductions.js";
 import { type Frame, locationIn } from "../layout/frames.js";
-import type { Footprint, IndexedAccess, MoveFootprint, StubbornTables } from "../reductions.js";
-import { guardOf, isElse } from "./actions.js";
+import { guardOf } from "./actions.js";
 import { evaluate } from "./expressions.js";
 import { probeSend } from "./handshake.js";
 import { whenProvided } from "./moves.js";

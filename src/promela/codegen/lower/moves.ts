@@ -3,10 +3,11 @@
 import type { Effect, Int } from "../../../wasm/code.js";
 import { after, bind, block, jumpIf, type Mutable, mutable, sequence, steps, when } from "../../../wasm/control.js";
 import { constantOf, equal, int, notEqual, or, subtract } from "../../../wasm/integers.js";
+import { isElse } from "../../analysis/queries.js";
+import type { Claim } from "../../analysis/rules.js";
 import type { Location, Transition } from "../../model/model.js";
 import type { Frame } from "../layout/frames.js";
-import type { Claim } from "../system.js";
-import { effectOf, guardOf, isElse } from "./actions.js";
+import { effectOf, guardOf } from "./actions.js";
 import { branches, endStep, runsOn, severalExecutable } from "./atomic.js";
 import { nobodyCanMove } from "./enabled.js";
 import { evaluate } from "./expressions.js";

@@ -5,25 +5,14 @@ import type { Span } from "../../../text/source.js";
 import type { Effect, Int } from "../../../wasm/code.js";
 import { after, bind, choose, type Mutable, mutable, steps, switchOn } from "../../../wasm/control.js";
 import { less } from "../../../wasm/integers.js";
-import type { Action, Automaton, Location, Transition } from "../../model/model.js";
-import { expressionsOf, withOperands } from "../../model/traverse.js";
+import { weightOf } from "../../analysis/queries.js";
+import type { Automaton, Location } from "../../model/model.js";
 import { type Frame, locationIn } from "../layout/frames.js";
 import { calleeSite, unitFunction } from "./support.js";
 import type { Site } from "./target.js";
 
 /** About a thousand simple statements. */
 const PART_WEIGHT = 4000;
-
-function weightOfAction(action: Action): number {
-  if (action.kind === "d_step") return action.body.reduce((sum, { transitions }) => sum + weightOf(transitions), 1);
-  const messageWeight = action.kind === "receive" ? 8 + action.patterns.length : action.kind === "send" ? 8 : 0;
-  return 2 + messageWeight + withOperands(expressionsOf(action)).length;
-}
-
-/** Roughly in proportion to the size of their code. */
-export function weightOf(transitions: readonly Transition[]): number {
-  return transitions.reduce((sum, { action }) => sum + weightOfAction(action), 0);
-}
 
 /** There must be an automaton. */
 export function heaviestStep(automata: readonly Automaton[]): { readonly span: Span; readonly weight: number } {

@@ -4,11 +4,12 @@ import type { Effect, Int } from "../../../wasm/code.js";
 import { after, bind, bindAll, steps, when } from "../../../wasm/control.js";
 import { and, int, type Operand, outside, shiftLeft, shiftRight, within } from "../../../wasm/integers.js";
 import { store } from "../../../wasm/memory.js";
+import { rangeOfType } from "../../analysis/intervals.js";
 import type { Variable } from "../../model/model.js";
 import type { Column } from "../layout/column.js";
 import { addressIn } from "../layout/frames.js";
 import { columnOf } from "../layout/layout.js";
-import { type Quantity, rangeOfType } from "../layout/quantities.js";
+import type { Quantity } from "../layout/quantities.js";
 import type { Site, Target } from "./target.js";
 
 export interface Place {

@@ -22,9 +22,9 @@ import {
 import { add, atLeast, equal, greater, int, less, multiply, not, notEqual, or, select, truth } from "../../../wasm/integers.js";
 import { load, store } from "../../../wasm/memory.js";
 import { MAX_PROCESSES } from "../../model/model.js";
+import type { StubbornTables } from "../../reduce/reductions.js";
 import { DOSSIER_BYTES } from "../addresses.js";
 import { eachProcess, type Frame } from "../layout/frames.js";
-import type { StubbornTables } from "../reductions.js";
 import { clashes, futureOf, type Masks, nextStep, PINNED, stepMasks } from "./footprints.js";
 import { isAt } from "./remote.js";
 import { type MoveLabel, type Target, Turn } from "./target.js";

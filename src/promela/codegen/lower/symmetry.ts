@@ -18,10 +18,10 @@ import {
 } from "../../../wasm/control.js";
 import { add, equal, greater, int, less, multiply, notEqual, select, subtract, xor } from "../../../wasm/integers.js";
 import { endOf, rowsOf } from "../../model/traverse.js";
+import type { PidUse, SymmetricGroup } from "../../reduce/reductions.js";
 import type { Column } from "../layout/column.js";
 import { addressIn, type Frame, inFrame, locationIn } from "../layout/frames.js";
 import { columnOf, type Layout } from "../layout/layout.js";
-import type { PidUse, SymmetricGroup } from "../reductions.js";
 import { put } from "./stores.js";
 import type { Target } from "./target.js";
 

@@ -4,11 +4,11 @@ import type { Span } from "../../../text/source.js";
 import type { Effect, Int } from "../../../wasm/code.js";
 import type { Mutable } from "../../../wasm/control.js";
 import type { ModuleBuilder } from "../../../wasm/module.js";
+import type { Claim, Rules } from "../../analysis/rules.js";
 import type { Statement } from "../../model/model.js";
 import type { Column } from "../layout/column.js";
 import type { Frame } from "../layout/frames.js";
 import type { Layout } from "../layout/layout.js";
-import type { Claim, Rules } from "../system.js";
 
 /** Who moves next. A state is only stored between rounds. `holder` plus a pid is a process inside an `atomic`. */
 export const Turn = { stored: 0, claim: 1, everyone: 2, holder: 3 } as const;

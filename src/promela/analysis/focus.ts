@@ -1,10 +1,10 @@
 // What one check can see of a model, and what keeps it from ignoring the order of the steps that it cannot see.
 
 import type { Formula } from "../../logic/formula.js";
-import type { Rules } from "../codegen/system.js";
 import type { Automaton, Condition, Expression, Location, Model, Property, TraceEvent } from "../model/model.js";
 import { allExpressions, allTransitions, expressionsAt, withOperands } from "../model/traverse.js";
 import type { Facts } from "./facts.js";
+import type { Rules } from "./rules.js";
 
 export interface Focus {
   /** What its claim and its conditions evaluate. */

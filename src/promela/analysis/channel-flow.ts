@@ -3,7 +3,7 @@
 import { append } from "../model/lists.js";
 import type { Action, Channel, ChannelType, Expression, Location, Model, Reference, Variable } from "../model/model.js";
 import { allExpressions, allTransitions, endOf } from "../model/traverse.js";
-import { isMessage, openersOf } from "./terms.js";
+import { isMessage, openersOf } from "./queries.js";
 
 export interface Holding {
   readonly channels: ReadonlySet<Channel>;

@@ -3,8 +3,7 @@
 //   and whatever can notice that a channel blocks reads both;
 // - who listens on a rendezvous channel, for the senders that can notice that nobody does;
 // - whether a process is at a label that something asks about; the set of processes; the model's trace.
-import type { Range } from "../codegen/layout/quantities.js";
-import { isElse } from "../codegen/lower/actions.js";
+
 import { append } from "../model/lists.js";
 import {
   type Action,
@@ -22,7 +21,8 @@ import { allExpressions, expressionsOf, withOperands } from "../model/traverse.j
 import type { Facts } from "./facts.js";
 import type { Focus } from "./focus.js";
 import type { Instances } from "./instances.js";
-import { actionsIn, conjunctsOf, isMessage, type Message, openersOf, readOf, runsBy } from "./terms.js";
+import type { Range } from "./intervals.js";
+import { actionsIn, conjunctsOf, isElse, isMessage, type MessageAction, openersOf, readOf, runsBy } from "./queries.js";
 
 /** Cells that are this far apart count as one. */
 export const CELLS = 64;
@@ -64,7 +64,7 @@ function indexed(resource: string, writes: boolean, cells: bigint, index?: Expre
   return { resource, writes, cells, index: (cells & (cells - 1n)) === 0n ? undefined : index };
 }
 
-interface Label {
+interface ObservedLabel {
   readonly resource: string;
   has(location: number): boolean;
 }
@@ -74,7 +74,7 @@ export class AccessFinder {
   readonly observed: readonly Access[];
   private readonly scratch: ReadonlySet<Variable>;
   private readonly remote = new Set<Variable>();
-  private readonly labels = new Map<number, Label[]>();
+  private readonly labels = new Map<number, ObservedLabel[]>();
   private readonly globalCells: ReadonlyMap<Channel, bigint>;
   private readonly localCells: bigint;
   private readonly cellById: readonly number[];
@@ -176,7 +176,7 @@ export class AccessFinder {
     return isMessage(action) ? [...reads, ...this.message(action, noticesBlocking)] : reads;
   }
 
-  private message(action: Message, noticesBlocking: boolean): Access[] {
+  private message(action: MessageAction, noticesBlocking: boolean): Access[] {
     const { channel } = action;
     const accesses: Access[] = [];
     if (action.kind === "send") {

@@ -7,9 +7,9 @@ import { type Carrier, fieldOf } from "./channel-flow.js";
 import type { Facts } from "./facts.js";
 import type { Focus } from "./focus.js";
 import type { Hazard } from "./hazards.js";
-import { type Message, readOf } from "./terms.js";
+import { type MessageAction, readOf } from "./queries.js";
 
-export class Influence {
+export class ConeOfInfluence {
   private readonly found = new Set<Carrier>();
   /** What follows if a carrier turns out to matter. */
   private readonly consequences = new Map<Carrier, (() => void)[]>();
@@ -93,7 +93,7 @@ export class Influence {
     }
   }
 
-  private addMessage(action: Message): void {
+  private addMessage(action: MessageAction): void {
     const { channel } = action;
     this.need([readOf(channel)]);
     if (action.kind === "send") {

@@ -1,18 +1,17 @@
 // How many processes each proctype can have, and which of their expressions stand for their pid.
 
-import { type Range, rangeOfType } from "../codegen/layout/quantities.js";
 import { type Expression, MAX_PROCESSES, type Model, type Proctype, type Variable } from "../model/model.js";
 import { variablesWrittenIn } from "../model/traverse.js";
+import { isWithin, type Range, rangeOfType } from "./intervals.js";
 import { edgesOf, loopsAmong } from "./loops.js";
-import { isWithin } from "./range-evaluator.js";
-import { type Run, runsBy, runsIn, scalarIn, withoutOffset } from "./terms.js";
+import { type RunExpression, runsBy, runsIn, scalarIn, withoutOffset } from "./queries.js";
 
 const SEVERAL = 2;
 
 export class Instances {
   readonly written: ReadonlySet<Variable>;
   /** By proctype: each `run` in it, and whether one process may execute that more than once. */
-  readonly runs: readonly ReadonlyMap<Run, boolean>[];
+  readonly runs: readonly ReadonlyMap<RunExpression, boolean>[];
   private counts: number[];
   /** The locals that keep the value of their initialiser. */
   private readonly fixed = new Map<Variable, Expression>();

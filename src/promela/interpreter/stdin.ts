@@ -1,10 +1,10 @@
 // `chan STDIN`. In a simulation it becomes a channel with one place, which is filled when a process is about to look at it.
 
-import type { Rules } from "../codegen/system.js";
-import { processesIn } from "../interpreter/inspect.js";
-import type { State, Stepper } from "../interpreter/stepper.js";
+import type { Rules } from "../analysis/rules.js";
 import type { Action, ChannelType, Location, Model, Variable } from "../model/model.js";
 import { allTransitions, expressionsOf, withOperands } from "../model/traverse.js";
+import { processesIn } from "./inspect.js";
+import type { State, Stepper } from "./stepper.js";
 
 const END_OF_INPUT = -1;
 

@@ -1,19 +1,9 @@
 // Small questions about expressions and actions that several passes ask.
-import {
-  type Action,
-  type Expression,
-  LEAVE_D_STEP,
-  type Location,
-  type Model,
-  type Proctype,
-  type Reference,
-  type Transition,
-  type Variable,
-} from "../model/model.js";
+import { type Action, type Expression, LEAVE_D_STEP, type Reference, type Transition, type Variable } from "../model/model.js";
 import { expressionsOf, withOperands } from "../model/traverse.js";
 import type { BinaryOperator } from "../syntax/tree.js";
 
-export type Message = Extract<Action, { kind: "send" | "receive" }>;
+export type MessageAction = Extract<Action, { kind: "send" | "receive" }>;
 
 export const readOf = (reference: Reference): Expression => ({ kind: "variable", reference });
 
@@ -21,7 +11,7 @@ export function binary(operator: BinaryOperator, left: Expression, right: Expres
   return { kind: "binary", operator, left, right };
 }
 
-export function isMessage(action: Action): action is Message {
+export function isMessage(action: Action): action is MessageAction {
   return action.kind === "send" || action.kind === "receive";
 }
 
@@ -74,23 +64,31 @@ export function hasLoop(action: Action): boolean {
   return body.some(({ transitions }, index) => transitions.some(({ target }) => target !== LEAVE_D_STEP && target <= index));
 }
 
-export type Run = Extract<Expression, { kind: "run" }>;
+export type RunExpression = Extract<Expression, { kind: "run" }>;
 
-export function runsIn(expressions: readonly Expression[]): Run[] {
+export function runsIn(expressions: readonly Expression[]): RunExpression[] {
   return withOperands(expressions).filter((expression) => expression.kind === "run");
 }
 
 /** A `d_step` cannot hold one. */
-export function runsBy({ action }: Transition): Run[] {
+export function runsBy({ action }: Transition): RunExpression[] {
   return runsIn(expressionsOf(action));
 }
 
-/** Every location and guard keeps its index, so that a trail means the same in both models. */
-export function withTransitions(locations: readonly Location[], change: (transition: Transition) => Transition): Location[] {
-  return locations.map((location) => ({ ...location, transitions: location.transitions.map(change) }));
+/** Whether it counts as `else` at its location, alone or at the head of a `d_step`. */
+export function isElse({ action }: Transition): boolean {
+  if (action.kind !== "d_step") return action.kind === "else";
+  const { transitions } = action.body[0];
+  return transitions.length === 1 && isElse(transitions[0]);
 }
 
-export function withProctypes(model: Model, change: (proctype: Proctype) => Partial<Proctype>): Model {
-  const proctypes = model.proctypes.map((proctype) => ({ ...proctype, ...change(proctype) }));
-  return { ...model, proctypes, initialProcesses: model.initialProcesses.map(({ id }) => proctypes[id]) };
+function weightOfAction(action: Action): number {
+  if (action.kind === "d_step") return action.body.reduce((sum, { transitions }) => sum + weightOf(transitions), 1);
+  const messageWeight = action.kind === "receive" ? 8 + action.patterns.length : action.kind === "send" ? 8 : 0;
+  return 2 + messageWeight + withOperands(expressionsOf(action)).length;
+}
+
+/** Roughly in proportion to the size of their code. */
+export function weightOf(transitions: readonly Transition[]): number {
+  return transitions.reduce((sum, { action }) => sum + weightOfAction(action), 0);
 }

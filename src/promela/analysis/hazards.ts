@@ -5,9 +5,9 @@ import type { Action, Expression, Reference } from "../model/model.js";
 import { neverBlocks } from "../model/stored-locations.js";
 import { expressionsOf, operandsOf, subscriptsOf } from "../model/traverse.js";
 import type { ChannelFlow } from "./channel-flow.js";
-import { isWithin } from "./range-evaluator.js";
+import { isWithin } from "./intervals.js";
+import { actionsIn, binary, hasLoop, isMessage, type MessageAction, readOf } from "./queries.js";
 import type { Ranges } from "./ranges.js";
-import { actionsIn, binary, hasLoop, isMessage, type Message, readOf } from "./terms.js";
 
 /** An expression that fails exactly when another does. Only the values of `needs` matter for that. */
 export interface Hazard {
@@ -55,7 +55,7 @@ export class Hazards {
     return expressionsOf(action).some((expression) => this.of(expression));
   }
 
-  private mayMisuseChannel(action: Message): boolean {
+  private mayMisuseChannel(action: MessageAction): boolean {
     const { length } = action.kind === "send" ? action.values : action.patterns;
     if (this.channels.of(action.channel).doubtful) return true;
     if (this.channels.typesOf(action.channel).some(({ fields }) => fields.length !== length)) return true;

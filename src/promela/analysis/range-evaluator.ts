@@ -1,41 +1,17 @@
 // Evaluates expressions over intervals. The bounds of each operator are those that the code generator relies on.
 
-import { Code, INT_MAX, INT_MIN, type Int } from "../../wasm/code.js";
+import { Code, type Int } from "../../wasm/code.js";
 import { divide, remainder } from "../../wasm/integers.js";
-import { type Range, rangeOfType } from "../codegen/layout/quantities.js";
-import { unite } from "../codegen/layout/ranges.js";
-import { EAGER, UNARY } from "../codegen/lower/expressions.js";
 import { constant } from "../model/expressions.js";
 import type { Expression, Reference, Variable } from "../model/model.js";
 import { operandsOf } from "../model/traverse.js";
-import type { BinaryOperator } from "../syntax/tree.js";
-import { scalarIn } from "./terms.js";
+import { ANY, COMPARISONS, exactly, isWithin, mirrored, narrowed, Order, type Range, rangeOfType, unite } from "./intervals.js";
+import { EAGER, UNARY } from "./operators.js";
+import { scalarIn } from "./queries.js";
 
 /** What is known of some scalars at one point. It is absent where control cannot be. */
 export type Knowledge = ReadonlyMap<Variable, Range>;
 type Branches = readonly [ifTrue: Knowledge | undefined, ifFalse: Knowledge | undefined];
-
-export const ANY: Range = { min: INT_MIN, max: INT_MAX };
-export const exactly = (value: number): Range => ({ min: value, max: value });
-export const isWithin = (inner: Range, outer: Range): boolean => inner.min >= outer.min && inner.max <= outer.max;
-
-/** The orders of two numbers that make a comparison true, as bits. */
-export const Order = { less: 1, equal: 2, greater: 4, any: 7 } as const;
-export const COMPARISONS: Partial<Record<BinaryOperator, number>> = { "<": 1, "==": 2, "<=": 3, ">": 4, "!=": 5, ">=": 6 };
-
-export function mirrored(orders: number): number {
-  return (orders & Order.equal) | (orders & Order.less ? Order.greater : 0) | (orders & Order.greater ? Order.less : 0);
-}
-
-/** The values of `range` that stand in one of these orders to some value of `other`. */
-export function narrowed(range: Range, orders: number, other: Range): Range | undefined {
-  const part = (order: number, min: number, max: number): Range | undefined => {
-    const common = { min: Math.max(range.min, min), max: Math.min(range.max, max) };
-    return orders & order && common.min <= common.max ? common : undefined;
-  };
-  const unequal = unite(part(Order.less, INT_MIN, other.max - 1), part(Order.greater, other.min + 1, INT_MAX));
-  return unite(unequal, part(Order.equal, other.min, other.max));
-}
 
 export function joined(first: Knowledge | undefined, second: Knowledge | undefined): Knowledge | undefined {
   if (!first || !second || first === second) return first ?? second;

@@ -1,14 +1,12 @@
 // The loops of an automaton, and which of them a process can go round for ever.
 
 import { stronglyConnectedComponents } from "../../logic/components.js";
-import { rangeOfType } from "../codegen/layout/quantities.js";
-import { weightOf } from "../codegen/lower/parts.js";
 import { append } from "../model/lists.js";
 import { type Action, LEAVE_D_STEP, type Proctype, type Transition, type Variable } from "../model/model.js";
 import { writtenBy } from "../model/traverse.js";
-import { isWithin } from "./range-evaluator.js";
+import { isWithin, rangeOfType } from "./intervals.js";
+import { actionsIn, hasLoop, scalarIn, weightOf, withoutOffset } from "./queries.js";
 import type { Ranges } from "./ranges.js";
-import { actionsIn, hasLoop, scalarIn, withoutOffset } from "./terms.js";
 
 /** A loop with more work in all its passes is treated as endless, since every path that came to it would do all of it again. */
 const MAX_WEIGHT = 2000;

@@ -1,10 +1,10 @@
 // Whether the text shows that at most one transition of a location is executable at a time.
-import type { Range } from "../codegen/layout/quantities.js";
-import { isElse } from "../codegen/lower/actions.js";
+
 import { constant } from "../model/expressions.js";
 import type { Expression, Location, Transition } from "../model/model.js";
-import { ANY, COMPARISONS, exactly, mirrored, narrowed, Order } from "./range-evaluator.js";
-import { conjunctsOf, keyOf, openersOf } from "./terms.js";
+import type { Range } from "./intervals.js";
+import { ANY, COMPARISONS, exactly, mirrored, narrowed, Order } from "./intervals.js";
+import { conjunctsOf, isElse, keyOf, openersOf } from "./queries.js";
 
 /** Every pair of guards is compared. */
 const MAX_GUARDS = 32;

@@ -6,7 +6,7 @@ import type { Facts } from "./facts.js";
 import type { Focus } from "./focus.js";
 import { Instances } from "./instances.js";
 import { type Edge, edgesOf, endlessLoopsAmong } from "./loops.js";
-import { actionsIn, runsBy } from "./terms.js";
+import { actionsIn, runsBy } from "./queries.js";
 
 /** All that one proctype does to a resource through one kind of index. */
 interface Use {

@@ -1,8 +1,8 @@
 // A cycle of a reduced model may leave a counter that nothing reads with another value on each lap.
 
-import type { Rules } from "../codegen/system.js";
+import { fieldOf } from "../analysis/channel-flow.js";
+import type { Rules } from "../analysis/rules.js";
 import type { Variable } from "../model/model.js";
-import { fieldOf } from "../reduce/channel-flow.js";
 import { influenceOn } from "../reduce/reduce.js";
 import { channelsIn, codeOf, priorityOf, processesIn, valuesIn } from "./inspect.js";
 import type { State, Stepper } from "./stepper.js";

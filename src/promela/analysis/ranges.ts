@@ -1,7 +1,6 @@
 // Proves bounds for subscripts, divisors and assigned values, by abstract interpretation over intervals.
 // Locals are followed through the automaton. For anything else, each pass starts from what the last one found it can hold.
-import { type Range, rangeOfType } from "../codegen/layout/quantities.js";
-import { unite } from "../codegen/layout/ranges.js";
+
 import { append } from "../model/lists.js";
 import {
   type Action,
@@ -18,8 +17,9 @@ import {
 import { allExpressions, allTransitions, expressionsOf, subscriptsOf, withOperands } from "../model/traverse.js";
 import { type Carrier, type ChannelFlow, fieldOf } from "./channel-flow.js";
 import { Instances } from "./instances.js";
-import { ANY, COMPARISONS, exactly, isWithin, joined, type Knowledge, RangeEvaluator } from "./range-evaluator.js";
-import { type Message, type Run, scalarIn, withoutOffset } from "./terms.js";
+import { ANY, COMPARISONS, exactly, isWithin, type Range, rangeOfType, unite } from "./intervals.js";
+import { type MessageAction, type RunExpression, scalarIn, withoutOffset } from "./queries.js";
+import { joined, type Knowledge, RangeEvaluator } from "./range-evaluator.js";
 
 const PASSES = 3;
 /** Past this many evaluations it proves nothing, rather than keep the user waiting. */
@@ -35,7 +35,7 @@ type Contents = Map<Carrier | Reference, Range>;
 interface Survey {
   readonly tracked: ReadonlySet<Variable>;
   readonly thresholds: readonly number[];
-  readonly runs: readonly Run[];
+  readonly runs: readonly RunExpression[];
   readonly instances: Instances;
 }
 
@@ -207,7 +207,7 @@ class Pass {
     }
   }
 
-  private afterMessage(action: Message, before: Knowledge): Knowledge {
+  private afterMessage(action: MessageAction, before: Knowledge): Knowledge {
     const { evaluator } = this;
     const typesWith = (index: number) => this.channels.typesOf(action.channel).filter(({ fields }) => index < fields.length);
     evaluator.recordSubscripts(action.channel, before);
