@@ -1,5 +1,5 @@
 // The library. It never prints or exits.
-export { verify } from "./node/library.js";
+export { replay, simulate, verify } from "./node/library.js";
 export type { Subformula } from "./promela/interpreter/conclusion.js";
 export type {
   Assignment,
@@ -15,7 +15,7 @@ export type {
 } from "./promela/interpreter/describe.js";
 export type { ViolationKind } from "./promela/interpreter/replay.js";
 export { formatTrail, parseTrail, type Trail } from "./promela/interpreter/trail.js";
-export { type SimulateOptions, type SimulationResult, type SimulationStep, simulate } from "./promela/simulation/simulate.js";
+export type { SimulateOptions, SimulationResult, SimulationStep } from "./promela/simulation/simulate.js";
 export type { StopReason } from "./promela/simulation/simulation.js";
 export type { ReadOptions } from "./promela/syntax/parse.js";
 export type { Estimate, StoreKind } from "./store/tables/table.js";
@@ -27,4 +27,4 @@ export type { Statistics } from "./verify/explore.js";
 export type { ReductionSummary } from "./verify/reduced-search.js";
 export { type CheckResult, overallVerdict, type Report, type SwarmTask, type Unreached, type Verdict } from "./verify/results.js";
 export type { Variety, Varying } from "./verify/variety.js";
-export { replay, type VerifyOptions } from "./verify/verify.js";
+export type { VerifyOptions } from "./verify/verify.js";

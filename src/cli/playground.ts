@@ -1,6 +1,7 @@
 // `tspin --playground`.
 
 import { attempt } from "../lsp/attempt.js";
+import { realPathOnDisk } from "../node/real-path.js";
 import type { Project } from "../playground/project.js";
 import { Preprocessor } from "../promela/syntax/preprocessor/preprocessor.js";
 import { sourceFile } from "../text/source.js";
@@ -20,9 +21,15 @@ function projectOf(request: Request): Project {
     if (included !== undefined) files.set(name, sourceFile(name, included));
     return included;
   };
+  const realPaths = new Map<string, string>();
+  const realPath = (name: string): string => {
+    const real = realPathOnDisk(name);
+    realPaths.set(name, real);
+    return real;
+  };
   // The editor will show any mistake.
-  attempt(() => new Preprocessor({ defines, includePaths, readFile }).read(model));
-  return { files: [...files.values()], defines, includePaths };
+  attempt(() => new Preprocessor({ defines, includePaths, readFile, realPath }).read(model));
+  return { files: [...files.values()], defines, includePaths, ...(realPaths.size > 0 && { realPaths: [...realPaths] }) };
 }
 
 /** The server keeps the process alive. */

@@ -1,6 +1,6 @@
 // From the words of a command line to what they ask for.
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { realPathOnDisk } from "../node/real-path.js";
 import type { CheckOptions } from "../promela/checks.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { SourceFile } from "../text/source.js";
@@ -42,7 +42,9 @@ export interface Properties {
 export function propertiesOf({ given, habits }: Request): Properties {
   const { ltl = [], ctl = [], claim = [] } = given;
   const paths = claim.filter((name) => existsSync(name) && !statSync(name).isDirectory());
-  const distinct = paths.filter((path, index) => paths.findIndex((other) => resolve(other) === resolve(path)) === index);
+  const distinct = paths.filter(
+    (path, index) => paths.findIndex((other) => realPathOnDisk(other) === realPathOnDisk(path)) === index,
+  );
   return {
     formula: ltl,
     ctlFormula: ctl,
@@ -60,8 +62,8 @@ export function sourceOf({ files, given }: Request): ReadOptions {
   }
   // A trail carries both forms, so it replays from another folder and also after the whole project has moved.
   const { include = [] } = given;
-  const includePaths = [...new Set([...include, ...include.map((folder) => resolve(folder))])];
-  return { path, text: readText(path), readFile: readIncluded, defines: given.define, includePaths };
+  const includePaths = [...new Set([...include, ...include.map(realPathOnDisk)])];
+  return { path, text: readText(path), readFile: readIncluded, realPath: realPathOnDisk, defines: given.define, includePaths };
 }
 
 export const CHECK_FLAGS = {

@@ -7,7 +7,7 @@ import { indexNames } from "./index-names.js";
 import { type Preprocessed, preprocess } from "./preprocess.js";
 import type { SymbolTable } from "./symbols.js";
 
-export type Settings = Pick<ReadOptions, "defines" | "includePaths">;
+export type Settings = Pick<ReadOptions, "defines" | "includePaths" | "realPath">;
 
 /** What `tspin -a` would say before it searched. */
 export interface Findings {

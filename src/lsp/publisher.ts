@@ -22,11 +22,15 @@ export class Publisher {
     this.timer = setTimeout(() => this.flush(), PAUSE_MILLISECONDS);
   }
 
+  cancel(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
   /** Does any scheduled check now. */
   flush(): void {
     if (this.timer === undefined) return;
-    clearTimeout(this.timer);
-    this.timer = undefined;
+    this.cancel();
     const { files } = this.workspace;
     // Models that share a file find the same things in it, so each diagnostic goes by its text.
     const byUri = new Map(files.openPaths().map((path) => [files.uriOf(path), new Map<string, Diagnostic>()]));

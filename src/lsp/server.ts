@@ -1,5 +1,13 @@
 // Connects the protocol's messages to the code that answers them.
-import { type ClientCapabilities, type Connection, MarkupKind, TextDocumentSyncKind, TextDocuments } from "vscode-languageserver";
+import {
+  type ClientCapabilities,
+  type Connection,
+  ErrorCodes,
+  MarkupKind,
+  ResponseError,
+  TextDocumentSyncKind,
+  TextDocuments,
+} from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Settings } from "./analysis.js";
 import { type Disk, Files } from "./files.js";
@@ -12,12 +20,27 @@ import { Workspace } from "./workspace.js";
 export function listen(connection: Connection, disk: Disk, settings: Settings): void {
   const documents = new TextDocuments(TextDocument);
   const files = new Files(disk);
-  const workspace = new Workspace(files, settings);
+  const workspace = new Workspace(files, { ...settings, realPath: (path) => files.identify(path) });
   const navigation = new Navigation(workspace);
   const publisher = new Publisher(connection, workspace);
   let client: ClientCapabilities["textDocument"];
+  let isShutDown = false;
+
+  const refuseIfShutDown = (): void => {
+    if (isShutDown) throw new ResponseError(ErrorCodes.InvalidRequest, "the server has been shut down");
+  };
+  connection.onShutdown(() => {
+    refuseIfShutDown();
+    isShutDown = true;
+    publisher.cancel();
+  });
+  connection.onRequest((method) => {
+    refuseIfShutDown();
+    throw new ResponseError(ErrorCodes.MethodNotFound, `Unhandled method ${method}`);
+  });
 
   connection.onInitialize(({ capabilities, workspaceFolders, rootUri }) => {
+    refuseIfShutDown();
     client = capabilities.textDocument;
     const roots = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
     workspace.folders = roots.flatMap((uri) => disk.pathOf(uri) ?? []);
@@ -33,21 +56,25 @@ export function listen(connection: Connection, disk: Disk, settings: Settings): 
     };
   });
 
+  const checkSoon = (): void => {
+    if (!isShutDown) publisher.schedule();
+  };
   const lookAgain = (): void => {
     files.setOpen(documents.all());
     workspace.forgetDisk();
-    publisher.schedule();
+    checkSoon();
   };
   documents.onDidOpen(lookAgain);
   documents.onDidSave(lookAgain);
   documents.onDidClose(lookAgain);
   connection.onDidChangeWatchedFiles(lookAgain);
-  documents.onDidChangeContent(() => publisher.schedule());
+  documents.onDidChangeContent(checkSoon);
 
   /** An answer never overtakes the diagnostics of the text that it is about. */
   const answering =
     <Question, Answer>(answer: (question: Question) => Answer) =>
     (question: Question): Answer => {
+      refuseIfShutDown();
       publisher.flush();
       return answer(question);
     };

@@ -1,13 +1,14 @@
 // The language server on standard input and output, with Node's files.
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { basename, dirname, isAbsolute, join, normalize, resolve } from "pathe";
+import { isAbsolute, normalize } from "pathe";
 import { createConnection } from "vscode-languageserver/node";
 import type { Settings } from "../lsp/analysis.js";
 import type { Disk } from "../lsp/files.js";
 import { listen } from "../lsp/server.js";
 import { MOST_SOURCE_BYTES } from "../text/source.js";
 import { readAtMost } from "./read-file.js";
+import { realPathSoFar } from "./real-path.js";
 
 function unlessFailing<Result>(work: () => Result): Result | undefined {
   try {
@@ -15,13 +16,6 @@ function unlessFailing<Result>(work: () => Result): Result | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** A file that is not saved yet still has a folder, which may be reached through a link. */
-function identify(path: string): string {
-  if (!isAbsolute(path)) return path;
-  const real = (existing: string): string | undefined => unlessFailing(() => normalize(realpathSync.native(existing)));
-  return real(path) ?? join(real(dirname(path)) ?? dirname(path), basename(path));
 }
 
 const DISK: Disk = {
@@ -35,14 +29,14 @@ const DISK: Disk = {
       name: entry.name,
       isFolder: entry.isDirectory(),
     })),
-  identify,
+  identify: (path) => (isAbsolute(path) ? realPathSoFar(path) : path),
   pathOf: (uri) => unlessFailing(() => normalize(fileURLToPath(uri))),
   uriOf: (path) => pathToFileURL(path).href,
 };
 
 /** Never settles: the protocol's library ends the process, with the exit code that the protocol prescribes. */
 export function serve({ defines, includePaths = [] }: Settings): Promise<number> {
-  const settings = { defines, includePaths: includePaths.map((folder) => resolve(folder)) };
+  const settings = { defines, includePaths: includePaths.map(realPathSoFar) };
   listen(createConnection(process.stdin, process.stdout), DISK, settings);
   return new Promise(() => {});
 }

@@ -71,3 +71,9 @@ export function joinSpans(first: Span, last: Span): Span {
   if (first === last || first.file !== last.file) return first;
   return { file: first.file, start: Math.min(first.start, last.start), end: Math.max(first.end, last.end) };
 }
+
+/** "on line 3", or "at lib.h:3" if the message that says so is about another file. */
+export function lineOf(span: Span, message: Span): string {
+  const { file, line } = positionOf(span);
+  return file === message.file.path ? `on line ${line}` : `at ${file}:${line}`;
+}

@@ -40,9 +40,10 @@ export class Editor {
   }
 
   /** Gives the exit code. */
-  async stop() {
+  async stop(beforeExit = async () => {}) {
     const exit = once(this.server, "exit");
     await this.connection.sendRequest("shutdown");
+    await beforeExit();
     await this.connection.sendNotification("exit");
     const [code] = await exit;
     this.connection.dispose();

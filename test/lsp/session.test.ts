@@ -23,3 +23,16 @@ test("-D and -I apply, and the workspace is searched for a fragment's model", as
   expect(await editor.references("shared/deep/part.h", "‸a[", false)).toEqual(["models/one/m.pml:3 a"]);
   await editor.stop();
 });
+
+test("after `shutdown`, every request is invalid", async () => {
+  const editor = new Editor();
+  await editor.start();
+  await editor.open("m.pml", "init { skip }");
+  await expect(editor.connection.sendRequest("unknown")).rejects.toMatchObject({ code: -32601 });
+  const code = await editor.stop(async () => {
+    await expect(editor.outline("m.pml")).rejects.toMatchObject({ code: -32600 });
+    for (const method of ["shutdown", "unknown"])
+      await expect(editor.connection.sendRequest(method)).rejects.toMatchObject({ code: -32600 });
+  });
+  expect(code).toBe(0);
+});

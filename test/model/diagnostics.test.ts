@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { refusalOf, warningsOf } from "./support.js";
+import { modelOf, refusalOf, warningsOf } from "./support.js";
 
 // The model, the text that the message points at, and part of the message or its hint.
 test.each([
@@ -8,6 +8,15 @@ test.each([
   ["byte x; int x; init { skip }", "x", "already declared, on line 1"],
   ["inline f() { byte t } init { byte t; f() }", "t", "would capture"],
   ["byte n; byte a[n]; init { skip }", "n", "must be a constant"],
+  ["byte n = 2; byte a[n]; init { d_step { n++ } }", "n", "is changed by `n++`, on line 1"],
+  ["byte n = 2; byte m = n; chan c = [m] of { byte }; init { c?n }", "m", "`n` is changed by `c?n`"],
+  ["byte n = 2; byte a[n + 1]; init { for (n : 1 .. 2) { skip } }", "n + 1", "is changed by"],
+  ["byte n = 259; byte a[n]; init { skip }", "n", "cannot hold its initial value, 259"],
+  ["proctype p(byte n) { byte a[n] } init { run p(2) }", "n", "must be a constant"],
+  ["init { byte n = _pid + 1; byte a[n] }", "n", "can change"],
+  ["typedef T { byte n = 2 } T t; byte a[t.n]; init { skip }", "t.n", "must be a constant"],
+  ["chan c = [1] of { byte }; init { c?_pid }", "_pid", "`eval(_pid)`"],
+  ["chan c = [1] of { byte, byte }; init { c?[1, _nr_pr] }", "_nr_pr", "`eval(_nr_pr)`"],
   ["byte a[N]; init { skip }", "N", "-DN=3"],
   ["byte a[0]; init { skip }", "0", "at least 1"],
   ["byte a[1 / 0]; init { skip }", "1 / 0", "divides by zero"],
@@ -63,4 +72,11 @@ test.each([
   ["bit x; init { atomic { end: x; x = 0 } }", []],
 ])("warns rightly about %s", (text, codes) => {
   expect(warningsOf(text)).toEqual(codes);
+});
+
+test("a variable that never changes can give a size, a capacity or a count", () => {
+  const model = modelOf(`byte n = 3; short m = n - 1; byte a[n]; chan c = [m] of { bit };
+    active [m] proctype p() { skip; byte k = n + 1; byte b[k] }`);
+  expect(model.variables.map(({ path, cells }) => `${path[0].name}${cells}`).join(" ")).toBe("n1 m1 a3 c1 k1 b4");
+  expect([model.channelTypes[0].capacity, model.initialProcesses.length]).toEqual([2, 2]);
 });

@@ -3,6 +3,7 @@ import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import type { Program, Unit } from "../syntax/tree.js";
 import { Catalogue } from "./catalogue.js";
+import { Constants } from "./constants.js";
 import { resolveMember, ScopeBuilder } from "./declarations.js";
 import type { Environment } from "./environment.js";
 import { Mark, markOf } from "./flow.js";
@@ -22,8 +23,10 @@ import { leavesOf } from "./types.js";
 export function buildModel(program: Program): Model {
   const { units } = program;
   const catalogue = new Catalogue();
+  for (const { code, span, message, hint = "" } of program.warnings) catalogue.warn(code, span, message, hint);
   const environment: Environment = {
     catalogue,
+    constants: new Constants(),
     types: new TypeTable(),
     proctypes: new ProctypeTable(units.filter((unit) => unit.kind === "proctype")),
     names: new Names(),
@@ -37,6 +40,7 @@ export function buildModel(program: Program): Model {
   const fairness = resolveFairness(units, observer);
   const trace = resolveTrace(units, observer);
   const proctypes = drafts.map((draft) => draft.finish());
+  environment.constants.checkUnchanged(proctypes);
   const initialProcesses = proctypes.flatMap((proctype) => new Array<Proctype>(drafts[proctype.id].instances).fill(proctype));
   checkInitialState(initialProcesses, globals, proctypes[0]?.span ?? program.span);
 

@@ -1,8 +1,10 @@
 // Expressions that must be known before the model runs: sizes, widths, counts and priorities.
 import { refuse } from "../../text/diagnostic.js";
-import { printExpression } from "../syntax/print.js";
-import type { BinaryOperator, Expression } from "../syntax/tree.js";
-import type { Names } from "./names.js";
+import { lineOf, type Span } from "../../text/source.js";
+import { checkLimit } from "../syntax/limits.js";
+import type { BinaryOperator } from "../syntax/tree.js";
+import type { Expression, Proctype, Variable } from "./model.js";
+import { allTransitions, writtenBy } from "./traverse.js";
 
 export const OPERATIONS: Readonly<Record<BinaryOperator, (left: number, right: number) => number | boolean>> = {
   // Sums and products do not wrap here, so that an absurd size cannot pass for a small one.
@@ -26,37 +28,61 @@ export const OPERATIONS: Readonly<Record<BinaryOperator, (left: number, right: n
   "||": (left, right) => left !== 0 || right !== 0,
 };
 
-function evaluate(expression: Expression, names: Names, what: string): number {
-  if (expression.kind === "number") return expression.value;
-  if (expression.kind === "unary") {
-    const operand = evaluate(expression.operand, names, what);
-    return expression.operator === "-" ? 0 - operand : expression.operator === "~" ? ~operand : Number(operand === 0);
-  }
-  if (expression.kind === "binary") {
-    const { operator } = expression;
-    const left = evaluate(expression.left, names, what);
-    const right = evaluate(expression.right, names, what);
-    if (right === 0 && (operator === "/" || operator === "%")) refuse("not-constant", expression.span, `${what} divides by zero`);
-    return Number(OPERATIONS[operator](left, right));
-  }
-  if (expression.kind === "conditional") {
-    return evaluate(evaluate(expression.test, names, what) ? expression.ifTrue : expression.ifFalse, names, what);
-  }
-  const text = printExpression(expression);
-  const binding = names.find(text);
-  if (binding?.kind === "mtype") return binding.value;
-  if (!binding && /^[A-Za-z]\w*$/.test(text) && expression.kind === "reference") {
-    const hint = `add \`#define ${text} 3\` above it, or run with \`-D${text}=3\``;
-    refuse("undeclared-name", expression.span, `${what} must be a constant, but \`${text}\` is not defined`, hint);
-  }
-  const hint = "use a number, or a name given by `#define`";
-  refuse("not-constant", expression.span, `${what} must be a constant, but \`${text}\` can change as the model runs`, hint);
+/** A place that needs a constant. `what` names the quantity in messages, such as "the size of an array". */
+export interface ConstantUse {
+  readonly what: string;
+  readonly span: Span;
 }
 
-/** `what` names the quantity in messages, such as "the size of an array". */
-export function constantBetween(least: number, most: number, expression: Expression, names: Names, what: string): number {
-  const value = evaluate(expression, names, what);
-  if (value < least) refuse("out-of-range", expression.span, `${what} must be at least ${least}, but is ${value}`);
-  if (!(value <= most)) refuse("limit-exceeded", expression.span, `${what} is ${value}, but the limit is ${most}`);
-  return value;
+function refuseChanging({ what, span }: ConstantUse, variable?: Variable, reason = "can change as the model runs"): never {
+  const subject = variable ? `\`${variable.path.map(({ name }) => name).join(".")}\`` : "this";
+  const hint = "use a number, a name given by `#define`, or a variable that keeps its initial value";
+  refuse("not-constant", span, `${what} must be a constant, but ${subject} ${reason}`, hint);
+}
+
+/** Evaluates constants. A scalar variable counts as one if its initial value is constant and no statement assigns to it. */
+export class Constants {
+  readonly initialValues = new Map<Variable, Expression>();
+  /** The variables that were taken for constants, each with its first such use. */
+  private readonly assumed = new Map<Variable, { readonly value: number; readonly use: ConstantUse }>();
+
+  evaluate(expression: Expression, use: ConstantUse, depth = 0): number {
+    const inner = (operand: Expression): number => this.evaluate(operand, use, depth + 1);
+    if (expression.kind === "constant") return expression.value;
+    if (expression.kind === "variable") return this.variableValue(expression.reference.variable, use, depth);
+    if (expression.kind === "conditional") return inner(inner(expression.test) ? expression.ifTrue : expression.ifFalse);
+    if (expression.kind === "unary") {
+      const operand = inner(expression.operand);
+      return expression.operator === "-" ? 0 - operand : expression.operator === "~" ? ~operand : Number(operand === 0);
+    }
+    if (expression.kind !== "binary") refuseChanging(use);
+    const { operator } = expression;
+    const [left, right] = [inner(expression.left), inner(expression.right)];
+    if (right === 0 && (operator === "/" || operator === "%")) refuse("not-constant", use.span, `${use.what} divides by zero`);
+    return Number(OPERATIONS[operator](left, right));
+  }
+
+  checkUnchanged(proctypes: readonly Proctype[]): void {
+    if (this.assumed.size === 0) return;
+    for (const { action, statement } of proctypes.flatMap(({ locations }) => allTransitions(locations))) {
+      if (action.kind === "initialise" || action.kind === "d_step") continue;
+      for (const variable of writtenBy(action)) {
+        const use = this.assumed.get(variable)?.use;
+        if (use) refuseChanging(use, variable, `is changed by \`${statement.text}\`, ${lineOf(statement.span, use.span)}`);
+      }
+    }
+  }
+
+  private variableValue(variable: Variable, use: ConstantUse, depth: number): number {
+    const known = this.assumed.get(variable);
+    if (known) return known.value;
+    checkLimit("expressionDepth", depth, use);
+    const initial = this.initialValues.get(variable) ?? refuseChanging(use, variable, "is not a scalar with an initial value");
+    const value = this.evaluate(initial, use, depth + 1);
+    const { bits, signed } = variable.type;
+    const least = signed ? -(2 ** (bits - 1)) : 0;
+    if (!(value >= least && value < least + 2 ** bits)) refuseChanging(use, variable, `cannot hold its initial value, ${value}`);
+    this.assumed.set(variable, { value, use });
+    return value;
+  }
 }

@@ -2,9 +2,8 @@
 import { refuse } from "../../text/diagnostic.js";
 import { printStatement } from "../syntax/print.js";
 import type { Declaration, Declarator, Initialiser as InitialiserSyntax } from "../syntax/tree.js";
-import { constantBetween } from "./constants.js";
 import type { Environment } from "./environment.js";
-import { checkFieldCount, checkMtype, constant, resolveExpression } from "./expressions.js";
+import { checkFieldCount, checkMtype, constant, constantBetween, resolveExpression } from "./expressions.js";
 import { MAX_CELLS, MAX_UNSIGNED_WIDTH } from "./limits.js";
 import {
   type Channel,
@@ -29,15 +28,16 @@ import {
 } from "./types.js";
 
 export function resolveMember(declaration: Declaration, declarator: Declarator, environment: Environment): Member {
-  const { names, types } = environment;
+  const { types } = environment;
   const { initialiser } = declarator;
   const { text: name, span } = declarator.name;
   if (declarator.width && (declaration.type.kind !== "basic" || declaration.type.name !== "unsigned")) {
     refuse("bad-width", declarator.width.span, "only an `unsigned` variable takes a number of bits");
   }
-  const width = declarator.width && constantBetween(1, MAX_UNSIGNED_WIDTH, declarator.width, names, `the width of \`${name}\``);
+  const width =
+    declarator.width && constantBetween(1, MAX_UNSIGNED_WIDTH, declarator.width, environment, `the width of \`${name}\``);
   const length =
-    declarator.length && constantBetween(1, MAX_CELLS, declarator.length, names, `the size of the array \`${name}\``);
+    declarator.length && constantBetween(1, MAX_CELLS, declarator.length, environment, `the size of the array \`${name}\``);
   const type = types.resolve(declaration.type, width);
   if (!initialiser) return { name, span, type, length };
   if (initialiser.kind === "channel") {
@@ -72,7 +72,7 @@ function resolveChannelType(channel: Extract<InitialiserSyntax, { kind: "channel
   const fieldCount = declared.reduce((sum, type) => sum + cellCount({ type }), 0);
   checkFieldCount(fieldCount, channel.span);
   const most = Math.floor(MAX_CELLS / fieldCount);
-  const capacity = constantBetween(0, most, channel.capacity, environment.names, "the capacity of this channel");
+  const capacity = constantBetween(0, most, channel.capacity, environment, "the capacity of this channel");
   const fields = declared.flatMap(scalarTypesOf);
   return environment.catalogue.addChannelType(capacity, fieldCount === 1 ? fields.map(widenBit) : fields);
 }
@@ -127,6 +127,8 @@ export class ScopeBuilder {
       );
     }
     const instance = this.instantiate(member, [], 1, environment);
+    if ("variable" in instance && member.values && member.length === undefined)
+      environment.constants.initialValues.set(instance.variable, member.values[0]);
     environment.names.declare({ text: member.name, span: member.span }, { kind: "variable", span: member.span, instance });
     if (this.owner && !this.owner.locals.has(member.name)) this.owner.locals.set(member.name, instance);
     return instance;

@@ -4,7 +4,6 @@ import type { Span } from "../../text/source.js";
 import { didYouMean } from "../../text/suggest.js";
 import { printExpression } from "../syntax/print.js";
 import type * as Syntax from "../syntax/tree.js";
-import { constantBetween } from "./constants.js";
 import { banRun, type Environment } from "./environment.js";
 import { MAX_FIELDS, MAX_PRIORITY } from "./limits.js";
 import type { Expression, Pattern, Reference } from "./model.js";
@@ -152,6 +151,10 @@ function resolvePredefined(name: PredefinedName, span: Span, { subject, catalogu
 export function resolvePlace(reference: Syntax.Reference, environment: Environment): Place {
   const { name } = reference.path[0];
   if (isPredefined(name.text)) refuse("not-a-variable", name.span, `\`${name.text}\` is predefined, not a variable`);
+  if (environment.constantFor && !environment.names.find(name.text)) {
+    const message = `${environment.constantFor} must be a constant, but \`${name.text}\` is not defined`;
+    refuse("undeclared-name", name.span, message, `add \`#define ${name.text} 3\` above it, or run with \`-D${name.text}=3\``);
+  }
   const binding = environment.names.lookUp(name);
   if (binding.kind === "mtype") refuse("not-a-variable", name.span, `\`${name.text}\` is an mtype constant, not a variable`);
   return followPath(binding.instance, reference, environment);
@@ -244,7 +247,12 @@ export function resolvePatterns(args: readonly Syntax.ReceiveArgument[], environ
     if (evaluated || value.kind !== "reference" || mtypeConstant(value, environment)) {
       return resolveValues([value], banRun(environment, "to match a message")).map((field) => ({ kind: "match", value: field }));
     }
-    if (bareName(value) === "_") return [{ kind: "ignore" }];
+    const name = bareName(value) ?? "";
+    if (name === "_") return [{ kind: "ignore" }];
+    if (isPredefined(name)) {
+      const message = `\`${name}\` is predefined, so a message cannot be received into it`;
+      refuse("not-a-variable", value.span, message, `to match its value, write \`eval(${name})\``);
+    }
     return resolveCells(value, environment).map((target) => ({ kind: "store", target }));
   });
 }
@@ -307,6 +315,21 @@ function resolveRun(run: Form<"run">, environment: Environment): Expression {
 }
 
 /** As in SPIN, `priority 0` is the same as no clause. */
-export function resolvePriority(clause: Syntax.Expression | undefined, { names }: Environment): number {
-  return (clause && constantBetween(0, MAX_PRIORITY, clause, names, "a priority")) || 1;
+export function resolvePriority(clause: Syntax.Expression | undefined, environment: Environment): number {
+  return (clause && constantBetween(0, MAX_PRIORITY, clause, environment, "a priority")) || 1;
+}
+
+/** `what` names the quantity in messages, such as "the size of an array". */
+export function constantBetween(
+  least: number,
+  most: number,
+  syntax: Syntax.Expression,
+  outer: Environment,
+  what: string,
+): number {
+  const { span } = syntax;
+  const value = outer.constants.evaluate(resolveExpression(syntax, { ...outer, constantFor: what }), { what, span });
+  if (value < least) refuse("out-of-range", span, `${what} must be at least ${least}, but is ${value}`);
+  if (!(value <= most)) refuse("limit-exceeded", span, `${what} is ${value}, but the limit is ${most}`);
+  return value;
 }

@@ -1,5 +1,5 @@
 import { refuse } from "../../text/diagnostic.js";
-import { positionOf, type Span } from "../../text/source.js";
+import { lineOf, type Span } from "../../text/source.js";
 import { didYouMean } from "../../text/suggest.js";
 import type { Name } from "../syntax/tree.js";
 import type { ScalarType } from "./model.js";
@@ -21,9 +21,7 @@ export function isPredefined(text: string): text is PredefinedName {
 
 /** `what` is the start of the sentence, such as "the label ". */
 export function refuseDuplicate(what: string, name: Name, first: Span, hint?: string): never {
-  const { file, line } = positionOf(first);
-  const where = first.file.path === name.span.file.path ? `on line ${line}` : `at ${file}:${line}`;
-  refuse("duplicate-name", name.span, `${what}\`${name.text}\` is already declared, ${where}`, hint);
+  refuse("duplicate-name", name.span, `${what}\`${name.text}\` is already declared, ${lineOf(first, name.span)}`, hint);
 }
 
 /** What names mean within one pair of braces. The innermost meaning wins. */

@@ -2,10 +2,9 @@
 import { refuse } from "../../text/diagnostic.js";
 import type { Declaration, Proctype as ProctypeSyntax } from "../syntax/tree.js";
 import { buildAutomaton } from "./automaton.js";
-import { constantBetween } from "./constants.js";
 import { resolveMember, ScopeBuilder } from "./declarations.js";
 import { banRun, type Environment } from "./environment.js";
-import { checkFieldCount, resolveExpression, resolvePriority } from "./expressions.js";
+import { checkFieldCount, constantBetween, resolveExpression, resolvePriority } from "./expressions.js";
 import { buildFlow } from "./flow-builder.js";
 import { type Exclusive, MAX_PROCESSES, type Proctype } from "./model.js";
 import { cellCount, cellsOf, type Instance, placeOf } from "./types.js";
@@ -20,7 +19,7 @@ export function readProctype(syntax: ProctypeSyntax, globals: Environment): Proc
   const { name, span, active } = syntax;
   const entry = globals.proctypes.lookUp(name);
   const environment: Environment = { ...globals, names: globals.names.nested(), subject: "process", runBan: undefined };
-  const instances = active ? constantBetween(0, MAX_PROCESSES, active, globals.names, "the number of active processes") : 0;
+  const instances = active ? constantBetween(0, MAX_PROCESSES, active, globals, "the number of active processes") : 0;
   const priority = resolvePriority(syntax.priority, globals);
   const locals = new ScopeBuilder(entry);
   const parameters = syntax.parameters.flatMap((declaration) => declareParameters(declaration, locals, environment));

@@ -49,6 +49,7 @@ export function parseProgram(options: ReadOptions): Program {
     units: parseUnits(tokens),
     additions: added.map(({ path, tokens }) => ({ path, files: new Set(tokens.map(({ span }) => span.file)) })),
     canonicalText: tokens.map(({ text }) => text).join(" "),
+    warnings: preprocessor.warnings,
     span: { file, start: 0, end: 0 },
   };
 }

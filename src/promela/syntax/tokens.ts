@@ -1,6 +1,7 @@
 // Promela's tokens, made from the preprocessor's output.
 import { refuse } from "../../text/diagnostic.js";
 import { joinSpans, type Span } from "../../text/source.js";
+import { refuseCharacter } from "./preprocessor/characters.js";
 import type { Lexeme } from "./preprocessor/lexer.js";
 
 export interface Token {
@@ -8,7 +9,10 @@ export interface Token {
   readonly kind: string;
   readonly text: string;
   readonly span: Span;
-  /** Where it was written. For an inline's argument that is the call, while `span` is the parameter it replaced. */
+  /**
+   * For an inline's argument, its place in the call, while `span` is the parameter that it replaced.
+   * For an invalid token from a macro, its place in the definition, while `span` is the use.
+   */
   readonly origin: Span;
   readonly startsLine: boolean;
 }
@@ -61,10 +65,11 @@ export function toTokens(lexemes: readonly Lexeme[]): Token[] {
       tokens.push(makeToken(text + text, joinSpans(first.span, span), text + text, first.startsLine));
     } else {
       const startsLine = lexeme.line !== previous?.line || span.file !== previous.span.file;
+      const kind = kindOf(lexeme);
       // In `x==1U y`, a formula, C sees a number with a suffix.
       const split = lexeme.kind === "number" && /^\d+[UVW]$/.test(text);
       if (split) tokens.push(makeToken("number", span, text.slice(0, -1), startsLine), makeToken("name", span, text.slice(-1)));
-      else tokens.push(makeToken(kindOf(lexeme), span, text, startsLine));
+      else tokens.push({ kind, text, span, origin: kind === "invalid" ? lexeme.written : span, startsLine });
     }
     previous = lexeme;
   }
@@ -101,28 +106,12 @@ export function stringValue(quoted: string): string {
 
 export function refuseInvalidToken({ text, origin }: Token): never {
   if (EMBEDDED_C.has(text)) {
-    refuse(
-      "embedded-c",
-      origin,
-      `\`${text}\` is embedded C, which tspin does not run`,
-      "write this part in Promela, or use SPIN",
-    );
-  }
-  if (text.startsWith('"')) refuse("unclosed-string", origin, "this string is never closed", 'end it with `"` on the same line');
-  if (text.startsWith("'")) {
-    refuse(
-      "bad-character",
-      origin,
-      "single quotes must hold exactly one ASCII character, as in `'a'`",
-      "text goes in double quotes",
-    );
+    const message = `\`${text}\` is embedded C, which tspin does not run`;
+    refuse("embedded-c", origin, message, "write this part in Promela, or use SPIN");
   }
   if (/^\d/.test(text)) {
     const hint = Number.isSafeInteger(Number(text)) ? `write \`${Number(text)}\`` : "a name cannot start with a digit";
     refuse("bad-number", origin, `\`${text}\` is not a number: Promela has only decimal whole numbers`, hint);
   }
-  if (text === "\uFFFD") refuse("bad-character", origin, "this is not UTF-8", "save the file as UTF-8");
-  const codePoint = `U+${(text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
-  const shown = /\p{C}/u.test(text) ? codePoint : `\`${text}\` (${codePoint})`;
-  refuse("bad-character", origin, `the character ${shown} can appear only in comments and strings`);
+  refuseCharacter(text, origin);
 }

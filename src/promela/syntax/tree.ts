@@ -1,5 +1,6 @@
 // The syntax tree, after macros and inlines are expanded. Names are not yet resolved.
 import type { Formula } from "../../logic/formula.js";
+import type { Diagnostic } from "../../text/diagnostic.js";
 import type { SourceFile, Span } from "../../text/source.js";
 
 export interface Name {
@@ -164,6 +165,7 @@ export interface Program {
   readonly units: readonly Unit[];
   /** The tokens after preprocessing, joined by spaces. Comments and layout do not change it. */
   readonly canonicalText: string;
+  readonly warnings: readonly Diagnostic[];
   /** Each claim file and formula that was read after the model, with the files that its tokens came from. */
   readonly additions: readonly { readonly path: string; readonly files: ReadonlySet<SourceFile> }[];
   /** The start of the main file, for messages about the model as a whole. */

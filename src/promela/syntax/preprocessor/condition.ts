@@ -4,7 +4,7 @@ import type { Span } from "../../../text/source.js";
 import { checkLimit } from "../limits.js";
 import { PRECEDENCE } from "../operators.js";
 import type { BinaryOperator } from "../tree.js";
-import type { Lexeme } from "./lexer.js";
+import { type Lexeme, refuseAnyInvalid } from "./lexer.js";
 import { type Macros, macroName } from "./macros.js";
 
 interface Integer {
@@ -120,6 +120,7 @@ class Condition {
   }
 
   private refuseHere(wanted: string): never {
+    refuseAnyInvalid(this.lexemes);
     const found: Lexeme | undefined = this.lexemes[this.position];
     if (!found) refuse("bad-condition", this.directive, `this condition ends where it needs ${wanted}`);
     const hint = found.text === "=" ? "to compare, write `==`" : undefined;

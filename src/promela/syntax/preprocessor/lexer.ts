@@ -1,7 +1,8 @@
 // Cuts a file into the tokens that the preprocessor works on, dropping comments and line splices.
-import { refuse } from "../../../text/diagnostic.js";
+import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import type { SourceFile, Span } from "../../../text/source.js";
 import type { Budget } from "../limits.js";
+import { REPLACEMENT_CHARACTER, refuseCharacter } from "./characters.js";
 
 export interface Lexeme {
   /** A stray character or an unclosed quote is `invalid`: a mistake only if it survives preprocessing. */
@@ -27,19 +28,30 @@ const SYMBOL = /<->|\.\.\.?|->|::|\+\+|--|<<|>>|<>|\[\]|[<>=!]=|&&|\|\||!!|\?\?|
 const REST_OF_LINE = /[^\n]*/y;
 const ANY_CHARACTER = /./suy;
 const SPLICE = /\\[ \t]*\n/g;
+// In Shift-JIS, Big5 and GBK, the second byte of a character can be that of a backslash. Read as UTF-8, the first byte is
+// undecodable or joins the bytes before it in some other character. These two patterns are for files that are not UTF-8.
+const SPLICE_AFTER_ASCII = /(?<![\x80-\uFFFF])\\[ \t]*\n/g;
+const STRING_ENDING_IN_TRAIL_BYTE = /"[^"\n]*[\x80-\uFFFF]\\"/y;
+const AFTER_STRING = /[ \t]*[,)"\n]/y;
+/** A continued line that holds more than blanks and comments. */
+const CONTINUED_CODE = /\\[ \t]*\n[ \t]*(?!\/\/|\/\*.*\*\/[ \t\\]*$)[^\s\\]/m;
 
 function endOfMatch(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
   return pattern.test(text) ? pattern.lastIndex : start;
 }
 
-function scanToken(text: string, start: number): { kind: Lexeme["kind"]; end: number } {
+function scanToken({ text, isUtf8 }: SplicedText, start: number): { kind: Lexeme["kind"]; end: number } {
   const first = text[start];
   let end = endOfMatch(WORD, text, start);
   if (end > start) return { kind: first <= "9" ? "number" : "name", end };
   end = endOfMatch(SYMBOL, text, start);
   if (end > start) return { kind: "symbol", end };
   end = endOfMatch(QUOTED, text, start);
+  if (!isUtf8 && (end === start || endOfMatch(AFTER_STRING, text, end) === end)) {
+    const earlierEnd = endOfMatch(STRING_ENDING_IN_TRAIL_BYTE, text, start);
+    if (earlierEnd > start) end = earlierEnd;
+  }
   if (end > start) return { kind: first === '"' ? "string" : "character", end };
   return { kind: "invalid", end: endOfMatch(first === '"' || first === "'" ? REST_OF_LINE : ANY_CHARACTER, text, start) };
 }
@@ -47,12 +59,14 @@ function scanToken(text: string, start: number): { kind: Lexeme["kind"]; end: nu
 /** A file's text with its spliced lines joined, and the way back to offsets in the file. */
 class SplicedText {
   readonly text: string;
+  readonly isUtf8: boolean;
   splicesPassed = 0;
   private readonly splices: { readonly at: number; readonly removed: number }[] = [];
 
   constructor(private readonly file: SourceFile) {
     let removed = 0;
-    this.text = file.text.replace(SPLICE, (splice: string, offset: number) => {
+    this.isUtf8 = !file.text.includes(REPLACEMENT_CHARACTER);
+    this.text = file.text.replace(this.isUtf8 ? SPLICE : SPLICE_AFTER_ASCII, (splice: string, offset: number) => {
       this.splices.push({ at: offset - removed, removed: removed + splice.length });
       removed += splice.length;
       return "";
@@ -71,7 +85,18 @@ class SplicedText {
   }
 }
 
-export function lex(file: SourceFile, budget?: Budget): Lexeme[] {
+function warnIfCommentHidesCode({ file, start, end }: Span, warnings: Diagnostic[]): void {
+  const offset = file.text.slice(start, end).search(CONTINUED_CODE);
+  if (offset < 0) return;
+  warnings.push({
+    code: "continued-comment",
+    span: { file, start: start + offset, end: start + offset + 1 },
+    message: "this backslash continues the `//` comment, so the next line is ignored",
+    hint: "remove the backslash, or write the comment as `/* ... */`",
+  });
+}
+
+export function lex(file: SourceFile, budget?: Budget, warnings?: Diagnostic[]): Lexeme[] {
   const spliced = new SplicedText(file);
   const { text } = spliced;
   const lexemes: Lexeme[] = [];
@@ -90,6 +115,7 @@ export function lex(file: SourceFile, budget?: Budget): Lexeme[] {
       followsSpace = opensLine = true;
     } else if (text.startsWith("//", start)) {
       end = endOfMatch(REST_OF_LINE, text, start);
+      if (warnings && text.length < file.text.length) warnIfCommentHidesCode(spliced.span(start, end), warnings);
     } else if (text.startsWith("/*", start)) {
       end = text.indexOf("*/", start + 2) + 2;
       if (end < start + 4)
@@ -97,7 +123,7 @@ export function lex(file: SourceFile, budget?: Budget): Lexeme[] {
       if (text.slice(start, end).includes("\n")) lineEnds++;
       followsSpace = true;
     } else {
-      const token = scanToken(text, start);
+      const token = scanToken(spliced, start);
       end = token.end;
       const span = spliced.span(start, end);
       budget?.spend(1, span);
@@ -110,6 +136,12 @@ export function lex(file: SourceFile, budget?: Budget): Lexeme[] {
     start = end;
   }
   return lexemes;
+}
+
+/** For lexemes that are about to be refused: an invalid one among them is the likely cause. */
+export function refuseAnyInvalid(lexemes: readonly Lexeme[]): void {
+  const invalid = lexemes.find(({ kind }) => kind === "invalid");
+  if (invalid) refuseCharacter(invalid.text, invalid.written);
 }
 
 /** The lexemes as they were written, with each stretch of space reduced to one blank. */

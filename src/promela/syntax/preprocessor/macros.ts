@@ -2,7 +2,7 @@
 import { refuse } from "../../../text/diagnostic.js";
 import { joinSpans, positionOf, type Span } from "../../../text/source.js";
 import { Budget, checkLimit } from "../limits.js";
-import { type Lexeme, lex, spell } from "./lexer.js";
+import { type Lexeme, lex, refuseAnyInvalid, spell } from "./lexer.js";
 
 /** Told what becomes of macros, for tools that lead from a use to its definition. */
 export interface MacroObserver {
@@ -189,15 +189,17 @@ export class Macros {
   private relex(text: string, place: Lexeme): Lexeme[] {
     this.characterBudget.spend(text.length, place.span);
     if (/^\/[/*]/.test(text)) refuse("bad-macro", place.span, "`##` cannot make a comment");
-    const { span, line, followsSpace } = place;
-    return lex({ path: "", text }).map((lexeme) => placed({ ...lexeme, written: span }, span, line, followsSpace));
+    const { span, written, line, followsSpace } = place;
+    const writtenAt = ({ kind }: Lexeme): Span => (kind === "invalid" ? written : span);
+    return lex({ path: "", text }).map((lexeme) => placed({ ...lexeme, written: writtenAt(lexeme) }, span, line, followsSpace));
   }
 }
 
 /** The name that `#define`, `#undef` or `#ifdef` is about. */
 export function macroName([name]: readonly Lexeme[], directive: Span): Lexeme {
-  if (name?.kind !== "name") refuse("bad-directive", name?.span ?? directive, "a macro name is needed here");
-  return name;
+  if (name?.kind === "name") return name;
+  if (name) refuseAnyInvalid([name]);
+  refuse("bad-directive", name?.span ?? directive, "a macro name is needed here");
 }
 
 function refuseLoosePaste(body: readonly Lexeme[]): void {
@@ -225,6 +227,7 @@ function parametersIn(header: readonly Lexeme[]): Map<string, number> {
   checkLimit("phraseLength", header.length, header[0]);
   const list = header.map(({ text }) => text).join(" ");
   if (!/^(?:(?:[A-Za-z_]\w* , )*(?:[A-Za-z_]\w*(?: \.\.\.)?|\.\.\.))?$/.test(list)) {
+    refuseAnyInvalid(header);
     const hint = "if the `(` begins the macro's value, put a space before it";
     refuse("bad-macro", header[0].span, "a macro's parameters must be names, separated by commas", hint);
   }
@@ -245,6 +248,7 @@ function readCall(name: Lexeme, parameterCount: number, variadic: boolean, next:
       if (parameterCount === 0 && args.length === 1 && args[0].length === 0) args.pop();
       if (variadic && args.length === parameterCount - 1) args.push([]);
       if (args.length !== parameterCount) {
+        refuseAnyInvalid(args.flat());
         const expected = variadic ? `at least ${countArguments(parameterCount - 1)}` : countArguments(parameterCount);
         refuse("macro-arguments", span, `the macro \`${name.text}\` takes ${expected}, but is given ${args.length}`);
       }
@@ -255,6 +259,7 @@ function readCall(name: Lexeme, parameterCount: number, variadic: boolean, next:
     if (lexeme.text === "," && depth === 0 && !(variadic && args.length === parameterCount)) args.push([]);
     else args[args.length - 1].push(lexeme);
   }
+  refuseAnyInvalid(args.flat());
   refuse("unclosed-bracket", name.span, `this call of the macro \`${name.text}\` has no closing \`)\``);
 }
 

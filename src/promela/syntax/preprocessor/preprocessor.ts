@@ -1,11 +1,11 @@
 // The C preprocessor's directives.
-import { dirname, isAbsolute, join } from "pathe";
-import { refuse } from "../../../text/diagnostic.js";
+import { basename, dirname, isAbsolute, join, normalize } from "pathe";
+import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import { joinSpans, type SourceFile, type Span, sourceFile } from "../../../text/source.js";
 import { didYouMean } from "../../../text/suggest.js";
 import { Budget, checkLimit } from "../limits.js";
 import { conditionHolds } from "./condition.js";
-import { type Lexeme, lex, spell } from "./lexer.js";
+import { type Lexeme, lex, refuseAnyInvalid, spell } from "./lexer.js";
 import { type MacroObserver, Macros, macroName } from "./macros.js";
 
 export interface PreprocessorOptions {
@@ -14,6 +14,8 @@ export interface PreprocessorOptions {
   readonly includePaths?: readonly string[];
   /** Gives `undefined` when there is no such file. */
   readonly readFile?: (path: string) => string | undefined;
+  /** The same for all paths of one file or folder, with symbolic links followed. Without it there are no links. */
+  readonly realPath?: (path: string) => string;
 }
 
 export interface PreprocessorObserver extends MacroObserver {
@@ -49,7 +51,9 @@ const DIRECTIVES = ["define", "undef", "include", "if", "ifdef", "ifndef", "elif
 
 /** Macros last from one `read` to the next. */
 export class Preprocessor {
+  readonly warnings: Diagnostic[] = [];
   private readonly macros: Macros;
+  private readonly realPath: (path: string) => string;
   private readonly openFiles: OpenFile[] = [];
   private readonly includedOnce = new Set<string>();
   private readonly characterBudget = new Budget("characters");
@@ -61,6 +65,7 @@ export class Preprocessor {
     private readonly observer?: PreprocessorObserver,
   ) {
     this.macros = new Macros(observer);
+    this.realPath = options.realPath ?? normalize;
     for (const define of [...PREDEFINED, ...(options.defines ?? [])]) this.predefine(define);
   }
 
@@ -81,7 +86,7 @@ export class Preprocessor {
 
   private lex(file: SourceFile): Lexeme[] {
     this.characterBudget.spend(file.text.length, { file, start: 0, end: 0 });
-    return lex(file, this.tokenBudget);
+    return lex(file, this.tokenBudget, this.warnings);
   }
 
   private open(file: SourceFile): void {
@@ -130,7 +135,7 @@ export class Preprocessor {
     } else if (directive === "error") {
       refuse("error-directive", span, `#error ${spell(rest)}`.trimEnd());
     } else if (directive === "pragma") {
-      if (rest[0]?.text === "once") this.includedOnce.add(join(file.path));
+      if (rest[0]?.text === "once") this.includedOnce.add(this.realPath(file.path));
     } else if (name.kind !== "number" && !IGNORED_DIRECTIVES.includes(directive)) {
       const hint = didYouMean(directive, DIRECTIVES) ?? "comments are written `/* ... */` or `// ...`";
       refuse("bad-directive", span, `\`#${directive}\` is not a preprocessor directive`, hint);
@@ -160,14 +165,18 @@ export class Preprocessor {
     const span = joinSpans(directive, rest.at(-1)?.span ?? directive);
     const [, quoted, bracketed] =
       /^"(.+?)"|^<(.+?)>/.exec(spell(rest[0]?.kind === "name" ? this.macros.expandLine(rest) : rest)) ?? [];
-    const name = quoted ?? bracketed ?? refuse("bad-directive", span, "`#include` needs a file name in double quotes");
+    const name = quoted ?? bracketed;
+    if (name === undefined) {
+      refuseAnyInvalid(rest);
+      refuse("bad-directive", span, "`#include` needs a file name in double quotes");
+    }
     checkLimit("includeDepth", this.openFiles.length, span);
     this.includeBudget.spend(1, span);
     const { includePaths = [], readFile } = this.options;
     const beside = dirname(span.file.path);
     const folders = quoted ? [beside, ...includePaths] : [...includePaths, beside];
-    for (const path of isAbsolute(name) ? [name] : folders.map((folder) => join(folder, name))) {
-      if (this.includedOnce.has(path)) return;
+    for (const path of isAbsolute(name) ? [name] : folders.map((folder) => this.pathIn(folder, name))) {
+      if (this.includedOnce.size > 0 && this.includedOnce.has(this.realPath(path))) return;
       const text = readFile?.(path);
       if (text === undefined) continue;
       const file = sourceFile(path, text);
@@ -177,6 +186,15 @@ export class Preprocessor {
     }
     const hint = `looked in ${folders.map((folder) => `\`${folder}\``).join(", ")}; \`-I\` adds a folder`;
     refuse("missing-include", span, `cannot find the included file \`${name}\``, isAbsolute(name) ? undefined : hint);
+  }
+
+  /** After a symbolic link, `..` leads to the parent of the link's target, so it cannot always be removed from the text. */
+  private pathIn(folder: string, name: string): string {
+    const written = `${folder || "."}/${name}`;
+    const short = join(folder, name);
+    if (!written.includes("..")) return short;
+    const realFolder = this.realPath(dirname(written));
+    return realFolder === this.realPath(dirname(short)) ? short : `${realFolder}/${basename(name)}`;
   }
 }
 
