@@ -44,7 +44,7 @@ function obstacle({ kind, channel, reads }: Guard): string {
 const WAITING = { send: "to send", receive: "to receive", condition: "for", other: "to execute" };
 
 /** Where each process is, and what it waits for. Lines of the file `model` are given by their number alone. */
-export function stuckLines(processes: readonly ProcessState[], model: string, { colours }: Style): string[] {
+export function stuckLines(processes: readonly ProcessState[], model: string, { colours, unabridged }: Style): string[] {
   const ordered = processes.toSorted((first, second) => Number(first.validEnd) - Number(second.validEnd));
   const heads = ordered.map(
     (process) => `${processLabel(process)} at ${shortLine(process.span, model).replace(/^\d+$/, "line $&")}`,
@@ -54,7 +54,7 @@ export function stuckLines(processes: readonly ProcessState[], model: string, { 
     const head = `    ${heads[index].padEnd(width)}  `;
     if (validEnd) return colours.dim(`${head}${guards[0]?.statement === "}" ? "has finished" : "may stop here"}`);
     const waits = guards.map((guard) => `${WAITING[guard.kind]} ${colours.bold(plainLine(guard.statement))}${obstacle(guard)}`);
-    return `${head}waits ${atMost(waits, MOST.guards, "").join(`\n${" ".repeat(head.length)}   or `)}`;
+    return `${head}waits ${atMost(waits, unabridged ? waits.length : MOST.guards, "").join(`\n${" ".repeat(head.length)}   or `)}`;
   });
-  return ["  Stuck:", ...atMost(entries, MOST.processes, "    and ")];
+  return ["  Stuck:", ...atMost(entries, unabridged ? entries.length : MOST.processes, "    and ")];
 }

@@ -14,6 +14,8 @@ export interface Style {
   readonly colours: Colours;
   /** In characters. Lines are fitted to it where nothing is lost by that. */
   readonly width: number;
+  /** For a page, which can scroll: lists of processes and statements are not cut short. */
+  readonly unabridged?: boolean;
 }
 
 /** Takes one line at a time, so that a long report needs no memory. */

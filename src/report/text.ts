@@ -72,7 +72,7 @@ function statisticsLines({ states, matched, transitions, depth, stateBytes, memo
 }
 
 /** A line of source is listed once, however often it is expanded. A process need not reach its closing brace. */
-function unreachedLines(unreached: readonly Unreached[], { width }: Style): string[] {
+function unreachedLines(unreached: readonly Unreached[], { width, unabridged }: Style): string[] {
   const lines = new Map<string, Map<number, Span>>();
   const spans = unreached.filter(({ statement }) => statement !== "}").map(({ span }) => span);
   for (const span of spans.sort((first, second) => first.start - second.start)) {
@@ -80,7 +80,9 @@ function unreachedLines(unreached: readonly Unreached[], { width }: Style): stri
     lines.set(place, (lines.get(place) ?? new Map()).set(span.start, span));
   }
   const entries = [...lines].map(([place, onLine]) => `${place}: ${[...onLine.values()].map(writtenText).join("; ")}`);
-  const listed = atMost(entries, MOST_UNREACHED_LINES).map((entry) => clipped(`    ${entry}`, width));
+  const listed = atMost(entries, unabridged ? entries.length : MOST_UNREACHED_LINES).map((entry) =>
+    clipped(`    ${entry}`, width),
+  );
   return entries.length === 0 ? [] : ["  Never reached:", ...listed];
 }
 

@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import type { ProcessName } from "../promela/interpreter/describe.js";
 import { processLabel } from "../promela/interpreter/wording.js";
+import { shortenedBefore } from "./notes.js";
 
 const HUES = 8;
 
@@ -9,11 +10,17 @@ export function hueOf({ pid }: ProcessName): string {
   return `hue-${pid % HUES}`;
 }
 
-/** A `brief` one shows only the pid. */
-export function ProcessChip(process: ProcessName & { readonly brief?: boolean }): JSX.Element {
+interface ChipProps extends ProcessName {
+  /** Shows only the pid. */
+  readonly brief?: boolean;
+  /** In characters. A longer name is cut, and the pid stays. */
+  readonly room?: number;
+}
+
+export function ProcessChip({ brief, room = Number.POSITIVE_INFINITY, ...process }: ChipProps): JSX.Element {
   return (
     <span class={`lane-name ${hueOf(process)}`} title={processLabel(process)}>
-      {process.brief ? process.pid : processLabel(process)}
+      {brief ? process.pid : shortenedBefore(process.proctype, `[${process.pid}]`, room)}
     </span>
   );
 }

@@ -17,7 +17,7 @@ unpack(document.getElementById("data")?.textContent ?? "").then((page) => {
         <span class="brand">tspin</span>
         <h1>{page.model}</h1>
       </header>
-      <Viewer page={page} />
+      <Viewer page={page} initialCheck={document.body.dataset.check} />
     </main>,
     document.body,
   );

@@ -14,8 +14,20 @@ export interface Rows {
   readonly left: number;
 }
 
-/** Keeps the row `focus` in sight. `inset` is the height of a heading that covers the top. */
-export function useRows(count: number, rowHeight: number, focus: number, inset = 0): Rows {
+interface RowOptions {
+  readonly count: number;
+  readonly rowHeight: number;
+  /** The row to keep in sight. */
+  readonly focus: number;
+  /** Whenever this changes, the list scrolls back to the focus. */
+  readonly cue: unknown;
+  /** The height of a heading that covers the top. */
+  readonly inset?: number;
+  /** How many rows to draw on each side of those in sight. */
+  readonly spare?: number;
+}
+
+export function useRows({ count, rowHeight, focus, cue, inset = 0, spare = SPARE_ROWS }: RowOptions): Rows {
   const scroller = useRef<HTMLDivElement>(null);
   const [sight, setSight] = useState({ top: 0, left: 0, height: 0, width: 0 });
   const measure = ({ scrollTop, scrollLeft, clientHeight, clientWidth }: HTMLElement): void =>
@@ -39,10 +51,10 @@ export function useRows(count: number, rowHeight: number, focus: number, inset =
     const isFar = offset < -rowHeight || offset > room + rowHeight;
     element.scrollTop += offset - (isFar ? room / 2 : Math.max(margin, Math.min(offset, room - margin)));
     measure(element);
-  }, [focus, count, sight.height]);
+  }, [focus, count, cue, sight.height]);
 
-  const first = Math.max(0, Math.min(count - 1, Math.floor(sight.top / rowHeight)) - SPARE_ROWS);
-  const end = Math.min(count, Math.ceil((sight.top + sight.height) / rowHeight) + SPARE_ROWS);
+  const first = Math.max(0, Math.min(count - 1, Math.floor(sight.top / rowHeight)) - spare);
+  const end = Math.min(count, Math.ceil((sight.top + sight.height) / rowHeight) + spare);
   return { scroller, first, end: Math.max(first, end), width: sight.width, left: sight.left };
 }
 

@@ -1,13 +1,16 @@
 // The model's text, with the statement of the current step, and where each process stands after it.
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { processLabel } from "../promela/interpreter/wording.js";
 import { plain, plainLine } from "../report/escape.js";
 import { shortLine } from "../report/style.js";
 import { positionOf, type SourceFile, type Span } from "../text/source.js";
 import { tokensOf } from "./highlight.js";
 import { hueOf, ProcessChip } from "./lanes.js";
+import { shortened } from "./notes.js";
 import { range, useRows } from "./rows.js";
-import type { Timeline } from "./timeline.js";
+import { reveal, Scroller } from "./scroller.js";
+import type { Cursor } from "./timeline.js";
 
 const LINE = 20;
 const MOST_BADGES = 6;
@@ -22,7 +25,7 @@ interface Line {
 function linesOf({ text }: SourceFile): Line[] {
   const scanner = { inComment: false };
   return text.split("\n").map((whole) => {
-    const line = { text: whole.slice(0, LONGEST_LINE), inComment: scanner.inComment };
+    const line = { text: shortened(whole, LONGEST_LINE), inComment: scanner.inComment };
     if (whole.includes("*")) tokensOf(whole, scanner);
     return line;
   });
@@ -37,24 +40,23 @@ function Code({ text, inComment }: Line): JSX.Element {
 
 interface SourceProps {
   readonly files: readonly SourceFile[];
-  readonly timeline: Timeline;
-  readonly current: number;
+  readonly cursor: Cursor;
 }
 
 interface Picked {
-  readonly timeline: Timeline;
-  readonly step: number;
+  readonly cursor: Cursor;
   readonly path?: string;
   readonly place?: number;
 }
 
-export function Source({ files, timeline, current }: SourceProps): JSX.Element {
+export function Source({ files, cursor }: SourceProps): JSX.Element {
+  const { timeline, step: current } = cursor;
   const { places, lanes, ending } = timeline.recording;
   const actions = timeline.step(current)?.actions ?? [];
   const standing = timeline.liveLanes(current).map((lane) => ({ lane, place: timeline.placeOf(lane, current) }));
   // What the user picks lasts until the next step.
   const [pick, setPick] = useState<Picked>();
-  const picked = pick?.timeline === timeline && pick.step === current ? pick : undefined;
+  const picked = pick?.cursor === cursor ? pick : undefined;
   const focus = picked?.place ?? actions[0]?.place ?? standing[0]?.place;
   const path = picked?.path ?? (focus === undefined ? undefined : places[focus].file);
   const file = files.find((each) => each.path === path) ?? files[0];
@@ -65,7 +67,17 @@ export function Source({ files, timeline, current }: SourceProps): JSX.Element {
   });
   const rowOf = (place?: number): number =>
     place !== undefined && places[place].file === file.path ? positionOf(spanOf(place)).line - 1 : -1;
-  const { scroller, first, end } = useRows(lines.length, LINE, Math.max(0, rowOf(focus)));
+  const { scroller, first, end } = useRows({
+    count: lines.length,
+    rowHeight: LINE,
+    focus: Math.max(0, rowOf(focus)),
+    cue: picked ?? cursor,
+  });
+  const [tabs, whereabouts] = [useRef<HTMLElement>(null), useRef<HTMLElement>(null)];
+  useLayoutEffect(() => {
+    reveal(tabs.current, "[aria-pressed=true]");
+    reveal(whereabouts.current, `[data-lane="${actions[0]?.lane}"]`);
+  }, [cursor]);
 
   const line = (row: number): JSX.Element => {
     const actor = actions.find(({ place }) => rowOf(place) === row);
@@ -80,7 +92,17 @@ export function Source({ files, timeline, current }: SourceProps): JSX.Element {
           {here.slice(0, MOST_BADGES).map(({ lane }) => (
             <ProcessChip key={lane} {...lanes[lane]} brief={here.length > 1} />
           ))}
-          {here.length > MOST_BADGES && <span class="lane-name others">+{here.length - MOST_BADGES}</span>}
+          {here.length > MOST_BADGES && (
+            <span
+              class="lane-name others"
+              title={here
+                .slice(MOST_BADGES)
+                .map(({ lane }) => processLabel(lanes[lane]))
+                .join(", ")}
+            >
+              +{here.length - MOST_BADGES}
+            </span>
+          )}
         </span>
       </div>
     );
@@ -88,26 +110,21 @@ export function Source({ files, timeline, current }: SourceProps): JSX.Element {
 
   return (
     <section class="pane source" aria-label="Source">
-      <header class="tabs">
+      <header class="tabs" ref={tabs}>
         {files.map((each) => (
-          <button
-            key={each.path}
-            type="button"
-            aria-pressed={each === file}
-            onClick={() => setPick({ timeline, step: current, path: each.path })}
-          >
+          <button key={each.path} type="button" aria-pressed={each === file} onClick={() => setPick({ cursor, path: each.path })}>
             {plainLine(each.path)}
           </button>
         ))}
       </header>
-      <div class="lines" ref={scroller}>
+      <Scroller class="lines" scroller={scroller}>
         <div style={{ paddingTop: `${first * LINE}px`, height: `${lines.length * LINE}px` }}>{range(first, end).map(line)}</div>
-      </div>
-      <footer class="whereabouts">
+      </Scroller>
+      <footer class="whereabouts" ref={whereabouts}>
         {standing.map(
           ({ lane, place }) =>
             place !== undefined && (
-              <button key={lane} type="button" title="Show this line" onClick={() => setPick({ timeline, step: current, place })}>
+              <button key={lane} type="button" data-lane={lane} title="Show this line" onClick={() => setPick({ cursor, place })}>
                 <ProcessChip {...lanes[lane]} brief={standing.length > MOST_NAMED} /> line{" "}
                 {shortLine(spanOf(place), files[0].path)}
               </button>

@@ -1,30 +1,6 @@
 // A recording, indexed so that the state after any step is a few binary searches away. Step 0 is the start.
-import type { Contents, Effects, RecordedStep, Recording } from "../report/page/data.js";
-
-/** The index of the last item that is at most `value`, or -1. */
-export function lastUpTo(rising: readonly number[], value: number): number {
-  let [low, high] = [-1, rising.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (rising[middle] <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-export class History<Value> {
-  private readonly steps: number[] = [];
-  private readonly values: Value[] = [];
-
-  add(step: number, value: Value): void {
-    this.steps.push(step);
-    this.values.push(value);
-  }
-
-  at(step: number): Value | undefined {
-    return this.values[lastUpTo(this.steps, step)];
-  }
-}
+import type { Effects, RecordedStep, Recording } from "../report/page/data.js";
+import { History, QueueHistory } from "./history.js";
 
 /** A message, between two lanes and two steps. */
 export interface Arrow {
@@ -34,27 +10,38 @@ export interface Arrow {
   readonly received: number;
 }
 
+/** The current step. Each move makes a new one, even to the same step, which makes the panes scroll back to it. */
+export interface Cursor {
+  readonly timeline: Timeline;
+  readonly step: number;
+}
+
 export class Timeline {
   readonly length: number;
   readonly cells: readonly History<string>[];
-  readonly queues: readonly History<Contents>[];
+  readonly queues: readonly QueueHistory[];
   readonly positions: readonly History<number | null>[];
   readonly arrows: Arrow[] = [];
   /** By step, the lane that first receives something which it sent. */
   readonly receivers = new Map<number, number>();
   /** The lanes, by pid. */
   readonly order: readonly number[];
+  /** Those that take a step. */
+  readonly activeLanes = new Set<number>();
+  readonly hasMessages: boolean;
 
   constructor(readonly recording: Recording) {
-    const { cells, queues, lanes, steps, start } = recording;
+    const { cells, queues, lanes, steps, distinctSteps, start } = recording;
     this.length = steps.length;
     this.cells = cells.map(() => new History());
-    this.queues = queues.map(() => new History());
+    this.queues = queues.map(() => new QueueHistory());
     this.positions = lanes.map(() => new History());
     this.order = [...lanes.keys()].sort((first, second) => lanes[first].pid - lanes[second].pid);
+    this.hasMessages = distinctSteps.some(({ actions }) => actions.some(({ kind }) => kind !== "local"));
+    for (const { actions } of distinctSteps) for (const { lane } of actions) this.activeLanes.add(lane);
     this.apply(0, start);
     for (let number = 1; number <= this.length; number++) {
-      const step = recording.distinctSteps[steps[number - 1]];
+      const step = distinctSteps[steps[number - 1]];
       this.apply(number, step);
       for (const { from, to, age } of step.deliveries) this.arrows.push({ from, to, sent: number - age, received: number });
     }
@@ -63,7 +50,7 @@ export class Timeline {
 
   private apply(step: number, { cells, queues, positions }: Effects): void {
     for (const [cell, value] of cells) this.cells[cell].add(step, value);
-    for (const [queue, contents] of queues) this.queues[queue].add(step, contents);
+    for (const [queue, edit] of queues) this.queues[queue].add(step, edit);
     for (const [lane, place] of positions) this.positions[lane].add(step, place);
   }
 
@@ -80,11 +67,16 @@ export class Timeline {
     return this.order.filter((lane) => this.placeOf(lane, step) !== undefined);
   }
 
-  /** Always with the start and the end, and with the step before the cycle. */
-  shownSteps(messagesOnly: boolean): number[] {
-    const landmarks = [0, this.length, this.recording.cycleStart];
-    return Array.from({ length: this.length + 1 }, (_, number) => number).filter(
-      (number) => !messagesOnly || landmarks.includes(number) || this.step(number)?.actions.some(({ kind }) => kind !== "local"),
+  /** The steps that these lanes take part in. Always with the start and the end, and with the step before the cycle. */
+  stepsOf(lanes: readonly number[], messagesOnly: boolean): number[] {
+    const { distinctSteps, steps, cycleStart } = this.recording;
+    const wanted = new Set(lanes);
+    const passes = distinctSteps.map(({ actions }) =>
+      actions.some(({ lane, kind }) => wanted.has(lane) && !(messagesOnly && kind === "local")),
     );
+    const numbers = [0];
+    for (let number = 1; number <= this.length; number++)
+      if (passes[steps[number - 1]] || number === this.length || number === cycleStart) numbers.push(number);
+    return numbers;
   }
 }

@@ -46,7 +46,7 @@ async function verify(page, verdicts: string[]) {
 test("it opens with an example, and shows its counterexample in the viewer", async () => {
   const page = await open();
   await textsOf(page.locator(".cm-content .tok-typeName")).toContain("mtype");
-  await verify(page, ["holds", "violated", "holds"]);
+  await verify(page, ["violated", "holds", "holds"]);
   await expectStep(page, "16 of 16");
   await page.keyboard.press("Home");
   await textsOf(cell(page, "time")).toEqual(["0"]);
@@ -58,7 +58,7 @@ test("with no special headers, a large search runs on compiled kernels and count
     ltl deep { [] (a < 200 || b < 200) }`);
   expect(await page.evaluate(() => [crossOriginIsolated, typeof SharedArrayBuffer])).toEqual([false, "undefined"]);
   await page.getByLabel("Reductions").selectOption("off");
-  await verify(page, ["holds", "holds", "violated"]);
+  await verify(page, ["violated", "holds", "holds"]);
   expect(await page.locator('[data-check="safety"] .cost').innerText()).toContain("1,048,576 states");
 });
 
@@ -104,7 +104,7 @@ test("fairness, a formula and macros reach the search", async () => {
   const page = await open("bit x; active proctype Idle() { do :: skip od } active proctype Set() { x = VALUE }");
   await page.getByLabel("Macros").fill("VALUE=1");
   await page.getByLabel("Formula").fill("<> x");
-  await verify(page, ["holds", "violated"]);
+  await verify(page, ["violated", "holds"]);
   expect(await page.locator(".ending").innerText()).toContain("starves Set[1]");
   await page.getByLabel("Fairness").selectOption("weak");
   await verify(page, ["holds", "holds"]);
@@ -117,7 +117,7 @@ test("a CTL formula has a witness, and strong fairness is on offer", async () =>
     ctl certain { AF inside }`);
   await textsOf(page.locator(".cm-content .tok-keyword")).toEqual(expect.arrayContaining(["ctl", "EF"]));
   await page.getByLabel("Fairness").selectOption("weak");
-  await verify(page, ["holds", "holds", "violated"]);
+  await verify(page, ["violated", "holds", "holds"]);
   await button(page, "Witness").click();
   await textsOf(page.locator(".ending strong")).toEqual(["Witness:"]);
   await textsOf(cell(page, "inside")).toEqual(["1"]);
@@ -166,7 +166,7 @@ test("tspin --playground opens the model with its includes and macros", async ()
   });
   const page = await visit(await startPlayground(folder, ["-Ilib", "-DN=200", "m.pml"]));
   await verify(page, ["violated"]);
-  await button(page, "lib/limit.h").click();
+  await page.getByRole("region", { name: "Editor" }).getByRole("button", { name: "lib/limit.h" }).click();
   await write(page, "#define LIMIT 401");
   await verify(page, ["holds"]);
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);

@@ -1,20 +1,12 @@
 // The page of --html, opened from a file with no network.
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { Scratch } from "../cli/tspin.js";
 import { MODELS } from "../models/support.js";
-import { button, cell, expectStep, textsOf, visit } from "./browser.js";
-
-async function open(args, files = MODELS, options = {}) {
-  const folder = new Scratch(files);
-  expect(folder.tspin([...args, "--html", "r.html"]).stderr).toContain("wrote r.html");
-  return visit(pathToFileURL(join(folder.path, "r.html")).href, { offline: true, ...options });
-}
+import { button, cell, expectStep, textsOf } from "./browser.js";
+import { open } from "./report.js";
 
 test("the verdicts, and a counterexample to step through by key, button and click", async () => {
   const page = await open(["-a", "hippies.pml"]);
-  await textsOf(page.locator(".verdict")).toEqual(["holds", "violated", "holds"]);
+  await textsOf(page.locator(".verdict")).toEqual(["violated", "holds", "holds"]);
   await expectStep(page, "16 of 16");
   await textsOf(page.locator(".lane-names .lane-name")).toEqual(["Near[0]", "Far[1]", "Timer[2]"]);
   await textsOf(cell(page, "time")).toEqual(["60"]);
@@ -41,7 +33,7 @@ test("the verdicts, and a counterexample to step through by key, button and clic
 test("an arrow starts at the dot of its send and ends at that of its receive", async () => {
   const model = "chan q = [2] of { byte }; active proctype A() { q!7; q!8 } active proctype B() { full(q); q?_; q?_; assert(0) }";
   const page = await open(["-a", "m.pml"], { "m.pml": model });
-  await textsOf(page.locator(".message text")).toEqual(["q!7", "q!8"]);
+  await textsOf(page.locator(".message text")).toEqual(["q!7", "q!8", "q?7", "q?8"]);
   const gaps = await page.evaluate(() => {
     const gap = (point, dot) => Math.round(Math.hypot(point.x - dot.cx.baseVal.value, point.y - dot.cy.baseVal.value));
     const [sends, receives] = ["circle.send", "circle.receive"].map((selector) => document.querySelectorAll(selector));
@@ -83,6 +75,7 @@ test("with many processes, the step numbers stay in sight, and each process lead
 test("a deadlock, in the dark and in a narrow window", async () => {
   const page = await open(["-a", "philosophers.pml"], MODELS, { colorScheme: "dark", viewport: { width: 400, height: 800 } });
   await textsOf(page.locator(".stuck")).toEqual(Array(5).fill("!taken[right]"));
+  await textsOf(page.locator(".caption")).toEqual(["Step 5: taken[0] = true, hungry = 5"]);
   expect(await page.locator(".ending").innerText()).toContain("Philosopher[4] at line 33  waits for");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(400);
   expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe("rgb(13, 17, 23)");

@@ -6,6 +6,8 @@ import { Simulation, setUp } from "../../src/promela/simulation/simulation.js";
 import { reportPage, simulationPage } from "../../src/report/page/pages.js";
 import { MAX_PAGE_STEPS } from "../../src/report/page/record.js";
 import { verify } from "../../src/verify/verify.js";
+import { noteOn } from "../../src/viewer/notes.js";
+import { Printout } from "../../src/viewer/printout.js";
 import { Timeline } from "../../src/viewer/timeline.js";
 import { MODELS } from "../models/support.js";
 
@@ -50,7 +52,7 @@ test.each(Object.entries({ ...MODELS, SPAWNING }))("every state of a run of %s i
     expect(of(cells, shown.cells)).toEqual(
       [globals, ...processes.map(({ locals }) => locals)].flat().flatMap(({ values }) => values),
     );
-    expect(of(queues, shown.queues).map(({ messages }) => messages)).toEqual(channels.map(({ messages }) => messages));
+    expect(of(queues, shown.queues)).toEqual(channels.map(({ messages }) => messages));
     expect(lanes.map((lane) => places[shown.placeOf(lane, step)].start)).toEqual(processes.map(({ span }) => span.start));
   }
 });
@@ -77,6 +79,53 @@ test("a run that is too long is shown from the state at the cut", async () => {
   const timeline = await recorded("chan q = [1] of { bit }; byte n; init { n = 7; do :: q!1; q?_ od }", MAX_PAGE_STEPS + 2);
   expect([timeline.recording.skipped, timeline.length, timeline.cells[0].at(0)]).toEqual([2, MAX_PAGE_STEPS, "7"]);
   expect(timeline.arrows[0]).toMatchObject({ sent: 2, received: 3 });
+});
+
+test("a long channel is recorded whole, whichever way its messages come and go", async () => {
+  const { simulation, timeline } = begin(`chan q = [60] of { byte }; init { byte n;
+    do :: q!n; n++ :: q!n % 3 :: q!!n % 7 :: q?_ :: q??2 :: d_step { q?n; q!n } od }`);
+  const describer = new Describer(simulation.setup.stepper.layout);
+  const contents = [[]];
+  while (simulation.length < 600) {
+    await simulation.run(UNSEEN, { maxSteps: simulation.length + 1 });
+    if (simulation.length < contents.length) break;
+    contents.push(describer.snapshot(simulation.state).channels[0].messages);
+  }
+  const [queue] = (await timeline()).queues;
+  expect(Math.max(...contents.map(({ length }) => length))).toBe(60);
+  expect(contents.map((_, step) => queue.at(step))).toEqual(contents);
+});
+
+test("any lines of the output, after any step, are those of the text printed by then", async () => {
+  const timeline = await recorded(`init { byte n; do :: printf("a%d", n) :: printf("\\nb\\n\\nc") :: printf("d\\n") :: n++ od }`);
+  const printout = new Printout(timeline);
+  let text = "";
+  for (let step = 0; step <= timeline.length; step++) {
+    text += timeline.step(step)?.output ?? "";
+    const lines = text.match(/.*\n|.+/g) ?? [];
+    expect(printout.linesAfter(step)).toBe(lines.length);
+    expect(lines.map((_, line) => printout.text(step, line, line + 3))).toEqual(
+      lines.map((_, line) => lines.slice(line, line + 3).join("")),
+    );
+  }
+});
+
+test("output that never ends its line is broken into lines, and none of it is lost", async () => {
+  const printout = new Printout(await recorded(`init { do :: printf("0123456789") od }`, 250));
+  expect(printout.text(250, 0, printout.linesAfter(250)).split("\n")).toEqual([100, 100, 50].map((n) => "0123456789".repeat(n)));
+});
+
+test("a note never ends within a number, however little room it has", async () => {
+  const timeline = await recorded(
+    `int a_long_name[12], b; init { d_step { a_long_name[11] = -123456; b = 7890 }; printf("got %d", b) }`,
+  );
+  const notes = Array.from({ length: 45 }, (_, room) =>
+    [1, 2].map((step) => noteOn(timeline.step(step), timeline.recording, room + 1)),
+  );
+  expect(notes.every((pair, room) => pair.every(({ length }) => length <= room + 1))).toBe(true);
+  expect(new Set(notes.join(" ").match(/-?\d+|-/g))).toEqual(new Set(["11", "-123456", "7890"]));
+  expect(notes[21][0]).toBe("a_lo…[11] = -123456, …");
+  expect(notes.at(-1)).toEqual(["a_long_name[11] = -123456, b = 7890", "“got 7890”"]);
 });
 
 async function lastCheck(text: string) {

@@ -3,6 +3,7 @@ import type { ProcessName } from "../../promela/interpreter/describe.js";
 import type { SourceFile } from "../../text/source.js";
 import type { Statistics } from "../../verify/explore.js";
 import type { Verdict } from "../../verify/results.js";
+import type { QueueEdit } from "./queue-edit.js";
 
 /** A span, with the path of its file. */
 export interface Place {
@@ -27,16 +28,10 @@ export interface Queue {
   readonly lane?: number;
 }
 
-export interface Contents {
-  readonly length: number;
-  /** The first few. */
-  readonly messages: readonly string[];
-}
-
 /** What a step changed, by index into the recording's `cells`, `queues` and `lanes`. */
 export interface Effects {
   readonly cells: readonly (readonly [cell: number, value: string])[];
-  readonly queues: readonly (readonly [queue: number, contents: Contents])[];
+  readonly queues: readonly (readonly [queue: number, edit: QueueEdit])[];
   /** The place is null once the process is gone. */
   readonly positions: readonly (readonly [lane: number, place: number | null])[];
 }

@@ -29,9 +29,17 @@ type Overlooked = Pick<TextOptions, "ignoreAssertions" | "ignoreEndStates">;
 
 class PageMaker {
   private readonly files: Map<string, SourceFile>;
+  private readonly source: ReadOptions;
 
-  constructor(private readonly source: ReadOptions) {
+  /** Every file that the model includes goes on the page, whether or not a run passes through it. */
+  constructor(source: ReadOptions) {
     this.files = new Map([[source.path, sourceFile(source.path, source.text)]]);
+    const readFile = (path: string): string | undefined => {
+      const text = source.readFile?.(path);
+      if (text !== undefined) this.files.set(path, sourceFile(path, text));
+      return text;
+    };
+    this.source = { ...source, readFile };
   }
 
   /** What cannot be shown is told in `notes`. */

@@ -15,7 +15,7 @@ import type { Violation } from "../../verify/counterexample.js";
 import { plainLine } from "../escape.js";
 import { stuckLines } from "../final-state.js";
 import { shortStatement } from "../short-statement.js";
-import { atMost, styleFor } from "../style.js";
+import { type Style, styleFor } from "../style.js";
 import { HEADLINES } from "../text.js";
 import type { Ending, Recording } from "./data.js";
 import { Recorder } from "./recorder.js";
@@ -23,9 +23,7 @@ import { Recorder } from "./recorder.js";
 /** A page shows the end of a longer run. Browsers cannot scroll through many more rows. */
 export const MAX_PAGE_STEPS = 250_000;
 
-const MOST_DRIFTING = 6;
-
-export const PLAIN = styleFor(false);
+export const PLAIN: Style = { ...styleFor(false), unabridged: true };
 
 /** Such as `Non-progress cycle`, or `Assertion violated`. */
 export function titleOf(kind: ViolationKind): string {
@@ -57,9 +55,7 @@ function remarksOn({ trail, violation, otherwise }: Told, drift: readonly string
   const remarks: string[] = [];
   const { decidingSteps = Number.POSITIVE_INFINITY } = violation ?? otherwise ?? {};
   if (drift.length > 0)
-    remarks.push(
-      `A lap changes ${atMost(drift, MOST_DRIFTING).join(", ")}, which cannot affect this check. The values are the first lap's.`,
-    );
+    remarks.push(`A lap changes ${drift.join(", ")}, which cannot affect this check. The values are the first lap's.`);
   if (decidingSteps < stepCount(trail.steps))
     remarks.push(
       `The formula is decided ${decidingSteps === 0 ? "in the initial state" : `after step ${grouped(decidingSteps)}`}.`,

@@ -21,10 +21,10 @@ import { plain } from "../escape.js";
 import { Numbering } from "../numbering.js";
 import { shortStatement } from "../short-statement.js";
 import { actionText } from "../step-table.js";
-import type { Cell, Contents, Delivery, Effects, Place, Queue, RecordedAction, RecordedStep, Recording } from "./data.js";
+import type { Cell, Delivery, Effects, Place, Queue, RecordedAction, RecordedStep, Recording } from "./data.js";
 import { Mail } from "./mail.js";
+import { editBetween, type QueueEdit } from "./queue-edit.js";
 
-const MOST_MESSAGES = 16;
 /** Of the distinct steps as JSON. */
 const MOST_CHARACTERS = 2 ** 27;
 
@@ -50,6 +50,8 @@ export class Recorder {
   /** As last recorded. */
   private processes: readonly ProcessView[] = [];
   private channels: readonly ChannelContent[] = [];
+  /** By queue. That of a process which is gone stays, until another process takes its lane. */
+  private readonly contents: ChannelContent["messages"][] = [];
 
   /** It adds the files that its places lie in to `files`. */
   constructor(
@@ -103,12 +105,13 @@ export class Recorder {
     this.mail.keepChannels(this.channels.length);
     return this.channels
       .filter(({ messages }, index) => messages.join(";") !== previous[index]?.messages.join(";"))
-      .map(({ id, channel, owner, messages }): [number, Contents] => {
+      .map(({ id, channel, owner, messages }): [number, QueueEdit] => {
         const lane = owner === undefined ? undefined : this.laneOf(nameOf(processes[owner]));
         const queue = { name: channelName(channel), capacity: channel.type.capacity, lane };
-        const shown = messages.slice(0, MOST_MESSAGES).map((values) => formatMessage(channel.type, values));
-        const key = `${lane ?? id} ${channel.variable.id} ${channel.cell}`;
-        return [this.queues.indexOf(key, queue), { length: messages.length, messages: shown }];
+        const index = this.queues.indexOf(`${lane ?? id} ${channel.variable.id} ${channel.cell}`, queue);
+        const { removed, appended } = editBetween(this.contents[index] ?? [], messages);
+        this.contents[index] = messages;
+        return [index, { removed, appended: appended.map((values) => formatMessage(channel.type, values)) }];
       });
   }
 

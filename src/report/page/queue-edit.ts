@@ -1,0 +1,26 @@
+// A change to a channel's contents. Recording only the change keeps the page of a long channel small.
+
+export interface QueueEdit<Message = string> {
+  /** The indices of the messages that leave, rising. */
+  readonly removed: readonly number[];
+  /** These then join the end. */
+  readonly appended: readonly Message[];
+}
+
+/** Messages are equal if their texts are. */
+export function editBetween<Message>(before: readonly Message[], after: readonly Message[]): QueueEdit<Message> {
+  const removed: number[] = [];
+  let kept = 0;
+  for (const [index, message] of before.entries()) {
+    if (kept < after.length && String(message) === String(after[kept])) kept++;
+    else removed.push(index);
+  }
+  return { removed, appended: after.slice(kept) };
+}
+
+/** Changes `messages` in place, and gives them back. */
+export function edited(messages: string[], { removed, appended }: QueueEdit): string[] {
+  for (const index of removed.toReversed()) messages.splice(index, 1);
+  messages.push(...appended);
+  return messages;
+}
