@@ -1,15 +1,18 @@
 // Reading models, and writing trails and other output.
-import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, extname, join } from "node:path";
+import { closeSync, existsSync, fstatSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { readAtMost } from "../node/read-file.js";
-import { formatTrail, parseTrail, type Trail } from "../promela/interpreter/trail.js";
+import { realPathOnDisk } from "../node/real-path.js";
+import { parseTrail, type Trail } from "../promela/interpreter/trail.js";
 import { plainLine } from "../report/escape.js";
 import { MOST_SOURCE_BYTES } from "../text/source.js";
 import { UsageError } from "../text/usage-error.js";
 import { writeError } from "./terminal.js";
 
-const MOST_RESULT_BYTES = 2 ** 27;
+/** For a trail or a report. It is read as one string, and V8's longest has just under 512 MiB. */
+export const MAX_RESULT_BYTES = 500 * 2 ** 20;
+export const RESULT_LIMIT = `the limit of ${MAX_RESULT_BYTES / 2 ** 20} MiB for a trail or a report`;
 const ABSENT = ["ENOENT", "ENOTDIR", "EISDIR"];
 
 /** The cause of a failed system call, in plain words. */
@@ -23,13 +26,39 @@ function refuseUnreadable(path: string, error: unknown): never {
   throw new UsageError(`cannot read ${path}: ${causeOf(error)}${hint}`);
 }
 
-/** Of a very long file, only the start. */
-export function readIfPresent(path: string): string | undefined {
+/** Gives `undefined` if the call fails, as it does for a file that is absent or out of reach. */
+export function ifAccessible<Result>(call: () => Result): Result | undefined {
   try {
-    return readAtMost(path, MOST_SOURCE_BYTES);
+    return call();
   } catch {
     return undefined;
   }
+}
+
+/** Equal for all the names, links and descriptors of one file or folder. */
+export function identityOf(file: string | number): string | undefined {
+  const status = ifAccessible(() =>
+    typeof file === "string" ? statSync(file, { bigint: true }) : fstatSync(file, { bigint: true }),
+  );
+  // Some network drives give every file the number 0.
+  if (status?.ino === 0n) return typeof file === "string" ? realPathOnDisk(file) : undefined;
+  return status && `${status.dev}:${status.ino}`;
+}
+
+export function isSameFile(first: string, second: string | number): boolean {
+  const identity = identityOf(first);
+  return identity !== undefined && identity === identityOf(second);
+}
+
+/** Unlike `path.join` it keeps a `..`, whose meaning depends on links. */
+export function inFolder(folder: string, name: string): string {
+  if (folder === ".") return name;
+  return folder.endsWith("/") || folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+/** The start of a regular file, or nothing. A pipe would block. */
+export function readStart(path: string, bytes: number): string {
+  return ifAccessible(() => (statSync(path).isFile() ? readAtMost(path, bytes) : "")) ?? "";
 }
 
 /** A file that is there but unreadable must not give way to one of the same name in a later folder. */
@@ -52,14 +81,11 @@ export function readText(path: string, mostBytes = MOST_SOURCE_BYTES): string {
 
 /** A trail or a report. */
 export function readResult(path: string): string {
-  const text = readText(path, MOST_RESULT_BYTES + 1);
-  if (Buffer.byteLength(text) <= MOST_RESULT_BYTES) return text;
-  throw new UsageError(`${path} goes past the limit of ${MOST_RESULT_BYTES / 2 ** 20} MiB for a trail or a report`);
-}
-
-/** Trails go to the current folder: `m.pml.trail`, then `m.pml.2.trail` and so on. */
-export function trailName(modelPath: string, tag: number | "kept" | "branch" = 1): string {
-  return `${basename(modelPath)}${tag === 1 ? "" : `.${tag}`}.trail`;
+  const size = ifAccessible(() => statSync(path).size) ?? 0;
+  // A pipe has no size, so the text is measured too.
+  const text = size <= MAX_RESULT_BYTES ? readText(path, MAX_RESULT_BYTES + 1) : undefined;
+  if (text !== undefined && Buffer.byteLength(text) <= MAX_RESULT_BYTES) return text;
+  throw new UsageError(`${path} goes past ${RESULT_LIMIT}`);
 }
 
 export function readTrailFile(name: string): Trail {
@@ -81,27 +107,33 @@ export function removeFile(name: string): boolean {
   }
 }
 
+export interface WriteOptions {
+  readonly label?: "warning" | "error";
+  /** Gives the finished temporary file its name. By default that replaces any file which has the name. */
+  readonly install?: (temporary: string, name: string) => void;
+}
+
 /** Writes all of it or nothing. A failure must not cost the verdict, so it is told on standard error and gives false. */
-export function writeWhole(name: string, text: string, label: "warning" | "error" = "warning"): boolean {
-  // The name may be as long as a name can be, and containers that share a folder may also share a pid.
-  const temporary = join(dirname(name), `tspin-${Math.random().toString(36).slice(2)}.tmp`);
+export function writeWhole(
+  name: string,
+  chunks: Iterable<string>,
+  { label = "warning", install = renameSync }: WriteOptions = {},
+): boolean {
+  // It is not derived from `name`, which may have the greatest length allowed, or from the pid, which containers may share.
+  const temporary = inFolder(dirname(name), `tspin-${Math.random().toString(36).slice(2)}.tmp`);
   try {
-    writeFileSync(temporary, text, { flag: "wx" });
-    renameSync(temporary, name);
+    const descriptor = openSync(temporary, "wx");
+    try {
+      for (const chunk of chunks) writeFileSync(descriptor, chunk);
+    } finally {
+      closeSync(descriptor);
+    }
+    install(temporary, name);
     return true;
   } catch (error) {
-    removeFile(temporary);
-    writeError(`tspin: ${label}: cannot write ${plainLine(name)}: ${causeOf(error)}\n`);
+    writeError(`tspin: ${label}: cannot write ${plainLine(name)}: ${plainLine(causeOf(error))}\n`);
     return false;
+  } finally {
+    removeFile(temporary);
   }
-}
-
-export function writeTrailFile(name: string, trail: Trail): boolean {
-  return writeWhole(name, formatTrail(trail));
-}
-
-/** A forgotten name must not make the model the output. */
-export function refuseOutputName(flag: string, name: string | undefined, endings: readonly string[]): void {
-  if (name !== undefined && !endings.includes(extname(name).toLowerCase()))
-    throw new UsageError(`${flag} needs a file name that ends in ${endings.join(" or ")}, not "${name}"`);
 }

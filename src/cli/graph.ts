@@ -9,7 +9,7 @@ import { stateGraph } from "../report/graphs/states.js";
 import { UsageError } from "../text/usage-error.js";
 import { loadLate } from "./dist.js";
 import { EXIT } from "./exit-codes.js";
-import { refuseOutputName, writeWhole } from "./files.js";
+import { writeWhole } from "./files.js";
 import { type Given, type GraphKind, type OptionName, spelling } from "./options.js";
 import { checkOptionsOf, propertiesOf, type Request, sourceOf } from "./request.js";
 import { writeOutput } from "./terminal.js";
@@ -80,10 +80,9 @@ export async function graphCommand(request: Request): Promise<number> {
   const { given } = request;
   const { graph = "process", output } = given;
   refuseOptionsOfOthers(given);
-  refuseOutputName("--output", output, [".svg", ".dot", ".gv"]);
   const graphs = graphsOf(graph, request);
-  if (output === undefined) writeOutput(asDot(graphs));
-  else if (!writeWhole(output, extname(output).toLowerCase() === ".svg" ? await asSvg(graphs) : asDot(graphs), "error"))
-    return EXIT.internalError;
+  const text = extname(output ?? "").toLowerCase() === ".svg" ? await asSvg(graphs) : asDot(graphs);
+  if (output === undefined) writeOutput(text);
+  else if (!writeWhole(output, [text], { label: "error" })) return EXIT.internalError;
   return 0;
 }

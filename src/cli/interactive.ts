@@ -1,5 +1,5 @@
 // `tspin -i`: a dialogue in whole lines, so that it reads the same from a terminal and from a pipe.
-import { existsSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { Describer } from "../promela/interpreter/describe.js";
 import type { Move } from "../promela/interpreter/interpreter.js";
 import type { ReplayedStep } from "../promela/interpreter/replay.js";
@@ -18,12 +18,14 @@ import { SpinSteps } from "../report/spin-steps.js";
 import { counted, grouped } from "../report/style.js";
 import { showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
-import { trailName } from "./files.js";
+import { ifAccessible } from "./files.js";
 import { savePage } from "./page.js";
 import type { SimulateCommandOptions } from "./simulate.js";
 import { saveSimulation } from "./simulation-trail.js";
 import type { StandardInput } from "./standard-input.js";
 import { type Output, styleOf } from "./terminal.js";
+import { readTrailHeader } from "./trail-file.js";
+import { TRAIL_EXTENSION } from "./trail-names.js";
 
 const DEFAULT_RUN_STEPS = 100;
 
@@ -209,12 +211,16 @@ class Session {
   }
 
   /** By default, a run that has left a trail does not take its place. */
-  private async save(file: string = trailName(this.model, this.options.trail ? "branch" : 1)): Promise<false> {
-    if (existsSync(file) && !file.endsWith(".trail"))
-      return this.say(`${plainLine(file)} exists, and only a .trail file is replaced.`);
-    const sentence = await saveSimulation(this.simulation, this.model, file);
-    if (this.simulation.fault() && existsSync(file)) this.unsaved = false;
-    return this.say(sentence);
+  private async save(path?: string): Promise<false> {
+    const { trails, trail } = this.options;
+    const usual = trails.pathOf(trail ? "branch" : 1);
+    const file = path ?? usual;
+    const isTaken = file !== usual && ifAccessible(() => lstatSync(file)) !== undefined;
+    if (isTaken && !(file.endsWith(TRAIL_EXTENSION) && readTrailHeader(file)))
+      return this.say(`${plainLine(file)} exists, and only a .trail file of tspin's is replaced.`);
+    const { saved, message } = await saveSimulation(this.simulation, trails, file);
+    if (saved && this.simulation.fault()) this.unsaved = false;
+    return this.say(message);
   }
 }
 

@@ -7,18 +7,21 @@ import { ModelError } from "../text/diagnostic.js";
 import { UsageError } from "../text/usage-error.js";
 import { throwAsLimit } from "../verify/resources.js";
 import { LimitReached } from "../wasm/limit.js";
+import { refuseConflicts } from "./conflicts.js";
 import { EXIT } from "./exit-codes.js";
-import { causeOf, refuseOutputName } from "./files.js";
+import { causeOf } from "./files.js";
 import { graphCommand } from "./graph.js";
 import { languageServerCommand } from "./language-server.js";
 import { mergeCommand } from "./merge.js";
 import { helpText, refuseMisplacedOptions } from "./options.js";
+import { refuseBadOutputs } from "./outputs.js";
 import { playgroundCommand } from "./playground.js";
 import { replayCommand } from "./replay.js";
 import { displayOf, type Request, readRequest, sourceOf } from "./request.js";
 import { needsRestart, restart } from "./restart.js";
 import { simulateCommand } from "./simulate.js";
 import { STDERR, styleOf, terminalWidth, writeError, writeOutput } from "./terminal.js";
+import { trailFolderOf } from "./trail-folder.js";
 import { translateCommand } from "./translate.js";
 import { verifyCommand } from "./verify.js";
 import { VERSION } from "./version.js";
@@ -27,12 +30,16 @@ const HELP_WIDTH = 100;
 
 async function obey(request: Request): Promise<number> {
   const { given, command, files } = request;
+  // Someone who takes -V for "verbose" must not get exit code 0 for a model that was never read.
+  if (given.version && !given.help && files.length > 0)
+    throw new UsageError(`-V only prints the version, so it cannot go with ${files[0]}`);
   if (given.help || given.version) {
     writeOutput(`${given.help ? await helpText(Math.min(terminalWidth() ?? HELP_WIDTH, HELP_WIDTH)) : `tspin ${VERSION}`}\n`);
     return 0;
   }
   refuseMisplacedOptions(given, command);
-  refuseOutputName("--html", given.html, [".html", ".htm"]);
+  refuseConflicts(request);
+  refuseBadOutputs(request);
   if (needsRestart(request)) return restart();
   switch (command) {
     case "verify":
@@ -49,7 +56,9 @@ async function obey(request: Request): Promise<number> {
       return replayCommand(request);
     case "simulate": {
       const { seed, interactive, json, html } = given;
-      return simulateCommand(sourceOf(request), {
+      const source = sourceOf(request);
+      return simulateCommand(source, {
+        trails: trailFolderOf(given, source.path),
         ...displayOf(given),
         seed,
         interactive,

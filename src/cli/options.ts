@@ -24,15 +24,16 @@ const COMMAND_NAMES: Readonly<Record<Command, string>> = {
 interface Option extends Options {
   readonly alias?: string;
   readonly commands: readonly Command[];
+  /** Only for an option that takes a single value. */
+  readonly read?: (text: string) => unknown;
 }
 
 function refuseValue(flag: string, wanted: string, text: string): never {
   throw new UsageError(`${flag} needs ${wanted}, not "${text}"`);
 }
 
-/** The last one counts, so that a script can override its own defaults. */
 function single<Value>(read: (text: string) => Value) {
-  return { type: "string", requiresArg: true, coerce: (given: string | string[]) => read([given].flat().at(-1) ?? "") } as const;
+  return { type: "string", requiresArg: true, read, coerce: (given: string | string[]) => read([given].flat()[0]) } as const;
 }
 
 function wholeNumber(flag: string, least: number) {
@@ -68,6 +69,10 @@ function readSwarm(text: string): { readonly task: number; readonly tasks: numbe
   const [, task, tasks] =
     /^(\d+)\/(\d+)$/.exec(text) ?? refuseValue("--swarm", "a task and the number of tasks, such as 3/8", text);
   return { task: Number(task), tasks: Number(tasks) };
+}
+
+function readFolder(text: string): string {
+  return text || refuseValue("--trail-folder", "a folder", text);
 }
 
 const FLAG = { type: "boolean" } as const;
@@ -143,6 +148,7 @@ export const OPTIONS = {
   proctype: { ...LIST, ...pictures("graph"), describe: "NAME: with --graph process, only this one; may be repeated" },
   port: { ...single(readPort), ...pictures("playground"), describe: "N: of the playground; by default any free one" },
 
+  "trail-folder": { ...single(readFolder), ...GENERAL, commands: [...GENERAL.commands, "merge"], describe: "FOLDER: write trails there, and let -t look there; by default the current folder" },
   json: { ...FLAG, ...GENERAL, commands: [...GENERAL.commands, "merge"], describe: "Print one JSON document, and nothing else" },
   help: { ...FLAG, ...GENERAL, describe: "Print this text" },
   version: { ...FLAG, ...GENERAL, alias: "V", describe: "Print the version" },
@@ -205,9 +211,21 @@ function parser() {
     });
 }
 
+export function refuseRepeated(flag: string, first: string | number, second: string | number): never {
+  throw new UsageError(`${flag} is given twice, as "${first}" and as "${second}"; give it once`);
+}
+
+function refuseDifferentValues(options: readonly string[], name: OptionName, read: (text: string) => unknown): void {
+  const prefix = `--${name}=`;
+  const [first, ...others] = options.filter((option) => option.startsWith(prefix)).map((option) => option.slice(prefix.length));
+  const different = others.find((text) => JSON.stringify(read(text)) !== JSON.stringify(read(first)));
+  if (different !== undefined) refuseRepeated(spelling(name), first, different);
+}
+
 /** The options must have their long names. yargs does work for every option that it knows, so it only hears of these. */
 export function parseOptions(options: readonly string[]): Given {
   const used = OPTION_LIST.filter(([name]) => options.some((option) => option.split("=")[0] === `--${name}`));
+  for (const [name, { read }] of used) if (read) refuseDifferentValues(options, name, read);
   return parser().options(Object.fromEntries(used)).strict().parseSync(options) as Given;
 }
 

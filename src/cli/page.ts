@@ -18,7 +18,7 @@ function asHtml(page: Page): string {
 export async function savePage(file: string | undefined, make: () => Promise<Page>): Promise<void> {
   if (file === undefined) return;
   try {
-    if (writeWhole(file, asHtml(await make()))) writeError(`tspin: wrote ${plainLine(file)}\n`);
+    if (writeWhole(file, [asHtml(await make())])) writeError(`tspin: wrote ${plainLine(file)}\n`);
   } catch (error) {
     writeError(`tspin: warning: cannot make ${plainLine(file)}: ${plainLine(causeOf(error))}\n`);
   }

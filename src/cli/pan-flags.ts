@@ -1,8 +1,9 @@
 // The flags that follow -run: pan's own, and those that SPIN passes to the C compiler.
 import { UsageError } from "../text/usage-error.js";
+import { refuseRepeated } from "./options.js";
 
 /** What pan's flags ask for that no option of tspin says. */
-export interface PanHabits {
+export interface PanOptions {
   /** `-ltl p` and `-N p` */
   claims?: string[];
   /** `-safety`: no search for cycles through labels, unless `-a` or `-l` asks for one. */
@@ -20,7 +21,7 @@ export interface PanHabits {
   hashes?: number;
 }
 
-type Meaning = readonly string[] | PanHabits;
+type Meaning = readonly string[] | PanOptions;
 
 const FLAGS: Readonly<Record<string, Meaning>> = {
   "-a": { acceptance: true },
@@ -57,29 +58,33 @@ const WITHOUT_EFFECT = /^-([mh]\d+|RS\d+|O\d?|o[123]|b|collapse)$/;
 /** pan's variants keep from 32 to 64 bits of a state's hash. tspin always keeps 64. */
 const COMPACT = /^-(hc|DHC)[0-4]?$/;
 
-/** Gives the long options that it stands for, and notes the rest in `habits`. */
-export function readPanFlag(flag: string, nextArgument: () => string, habits: PanHabits): readonly string[] {
+/** Gives the long options that it stands for, and notes the rest in `pan`. */
+export function readPanFlag(flag: string, nextArgument: () => string, pan: PanOptions): readonly string[] {
   const meaning = FLAGS[flag];
   if (Array.isArray(meaning)) return meaning;
   if (COMPACT.test(flag)) return ["--store=compact"];
   const [, letter, number] = /^-([cQwk])(\d+)$/.exec(flag) ?? [];
   if (letter === "c") return [`--max-errors=${number}`];
   if (letter === "Q") return [`--timeout=${60 * Number(number)}`];
-  if (meaning) Object.assign(habits, meaning);
-  else if (letter) habits[letter === "w" ? "tableLog" : "hashes"] = Number(number);
-  else if (flag === "-ltl" || flag === "-N") habits.claims = [...(habits.claims ?? []), nextArgument()];
-  else if (flag.startsWith("-N")) return readPanFlag("-N", () => flag.slice(2), habits);
+  if (meaning) Object.assign(pan, meaning);
+  else if (letter) {
+    const field = letter === "w" ? "tableLog" : "hashes";
+    const earlier = pan[field] ?? Number(number);
+    if (earlier !== Number(number)) refuseRepeated(`-${letter}`, earlier, number);
+    pan[field] = earlier;
+  } else if (flag === "-ltl" || flag === "-N") pan.claims = [...(pan.claims ?? []), nextArgument()];
+  else if (flag.startsWith("-N")) return readPanFlag("-N", () => flag.slice(2), pan);
   else if (!WITHOUT_EFFECT.test(flag)) throw new UsageError(`tspin does not have pan's option ${flag}`);
   return [];
 }
 
 /** The same for what follows `-D`. Most definitions mean nothing to pan; all of them reach the model. */
-export function readPanDefine(definition: string, habits: PanHabits): readonly string[] {
+export function readPanDefine(definition: string, pan: PanOptions): readonly string[] {
   const flag = `-D${definition}`;
   const [, name, number] = /^(MEMLIM|NCORE)=(.*)$/.exec(definition) ?? [];
   if (name && !/^[1-9]\d*$/.test(number)) throw new UsageError(`-D${name} needs a whole number from 1 up, not "${number}"`);
   if (name) return [name === "MEMLIM" ? `--memory=${number}M` : `--threads=${number}`];
-  if (COMPACT.test(flag)) return readPanFlag(flag, String, habits);
+  if (COMPACT.test(flag)) return readPanFlag(flag, String, pan);
   if (definition === "BCS") throw new UsageError(`tspin does not have pan's option ${flag}`);
-  return Object.hasOwn(DEFINES, definition) ? readPanFlag(DEFINES[definition], String, habits) : [];
+  return Object.hasOwn(DEFINES, definition) ? readPanFlag(DEFINES[definition], String, pan) : [];
 }

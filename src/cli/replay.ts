@@ -2,9 +2,12 @@
 
 import type { CheckOptions } from "../promela/checks.js";
 import type { Trail } from "../promela/interpreter/trail.js";
+import { loadForTrail } from "../promela/load.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import { writeReplayAsJson } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
 import { printReport } from "../report/text.js";
+import { ModelError } from "../text/diagnostic.js";
 import { listOf } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
 import { overallVerdict } from "../verify/results.js";
@@ -12,13 +15,14 @@ import { replay } from "../verify/verify.js";
 import { EXIT } from "./exit-codes.js";
 import { readTrailFile } from "./files.js";
 import { type OptionName, spelling } from "./options.js";
+import { refuseOverwriting } from "./outputs.js";
 import { savePage } from "./page.js";
 import { replayStepsCommand } from "./replay-steps.js";
 import { CHECK_FLAGS, displayOf, propertiesOf, type Request, sourceOf } from "./request.js";
 import { checksNamed } from "./selection.js";
 import { simulateCommand } from "./simulate.js";
 import { Output, styleOf } from "./terminal.js";
-import { findTrail } from "./trails.js";
+import { trailFolderOf } from "./trail-folder.js";
 
 /** Ends a replay that nobody reads any more. */
 class ReaderGone extends Error {}
@@ -44,15 +48,34 @@ function refuseDisagreement(request: Request, { check, options }: Trail, file: s
   if (flag) throw new UsageError(`${spelling(flag)} does not agree with ${file}, which carries the options that it needs`);
 }
 
+/** The first that fits the model, or else the very first, whose replay will say what is wrong with it. */
+async function chooseTrail(source: ReadOptions, candidates: readonly string[]): Promise<{ file: string; trail: Trail }> {
+  for (const file of candidates.length > 1 ? candidates : []) {
+    try {
+      const trail = readTrailFile(file);
+      await loadForTrail(source, trail);
+      return { file, trail };
+    } catch (error) {
+      if (!(error instanceof UsageError || error instanceof ModelError)) throw error;
+    }
+  }
+  return { file: candidates[0], trail: readTrailFile(candidates[0]) };
+}
+
 export async function replayCommand(request: Request): Promise<number> {
   const { given } = request;
   const source = sourceOf(request);
-  const file = given.trail ?? findTrail(source.path, request.trailNumber);
-  const trail = readTrailFile(file);
+  const trails = trailFolderOf(given, source.path, given.interactive === true);
+  const { file, trail } = await chooseTrail(
+    source,
+    given.trail === undefined ? trails.candidates(request.trailNumber) : [given.trail],
+  );
+  refuseOverwriting(request, file);
+  trails.protect(file);
   refuseDisagreement(request, trail, file);
   const display = displayOf(given);
   const { interactive, seed, json, html } = given;
-  if (interactive) return simulateCommand(source, { ...display, interactive, seed, json, html, trail });
+  if (interactive) return simulateCommand(source, { ...display, interactive, seed, json, html, trail, trails });
   if (Object.values(display).some((value) => value !== undefined)) {
     if (json) throw new UsageError("--json gives every step in full, so it cannot go with the flags that shape SPIN's output");
     const code = await replayStepsCommand(source, trail, display);

@@ -6,8 +6,9 @@ import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { SourceFile } from "../text/source.js";
 import { UsageError } from "../text/usage-error.js";
 import type { DisplayOptions } from "./display.js";
-import { readIncluded, readText } from "./files.js";
+import { isSameFile, readIncluded, readText } from "./files.js";
 import { type Command, type Given, parseOptions } from "./options.js";
+import { refuseOverwriting, refuseTrailName } from "./outputs.js";
 import { type Respelled, respell } from "./spelling.js";
 
 export interface Request extends Omit<Respelled, "options"> {
@@ -26,9 +27,16 @@ function commandOf(given: Given): Command {
 }
 
 export function readRequest(args: readonly string[]): Request {
-  const { options, files, habits, trailNumber } = respell(args);
+  const { options, files, pan, trailNumber } = respell(args);
   const given = parseOptions(options);
-  return { given, command: commandOf(given), files, habits, trailNumber };
+  return { given, command: commandOf(given), files, pan, trailNumber };
+}
+
+/** Gives the path of a model, an included file or a claim file, or throws if an output would take its place. */
+function safeInput(request: Request, path: string): string {
+  refuseOverwriting(request, path);
+  refuseTrailName(request, request.files[0] ?? "", path);
+  return path;
 }
 
 /** The properties that the command line asks for: formulas, claim files, and the names given with `-N` or pan's `-ltl`. */
@@ -39,21 +47,21 @@ export interface Properties {
   readonly names: readonly string[];
 }
 
-export function propertiesOf({ given, habits }: Request): Properties {
+export function propertiesOf(request: Request): Properties {
+  const { given, pan } = request;
   const { ltl = [], ctl = [], claim = [] } = given;
   const paths = claim.filter((name) => existsSync(name) && !statSync(name).isDirectory());
-  const distinct = paths.filter(
-    (path, index) => paths.findIndex((other) => realPathOnDisk(other) === realPathOnDisk(path)) === index,
-  );
+  const distinct = paths.filter((path, index) => !paths.slice(0, index).some((earlier) => isSameFile(earlier, path)));
   return {
     formula: ltl,
     ctlFormula: ctl,
-    claimFile: distinct.map((path) => ({ path, text: readText(path) })),
-    names: [...claim.filter((name) => !paths.includes(name)), ...(habits.claims ?? [])],
+    claimFile: distinct.map((path) => ({ path, text: readText(safeInput(request, path)) })),
+    names: [...claim.filter((name) => !paths.includes(name)), ...(pan.claims ?? [])],
   };
 }
 
-export function sourceOf({ files, given }: Request): ReadOptions {
+export function sourceOf(request: Request): ReadOptions {
+  const { files, given } = request;
   const [path] = files;
   if (path === undefined) throw new UsageError("no model is named; try tspin -a model.pml, or tspin --help");
   if (files.length > 1) {
@@ -63,7 +71,19 @@ export function sourceOf({ files, given }: Request): ReadOptions {
   // A trail carries both forms, so it replays from another folder and also after the whole project has moved.
   const { include = [] } = given;
   const includePaths = [...new Set([...include, ...include.map(realPathOnDisk)])];
-  return { path, text: readText(path), readFile: readIncluded, realPath: realPathOnDisk, defines: given.define, includePaths };
+  const readFile = (name: string): string | undefined => {
+    const text = readIncluded(name);
+    if (text !== undefined) safeInput(request, name);
+    return text;
+  };
+  return {
+    path,
+    text: readText(safeInput(request, path)),
+    readFile,
+    realPath: realPathOnDisk,
+    defines: given.define,
+    includePaths,
+  };
 }
 
 export const CHECK_FLAGS = {

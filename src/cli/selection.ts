@@ -9,17 +9,17 @@ export function checksNamed(name: string, checks: readonly string[]): readonly s
 }
 
 /** `names` are the properties named with `-N` and `-ltl`. `verify` adds the formulas and claim files. */
-export function chooseChecks({ given, habits }: Request, names: readonly string[]): CheckChoice {
+export function chooseChecks({ given, pan }: Request, names: readonly string[]): CheckChoice {
   return (defaults, all) => {
     const isImplied = (check: string): boolean => {
       if (check === "safety") return true;
-      if (check === "acceptance") return !habits.safetyOnly && (names.length > 0 || defaults.includes(check));
-      const isExcluded = check === "progress" ? habits.safetyOnly : habits.noClaim;
+      if (check === "acceptance") return !pan.safetyOnly && (names.length > 0 || defaults.includes(check));
+      const isExcluded = check === "progress" ? pan.safetyOnly : pan.noClaim;
       return !isExcluded && names.length === 0 && defaults.includes(check);
     };
     return [
       ...(given.check ?? all.filter(isImplied)),
-      ...(habits.acceptance && all.includes("acceptance") ? ["acceptance"] : []),
+      ...(pan.acceptance && all.includes("acceptance") ? ["acceptance"] : []),
       ...(given.progress ? ["progress"] : []),
       ...names.flatMap((name) => checksNamed(name, all)),
     ];

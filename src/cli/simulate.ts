@@ -17,14 +17,15 @@ import { counted } from "../report/style.js";
 import { UsageError } from "../text/usage-error.js";
 import { type DisplayOptions, showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
-import { trailName } from "./files.js";
 import { interactiveCommand } from "./interactive.js";
 import { savePage } from "./page.js";
-import { saveSimulation, writeSimulated } from "./simulation-trail.js";
+import { saveSimulation } from "./simulation-trail.js";
 import { StandardInput } from "./standard-input.js";
 import { Output, STDERR, styleOf, writeError } from "./terminal.js";
+import type { TrailFolder } from "./trail-folder.js";
 
 export interface SimulateCommandOptions extends DisplayOptions {
+  readonly trails: TrailFolder;
   readonly seed?: number;
   readonly loseMessages?: boolean;
   readonly interactive?: boolean;
@@ -72,7 +73,12 @@ function closingText(stopped: StopReason, { setup, state, length, seed }: Simula
   return `The simulation stopped after ${steps}: ${reason}. Repeat it with -n${seed}.`;
 }
 
-async function simulateAsText(simulation: Simulation, model: string, options: DisplayOptions, output: Output): Promise<number> {
+async function simulateAsText(
+  simulation: Simulation,
+  model: string,
+  options: SimulateCommandOptions,
+  output: Output,
+): Promise<number> {
   const { layout } = simulation.setup.stepper;
   const printer = new SpinSteps(layout, options, (text) => output.write(text));
   const skim = printer.skimmer((bytes) => output.writeBytes(bytes));
@@ -104,14 +110,19 @@ async function simulateAsText(simulation: Simulation, model: string, options: Di
   if (fault && !isTold) output.line(["", ...violationLines(fault, layout, state, model, styleOf())].join("\n"));
   output.line(closingText(stopped, simulation));
   output.flush();
-  if (fault) output.line(await saveSimulation(simulation, model, trailName(model)));
+  if (fault) output.line((await saveSimulation(simulation, options.trails)).message);
   for (const warning of warningsOf(simulation.setup.stepper))
     writeError(`${formatDiagnostic(warning, "warning", styleOf(STDERR)).join("\n")}\n`);
   return EXIT_BY_REASON[stopped];
 }
 
 /** The model's output is written as it comes, since it may not fit in a string. */
-async function simulateAsJson(simulation: Simulation, model: string, options: DisplayOptions, output: Output): Promise<number> {
+async function simulateAsJson(
+  simulation: Simulation,
+  model: string,
+  options: SimulateCommandOptions,
+  output: Output,
+): Promise<number> {
   const narrator = new Narrator(simulation.setup.stepper.layout);
   const write = (text: string): void => output.write(JSON.stringify(text).slice(1, -1));
   const watcher: Watcher = {
@@ -138,7 +149,7 @@ async function simulateAsJson(simulation: Simulation, model: string, options: Di
     steps: simulation.length,
     stopped,
     violation: fault && placed(fault),
-    trail: trail && writeSimulated(trail, model) ? trailName(model) : undefined,
+    trail: trail && options.trails.saveSimulated(trail) ? options.trails.pathOf() : undefined,
     warnings: warningsOf(simulation.setup.stepper).map(placed),
   };
   output.line(`",${JSON.stringify(ending).slice(1)}`);

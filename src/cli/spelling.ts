@@ -3,14 +3,14 @@
 
 import { UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";
 import { UsageError } from "../text/usage-error.js";
-import { OPTION_LIST, refuseUnknownOption } from "./options.js";
-import { type PanHabits, readPanDefine, readPanFlag } from "./pan-flags.js";
+import { OPTION_LIST, refuseRepeated, refuseUnknownOption } from "./options.js";
+import { type PanOptions, readPanDefine, readPanFlag } from "./pan-flags.js";
 
 export interface Respelled {
   /** Each is `--name` or `--name=value`. */
   readonly options: readonly string[];
   readonly files: readonly string[];
-  readonly habits: PanHabits;
+  readonly pan: PanOptions;
   /** From `-tN`. */
   readonly trailNumber?: number;
 }
@@ -19,11 +19,12 @@ export interface Respelled {
 const WITH_VERIFY: Readonly<Record<string, string>> = { f: "fair", l: "progress" };
 /** The sizes of pan's buffers, and switches for optimisations that tspin does not make. */
 const WITHOUT_EFFECT = /^-(m\d+|o[123])$/;
+const TAKES_FORMULA = ["-f", "--translate", "--ltl", "--ctl"];
 
 class Respeller implements Respelled {
   options: string[] = [];
   readonly files: string[] = [];
-  readonly habits: PanHabits = {};
+  readonly pan: PanOptions = {};
   trailNumber?: number;
   private readonly rest: string[];
   private readonly verifies: boolean;
@@ -42,7 +43,7 @@ class Respeller implements Respelled {
     else if (arg.startsWith("--")) this.readLong(arg);
     else if (arg.startsWith("-U")) this.undefine(arg.slice(2) || this.valueFor(arg));
     else if (/^-w\d+$/.test(arg) || (this.afterRun && !/^-(D.|I.)/.test(arg)))
-      this.options.push(...readPanFlag(arg, () => this.valueFor(arg), this.habits));
+      this.options.push(...readPanFlag(arg, () => this.valueFor(arg), this.pan));
     else if (arg === "-replay") this.options.push("--replay");
     else if (arg === "-help") this.options.push("--help");
     else if (!WITHOUT_EFFECT.test(arg)) this.readShort(arg);
@@ -55,7 +56,9 @@ class Respeller implements Respelled {
 
   private valueFor(flag: string): string {
     const value = this.rest.shift();
-    if (value === undefined || /^--[a-z]/.test(value)) throw new UsageError(`${flag} needs a value`);
+    // An empty shell variable must not turn the next option into a value. Only a formula may start as in `-x < 0`.
+    const nextOption = TAKES_FORMULA.includes(flag) ? /^--[a-z]/ : /^--?[a-zA-Z]/;
+    if (value === undefined || nextOption.test(value)) throw new UsageError(`${flag} needs a value`);
     return value;
   }
 
@@ -68,7 +71,10 @@ class Respeller implements Respelled {
 
   private readShort(arg: string): void {
     const numbered = /^-t(\d+)$/.exec(arg);
-    if (numbered) this.trailNumber = Number(numbered[1]);
+    if (numbered) {
+      this.trailNumber ??= Number(numbered[1]);
+      if (this.trailNumber !== Number(numbered[1])) refuseRepeated("-t", this.trailNumber, numbered[1]);
+    }
     if (OPTION_LIST.some(([name]) => arg === `-${name}`))
       throw new UsageError(`unknown option ${arg}; did you mean \`-${arg}\`?`);
     for (let at = 1; at < (numbered ? 2 : arg.length); at++) {
@@ -84,7 +90,7 @@ class Respeller implements Respelled {
       }
       if (at > 1 && /^[a-z]/.test(arg.slice(at + 1))) refuseUnknownOption(arg);
       const value = arg.slice(at + 1) || this.valueFor(`-${letter}`);
-      if (name === "define" && this.afterRun) this.options.push(...readPanDefine(value, this.habits));
+      if (name === "define" && this.afterRun) this.options.push(...readPanDefine(value, this.pan));
       this.options.push(`--${name}=${value}`);
       return;
     }

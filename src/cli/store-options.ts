@@ -4,21 +4,21 @@ import { chosenStore, type StoreRequest } from "../verify/store-rules.js";
 import type { Request } from "./request.js";
 
 /** Refuses a bad combination here, where the options still have the names that the user typed. */
-export function storeOptionsOf({ given, habits }: Request, { memoryBytes, shortOfAddresses }: Grant): StoreRequest {
+export function storeOptionsOf({ given, pan }: Request, { memoryBytes, shortOfAddresses }: Grant): StoreRequest {
   const { store, swarm, shortest, "table-size": tableBytes } = given;
   // With any other store, pan's -w only sizes a table that tspin grows by itself.
-  const panBits = habits.tableLog !== undefined && (store === "bitstate" || swarm) ? 2 ** habits.tableLog : undefined;
+  const panBits = pan.tableLog !== undefined && (store === "bitstate" || swarm) ? 2 ** pan.tableLog : undefined;
   const request: StoreRequest = {
     store,
     shortest,
     tableBits: tableBytes === undefined ? panBits : 8 * tableBytes,
-    hashes: given.hashes ?? habits.hashes,
+    hashes: given.hashes ?? pan.hashes,
     swarmTask: swarm?.task,
     swarmTasks: swarm?.tasks,
   };
   const askedMemory = given.memory === undefined ? "the default of --memory here" : "--memory";
   chosenStore(request, memoryBytes, {
-    tableBits: tableBytes === undefined ? `-w${habits.tableLog}` : "--table-size",
+    tableBits: tableBytes === undefined ? `-w${pan.tableLog}` : "--table-size",
     hashes: given.hashes === undefined ? "-k" : "--hashes",
     swarmTask: "--swarm",
     swarmTasks: "--swarm",

@@ -3,6 +3,7 @@
 import { setInlining } from "../node/host.js";
 import { type Grant, grant } from "../node/limits.js";
 import { verifyOnNode } from "../node/verify.js";
+import type { Trail } from "../promela/interpreter/trail.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { reportAsJson } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
@@ -16,12 +17,12 @@ import { checkOptionsOf, propertiesOf, type Request, sourceOf } from "./request.
 import { chooseChecks } from "./selection.js";
 import { storeOptionsOf } from "./store-options.js";
 import { Output, styleOf, writeError } from "./terminal.js";
-import { replayCommands, saveTrailsOf } from "./trails.js";
+import { trailFolderOf } from "./trail-folder.js";
 import { VERSION } from "./version.js";
 
 async function search(request: Request, source: ReadOptions, names: readonly string[], granted: Grant): Promise<Report> {
-  const { given, habits } = request;
-  const maxErrors = given["max-errors"] ?? (habits.numberedTrails ? 0 : 1);
+  const { given, pan } = request;
+  const maxErrors = given["max-errors"] ?? (pan.numberedTrails ? 0 : 1);
   const progress = new Progress();
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
@@ -51,19 +52,28 @@ async function search(request: Request, source: ReadOptions, names: readonly str
   }
 }
 
+/** Witnesses come last, so that `tspin -t` shows a counterexample if there is one. */
+function trailsIn({ checks }: Report): Trail[] {
+  return [
+    ...checks.flatMap(({ counterexamples }) => counterexamples.map(({ trail }) => trail)),
+    ...checks.flatMap(({ witness, trail }) => (witness && trail ? [trail] : [])),
+  ];
+}
+
 export async function verifyCommand(request: Request): Promise<number> {
-  const { given, habits } = request;
+  const { given, pan } = request;
   const { names, ...properties } = propertiesOf(request);
   const source = { ...sourceOf(request), ...properties };
+  const trails = trailFolderOf(given, source.path);
   const granted = grant({ threads: given.threads, memoryBytes: given.memory });
   const report = await search(request, source, names, granted);
-  const files = saveTrailsOf(report, habits.numberedTrails);
+  const files = trails.replaceAll(trailsIn(report), { numberedAsInPan: pan.numberedTrails, task: report.swarm?.task });
   const options = checkOptionsOf(given);
   const output = new Output();
   if (given.json) output.line(reportAsJson(report, files));
-  else if (given.run) output.line(panSummary(report, { ...options, ...habits, files, version: VERSION }).join("\n"));
+  else if (given.run) output.line(panSummary(report, { ...options, ...pan, files, version: VERSION }).join("\n"));
   else {
-    const commands = replayCommands(report.model, files);
+    const commands = trails.replayCommands(files);
     printReport(report, { ...options, style: styleOf(), replayCommands: commands }, (line) => output.line(line));
   }
   output.flush();

@@ -17,6 +17,7 @@ export interface MergedReport {
 }
 
 const TASKS_MISSING = "tasks are missing";
+const UNREADABLE = "a report cannot be read";
 export const ALL_INCOMPLETE = "every task is incomplete";
 
 function differenceBetween(first: TaskReport, second: TaskReport): string | undefined {
@@ -29,7 +30,7 @@ function differenceBetween(first: TaskReport, second: TaskReport): string | unde
   return first.tasks === second.tasks ? undefined : `are of different swarms, with ${first.tasks} and ${second.tasks} tasks`;
 }
 
-function mergeCheck(answers: readonly (TaskCheck & { readonly task: number })[], allReported: boolean): MergedCheck {
+function mergeCheck(answers: readonly (TaskCheck & { readonly task: number })[], gap: string | undefined): MergedCheck {
   const having = (verdict: TaskCheck["result"]): typeof answers => answers.filter(({ result }) => result === verdict);
   const [violated, notFound, incomplete] = [having("violated"), having("not-found"), having("incomplete")];
   const totals = {
@@ -41,13 +42,16 @@ function mergeCheck(answers: readonly (TaskCheck & { readonly task: number })[],
   if (shortest) return { ...shortest, ...totals };
   // Each task searches the whole model, so one that is good enough for a pass by itself is not undone by the others.
   const [widest] = (notFound.length > 0 ? notFound : incomplete).toSorted((first, second) => second.states - first.states);
-  if (!allReported) return { ...widest, ...totals, result: "incomplete", reason: TASKS_MISSING };
+  if (gap) return { ...widest, ...totals, result: "incomplete", reason: gap };
   const reason = incomplete.find(lacksFairRun)?.reason ?? ALL_INCOMPLETE;
   return { ...widest, ...totals, reason: notFound.length > 0 ? undefined : reason };
 }
 
-/** Takes at least one report, in any order. Throws a `UsageError` unless they are distinct tasks of one swarm. */
-export function mergeReports(unordered: readonly TaskReport[]): MergedReport {
+/**
+ * Takes at least one report, in any order. Throws a `UsageError` unless they are distinct tasks of one swarm.
+ * If some could not be read, no check passes: they may have held a violation.
+ */
+export function mergeReports(unordered: readonly TaskReport[], someUnreadable = false): MergedReport {
   const reports = unordered.toSorted((first, second) => first.task - second.task);
   const [first] = reports;
   for (const [index, report] of reports.entries()) {
@@ -59,10 +63,11 @@ export function mergeReports(unordered: readonly TaskReport[]): MergedReport {
   }
   const reported = new Set(reports.map(({ task }) => task));
   const missing = Array.from({ length: first.tasks }, (_, index) => index + 1).filter((task) => !reported.has(task));
+  const unreadable = someUnreadable ? UNREADABLE : undefined;
   const checks = first.checks.map((_, index) =>
     mergeCheck(
       reports.map(({ task, checks: own }) => ({ ...own[index], task })),
-      missing.length === 0,
+      missing.length > 0 ? TASKS_MISSING : unreadable,
     ),
   );
   return { model: first.model, swarm: { tasks: first.tasks, missing }, checks };

@@ -61,8 +61,7 @@ function readCheck(check: Fields, fingerprint: unknown, noFairRun: boolean): Tas
   return { ...common, result };
 }
 
-function readReport(report: unknown, file: string): TaskReport {
-  if (!isObject(report)) throw new UsageError("this is not a JSON report, or it is damaged");
+function readReport(report: Fields, file: string): TaskReport {
   const { model, swarm, checks, warnings } = report;
   if (!isObject(swarm)) throw new UsageError("this is not the report of a swarm's task; make those with -a --swarm I/N --json");
   const { task, tasks, fingerprint, options } = swarm;
@@ -80,13 +79,22 @@ function readReport(report: unknown, file: string): TaskReport {
   };
 }
 
-/** A file holds one report, or several with a line each. Throws a `UsageError` that names it. */
-export function parseTaskReports(text: string, file: string): TaskReport[] {
-  if (text.trim() === "") throw new UsageError(`${file} is empty, so its task failed or has not finished`);
-  const whole = parseJson(text);
-  const reports = whole === undefined ? text.trim().split(/\n\s*/).map(parseJson) : [whole];
+export interface TaskFile {
+  readonly reports: readonly TaskReport[];
+  /** Why some or all of the file cannot be read, as when its task was killed. */
+  readonly problem?: string;
+}
+
+/** A file holds one report, or several with a line each. Throws a `UsageError` for a whole report that is wrong. */
+export function parseTaskFile(text: string, file: string): TaskFile {
+  const trimmed = text.trim();
+  if (trimmed === "") return { reports: [], problem: `${file} is empty, so its task failed or has not finished` };
+  const whole = parseJson(trimmed);
+  // A report that was cut short has no line end, so after `cat` the next one starts in the same line.
+  const documents = whole === undefined ? trimmed.split(/\n\s*|(?=\{"model":)/).map(parseJson) : [whole];
+  const problem = documents.every(isObject) ? undefined : `${file} has a report that is cut short, or text that is not JSON`;
   try {
-    return reports.map((report) => readReport(report, file));
+    return { reports: documents.filter(isObject).map((report) => readReport(report, file)), problem };
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`${file}: ${error.message}`) : error;
   }

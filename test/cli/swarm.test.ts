@@ -28,7 +28,9 @@ test("a swarm finds an error that one bitstate search with the same memory misse
   const { folder, status, stdout } = merge(reports, "--json");
   expect([status, JSON.parse(stdout).checks]).toMatchObject([1, [{ result: "violated", trail: "m.trail" }]]);
   const trails = reports.flatMap((report) => JSON.parse(report).checks[0].trailText ?? []);
-  expect(folder.read("m.trail").length).toBe(Math.min(...trails.map((trail) => trail.length)));
+  expect(JSON.parse(folder.read("m.trail")).steps).toHaveLength(
+    Math.min(...trails.map((trail) => JSON.parse(trail).steps.length)),
+  );
   folder.write("m", REPLICAS);
   expect(folder.tspin(["-t", "m"]).status).toBe(1);
 });
@@ -74,6 +76,29 @@ describe("--merge", () => {
     expect(merge([failing]).status).toBe(1);
   });
 
+  test.each([
+    ["is empty", ""],
+    ["cut short", second.slice(0, -20)],
+    ["cut short", "\0\0\0"],
+  ])("a file that %s hides no violation, and allows no pass", (problem, text) => {
+    expect(merge([failing, text])).toMatchObject({ status: 1, stderr: expect.stringContaining(problem) });
+    expect(merge([text + failing]).status).toBe(1);
+    expect(merge([first, text]).status).toBe(3);
+    expect(merge([first, second, text]).status).toBe(3);
+  });
+
+  test("nor does a file that is absent", () => {
+    expect(merge([failing], "absent.json")).toMatchObject({ status: 1, stderr: expect.stringContaining("absent.json") });
+    expect(merge([first, second], "absent.json").status).toBe(3);
+  });
+
+  test("spares the trail of another model that has the same path here", () => {
+    const folder = new Scratch({ m: FAILING, both: first + second });
+    folder.tspin(["-a", "m"]);
+    expect(folder.tspin(["--merge", "both"]).status).toBe(0);
+    expect(folder.tspin(["-t", "m"]).status).toBe(1);
+  });
+
   test("never passes on incomplete tasks alone", () => {
     const { status, stdout } = merge(["1/2", "2/2"].map((index) => task(index, GRID, "--table-size 8K")));
     expect([status, stdout]).toEqual([3, expect.stringContaining("incomplete (every task is incomplete)")]);
@@ -102,8 +127,7 @@ describe("--merge", () => {
     ["have different checks", () => [first, task("2/2", SAFE, "-l")]],
     ["with 2 and 3 tasks", () => [first, task("2/3", SAFE)]],
     ["both report task 1", () => [first, first]],
-    ["2.json is empty", () => [first, ""]],
-    ["2.json: this is not a JSON report", () => [first, second.slice(0, -20)]],
+    ["there is no report to merge", () => ["", second.slice(0, -20)]],
     ["not the report of a swarm's task", () => [new Scratch({ m: SAFE }).tspin(["-a", "--json", "m"]).stdout]],
     ["2.json: the report is damaged", () => [first, second.replace("not-found", "holds")]],
     ["1.json: the report is damaged", () => [failing.replace('"violated"', '"not-found"')]],
