@@ -1,3 +1,5 @@
+import type { Tick } from "../text/checkpoint.js";
+
 /** The formula's automaton cannot be built within the translator's limits. */
 export class FormulaTooLarge extends Error {
   override readonly name = "FormulaTooLarge";
@@ -11,7 +13,10 @@ export class FormulaTooLarge extends Error {
 export class Budget {
   private remaining: number;
 
-  constructor(private readonly limit: number) {
+  constructor(
+    private readonly limit: number,
+    private readonly tick: Tick,
+  ) {
     this.remaining = limit;
   }
 
@@ -19,6 +24,7 @@ export class Budget {
   spend(steps: number): void {
     this.remaining -= steps;
     if (this.remaining < 0) throw new FormulaTooLarge(this.limit, "steps of work");
+    this.tick(steps);
   }
 
   /** Runs work that we can do without on an allowance of its own, and gives up on it when that runs out. */

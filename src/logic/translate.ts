@@ -1,6 +1,7 @@
 // LTL to Büchi automata, after Gastin and Oddoux 2001 and Babiak, Křetínský, Řehák and Strejček 2012:
 // rewrite, expand to a generalised automaton, reduce, degeneralise, reduce again. Each step's file names its departures.
 
+import { type Checkpoint, ticker } from "../text/checkpoint.js";
 import { generalisedAutomaton } from "./alternating.js";
 import { type Automaton, isDeterministic, isUniversal } from "./automaton.js";
 import type { Buchi } from "./buchi.js";
@@ -25,8 +26,8 @@ const GOOD_PREFIX_ALLOWANCE = 300_000;
  * An automaton that accepts exactly the words that satisfy the formula. Propositions are compared by identity.
  * A state on no cycle is never accepting. Throws `FormulaTooLarge` rather than run for more than a few seconds.
  */
-export function translate<P>(formula: Formula<P>): Buchi<P> {
-  const labels = new Labels(new Budget(WORK_LIMIT));
+export function translate<P>(formula: Formula<P>, checkpoint?: Checkpoint): Buchi<P> {
+  const labels = new Labels(new Budget(WORK_LIMIT, ticker(checkpoint)));
   const terms = new Terms(labels);
   const variables = new Map<P, Variable>();
   const propositions: P[] = [];

@@ -4,6 +4,7 @@ import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { Lexeme } from "../promela/syntax/preprocessor/lexer.js";
 import { Preprocessor, type PreprocessorObserver } from "../promela/syntax/preprocessor/preprocessor.js";
 import { type Token, toTokens } from "../promela/syntax/tokens.js";
+import { ticker } from "../text/checkpoint.js";
 import { type Diagnostic, ModelError } from "../text/diagnostic.js";
 import { type SourceFile, type Span, sourceFile } from "../text/source.js";
 import { attempt } from "./attempt.js";
@@ -71,5 +72,8 @@ function withoutMistake({ code, span: { file, start, end } }: Diagnostic): strin
 function tokensAsWritten(lexemes: readonly Lexeme[]): Token[] {
   // The text of one macro call shares a span. A copy for each lexeme lets its token be traced back.
   const traced = lexemes.map((lexeme) => ({ ...lexeme, span: { ...lexeme.span, written: lexeme.written } }));
-  return toTokens(traced).map((token) => ({ ...token, origin: (token.span as { written?: Span }).written ?? token.span }));
+  return toTokens(traced, ticker()).map((token) => ({
+    ...token,
+    origin: (token.span as { written?: Span }).written ?? token.span,
+  }));
 }

@@ -1,11 +1,9 @@
 // Gets a tree out of text with mistakes, by giving the real parser one unit at a time and cutting out what it refuses.
-import { checkBrackets } from "../promela/syntax/brackets.js";
-import { buildUnit } from "../promela/syntax/build/units.js";
-import { applyContext } from "../promela/syntax/context.js";
 import { type Inline, pasteInlines, takeInlines } from "../promela/syntax/inlines.js";
-import { matchUnits } from "../promela/syntax/phrases.js";
+import { parseUnits } from "../promela/syntax/parse.js";
 import { makeToken, type Token } from "../promela/syntax/tokens.js";
 import type { Unit } from "../promela/syntax/tree.js";
+import { ticker } from "../text/checkpoint.js";
 import { ModelError } from "../text/diagnostic.js";
 import type { Span } from "../text/source.js";
 import { attempt } from "./attempt.js";
@@ -45,10 +43,9 @@ export class TolerantParser {
   }
 
   private parse(written: readonly Token[]): Unit[] {
-    const tokens = pasteInlines(written, this.inlines);
+    const tokens = pasteInlines(written, this.inlines, ticker());
     this.allowance -= tokens.length;
-    checkBrackets(tokens);
-    return matchUnits(padSequences(applyContext(tokens)), []).map(buildUnit);
+    return parseUnits(tokens, [], ticker(), padSequences);
   }
 
   private mend<Result>(written: readonly Token[], read: (tokens: readonly Token[]) => Result): Result | undefined {

@@ -20,7 +20,7 @@ export interface LoadedModel {
 /** Throws a `ModelError` at the first mistake. */
 export function loadModel(source: ReadOptions): LoadedModel {
   const program = parseProgram(source);
-  const model = buildModel(program);
+  const model = buildModel(program, source.checkpoint);
   const heaviest = heaviestStep(model.proctypes);
   checkLimit("stepWeight", heaviest.weight, heaviest);
   const requested = program.additions.map(({ path, files }) => {

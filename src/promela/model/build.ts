@@ -1,4 +1,5 @@
 // From the syntax tree to the model.
+import { type Checkpoint, ticker } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import type { Program, Unit } from "../syntax/tree.js";
@@ -20,9 +21,9 @@ import { TypeTable } from "./type-table.js";
 import { leavesOf } from "./types.js";
 
 /** Throws a `ModelError` at the first mistake. */
-export function buildModel(program: Program): Model {
+export function buildModel(program: Program, checkpoint?: Checkpoint): Model {
   const { units } = program;
-  const catalogue = new Catalogue();
+  const catalogue = new Catalogue(ticker(checkpoint));
   for (const { code, span, message, hint = "" } of program.warnings) catalogue.warn(code, span, message, hint);
   const environment: Environment = {
     catalogue,

@@ -1,3 +1,4 @@
+import type { Tick } from "../../text/checkpoint.js";
 import type { Diagnostic } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import { Budget, checkLimit } from "../syntax/limits.js";
@@ -12,13 +13,16 @@ export class Catalogue {
   readonly warnings: Diagnostic[] = [];
   /** A short text can ask for a great many of each. */
   readonly budgets = {
-    transitions: new Budget("transitions"),
+    transitions: new Budget("transitions", (work) => this.tick(work)),
     values: new Budget("values"),
-    passedValues: new Budget("passedValues"),
+    passedValues: new Budget("passedValues", (work) => this.tick(work)),
   };
   private readonly warned = new Set<string>();
 
+  constructor(readonly tick: Tick) {}
+
   addVariable(details: Omit<Variable, "id">): Variable {
+    this.tick();
     checkLimit("variables", this.variables.length + 1, details);
     this.budgets.values.spend(details.cells, details.span);
     const variable = { id: this.variables.length, ...details };
@@ -33,6 +37,7 @@ export class Catalogue {
   }
 
   addStatement(span: Span, text: string): Statement {
+    this.tick();
     checkLimit("statements", this.statements.length + 1, span);
     const statement = { id: this.statements.length, span, text };
     this.statements.push(statement);

@@ -32,6 +32,7 @@ export function constant(value: number): Expression {
 }
 
 export function resolveExpression(expression: Syntax.Expression, environment: Environment): Expression {
+  environment.catalogue.tick();
   switch (expression.kind) {
     case "number":
       warnIfReadUnlikeC(expression, environment);

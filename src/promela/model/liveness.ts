@@ -67,10 +67,11 @@ export class Liveness {
     }
   }
 
-  /** For the steps of the process that is there. Locations within a `d_step` are among them. */
-  whereLive(variable: Variable): Set<Location> {
+  /** For the steps of the process that is there. Locations within a `d_step` are among them. It ends at one of `stopAt`. */
+  whereLive(variable: Variable, stopAt?: ReadonlySet<Location>): Set<Location> {
     const live = new Set(this.readers.get(variable));
     for (const location of live) {
+      if (stopAt?.has(location)) break;
       for (const { source, overwrites } of this.incoming.get(location) ?? [])
         if (!overwrites.includes(variable)) live.add(source);
     }
@@ -78,7 +79,9 @@ export class Liveness {
   }
 
   mattersInStoredState(variable: Variable): boolean {
-    return this.alwaysLive.has(variable) || [...this.whereLive(variable)].some((location) => this.stored.has(location));
+    return (
+      this.alwaysLive.has(variable) || [...this.whereLive(variable, this.stored)].some((location) => this.stored.has(location))
+    );
   }
 
   private inspect(part: Expression): void {

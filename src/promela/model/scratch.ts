@@ -10,7 +10,10 @@ export function findScratch(declarations: readonly (readonly Variable[])[], mode
   if (declarations.length === 0) return [];
   const liveness = new Liveness(model, new Set(declarations.flat()), significantReads);
   return declarations.flatMap((variables) => {
-    const scratch = variables.filter((variable) => !liveness.mattersInStoredState(variable));
+    const scratch = variables.filter((variable) => {
+      catalogue.tick(model.statements.length);
+      return !liveness.mattersInStoredState(variable);
+    });
     if (scratch.length < variables.length) {
       const [{ span, path }] = variables;
       const message = `\`${path[0].name}\` stays in the state although it is \`hidden\`, since its value may matter from one step to the next`;

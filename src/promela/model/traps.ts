@@ -26,7 +26,10 @@ class TrapFinder {
     this.transitions = model.proctypes.flatMap(({ locations }) => allTransitions(locations));
     this.dStepBodies = this.transitions.flatMap(({ action }) => (action.kind === "d_step" ? [action.body] : []));
     this.channelTypes = new Map(scopes.flatMap(({ channels }) => channels.map(({ variable, type }) => [variable, type])));
-    for (const { action } of this.transitions) for (const variable of writtenBy(action)) this.channelTypes.delete(variable);
+    for (const { action } of this.transitions) {
+      catalogue.tick();
+      for (const variable of writtenBy(action)) this.channelTypes.delete(variable);
+    }
   }
 
   find(): void {
@@ -76,6 +79,7 @@ class TrapFinder {
   }
 
   private examineElse({ transitions }: Location): void {
+    this.catalogue.tick(transitions.length);
     const index = transitions.findIndex(({ action }) => action.kind === "else");
     if (index < 0) return;
     const { statement, rank } = transitions[index];
@@ -112,6 +116,7 @@ class TrapFinder {
 
   private examineStatement({ action, statement: { span, text } }: Transition): void {
     const { catalogue } = this;
+    catalogue.tick(text.length);
     if (text.startsWith("-") && expressionsOf(action).every(isArithmetic)) {
       const message = "this is a statement of its own, and subtracts nothing: the end of a line ends a statement";
       catalogue.warn("line-starts-with-minus", span, message, "to continue an expression, end the line before with the `-`");

@@ -1,4 +1,5 @@
 // Checks that brackets, `if` and `do` pair up, which explains a mistake better than a failed match can.
+import type { Tick } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import { positionOf, type Span } from "../../text/source.js";
 import { checkLimit } from "./limits.js";
@@ -18,10 +19,11 @@ export function isChoice(kind: string | undefined): boolean {
   return kind === "if" || kind === "do";
 }
 
-export function checkBrackets(tokens: readonly Token[]): void {
+export function checkBrackets(tokens: readonly Token[], tick?: Tick): void {
   const open: Token[] = [];
   const closed: Pair[] = [];
   for (let index = 0; index < tokens.length; index++) {
+    tick?.();
     const token = tokens[index];
     const innermost = open[open.length - 1] as Token | undefined;
     if (CLOSER_OF.has(token.kind)) {

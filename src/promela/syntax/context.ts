@@ -1,4 +1,5 @@
 // The lexical rules that depend on context: implied separators, and words that are keywords only in places.
+import type { Tick } from "../../text/checkpoint.js";
 import { CLOSER_OF, isChoice, OPENER_OF } from "./brackets.js";
 import { CTL_PREFIXES, FORMULA_BLOCKS, markCtlWords } from "./ctl-words.js";
 import { ENDS_OPERAND, makeToken, STARTS_OPERAND, STARTS_STATEMENT, type Token, withKind, words } from "./tokens.js";
@@ -36,11 +37,11 @@ export function contentsAt(tokens: readonly Token[], index: number): Contents {
 }
 
 /** The brackets of `written` must pair up. */
-export function applyContext(written: readonly Token[]): Token[] {
+export function applyContext(written: readonly Token[], tick: Tick): Token[] {
   const output: Token[] = [];
   const proctypes = declarations(written, words("proctype D_proctype"));
   const typedefs = declarations(written, words("typedef"));
-  const tokens = markCtlWords(written, typedefs);
+  const tokens = markCtlWords(written, typedefs, tick);
   const open: { readonly index: number; readonly contents: Contents }[] = [];
   let formulaDepth = 0;
   let lastClosed = 0;
@@ -69,6 +70,7 @@ export function applyContext(written: readonly Token[]): Token[] {
   };
 
   for (let index = 0; index < tokens.length; index++) {
+    tick();
     let token = tokens[index];
     const { kind } = token;
     const innermost = open[open.length - 1] as (typeof open)[number] | undefined;

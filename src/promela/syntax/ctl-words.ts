@@ -1,4 +1,5 @@
 // The words that Promela itself does not reserve. Each is special only where a name could not stand.
+import type { Tick } from "../../text/checkpoint.js";
 import { CLOSER_OF, OPENER_OF } from "./brackets.js";
 import { ENDS_OPERAND, type Token, withKind, words } from "./tokens.js";
 
@@ -15,8 +16,9 @@ function depthChange({ kind }: Token): number {
 }
 
 /** The `U` of `A[p U q]`. Without one, these are the brackets of an array. */
-function untilWithin(tokens: readonly Token[], opener: number): number | undefined {
+function untilWithin(tokens: readonly Token[], opener: number, tick: Tick): number | undefined {
   for (let index = opener + 1, depth = 0; depth >= 0; index++) {
+    tick();
     if (depth === 0 && UNTIL_WORDS.has(tokens[index].text) && ENDS_OPERAND.has(tokens[index - 1].kind)) return index;
     depth += depthChange(tokens[index]);
   }
@@ -24,7 +26,7 @@ function untilWithin(tokens: readonly Token[], opener: number): number | undefin
 }
 
 /** Gives `ctl`, `fairness` and the parts of `A[p U q]` their kinds. The brackets of `written` must pair up. */
-export function markCtlWords(written: readonly Token[], typedefs: { has(name: string): boolean }): Token[] {
+export function markCtlWords(written: readonly Token[], typedefs: { has(name: string): boolean }, tick: Tick): Token[] {
   const tokens = [...written];
   const opensBlock = (index: number): boolean => {
     const previous: Token | undefined = tokens[index - 1];
@@ -33,13 +35,14 @@ export function markCtlWords(written: readonly Token[], typedefs: { has(name: st
   };
   let inCtl = false;
   for (let index = 0, depth = 0; index < tokens.length; depth += depthChange(tokens[index++])) {
+    tick();
     const { kind, text } = tokens[index];
     if (depth === 0 && kind === "name" && BLOCK_WORDS.has(text) && opensBlock(index))
       tokens[index] = withKind(tokens[index], text);
     if (tokens[index].kind === "ctl") inCtl = true;
     else if (depth === 1 && kind === "}") inCtl = false;
     const mayQuantify = inCtl && (text === "A" || text === "E") && tokens[index + 1]?.kind === "[";
-    const until = mayQuantify ? untilWithin(tokens, index + 1) : undefined;
+    const until = mayQuantify ? untilWithin(tokens, index + 1, tick) : undefined;
     if (until === undefined) continue;
     tokens[index] = withKind(tokens[index], "quantifier");
     tokens[until] = withKind(tokens[until], "pathUntil");

@@ -1,5 +1,6 @@
 // Removes inline definitions and replaces each call by `<inlineName> { body }`, pasting arguments as tokens.
 
+import type { Tick } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import { joinSpans, positionOf, type Span } from "../../text/source.js";
 import { refuseUnclosed } from "./brackets.js";
@@ -19,12 +20,7 @@ export interface Inline {
 /** A name and `(` after one of these is not a call, even if an inline has that name. */
 const PRECEDES_OTHER_PARENTHESES = words("proctype D_proctype run ! !! ? ?? ,");
 
-export function expandInlines(tokens: readonly Token[]): { tokens: Token[]; inlineNames: string[] } {
-  const { inlines, rest } = takeInlines(tokens);
-  return { tokens: pasteInlines(rest, inlines), inlineNames: [...inlines.keys()] };
-}
-
-/** Parts the definitions from the rest of the text. */
+/** Separates the definitions from the rest of the text. */
 export function takeInlines(tokens: readonly Token[]): { inlines: Map<string, Inline>; rest: Token[] } {
   const inlines = new Map<string, Inline>();
   const rest: Token[] = [];
@@ -35,8 +31,8 @@ export function takeInlines(tokens: readonly Token[]): { inlines: Map<string, In
   return { inlines, rest };
 }
 
-export function pasteInlines(tokens: readonly Token[], inlines: ReadonlyMap<string, Inline>): Token[] {
-  const expander = new Expander(inlines);
+export function pasteInlines(tokens: readonly Token[], inlines: ReadonlyMap<string, Inline>, tick: Tick): Token[] {
+  const expander = new Expander(inlines, tick);
   expander.expand(tokens, undefined);
   return expander.output;
 }
@@ -95,11 +91,15 @@ class Expander {
   private readonly callers: Inline[] = [];
   private readonly budget = new Budget("inlineTokens");
 
-  constructor(private readonly inlines: ReadonlyMap<string, Inline>) {}
+  constructor(
+    private readonly inlines: ReadonlyMap<string, Inline>,
+    private readonly tick: Tick,
+  ) {}
 
   /** `target` is the `x` of `x = f()`, when `tokens` is the body of such an `f`. */
   expand(tokens: readonly Token[], target: readonly Token[] | undefined): void {
     for (let index = 0; index < tokens.length; index++) {
+      this.tick();
       const token = tokens[index];
       const inline = token.kind === "name" && tokens[index + 1]?.kind === "(" ? this.inlines.get(token.text) : undefined;
       if (inline && !PRECEDES_OTHER_PARENTHESES.has(tokens[index - 1]?.kind)) {
@@ -169,6 +169,7 @@ class Expander {
 
   private paste(tokens: readonly Token[], place: Token, destination: Token[]): void {
     this.budget.spend(tokens.length, place.span);
+    this.tick(tokens.length);
     tokens.forEach(({ kind, text, origin }, index) => {
       destination.push({ kind, text, span: place.span, origin, startsLine: index === 0 && place.startsLine });
     });

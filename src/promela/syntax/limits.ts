@@ -1,4 +1,5 @@
 // Limits that stop runaway input early. Each is far above what real models need.
+import type { Tick } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import { MOST_CHARACTERS, type Span } from "../../text/source.js";
 
@@ -49,12 +50,16 @@ export function refuseAtLimit(name: LimitName, span: Span): never {
 export class Budget {
   private left: number;
 
-  constructor(private readonly limit: LimitName) {
+  constructor(
+    private readonly limit: LimitName,
+    readonly tick?: Tick,
+  ) {
     this.left = LIMITS[limit].most;
   }
 
   spend(amount: number, span: Span): void {
     this.left -= amount;
     if (this.left < 0) refuseAtLimit(this.limit, span);
+    this.tick?.(amount);
   }
 }

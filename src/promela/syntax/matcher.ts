@@ -3,6 +3,7 @@
 // Ohm's cost is per character and per rule tried. So each token becomes one character, the grammar's
 // terminals are recoded to suit, and rows that differ only in their names and numbers share one match.
 import { pexprs } from "ohm-js";
+import type { Tick } from "../../text/checkpoint.js";
 import { checkLimit, refuseAtLimit } from "./limits.js";
 import { firstToken, type Node, Phrase, type Shape } from "./nodes.js";
 import grammar from "./promela.ohm-bundle.js";
@@ -20,6 +21,9 @@ interface OhmNode {
 }
 
 const UNKNOWN_KIND = "\0";
+/** A token costs Ohm about this many times what it costs our own passes. */
+const WORK_PER_TOKEN = 16;
+const LONGEST_UNINTERRUPTED_ROW = 500;
 const CODES = recodeTerminals();
 
 function recodeTerminals(): ReadonlyMap<string, string> {
@@ -41,22 +45,34 @@ function recodeTerminals(): ReadonlyMap<string, string> {
 export class Matcher {
   private readonly outcomes = new Map<string, Shape | Failure>();
 
+  constructor(private readonly tick: Tick) {}
+
   /** `row` must not be empty, and must not change afterwards. */
   match(rule: string, row: readonly Node[]): Phrase | Failure {
     let key = rule;
     for (let index = 0; index < row.length; index++) key += CODES.get(row[index].kind) ?? UNKNOWN_KIND;
     let outcome = this.outcomes.get(key);
     if (outcome === undefined) {
-      outcome = runGrammar(rule, key.slice(rule.length), row);
+      outcome = runGrammar(rule, key.slice(rule.length), row, this.tick);
       this.outcomes.set(key, outcome);
     }
-    return typeof outcome === "number" ? outcome : new Phrase(outcome, row);
+    return typeof outcome === "number" ? outcome : new Phrase(outcome, row, this.tick);
   }
 }
 
-function runGrammar(rule: string, text: string, row: readonly Node[]): Shape | Failure {
+function runGrammar(rule: string, text: string, row: readonly Node[], tick: Tick): Shape | Failure {
   const { span } = firstToken(row[0]);
   checkLimit("phraseLength", row.length, span);
+  tick(row.length * WORK_PER_TOKEN);
+  // A long match takes seconds and Ohm has no callback, so for its duration each attempt at a terminal ticks.
+  const terminal = pexprs.Terminal.prototype as unknown as { eval(state: unknown): boolean };
+  const evaluate = terminal.eval;
+  if (row.length > LONGEST_UNINTERRUPTED_ROW) {
+    terminal.eval = function (state) {
+      tick();
+      return evaluate.call(this, state);
+    };
+  }
   try {
     const result = grammar.match(text, rule);
     if (result.failed()) return result.getRightmostFailurePosition();
@@ -64,8 +80,10 @@ function runGrammar(rule: string, text: string, row: readonly Node[]): Shape | F
     collectParts((result as unknown as { _cst: OhmNode })._cst, 0, 0, row, parts);
     return parts[0];
   } catch (error) {
-    if (error instanceof RangeError) refuseAtLimit("phraseNesting", span);
+    if (error instanceof RangeError && error.message.includes("call stack")) refuseAtLimit("phraseNesting", span);
     throw error;
+  } finally {
+    terminal.eval = evaluate;
   }
 }
 

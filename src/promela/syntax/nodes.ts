@@ -1,4 +1,5 @@
 // The parse tree, and how to read it.
+import type { Tick } from "../../text/checkpoint.js";
 import { joinSpans, type Span } from "../../text/source.js";
 import type { Token } from "./tokens.js";
 import type { Name } from "./tree.js";
@@ -24,8 +25,12 @@ export class Phrase {
   declare readonly kind: string;
   declare readonly shape: Shape;
   declare readonly row: readonly Node[];
+  /** Passed on to its children, so that any walk over the tree counts its work. */
+  declare readonly tick: Tick;
 
-  constructor(shape: Shape, row: readonly Node[]) {
+  constructor(shape: Shape, row: readonly Node[], tick: Tick) {
+    tick();
+    this.tick = tick;
     this.kind = shape.kind;
     this.shape = shape;
     this.row = row;
@@ -55,8 +60,8 @@ function partsOf(node: Node | undefined): readonly Shape[] {
 }
 
 function child(node: Node | undefined, part: Shape): Node {
-  const { row } = node as Phrase;
-  return part.parts ? new Phrase(part, row) : row[part.first];
+  const { row, tick } = node as Phrase;
+  return part.parts ? new Phrase(part, row, tick) : row[part.first];
 }
 
 export function childCount(node: Node): number {

@@ -1,13 +1,14 @@
 // Text to syntax tree.
 
 import type { Formula } from "../../logic/formula.js";
+import type { Tick } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import { listOf, type OneOrMany } from "../../text/one-or-many.js";
 import { type SourceFile, sourceFile } from "../../text/source.js";
 import { checkBrackets } from "./brackets.js";
 import { buildUnit } from "./build/units.js";
 import { applyContext } from "./context.js";
-import { expandInlines } from "./inlines.js";
+import { pasteInlines, takeInlines } from "./inlines.js";
 import { matchUnits } from "./phrases.js";
 import { Preprocessor, type PreprocessorOptions } from "./preprocessor/preprocessor.js";
 import { makeToken, refuseInvalidToken, type Token, toTokens } from "./tokens.js";
@@ -28,12 +29,13 @@ export interface ReadOptions extends PreprocessorOptions {
 export function parseProgram(options: ReadOptions): Program {
   const preprocessor = new Preprocessor(options);
   const file = sourceFile(options.path, options.text);
-  const own = toTokens(preprocessor.read(file));
+  const { tick } = preprocessor;
+  const own = toTokens(preprocessor.read(file), tick);
   const claims = listOf(options.claimFile).map(({ path, text }, index) => {
     // The macros of one claim file must not change the meaning of the next.
     const reader = index === 0 ? preprocessor : new Preprocessor(options);
     if (index > 0) reader.read(file);
-    return { path, tokens: toTokens(reader.read(sourceFile(path, text))) };
+    return { path, tokens: toTokens(reader.read(sourceFile(path, text)), tick) };
   });
   const formulas = [
     ...listOf(options.formula).map((text) => ({ logic: "ltl" as const, text })),
@@ -46,7 +48,7 @@ export function parseProgram(options: ReadOptions): Program {
   const added = [...claims, ...formulas];
   const tokens = own.concat(...added.map(({ tokens }) => tokens));
   return {
-    units: parseUnits(tokens),
+    units: parseTokens(tokens, tick),
     additions: added.map(({ path, tokens }) => ({ path, files: new Set(tokens.map(({ span }) => span.file)) })),
     canonicalText: tokens.map(({ text }) => text).join(" "),
     warnings: preprocessor.warnings,
@@ -56,17 +58,23 @@ export function parseProgram(options: ReadOptions): Program {
 
 /** A formula without a model, as given to `-f`. */
 export function parseFormula(text: string): Formula<Expression> {
-  const [unit] = parseUnits(formulaTokens(new Preprocessor({}), "-f", text));
+  const preprocessor = new Preprocessor({});
+  const [unit] = parseTokens(formulaTokens(preprocessor, "-f", text), preprocessor.tick);
   if (unit.kind !== "ltl") throw new Error("a formula was not read as an ltl unit");
   return unit.formula;
 }
 
-function parseUnits(written: readonly Token[]): Unit[] {
-  const { tokens, inlineNames } = expandInlines(written);
+function parseTokens(written: readonly Token[], tick: Tick): Unit[] {
+  const { inlines, rest } = takeInlines(written);
+  return parseUnits(pasteInlines(rest, inlines, tick), [...inlines.keys()], tick);
+}
+
+/** Inlines must have been pasted. `adjust` may edit the tokens once their separators are in place. */
+export function parseUnits(tokens: readonly Token[], inlineNames: string[], tick: Tick, adjust = (row: Token[]) => row): Unit[] {
   const invalid = tokens.find(({ kind }) => kind === "invalid");
   if (invalid) refuseInvalidToken(invalid);
-  checkBrackets(tokens);
-  return matchUnits(applyContext(tokens), inlineNames).map(buildUnit);
+  checkBrackets(tokens, tick);
+  return matchUnits(adjust(applyContext(tokens, tick)), inlineNames, tick).map(buildUnit);
 }
 
 function formulaTokens(
@@ -78,7 +86,7 @@ function formulaTokens(
 ): Token[] {
   const file = sourceFile(path, text);
   const whole = { file, start: 0, end: file.text.length };
-  const tokens = toTokens(preprocessor.read(file));
+  const tokens = toTokens(preprocessor.read(file), preprocessor.tick);
   if (tokens.length === 0) refuse("syntax", whole, "the formula is empty");
   checkBrackets(tokens);
   const opening = [makeToken(logic, whole, logic, true), makeToken("name", whole, name), makeToken("{", whole)];

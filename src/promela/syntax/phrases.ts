@@ -1,6 +1,7 @@
 // Feeds the grammar from the inside out: each statement, bracket and unit is matched when it ends, and
 // then counts as a single node. Short rows repeat, so most are never matched again, and neither Ohm's
 // memory nor its recursion grows with the model.
+import type { Tick } from "../../text/checkpoint.js";
 import { CLOSER_OF, OPENER_OF } from "./brackets.js";
 import { type Contents, contentsAt } from "./context.js";
 import { Matcher } from "./matcher.js";
@@ -18,8 +19,8 @@ interface Bracket {
 }
 
 /** The brackets of `tokens` must pair up. */
-export function matchUnits(tokens: readonly Token[], inlineNames: readonly string[]): Node[] {
-  const matcher = new Matcher();
+export function matchUnits(tokens: readonly Token[], inlineNames: readonly string[], tick: Tick): Node[] {
+  const matcher = new Matcher(tick);
   const units: Node[] = [];
   const row: Node[] = [];
   const open: Bracket[] = [];
@@ -44,6 +45,7 @@ export function matchUnits(tokens: readonly Token[], inlineNames: readonly strin
   };
 
   for (let index = 0; index < tokens.length; index++) {
+    tick();
     const token = tokens[index];
     const { kind } = token;
     const innermost = open[open.length - 1] as Bracket | undefined;

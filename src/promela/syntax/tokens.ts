@@ -1,4 +1,5 @@
 // Promela's tokens, made from the preprocessor's output.
+import type { Tick } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import { joinSpans, type Span } from "../../text/source.js";
 import { refuseCharacter } from "./preprocessor/characters.js";
@@ -47,10 +48,11 @@ export function withKind({ text, span, origin, startsLine }: Token, kind: string
   return { kind, text, span, origin, startsLine };
 }
 
-export function toTokens(lexemes: readonly Lexeme[]): Token[] {
+export function toTokens(lexemes: readonly Lexeme[], tick: Tick): Token[] {
   const tokens: Token[] = [];
   let previous: Lexeme | undefined;
   for (const lexeme of lexemes) {
+    tick();
     const { text, span } = lexeme;
     const touching = lexeme.followsSpace ? undefined : tokens[tokens.length - 1]?.kind;
     if (touching === "*" && text === "/") {

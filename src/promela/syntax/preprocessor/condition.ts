@@ -84,6 +84,7 @@ class Condition {
   }
 
   private operand(live: boolean, depth: number): Integer {
+    this.macros.tick();
     checkLimit("nesting", depth, this.directive);
     if (this.accept("+")) return this.operand(live, depth + 1);
     if (this.accept("!")) return truth(this.operand(live, depth + 1).value === 0n);

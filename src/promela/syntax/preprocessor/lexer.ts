@@ -1,4 +1,5 @@
 // Cuts a file into the tokens that the preprocessor works on, dropping comments and line splices.
+import type { Tick } from "../../../text/checkpoint.js";
 import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import type { SourceFile, Span } from "../../../text/source.js";
 import type { Budget } from "../limits.js";
@@ -63,10 +64,14 @@ class SplicedText {
   splicesPassed = 0;
   private readonly splices: { readonly at: number; readonly removed: number }[] = [];
 
-  constructor(private readonly file: SourceFile) {
+  constructor(
+    private readonly file: SourceFile,
+    tick?: Tick,
+  ) {
     let removed = 0;
     this.isUtf8 = !file.text.includes(REPLACEMENT_CHARACTER);
     this.text = file.text.replace(this.isUtf8 ? SPLICE : SPLICE_AFTER_ASCII, (splice: string, offset: number) => {
+      tick?.();
       this.splices.push({ at: offset - removed, removed: removed + splice.length });
       removed += splice.length;
       return "";
@@ -97,7 +102,7 @@ function warnIfCommentHidesCode({ file, start, end }: Span, warnings: Diagnostic
 }
 
 export function lex(file: SourceFile, budget?: Budget, warnings?: Diagnostic[]): Lexeme[] {
-  const spliced = new SplicedText(file);
+  const spliced = new SplicedText(file, budget?.tick);
   const { text } = spliced;
   const lexemes: Lexeme[] = [];
   let lineEnds = 0;
@@ -112,6 +117,7 @@ export function lex(file: SourceFile, budget?: Budget, warnings?: Diagnostic[]):
     } else if (text[start] === "\n") {
       end++;
       lineEnds++;
+      budget?.tick?.();
       followsSpace = opensLine = true;
     } else if (text.startsWith("//", start)) {
       end = endOfMatch(REST_OF_LINE, text, start);

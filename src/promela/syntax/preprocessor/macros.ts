@@ -1,4 +1,5 @@
 // Macro definition and expansion, by the rules of C99 with GNU's variadic extensions and C23's `__VA_OPT__`.
+import type { Tick } from "../../../text/checkpoint.js";
 import { refuse } from "../../../text/diagnostic.js";
 import { joinSpans, positionOf, type Span } from "../../../text/source.js";
 import { Budget, checkLimit } from "../limits.js";
@@ -43,7 +44,10 @@ export class Macros {
   private readonly tokenBudget = new Budget("macroTokens");
   private readonly characterBudget = new Budget("macroCharacters");
 
-  constructor(private readonly observer?: MacroObserver) {}
+  constructor(
+    readonly tick: Tick,
+    private readonly observer?: MacroObserver,
+  ) {}
 
   /** `definition` is what follows `#define`. */
   define(definition: readonly Lexeme[], directive: Span): void {
@@ -87,6 +91,7 @@ export class Macros {
     // Text still to be rescanned, last first. A macro on this stack marks the end of its expansion.
     const pending: (Lexeme | Macro)[] = [];
     const next = (): Lexeme | undefined => {
+      this.tick();
       for (let top = pending.pop(); top; top = pending.pop()) {
         if ("body" in top) top.expanding = false;
         else return top.kind === "name" && this.macros.get(top.text)?.expanding ? { ...top, frozen: true } : top;
@@ -147,6 +152,7 @@ export class Macros {
     const result: Lexeme[] = [];
     let leftIsEmpty = false;
     for (let index = 0; index < body.length; index++) {
+      this.tick();
       const pastes = body[index].text === "##";
       if (pastes) index++;
       const part = placed(body[index], span, 0, body[index].followsSpace);

@@ -1,5 +1,6 @@
 // The C preprocessor's directives.
 import { basename, dirname, isAbsolute, join, normalize } from "pathe";
+import { type Checkpoint, type Tick, ticker } from "../../../text/checkpoint.js";
 import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import { joinSpans, type SourceFile, type Span, sourceFile } from "../../../text/source.js";
 import { didYouMean } from "../../../text/suggest.js";
@@ -16,6 +17,8 @@ export interface PreprocessorOptions {
   readonly readFile?: (path: string) => string | undefined;
   /** The same for all paths of one file or folder, with symbolic links followed. Without it there are no links. */
   readonly realPath?: (path: string) => string;
+  /** @internal Called every few milliseconds while a large model is read. What it throws is passed on. */
+  readonly checkpoint?: Checkpoint;
 }
 
 export interface PreprocessorObserver extends MacroObserver {
@@ -52,19 +55,22 @@ const DIRECTIVES = ["define", "undef", "include", "if", "ifdef", "ifndef", "elif
 /** Macros last from one `read` to the next. */
 export class Preprocessor {
   readonly warnings: Diagnostic[] = [];
+  readonly tick: Tick;
   private readonly macros: Macros;
   private readonly realPath: (path: string) => string;
   private readonly openFiles: OpenFile[] = [];
   private readonly includedOnce = new Set<string>();
   private readonly characterBudget = new Budget("characters");
-  private readonly tokenBudget = new Budget("tokens");
+  private readonly tokenBudget: Budget;
   private readonly includeBudget = new Budget("includes");
 
   constructor(
     private readonly options: PreprocessorOptions,
     private readonly observer?: PreprocessorObserver,
   ) {
-    this.macros = new Macros(observer);
+    this.tick = ticker(options.checkpoint);
+    this.tokenBudget = new Budget("tokens", this.tick);
+    this.macros = new Macros(this.tick, observer);
     this.realPath = options.realPath ?? normalize;
     for (const define of [...PREDEFINED, ...(options.defines ?? [])]) this.predefine(define);
   }
@@ -96,6 +102,7 @@ export class Preprocessor {
   /** The next lexeme of ordinary text, after obeying the directives before it. */
   private nextLexeme(): Lexeme | undefined {
     while (this.openFiles.length > 0) {
+      this.tick();
       const current = this.openFiles[this.openFiles.length - 1];
       const { lexemes, conditionals } = current;
       if (current.position === lexemes.length) {
@@ -172,6 +179,7 @@ export class Preprocessor {
     }
     checkLimit("includeDepth", this.openFiles.length, span);
     this.includeBudget.spend(1, span);
+    this.options.checkpoint?.();
     const { includePaths = [], readFile } = this.options;
     const beside = dirname(span.file.path);
     const folders = quoted ? [beside, ...includePaths] : [...includePaths, beside];
