@@ -4,7 +4,7 @@ import { Describer } from "../promela/interpreter/describe.js";
 import type { Move } from "../promela/interpreter/interpreter.js";
 import type { ReplayedStep } from "../promela/interpreter/replay.js";
 import type { TrailStep } from "../promela/interpreter/trail.js";
-import { UNSEEN } from "../promela/simulation/random-walk.js";
+import { NO_LISTENER } from "../promela/simulation/random-walk.js";
 import { resume } from "../promela/simulation/resume.js";
 import { Simulation, setUp } from "../promela/simulation/simulation.js";
 import { MAX_TRAIL_STEPS } from "../promela/simulation/step-log.js";
@@ -92,7 +92,7 @@ class Session {
         `The trail has ${counted(simulation.length, "step")}.${cycle} b and f move along it, and g 0 goes to its start.`,
       );
       this.goTo(Math.min(skip ?? simulation.length, this.limit));
-    } else if (skip) await simulation.run(UNSEEN, { maxSteps: Math.min(skip, this.limit) });
+    } else if (skip) await simulation.run(NO_LISTENER, { maxSteps: Math.min(skip, this.limit) });
     if (this.options.columns) this.spinSteps.start(simulation.state);
   }
 

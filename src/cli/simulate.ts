@@ -3,9 +3,9 @@
 import { formatPrint } from "../promela/interpreter/print-format.js";
 import { stdinOf } from "../promela/interpreter/stdin.js";
 import type { Trail } from "../promela/interpreter/trail.js";
-import { Narrator } from "../promela/interpreter/values.js";
+import { EventDecoder } from "../promela/interpreter/values.js";
 import { warningsOf } from "../promela/interpreter/warnings.js";
-import type { Watcher } from "../promela/simulation/random-walk.js";
+import type { StepListener } from "../promela/simulation/random-walk.js";
 import { type RunOptions, Simulation, type StopReason, setUp } from "../promela/simulation/simulation.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
@@ -45,7 +45,7 @@ const EXIT_BY_REASON: Readonly<Record<StopReason, number>> = {
 
 async function runUntilInterrupted(
   simulation: Simulation,
-  watcher: Watcher,
+  listener: StepListener,
   output: Output,
   { maxSteps }: RunOptions,
 ): Promise<StopReason> {
@@ -58,7 +58,7 @@ async function runUntilInterrupted(
   // A handler could not run while a read waits, and Ctrl-C would seem dead.
   if (!stdinOf(simulation.setup.stepper.system.model)) process.once("SIGINT", interrupt);
   try {
-    return await simulation.run(watcher, { maxSteps, signal: interruption.signal, onPause });
+    return await simulation.run(listener, { maxSteps, signal: interruption.signal, onPause });
   } finally {
     process.off("SIGINT", interrupt);
     output.flush();
@@ -81,12 +81,12 @@ async function simulateAsText(
 ): Promise<number> {
   const { layout } = simulation.setup.stepper;
   const printer = new SpinSteps(layout, options, (text) => output.write(text));
-  const skim = printer.skimmer((bytes) => output.writeBytes(bytes));
-  const watcher: Watcher = {
-    skim:
-      skim &&
-      ((stretch) => {
-        skim(stretch);
+  const seeBatch = printer.batchPrinter((bytes) => output.writeBytes(bytes));
+  const listener: StepListener = {
+    seeBatch:
+      seeBatch &&
+      ((batch) => {
+        seeBatch(batch);
         return !output.closed;
       }),
     hears: printer.hears,
@@ -97,7 +97,7 @@ async function simulateAsText(
     },
   };
   printer.start(simulation.state);
-  const stopped = await runUntilInterrupted(simulation, watcher, output, options);
+  const stopped = await runUntilInterrupted(simulation, listener, output, options);
   if (output.closed && stopped !== "violation") return EXIT.holds;
 
   const { state, length } = simulation;
@@ -123,24 +123,24 @@ async function simulateAsJson(
   options: SimulateCommandOptions,
   output: Output,
 ): Promise<number> {
-  const narrator = new Narrator(simulation.setup.stepper.layout);
+  const decoder = new EventDecoder(simulation.setup.stepper.layout);
   const write = (text: string): void => output.write(JSON.stringify(text).slice(1, -1));
-  const watcher: Watcher = {
+  const listener: StepListener = {
     hears: options.noPrint ? "nothing" : "prints",
     everyStep: false,
-    skim(stretch) {
-      stretch.forEachPrint((_, statementId, values) => write(formatPrint(narrator.printOf(statementId), values)));
+    seeBatch(batch) {
+      batch.forEachPrint((_, statementId, values) => write(formatPrint(decoder.printOf(statementId), values)));
       return !output.closed;
     },
     see({ move }) {
-      for (const event of narrator.eventsOf(move.notes, move.state)) {
+      for (const event of decoder.eventsOf(move.notes, move.state)) {
         if (event.kind === "print") write(event.text);
       }
       return !output.closed;
     },
   };
   output.write(JSON.stringify({ model, seed: simulation.seed, output: "" }).slice(0, -2));
-  const stopped = await runUntilInterrupted(simulation, watcher, output, options);
+  const stopped = await runUntilInterrupted(simulation, listener, output, options);
   if (output.closed && stopped !== "violation") return EXIT.holds;
 
   const fault = simulation.fault();

@@ -5,7 +5,7 @@ import { nameOf } from "../promela/interpreter/describe.js";
 import { choicesIn } from "../promela/interpreter/interpreter.js";
 import { counted } from "../promela/interpreter/wording.js";
 import { loadModel } from "../promela/load.js";
-import { UNSEEN } from "../promela/simulation/random-walk.js";
+import { NO_LISTENER } from "../promela/simulation/random-walk.js";
 import { resume } from "../promela/simulation/resume.js";
 import { Simulation, setUp } from "../promela/simulation/simulation.js";
 import type { Page, PageCheck } from "../report/page/data.js";
@@ -78,7 +78,7 @@ export async function simulate(
   const noInput = (): Uint8Array => new Uint8Array();
   const simulation = trail ? await resume(source, trail, seed, noInput) : new Simulation(setUp(source, false, noInput), seed);
   const onPause = (steps: number): void => tell(counted(steps, "step"));
-  await simulation.run(UNSEEN, { maxSteps: simulation.length + randomSteps, signal, onPause });
+  await simulation.run(NO_LISTENER, { maxSteps: simulation.length + randomSteps, signal, onPause });
   const page = await simulationPage(source, simulation, !trail && randomSteps > 0);
   return { page, trail: await simulation.trail(), choices: choicesOf(simulation, source.path) };
 }

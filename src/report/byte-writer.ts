@@ -3,7 +3,7 @@ const BATCH_BYTES = 1 << 16;
 const ZERO = 48;
 const SPACE = 32;
 const MINUS = 45;
-/** `set` costs a call, which a loop beats up to about here. */
+/** Up to this many bytes, a loop copies faster than `set`. */
 const SHORT = 16;
 
 const encoder = new TextEncoder();
@@ -16,7 +16,7 @@ export class ByteWriter {
   private readonly buffer = new Uint8Array(BATCH_BYTES);
   private length = 0;
 
-  /** What `write` is given is only valid during the call. */
+  /** The bytes that `write` gets are only valid during the call. */
   constructor(private readonly write: (bytes: Uint8Array) => void) {}
 
   flush(): void {

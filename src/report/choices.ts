@@ -1,9 +1,10 @@
 // What interactive simulation shows: the state, the moves to choose from, and what a step did.
+
 import type { Step } from "../promela/interpreter/describe.js";
 import type { Participant } from "../promela/interpreter/interpreter.js";
 import { statementText } from "../promela/interpreter/statement-text.js";
 import { plain } from "./escape.js";
-import { assignmentText, atMost, fileAndLine, processLabel, type Style, shownStatement, wrapped } from "./style.js";
+import { assignmentText, atMost, fileAndLine, longest, processLabel, type Style, shownStatement, wrapped } from "./style.js";
 
 const MOST_CHANGES = 24;
 const DETAIL_INDENT = "      ";
@@ -19,9 +20,7 @@ function cellsOf({ pid, proctype, transition }: Participant): [who: string, wher
 /** A rendezvous takes two lines. `next` is the index of the move that a remembered run goes on with. */
 export function menuLines(moves: readonly (readonly Participant[])[], next: number, { colours }: Style): string[] {
   const rows = moves.map((participants) => participants.map(cellsOf));
-  const [whoWidth, whereWidth] = [0, 1].map((column) =>
-    rows.flat().reduce((most, cells) => Math.max(most, cells[column].length), 0),
-  );
+  const [whoWidth, whereWidth] = [0, 1].map((column) => longest(rows.flat().map((cells) => cells[column])));
   return rows.flatMap((row, index) =>
     row.map(([who, where, what], part) => {
       const lead = part > 0 ? "with" : `${index === next ? "> " : ""}${index + 1}:`;

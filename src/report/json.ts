@@ -7,7 +7,7 @@ import type { CheckResult, Report } from "../verify/results.js";
 /** The file that each trail is in. */
 export type TrailFiles = ReadonlyMap<Trail, string>;
 
-/** With `file`, `line` and `column` for its span. */
+/** Replaces a span by `file`, `line` and `column`. */
 export function placed({ span, ...rest }: { readonly span?: Span }): object {
   return span ? { ...rest, ...positionOf(span) } : rest;
 }

@@ -1,9 +1,9 @@
 // A swarm's one verdict, for people and for programs.
 import type { Trail } from "../promela/interpreter/trail.js";
 import { ALL_INCOMPLETE, type MergedCheck, type MergedReport } from "../verify/merge.js";
-import { estimateLines, NOT_FOUND } from "./coverage.js";
 import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
+import { estimateLines, NOT_FOUND } from "./search-notes.js";
 import { atMost, counted, type Style } from "./style.js";
 import { verdictText } from "./text.js";
 

@@ -1,11 +1,11 @@
 // The report in pan's words, for the scripts that search its output.
-// All checks share one `errors:` line, so that a check that holds cannot answer for one that does not.
+// All checks share one `errors:` line, so that a script that finds `errors: 0` knows that all of them passed.
 import type { Counterexample } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import { type CheckResult, overallVerdict, type Report } from "../verify/results.js";
-import { coverageLines, hashFactorText, reductionLines } from "./coverage.js";
 import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
+import { hashFactorText, reductionLines, shortfallLines } from "./search-notes.js";
 import { fileAndLine, processLabel } from "./style.js";
 
 export interface SummaryOptions {
@@ -91,13 +91,13 @@ function verdictLines(check: CheckResult, report: Report, files: TrailFiles): st
   const witnessFile = check.witness && check.trail && files.get(check.trail);
   const notes = [
     ...(witnessFile ? [`wrote its witness to ${plainLine(witnessFile)}`] : []),
-    ...coverageLines(check, report, NOTE_WIDTH),
+    ...shortfallLines(check, report, NOTE_WIDTH),
     ...reductionLines(check),
   ];
   return [`pan: check ${name}: ${result}${reason ? ` (${reason})` : ""}`, ...notes.map((note) => `\t${note}`)];
 }
 
-/** Of the check that filled the table most. */
+/** Describes the check that filled the table most. */
 function bitstateLines({ checks }: Report): string[] {
   const [fullest] = checks
     .flatMap(({ estimate }) => estimate ?? [])

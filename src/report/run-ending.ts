@@ -22,7 +22,7 @@ export function violationLines(
   return processes.length > 0 ? [headline, ...stuckLines(processes, model, style)] : [headline];
 }
 
-/** Of a state in which nothing can move, without an error. */
+/** Describes a state in which nothing can move, without an error. */
 export function finishedText(layout: Layout, state: State): string {
   return layout.processCount.valueIn(state, 0) === 0
     ? "every process has ended"

@@ -9,17 +9,17 @@ import type { Hearing, State } from "../promela/interpreter/stepper.js";
 import {
   changesBetween,
   channelName,
+  EventDecoder,
   formatMessage,
   type MessageEvent,
-  Narrator,
   type StepEvent,
 } from "../promela/interpreter/values.js";
 import type { Scope } from "../promela/model/model.js";
-import type { Stretch } from "../promela/simulation/random-walk.js";
+import type { StepBatch } from "../promela/simulation/random-walk.js";
+import { type BatchFormat, BatchPrinter } from "./batch-printer.js";
 import { ColumnChart } from "./column-chart.js";
 import { plain, plainLine } from "./escape.js";
 import { inColumn, processText, queueLine, spinName, variableLine } from "./spin-format.js";
-import { type StretchFormat, StretchPrinter } from "./stretch-printer.js";
 import { fileAndLine, writtenText } from "./style.js";
 
 /** SPIN's flags that choose what is shown of each step. */
@@ -50,10 +50,10 @@ const RULE = "-------------";
 const NO_EVENTS: readonly StepEvent[] = [];
 
 export class SpinSteps {
-  /** What it needs to hear of a step, and whether it also needs the steps with nothing to hear. */
+  /** Which notes it needs of a step, and whether it also needs the steps that have none. */
   readonly hears: Hearing;
   readonly everyStep: boolean;
-  private readonly narrator: Narrator;
+  private readonly decoder: EventDecoder;
   private readonly chart?: ColumnChart;
   /** A step line after its number. */
   private readonly stepTexts = new Map<Participant, string>();
@@ -71,7 +71,7 @@ export class SpinSteps {
     const { steps, globals, locals, sends, receives, columns, noPrint } = flags;
     this.everyStep = Boolean(steps);
     this.hears = (steps && (globals || locals)) || sends || receives || columns ? "everything" : noPrint ? "nothing" : "prints";
-    this.narrator = new Narrator(layout);
+    this.decoder = new EventDecoder(layout);
     this.chart = columns ? new ColumnChart((text) => this.line(text)) : undefined;
   }
 
@@ -108,14 +108,14 @@ export class SpinSteps {
     const { flags, layout } = this;
     const { participants, move } = step;
     if (layout.system.runnable.length > 0) this.announceCreated(step, number);
-    const events = move.notes.length > 0 ? this.narrator.eventsOf(move.notes, move.state) : NO_EVENTS;
+    const events = move.notes.length > 0 ? this.decoder.eventsOf(move.notes, move.state) : NO_EVENTS;
     if (number < (flags.skip ?? 0)) {
       for (const event of events) if (event.kind === "print") this.print(event.text, participants[participants.length - 1].pid);
       return;
     }
     if (participants.length === 1) this.act(step, number, participants[0], events);
     else {
-      // Of a rendezvous, the sender has only the send, if that is heard.
+      // In a rendezvous the only event of the sender is the send, and the rest belong to the receiver.
       const sent = Number(events[0]?.kind === "send");
       this.act(step, number, participants[0], events.slice(0, sent));
       this.act(step, number, participants[1], events.slice(sent));
@@ -167,20 +167,20 @@ export class SpinSteps {
     this.midLine = !text.endsWith("\n");
   }
 
-  /** Prints a stretch as `step` would. Absent if what is shown depends on the states. */
-  skimmer(write: (bytes: Uint8Array) => void): ((stretch: Stretch) => void) | undefined {
-    const { layout, flags, narrator } = this;
+  /** Prints a batch as `step` would. Absent if what is shown depends on the states. */
+  batchPrinter(write: (bytes: Uint8Array) => void): ((batch: StepBatch) => void) | undefined {
+    const { layout, flags, decoder } = this;
     if (this.hears === "everything" || (flags.steps && layout.system.usesPriorities)) return undefined;
-    const format: StretchFormat = {
+    const format: BatchFormat = {
       firstShown: flags.steps ? (flags.skip ?? 0) : Number.POSITIVE_INFINITY,
       stepText: (participant) => this.stepText(participant, DEFAULT_PRIORITY),
       indentOf: (pid) => this.indentOf(pid),
-      printOf: (statementId) => narrator.printOf(statementId),
+      printOf: (statementId) => decoder.printOf(statementId),
     };
-    const printer = new StretchPrinter(layout, format, write);
-    return (stretch) => {
-      this.created += stretch.started;
-      this.midLine = printer.print(stretch, this.midLine);
+    const printer = new BatchPrinter(layout, format, write);
+    return (batch) => {
+      this.created += batch.started;
+      this.midLine = printer.print(batch, this.midLine);
     };
   }
 
@@ -216,7 +216,7 @@ export class SpinSteps {
     this.line(`${RULE}\ndepth-limit (-u${limit} steps) reached`);
   }
 
-  /** Gives whether it has told the error: SPIN has such a line only for those of one statement. */
+  /** Gives whether it has printed the error. SPIN has such a line only for the errors of a single statement. */
   error({ kind, message, span }: Violation): boolean {
     if (!span || (kind !== "assertion" && kind !== "runtime-error")) return false;
     this.line(`spin: ${fileAndLine(span)}, Error: ${kind === "assertion" ? "assertion violated" : plainLine(message)}`);

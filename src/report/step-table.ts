@@ -1,4 +1,5 @@
 // A run as a table: a row per step, a column per process, and what changed on the right.
+
 import type { Step, StepAction } from "../promela/interpreter/describe.js";
 import type { Span } from "../text/source.js";
 import type { Story } from "../verify/counterexample.js";
@@ -7,6 +8,7 @@ import {
   assignmentText,
   atMost,
   counted,
+  longest,
   type Printer,
   processLabel,
   type Style,
@@ -14,14 +16,14 @@ import {
   shownStatement,
   wrapped,
 } from "./style.js";
-import { type Demand, folded, shareWidth } from "./table-columns.js";
+import { type ColumnWidth, folded, shareWidth } from "./table-columns.js";
 
 /** The least widths that are readable, in characters. */
 const LEAST = { statement: 14, changes: 24 };
 const GAP = "  ";
 /** A statement may take this many lines when the run is abridged, or as many as its changes take. */
 const STATEMENT_LINES = 3;
-/** Of one step, when the run is abridged. */
+/** The most changes and printed lines that one step of an abridged run shows. */
 const MOST_DETAILS = 8;
 
 export interface TableOptions {
@@ -58,10 +60,6 @@ function rowsOf({ actions, changes, output }: Step, limit: number): Row[] {
   return actions.map((action) => ({ action, ...(action === actions.at(-1) ? details : { changes: [], printed: [] }) }));
 }
 
-function longest(texts: readonly string[]): number {
-  return texts.reduce((most, text) => Math.max(most, text.length), 0);
-}
-
 class StepTable {
   private readonly stepWidth: number;
   private readonly lineWidth: number;
@@ -69,13 +67,13 @@ class StepTable {
   /** Whether the processes are too many for a column each. They then share one, and each row names its process. */
   private readonly shared: boolean;
   private readonly headings: readonly string[];
-  /** With their gaps. */
+  /** The widths of the columns, including their gaps. */
   private readonly widths: readonly number[];
   private readonly changesWidth: number;
   private readonly lines = new Map<Span, string>();
   private last?: Step;
 
-  /** The widths are those that suit `sample`. */
+  /** The columns are fitted to the steps of `sample`. */
   constructor(
     story: Story,
     sample: readonly Step[],
@@ -87,7 +85,7 @@ class StepTable {
     this.stepWidth = longest(["step", String(story.length)]);
     this.lineWidth = longest(["line", ...rows.map(({ action }) => this.lineOf(action))]);
     this.labels = story.processes.map(processLabel);
-    const demand = (heading: string, own: readonly Row[]): Demand => {
+    const demand = (heading: string, own: readonly Row[]): ColumnWidth => {
       const wanted = Math.max(
         longest(own.map(({ action }) => actionText(action))),
         sample.length < story.length ? LEAST.statement : 0,

@@ -28,15 +28,24 @@ export function styleFor(coloured: boolean, width = DEFAULT_WIDTH): Style {
   return { colours: picocolors.createColors(coloured), width: Math.max(width, NARROWEST) };
 }
 
-/** Joins items with commas, and starts a new line where the next would not fit. */
-export function wrapped(items: readonly string[], width: number): string[] {
+/** Joins words with spaces, and starts a new line where the next would not fit. */
+export function filled(words: readonly string[], width: number): string[] {
   const lines: string[] = [];
-  for (const [index, item] of items.entries()) {
-    const text = index < items.length - 1 ? `${item},` : item;
-    if (index > 0 && lines[lines.length - 1].length + 1 + text.length <= width) lines[lines.length - 1] += ` ${text}`;
-    else lines.push(text);
+  for (const word of words) {
+    if (lines.length > 0 && lines[lines.length - 1].length + 1 + word.length <= width) lines[lines.length - 1] += ` ${word}`;
+    else lines.push(word);
   }
   return lines;
+}
+
+/** `filled`, with commas between the items. */
+export function wrapped(items: readonly string[], width: number): string[] {
+  const words = items.map((item, index) => (index < items.length - 1 ? `${item},` : item));
+  return filled(words, width);
+}
+
+export function longest(texts: readonly string[]): number {
+  return texts.reduce((most, text) => Math.max(most, text.length), 0);
 }
 
 /** The first few items, and then how many more there are. */

@@ -1,14 +1,14 @@
 // Fitting text into the columns of a table.
 
-export interface Demand {
-  /** The column is useless if it is narrower. */
+export interface ColumnWidth {
+  /** The narrowest width at which the column is readable. */
   readonly least: number;
-  /** Nothing in it would wrap. */
+  /** The width at which nothing in it wraps. */
   readonly wanted: number;
 }
 
-/** The widest columns give way first. Absent if there is no room for the least widths. */
-export function shareWidth(demands: readonly Demand[], room: number): number[] | undefined {
+/** Narrows the widest columns first. Gives nothing if there is no room for the least widths. */
+export function shareWidth(demands: readonly ColumnWidth[], room: number): number[] | undefined {
   for (let cap = room; cap >= 0; cap--) {
     const widths = demands.map(({ least, wanted }) => Math.max(least, Math.min(wanted, cap)));
     if (widths.reduce((sum, width) => sum + width, 0) <= room) return widths;
@@ -16,7 +16,7 @@ export function shareWidth(demands: readonly Demand[], room: number): number[] |
   return undefined;
 }
 
-const HANG = "  ";
+const HANGING_INDENT = "  ";
 
 /** Breaks after a space or a comma where it can, and indents the lines after the first. */
 export function folded(text: string, width: number, mostLines: number): string[] {
@@ -29,7 +29,7 @@ export function folded(text: string, width: number, mostLines: number): string[]
     const end = gap > room / 3 ? gap : room;
     if (isLast) return [...lines, `${rest.slice(0, end)}...`];
     lines.push(rest.slice(0, end));
-    rest = HANG + rest.slice(end).trimStart();
+    rest = HANGING_INDENT + rest.slice(end).trimStart();
   }
   return [...lines, rest];
 }

@@ -5,10 +5,10 @@ import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import { type CheckResult, lacksFairRun, type Report, type Unreached, type Verdict } from "../verify/results.js";
-import { coverageLines, NOT_FOUND, reductionLines } from "./coverage.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
 import { stateLines, stuckLines } from "./final-state.js";
+import { NOT_FOUND, reductionLines, shortfallLines } from "./search-notes.js";
 import { printStepTable } from "./step-table.js";
 import {
   atMost,
@@ -26,7 +26,7 @@ export interface TextOptions {
   readonly style: Style;
   /** The command that replays each trail that was saved. A replay has none, and is never abridged. */
   readonly replayCommands?: ReadonlyMap<Trail, string>;
-  /** What a `safety` check was told to overlook. */
+  /** What a `safety` check was told to ignore. */
   readonly ignoreAssertions?: boolean;
   readonly ignoreEndStates?: boolean;
 }
@@ -109,7 +109,7 @@ class TextReport {
     }
     for (const warning of warnings) this.printAll(["", ...formatDiagnostic(warning, "warning", this.style)]);
     if (checks.length === 1) return;
-    // The first verdicts have scrolled away by now.
+    // A summary follows, since the first verdicts may have scrolled out of view.
     const width = Math.max(...checks.map(({ name }) => name.length));
     this.printAll(["", this.style.colours.bold("Summary")]);
     for (const { name, result } of checks) this.print(`  ${name.padEnd(width)}  ${verdictText(result, this.style)}`);
@@ -130,7 +130,7 @@ class TextReport {
     if (check.witness && check.story && check.trail) this.printWitness(check.witness, check.story, check.trail);
     if (result === "incomplete" && check.story && check.trail) this.printRun(check.story, check.trail);
     else if (reason) this.printShortfall(check, reason);
-    this.printAll(coverageLines(check, this.report, this.style.width).map((line) => `  ${line}`));
+    this.printAll(shortfallLines(check, this.report, this.style.width).map((line) => `  ${line}`));
     if (statistics)
       this.printAll(
         [...statisticsLines(statistics), ...reductionLines(check).map((line) => `  ${line}`)].map(this.style.colours.dim),
@@ -173,12 +173,15 @@ class TextReport {
     this.print("");
 
     const state = story.finalState();
+    const excerpt = story.excerpt();
     const stuck = violation?.kind === "invalid-end-state";
     const failing = violation?.kind === "assertion" || violation?.kind === "runtime-error";
-    const culprits = failing ? (story.excerpt().at(-1)?.actions ?? []) : [];
-    const involved = state.processes.filter(({ pid, validEnd }) => (stuck ? !validEnd : culprits.some((c) => c.pid === pid)));
+    const actors = failing ? (excerpt.at(-1)?.actions ?? []) : [];
+    const involved = state.processes.filter(({ pid, validEnd }) =>
+      stuck ? !validEnd : actors.some((actor) => actor.pid === pid),
+    );
     if (stuck) this.printAll(stuckLines(state.processes, report.model, style));
-    this.printAll(stateLines(story.excerpt().at(-1)?.inCycle ? "State after one lap" : "Final state", state, involved, style));
+    this.printAll(stateLines(excerpt.at(-1)?.inCycle ? "State after one lap" : "Final state", state, involved, style));
 
     if (subformula && subformula.step !== story.length)
       this.printAll(
@@ -198,10 +201,8 @@ class TextReport {
       this.print(`  To rule out runs that starve a process, add ${style.colours.bold("--fair")}.`);
     }
     const command = options.replayCommands?.get(trail);
-    if (command)
-      this.print(
-        `  Replay ${story.excerpt().length < story.length ? `all ${grouped(story.length)} steps` : "it"}: ${plainLine(command)}`,
-      );
+    const what = excerpt.length < story.length ? `all ${grouped(story.length)} steps` : "it";
+    if (command) this.print(`  Replay ${what}: ${plainLine(command)}`);
   }
 }
 

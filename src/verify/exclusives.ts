@@ -1,39 +1,20 @@
 // SPIN's reduction trusts `xr` and `xs`. Ours works out for itself who uses a channel, so a false one only deserves a warning.
 
-import { exactly, rangeOfType } from "../promela/analysis/intervals.js";
-import { RangeEvaluator } from "../promela/analysis/range-evaluator.js";
 import type { Check } from "../promela/checks.js";
 import { Header } from "../promela/codegen/layout/roomy.js";
 import { Note } from "../promela/codegen/lower/target.js";
 import { Scout } from "../promela/codegen/scouting.js";
 import { nameOf } from "../promela/interpreter/describe.js";
-import { type ProcessView, processesIn, valuesIn } from "../promela/interpreter/inspect.js";
+import { lookUp, processesIn } from "../promela/interpreter/inspect.js";
 import { choicesIn } from "../promela/interpreter/interpreter.js";
-import type { State, Stepper } from "../promela/interpreter/stepper.js";
+import type { State } from "../promela/interpreter/stepper.js";
 import { processLabel } from "../promela/interpreter/wording.js";
-import type { Exclusive, Reference, Variable } from "../promela/model/model.js";
+import type { Exclusive } from "../promela/model/model.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { Whole } from "./reduced-search.js";
 
 /** For the random walks that look for a trespasser, in the stepper's units. */
 const WORK = 600;
-
-/** Gives nothing if a subscript is out of bounds, or reads more than scalars. */
-function channelIn(
-  { layout }: Stepper,
-  state: State,
-  process: ProcessView,
-  { variable, subscripts }: Reference,
-): number | undefined {
-  const cellsOf = (of: Variable): number[] => valuesIn(layout, state, of, of.owner === undefined ? undefined : process);
-  const evaluator = new RangeEvaluator(new Set(), (of) => (of.cells === 1 ? exactly(cellsOf(of)[0]) : rangeOfType(of.type)));
-  evaluator.pid = exactly(process.pid);
-  const cell = subscripts.reduce((outer, { index, length }) => {
-    const { min, max } = evaluator.evaluate(index, new Map());
-    return min === max && min >= 0 && min < length ? outer * length + min : Number.NaN;
-  }, 0);
-  return cellsOf(variable)[cell];
-}
 
 /** A warning for each promise that a process is seen to break. */
 export function falseExclusives(whole: Whole, checks: readonly Check[]): Diagnostic[] {
@@ -53,7 +34,7 @@ export function falseExclusives(whole: Whole, checks: readonly Check[]): Diagnos
             if (
               exclusive.direction !== direction ||
               broken.has(exclusive) ||
-              channelIn(stepper, state, owner, exclusive.channel) !== value
+              lookUp(stepper.layout, state, owner, exclusive.channel).value !== value
             )
               continue;
             const [word, verb] = direction === "send" ? ["xs", "sends on"] : ["xr", "receives from"];

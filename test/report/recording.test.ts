@@ -1,7 +1,7 @@
 // What the viewer is given, read as the viewer reads it.
 import { expect, test } from "vitest";
 import { Describer } from "../../src/promela/interpreter/describe.js";
-import { UNSEEN } from "../../src/promela/simulation/random-walk.js";
+import { NO_LISTENER } from "../../src/promela/simulation/random-walk.js";
 import { Simulation, setUp } from "../../src/promela/simulation/simulation.js";
 import { reportPage, simulationPage } from "../../src/report/page/pages.js";
 import { MAX_PAGE_STEPS } from "../../src/report/page/record.js";
@@ -23,7 +23,7 @@ function begin(text: string, loseMessages = false) {
 
 async function recorded(text: string, maxSteps = 100, loseMessages = false) {
   const { simulation, timeline } = begin(text, loseMessages);
-  await simulation.run(UNSEEN, { maxSteps });
+  await simulation.run(NO_LISTENER, { maxSteps });
   return timeline();
 }
 
@@ -40,7 +40,7 @@ test.each(Object.entries({ ...MODELS, SPAWNING }))("every state of a run of %s i
   const describer = new Describer(simulation.setup.stepper.layout);
   const snapshots = [describer.snapshot(simulation.state)];
   while (simulation.length < 60 && simulation.moves().length > 0) {
-    await simulation.run(UNSEEN, { maxSteps: simulation.length + 1 });
+    await simulation.run(NO_LISTENER, { maxSteps: simulation.length + 1 });
     snapshots.push(describer.snapshot(simulation.state));
   }
   const shown = await timeline();
@@ -87,7 +87,7 @@ test("a long channel is recorded whole, whichever way its messages come and go",
   const describer = new Describer(simulation.setup.stepper.layout);
   const contents = [[]];
   while (simulation.length < 600) {
-    await simulation.run(UNSEEN, { maxSteps: simulation.length + 1 });
+    await simulation.run(NO_LISTENER, { maxSteps: simulation.length + 1 });
     if (simulation.length < contents.length) break;
     contents.push(describer.snapshot(simulation.state).channels[0].messages);
   }

@@ -1,25 +1,25 @@
 // A random walk moves in place and in stretches. It must agree with the interpreter, which copies the state for each move.
 import { expect, test } from "vitest";
 import { sameState } from "../../src/promela/interpreter/stepper.js";
-import { UNSEEN, type Watcher } from "../../src/promela/simulation/random-walk.js";
+import { NO_LISTENER, type StepListener } from "../../src/promela/simulation/random-walk.js";
 import { type Setup, Simulation, setUp } from "../../src/promela/simulation/simulation.js";
 import { SpinSteps, type StepFlags } from "../../src/report/spin-steps.js";
 import { randomModel } from "../engine/random-model.js";
 
 const compile = (text: string): Setup => setUp({ path: "m.pml", text }, false, () => new Uint8Array());
 
-async function transcript(setup: Setup, seed: number, flags: StepFlags, way: "skim" | "see" | "copy", maxSteps = 200) {
+async function transcript(setup: Setup, seed: number, flags: StepFlags, way: "seeBatch" | "see" | "copy", maxSteps = 200) {
   let text = "";
   const printer = new SpinSteps(setup.stepper.layout, flags, (piece) => (text += piece));
-  const skim = way === "skim" ? printer.skimmer((bytes) => (text += Buffer.from(bytes))) : undefined;
-  const watcher: Watcher = {
+  const seeBatch = way === "seeBatch" ? printer.batchPrinter((bytes) => (text += Buffer.from(bytes))) : undefined;
+  const watcher: StepListener = {
     hears: printer.hears,
     everyStep: printer.everyStep,
     see: (step) => printer.step(step, step.index + 1) === undefined,
-    skim: skim && ((stretch) => skim(stretch) === undefined),
+    seeBatch: seeBatch && ((stretch) => seeBatch(stretch) === undefined),
   };
   const walked = new Simulation(setup, seed);
-  await walked.run(way === "copy" ? UNSEEN : watcher, { maxSteps });
+  await walked.run(way === "copy" ? NO_LISTENER : watcher, { maxSteps });
   const copied = new Simulation(setup, seed);
   for (const step of walked.steps() ?? []) {
     const move = copied.find(step);
@@ -37,7 +37,8 @@ async function expectAgreement(text: string, seed: number, maxSteps?: number): P
   const detailed = { steps: true, globals: true, locals: true, sends: true, receives: true };
   for (const flags of [{}, { steps: true }, { steps: true, skip: 7, noIndent: true }, detailed]) {
     const expected = await transcript(setup, seed, flags, "copy", maxSteps);
-    for (const way of ["skim", "see"] as const) expect(await transcript(setup, seed, flags, way, maxSteps), text).toBe(expected);
+    for (const way of ["seeBatch", "see"] as const)
+      expect(await transcript(setup, seed, flags, way, maxSteps), text).toBe(expected);
   }
 }
 

@@ -19,12 +19,22 @@ import {
 } from "../model/model.js";
 import { allExpressions, expressionsOf, withOperands } from "../model/traverse.js";
 import type { Facts } from "./facts.js";
-import type { Focus } from "./focus.js";
 import type { Instances } from "./instances.js";
 import type { Range } from "./intervals.js";
-import { actionsIn, conjunctsOf, isElse, isMessage, type MessageAction, openersOf, readOf, runsBy } from "./queries.js";
+import type { Observer } from "./observer.js";
+import {
+  actionsIn,
+  conjunctsOf,
+  isElse,
+  isMessage,
+  type MessageAction,
+  openersOf,
+  readOf,
+  runsBy,
+  targetsOf,
+} from "./queries.js";
 
-/** Cells that are this far apart count as one. */
+/** Cells are numbered modulo this. */
 export const CELLS = 64;
 const LOCAL_CHANNEL_CELLS = 16;
 const EVERY_CELL = 2n ** BigInt(CELLS) - 1n;
@@ -33,21 +43,21 @@ const PID: Expression = { kind: "pid" };
 export interface Access {
   readonly resource: string;
   readonly writes: boolean;
-  /** A bit for each cell that it may be. */
+  /** A bit for each cell that it may access. */
   readonly cells: bigint;
-  /** Gives the cell, if there are several. */
+  /** The expression that selects the cell, if there are several. */
   readonly index?: Expression;
-  /** Present if the index is a channel's id. */
+  /** Maps the index to a cell, if the index is a channel's id. */
   readonly cellById?: readonly number[];
 }
 
 export interface Accesses {
   /** The parts of the guard, each with what it reads. A part is only evaluated if the `test` of those before is true. */
   readonly guard: readonly { readonly reads: readonly Access[]; readonly test?: Expression }[];
-  /** What else can make it executable. */
+  /** Other resources that can enable the transition. */
   readonly blocked: readonly Access[];
   readonly effect: readonly Access[];
-  /** What it writes only as far as blocked transitions are concerned. */
+  /** Writes that can only enable other transitions. */
   readonly unblocks: readonly Access[];
 }
 
@@ -78,14 +88,14 @@ export class AccessFinder {
   private readonly globalCells: ReadonlyMap<Channel, bigint>;
   private readonly localCells: bigint;
   private readonly cellById: readonly number[];
-  private readonly watched: bigint;
+  private readonly tracedChannels: bigint;
   private readonly countsProcesses: boolean;
-  private readonly held = new Set<Location>();
+  private readonly insideAtomic = new Set<Location>();
 
   constructor(
     private readonly model: Model,
     private readonly facts: Facts,
-    private readonly focus: Focus,
+    private readonly observer: Observer,
     private readonly instances: Instances,
     private readonly hasPriorities: boolean,
   ) {
@@ -103,7 +113,7 @@ export class AccessFinder {
       if (expression.kind === "remote-variable") this.remote.add(expression.reference.variable);
       if (expression.kind !== "remote-label") continue;
       append(this.labels, expression.proctype, {
-        resource: labelName(expression),
+        resource: labelResource(expression),
         has: (at) => expression.locations.includes(at),
       });
     }
@@ -111,16 +121,18 @@ export class AccessFinder {
       for (const mark of ["accepting", "progress"] as const)
         append(this.labels, id, { resource: mark, has: (at) => locations[at][mark] });
       for (const { transitions } of locations)
-        for (const { keepsControl, target } of transitions) if (keepsControl) this.held.add(locations[target]);
+        for (const { keepsControl, target } of transitions) if (keepsControl) this.insideAtomic.add(locations[target]);
     }
-    // Every message makes the trace work out which channels it watches.
-    const mayFail = focus.events.some(({ channel }) => facts.hazards.ofReference(channel));
-    this.watched = mayFail ? EVERY_CELL : focus.events.reduce((cells, { channel }) => cells | this.channelCells(channel), 0n);
-    const marks = focus.marks ? [indexed(focus.marks, false, EVERY_CELL)] : [];
-    const traced = focus.events.flatMap(({ channel, patterns }) =>
+    // The trace evaluates its channels at every message, so any message can trigger an error in them.
+    const mayFail = observer.events.some(({ channel }) => facts.hazards.ofReference(channel));
+    this.tracedChannels = mayFail
+      ? EVERY_CELL
+      : observer.events.reduce((cells, { channel }) => cells | this.channelCells(channel), 0n);
+    const marks = observer.marks ? [indexed(observer.marks, false, EVERY_CELL)] : [];
+    const traced = observer.events.flatMap(({ channel, patterns }) =>
       expressionsOf({ kind: "receive", channel, patterns, random: false, copy: false }),
     );
-    this.observed = [...this.reads([...focus.observed, ...traced]), ...marks, single("trace", false)];
+    this.observed = [...this.reads([...observer.observed, ...traced]), ...marks, single("trace", false)];
   }
 
   of(proctype: Proctype, source: number, transition: Transition): Accesses {
@@ -148,7 +160,7 @@ export class AccessFinder {
       effect: [
         ...effects,
         ...(exits
-          ? [single("processes", this.countsProcesses), ...this.comeOrGo(proctype, source)]
+          ? [single("processes", this.countsProcesses), ...this.creationOrRemoval(proctype, source)]
           : this.move(proctype, source, transition.target)),
         ...runsBy(transition).flatMap((run) => this.start(run.proctype, new Set())),
       ],
@@ -160,20 +172,20 @@ export class AccessFinder {
   private noticesBlocking(location: Location): boolean {
     const { transitions } = location;
     const hasFallback = transitions.some((transition) => isElse(transition) || transition.rank !== transitions[0].rank);
-    return hasFallback || this.hasPriorities || this.held.has(location);
+    return hasFallback || this.hasPriorities || this.insideAtomic.has(location);
   }
 
   private guardReads(action: Action): Access[] {
-    // What a rendezvous offers decides whether it is taken.
+    // The values of a rendezvous send decide whether a receive matches.
     return action.kind === "condition" || isMessage(action) ? this.reads(expressionsOf(action)) : [];
   }
 
   private effectOf(action: Action, noticesBlocking: boolean): Access[] {
-    const reads = this.reads(expressionsOf(action));
-    if (action.kind === "assign") return [...reads, ...this.variable(action.target, true)];
+    const stores = targetsOf(action).flatMap((target) => this.variable(target, true));
+    const accesses = [...this.reads(expressionsOf(action)), ...stores];
     if (action.kind === "initialise")
-      return [...reads, ...action.initialisers.flatMap(({ variable }) => this.variable({ variable, subscripts: [] }, true))];
-    return isMessage(action) ? [...reads, ...this.message(action, noticesBlocking)] : reads;
+      return [...accesses, ...action.initialisers.flatMap(({ variable }) => this.variable({ variable, subscripts: [] }, true))];
+    return isMessage(action) ? [...accesses, ...this.message(action, noticesBlocking)] : accesses;
   }
 
   private message(action: MessageAction, noticesBlocking: boolean): Access[] {
@@ -185,11 +197,10 @@ export class AccessFinder {
       if (noticesBlocking && this.facts.channels.mayRendezvous(action)) accesses.push(this.end("listeners", channel, false));
     } else {
       accesses.push(this.end("head", channel, !action.copy));
-      const targets = action.patterns.flatMap((pattern) => (pattern.kind === "store" ? [pattern.target] : []));
-      accesses.push(...targets.flatMap((target) => this.variable(target, true)));
     }
-    if (noticesBlocking || (action.kind === "send" && this.focus.loseMessages)) accesses.push(...this.bothEnds(channel, false));
-    if (this.channelCells(channel) & this.watched) accesses.push(single("trace", true));
+    if (noticesBlocking || (action.kind === "send" && this.observer.loseMessages))
+      accesses.push(...this.bothEnds(channel, false));
+    if (this.channelCells(channel) & this.tracedChannels) accesses.push(single("trace", true));
     return accesses;
   }
 
@@ -208,15 +219,15 @@ export class AccessFinder {
   }
 
   private listening(location: Location): Access[] {
-    // The step may change the variable that names the channel, so it is no guide to the cell.
+    // No index is given, because the step may change the variable that names the channel.
     return this.facts.channels.listenersAt(location).map((channel) => indexed("listeners", true, this.channelCells(channel)));
   }
 
   /** What changes when a process appears at this location, or disappears from it. */
-  private comeOrGo(proctype: Proctype, location: number): Access[] {
+  private creationOrRemoval(proctype: Proctype, location: number): Access[] {
     const { id, locals } = proctype;
     const labels = (this.labels.get(id) ?? []).filter(({ resource, has }) => resource.startsWith("at ") || has(location));
-    const variables = locals.variables.filter((variable) => this.remote.has(variable)).map(variableName);
+    const variables = locals.variables.filter((variable) => this.remote.has(variable)).map(variableResource);
     return [
       ...[...labels.map(({ resource }) => resource), ...variables].map((resource) => indexed(resource, true, EVERY_CELL)),
       ...(locals.channels.length > 0 ? ["head", "tail"] : []).map((end) => indexed(end, true, this.localCells)),
@@ -231,8 +242,8 @@ export class AccessFinder {
     const values = proctype.locals.initialisers.flatMap((initialiser) => initialiser.values);
     return [
       single("processes", true),
-      ...this.comeOrGo(proctype, 0),
-      // Their subscripts are the new process's.
+      ...this.creationOrRemoval(proctype, 0),
+      // The new process evaluates these indexes, so its creator cannot.
       ...this.reads(values).map((access) => ({ ...access, index: undefined })),
       ...withOperands(values).flatMap((part) => (part.kind === "run" ? this.start(part.proctype, started) : [])),
     ];
@@ -254,7 +265,7 @@ export class AccessFinder {
           return [indexed("progress", false, EVERY_CELL)];
         case "remote-label":
         case "remote-variable": {
-          const resource = part.kind === "remote-label" ? labelName(part) : variableName(part.reference.variable);
+          const resource = part.kind === "remote-label" ? labelResource(part) : variableResource(part.reference.variable);
           return [indexed(resource, false, part.pid ? cellsIn(this.facts.ranges.of(part.pid)) : EVERY_CELL)];
         }
         default:
@@ -263,9 +274,9 @@ export class AccessFinder {
     });
   }
 
-  /** The cells of a global are its rows. Those of a local are the pids that have it. */
+  /** A global has a cell for each value of its first subscript, and a local has one for each pid. */
   private variable({ variable, subscripts: [row] }: Reference, writes: boolean): Access[] {
-    const resource = variableName(variable);
+    const resource = variableResource(variable);
     if (variable.owner !== undefined) return this.remote.has(variable) ? [this.ofProcess(resource, variable.owner)] : [];
     if (this.scratch.has(variable)) return [];
     if (!row) return [indexed(resource, writes, cellsIn({ min: 0, max: variable.cells - 1 }))];
@@ -290,13 +301,13 @@ export class AccessFinder {
   }
 }
 
-const variableName = ({ id }: Variable): string => `variable ${id}`;
+const variableResource = ({ id }: Variable): string => `variable ${id}`;
 
-function labelName({ proctype, locations }: Extract<Expression, { kind: "remote-label" }>): string {
+function labelResource({ proctype, locations }: Extract<Expression, { kind: "remote-label" }>): string {
   return `at ${proctype} ${locations}`;
 }
 
-/** Whether its first statement is executed only at its start. */
+/** False for a `d_step` that can jump back to its first statement. */
 function isEnteredOnce(action: Action): boolean {
   if (action.kind !== "d_step") return true;
   const [{ statement }] = action.body[0].transitions;

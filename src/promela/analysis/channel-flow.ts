@@ -1,51 +1,54 @@
-// Which channels each channel variable can hold. It follows copies, parameters and messages, in any order.
+// A flow-insensitive points-to analysis: which channels each channel variable can hold, through copies, parameters and messages.
 
 import { append } from "../model/lists.js";
 import type { Action, Channel, ChannelType, Expression, Location, Model, Reference, Variable } from "../model/model.js";
-import { allExpressions, allTransitions, endOf } from "../model/traverse.js";
-import { isMessage, openersOf } from "./queries.js";
+import { allExpressions, endOf } from "../model/traverse.js";
+import { allActions, isMessage, openersOf, scopesOf } from "./queries.js";
 
-export interface Holding {
+export interface PointsTo {
   readonly channels: ReadonlySet<Channel>;
-  /** Whether it may also hold something that is not a channel, or no longer is. */
-  readonly doubtful: boolean;
+  /** Whether it may also hold a value that is not the id of an existing channel. */
+  readonly mayBeInvalid: boolean;
 }
 
 /** A variable, or a field of the messages of one type of channel. */
-export type Carrier = Variable | string;
+export type Slot = Variable | string;
 
-export const fieldOf = ({ id }: ChannelType, index: number): Carrier => `${id} ${index}`;
+export const fieldOf = ({ id }: ChannelType, index: number): Slot => `${id} ${index}`;
 
-const NO_CHANNEL: Holding = { channels: new Set(), doubtful: true };
+const NO_CHANNEL: PointsTo = { channels: new Set(), mayBeInvalid: true };
 const holdsChannels = ({ type }: Variable): boolean => type.name === "chan";
 
-function unite(holdings: readonly Holding[]): Holding {
+function unionOf(sets: readonly PointsTo[]): PointsTo {
   return {
-    channels: new Set(holdings.flatMap(({ channels }) => [...channels])),
-    doubtful: holdings.some(({ doubtful }) => doubtful),
+    channels: new Set(sets.flatMap(({ channels }) => [...channels])),
+    mayBeInvalid: sets.some(({ mayBeInvalid }) => mayBeInvalid),
   };
 }
 
 export class ChannelFlow {
-  private readonly held = new Map<Carrier, Holding>();
+  private readonly held = new Map<Slot, PointsTo>();
   private readonly declared = new Map<Variable, Channel[]>();
-  private readonly known = new Map<Reference, Holding>();
-  /** A number can be any channel's id. */
-  private readonly anything: Holding;
-  /** What the id of a local channel may come to mean once its process is gone. */
-  private readonly stale?: Holding;
+  private readonly known = new Map<Reference, PointsTo>();
+  /** What a computed number may point to. */
+  private readonly anything: PointsTo;
+  /** What the id of a local channel may point to after its process is removed. */
+  private readonly stale?: PointsTo;
   private changed = true;
 
   constructor(
     model: Model,
     private readonly written: ReadonlySet<Variable>,
   ) {
-    const scopes = [model.globals, ...model.proctypes.map(({ locals }) => locals)];
+    const scopes = scopesOf(model);
     const channels = scopes.flatMap((scope) => scope.channels);
     const runs = allExpressions(model).filter((expression) => expression.kind === "run");
-    this.anything = { channels: new Set(channels), doubtful: true };
+    this.anything = { channels: new Set(channels), mayBeInvalid: true };
     if (model.proctypes.some((proctype) => proctype.locals.channels.length > 0 && endOf(proctype) >= 0)) {
-      this.stale = { channels: new Set(runs.length > 0 ? channels.slice(model.globals.channels.length) : []), doubtful: true };
+      this.stale = {
+        channels: new Set(runs.length > 0 ? channels.slice(model.globals.channels.length) : []),
+        mayBeInvalid: true,
+      };
     }
     for (const channel of channels) append(this.declared, channel.variable, channel);
 
@@ -54,9 +57,9 @@ export class ChannelFlow {
     const given = new Set([...initialisers, ...started.flatMap(({ parameters }) => parameters)].map(({ variable }) => variable));
     for (const variable of model.variables.filter(holdsChannels)) {
       const own = this.declared.get(variable) ?? [];
-      this.held.set(variable, { channels: new Set(own), doubtful: own.length < variable.cells && !given.has(variable) });
+      this.held.set(variable, { channels: new Set(own), mayBeInvalid: own.length < variable.cells && !given.has(variable) });
     }
-    const actions = model.proctypes.flatMap(({ locations }) => allTransitions(locations).map(({ action }) => action));
+    const actions = allActions(model);
     while (this.changed) {
       this.changed = false;
       this.known.clear();
@@ -67,10 +70,10 @@ export class ChannelFlow {
     }
   }
 
-  of(reference: Reference): Holding {
-    const holding = this.known.get(reference) ?? this.resolve(reference);
-    this.known.set(reference, holding);
-    return holding;
+  of(reference: Reference): PointsTo {
+    const pointsTo = this.known.get(reference) ?? this.resolve(reference);
+    this.known.set(reference, pointsTo);
+    return pointsTo;
   }
 
   typesOf(reference: Reference): ChannelType[] {
@@ -88,36 +91,36 @@ export class ChannelFlow {
       .flatMap(({ action }) => (action.kind === "receive" && this.mayRendezvous(action) ? [action.channel] : []));
   }
 
-  private resolve({ variable, subscripts }: Reference): Holding {
+  private resolve({ variable, subscripts }: Reference): PointsTo {
     const own = this.declared.get(variable);
     if (own?.length === variable.cells && !this.written.has(variable)) {
       const cell = subscripts.reduce(
         (outer, { index, length }) => outer * length + (index.kind === "constant" ? index.value : Number.NaN),
         0,
       );
-      return { channels: new Set(own.filter((channel) => Number.isNaN(cell) || channel.cell === cell)), doubtful: false };
+      return { channels: new Set(own.filter((channel) => Number.isNaN(cell) || channel.cell === cell)), mayBeInvalid: false };
     }
-    const holding = this.held.get(variable) ?? this.anything;
-    const mayBeStale = [...holding.channels].some((channel) => channel.variable.owner !== undefined);
-    return mayBeStale && this.stale ? unite([holding, this.stale]) : holding;
+    const pointsTo = this.held.get(variable) ?? this.anything;
+    const mayBeStale = [...pointsTo.channels].some((channel) => channel.variable.owner !== undefined);
+    return mayBeStale && this.stale ? unionOf([pointsTo, this.stale]) : pointsTo;
   }
 
-  private holdingOf(value: Expression): Holding {
+  private pointsToOf(value: Expression): PointsTo {
     if (value.kind === "variable") return this.of(value.reference);
-    if (value.kind === "conditional") return unite([this.holdingOf(value.ifTrue), this.holdingOf(value.ifFalse)]);
+    if (value.kind === "conditional") return unionOf([this.pointsToOf(value.ifTrue), this.pointsToOf(value.ifFalse)]);
     return value.kind === "constant" && value.value === 0 ? NO_CHANNEL : this.anything;
   }
 
-  private add(carrier: Carrier, more: Holding | undefined): void {
-    const before = this.held.get(carrier);
+  private add(slot: Slot, more: PointsTo | undefined): void {
+    const before = this.held.get(slot);
     if (!more) return;
-    const after = unite(before ? [before, more] : [more]);
-    this.changed ||= after.channels.size !== before?.channels.size || after.doubtful !== before.doubtful;
-    this.held.set(carrier, after);
+    const after = unionOf(before ? [before, more] : [more]);
+    this.changed ||= after.channels.size !== before?.channels.size || after.mayBeInvalid !== before.mayBeInvalid;
+    this.held.set(slot, after);
   }
 
   private assign(variable: Variable, value: Expression): void {
-    if (holdsChannels(variable)) this.add(variable, this.holdingOf(value));
+    if (holdsChannels(variable)) this.add(variable, this.pointsToOf(value));
   }
 
   private follow(action: Action): void {
@@ -130,7 +133,7 @@ export class ChannelFlow {
       for (const [index, { name }] of type.fields.entries()) {
         const field = fieldOf(type, index);
         const [value, pattern] = action.kind === "send" ? [action.values[index]] : [undefined, action.patterns[index]];
-        if (value && name === "chan") this.add(field, this.holdingOf(value));
+        if (value && name === "chan") this.add(field, this.pointsToOf(value));
         if (pattern?.kind === "store" && holdsChannels(pattern.target.variable))
           this.add(pattern.target.variable, name === "chan" ? this.held.get(field) : this.anything);
       }

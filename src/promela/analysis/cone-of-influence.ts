@@ -3,24 +3,24 @@
 import { append } from "../model/lists.js";
 import type { Action, Expression, Model, Pattern, Reference } from "../model/model.js";
 import { allTransitions, expressionsOf, subscriptsOf, withOperands } from "../model/traverse.js";
-import { type Carrier, fieldOf } from "./channel-flow.js";
+import { fieldOf, type Slot } from "./channel-flow.js";
 import type { Facts } from "./facts.js";
-import type { Focus } from "./focus.js";
 import type { Hazard } from "./hazards.js";
+import type { Observer } from "./observer.js";
 import { type MessageAction, readOf } from "./queries.js";
 
 export class ConeOfInfluence {
-  private readonly found = new Set<Carrier>();
-  /** What follows if a carrier turns out to matter. */
-  private readonly consequences = new Map<Carrier, (() => void)[]>();
+  private readonly found = new Set<Slot>();
+  /** What else joins the cone when a slot does. */
+  private readonly consequences = new Map<Slot, (() => void)[]>();
 
   constructor(
     model: Model,
     private readonly facts: Facts,
-    private readonly focus: Focus,
+    private readonly observer: Observer,
   ) {
-    this.need(focus.observed);
-    for (const { channel, patterns } of focus.events) {
+    this.need(observer.observed);
+    for (const { channel, patterns } of observer.events) {
       this.need([readOf(channel)]);
       this.needMatches(channel, patterns);
     }
@@ -30,20 +30,20 @@ export class ConeOfInfluence {
       if (provided) this.need([provided]);
       for (const action of new Set(allTransitions(locations).map((transition) => transition.action))) this.add(action);
     }
-    for (const carrier of this.found) for (const follow of this.consequences.get(carrier) ?? []) follow();
+    for (const slot of this.found) for (const follow of this.consequences.get(slot) ?? []) follow();
   }
 
-  has(carrier: Carrier): boolean {
-    return this.found.has(carrier);
+  has(slot: Slot): boolean {
+    return this.found.has(slot);
   }
 
-  /** One for each type of channel that the reference may hold. */
-  fieldsAt(channel: Reference, index: number): Carrier[] {
+  /** The field at this index, in each type of channel that the reference may hold. */
+  fieldsAt(channel: Reference, index: number): Slot[] {
     return this.facts.channels.typesOf(channel).map((type) => fieldOf(type, index));
   }
 
-  private ifItMatters(carrier: Carrier, follow: () => void): void {
-    append(this.consequences, carrier, follow);
+  private ifInCone(slot: Slot, follow: () => void): void {
+    append(this.consequences, slot, follow);
   }
 
   private need(expressions: readonly Expression[]): void {
@@ -69,9 +69,9 @@ export class ConeOfInfluence {
     if (hazard) this.need(hazard.needs);
   }
 
-  private flow(value: Expression, carriers: readonly Carrier[]): void {
+  private flow(value: Expression, slots: readonly Slot[]): void {
     this.keep(this.facts.hazards.of(value));
-    for (const carrier of carriers) this.ifItMatters(carrier, () => this.need([value]));
+    for (const slot of slots) this.ifInCone(slot, () => this.need([value]));
   }
 
   private add(action: Action): void {
@@ -88,7 +88,7 @@ export class ConeOfInfluence {
         this.addMessage(action);
         return;
       default:
-        if (isOnlyEvaluated(action, this.focus)) for (const value of expressionsOf(action)) this.flow(value, []);
+        if (isOnlyEvaluated(action, this.observer)) for (const value of expressionsOf(action)) this.flow(value, []);
         else this.need(expressionsOf(action));
     }
   }
@@ -108,7 +108,7 @@ export class ConeOfInfluence {
       if (pattern.kind !== "store") continue;
       const { target } = pattern;
       if (this.facts.hazards.ofReference(target)) this.found.add(target.variable);
-      this.ifItMatters(target.variable, () => {
+      this.ifInCone(target.variable, () => {
         this.need(subscriptsOf(target));
         this.needFields(channel, index);
       });
@@ -116,7 +116,7 @@ export class ConeOfInfluence {
   }
 }
 
-/** Whether nothing becomes of the values of its expressions. */
-export function isOnlyEvaluated({ kind }: Action, { assertions }: Focus): boolean {
+/** Whether the action discards the values of its expressions. */
+export function isOnlyEvaluated({ kind }: Action, { assertions }: Observer): boolean {
   return kind === "evaluate" || kind === "print" || (kind === "assert" && !assertions);
 }

@@ -1,14 +1,15 @@
-// Keeps of each transition's accesses only those that can clash with another process's, or that the check can see.
+// Filters each transition's accesses down to those that can conflict with another process's, or are visible to the check.
 import { append } from "../model/lists.js";
 import type { Model, Proctype, Transition } from "../model/model.js";
 import { type Access, type Accesses, AccessFinder } from "./accesses.js";
+import { endlessLoopsAmong } from "./endless-loops.js";
 import type { Facts } from "./facts.js";
-import type { Focus } from "./focus.js";
 import { Instances } from "./instances.js";
-import { type Edge, edgesOf, endlessLoopsAmong } from "./loops.js";
-import { actionsIn, runsBy } from "./queries.js";
+import { type Edge, edgesOf } from "./loops.js";
+import type { Observer } from "./observer.js";
+import { actionsIn } from "./queries.js";
 
-/** All that one proctype does to a resource through one kind of index. */
+/** The cells of a resource that one proctype reads and writes through one kind of index. */
 interface Use {
   readonly proctype?: Proctype;
   /** Present if the cell is the pid plus this. */
@@ -24,7 +25,7 @@ export function allOf({ guard, blocked, effect, unblocks }: Accesses): Access[] 
 export class Conflicts {
   readonly instances: Instances;
   readonly observed: readonly Access[];
-  /** The transitions that must stay where they are among the steps of other processes, whatever they access. */
+  /** The transitions that may not be reordered with the steps of other processes, whatever they access. */
   readonly pinned = new Set<Transition>();
   private readonly accesses = new Map<Transition, Accesses>();
   private readonly uses = new Map<string, Use[]>();
@@ -33,11 +34,11 @@ export class Conflicts {
   constructor(
     readonly model: Model,
     readonly facts: Facts,
-    readonly focus: Focus,
+    readonly observer: Observer,
     private readonly hasPriorities: boolean,
   ) {
     this.instances = new Instances(model);
-    const finder = new AccessFinder(model, facts, focus, this.instances, hasPriorities);
+    const finder = new AccessFinder(model, facts, observer, this.instances, hasPriorities);
     const found = model.proctypes.flatMap((proctype) =>
       edgesOf(proctype).map(({ source, transition }) => ({
         proctype,
@@ -49,17 +50,18 @@ export class Conflicts {
     for (const { proctype, accesses } of found)
       if (this.instances.exists(proctype)) for (const access of allOf(accesses)) this.addUse(access, proctype);
     for (const { proctype, transition, accesses } of found) {
-      const contested = (list: readonly Access[]): Access[] => list.filter((access) => this.isContested(access, proctype));
+      const conflicting = (list: readonly Access[]): Access[] => list.filter((access) => this.hasConflict(access, proctype));
       this.accesses.set(transition, {
-        guard: accesses.guard.map(({ reads, test }) => ({ reads: contested(reads), test })),
-        blocked: contested(accesses.blocked),
-        effect: contested(accesses.effect),
-        unblocks: contested(accesses.unblocks),
+        guard: accesses.guard.map(({ reads, test }) => ({ reads: conflicting(reads), test })),
+        blocked: conflicting(accesses.blocked),
+        effect: conflicting(accesses.effect),
+        unblocks: conflicting(accesses.unblocks),
       });
       if (this.isPinned(proctype, transition)) this.pinned.add(transition);
     }
-    this.observed = finder.observed.filter((access) => this.isContested(access));
-    for (const proctype of model.proctypes) for (const { transition } of this.spinsIn(proctype)) this.pinned.add(transition);
+    this.observed = finder.observed.filter((access) => this.hasConflict(access));
+    for (const proctype of model.proctypes)
+      for (const { transition } of this.endlessAtomicLoops(proctype)) this.pinned.add(transition);
   }
 
   of(transition: Transition): Accesses {
@@ -68,14 +70,14 @@ export class Conflicts {
     return accesses;
   }
 
-  /** Says that a transition of a later model does what one of this model does. */
+  /** Gives a rewritten transition the accesses of its original. */
   alias(copy: Transition, original: Transition): void {
     this.accesses.set(copy, this.of(original));
     if (this.pinned.has(original)) this.pinned.add(copy);
   }
 
-  /** Whether its process may move again before the next stored state. A sender may get a handshake back. */
-  goesOn({ locations }: Proctype, { keepsControl, action, target }: Transition): boolean {
+  /** Whether the process may move again before the next stored state: in an `atomic`, or as the receiver of a further rendezvous. */
+  continuesStep({ locations }: Proctype, { keepsControl, action, target }: Transition): boolean {
     const { channels } = this.facts;
     return (
       keepsControl ||
@@ -84,22 +86,22 @@ export class Conflicts {
   }
 
   /** The edges of the loops that a process may go round for ever with no state stored. */
-  private spinsIn(proctype: Proctype): Edge[] {
-    const holding = edgesOf(proctype).filter(({ transition }) => this.goesOn(proctype, transition));
+  private endlessAtomicLoops(proctype: Proctype): Edge[] {
+    const holding = edgesOf(proctype).filter(({ transition }) => this.continuesStep(proctype, transition));
     return endlessLoopsAmong(holding, this.facts.ranges)
       .filter((loop) => loop.some(({ transition }) => transition.keepsControl))
       .flat();
   }
 
   private isPinned({ provided }: Proctype, transition: Transition): boolean {
-    const { model, focus } = this;
+    const { model, observer } = this;
     const { channels, hazards } = this.facts;
     // A new process that listens can take part in the very step that starts it.
-    const started = runsBy(transition).flatMap(({ proctype }) => [...this.instances.familyOf(proctype)]);
+    const started = this.instances.startedBy(transition);
     if (started.some((id) => channels.listenersAt(model.proctypes[id].locations[0]).length > 0)) return true;
-    // One of higher priority stops the others.
+    // A new process of higher priority disables the others.
     if (this.hasPriorities && started.length > 0) return true;
-    if (!focus.ordersFailures) return false;
+    if (!observer.ordersFailures) return false;
     const asserts = actionsIn(transition.action).some(({ kind }) => kind === "assert");
     return asserts || hazards.mayFail(transition.action) || (provided !== undefined && hazards.of(provided) !== undefined);
   }
@@ -119,7 +121,7 @@ export class Conflicts {
     else use.reads |= access.cells;
   }
 
-  private isContested(access: Access, proctype?: Proctype): boolean {
+  private hasConflict(access: Access, proctype?: Proctype): boolean {
     const pidOffset = proctype && this.pidOffsetOf(access);
     return (this.uses.get(access.resource) ?? []).some((use) => {
       if (use.proctype === proctype && !(proctype && this.instances.hasSeveral(proctype))) return false;

@@ -1,30 +1,15 @@
 // Whether the text shows that at most one transition of a location is executable at a time.
 
-import { constant } from "../model/expressions.js";
-import type { Expression, Location, Transition } from "../model/model.js";
+import type { Location, Transition } from "../model/model.js";
 import type { Range } from "./intervals.js";
-import { ANY, COMPARISONS, exactly, mirrored, narrowed, Order } from "./intervals.js";
+import { ANY, type Comparison, comparisonOf, exactly, mirrored, narrowed } from "./intervals.js";
 import { conjunctsOf, isElse, keyOf, openersOf } from "./queries.js";
 
-/** Every pair of guards is compared. */
+/** Every pair of guards is compared, so a location with more counts as nondeterministic. */
 const MAX_GUARDS = 32;
-const ZERO = constant(0);
 
-/** That `left` stands in one of some orders to `right`. */
-interface Comparison {
-  readonly left: Expression;
-  readonly orders: number;
-  readonly right: Expression;
-}
-
-function comparisonOf(condition: Expression): Comparison {
-  if (condition.kind === "unary" && condition.operator === "!") {
-    const inner = comparisonOf(condition.operand);
-    return { ...inner, orders: Order.any & ~inner.orders };
-  }
-  const orders = condition.kind === "binary" ? COMPARISONS[condition.operator] : undefined;
-  if (condition.kind !== "binary" || !orders) return { left: condition, orders: Order.less | Order.greater, right: ZERO };
-  const { left, right } = condition;
+/** Puts a constant on the right, and other operands in a fixed order. */
+function normalised({ left, orders, right }: Comparison): Comparison {
   const swaps = right.kind !== "constant" && (left.kind === "constant" || keyOf(right) < keyOf(left));
   return swaps ? { left: right, orders: mirrored(orders), right: left } : { left, orders, right };
 }
@@ -37,11 +22,11 @@ function contradict(first: Comparison, second: Comparison): boolean {
   return !within(within(ANY, first), second);
 }
 
-/** What must hold for it to be executable. */
+/** Comparisons that must all hold for the transition to be executable. */
 function requirementsOf(transition: Transition): Comparison[] {
   const [{ action }, ...others] = openersOf(transition);
   if (action.kind !== "condition" || others.length > 0) return [];
-  return [...new Set([action.value, ...conjunctsOf(action.value)])].map(comparisonOf);
+  return [...new Set([action.value, ...conjunctsOf(action.value)])].map(comparisonOf).map(normalised);
 }
 
 export function isDeterministic({ transitions }: Location): boolean {

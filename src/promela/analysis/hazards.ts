@@ -1,4 +1,4 @@
-// What may cause a run-time error. Anything that is not proved safe may.
+// Finds what may cause a run-time error, which is anything that is not proved safe.
 
 import { constant } from "../model/expressions.js";
 import type { Action, Expression, Reference } from "../model/model.js";
@@ -6,7 +6,7 @@ import { neverBlocks } from "../model/stored-locations.js";
 import { expressionsOf, operandsOf, subscriptsOf } from "../model/traverse.js";
 import type { ChannelFlow } from "./channel-flow.js";
 import { isWithin } from "./intervals.js";
-import { actionsIn, binary, hasLoop, isMessage, type MessageAction, readOf } from "./queries.js";
+import { actionsIn, binary, hasLoop, isMessage, type MessageAction, readOf, targetsOf } from "./queries.js";
 import type { Ranges } from "./ranges.js";
 
 /** An expression that fails exactly when another does. Only the values of `needs` matter for that. */
@@ -32,7 +32,7 @@ export class Hazards {
     private readonly ranges: Ranges,
   ) {}
 
-  /** A `run` counts as one, since it must not be dropped either. */
+  /** A `run` counts as a hazard, since slicing must not drop it either. */
   of(expression: Expression): Hazard | undefined {
     if (expression.kind === "constant") return undefined;
     if (!this.known.has(expression)) this.known.set(expression, this.find(expression));
@@ -44,24 +44,22 @@ export class Hazards {
     return combined(subscriptsOf(reference).map((index) => this.of(index)));
   }
 
-  /** Failed assertions aside. */
+  /** Whether it may cause a run-time error. A failed assertion is not one. */
   mayFail(action: Action): boolean {
     if (action.kind === "d_step") {
       const mayNotEnd = hasLoop(action) || !action.body.slice(1).every(neverBlocks);
       return mayNotEnd || actionsIn(action).some((inner) => this.mayFail(inner) || this.channels.mayRendezvous(inner));
     }
     if (action.kind === "set-priority" || (isMessage(action) && this.mayMisuseChannel(action))) return true;
-    if (action.kind === "assign" && this.isOutOfBounds(action.target)) return true;
+    if (targetsOf(action).some((target) => this.isOutOfBounds(target))) return true;
     return expressionsOf(action).some((expression) => this.of(expression));
   }
 
   private mayMisuseChannel(action: MessageAction): boolean {
     const { length } = action.kind === "send" ? action.values : action.patterns;
-    if (this.channels.of(action.channel).doubtful) return true;
+    if (this.channels.of(action.channel).mayBeInvalid) return true;
     if (this.channels.typesOf(action.channel).some(({ fields }) => fields.length !== length)) return true;
-    if (action.kind === "send") return false;
-    if (action.copy && this.channels.mayRendezvous(action)) return true;
-    return action.patterns.some((pattern) => pattern.kind === "store" && this.isOutOfBounds(pattern.target));
+    return action.kind === "receive" && action.copy && this.channels.mayRendezvous(action);
   }
 
   private isOutOfBounds({ subscripts }: Reference): boolean {
@@ -73,7 +71,7 @@ export class Hazards {
     if (!("channel" in expression)) return expression.kind === "run" || expression.kind === "enabled";
     const cannotPoll =
       expression.kind === "poll" && this.channels.typesOf(expression.channel).some(({ capacity }) => capacity === 0);
-    return cannotPoll || this.channels.of(expression.channel).doubtful;
+    return cannotPoll || this.channels.of(expression.channel).mayBeInvalid;
   }
 
   private find(expression: Expression): Hazard | undefined {

@@ -1,6 +1,6 @@
 // How many processes each proctype can have, and which of their expressions stand for their pid.
 
-import { type Expression, MAX_PROCESSES, type Model, type Proctype, type Variable } from "../model/model.js";
+import { type Expression, MAX_PROCESSES, type Model, type Proctype, type Transition, type Variable } from "../model/model.js";
 import { variablesWrittenIn } from "../model/traverse.js";
 import { isWithin, type Range, rangeOfType } from "./intervals.js";
 import { edgesOf, loopsAmong } from "./loops.js";
@@ -22,13 +22,8 @@ export class Instances {
       const edges = edgesOf(proctype);
       const atCreation = runsIn(proctype.locals.initialisers.flatMap(({ values }) => values));
       const all = [...atCreation, ...edges.flatMap(({ transition }) => runsBy(transition))];
-      const repeated = new Set(
-        all.length > 0
-          ? loopsAmong(edges)
-              .flat()
-              .flatMap(({ transition }) => runsBy(transition))
-          : [],
-      );
+      const onLoops = all.length > 0 ? loopsAmong(edges).flat() : [];
+      const repeated = new Set(onLoops.flatMap(({ transition }) => runsBy(transition)));
       return new Map(all.map((run) => [run, repeated.has(run)]));
     });
     this.counts = [];
@@ -49,7 +44,7 @@ export class Instances {
     return this.counts[id] > 0;
   }
 
-  /** Over a whole run. */
+  /** Whether more than one of its processes may be created in a run. */
   hasSeveral({ id }: Proctype): boolean {
     return this.counts[id] >= SEVERAL;
   }
@@ -62,15 +57,15 @@ export class Instances {
     const { initialProcesses } = this.model;
     const first = initialProcesses.indexOf(proctype);
     if (first >= 0 && !this.isStarted(proctype)) return { min: first, max: initialProcesses.lastIndexOf(proctype) };
-    // Whoever starts a process has a lower pid.
+    // A process has a higher pid than its creator.
     return { min: first === 0 ? 0 : 1, max: MAX_PROCESSES - 1 };
   }
 
-  /** The proctype, and those that it can start, directly or not. */
-  familyOf(proctype: number): Set<number> {
-    const family = new Set([proctype]);
-    for (const id of family) for (const run of this.runs[id].keys()) family.add(run.proctype);
-    return family;
+  /** The ids of the proctypes that a transition can start, directly or through the processes that it starts. */
+  startedBy(transition: Transition): number[] {
+    const started = new Set(runsBy(transition).map(({ proctype }) => proctype));
+    for (const id of started) for (const run of this.runs[id].keys()) started.add(run.proctype);
+    return [...started];
   }
 
   /** The c for which the expression is always `_pid + c`, if there is one. */

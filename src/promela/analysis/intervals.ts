@@ -1,8 +1,9 @@
-// Intervals of 32-bit integers.
+// Intervals of 32-bit integers, and how comparisons narrow them.
 
 import { INT_MAX, INT_MIN } from "../../wasm/code.js";
-import type { ScalarType } from "../model/model.js";
+import type { Expression, ScalarType } from "../model/model.js";
 import type { BinaryOperator } from "../syntax/tree.js";
+import { ZERO } from "./queries.js";
 
 export interface Range {
   readonly min: number;
@@ -39,4 +40,22 @@ export function narrowed(range: Range, orders: number, other: Range): Range | un
   };
   const unequal = unite(part(Order.less, INT_MIN, other.max - 1), part(Order.greater, other.min + 1, INT_MAX));
   return unite(unequal, part(Order.equal, other.min, other.max));
+}
+
+/** True if the order of `left` and `right` is one of `orders`. */
+export interface Comparison {
+  readonly left: Expression;
+  readonly orders: number;
+  readonly right: Expression;
+}
+
+/** Any other condition is compared with zero. */
+export function comparisonOf(condition: Expression): Comparison {
+  if (condition.kind === "unary" && condition.operator === "!") {
+    const inner = comparisonOf(condition.operand);
+    return { ...inner, orders: Order.any & ~inner.orders };
+  }
+  const orders = condition.kind === "binary" ? COMPARISONS[condition.operator] : undefined;
+  if (condition.kind === "binary" && orders) return { left: condition.left, orders, right: condition.right };
+  return { left: condition, orders: Order.less | Order.greater, right: ZERO };
 }

@@ -1,9 +1,22 @@
-// Small questions about expressions and actions that several passes ask.
-import { type Action, type Expression, LEAVE_D_STEP, type Reference, type Transition, type Variable } from "../model/model.js";
-import { expressionsOf, withOperands } from "../model/traverse.js";
+// Syntactic queries on expressions, actions and models that several analyses share.
+
+import { constant } from "../model/expressions.js";
+import {
+  type Action,
+  type Expression,
+  LEAVE_D_STEP,
+  type Model,
+  type Reference,
+  type Scope,
+  type Transition,
+  type Variable,
+} from "../model/model.js";
+import { allTransitions, expressionsOf, withOperands } from "../model/traverse.js";
 import type { BinaryOperator } from "../syntax/tree.js";
 
 export type MessageAction = Extract<Action, { kind: "send" | "receive" }>;
+
+export const ZERO: Expression = constant(0);
 
 export const readOf = (reference: Reference): Expression => ({ kind: "variable", reference });
 
@@ -15,7 +28,7 @@ export function isMessage(action: Action): action is MessageAction {
   return action.kind === "send" || action.kind === "receive";
 }
 
-/** The variable, if the expression is no more than a scalar one. */
+/** The variable, if the expression is just a scalar variable. */
 export function scalarIn(expression: Expression): Variable | undefined {
   return expression.kind === "variable" && expression.reference.subscripts.length === 0
     ? expression.reference.variable
@@ -39,7 +52,7 @@ export function withoutOffset(expression: Expression): readonly [rest: Expressio
 
 const keys = new WeakMap<Expression, string>();
 
-/** Equal for expressions that are written alike. */
+/** Equal for structurally equal expressions. */
 export function keyOf(expression: Expression): string {
   const key =
     keys.get(expression) ?? JSON.stringify(expression, (name, value) => (name === "variable" ? (value as Variable).id : value));
@@ -54,8 +67,22 @@ export function openersOf(transition: Transition): readonly Transition[] {
 
 /** The action itself, or all those in its `d_step`. */
 export function actionsIn(action: Action): Action[] {
-  if (action.kind !== "d_step") return [action];
-  return action.body.flatMap(({ transitions }) => transitions.map((inner) => inner.action));
+  return action.kind === "d_step" ? allTransitions(action.body).map((inner) => inner.action) : [action];
+}
+
+/** The actions of all proctypes, including those inside `d_step`s. */
+export function allActions({ proctypes }: Model): Action[] {
+  return proctypes.flatMap(({ locations }) => allTransitions(locations).map(({ action }) => action));
+}
+
+export function scopesOf({ globals, proctypes }: Model): Scope[] {
+  return [globals, ...proctypes.map(({ locals }) => locals)];
+}
+
+/** What an assignment or a receive stores into. */
+export function targetsOf(action: Action): Reference[] {
+  if (action.kind !== "receive") return action.kind === "assign" ? [action.target] : [];
+  return action.patterns.flatMap((pattern) => (pattern.kind === "store" ? [pattern.target] : []));
 }
 
 /** Whether it is a `d_step` that may jump back. */
@@ -70,7 +97,7 @@ export function runsIn(expressions: readonly Expression[]): RunExpression[] {
   return withOperands(expressions).filter((expression) => expression.kind === "run");
 }
 
-/** A `d_step` cannot hold one. */
+/** Does not look into a `d_step`, which cannot contain a `run`. */
 export function runsBy({ action }: Transition): RunExpression[] {
   return runsIn(expressionsOf(action));
 }
@@ -88,7 +115,7 @@ function weightOfAction(action: Action): number {
   return 2 + messageWeight + withOperands(expressionsOf(action)).length;
 }
 
-/** Roughly in proportion to the size of their code. */
+/** An estimate of the size of the code for these transitions. */
 export function weightOf(transitions: readonly Transition[]): number {
   return transitions.reduce((sum, { action }) => sum + weightOfAction(action), 0);
 }

@@ -2,18 +2,29 @@
 
 import { Code, type Int } from "../../wasm/code.js";
 import { divide, remainder } from "../../wasm/integers.js";
-import { constant } from "../model/expressions.js";
 import type { Expression, Reference, Variable } from "../model/model.js";
 import { operandsOf } from "../model/traverse.js";
-import { ANY, COMPARISONS, exactly, isWithin, mirrored, narrowed, Order, type Range, rangeOfType, unite } from "./intervals.js";
+import {
+  ANY,
+  type Comparison,
+  comparisonOf,
+  exactly,
+  isWithin,
+  mirrored,
+  narrowed,
+  Order,
+  type Range,
+  rangeOfType,
+  unite,
+} from "./intervals.js";
 import { EAGER, UNARY } from "./operators.js";
 import { scalarIn } from "./queries.js";
 
-/** What is known of some scalars at one point. It is absent where control cannot be. */
-export type Knowledge = ReadonlyMap<Variable, Range>;
-type Branches = readonly [ifTrue: Knowledge | undefined, ifFalse: Knowledge | undefined];
+/** The intervals of some scalars at one program point. An unreachable point has none. */
+export type AbstractState = ReadonlyMap<Variable, Range>;
+type Branches = readonly [ifTrue: AbstractState | undefined, ifFalse: AbstractState | undefined];
 
-export function joined(first: Knowledge | undefined, second: Knowledge | undefined): Knowledge | undefined {
+export function joined(first: AbstractState | undefined, second: AbstractState | undefined): AbstractState | undefined {
   if (!first || !second || first === second) return first ?? second;
   const both = new Map<Variable, Range>();
   for (const [variable, range] of first) {
@@ -24,54 +35,53 @@ export function joined(first: Knowledge | undefined, second: Knowledge | undefin
 }
 
 const codeFor = ({ min, max }: Range): Int => new Code("i32", [], true, min, max);
-const ZERO = constant(0);
 
 export class RangeEvaluator {
   /** The values of every subscript and divisor so far. */
   readonly seen = new Map<Expression, Range>();
-  /** Whether one of them may be out of bounds. */
-  doubtful = false;
+  /** Whether a subscript may be out of bounds, or a divisor not positive. */
+  mayFail = false;
   work = 0;
   pid: Range = ANY;
 
   constructor(
-    /** Knowledge is only kept of these. */
+    /** The variables that abstract states keep. */
     private readonly tracked: ReadonlySet<Variable>,
-    /** What a variable can ever hold. */
-    private readonly ever: (variable: Variable) => Range,
+    /** The interval of a variable that the abstract state does not have. */
+    private readonly overall: (reference: Reference) => Range,
   ) {}
 
-  /** Evaluates it, and keeps the result in `seen`. */
-  record(expression: Expression, knowledge: Knowledge): Range {
-    const range = this.evaluate(expression, knowledge);
+  /** Evaluates an expression, and adds the result to `seen`. */
+  record(expression: Expression, state: AbstractState): Range {
+    const range = this.evaluate(expression, state);
     this.seen.set(expression, unite(this.seen.get(expression), range) ?? range);
     return range;
   }
 
-  recordSubscripts({ subscripts }: Reference, knowledge: Knowledge): void {
+  recordSubscripts({ subscripts }: Reference, state: AbstractState): void {
     for (const { index, length } of subscripts) {
-      if (!isWithin(this.record(index, knowledge), { min: 0, max: length - 1 })) this.doubtful = true;
+      if (!isWithin(this.record(index, state), { min: 0, max: length - 1 })) this.mayFail = true;
     }
   }
 
-  learn(knowledge: Knowledge, variable: Variable | undefined, range: Range): Knowledge {
-    return variable && this.tracked.has(variable) ? new Map(knowledge).set(variable, range) : knowledge;
+  refine(state: AbstractState, variable: Variable | undefined, range: Range): AbstractState {
+    return variable && this.tracked.has(variable) ? new Map(state).set(variable, range) : state;
   }
 
-  evaluate(expression: Expression, knowledge: Knowledge): Range {
+  evaluate(expression: Expression, state: AbstractState): Range {
     this.work++;
     switch (expression.kind) {
       case "constant":
         return exactly(expression.value | 0);
       case "variable":
-        this.recordSubscripts(expression.reference, knowledge);
-        return knowledge.get(expression.reference.variable) ?? this.ever(expression.reference.variable);
+        this.recordSubscripts(expression.reference, state);
+        return state.get(expression.reference.variable) ?? this.overall(expression.reference);
       case "unary":
-        return UNARY[expression.operator](codeFor(this.evaluate(expression.operand, knowledge)));
+        return UNARY[expression.operator](codeFor(this.evaluate(expression.operand, state)));
       case "binary":
-        return this.binary(expression, knowledge);
+        return this.binary(expression, state);
       case "conditional": {
-        const [ifTrue, ifFalse] = this.split(expression.test, knowledge);
+        const [ifTrue, ifFalse] = this.split(expression.test, state);
         const [first, second] = [
           ifTrue && this.evaluate(expression.ifTrue, ifTrue),
           ifFalse && this.evaluate(expression.ifFalse, ifFalse),
@@ -81,54 +91,49 @@ export class RangeEvaluator {
       case "pid":
         return this.pid;
       case "remote-variable":
-        if (expression.pid) this.record(expression.pid, knowledge);
-        this.recordSubscripts(expression.reference, knowledge);
+        if (expression.pid) this.record(expression.pid, state);
+        this.recordSubscripts(expression.reference, state);
         return rangeOfType(expression.reference.variable.type);
       default:
-        for (const operand of operandsOf(expression)) this.record(operand, knowledge);
+        for (const operand of operandsOf(expression)) this.record(operand, state);
         return ANY;
     }
   }
 
-  private binary(expression: Extract<Expression, { kind: "binary" }>, knowledge: Knowledge): Range {
+  private binary(expression: Extract<Expression, { kind: "binary" }>, state: AbstractState): Range {
     const { operator, left, right } = expression;
     if (operator === "&&" || operator === "||") {
-      const [ifTrue, ifFalse] = this.split(expression, knowledge);
+      const [ifTrue, ifFalse] = this.split(expression, state);
       return { min: ifFalse ? 0 : 1, max: ifTrue ? 1 : 0 };
     }
-    const first = codeFor(this.evaluate(left, knowledge));
-    if (operator !== "/" && operator !== "%") return EAGER[operator](first, codeFor(this.evaluate(right, knowledge)));
-    const divisor = this.record(right, knowledge);
+    const first = codeFor(this.evaluate(left, state));
+    if (operator !== "/" && operator !== "%") return EAGER[operator](first, codeFor(this.evaluate(right, state)));
+    const divisor = this.record(right, state);
     if (divisor.min > 0) return (operator === "/" ? divide : remainder)(first, codeFor(divisor));
-    this.doubtful = true;
+    this.mayFail = true;
     return ANY;
   }
 
-  /** What is known once the condition has turned out true, and false. */
-  split(condition: Expression, knowledge: Knowledge): Branches {
+  /** The abstract states in which the condition is true, and false. */
+  split(condition: Expression, state: AbstractState): Branches {
     if (condition.kind === "unary" && condition.operator === "!") {
-      const [ifTrue, ifFalse] = this.split(condition.operand, knowledge);
+      const [ifTrue, ifFalse] = this.split(condition.operand, state);
       return [ifFalse, ifTrue];
     }
-    if (condition.kind !== "binary") return this.compare(condition, Order.less | Order.greater, ZERO, knowledge);
+    if (condition.kind !== "binary" || (condition.operator !== "&&" && condition.operator !== "||"))
+      return this.compare(comparisonOf(condition), state);
     const { operator, left, right } = condition;
-    if (operator === "&&" || operator === "||") {
-      const [leftTrue, leftFalse] = this.split(left, knowledge);
-      const undecided = operator === "&&" ? leftTrue : leftFalse;
-      const [ifTrue, ifFalse] = undecided ? this.split(right, undecided) : [];
-      return operator === "&&" ? [ifTrue, joined(leftFalse, ifFalse)] : [joined(leftTrue, ifTrue), ifFalse];
-    }
-    const orders = COMPARISONS[operator];
-    return orders
-      ? this.compare(left, orders, right, knowledge)
-      : this.compare(condition, Order.less | Order.greater, ZERO, knowledge);
+    const [leftTrue, leftFalse] = this.split(left, state);
+    const undecided = operator === "&&" ? leftTrue : leftFalse;
+    const [ifTrue, ifFalse] = undecided ? this.split(right, undecided) : [];
+    return operator === "&&" ? [ifTrue, joined(leftFalse, ifFalse)] : [joined(leftTrue, ifTrue), ifFalse];
   }
 
-  private compare(left: Expression, orders: number, right: Expression, knowledge: Knowledge): Branches {
-    const [first, second] = [this.evaluate(left, knowledge), this.evaluate(right, knowledge)];
-    const assuming = (wanted: number): Knowledge | undefined => {
+  private compare({ left, orders, right }: Comparison, state: AbstractState): Branches {
+    const [first, second] = [this.evaluate(left, state), this.evaluate(right, state)];
+    const assuming = (wanted: number): AbstractState | undefined => {
       const [newFirst, newSecond] = [narrowed(first, wanted, second), narrowed(second, mirrored(wanted), first)];
-      return newFirst && newSecond && this.learn(this.learn(knowledge, scalarIn(left), newFirst), scalarIn(right), newSecond);
+      return newFirst && newSecond && this.refine(this.refine(state, scalarIn(left), newFirst), scalarIn(right), newSecond);
     };
     return [assuming(orders), assuming(Order.any & ~orders)];
   }

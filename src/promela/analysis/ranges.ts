@@ -1,5 +1,5 @@
 // Proves bounds for subscripts, divisors and assigned values, by abstract interpretation over intervals.
-// Locals are followed through the automaton. For anything else, each pass starts from what the last one found it can hold.
+// Locals are analysed flow-sensitively. Globals and message fields start each pass with the intervals that the last one found.
 
 import { append } from "../model/lists.js";
 import {
@@ -14,39 +14,35 @@ import {
   type Scope,
   type Variable,
 } from "../model/model.js";
-import { allExpressions, allTransitions, expressionsOf, subscriptsOf, withOperands } from "../model/traverse.js";
-import { type Carrier, type ChannelFlow, fieldOf } from "./channel-flow.js";
+import { allExpressions, expressionsOf, subscriptsOf, withOperands } from "../model/traverse.js";
+import { type ChannelFlow, fieldOf, type Slot } from "./channel-flow.js";
 import { Instances } from "./instances.js";
 import { ANY, COMPARISONS, exactly, isWithin, type Range, rangeOfType, unite } from "./intervals.js";
-import { type MessageAction, type RunExpression, scalarIn, withoutOffset } from "./queries.js";
-import { joined, type Knowledge, RangeEvaluator } from "./range-evaluator.js";
+import { allActions, type MessageAction, type RunExpression, scalarIn, targetsOf, withoutOffset } from "./queries.js";
+import { type AbstractState, joined, RangeEvaluator } from "./range-evaluator.js";
 
 const PASSES = 3;
-/** Past this many evaluations it proves nothing, rather than keep the user waiting. */
+/** The analysis gives up after this many evaluations. */
 const MAX_WORK = 2_000_000;
-/** How often a range may grow at the head of a loop: first freely, then from one of the model's constants to the next. */
+/** How often an interval grows at a loop head: exactly at first, then by widening to the model's constants, then to its type. */
 const GROWTHS = { free: 2, most: 10 };
-const NOTHING_KNOWN: Knowledge = new Map();
+const TOP: AbstractState = new Map();
 
-/** By parameter, too: what `run` gives it. */
-type Contents = Map<Carrier | Reference, Range>;
+/** The interval of each variable and field, and of the arguments that `run` passes to each parameter. */
+type Contents = Map<Slot | Reference, Range>;
 
-/** What the text says about which scalars and which constants are worth attention. */
-interface Survey {
+/** The scalars that are worth tracking, and the thresholds for widening. */
+interface Hints {
   readonly tracked: ReadonlySet<Variable>;
   readonly thresholds: readonly number[];
   readonly runs: readonly RunExpression[];
   readonly instances: Instances;
 }
 
-function survey(model: Model): Survey {
-  const actions = model.proctypes.flatMap(({ locations }) => allTransitions(locations).map(({ action }) => action));
+function hintsFor(model: Model): Hints {
+  const actions = allActions(model);
   const expressions = allExpressions(model);
-  const references = actions.flatMap((action) => {
-    if (action.kind !== "receive") return action.kind === "assign" ? [action.target] : [];
-    return action.patterns.flatMap((pattern) => (pattern.kind === "store" ? [pattern.target] : []));
-  });
-  const critical = references.flatMap(subscriptsOf);
+  const critical = actions.flatMap(targetsOf).flatMap(subscriptsOf);
   const thresholds = new Set<number>();
   for (const expression of expressions) {
     if (expression.kind === "variable") critical.push(...subscriptsOf(expression.reference));
@@ -77,66 +73,74 @@ class Pass {
   constructor(
     private readonly model: Model,
     private readonly channels: ChannelFlow,
-    private readonly survey: Survey,
+    private readonly hints: Hints,
     private readonly contents: Contents,
   ) {
-    this.evaluator = new RangeEvaluator(survey.tracked, (variable) => this.contentOf(variable, variable.type));
-    this.create(model.globals, NOTHING_KNOWN, []);
+    this.evaluator = new RangeEvaluator(hints.tracked, ({ variable }) => this.contentOf(variable, variable.type));
+    this.create(model.globals, TOP, []);
     for (const proctype of model.proctypes) this.addProctype(proctype);
-    for (const { proctype, args } of survey.runs) {
+    for (const { proctype, args } of hints.runs) {
       for (const [index, parameter] of model.proctypes[proctype].parameters.entries())
         this.note(parameter, parameter.variable.type, this.evaluator.seen.get(args[index]) ?? ANY);
     }
   }
 
-  private contentOf(key: Carrier | Reference, type: ScalarType): Range {
+  private contentOf(key: Slot | Reference, type: ScalarType): Range {
     return this.contents.get(key) ?? rangeOfType(type);
   }
 
-  private note(key: Carrier | Reference, type: ScalarType, range: Range): Range {
+  private note(key: Slot | Reference, type: ScalarType, range: Range): Range {
     const stored = isWithin(range, rangeOfType(type)) ? range : rangeOfType(type);
     this.found.set(key, unite(this.found.get(key), stored) ?? stored);
     return stored;
   }
 
-  private store(knowledge: Knowledge, variable: Variable, range: Range): Knowledge {
-    return this.evaluator.learn(knowledge, variable, this.note(variable, variable.type, range));
+  private store(state: AbstractState, variable: Variable, range: Range): AbstractState {
+    return this.evaluator.refine(state, variable, this.note(variable, variable.type, range));
   }
 
-  private create({ variables, channels, initialisers }: Scope, before: Knowledge, parameters: readonly Reference[]): Knowledge {
+  private create(
+    { variables, channels, initialisers }: Scope,
+    before: AbstractState,
+    parameters: readonly Reference[],
+  ): AbstractState {
     const given = new Set([...parameters, ...initialisers].map(({ variable }) => variable));
-    let knowledge = before;
-    for (const variable of variables) if (!given.has(variable)) knowledge = this.store(knowledge, variable, exactly(0));
-    for (const { variable } of channels) knowledge = this.store(knowledge, variable, ANY);
-    return this.after({ kind: "initialise", initialisers }, knowledge) ?? knowledge;
+    let state = before;
+    for (const variable of variables) if (!given.has(variable)) state = this.store(state, variable, exactly(0));
+    for (const { variable } of channels) state = this.store(state, variable, ANY);
+    return this.after({ kind: "initialise", initialisers }, state) ?? state;
   }
 
   private addProctype(proctype: Proctype): void {
     const { evaluator } = this;
-    const { instances } = this.survey;
+    const { instances } = this.hints;
     const [isStarted, isInitial] = [instances.isStarted(proctype), this.model.initialProcesses.includes(proctype)];
     evaluator.pid = instances.pidsOf(proctype);
-    let knowledge = NOTHING_KNOWN;
+    let state = TOP;
     for (const parameter of proctype.parameters) {
       const { variable } = parameter;
       const given = unite(isStarted ? this.contentOf(parameter, variable.type) : undefined, isInitial ? exactly(0) : undefined);
-      knowledge = this.store(knowledge, variable, given ?? ANY);
+      state = this.store(state, variable, given ?? ANY);
     }
-    if (proctype.provided) evaluator.evaluate(proctype.provided, NOTHING_KNOWN);
+    if (proctype.provided) evaluator.evaluate(proctype.provided, TOP);
     // Other processes may change the globals between two steps.
-    const keepLocals = (known: Knowledge): Knowledge =>
+    const keepLocals = (known: AbstractState): AbstractState =>
       [...known.keys()].every(({ owner }) => owner !== undefined)
         ? known
         : new Map([...known].filter(([{ owner }]) => owner !== undefined));
-    this.solve(proctype.locations, this.create(proctype.locals, knowledge, proctype.parameters), keepLocals);
+    this.solve(proctype.locations, this.create(proctype.locals, state, proctype.parameters), keepLocals);
   }
 
-  /** Gives what is known when a `d_step` leaves these locations. */
-  private solve(locations: readonly Location[], entry: Knowledge, carry: (known: Knowledge) => Knowledge): Knowledge | undefined {
-    const known: (Knowledge | undefined)[] = [entry];
+  /** Computes the fixed point. For the body of a `d_step`, gives the state at its exit. */
+  private solve(
+    locations: readonly Location[],
+    entry: AbstractState,
+    carry: (known: AbstractState) => AbstractState,
+  ): AbstractState | undefined {
+    const known: (AbstractState | undefined)[] = [entry];
     const growths = new Map<number, Map<Variable, number>>();
     const stale = new Set([0]);
-    let leaving: Knowledge | undefined;
+    let leaving: AbstractState | undefined;
     while (stale.size > 0 && this.evaluator.work < MAX_WORK) {
       for (const [source, { transitions }] of locations.entries()) {
         const before = stale.delete(source) && known[source];
@@ -148,19 +152,19 @@ class Pass {
             continue;
           }
           if (target <= source && !growths.has(target)) growths.set(target, new Map());
-          const grown = this.grown(known[target], carry(result), target <= source ? growths.get(target) : undefined);
-          if (grown !== known[target]) stale.add(target);
-          known[target] = grown;
+          const widened = this.widened(known[target], carry(result), target <= source ? growths.get(target) : undefined);
+          if (widened !== known[target]) stale.add(target);
+          known[target] = widened;
         }
       }
     }
     return leaving;
   }
 
-  /** Gives `old` itself if it covers `more`. With `growths` it widens. */
-  private grown(old: Knowledge | undefined, more: Knowledge, growths?: Map<Variable, number>): Knowledge {
+  /** Joins two states, and widens if `growths` is given. Gives `old` itself if it covers `more`. */
+  private widened(old: AbstractState | undefined, more: AbstractState, growths?: Map<Variable, number>): AbstractState {
     if (!old) return more;
-    const { thresholds } = this.survey;
+    const { thresholds } = this.hints;
     let result: Map<Variable, Range> | undefined;
     this.evaluator.work += old.size >> 3;
     for (const [variable, range] of old) {
@@ -182,7 +186,7 @@ class Pass {
     return result ?? old;
   }
 
-  private after(action: Action, before: Knowledge): Knowledge | undefined {
+  private after(action: Action, before: AbstractState): AbstractState | undefined {
     const { evaluator } = this;
     switch (action.kind) {
       case "condition":
@@ -207,7 +211,7 @@ class Pass {
     }
   }
 
-  private afterMessage(action: MessageAction, before: Knowledge): Knowledge {
+  private afterMessage(action: MessageAction, before: AbstractState): AbstractState {
     const { evaluator } = this;
     const typesWith = (index: number) => this.channels.typesOf(action.channel).filter(({ fields }) => index < fields.length);
     evaluator.recordSubscripts(action.channel, before);
@@ -232,24 +236,24 @@ export class Ranges {
   private readonly evaluator?: RangeEvaluator;
 
   constructor(model: Model, channels: ChannelFlow) {
-    const surveyed = survey(model);
+    const hints = hintsFor(model);
     let contents: Contents = new Map();
-    for (let pass = 0; pass < PASSES && this.evaluator?.doubtful !== false; pass++) {
-      const { evaluator, found } = new Pass(model, channels, surveyed, contents);
+    for (let pass = 0; pass < PASSES && this.evaluator?.mayFail !== false; pass++) {
+      const { evaluator, found } = new Pass(model, channels, hints, contents);
       if (evaluator.work >= MAX_WORK) break;
       this.evaluator = evaluator;
       contents = found;
     }
   }
 
-  /** Takes in an expression that no process evaluates, such as a claim's. */
+  /** Analyses an expression that no process evaluates, such as a claim's. */
   observe(expression: Expression): void {
     if (!this.evaluator) return;
     this.evaluator.pid = exactly(0);
-    this.evaluator.evaluate(expression, NOTHING_KNOWN);
+    this.evaluator.evaluate(expression, TOP);
   }
 
-  /** Of a subscript, a divisor, a pid or an assigned value. */
+  /** The interval of a subscript, a divisor, a pid or an assigned value. */
   of(expression: Expression): Range {
     return expression.kind === "constant" ? exactly(expression.value | 0) : (this.evaluator?.seen.get(expression) ?? ANY);
   }

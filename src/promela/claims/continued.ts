@@ -12,7 +12,7 @@ function refuseHiddenAssertion({ action }: Transition): void {
   refuse("misplaced", assertion.statement.span, message, "use `atomic`, which also reads a single state");
 }
 
-/** The same claim, but where that one ends or fails an assertion, this one accepts whatever follows. */
+/** Rewrites a claim so that it enters an accepting sink where it would end or fail an assertion. */
 export function continued(claim: Automaton): Automaton {
   const { locations } = claim;
   const [{ span }] = locations;

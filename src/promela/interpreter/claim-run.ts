@@ -9,7 +9,7 @@ import { Region } from "../codegen/system.js";
 import { statementText } from "./statement-text.js";
 import type { Fault, State, Stepper } from "./stepper.js";
 
-/** A claim's closing brace says nothing about why it got there. The statement that led to it does. */
+/** Moves a fault from the claim's closing brace to the statement that led there, which tells the user more. */
 function atLastStep(fault: Fault, { claim }: Rules, code: number, move: State): Fault {
   const locations = claim?.automaton.locations ?? [];
   const last = locations[code - (claim?.firstCode ?? 0)]?.transitions[move[Header.mover] >> ACTOR_BITS];

@@ -18,7 +18,7 @@ export interface Subformula<Where = State> {
 export interface Conclusion<Where = State> {
   readonly message: string;
   readonly span?: Span;
-  /** What the verdict on a CTL formula rests on, besides the run. `span` is then this subformula's. */
+  /** What the verdict on a CTL formula depends on besides the run. `span` is then this subformula's. */
   readonly subformula?: Subformula<Where>;
   /** If the run is infinite, but this many steps decide a CTL formula. Any others show that a fair run continues them. */
   readonly decidingSteps?: number;
@@ -26,19 +26,19 @@ export interface Conclusion<Where = State> {
 
 /** `stepCounts` gives the steps that lead to each of the `states`. */
 export function conclusionOf(
-  { value, residue, decidedAt }: Evidence,
+  { value, assumption, decidedAt }: Evidence,
   property: Span,
   states: readonly State[],
   stepCounts: readonly number[],
 ): Conclusion {
-  if (!residue) {
+  if (!assumption) {
     const decidingSteps = decidedAt === undefined ? undefined : stepCounts[decidedAt];
     return { message: `this run shows that the formula is ${value}`, span: property, decidingSteps };
   }
-  const { span, universal } = residue.formula.source;
+  const { span, universal } = assumption.formula.source;
   const text = clipped(span.file.text.slice(span.start, span.end).replace(/\s+/g, " "));
-  const step = stepCounts[residue.position];
-  const subformula = { text, value: residue.value !== universal, step, state: states[residue.position] };
+  const step = stepCounts[assumption.position];
+  const subformula = { text, value: assumption.value !== universal, step, state: states[assumption.position] };
   const message = `\`${text}\` is ${subformula.value} ${step === 0 ? "in the initial state" : `in the state after step ${step}`}`;
   return { message, span, subformula };
 }

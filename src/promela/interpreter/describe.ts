@@ -1,15 +1,15 @@
 // The steps and states of a run as plain data, for people and for the library's users.
 
 import type { Span } from "../../text/source.js";
+import { scopesOf } from "../analysis/queries.js";
 import type { Layout } from "../codegen/layout/layout.js";
-import { OPERATIONS } from "../model/constants.js";
-import type { Expression, Reference, ScalarType, Transition, Variable } from "../model/model.js";
+import type { Expression, ScalarType, Transition, Variable } from "../model/model.js";
 import { withOperands } from "../model/traverse.js";
-import { type ChannelContent, channelsIn, type ProcessView, processesIn, valuesIn } from "./inspect.js";
+import { type ChannelContent, channelsIn, lookUp, type ProcessView, processesIn, valuesIn } from "./inspect.js";
 import type { ReplayedStep } from "./replay.js";
 import { statementText } from "./statement-text.js";
 import type { State } from "./stepper.js";
-import { cellName, changesBetween, channelName, formatMessage, formatValue, Narrator } from "./values.js";
+import { cellName, changesBetween, channelName, EventDecoder, formatMessage, formatValue } from "./values.js";
 
 export interface ProcessName {
   readonly pid: number;
@@ -26,7 +26,7 @@ export interface Message {
 export interface StepAction extends ProcessName {
   readonly statement: string;
   readonly span: Span;
-  /** What it really sent and received. */
+  /** The values that it sent and received. */
   readonly messages: readonly Message[];
 }
 
@@ -34,12 +34,12 @@ export interface Assignment {
   /** Such as `a[1].b`. */
   readonly name: string;
   readonly value: string;
-  /** Whose local it is. */
+  /** The owner, if the variable is a local. */
   readonly owner?: ProcessName;
 }
 
 export interface Step {
-  /** From 1. */
+  /** Steps are numbered from 1. */
   readonly number: number;
   /** One process, or the sender and the receiver of a rendezvous. */
   readonly actions: readonly StepAction[];
@@ -68,7 +68,7 @@ export interface Guard {
 
 export interface ProcessState extends ProcessName {
   readonly span: Span;
-  /** At an `end` label or its closing brace. */
+  /** Whether it is at an `end` label or its closing brace. */
   readonly validEnd: boolean;
   readonly guards: readonly Guard[];
   readonly locals: readonly VariableValues[];
@@ -100,25 +100,25 @@ function channelState({ channel, messages }: ChannelContent): ChannelState {
 }
 
 export class Describer {
-  private readonly narrator: Narrator;
-  /** A variable that is declared with its channel only ever says its own name. */
+  private readonly decoder: EventDecoder;
+  /** Variables that are declared with a channel. Snapshots leave them out, since their value would be their own name. */
   private readonly channelVariables: ReadonlySet<Variable>;
 
   constructor(private readonly layout: Layout) {
-    const { globals, proctypes } = layout.system.model;
-    const scopes = [globals, ...proctypes.map(({ locals }) => locals)];
-    this.narrator = new Narrator(layout);
-    this.channelVariables = new Set(scopes.flatMap(({ channels }) => channels.map(({ variable }) => variable)));
+    this.decoder = new EventDecoder(layout);
+    this.channelVariables = new Set(
+      scopesOf(layout.system.model).flatMap(({ channels }) => channels.map(({ variable }) => variable)),
+    );
   }
 
   private valueText(type: ScalarType, value: number, state: State): string {
     if (type.name === "bool" && value <= 1) return String(value === 1);
-    const channel = type.name === "chan" ? this.narrator.channelOf(value, state) : undefined;
+    const channel = type.name === "chan" ? this.decoder.channelOf(value, state) : undefined;
     return channel ? channelName(channel) : formatValue(type, value);
   }
 
   step({ before, move: { state, notes }, participants }: ReplayedStep, number: number, inCycle: boolean): Step {
-    const events = this.narrator.eventsOf(notes, state);
+    const events = this.decoder.eventsOf(notes, state);
     const messages = events
       .filter((event) => event.kind !== "print")
       .map(({ kind, channel, values }) => ({
@@ -175,7 +175,7 @@ export class Describer {
     const reads = action.kind === "condition" ? this.readsOf(action.value, state, process) : [];
     const quoted = { statement: statementText(transition), span: transition.statement.span, reads };
     if (!("channel" in action)) return { ...quoted, kind: action.kind === "condition" ? "condition" : "other" };
-    return { ...quoted, kind: action.kind, channel: channels[this.lookUp(action.channel, state, process).value - 1] };
+    return { ...quoted, kind: action.kind, channel: channels[lookUp(this.layout, state, process, action.channel).value - 1] };
   }
 
   private readsOf(condition: Expression, state: State, process: ProcessView): Assignment[] {
@@ -183,28 +183,10 @@ export class Describer {
     for (const operand of withOperands([condition])) {
       if (operand.kind !== "variable" || operand.reference.variable.type.name === "chan") continue;
       const { variable } = operand.reference;
-      const { cell, value } = this.lookUp(operand.reference, state, process);
+      const { cell, value } = lookUp(this.layout, state, process, operand.reference);
       const name = cellName(variable, cell);
       if (!Number.isNaN(value)) reads.set(name, { name, value: this.valueText(variable.type, value, state) });
     }
     return [...reads.values()];
-  }
-
-  /** The value is NaN unless the subscripts are plain arithmetic and in range. Only the engine can tell the rest. */
-  private lookUp({ variable, subscripts }: Reference, state: State, process: ProcessView): { cell: number; value: number } {
-    const indexOf = (index: Expression): number => {
-      if (index.kind === "variable") return this.lookUp(index.reference, state, process).value;
-      if (index.kind === "constant") return index.value;
-      if (index.kind !== "binary") return index.kind === "pid" ? process.pid : Number.NaN;
-      const [left, right] = [indexOf(index.left), indexOf(index.right)];
-      const result = Number.isNaN(left + right) ? Number.NaN : Number(OPERATIONS[index.operator](left, right));
-      return result === (result | 0) ? result : Number.NaN;
-    };
-    const cell = subscripts.reduce((outer, { index, length }) => {
-      const inner = indexOf(index);
-      return inner >= 0 && inner < length ? outer * length + inner : Number.NaN;
-    }, 0);
-    const values = valuesIn(this.layout, state, variable, variable.owner === undefined ? undefined : process);
-    return { cell, value: values[cell] ?? Number.NaN };
   }
 }

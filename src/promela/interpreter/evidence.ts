@@ -5,15 +5,15 @@ import type { Condition, Ctl, PathFormula } from "../model/model.js";
 /** From a search of the whole graph: the value of each temporal subformula in each state of one run. */
 export type Truths = ReadonlyMap<Ctl, readonly boolean[]>;
 
-/** A subformula whose value in one state of the run rests on the search, and not on the run. */
-export interface Residue {
+/** A subformula whose value in one state is taken from the search, because the run cannot show it. */
+export interface Assumption {
   readonly formula: PathFormula;
   readonly value: boolean;
   readonly position: number;
 }
 
-/** That a formula has a value: shown by the run, shown but for a residue, or not shown. */
-type Proof = true | Residue | undefined;
+/** Whether the run shows that a formula has a value: fully, under an assumption, or not at all. */
+type Proof = true | Assumption | undefined;
 
 export interface RunOfStates {
   readonly length: number;
@@ -26,7 +26,7 @@ export interface RunOfStates {
 
 export interface Evidence {
   readonly value: boolean;
-  readonly residue?: Residue;
+  readonly assumption?: Assumption;
   /** If the run is infinite, but a finite part of it is enough: the last position of the shortest such part. */
   readonly decidedAt?: number;
 }
@@ -34,10 +34,10 @@ export interface Evidence {
 const either = (first: Proof, second: Proof): Proof => (second === true ? true : (first ?? second));
 const both = (first: Proof, second: Proof): Proof => first && second && (first === true ? second : first);
 
-/** By the value to be shown, false first, and then by position. */
+/** The proofs that a formula is false, and that it is true, each by position. */
 type Proofs = readonly [Proof[], Proof[]];
 
-function followed({ kind, operand, before }: PathFormula, run: RunOfStates, proofsOf: (formula: Ctl) => Proofs): Proof[] {
+function proofsAlong({ kind, operand, before }: PathFormula, run: RunOfStates, proofsOf: (formula: Ctl) => Proofs): Proof[] {
   const { length, loopTo } = run;
   const now = proofsOf(operand)[1];
   const next = (proofs: readonly Proof[], position: number): Proof =>
@@ -75,8 +75,8 @@ function shownBy(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undef
     }
     const searched = (value: boolean, position: number): Proof =>
       truths?.get(formula)?.[position] === value ? { formula, value, position } : undefined;
-    const shown = run.counts ? followed(formula, run, proofsOf) : [];
-    // A trail that leaves even its outermost operator to the search is no witness of it.
+    const shown = run.counts ? proofsAlong(formula, run, proofsOf) : [];
+    // A witness must show the outermost operator itself, so that one is never assumed true.
     return [
       everywhere((position) => searched(false, position)),
       everywhere((position) => shown[position] ?? (formula === outermost ? undefined : searched(true, position))),
@@ -86,10 +86,10 @@ function shownBy(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undef
 
   const [[refutation], [confirmation]] = proofsOf(root);
   const proof = refutation ?? confirmation;
-  return proof && { value: !refutation, residue: proof === true ? undefined : proof };
+  return proof && { value: !refutation, assumption: proof === true ? undefined : proof };
 }
 
-/** Nothing if the run decides nothing. */
+/** Gives nothing if the run does not decide the formula. */
 export function evidenceOf(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undefined {
   const evidence = shownBy(root, run, truths);
   const isEnough = (last: number): boolean => shownBy(root, { ...run, length: last + 1, loopTo: undefined }) !== undefined;

@@ -1,7 +1,9 @@
-// Reading a roomy state from TypeScript.
+// Reads processes, variables and channels from an unpacked state.
 
+import { ANY, exactly, type Range } from "../analysis/intervals.js";
+import { RangeEvaluator } from "../analysis/range-evaluator.js";
 import { columnOf, type Layout, type ScopeLayout } from "../codegen/layout/layout.js";
-import type { Channel, Location, Proctype, Variable } from "../model/model.js";
+import type { Channel, Location, Proctype, Reference, Variable } from "../model/model.js";
 import type { State } from "./stepper.js";
 
 export interface ProcessView {
@@ -18,7 +20,7 @@ export interface ChannelContent {
   readonly messages: readonly (readonly number[])[];
 }
 
-/** The number that tells both the proctype and the location of a process. */
+/** The number that encodes the proctype and the location of a process. */
 export function codeOf(layout: Layout, state: State, pid: number): number {
   return layout.units[0].code.valueIn(state, layout.frameOffsets[pid] / 4);
 }
@@ -40,7 +42,7 @@ export function priorityOf(layout: Layout, state: State, pid: number): number {
   return layout.units[0].priority.valueIn(state, layout.frameOffsets[pid] / 4);
 }
 
-function scopeOf(layout: Layout, process?: ProcessView): readonly [ScopeLayout, firstWord: number] {
+export function scopeOf(layout: Layout, process?: ProcessView): readonly [ScopeLayout, firstWord: number] {
   return process ? [layout.units[process.proctype.id], layout.frameOffsets[process.pid] / 4] : [layout.globals, 0];
 }
 
@@ -51,7 +53,31 @@ export function valuesIn(layout: Layout, state: State, variable: Variable, proce
   return Array.from({ length: variable.cells }, (_, cell) => column.valueIn(state, firstWord, cell));
 }
 
-/** In the order of their ids. */
+/** The cell that a reference denotes for a process, and its value. Both are NaN if a subscript is unknown or out of range. */
+export function lookUp(
+  layout: Layout,
+  state: State,
+  process: ProcessView,
+  reference: Reference,
+): { cell: number; value: number } {
+  const read = (inner: Reference): Range => {
+    const { value } = lookUp(layout, state, process, inner);
+    return Number.isNaN(value) ? ANY : exactly(value);
+  };
+  const evaluator = new RangeEvaluator(new Set(), read);
+  evaluator.pid = exactly(process.pid);
+  const { variable, subscripts } = reference;
+  const cell = subscripts.reduce((outer, { index, length }) => {
+    const { min, max } = evaluator.evaluate(index, new Map());
+    return min === max && min >= 0 && min < length ? outer * length + min : Number.NaN;
+  }, 0);
+  return {
+    cell,
+    value: valuesIn(layout, state, variable, variable.owner === undefined ? undefined : process)[cell] ?? Number.NaN,
+  };
+}
+
+/** All channels that exist, in the order of their ids. */
 export function channelsIn(layout: Layout, state: State): ChannelContent[] {
   const contents: ChannelContent[] = [];
   for (const process of [undefined, ...processesIn(layout, state)]) {

@@ -3,7 +3,7 @@ import type { Action } from "../model/model.js";
 
 export type Print = Pick<Extract<Action, { kind: "print" }>, "format" | "args">;
 
-/** Text, or how to show the next argument. A bare `%d` is `String` itself, so that a writer can tell it. */
+/** Text, or how to show the next argument. A bare `%d` is `String` itself, so that a writer can recognise it and take a faster path. */
 export type Piece = string | ((value: number) => string);
 
 const DIRECTIVE = /%([-+ 0#]*)(\d{0,3})(?:\.(\d{1,3}))?[lh]*([diuxXoce%])/g;

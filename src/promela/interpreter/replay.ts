@@ -15,7 +15,7 @@ import { type Conclusion, conclusionOf } from "./conclusion.js";
 import { evidenceOf } from "./evidence.js";
 import { type ProcessView, processesIn } from "./inspect.js";
 import { choicesIn, Interpreter, isNamedBy, type Move, type Participant } from "./interpreter.js";
-import { agreeWhereItMatters } from "./same-cone.js";
+import { agreeOnCone } from "./same-cone.js";
 import { type Fault, neglectedIn, type State, type Stepper, sameState } from "./stepper.js";
 import type { Run, TrailStep } from "./trail.js";
 
@@ -207,7 +207,7 @@ class Replayer {
     const [first, last] = [states[loopTo], interpreter.state];
     const closes = stutters
       ? rules.stutter && interpreter.moves().length === 0
-      : sameState(first, last) || agreeWhereItMatters(this.stepper, this.check.graphRules ?? rules, first, last);
+      : sameState(first, last) || agreeOnCone(this.stepper, this.check.graphRules ?? rules, first, last);
     if (!interpreter.betweenRounds || !closes) throw new UsageError("the trail's cycle does not close");
     const fairness = new Fairness(this.stepper.system.model, interpreter.rules, MAX_PROCESSES);
     const labels = stutters ? { all: 0n, any: 0n } : this.cycleLabels;

@@ -1,4 +1,4 @@
-// `chan STDIN`. In a simulation it becomes a channel with one place, which is filled when a process is about to look at it.
+// `chan STDIN`. In a simulation it becomes a channel of capacity 1, which is filled when a process is about to use it.
 
 import type { Rules } from "../analysis/rules.js";
 import type { Action, ChannelType, Location, Model, Variable } from "../model/model.js";
@@ -68,11 +68,11 @@ export function withInput(model: Model, input: Input): ModelWithInput {
   };
 }
 
-function looksAt(action: Action, variable: Variable): boolean {
+function usesChannel(action: Action, variable: Variable): boolean {
   return [action, ...withOperands(expressionsOf(action))].some((part) => "channel" in part && part.channel.variable === variable);
 }
 
-/** When it feeds depends on the states alone, so a replay is fed at the same steps as its simulation. */
+/** Fills `STDIN`. When it does so depends only on the states, so a replay gets its input at the same steps as its simulation. */
 export class Feeder {
   private position = 0;
   private readonly readers: ReadonlySet<Location>;
@@ -83,11 +83,11 @@ export class Feeder {
     private readonly stdin: Stdin,
   ) {
     const reads = (location: Location): boolean =>
-      allTransitions([location]).some(({ action }) => looksAt(action, stdin.variable));
+      allTransitions([location]).some(({ action }) => usesChannel(action, stdin.variable));
     this.readers = new Set(stepper.system.model.proctypes.flatMap(({ locations }) => locations.filter(reads)));
   }
 
-  /** All that it has fed so far. */
+  /** The values that it has delivered so far. */
   fed(): number[] {
     return this.stdin.input.first(this.position);
   }

@@ -1,10 +1,11 @@
 // States and steps in the model's own terms: names, values, messages and printed text.
 
 import { type Column, WORD_BITS } from "../codegen/layout/column.js";
-import { columnOf, type Layout, type ScopeLayout } from "../codegen/layout/layout.js";
+import { columnOf, type Layout } from "../codegen/layout/layout.js";
 import { Note } from "../codegen/lower/target.js";
-import type { Channel, ChannelType, Location, ScalarType, Statement, Variable } from "../model/model.js";
-import { type ChannelContent, channelsIn, type ProcessView, processIn } from "./inspect.js";
+import type { Channel, ChannelType, ScalarType, Statement, Variable } from "../model/model.js";
+import { allTransitions } from "../model/traverse.js";
+import { type ChannelContent, channelsIn, type ProcessView, processesIn, scopeOf } from "./inspect.js";
 import { formatPrint, type Print } from "./print-format.js";
 import type { HeardNote, State } from "./stepper.js";
 
@@ -29,7 +30,7 @@ export function formatMessage({ fields }: ChannelType, values: readonly number[]
   return values.map((value, field) => formatValue(fields[field], value)).join(",");
 }
 
-/** The variable that it was declared with. */
+/** A channel is named after the variable that it was declared with. */
 export function channelName({ variable, cell }: Channel): string {
   return cellName(variable, cell);
 }
@@ -43,7 +44,7 @@ export interface Change {
   readonly variable: Variable;
   readonly cell: number;
   readonly value: number;
-  /** Whose local it is. */
+  /** The owner, if the variable is a local. */
   readonly process?: ProcessView;
 }
 
@@ -69,19 +70,13 @@ function changedCells(column: Column, firstWord: number, before: State, after: S
 /** The cells that one step changed: globals, then locals by pid. Those of a new process count if they are not zero. */
 export function changesBetween(layout: Layout, before: State, after: State): Change[] {
   const changes: Change[] = [];
-  const compare = (variables: readonly Variable[], scope: ScopeLayout, firstWord: number, process?: ProcessView): void => {
-    for (const variable of variables) {
+  for (const process of [undefined, ...processesIn(layout, after)]) {
+    const [scope, firstWord] = scopeOf(layout, process);
+    for (const variable of (process?.proctype.locals ?? layout.system.model.globals).variables) {
       const column = columnOf(scope, variable);
-      for (const cell of changedCells(column, firstWord, before, after)) {
+      for (const cell of changedCells(column, firstWord, before, after))
         changes.push({ variable, cell, value: column.valueIn(after, firstWord, cell), process });
-      }
     }
-  };
-  compare(layout.system.model.globals.variables, layout.globals, 0);
-  const count = layout.processCount.valueIn(after, 0);
-  for (let pid = 0; pid < count; pid++) {
-    const process = processIn(layout, after, pid);
-    compare(process.proctype.locals.variables, layout.units[process.proctype.id], layout.frameOffsets[pid] / 4, process);
   }
   return changes;
 }
@@ -102,23 +97,15 @@ export interface MessageEvent {
 
 export type StepEvent = PrintEvent | MessageEvent;
 
-function printsIn(locations: readonly Location[]): [Statement, Print][] {
-  return locations.flatMap(({ transitions }) =>
-    transitions.flatMap(({ statement, action }): [Statement, Print][] => {
-      if (action.kind === "d_step") return printsIn(action.body);
-      return action.kind === "print" ? [[statement, action]] : [];
-    }),
-  );
-}
-
 /** Turns the notes of a move into what it printed, sent and received. Make one for each model. */
-export class Narrator {
+export class EventDecoder {
   private readonly prints: ReadonlyMap<Statement, Print>;
 
   constructor(private readonly layout: Layout) {
     const { proctypes, properties } = layout.system.model;
     const claims = properties.flatMap((property) => (property.kind === "never" ? [property.claim] : []));
-    this.prints = new Map([...proctypes, ...claims].flatMap(({ locations }) => printsIn(locations)));
+    const transitions = [...proctypes, ...claims].flatMap(({ locations }) => allTransitions(locations));
+    this.prints = new Map(transitions.flatMap(({ statement, action }) => (action.kind === "print" ? [[statement, action]] : [])));
   }
 
   /** `after` is the state of the move. A note that a fault cut short is left out. */
@@ -142,7 +129,7 @@ export class Narrator {
 
   printOf(statementId: number): Print {
     const print = this.prints.get(this.layout.system.model.statements[statementId]);
-    if (!print) throw new Error("a statement that is no printf has printed");
+    if (!print) throw new Error("a statement other than printf has printed");
     return print;
   }
 

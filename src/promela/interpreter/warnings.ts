@@ -3,7 +3,7 @@ import type { Truncation } from "../codegen/marks.js";
 import type { Model } from "../model/model.js";
 import type { Stepper } from "./stepper.js";
 
-/** Traps in the model, assignments that really truncated a value, and any others. */
+/** The model's own warnings, one for each assignment that truncated a value, and `others`, without repeats. */
 export function allWarnings(model: Model, truncations: readonly Truncation[], others: readonly Diagnostic[] = []): Diagnostic[] {
   // An inline that is used twice repeats its warnings.
   const keyOf = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
@@ -16,7 +16,7 @@ export function warningsOf({ system, marks }: Stepper): Diagnostic[] {
 }
 
 function truncationWarnings(truncations: readonly Truncation[]): Diagnostic[] {
-  // Each search reports a value of its own.
+  // Each search may report a different value for a statement, and the first is kept.
   const byStatement = new Map(truncations.toReversed().map((truncation) => [truncation.statement, truncation]));
   return [...byStatement.values()]
     .sort((first, second) => first.statement.id - second.statement.id)

@@ -1,4 +1,4 @@
-// Gives the contested cells a bit each, and turns accesses into masks of those bits.
+// Gives each conflicting cell a bit, and turns accesses into masks of those bits.
 
 import { type Access, CELLS } from "../analysis/accesses.js";
 import { keyOf } from "../analysis/queries.js";
@@ -8,7 +8,7 @@ import { type Footprint, type IndexedAccess, MAX_FOOTPRINT_WORDS } from "./reduc
 
 const BITS = 32 * MAX_FOOTPRINT_WORDS;
 const MASK = 2n ** BigInt(BITS) - 1n;
-/** Each costs some instructions in every state. The rest count as all the cells that they may be. */
+/** An indexed access costs instructions in every state. Those past this limit count as accessing all their possible cells. */
 const MAX_INDEXED = 48;
 const PLAIN_KINDS: readonly Expression["kind"][] = ["constant", "variable", "unary", "binary", "conditional", "pid"];
 
@@ -20,7 +20,7 @@ export type Packed = bigint;
 
 const bitsOf = (mask: bigint): number[] => [...mask.toString(2)].reverse().flatMap((digit, bit) => (digit === "1" ? [bit] : []));
 
-export function clash(first: Packed, second: Packed): boolean {
+export function areDependent(first: Packed, second: Packed): boolean {
   const [firstWrites, secondWrites] = [first, second].map((packed) => (packed >> BigInt(BITS)) & MASK);
   return ((firstWrites & (second | secondWrites)) | (secondWrites & first)) !== 0n;
 }
@@ -36,9 +36,9 @@ export class BitMap {
   private readonly bits = new Map<string, bigint[]>();
   private readonly masks = new Map<string, bigint>();
 
-  constructor(contested: readonly Access[]) {
+  constructor(conflicting: readonly Access[]) {
     const shapes = new Map<string, { readonly sets: Set<bigint>; indexed: bigint }>();
-    for (const { resource, cells, index } of contested) {
+    for (const { resource, cells, index } of conflicting) {
       const shape = shapes.get(resource) ?? { sets: new Set(), indexed: 0n };
       shapes.set(resource, shape);
       shape.sets.add(cells);
@@ -70,12 +70,12 @@ export class BitMap {
     this.words = Math.max(1, Math.ceil(Math.min(next, BITS) / 32));
   }
 
-  /** By cell; zero for those that the access cannot be. */
+  /** The bit of each cell, or zero for a cell that the access cannot touch. */
   bitsOf({ resource, cells }: Access): bigint[] {
     return (this.bits.get(resource) ?? []).map((bit, cell) => ((cells >> BigInt(cell)) & 1n ? bit : 0n));
   }
 
-  /** As a footprint, with every cell that it may be. */
+  /** The footprint of an access, with every cell that it may touch. */
   anyOf(access: Access): Packed {
     const key = `${access.resource} ${access.cells}`;
     const mask = this.masks.get(key) ?? this.bitsOf(access).reduce((all, bit) => all | bit, 0n);
@@ -92,7 +92,7 @@ export class FootprintPacker {
 
   constructor(private readonly map: BitMap) {}
 
-  /** An index tells the cell if all of its variables are `steady`: they have now the values that they will have then. */
+  /** An index is evaluated in the current state only if its variables are `steady`, which means unchanged until the access. */
   pack(accesses: readonly Access[], steady: (variable: Variable) => boolean): Packed {
     return accesses.reduce((packed, access) => packed | this.packOne(access, steady), 0n);
   }

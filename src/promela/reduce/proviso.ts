@@ -1,19 +1,20 @@
-// The cycle proviso, settled before the search (after Kurshan, Levin, Minea, Peled and Yenigün 1998). It picks transitions
-// so that every cycle of the state graph has one, and those are only taken where every process gets its turn.
-// So no step is put off for ever, whatever the order of the search, its store or its number of threads.
+// The static cycle proviso (after Kurshan, Levin, Minea, Peled and Yenigün 1998). It picks sticky transitions so that every
+// cycle of the state graph has one, and those are only taken from fully expanded states. So no step is postponed for ever,
+// whatever the order of the search, its store or its number of threads.
 
+import { endlessLoopsAmong } from "../analysis/endless-loops.js";
 import type { Facts } from "../analysis/facts.js";
-import { type Edge, edgesOf, endlessLoopsAmong, loopsAmong } from "../analysis/loops.js";
+import { type Edge, edgesOf, loopsAmong } from "../analysis/loops.js";
 import { actionsIn, isMessage, type MessageAction, runsBy } from "../analysis/queries.js";
 import { append } from "../model/lists.js";
 import type { Channel, Model, Transition } from "../model/model.js";
 
-/** After this many rounds of picking one location at a time, all that is still on a loop is picked. */
-const CAREFUL_ROUNDS = 64;
+/** Each round picks one location of a loop. After this many, every transition that is still on a loop is picked. */
+const GREEDY_ROUNDS = 64;
 
 const messagesOf = ({ transition }: Edge): MessageAction[] => actionsIn(transition.action).filter(isMessage);
 
-/** Round a cycle, each channel gets as many messages as it gives. So it takes a loop that sends, and one that receives. */
+/** A cycle sends as many messages on a channel as it receives. So a send is only on one if some loop receives, and vice versa. */
 function withPartners(loops: readonly Edge[][], { channels }: Facts, loseMessages: boolean): Edge[][] {
   const used = { send: new Set<Channel>(), receive: new Set<Channel>() };
   for (const { kind, channel } of loops.flat().flatMap(messagesOf))
@@ -25,30 +26,30 @@ function withPartners(loops: readonly Edge[][], { channels }: Facts, loseMessage
   return loops.map((loop) => loop.filter(hasPartner));
 }
 
-/** The edges from the location where picking costs least, and how little that is. */
+/** The edges from the location where sticky transitions cost least. They are `free` if no stubborn set is likely to hold them. */
 function cheapestExits(
   loop: readonly Edge[],
   facts: Facts,
-  isHopeless: (transition: Transition) => boolean,
+  isDependent: (transition: Transition) => boolean,
 ): { edges: Edge[]; free: boolean } {
   const bySource = new Map<number, Edge[]>();
   for (const edge of loop) append(bySource, edge.source, edge);
   const scored = [...bySource.values()].map((edges) => {
-    // A receiver that must not move would keep its senders from moving alone, too.
+    // A sticky rendezvous receive would also keep its senders out of stubborn sets.
     const listens = edges.flatMap(messagesOf).some((action) => action.kind === "receive" && facts.channels.mayRendezvous(action));
-    const free = !listens && edges.every(({ transition }) => isHopeless(transition));
+    const free = !listens && edges.every(({ transition }) => isDependent(transition));
     return { edges, free, score: (free ? 2 : listens ? 0 : 1) + edges.length / (loop.length + 1) };
   });
   return scored.reduce((best, next) => (next.score > best.score ? next : best));
 }
 
-/** `pinned` transitions are never taken alone anyway, and `isHopeless` guesses which others will not be. */
-export function cycleClosers(
+/** `pinned` transitions are sticky anyway, and `isDependent` guesses which others will never be in a stubborn set. */
+export function stickyTransitions(
   model: Model,
   facts: Facts,
   loseMessages: boolean,
   pinned: ReadonlySet<Transition>,
-  isHopeless: (transition: Transition) => boolean,
+  isDependent: (transition: Transition) => boolean,
 ): Set<Transition> {
   const picked = new Set(pinned);
   let loops = model.proctypes.flatMap((proctype) => loopsAmong(edgesOf(proctype)));
@@ -62,13 +63,13 @@ export function cycleClosers(
     }
     if (loops.length === 0) return picked;
     const choices = loops.map((loop) => ({
-      ...cheapestExits(loop, facts, isHopeless),
-      talks: loop.some((edge) => messagesOf(edge).length > 0),
+      ...cheapestExits(loop, facts, isDependent),
+      communicates: loop.some((edge) => messagesOf(edge).length > 0),
     }));
-    // Opening one loop that sends or receives may open others.
-    const sure = choices.filter(({ free, talks }) => free || !talks);
+    // Cutting one loop that sends or receives may cut others, so those are cut one at a time.
+    const sure = choices.filter(({ free, communicates }) => free || !communicates);
     const edges =
-      round < CAREFUL_ROUNDS ? (sure.length > 0 ? sure : choices.slice(0, 1)).flatMap((choice) => choice.edges) : loops.flat();
+      round < GREEDY_ROUNDS ? (sure.length > 0 ? sure : choices.slice(0, 1)).flatMap((choice) => choice.edges) : loops.flat();
     for (const { transition } of edges) picked.add(transition);
   }
 }

@@ -1,9 +1,9 @@
-// What the analyses in reduce/ tell the engine. lower/stubborn.ts and lower/symmetry.ts turn it into code.
+// The tables for partial-order and symmetry reduction, which the code generator turns into code.
 import type { Expression, Variable } from "../model/model.js";
 
 export const MAX_FOOTPRINT_WORDS = 4;
 
-/** An access whose cell is only known once there is a process to evaluate the index. */
+/** An access whose cell depends on an index that is evaluated during the search. */
 export interface IndexedAccess {
   readonly writes: boolean;
   readonly index: Expression;
@@ -11,7 +11,7 @@ export interface IndexedAccess {
   readonly bits: readonly bigint[];
 }
 
-/** Sets of the things that processes share, with a bit for each. */
+/** Sets of shared cells, with a bit for each. */
 export interface Footprint {
   readonly reads: bigint;
   readonly writes: bigint;
@@ -21,21 +21,21 @@ export interface Footprint {
 export interface MoveFootprint {
   /** What the guard reads, in parts. If a `test` is false, the transition is not executable and the rest is not read. */
   readonly guard: readonly { readonly reads: Footprint; readonly test?: Expression }[];
-  /** What else could make it executable. */
+  /** What else could enable the transition. */
   readonly blocked: Footprint;
-  /** All that it does up to the next stored state. Without it, it is only ever taken where every process gets its turn. */
+  /** Its accesses up to the next stored state. Absent if it is sticky, so that only fully expanded states take it. */
   readonly step?: Footprint;
   /** Whether that step may meet a choice. */
   readonly branches: boolean;
   readonly mayRendezvous: boolean;
 }
 
-/** Each is by location. */
+/** Each list is indexed by location. */
 export interface ProctypeFootprints {
   readonly moves: readonly (readonly MoveFootprint[])[];
-  /** All that a process may still do, with those that it may start. */
+  /** All future accesses of a process and of the processes that it may start. */
   readonly future: readonly Footprint[];
-  /** Whether it is worth asking, after each step, if this process can go on without a state being stored. */
+  /** Whether to test, after each step, if this process can move on without a state being stored. */
   readonly eager: readonly boolean[];
 }
 
@@ -47,7 +47,7 @@ export interface StubbornTables {
   readonly proctypes: readonly ProctypeFootprints[];
 }
 
-/** A global that goes with a process's pid plus `offset`. */
+/** A global that is indexed by, or holds, a process's pid plus `offset`. */
 export interface PidUse {
   readonly variable: Variable;
   readonly offset: number;
@@ -58,11 +58,11 @@ export interface SymmetricGroup {
   readonly proctype: number;
   readonly first: number;
   readonly last: number;
-  /** Those in which they can differ. */
+  /** The locals in which the processes can differ. */
   readonly locals: readonly Variable[];
-  /** Each has a row of these. */
+  /** The arrays in which each process has its own row. */
   readonly arrays: readonly PidUse[];
-  /** Scalars that may name one of them. */
+  /** The scalars that may hold the pid of one of the processes. */
   readonly owners: readonly PidUse[];
 }
 

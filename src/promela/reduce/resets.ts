@@ -1,19 +1,20 @@
-// Resets each variable when it dies, so that states that differ only in values that nobody will read become one.
+// Dead-variable reduction: resets each variable where it stops being live, so that states that differ only in dead values merge.
 
 import { Instances } from "../analysis/instances.js";
 import { edgesOf } from "../analysis/loops.js";
+import { scopesOf } from "../analysis/queries.js";
 import { append } from "../model/lists.js";
 import { Liveness, readBy } from "../model/liveness.js";
 import type { Location, Model, Proctype, Transition, Variable } from "../model/model.js";
 import { expressionsAt, writtenBy } from "../model/traverse.js";
 import { withProctypes, withTransitions } from "./rewrite.js";
 
-/** Long lives cost variables times locations. Past this many, the other variables keep their values. */
+/** A limit on the pairs of a variable and a location where it is live. Past it, the remaining variables are not reset. */
 const MAX_WORK = 1_000_000;
 
 type Reset = NonNullable<Transition["resets"]>[number];
 
-/** A global that only one process ever mentions is as good as its local. */
+/** The proctype that uses each variable, if only one process does. Such a global can be reset like a local. */
 function soleUsers(model: Model, instances: Instances): Map<Variable, Proctype | undefined> {
   const users = new Map<Variable, Proctype | undefined>();
   for (const proctype of model.proctypes) {
@@ -26,13 +27,13 @@ function soleUsers(model: Model, instances: Instances): Map<Variable, Proctype |
   return users;
 }
 
-/** The first value widens no range, and makes the initial state like the later ones. */
-function resetValues({ globals, proctypes }: Model): Map<Variable, number> {
-  const initialisers = [globals, ...proctypes.map(({ locals }) => locals)].flatMap((scope) => scope.initialisers);
+/** A variable is reset to its initial value, which widens no range and lets later states match the initial one. */
+function resetValues(model: Model): Map<Variable, number> {
+  const initialisers = scopesOf(model).flatMap((scope) => scope.initialisers);
   return new Map(initialisers.map(({ variable, values: [first] }) => [variable, first?.kind === "constant" ? first.value : 0]));
 }
 
-/** Spares a pass over all the transitions for each variable. */
+/** A proctype's locations, and the transitions that write each variable. */
 function indexOf(proctype: Proctype): { readonly own: ReadonlySet<Location>; readonly writers: Map<Variable, Transition[]> } {
   const writers = new Map<Variable, Transition[]>();
   for (const { transition } of edgesOf(proctype))
@@ -40,7 +41,7 @@ function indexOf(proctype: Proctype): { readonly own: ReadonlySet<Location>; rea
   return { own: new Set(proctype.locations), writers };
 }
 
-/** Gives the model itself if nothing ever dies. */
+/** Gives the model itself if there is nothing to reset. */
 export function resetDeadVariables(model: Model): Model {
   const instances = new Instances(model);
   const liveness = new Liveness(model, instances.written);

@@ -2,15 +2,13 @@
 
 import { type ConeOfInfluence, isOnlyEvaluated } from "../analysis/cone-of-influence.js";
 import type { Facts } from "../analysis/facts.js";
-import type { Focus } from "../analysis/focus.js";
 import type { Hazard } from "../analysis/hazards.js";
-import { binary } from "../analysis/queries.js";
-import { constant } from "../model/expressions.js";
+import type { Observer } from "../analysis/observer.js";
+import { binary, ZERO } from "../analysis/queries.js";
 import type { Action, Expression, Initialiser, Location, Model, Pattern, Scope } from "../model/model.js";
 import { expressionsOf } from "../model/traverse.js";
 import { withProctypes, withTransitions } from "./rewrite.js";
 
-const ZERO = constant(0);
 const IGNORED: Pattern = { kind: "ignore" };
 
 function evaluating(hazards: readonly (Hazard | undefined)[]): Action {
@@ -26,8 +24,8 @@ export class Slicer {
   constructor(
     whole: Model,
     private readonly facts: Facts,
-    private readonly focus: Focus,
-    private readonly influence: ConeOfInfluence,
+    private readonly observer: Observer,
+    private readonly cone: ConeOfInfluence,
   ) {
     const scope = (own: Scope): Scope => ({ ...own, initialisers: this.initialisers(own.initialisers) });
     this.model = withProctypes({ ...whole, globals: scope(whole.globals) }, ({ locals, locations }) => ({
@@ -49,7 +47,7 @@ export class Slicer {
     return replacement;
   }
 
-  /** Zero, or the same error. */
+  /** An expression that is zero, and fails where `value` fails. */
   private blank(value: Expression): Expression {
     const hazard = this.facts.hazards.of(value);
     return hazard ? binary("&", hazard.expression, ZERO) : ZERO;
@@ -57,35 +55,36 @@ export class Slicer {
 
   private initialisers(all: readonly Initialiser[]): Initialiser[] {
     return all.flatMap((initialiser) => {
-      if (this.influence.has(initialiser.variable)) return [initialiser];
+      if (this.cone.has(initialiser.variable)) return [initialiser];
       const values = initialiser.values.map((value) => this.blank(value));
       return values.every((value) => value === ZERO) ? [] : [{ ...initialiser, values }];
     });
   }
 
   private action(action: Action): Action {
-    const { influence } = this;
+    const { cone } = this;
     const { hazards } = this.facts;
     switch (action.kind) {
       case "assign":
-        if (influence.has(action.target.variable)) return action;
+        if (cone.has(action.target.variable)) return action;
         return this.drop(evaluating([hazards.ofReference(action.target), hazards.of(action.value)]));
       case "initialise":
         return { ...action, initialisers: this.initialisers(action.initialisers) };
       case "send": {
-        const matters = (index: number): boolean =>
-          influence.fieldsAt(action.channel, index).some((field) => influence.has(field));
-        const values = action.values.map((value, index) => (matters(index) ? value : this.drop(this.blank(value))));
+        const isInCone = (index: number): boolean => cone.fieldsAt(action.channel, index).some((field) => cone.has(field));
+        const values = action.values.map((value, index) => (isInCone(index) ? value : this.drop(this.blank(value))));
         return { ...action, values };
       }
       case "receive": {
-        const isIdle = (pattern: Pattern): boolean => pattern.kind === "store" && !influence.has(pattern.target.variable);
-        return { ...action, patterns: action.patterns.map((pattern) => (isIdle(pattern) ? this.drop(IGNORED) : pattern)) };
+        const isDropped = (pattern: Pattern): boolean => pattern.kind === "store" && !cone.has(pattern.target.variable);
+        return { ...action, patterns: action.patterns.map((pattern) => (isDropped(pattern) ? this.drop(IGNORED) : pattern)) };
       }
       case "d_step":
         return { ...action, body: this.locations(action.body) };
       default:
-        return isOnlyEvaluated(action, this.focus) ? evaluating(expressionsOf(action).map((value) => hazards.of(value))) : action;
+        return isOnlyEvaluated(action, this.observer)
+          ? evaluating(expressionsOf(action).map((value) => hazards.of(value)))
+          : action;
     }
   }
 }

@@ -1,15 +1,15 @@
 // The tables from which generated code finds, in each state, a stubborn set of processes (Valmari 1990): those whose next
-// steps nothing that the others can ever do could disturb. A step is all that happens between two stored states.
+// steps are independent of all that the others can still do. A step is all that happens between two stored states.
 
 import type { Access } from "../analysis/accesses.js";
 import { allOf, type Conflicts } from "../analysis/conflicts.js";
 import { isDeterministic } from "../analysis/determinism.js";
-import { edgesOf, gather, loopsAmong } from "../analysis/loops.js";
-import { binary, openersOf, runsBy } from "../analysis/queries.js";
+import { edgesOf, loopsAmong, reachableBits } from "../analysis/loops.js";
+import { binary, openersOf } from "../analysis/queries.js";
 import type { Expression, Model, Proctype, Transition, Variable } from "../model/model.js";
 import { writtenBy } from "../model/traverse.js";
-import { BitMap, clash, FootprintPacker, type Packed, writesTo } from "./footprints.js";
-import { cycleClosers } from "./proviso.js";
+import { areDependent, BitMap, FootprintPacker, type Packed, writesTo } from "./footprints.js";
+import { stickyTransitions } from "./proviso.js";
 import type { Footprint, MoveFootprint, ProctypeFootprints, StubbornTables } from "./reductions.js";
 
 const union = (all: readonly Packed[]): Packed => all.reduce((first, second) => first | second, 0n);
@@ -19,14 +19,14 @@ class TableBuilder {
   private readonly map: BitMap;
   private readonly packers: readonly FootprintPacker[];
   private readonly observed: Packed;
-  /** By proctype: all that one of its processes can do, with no index known. */
+  /** By proctype: the footprint of a process's whole life, with no index resolved. */
   private readonly lifetimes: readonly Packed[];
-  /** What each transition does, with the indexes that never change. */
+  /** The footprint of each transition. Only indexes that never change are resolved. */
   private readonly own = new Map<Transition, Packed>();
-  /** The same, with the rest of its step. */
+  /** By proctype and location: the footprint of the rest of a step that passes there. */
   private readonly tails: readonly (readonly Packed[])[];
-  private readonly hopeless = new Set<Transition>();
-  private readonly closers: ReadonlySet<Transition>;
+  private readonly dependent = new Set<Transition>();
+  private readonly sticky: ReadonlySet<Transition>;
 
   constructor(
     private readonly model: Model,
@@ -49,11 +49,11 @@ class TableBuilder {
         this.own.set(transition, this.packSteady(proctype, this.accessesAhead(transition)));
       const whole = (transition: Transition): Packed =>
         (this.own.get(transition) ?? 0n) | this.packSteady(proctype, conflicts.of(transition).blocked);
-      return gather(proctype, whole, (transition) => conflicts.goesOn(proctype, transition));
+      return reachableBits(proctype, whole, (transition) => conflicts.continuesStep(proctype, transition));
     });
-    const pinned = this.findHopeless();
-    this.closers = cycleClosers(model, conflicts.facts, conflicts.focus.loseMessages, pinned, (transition) =>
-      this.hopeless.has(transition),
+    const pinned = this.findDependent();
+    this.sticky = stickyTransitions(model, conflicts.facts, conflicts.observer.loseMessages, pinned, (transition) =>
+      this.dependent.has(transition),
     );
   }
 
@@ -74,20 +74,15 @@ class TableBuilder {
   }
 
   private tailOf(proctype: Proctype, transition: Transition): Packed {
-    return this.conflicts.goesOn(proctype, transition) ? this.tails[proctype.id][transition.target] : 0n;
+    return this.conflicts.continuesStep(proctype, transition) ? this.tails[proctype.id][transition.target] : 0n;
   }
 
-  /** A step is hopeless if it clashes with one that another process may repeat. Gives those that are pinned or always visible. */
-  private findHopeless(): Set<Transition> {
+  /** Marks the steps that depend on one that another process may repeat. Gives those that are pinned or always visible. */
+  private findDependent(): Set<Transition> {
     const { model, conflicts, own } = this;
     const pinned = new Set(conflicts.pinned);
-    const repeated = model.proctypes.map((proctype) =>
-      union(
-        loopsAmong(edgesOf(proctype))
-          .flat()
-          .map(({ transition }) => own.get(transition) ?? 0n),
-      ),
-    );
+    const onLoops = model.proctypes.map((proctype) => loopsAmong(edgesOf(proctype)).flat());
+    const repeated = onLoops.map((edges) => union(edges.map(({ transition }) => own.get(transition) ?? 0n)));
     for (const proctype of model.proctypes) {
       const others = union(repeated.filter((_, id) => id !== proctype.id || conflicts.instances.hasSeveral(proctype)));
       for (const { transitions } of proctype.locations) {
@@ -99,7 +94,7 @@ class TableBuilder {
             this.packSteady(proctype, allOf({ ...conflicts.of(transition), blocked: [], unblocks: [] })) |
             this.tailOf(proctype, transition);
           if (writesTo(this.packSteady(proctype, conflicts.of(transition).effect), this.observed)) pinned.add(transition);
-          if (clash(step | firstReads, others | this.observed)) this.hopeless.add(transition);
+          if (areDependent(step | firstReads, others | this.observed)) this.dependent.add(transition);
         }
       }
     }
@@ -107,40 +102,38 @@ class TableBuilder {
   }
 
   private footprintsOf(proctype: Proctype): ProctypeFootprints {
-    const { conflicts, closers } = this;
+    const { conflicts, sticky } = this;
     const { channels } = conflicts.facts;
     const { locations } = proctype;
-    const goesOn = (transition: Transition): boolean => conflicts.goesOn(proctype, transition);
+    const continuesStep = (transition: Transition): boolean => conflicts.continuesStep(proctype, transition);
     /** Whether a step that starts with a transition may take one of these. */
     const reaches = (wanted: ReadonlySet<Transition>): ((transition: Transition) => boolean) => {
-      const from = gather(proctype, (transition) => BigInt(wanted.has(transition)), goesOn);
-      return (transition) => goesOn(transition) && from[transition.target] !== 0n;
+      const from = reachableBits(proctype, (transition) => BigInt(wanted.has(transition)), continuesStep);
+      return (transition) => continuesStep(transition) && from[transition.target] !== 0n;
     };
     const mayRendezvous = (transition: Transition): boolean =>
       openersOf(transition).some(({ action }) => channels.mayRendezvous(action));
     const held = new Set(
-      transitionsOf(proctype).flatMap((transition) => (goesOn(transition) ? locations[transition.target] : [])),
+      transitionsOf(proctype).flatMap((transition) => (continuesStep(transition) ? locations[transition.target] : [])),
     );
     const choices = [...held].flatMap((at) => (at.transitions.some(mayRendezvous) || !isDeterministic(at) ? at.transitions : []));
-    const [closesLater, branchesLater] = [reaches(closers), reaches(new Set(choices))];
+    const [reachesSticky, branchesLater] = [reaches(sticky), reaches(new Set(choices))];
     const moves = locations.map(({ transitions }) =>
       transitions.map((transition): MoveFootprint => {
         const move = this.moveOf(proctype, transition);
-        const step = closers.has(transition) || closesLater(transition) ? undefined : move.step;
+        const step = sticky.has(transition) || reachesSticky(transition) ? undefined : move.step;
         return { ...move, step, branches: branchesLater(transition), mayRendezvous: mayRendezvous(transition) };
       }),
     );
-    const started = (transition: Transition): number[] =>
-      runsBy(transition).flatMap((run) => [...conflicts.instances.familyOf(run.proctype)]);
     const ahead = (transition: Transition): Packed =>
-      (this.own.get(transition) ?? 0n) | union(started(transition).map((id) => this.lifetimes[id]));
+      (this.own.get(transition) ?? 0n) | union(conflicts.instances.startedBy(transition).map((id) => this.lifetimes[id]));
     return {
       moves,
-      future: gather(proctype, ahead, () => true).map((packed) => this.packers[proctype.id].unpack(packed)),
+      future: reachableBits(proctype, ahead, () => true).map((packed) => this.packers[proctype.id].unpack(packed)),
       eager: locations.map(
         ({ transitions }, at) =>
           !transitions.some(mayRendezvous) &&
-          moves[at].some(({ step, branches }, index) => step && !branches && !this.hopeless.has(transitions[index])),
+          moves[at].some(({ step, branches }, index) => step && !branches && !this.dependent.has(transitions[index])),
       ),
     };
   }
@@ -154,7 +147,7 @@ class TableBuilder {
     const isOwn = (variable: Variable): boolean => variable.owner !== undefined || !written.has(variable);
     const now = (accesses: readonly Access[]): Footprint => packer.unpack(packer.pack(accesses, isOwn));
 
-    // A test is only worth making where it can spare reads.
+    // A test only gets a stage of its own if reads follow it.
     const stages: { reads: Access[]; test?: Expression }[] = [];
     for (const { reads, test } of guard.slice(0, 1 + guard.findLastIndex((part) => part.reads.length > 0))) {
       const last = stages.at(-1);

@@ -1,9 +1,9 @@
 // Finds the instances of an `active [N]` that are interchangeable for a check (Ip and Dill 1996, scalarsets).
-// They may use their pid in two ways: to pick their own row of an array, and to mark a global as theirs.
+// They may use their pid in two ways: to index their own row of an array, and as a value that a global is set to or compared with.
 
 import { Instances } from "../analysis/instances.js";
 import { exactly, isWithin, rangeOfType } from "../analysis/intervals.js";
-import { scalarIn } from "../analysis/queries.js";
+import { scalarIn, ZERO } from "../analysis/queries.js";
 import { constant } from "../model/expressions.js";
 import type { Action, Expression, Model, Proctype, Reference, Variable } from "../model/model.js";
 import {
@@ -19,20 +19,19 @@ import {
 } from "../model/traverse.js";
 import type { PidUse, SymmetricGroup } from "./reductions.js";
 
-const ZERO = constant(0);
 const isArray = (variable: Variable): boolean => rowsOf(variable) !== undefined;
 
 /** One way in which a global's first subscript, or its value, is used. */
 interface Mention {
   readonly variable: Variable;
-  /** Present if it is with the pid of a process of the group, plus this. */
+  /** Present if it is the pid of a process of the group, plus this. */
   readonly offset?: number;
-  /** Present if it is with this constant. With neither, it may be with anything. */
+  /** Present if it is this constant. With neither field, it may be anything. */
   readonly value?: number;
 }
 
 class GroupFinder {
-  /** Whether the pid is used in some other way. */
+  /** Whether some use of the pid breaks the symmetry. */
   private isBroken = false;
   private readonly mentions: Mention[] = [];
   /** Processes up to this pid are named somewhere, and so stay out of the group. */
@@ -41,7 +40,7 @@ class GroupFinder {
   private readonly first: number;
   private readonly last: number;
   /** Locals that never change, and may differ between instances. */
-  private readonly personal = new Set<Variable>();
+  private readonly perInstance = new Set<Variable>();
 
   constructor(
     model: Model,
@@ -52,12 +51,12 @@ class GroupFinder {
     this.last = model.initialProcesses.lastIndexOf(proctype);
     const isUniform = (part: Expression): boolean =>
       part.kind === "variable"
-        ? !this.personal.has(part.reference.variable)
+        ? !this.perInstance.has(part.reference.variable)
         : ["constant", "unary", "binary", "conditional"].includes(part.kind);
-    // The verdict needs no symmetric initial state, but which instances move, and which are removed, does.
+    // The verdict does not need a symmetric initial state, but finding which instances move and are removed does.
     for (const { variable, values } of proctype.locals.initialisers) {
       if (withOperands(values).every(isUniform)) continue;
-      this.personal.add(variable);
+      this.perInstance.add(variable);
       this.isBroken ||= instances.written.has(variable);
     }
     // Each row starts with a channel of its own.
@@ -161,7 +160,7 @@ class GroupFinder {
   }
 
   private visitVariable({ variable, subscripts }: Reference): void {
-    this.isBroken ||= this.personal.has(variable);
+    this.isBroken ||= this.perInstance.has(variable);
     if (subscripts.length === 0) this.mentions.push({ variable });
   }
 

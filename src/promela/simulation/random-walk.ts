@@ -1,54 +1,49 @@
-// Random steps, taken in place by the stepper's code. They are shown in stretches, or one by one where states are needed.
+// Random steps, taken in place by the stepper's code. They are reported in batches, or one by one where states are needed.
+import { allActions } from "../analysis/queries.js";
 import { Header } from "../codegen/layout/roomy.js";
 import { Note, Turn } from "../codegen/lower/target.js";
 import { Ending, Journal, MAX_WALK } from "../codegen/walking-target.js";
 import { type Interpreter, isProcessMove } from "../interpreter/interpreter.js";
 import type { ReplayedStep } from "../interpreter/replay.js";
 import type { Hearing, State, Stepper } from "../interpreter/stepper.js";
-import type { Model } from "../model/model.js";
-import { allTransitions } from "../model/traverse.js";
 import type { StepLog } from "./step-log.js";
 
-/** Steps that do not fail, without their states. */
-export interface Stretch {
+/** Consecutive steps that do not fail, without their states. */
+export interface StepBatch {
   /** The index of its first step in the run. */
   readonly start: number;
   readonly length: number;
-  /** How many processes it started. None for a watcher of every step, which sees those steps singly. */
+  /** How many processes it started. A listener to every step gets such steps one by one instead. */
   readonly started: number;
   /** The mover and the partner of each step. */
   readonly moves: Int32Array;
-  /** Where those two were before it. */
+  /** The location codes of the mover and the partner before each step. */
   readonly codes: Int32Array;
-  /** `step` counts from the start of the stretch. `values` is only valid during the call. */
+  /** `step` counts from the start of the batch. `values` is only valid during the call. */
   forEachPrint(visit: (step: number, statementId: number, values: readonly number[]) => void): void;
 }
 
-/** What it is shown is only valid during the call. Its methods give whether to go on. */
-export interface Watcher {
+/** Its methods return whether to go on. Their arguments are only valid during the call. */
+export interface StepListener {
   readonly hears: Hearing;
-  /** Otherwise it only sees the steps that it hears something of, and those that fail or start a process. */
+  /** If false, it only gets the steps that have notes for it, fail or start a process. */
   readonly everyStep: boolean;
   see(step: ReplayedStep): boolean;
-  /** Many times faster. If present, it is given most steps in place of `see`, and must not hear messages. */
-  readonly skim?: (stretch: Stretch) => boolean;
+  /** If present, it gets most steps in place of `see`, which is many times faster. It cannot be used with message notes. */
+  readonly seeBatch?: (batch: StepBatch) => boolean;
 }
 
-export const UNSEEN: Watcher = { hears: "nothing", everyStep: false, see: () => true, skim: () => true };
+export const NO_LISTENER: StepListener = { hears: "nothing", everyStep: false, see: () => true, seeBatch: () => true };
 
-/** The state of the random numbers. */
-export interface Dice {
+/** The state of the random number generator. */
+export interface RandomState {
   counter: number;
-}
-
-function hasPrints({ proctypes }: Model): boolean {
-  return proctypes.some(({ locations }) => allTransitions(locations).some(({ action }) => action.kind === "print"));
 }
 
 export class RandomWalk {
   /** Set once a walk has stopped before its limit. */
-  halted?: "stuck" | "fault" | "watcher";
-  /** With a fault, the move that has it. */
+  halted?: "stuck" | "fault" | "listener";
+  /** The move that failed, if one did. */
   failedMove?: State;
   private readonly stepper: Stepper;
   private readonly hears: Hearing;
@@ -58,17 +53,18 @@ export class RandomWalk {
   /** The state that is walked, and a copy from before the last call. Both are longer than the state itself. */
   private readonly current: Int32Array;
   private readonly saved: Int32Array;
-  private savedDice = 0;
+  private savedRandom = 0;
 
   constructor(
     private readonly interpreter: Interpreter,
     private readonly log: StepLog,
-    private readonly dice: Dice,
-    private readonly watcher: Watcher,
+    private readonly random: RandomState,
+    private readonly listener: StepListener,
   ) {
     this.stepper = interpreter.stepper;
     // Listening costs a call out of WebAssembly for every field of every message.
-    this.hears = watcher.hears === "prints" && !hasPrints(this.stepper.system.model) ? "nothing" : watcher.hears;
+    const hasPrints = allActions(this.stepper.system.model).some(({ kind }) => kind === "print");
+    this.hears = listener.hears === "prints" && !hasPrints ? "nothing" : listener.hears;
     [this.current, this.saved, this.journal] = this.stepper.walkingRoom();
     this.moves = this.journal.subarray(Journal.moves);
     this.codes = this.journal.subarray(Journal.codes);
@@ -76,47 +72,47 @@ export class RandomWalk {
 
   /** Goes on until the log has `limit` steps. How a run is split into calls does not change it. */
   walkTo(limit: number): void {
-    const { interpreter, stepper, log, dice, journal } = this;
+    const { interpreter, stepper, log, random, journal } = this;
     while (log.length < limit && !this.halted) {
       stepper.place(interpreter.rules, interpreter.state);
       stepper.listen(this.hears);
-      journal[Journal.dice] = dice.counter;
+      journal[Journal.dice] = random.counter;
       // Input is fed between walks.
       const end = interpreter.feeder ? log.length + 1 : limit;
       try {
         while (log.length < end && !this.halted) {
-          if (this.watcher.skim) this.takeStretch(Math.min(end - log.length, MAX_WALK));
+          if (this.listener.seeBatch) this.takeBatch(Math.min(end - log.length, MAX_WALK));
           else this.takeStep();
         }
       } finally {
         stepper.listen("nothing");
       }
-      dice.counter = journal[Journal.dice];
+      random.counter = journal[Journal.dice];
       interpreter.goTo(stateIn(this.current).slice());
     }
   }
 
   private save(): void {
     this.saved.set(stateIn(this.current));
-    this.savedDice = this.journal[Journal.dice];
+    this.savedRandom = this.journal[Journal.dice];
   }
 
   private restore(): void {
     this.current.set(stateIn(this.saved));
-    this.journal[Journal.dice] = this.savedDice;
+    this.journal[Journal.dice] = this.savedRandom;
   }
 
-  private takeStretch(rounds: number): void {
-    const { stepper, log, watcher, journal, moves, codes } = this;
+  private takeBatch(rounds: number): void {
+    const { stepper, log, listener, journal, moves, codes } = this;
     this.save();
-    const length = stepper.walk(rounds, watcher.everyStep);
+    const length = stepper.walk(rounds, listener.everyStep);
     const ending = journal[Journal.ending];
     if (ending === Ending.unusual) {
-      // That step must be seen with the state from before it, which it has overwritten.
+      // The last step overwrote the state that the listener needs, so the walk is repeated up to that step.
       this.restore();
-      stepper.walk(journal[Journal.rounds], watcher.everyStep);
+      stepper.walk(journal[Journal.rounds], listener.everyStep);
     }
-    const stretch: Stretch = {
+    const batch: StepBatch = {
       start: log.length,
       length,
       started: journal[Journal.started],
@@ -125,12 +121,12 @@ export class RandomWalk {
       forEachPrint: (visit) => this.forEachPrint(visit),
     };
     log.addAll(moves, length);
-    if (watcher.skim?.(stretch) === false) this.halted = "watcher";
+    if (listener.seeBatch?.(batch) === false) this.halted = "listener";
     else if (ending === Ending.stuck) this.halted = "stuck";
     else if (ending === Ending.unusual) this.takeStep();
   }
 
-  private forEachPrint(visit: Parameters<Stretch["forEachPrint"]>[0]): void {
+  private forEachPrint(visit: Parameters<StepBatch["forEachPrint"]>[0]): void {
     const { heard, heardLength } = this.stepper;
     const values: number[] = [];
     for (let at = 0; at < heardLength; ) {
@@ -142,7 +138,7 @@ export class RandomWalk {
   }
 
   private takeStep(): void {
-    const { stepper, log, watcher, current, moves } = this;
+    const { stepper, log, listener, current, moves } = this;
     this.save();
     const isUsual = stepper.walk(1, true) === 1;
     const ending = this.journal[Journal.ending];
@@ -156,7 +152,7 @@ export class RandomWalk {
     log.addAll(moves, 1);
     const failed = current[Header.faultSite] !== 0;
     const notes = stepper.notesAt(0);
-    if (isUsual && !watcher.everyStep && notes.length === 0) return;
+    if (isUsual && !listener.everyStep && notes.length === 0) return;
     const participants = this.interpreter.participantsIn(this.saved, moves[0], moves[1]);
     if (failed) {
       const inDStep = participants.at(-1)?.transition.action.kind === "d_step";
@@ -167,7 +163,7 @@ export class RandomWalk {
       this.halted = "fault";
     }
     const move = { state: this.failedMove ?? stateIn(current), notes };
-    if (!watcher.see({ index: log.length - 1, before: stateIn(this.saved), move, participants })) this.halted ??= "watcher";
+    if (!listener.see({ index: log.length - 1, before: stateIn(this.saved), move, participants })) this.halted ??= "listener";
   }
 }
 

@@ -1,4 +1,4 @@
-// Taking up the run of a trail again.
+// Continues the run of a trail as a simulation.
 
 import { UsageError } from "../../text/usage-error.js";
 import { type Check, compileChecks, knownChecks } from "../checks.js";
@@ -20,7 +20,7 @@ export async function compileForTrail(
   return { stepper, own: checks[0], safety: checks[1] };
 }
 
-/** Those before any atomic sequence that loops for ever. */
+/** The steps before any atomic sequence that loops for ever. */
 function plainSteps({ steps }: Trail): readonly TrailStep[] {
   return steps.includes("spin") ? steps.slice(0, steps.indexOf("spin")) : steps;
 }

@@ -6,10 +6,10 @@ import { Describer, type Snapshot, type Step } from "../interpreter/describe.js"
 import type { Reader } from "../interpreter/stdin.js";
 import type { Fault } from "../interpreter/stepper.js";
 import type { Trail } from "../interpreter/trail.js";
-import { Narrator } from "../interpreter/values.js";
+import { EventDecoder } from "../interpreter/values.js";
 import { warningsOf } from "../interpreter/warnings.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import { UNSEEN, type Watcher } from "./random-walk.js";
+import { NO_LISTENER, type StepListener } from "./random-walk.js";
 import { Simulation, type StopReason, setUp } from "./simulation.js";
 
 /** Who moved, what changed, and what was sent, received and printed. */
@@ -65,20 +65,20 @@ export async function simulate(source: ReadOptions, options: SimulateOptions = {
   const simulation = new Simulation(setUp(source, options.loseMessages, readerOf(options.input)), seed);
   const { layout } = simulation.setup.stepper;
   const describer = new Describer(layout);
-  const narrator = new Narrator(layout);
-  const watcher: Watcher = {
+  const decoder = new EventDecoder(layout);
+  const listener: StepListener = {
     hears: onStep ? "everything" : "prints",
     everyStep: onStep !== undefined,
     see(step) {
       onStep?.(describer.step(step, step.index + 1, false));
-      for (const event of onOutput ? narrator.eventsOf(step.move.notes, step.move.state) : []) {
+      for (const event of onOutput ? decoder.eventsOf(step.move.notes, step.move.state) : []) {
         // In a rendezvous only the receiver can print, from a `d_step`.
         if (event.kind === "print") onOutput?.(event.text, step.participants[step.participants.length - 1].pid);
       }
       return !signal?.aborted;
     },
   };
-  const stopped = await simulation.run(onStep || onOutput ? watcher : UNSEEN, { maxSteps, signal, onPause: onProgress });
+  const stopped = await simulation.run(onStep || onOutput ? listener : NO_LISTENER, { maxSteps, signal, onPause: onProgress });
   const violation = simulation.fault();
   return {
     seed: simulation.seed,

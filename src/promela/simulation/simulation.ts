@@ -4,14 +4,14 @@ import { UsageError } from "../../text/usage-error.js";
 import type { Rules } from "../analysis/rules.js";
 import { compileChecks } from "../checks.js";
 import { Header } from "../codegen/layout/roomy.js";
-import { choicesIn, Interpreter, isProcessMove, type Move } from "../interpreter/interpreter.js";
+import { Interpreter, isNamedBy, isProcessMove, type Move } from "../interpreter/interpreter.js";
 import type { ReplayedStep } from "../interpreter/replay.js";
 import { Input, type Reader, withInput } from "../interpreter/stdin.js";
 import type { Fault, State, Stepper } from "../interpreter/stepper.js";
 import type { Trail, TrailStep } from "../interpreter/trail.js";
 import { loadModel, recordedOptions } from "../load.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import { type Dice, RandomWalk, type Watcher } from "./random-walk.js";
+import { type RandomState, RandomWalk, type StepListener } from "./random-walk.js";
 import { StepLog } from "./step-log.js";
 
 const PAUSE_MILLISECONDS = 50;
@@ -47,7 +47,7 @@ export function setUp(source: ReadOptions, loseMessages: boolean | undefined, re
 }
 
 export class Simulation {
-  private readonly dice: Dice;
+  private readonly random: RandomState;
   private interpreter: Interpreter;
   private log = new StepLog();
   private failedMove?: State;
@@ -56,7 +56,7 @@ export class Simulation {
     readonly setup: Setup,
     readonly seed: number = Math.floor(Math.random() * 2 ** 31),
   ) {
-    this.dice = { counter: seed | 0 };
+    this.random = { counter: seed | 0 };
     this.interpreter = new Interpreter(setup.stepper, setup.rules);
   }
 
@@ -99,22 +99,22 @@ export class Simulation {
 
   /** The move that a trail's step names. */
   find(step: TrailStep): Move {
-    const move = this.moves().find(({ state }) => String(choicesIn(state)) === String(step));
+    const move = this.moves().find(({ state }) => step !== "spin" && isNamedBy(step, state));
     if (!move) throw new UsageError(`step ${this.length + 1} of the trail is not executable`);
     return move;
   }
 
-  /** The random numbers go on, so that a second try can turn out differently. */
+  /** The generator is not reset, so that a second try can turn out differently. */
   restart(): void {
     this.interpreter = new Interpreter(this.setup.stepper, this.setup.rules);
     this.log = new StepLog();
     this.failedMove = undefined;
   }
 
-  /** Takes random steps. The same seed gives the same steps, whatever is watched. */
-  async run(watcher: Watcher, { maxSteps = Number.POSITIVE_INFINITY, signal, onPause }: RunOptions): Promise<StopReason> {
+  /** Takes random steps. The same seed gives the same steps, whatever listens. */
+  async run(listener: StepListener, { maxSteps = Number.POSITIVE_INFINITY, signal, onPause }: RunOptions): Promise<StopReason> {
     if (this.failed) return "violation";
-    const walk = new RandomWalk(this.interpreter, this.log, this.dice, watcher);
+    const walk = new RandomWalk(this.interpreter, this.log, this.random, listener);
     let pauseAt = performance.now() + PAUSE_MILLISECONDS;
     while (this.length < maxSteps && !walk.halted && !signal?.aborted) {
       walk.walkTo(Math.min(maxSteps, this.length + Math.min(BATCH.steps, Math.ceil(BATCH.words / this.state.length))));

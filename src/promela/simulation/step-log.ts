@@ -3,7 +3,7 @@ import { choicesOf } from "../interpreter/interpreter.js";
 /** A longer trail could not be read back in ordinary memory, and an endless run must not grow for ever. */
 export const MAX_TRAIL_STEPS = 5_000_000;
 
-/** For so few steps, a loop is quicker than making a view. */
+/** Up to this many steps, a loop copies faster than `set` with a new view. */
 const FEW = 16;
 
 /** The moves of a run, two words each. Past `MAX_TRAIL_STEPS` it only counts them. */
@@ -25,7 +25,7 @@ export class StepLog {
     else for (let word = 0; word < 2 * count; word++) this.words[at + word] = moves[word];
   }
 
-  /** As a trail names them, unless they are too many. */
+  /** The steps as a trail names them, or nothing past `MAX_TRAIL_STEPS`. */
   steps(): number[][] | undefined {
     if (this.length > MAX_TRAIL_STEPS) return undefined;
     return Array.from({ length: this.length }, (_, index) => choicesOf(this.words[2 * index], this.words[2 * index + 1]));

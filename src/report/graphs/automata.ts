@@ -1,12 +1,15 @@
 // The automata of proctypes and of claims, just as the search runs them.
+
 import { claimOf } from "../../promela/claims/claim.js";
 import { statementText } from "../../promela/interpreter/statement-text.js";
 import type { Automaton, Expression, Location, Proctype, Property, Transition } from "../../promela/model/model.js";
 import { propositionsOf } from "../../promela/model/traverse.js";
-import { shortLine } from "../style.js";
-import { type Edge, FILL, type Graph, type Look, labelLines } from "./dot.js";
+import { filled, shortLine } from "../style.js";
+import { type Attributes, type Edge, FILL, type Graph } from "./dot.js";
 
-function lookOf({ accepting, progress, validEnd }: Location, label: string): Look {
+const LINE_WIDTH = 36;
+
+function attributesOf({ accepting, progress, validEnd }: Location, label: string): Attributes {
   const fillcolor = progress ? FILL.progress : validEnd ? FILL.end : undefined;
   return { label: [label], shape: accepting ? "doublecircle" : "circle", fillcolor };
 }
@@ -18,7 +21,7 @@ function edgesOf({ locations }: Automaton, textOf: (transition: Transition) => s
       .map((transition) => ({
         from,
         to: transition.target,
-        label: labelLines(textOf(transition)),
+        label: filled(textOf(transition).split(/(?<=&&|\|\||;) /), LINE_WIDTH),
         style: transition.keepsControl ? "dashed" : undefined,
       })),
   );
@@ -26,7 +29,7 @@ function edgesOf({ locations }: Automaton, textOf: (transition: Transition) => s
 
 /** A location is named by its line. */
 export function processGraph(proctype: Proctype, model: string): Graph {
-  const nodes = proctype.locations.map((location) => lookOf(location, shortLine(location.span, model)));
+  const nodes = proctype.locations.map((location) => attributesOf(location, shortLine(location.span, model)));
   return { title: proctype.name, nodes, edges: edgesOf(proctype, statementText) };
 }
 
@@ -46,7 +49,7 @@ function guardText(guard: Expression, propositions: ReadonlyMap<Expression, stri
   return outer === undefined || (outer === operator && operator !== "==") ? text : `(${text})`;
 }
 
-/** It accepts the runs that violate the property. */
+/** Draws the automaton that accepts the runs that violate the property. */
 export function claimGraph(property: Exclude<Property, { kind: "ctl" }>): Graph {
   const claim = claimOf(property);
   if (!claim) throw new Error("only a CTL formula can lack a claim");
@@ -63,7 +66,7 @@ export function claimGraph(property: Exclude<Property, { kind: "ctl" }>): Graph 
   );
   const loops = ends.flatMap((isEnd, at) => (isEnd ? [{ from: at, to: at, label: ["true"] }] : []));
   const nodes = claim.locations.map((location, at) =>
-    lookOf({ ...location, validEnd: false, accepting: location.accepting || ends[at] }, String(at)),
+    attributesOf({ ...location, validEnd: false, accepting: location.accepting || ends[at] }, String(at)),
   );
-  return { title: `violations of ${property.name}`, isSideways: true, nodes, edges: [...edges, ...loops] };
+  return { title: `violations of ${property.name}`, isLeftToRight: true, nodes, edges: [...edges, ...loops] };
 }

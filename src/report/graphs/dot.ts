@@ -1,8 +1,8 @@
 // Graphviz's DOT language. Everything from a model goes through `quoted`.
 import { plainLine } from "../escape.js";
 
-export interface Look {
-  /** A line each. */
+export interface Attributes {
+  /** The lines of the label. */
   readonly label?: readonly string[];
   readonly shape?: "box" | "circle" | "doublecircle" | "plaintext";
   readonly style?: string;
@@ -11,17 +11,17 @@ export interface Look {
   readonly fontsize?: number;
 }
 
-export interface Edge extends Look {
+export interface Edge extends Attributes {
   readonly from: number;
   readonly to: number;
 }
 
-/** Its title points at node 0, where it starts. */
+/** Node 0 is the initial one. An arrow leads to it from the title. */
 export interface Graph {
   readonly title: string;
   /** From left to right, which keeps the labels of loops clear of other edges. */
-  readonly isSideways?: boolean;
-  readonly nodes: readonly Look[];
+  readonly isLeftToRight?: boolean;
+  readonly nodes: readonly Attributes[];
   readonly edges: readonly Edge[];
   /** Nodes that stand side by side. */
   readonly rows?: readonly (readonly number[])[];
@@ -29,18 +29,6 @@ export interface Graph {
 
 export const FILL = { plain: "#f1f5f9", end: "#cbd5e1", progress: "#bbf7d0", error: "#fecaca" } as const;
 export const ERROR_LINE = "#b91c1c";
-
-const LINE_WIDTH = 36;
-
-/** Broken after `&&`, `||` or `;` where it is long. */
-export function labelLines(code: string): string[] {
-  const lines: string[] = [];
-  for (const part of code.split(/(?<=&&|\|\||;) /)) {
-    if (lines.length > 0 && lines[lines.length - 1].length + part.length < LINE_WIDTH) lines[lines.length - 1] += ` ${part}`;
-    else lines.push(part);
-  }
-  return lines;
-}
 
 /** Graphviz gives a meaning to `\N` and its kin, and to HTML's entities. XML forbids U+FFFE and U+FFFF. */
 function quoted(lines: readonly string[]): string {
@@ -53,9 +41,9 @@ function quoted(lines: readonly string[]): string {
   return `"${escaped.join("\\n")}"`;
 }
 
-function attributes(look: Look): string {
-  const given = Object.entries(look).filter(([, value]) => value !== undefined);
-  return `[${given.map(([name, value]) => `${name}=${quoted([value].flat().map(String))}`).join(", ")}]`;
+function attributes(given: Attributes): string {
+  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
+  return `[${defined.map(([name, value]) => `${name}=${quoted([value].flat().map(String))}`).join(", ")}]`;
 }
 
 function subgraphLines({ title, nodes, edges, rows = [] }: Graph, index: number): string[] {
@@ -65,10 +53,10 @@ function subgraphLines({ title, nodes, edges, rows = [] }: Graph, index: number)
   return [
     `  subgraph g${index} {`,
     `    ${id("start")} ${attributes({ label: [title], shape: "plaintext", style: "", fontsize: 14 })};`,
-    ...nodes.map((look, node) => `    ${id(node)} ${attributes(look)};`),
+    ...nodes.map((given, node) => `    ${id(node)} ${attributes(given)};`),
     `    ${id("start")} -> ${id(0)};`,
     ...edges.map(
-      ({ from, to, ...look }) => `    ${id(from)} -> ${id(to)} ${attributes({ ...look, label: padded(look.label) })};`,
+      ({ from, to, ...given }) => `    ${id(from)} -> ${id(to)} ${attributes({ ...given, label: padded(given.label) })};`,
     ),
     ...rows.map((row) => `    { rank=same; ${row.map(id).join("; ")} }`),
     "  }",
@@ -78,7 +66,7 @@ function subgraphLines({ title, nodes, edges, rows = [] }: Graph, index: number)
 export function asDot(graphs: readonly Graph[]): string {
   return [
     "digraph tspin {",
-    ...(graphs.some(({ isSideways }) => isSideways) ? ["  rankdir=LR;"] : []),
+    ...(graphs.some(({ isLeftToRight }) => isLeftToRight) ? ["  rankdir=LR;"] : []),
     "  graph [ranksep=0.35];",
     `  node [fontname="Helvetica", fontsize=11, style="filled", fillcolor="${FILL.plain}", color="#334155"];`,
     '  edge [fontname="Courier", fontsize=10, color="#475569", arrowsize=0.7];',

@@ -4,7 +4,7 @@ import type { Rules } from "../../promela/analysis/rules.js";
 import { type CheckOptions, compileChecks } from "../../promela/checks.js";
 import { type Failure, movesOf, type Path, Round } from "../../promela/codegen/round.js";
 import { Describer, nameOf } from "../../promela/interpreter/describe.js";
-import { choicesIn, choicesOf, Interpreter, isProcessMove } from "../../promela/interpreter/interpreter.js";
+import { choicesOf, Interpreter, isNamedBy, isProcessMove } from "../../promela/interpreter/interpreter.js";
 import { clipped } from "../../promela/interpreter/statement-text.js";
 import { keyOf, type State, type Stepper } from "../../promela/interpreter/stepper.js";
 import type { Model } from "../../promela/model/model.js";
@@ -14,27 +14,27 @@ import { Numbering } from "../numbering.js";
 import { shortStatementOf } from "../short-statement.js";
 import { atMost, counted, processLabel, shortLine, styleFor, wrapped } from "../style.js";
 import { depthsOf } from "./depths.js";
-import { type Edge, ERROR_LINE, FILL, type Graph, type Look } from "./dot.js";
+import { type Attributes, type Edge, ERROR_LINE, FILL, type Graph } from "./dot.js";
 
 const MAX_GRAPH = { states: 2000, transitions: 20_000 };
-const INSTALMENT = 1000;
+const WORK_PER_CALL = 1000;
 const MOST_STATEMENTS = 3;
 const LABEL_STYLE = { ...styleFor(false), width: 44 };
 
 /** Paths from one state that start with the same move and end alike. An `atomic` that loops with choices has thousands. */
-interface Bundle {
+interface PathGroup {
   /** A state, or the message of an error. */
   readonly end: number | string;
   shortest: readonly Path[];
   count: number;
 }
 
-function addPath(bundles: Map<string, Bundle>, end: Bundle["end"], moves: readonly Path[]): void {
+function addPath(groups: Map<string, PathGroup>, end: PathGroup["end"], moves: readonly Path[]): void {
   const key = `${moves[0]?.mover} ${moves[0]?.partner} ${end}`;
-  const bundle = bundles.get(key) ?? { end, shortest: moves, count: 0 };
-  if (moves.length < bundle.shortest.length) bundle.shortest = moves;
-  bundle.count++;
-  bundles.set(key, bundle);
+  const group = groups.get(key) ?? { end, shortest: moves, count: 0 };
+  if (moves.length < group.shortest.length) group.shortest = moves;
+  group.count++;
+  groups.set(key, group);
 }
 
 function processMoves(path?: Path): Path[] {
@@ -64,33 +64,33 @@ class StateGraph {
     const { states, errors, stepper } = this;
     const initial = stepper.initial(this.rules);
     states.indexOf(keyOf(initial), initial);
-    const nodes: Look[] = [];
+    const nodes: Attributes[] = [];
     for (const [index, state] of states.items.entries())
-      nodes.push(this.lookOf(state, stepper.faultOf(state)?.message ?? this.expand(index)));
+      nodes.push(this.attributesOf(state, stepper.faultOf(state)?.message ?? this.expand(index)));
     return {
       title: `${counted(nodes.length, "state")}, ${counted(this.transitions, "transition")}`,
-      nodes: [...nodes, ...errors.map(({ message }): Look => ({ label: [message], shape: "box", fillcolor: FILL.error }))],
+      nodes: [...nodes, ...errors.map(({ message }): Attributes => ({ label: [message], shape: "box", fillcolor: FILL.error }))],
       edges: [...this.edges, ...errors.map(({ edge }, index) => ({ ...edge, to: nodes.length + index }))],
     };
   }
 
-  /** Gives what is wrong with the state itself, as in a deadlock. */
+  /** Adds a state's edges. Gives the error of the state itself, such as a deadlock. */
   private expand(from: number): string | undefined {
     const { states, edges, errors } = this;
     const source = states.items[from];
     const failures: Failure[] = [];
     const round = new Round(this.stepper, this.rules, source, (failure) => failures.push(failure) > 0);
-    const bundles = new Map<string, Bundle>();
+    const groups = new Map<string, PathGroup>();
     let ownFault: string | undefined;
     while (!round.finished) {
-      for (const { state, path } of round.advance(INSTALMENT)) {
-        addPath(bundles, states.indexOf(keyOf(state), state), processMoves(path));
+      for (const { state, path } of round.advance(WORK_PER_CALL)) {
+        addPath(groups, states.indexOf(keyOf(state), state), processMoves(path));
         this.transitions++;
       }
       for (const { fault, path } of failures.splice(0)) {
         const moves = processMoves(path);
         if (moves.length === 0) ownFault = fault.message;
-        else addPath(bundles, fault.message, moves);
+        else addPath(groups, fault.message, moves);
         this.failures++;
       }
       if (states.items.length > MAX_GRAPH.states || this.transitions + this.failures > MAX_GRAPH.transitions) {
@@ -98,7 +98,7 @@ class StateGraph {
         throw new UsageError(`--graph states draws at most ${limits}, and ${this.model} has more`);
       }
     }
-    for (const { end, shortest, count } of bundles.values()) {
+    for (const { end, shortest, count } of groups.values()) {
       const label = [...this.statementsOf(source, shortest), ...(count > 1 ? [`(one of ${counted(count, "way")})`] : [])];
       if (typeof end === "number") edges.push({ from, to: end, label });
       else errors.push({ message: end, edge: { from, label, color: ERROR_LINE } });
@@ -112,7 +112,7 @@ class StateGraph {
     let state = source;
     for (const { mover, partner } of moves.slice(0, MOST_STATEMENTS)) {
       interpreter.goTo(state);
-      const move = interpreter.moves().find((each) => String(choicesIn(each.state)) === String(choicesOf(mover, partner)));
+      const move = interpreter.moves().find((each) => isNamedBy(choicesOf(mover, partner), each.state));
       if (!move) throw new Error("the interpreter does not find a step of a round");
       for (const each of interpreter.participantsOf(move))
         lines.push(clipped(`${processLabel(nameOf(each))}: ${shortStatementOf(each)}`, LABEL_STYLE.width));
@@ -121,7 +121,7 @@ class StateGraph {
     return moves.length > MOST_STATEMENTS ? [...lines, `and ${counted(moves.length - MOST_STATEMENTS, "more step")}`] : lines;
   }
 
-  private lookOf(state: State, fault?: string): Look {
+  private attributesOf(state: State, fault?: string): Attributes {
     const snapshot = this.describer.snapshot(state);
     const places = snapshot.processes.map((process) => `${processLabel(process)}@${shortLine(process.span, this.model)}`);
     const values = stateLines("", snapshot, snapshot.processes, LABEL_STYLE).map((line) => line.replace(/^[ :]+/, ""));

@@ -13,7 +13,7 @@ import {
 import { type ChannelContent, channelsIn, type ProcessView, processesIn } from "../../promela/interpreter/inspect.js";
 import type { ReplayedStep } from "../../promela/interpreter/replay.js";
 import type { State } from "../../promela/interpreter/stepper.js";
-import { cellName, changesBetween, channelName, formatMessage, Narrator } from "../../promela/interpreter/values.js";
+import { cellName, changesBetween, channelName, EventDecoder, formatMessage } from "../../promela/interpreter/values.js";
 import { processLabel } from "../../promela/interpreter/wording.js";
 import type { Variable } from "../../promela/model/model.js";
 import type { SourceFile, Span } from "../../text/source.js";
@@ -37,7 +37,7 @@ function kindOf({ messages }: StepAction): RecordedAction["kind"] {
 
 export class Recorder {
   readonly describer: Describer;
-  private readonly narrator: Narrator;
+  private readonly decoder: EventDecoder;
   private readonly mail: Mail;
   private readonly lanes = new Numbering<ProcessName>();
   private readonly cells = new Numbering<Cell>();
@@ -59,7 +59,7 @@ export class Recorder {
     private readonly files: Map<string, SourceFile>,
   ) {
     this.describer = new Describer(layout);
-    this.narrator = new Narrator(layout);
+    this.decoder = new EventDecoder(layout);
     this.mail = new Mail(layout.system.model);
   }
 
@@ -141,7 +141,7 @@ export class Recorder {
   }
 
   private deliveriesOf({ move }: ReplayedStep, { actions }: Step): Delivery[] {
-    const events = this.narrator.eventsOf(move.notes, move.state).filter((event) => event.kind !== "print");
+    const events = this.decoder.eventsOf(move.notes, move.state).filter((event) => event.kind !== "print");
     const lanes = actions.flatMap((action) => action.messages.map(() => this.laneOf(action)));
     const step = this.steps.length;
     const deliveries: Delivery[] = [];

@@ -1,4 +1,4 @@
-// What a search that was not exhaustive covered, and what to try next.
+// Notes on a search: its reductions, what it may have missed, and what to try next.
 import type { Estimate } from "../store/tables/table.js";
 import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report } from "../verify/results.js";
 import type { Variety, Varying } from "../verify/variety.js";
@@ -8,7 +8,7 @@ import { counted, formatBytes, grouped, wrapped } from "./style.js";
 export const NOT_FOUND = "No violation was found, but a lossy search may have missed one.";
 
 export function hashFactorText(factor: number): string {
-  // Rounding up could show the very limit that it falls short of.
+  // Rounded down, so that a factor below the limit never prints as the limit.
   return factor < 1000 ? String(Math.floor(10 * factor) / 10) : String(Math.floor(factor));
 }
 
@@ -53,7 +53,7 @@ function nextStep(check: CheckResult, { store, swarm }: Report): string | undefi
   return `Raise --memory (up to 16G) or lower --table-size, to leave room for the waiting states${swarm || seeksWitness ? "" : `; or ${SWARM}`}.`;
 }
 
-/** For a check that no lossy store can serve. */
+/** The advice for a check that cannot use a lossy store. */
 const MORE_OF: Readonly<Record<string, string>> = {
   [REASONS.time]: "Raise --timeout, or pick one check with --check.",
   [REASONS.memory]: "Raise --memory (up to 16G). This check keeps every state and every edge.",
@@ -67,8 +67,8 @@ function adviceLines(check: CheckResult, report: Report): string[] {
   return step ? [step, SHRINK] : [];
 }
 
-/** Nothing for a check that holds. */
-export function coverageLines(check: CheckResult, report: Report, width: number): string[] {
+/** Empty for a check that holds. */
+export function shortfallLines(check: CheckResult, report: Report, width: number): string[] {
   const { estimate, variety } = check;
   return [
     ...(estimate ? estimateLines(estimate) : []),

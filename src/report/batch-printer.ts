@@ -3,12 +3,12 @@ import type { Layout } from "../promela/codegen/layout/layout.js";
 import { NO_PARTNER } from "../promela/codegen/lower/target.js";
 import { MoveTable, type Participant, pidOf } from "../promela/interpreter/interpreter.js";
 import { formatPrint, type Piece, type Print, piecesOf } from "../promela/interpreter/print-format.js";
-import type { Stretch } from "../promela/simulation/random-walk.js";
+import type { StepBatch } from "../promela/simulation/random-walk.js";
 import { ByteWriter, utf8 } from "./byte-writer.js";
 import { plain } from "./escape.js";
 import { NUMBER_WIDTH } from "./spin-format.js";
 
-export interface StretchFormat {
+export interface BatchFormat {
   /** The number of the first step that gets a line. */
   readonly firstShown: number;
   /** What follows the number. */
@@ -20,24 +20,24 @@ export interface StretchFormat {
 interface Template {
   readonly print: Print;
   readonly pieces: readonly (Uint8Array | Exclude<Piece, string>)[];
-  /** Unknown unless it ends with fixed text. */
+  /** Whether the output ends a line. Unknown unless the format ends with fixed text. */
   readonly endsLine?: boolean;
 }
 
 const NEWLINE = utf8("\n");
 
-export class StretchPrinter {
+export class BatchPrinter {
   private readonly out: ByteWriter;
   private readonly lines: MoveTable<Uint8Array>;
   private readonly indents: Uint8Array[] = [];
   private readonly templates: Template[] = [];
   private midLine = false;
-  /** How many of the stretch's movers and partners are done. */
+  /** How many of the batch's movers and partners are done. */
   private done = 0;
 
   constructor(
     layout: Layout,
-    private readonly format: StretchFormat,
+    private readonly format: BatchFormat,
     write: (bytes: Uint8Array) => void,
   ) {
     this.out = new ByteWriter(write);
@@ -45,22 +45,22 @@ export class StretchPrinter {
   }
 
   /** Takes and gives whether the model's output has left a line open. */
-  print(stretch: Stretch, midLine: boolean): boolean {
-    const { moves, start, length } = stretch;
+  print(batch: StepBatch, midLine: boolean): boolean {
+    const { moves, start, length } = batch;
     this.midLine = midLine;
     this.done = 2 * Math.min(length, Math.max(0, this.format.firstShown - start - 1));
-    stretch.forEachPrint((step, statementId, values) => {
+    batch.forEachPrint((step, statementId, values) => {
       // In a rendezvous only the receiver can print.
       const printer = moves[2 * step + 1] === NO_PARTNER ? 2 * step : 2 * step + 1;
-      if (this.done < printer) this.printLines(stretch, printer);
+      if (this.done < printer) this.printLines(batch, printer);
       this.printOutput(this.templateOf(statementId), values, pidOf(moves[printer]));
     });
-    this.printLines(stretch, 2 * length);
+    this.printLines(batch, 2 * length);
     this.out.flush();
     return this.midLine;
   }
 
-  private printLines({ moves, codes, start }: Stretch, end: number): void {
+  private printLines({ moves, codes, start }: StepBatch, end: number): void {
     const { out, lines } = this;
     let at = this.done;
     for (; at < end; at++) {

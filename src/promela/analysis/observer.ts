@@ -1,15 +1,16 @@
-// What one check can see of a model, and what keeps it from ignoring the order of the steps that it cannot see.
+// What one check observes of a model, and the reasons for which it may not ignore the order of invisible steps.
 
 import type { Formula } from "../../logic/formula.js";
 import type { Automaton, Condition, Expression, Location, Model, Property, TraceEvent } from "../model/model.js";
-import { allExpressions, allTransitions, expressionsAt, withOperands } from "../model/traverse.js";
+import { allExpressions, expressionsAt, withOperands } from "../model/traverse.js";
 import type { Facts } from "./facts.js";
+import { allActions } from "./queries.js";
 import type { Rules } from "./rules.js";
 
-export interface Focus {
-  /** What its claim and its conditions evaluate. */
+export interface Observer {
+  /** The expressions of the check's claim and conditions. */
   readonly observed: readonly Expression[];
-  /** Those of the model's trace, if it follows that. */
+  /** The events of the model's `trace`, if the check follows it. */
   readonly events: readonly TraceEvent[];
   /** The labels that decide whether a cycle counts. */
   readonly marks?: "accepting" | "progress";
@@ -17,7 +18,7 @@ export interface Focus {
   readonly loseMessages: boolean;
   /**
    * Whether a step that may fail must keep its place among the others. A claim may drop a run before it gets there,
-   * and a search for several errors must get to those that this one would cut off.
+   * and a search for several errors must reach those that this failure would cut off.
    */
   readonly ordersFailures: boolean;
 }
@@ -28,8 +29,8 @@ function conditionsFor({ fairness }: Model, { observed = [], constrained }: Rule
   return [...new Set([...observed, ...(constrained ? fairness : [])])];
 }
 
-/** The model with this check as its one observer. Whatever the property was, its claim and conditions are what is evaluated. */
-export function watchedOnlyBy(model: Model, rules: Rules): Model {
+/** The model with this check's claim and conditions in place of all its properties. */
+export function observedOnlyBy(model: Model, rules: Rules): Model {
   const claim = rules.claim?.automaton;
   return {
     ...model,
@@ -46,7 +47,7 @@ export function whyEveryRunCounts(rules: Rules, property: Property | undefined):
   return rules.fair || rules.constrained ? "fairness sees every step" : undefined;
 }
 
-export function focusOf(model: Model, { ranges }: Facts, rules: Rules, everyError = false): Focus {
+export function observerOf(model: Model, { ranges }: Facts, rules: Rules, everyError = false): Observer {
   const observed = [
     ...expressionsAt(rules.claim?.automaton.locations ?? []),
     ...conditionsFor(model, rules).map(({ value }) => value),
@@ -67,8 +68,8 @@ function usesNext<Proposition>(formula: Formula<Proposition>): boolean {
   return "left" in formula && (usesNext(formula.left) || usesNext(formula.right));
 }
 
-/** A claim that is back at its start after every state, unless it has ended, remembers nothing and so cannot count steps. */
-function remembersNothing({ locations }: Automaton): boolean {
+/** A claim that returns to its start or ends after each state cannot count steps, so it is stutter-invariant. */
+function isMemoryless({ locations }: Automaton): boolean {
   const within = new Set([0]);
   for (const index of within) {
     for (const { keepsControl, target } of locations[index].transitions) {
@@ -82,7 +83,7 @@ function remembersNothing({ locations }: Automaton): boolean {
 /** Why the property may tell a run from one that repeats some of its states, if it may. */
 export function whyStutteringMatters(property: Property | undefined): string | undefined {
   if (property?.kind === "ltl") return usesNext(property.formula) ? "the formula has X" : undefined;
-  return property?.kind === "never" && !remembersNothing(property.claim) ? "a never claim may count steps" : undefined;
+  return property?.kind === "never" && !isMemoryless(property.claim) ? "a never claim may count steps" : undefined;
 }
 
 const INTROSPECTION: Partial<Record<Expression["kind"], string>> = {
@@ -92,14 +93,11 @@ const INTROSPECTION: Partial<Record<Expression["kind"], string>> = {
   priority: "get_priority",
 };
 
-/** Why any step of any process may be seen, if it may. */
-export function whyEveryStepShows(model: Model, { hazards }: Facts, { observed }: Focus): string | undefined {
+/** Why every step must count as visible, if it must. */
+export function whyEveryStepIsVisible(model: Model, { hazards }: Facts, { observed }: Observer): string | undefined {
   const [word] = allExpressions(model).flatMap(({ kind }) => INTROSPECTION[kind] ?? []);
   if (word) return `the model uses ${word}`;
-  const setsPriority = model.proctypes.some(({ locations }) =>
-    allTransitions(locations).some(({ action }) => action.kind === "set-priority"),
-  );
-  if (setsPriority) return "the model uses set_priority";
+  if (allActions(model).some(({ kind }) => kind === "set-priority")) return "the model uses set_priority";
   if (model.proctypes.some(({ deterministic }) => deterministic)) return "the model has a D_proctype";
   const escapesToEnd = ({ transitions }: Location): boolean =>
     transitions.length > 1 && transitions.some(({ action }) => action.kind === "exit");
