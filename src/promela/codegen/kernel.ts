@@ -13,6 +13,7 @@ import { hasLabels, labelBits } from "./fairness.js";
 import { Column } from "./layout/column.js";
 import type { Layout } from "./layout/layout.js";
 import { valueById } from "./lower/conditions.js";
+import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { timeoutFlag } from "./lower/support.js";
 import { type Switches, switchesFrom, switchValue, type Target, Turn } from "./lower/target.js";
@@ -79,6 +80,7 @@ function shapeOf({ words: stateWords, unitsByPid, system }: Layout, rules: Rules
 
 class FastTarget implements Target {
   readonly module = new ModuleBuilder();
+  readonly operators = PROCESS_OPERATORS;
   readonly runsOn = true;
   readonly hearsMessages: boolean;
   readonly switches: Switches;

@@ -39,7 +39,7 @@ import { isByte, NEGATIVE_BYTES } from "./layout/quantities.js";
 import { Header, LABEL_WORDS } from "./layout/roomy.js";
 import { withChannel } from "./lower/channels.js";
 import { valueById } from "./lower/conditions.js";
-import { soloLabel } from "./lower/moves.js";
+import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { createScope, spawn } from "./lower/spawn.js";
 import { calleeSite } from "./lower/support.js";
@@ -50,6 +50,7 @@ import {
   type MoveLabel,
   SWITCH_NAMES,
   type Switches,
+  soloLabel,
   switchesFrom,
   type Target,
   Turn,
@@ -57,6 +58,7 @@ import {
 
 export class TracedTarget implements Target {
   readonly module = new ModuleBuilder();
+  readonly operators = PROCESS_OPERATORS;
   /** A record's `faultSite` is an index into these, plus one. */
   readonly faults: FaultSite[] = [];
   readonly runsOn = false;

@@ -40,9 +40,8 @@ import * as longs from "../../wasm/longs.js";
 import { load, store } from "../../wasm/memory.js";
 import { frameOffset } from "./layout/frames.js";
 import { Header } from "./layout/roomy.js";
-import { soloLabel } from "./lower/moves.js";
 import { takeTurn } from "./lower/scheduler.js";
-import { ACTOR_BITS, Actor, type MoveLabel, NO_PARTNER, Turn } from "./lower/target.js";
+import { ACTOR_BITS, Actor, type MoveLabel, NO_PARTNER, soloLabel, Turn } from "./lower/target.js";
 import { TracedTarget } from "./stepper-module.js";
 
 /** The most steps in one call of `walk`. */

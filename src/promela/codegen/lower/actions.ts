@@ -59,6 +59,8 @@ export function finishDStep(outer: Site, body: readonly Location[], start: numbe
       locations: body,
       starts: [start],
       selector: int(start),
+      guardOf,
+      effectOf,
       continues: ({ target }) => target !== LEAVE_D_STEP,
       leave: () => jump(end),
       blocked,

@@ -7,9 +7,9 @@ import { isElse, weightOf } from "../../analysis/queries.js";
 import type { Proctype, Transition } from "../../model/model.js";
 import { expressionsOf, withOperands } from "../../model/traverse.js";
 import { addressIn, type Frame } from "../layout/frames.js";
-import { guardOf } from "./actions.js";
+import { effectOf, guardOf } from "./actions.js";
 import { noteMover } from "./conditions.js";
-import { mayRendezvous } from "./handshake.js";
+import { mayRendezvous } from "./offers.js";
 import { put } from "./stores.js";
 import { straightRun } from "./straight-run.js";
 import { commitStep } from "./stubborn.js";
@@ -80,6 +80,8 @@ function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
         locations,
         starts: startsOf(frame.unit.proctype),
         selector: start,
+        guardOf,
+        effectOf,
         continues: ({ keepsControl, action }) => keepsControl && action.kind !== "exit",
         leave: ({ action, target: location }) => {
           const commit = commitStep(target, out, UNLABELLED);

@@ -7,9 +7,8 @@ import { statementAt } from "../../model/conditions.js";
 import type { Condition } from "../../model/model.js";
 import { nobodyCanMove } from "./enabled.js";
 import { evaluate } from "./expressions.js";
-import { soloLabel } from "./moves.js";
 import { calleeSite, checkedCall } from "./support.js";
-import { Actor, Idle, type Target } from "./target.js";
+import { Actor, Idle, soloLabel, type Target } from "./target.js";
 
 /** 1 or 0, or -1 after a fault. */
 function truthOf(target: Target, { id, value, span }: Condition, source: Int): Int {

@@ -5,8 +5,8 @@ import { after, bind, both, leaveWith, mutable, search, sequence, steps, when } 
 import { add, atLeast, equal, greater, int, subtract, within } from "../../../wasm/integers.js";
 import { eachProcess, type Frame, withProcess } from "../layout/frames.js";
 import { guardOf } from "./actions.js";
-import { probeSend } from "./handshake.js";
-import { whenProvided } from "./moves.js";
+import { whenProvided } from "./choices.js";
+import { probeSend } from "./offers.js";
 import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { priorityIn } from "./remote.js";
 import { calleeSite, checkedCall, errorIf, unitFunction } from "./support.js";

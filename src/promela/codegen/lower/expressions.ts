@@ -6,9 +6,7 @@ import { EAGER, UNARY } from "../../analysis/operators.js";
 import type { Expression, Pattern, Reference } from "../../model/model.js";
 import { variableName } from "../layout/quantities.js";
 import { type ChannelView, isFull, isRendezvous, withChannel } from "./channels.js";
-import { isEnabled } from "./enabled.js";
 import { anyProcessAt, isAtLabel, locationNumber, priorityOf, readRemote } from "./remote.js";
-import { spawn } from "./spawn.js";
 import { placeOf } from "./stores.js";
 import { errorIf } from "./support.js";
 import type { Site } from "./target.js";
@@ -129,7 +127,7 @@ export function evaluate(site: Site, expression: Expression): Int {
     case "non-progress":
       return not(anyProcessAt(target, state, "progress"));
     case "enabled":
-      return isEnabled(site, evaluate(site, expression.pid));
+      return target.operators.enabled(site, evaluate(site, expression.pid));
     case "pc-value":
       return locationNumber(target, state, evaluate(site, expression.pid));
     case "priority":
@@ -142,7 +140,7 @@ export function evaluate(site: Site, expression: Expression): Int {
     }
     case "run": {
       const args = expression.args.map((argument) => evaluate(site, argument));
-      return spawn(site, target.layout.system.model.proctypes[expression.proctype], args, expression.priority);
+      return target.operators.run(site, target.layout.system.model.proctypes[expression.proctype], args, expression.priority);
     }
   }
 }

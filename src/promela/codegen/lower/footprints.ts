@@ -22,9 +22,9 @@ import type { Expression } from "../../model/model.js";
 import type { Footprint, IndexedAccess, MoveFootprint, StubbornTables } from "../../reduce/reductions.js";
 import { type Frame, locationIn } from "../layout/frames.js";
 import { guardOf } from "./actions.js";
+import { whenProvided } from "./choices.js";
 import { evaluate } from "./expressions.js";
-import { probeSend } from "./handshake.js";
-import { whenProvided } from "./moves.js";
+import { probeSend } from "./offers.js";
 import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { isAt } from "./remote.js";
 import { bank, calleeSite, unitFunction } from "./support.js";
@@ -40,10 +40,7 @@ const wordOf = (mask: bigint, word: number): number => Number(BigInt.asIntN(32, 
 
 /** -1 where it fails, since the process itself may never evaluate it in this state. */
 function tryToEvaluate(site: Site, index: Expression, mask: number): Int {
-  const target: Target = Object.create(site.target, {
-    fail: { value: (_fault: unknown, _value: Int, abandon: Effect) => abandon },
-  });
-  return search(0, (found) => found(and(evaluate({ ...site, target, abandon: found(-1) }, index), mask)));
+  return search(0, (found) => found(and(evaluate({ ...site, speculative: true, abandon: found(-1) }, index), mask)));
 }
 
 /** The bits of the access in each word. A kernel knows most indexes, and then these are constants. */

@@ -1,58 +1,21 @@
 // All the moves of one process, or of the claim, from one state.
 
 import type { Effect, Int } from "../../../wasm/code.js";
-import { after, bind, block, jumpIf, type Mutable, mutable, sequence, steps, when } from "../../../wasm/control.js";
-import { constantOf, equal, int, notEqual, or, subtract } from "../../../wasm/integers.js";
+import { after, type Mutable, mutable, sequence, steps, when } from "../../../wasm/control.js";
+import { constantOf, int, subtract } from "../../../wasm/integers.js";
 import { isElse } from "../../analysis/queries.js";
 import type { Claim } from "../../analysis/rules.js";
 import type { Location, Transition } from "../../model/model.js";
+import { restingLocations } from "../../model/stored-locations.js";
 import type { Frame } from "../layout/frames.js";
 import { effectOf, guardOf } from "./actions.js";
 import { branches, endStep, runsOn, severalExecutable } from "./atomic.js";
+import { byRank, whenProvided } from "./choices.js";
 import { nobodyCanMove } from "./enabled.js";
-import { evaluate } from "./expressions.js";
 import { offerSend } from "./handshake.js";
 import { atLocation, atProcessLocation, type Dispatch, type ProcessSite } from "./parts.js";
 import { calleeSite, errorIf, unitFunction } from "./support.js";
-import { ACTOR_BITS, Actor, type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./target.js";
-
-export function moverOf(actor: Int | number, choice: number): Int {
-  return or(actor, choice << ACTOR_BITS);
-}
-
-export function soloLabel(actor: Int | number, choice: number): MoveLabel {
-  return { mover: moverOf(actor, choice), partner: int(NO_PARTNER) };
-}
-
-/** Tries transitions in order, and stops before a lower rank once one has moved. `unmoved` says that none has yet. */
-export function byRank(
-  target: Target,
-  out: Mutable,
-  transitions: readonly Transition[],
-  tryOne: (transition: Transition, index: number, unmoved: Int) => Effect,
-): Effect {
-  const compares = transitions.some((transition) => isElse(transition) || transition.rank !== transitions[0].rank);
-  return bind(compares ? target.mark(out.value) : int(0), (start) =>
-    block((end) =>
-      sequence(
-        transitions.map((transition, index) => {
-          const outranked = index > 0 && transition.rank !== transitions[index - 1].rank;
-          const stop = outranked ? jumpIf(notEqual(target.mark(out.value), start), end) : steps();
-          return steps(stop, tryOne(transition, index, equal(target.mark(out.value), start)));
-        }),
-      ),
-    ),
-  );
-}
-
-/** With `out`, an error in the clause is a move that fails. */
-export function whenProvided(site: Site, out: Mutable | undefined, body: () => Effect): Effect {
-  const { target, state, frame } = site;
-  const provided = frame?.unit.proctype.provided;
-  if (!frame || !provided) return body();
-  const gated = (abandon: Effect): Effect => when(evaluate({ ...site, abandon }, provided), body);
-  return out ? target.attempt(state, out, soloLabel(frame.pid, 0), gated) : gated(site.abandon);
-}
+import { Actor, type MoveLabel, type Site, soloLabel, type Target, Turn } from "./target.js";
 
 interface Mover {
   readonly actor: Int;
@@ -85,17 +48,14 @@ function movesAt(outer: Site, out: Mutable, mover: Mover, location: Location): E
   });
 }
 
-/** Where a process can be between steps: everywhere, less the locations that it always runs through. */
-function restingLocations(site: Site, frame: Frame): Set<number> {
-  const { proctype } = frame.unit;
+/** The locations whose moves need code. A process that runs on in place passes the others without stopping. */
+function dispatchedLocations(site: ProcessSite): Set<number> {
+  const { proctype } = site.frame.unit;
   if (!runsOn(site.target, proctype)) return new Set(proctype.locations.keys());
-  const resting = new Set([0]);
-  for (const [index, { transitions }] of proctype.locations.entries()) {
-    const neverBlocks = transitions.some((transition) => (constantOf(guardOf(site, transition)) ?? 0) !== 0);
-    if (!neverBlocks || constantOf(branches(site, transitions)) !== 0) resting.add(index);
-    for (const { keepsControl, action, target } of transitions) if (!keepsControl || action.kind === "send") resting.add(target);
-  }
-  return resting;
+  // A run in place also stops where it has a choice. Guards are judged by their code, in which constants are folded.
+  const mayStop = ({ transitions }: Location): boolean =>
+    !transitions.some((transition) => constantOf(guardOf(site, transition))) || constantOf(branches(site, transitions)) !== 0;
+  return restingLocations(proctype, mayStop, true);
 }
 
 function processMovesAt(site: ProcessSite, out: Mutable, from: number): Effect {
@@ -112,7 +72,7 @@ export function processMoves(target: Target, frame: Frame, source: Int, next: Mu
   const moves = unitFunction(target, frame, ["moves", 2, "i32"], (own, state, first) =>
     mutable(first, (out) => {
       const site = { ...calleeSite(target, state), frame: own };
-      const resting = restingLocations(site, own);
+      const resting = dispatchedLocations(site);
       const dispatch = { name: "moves", hasCode: (index: number) => resting.has(index), codeAt: processMovesAt };
       return after(
         whenProvided(site, out, () => atProcessLocation(site, out, dispatch)),

@@ -22,13 +22,13 @@ import type { ScopeLayout } from "../layout/layout.js";
 import { Region } from "../system.js";
 import { noteFalseConstraints, noteReady } from "./conditions.js";
 import { canMove, topPriority } from "./enabled.js";
-import { claimMoves, processMoves, soloLabel } from "./moves.js";
+import { claimMoves, processMoves } from "./moves.js";
 import { anyProcessAt, priorityIn } from "./remote.js";
 import { fill } from "./spawn.js";
 import { isInSet, stubbornSet } from "./stubborn.js";
 import { calleeSite, fail, timeoutFlag } from "./support.js";
 import { sortProcesses } from "./symmetry.js";
-import { Actor, Idle, type Site, type Target, Turn } from "./target.js";
+import { Actor, Idle, type Site, soloLabel, type Target, Turn } from "./target.js";
 import { checkTraceEnd } from "./trace.js";
 
 type Visitor = (visit: (frame: Frame) => Effect) => Effect;

@@ -22,7 +22,6 @@ import {
 import { add, and, atLeast, equal, int, not, notEqual, shiftLeft, shiftRightUnsigned, subtract } from "../../../wasm/integers.js";
 import { copyBytes, load, store } from "../../../wasm/memory.js";
 import type { Location, Transition } from "../../model/model.js";
-import { effectOf, guardOf } from "./actions.js";
 import { fail } from "./support.js";
 import type { Site, Target } from "./target.js";
 
@@ -31,11 +30,14 @@ const PASSES_BEFORE_WATCHING = 1024;
 const MAX_PASSES = 2 ** 28;
 
 /** The effects that these callbacks give never run on into the code after them, unless said otherwise. */
-export interface Run {
+export interface StraightRun {
   readonly locations: readonly Location[];
   readonly starts: readonly number[];
   /** One of `starts`. */
   readonly selector: Int;
+  /** From actions.ts, which itself uses a straight run for each `d_step`. */
+  guardOf(site: Site, transition: Transition): Int;
+  effectOf(site: Site, transition: Transition): Effect;
   /** Whether the run goes on at the transition's target. */
   continues(transition: Transition): boolean;
   leave(transition: Transition): Effect;
@@ -47,7 +49,7 @@ export interface Run {
 }
 
 /** Reverse postorder, so that only the jumps that close a loop go backwards. */
-function orderLocations({ locations, starts, continues }: Run): number[] {
+function orderLocations({ locations, starts, continues }: StraightRun): number[] {
   const order: number[] = [];
   const seen = new Set<number>();
   const pending = starts.toReversed();
@@ -90,7 +92,7 @@ function repeats(target: Target, snapshot: number, state: Int, location: Int, pa
   )(state, location, pass);
 }
 
-function countPass(site: Site, run: Run, passes: Mutable, location: Int): Effect {
+function countPass(site: Site, run: StraightRun, passes: Mutable, location: Int): Effect {
   return steps(
     passes.set(add(passes.value, 1)),
     when(atLeast(passes.value, PASSES_BEFORE_WATCHING), () =>
@@ -106,7 +108,7 @@ function countPass(site: Site, run: Run, passes: Mutable, location: Int): Effect
   );
 }
 
-export function straightRun(site: Site, run: Run): Effect {
+export function straightRun(site: Site, run: StraightRun): Effect {
   const order = orderLocations(run);
   const positions = new Map(order.map((location, position) => [location, position]));
   const isBackwards = (position: number, target: number): boolean => (positions.get(target) ?? 0) <= position;
@@ -127,13 +129,13 @@ export function straightRun(site: Site, run: Run): Effect {
     const { transitions } = run.locations[location];
     const take = (transition: Transition, last: boolean): Effect => {
       const { target } = transition;
-      const effect = effectOf(site, transition);
+      const effect = run.effectOf(site, transition);
       if (!run.continues(transition)) return steps(effect, run.leave(transition));
       if (isBackwards(position, target)) return steps(effect, jumpBack(target));
       return last && order[position + 1] === target ? effect : steps(effect, jump(labelOf(target)));
     };
     const options = transitions.map((transition, index) => {
-      const guard = guardOf(site, transition);
+      const guard = run.guardOf(site, transition);
       if (index < transitions.length - 1) return when(guard, () => take(transition, false));
       return steps(
         when(not(guard), () => run.blocked(location)),

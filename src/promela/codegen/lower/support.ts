@@ -11,6 +11,7 @@ import type { FaultKind, Site, Target } from "./target.js";
 type Description = string | ((value: number) => string);
 
 export function fail(site: Site, kind: FaultKind, description: Description, value: Operand = 0): Effect {
+  if (site.speculative) return site.abandon;
   const describe = typeof description === "string" ? () => description : description;
   return site.target.fail({ kind, span: site.statement?.span, describe }, int(value), site.abandon);
 }

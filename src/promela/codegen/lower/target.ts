@@ -3,9 +3,10 @@
 import type { Span } from "../../../text/source.js";
 import type { Effect, Int } from "../../../wasm/code.js";
 import type { Mutable } from "../../../wasm/control.js";
+import { int, or } from "../../../wasm/integers.js";
 import type { ModuleBuilder } from "../../../wasm/module.js";
 import type { Claim, Rules } from "../../analysis/rules.js";
-import type { Statement } from "../../model/model.js";
+import type { Proctype, Statement } from "../../model/model.js";
 import type { Column } from "../layout/column.js";
 import type { Frame } from "../layout/frames.js";
 import type { Layout } from "../layout/layout.js";
@@ -24,6 +25,14 @@ export interface MoveLabel {
   readonly mover: Int;
   /** The receiver of a rendezvous. */
   readonly partner: Int;
+}
+
+export function moverOf(actor: Int | number, choice: number): Int {
+  return or(actor, choice << ACTOR_BITS);
+}
+
+export function soloLabel(actor: Int | number, choice: number): MoveLabel {
+  return { mover: moverOf(actor, choice), partner: int(NO_PARTNER) };
 }
 
 /** `limit` means that tspin cannot go on, not that the model is wrong. */
@@ -69,9 +78,20 @@ export function switchValue(rules: Rules, name: SwitchName): number {
 /** What replay and simulation want to hear of a step. */
 export const Note = { print: 0, send: 1, receive: 2, value: 3 } as const;
 
+/**
+ * The two operators whose code contains expressions again: `enabled` evaluates another process's guards, and `run` the
+ * new process's initialisers. They are built on `evaluate`, which therefore reaches them through the target.
+ */
+export interface ProcessOperators {
+  enabled(site: Site, pid: Int): Int;
+  /** Starts a process and gives its pid. */
+  run(site: Site, proctype: Proctype, args: readonly Int[], priority: number): Int;
+}
+
 export interface Target {
   readonly module: ModuleBuilder;
   readonly layout: Layout;
+  readonly operators: ProcessOperators;
   readonly switches: Switches;
   readonly claims: readonly Claim[];
   /** Whether a process that holds control runs on in place, with no record of the steps. */
@@ -120,4 +140,6 @@ export interface Site {
   readonly abandon: Effect;
   readonly timeout: Int;
   readonly inDStep?: boolean;
+  /** Whether a fault only abandons the evaluation, and is not reported. Functions called from here still report theirs. */
+  readonly speculative?: boolean;
 }
