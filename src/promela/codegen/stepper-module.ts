@@ -4,6 +4,7 @@ import { type Effect, INT_MIN, type Int, NOTHING } from "../../wasm/code.js";
 import {
   after,
   bind,
+  choose,
   discard,
   jump,
   type Mutable,
@@ -55,6 +56,8 @@ import {
   type Target,
   Turn,
 } from "./lower/target.js";
+import { MoveSelector } from "./move-selector.js";
+import { exportWalk } from "./walker.js";
 
 export class TracedTarget implements Target {
   readonly module = new ModuleBuilder();
@@ -70,10 +73,22 @@ export class TracedTarget implements Target {
   private readonly keepsEffects = this.module.global("keeps effects");
   readonly keepEffects = this.keepsEffects.set(int(1));
   private readonly hostNote: Callable<"none"> = this.module.import("note", 4);
+  private readonly selector?: MoveSelector;
 
-  constructor(readonly layout: Layout) {
+  /** One that `walks` can also take random moves in place. It observes no ranges, which only a kernel needs. */
+  constructor(
+    readonly layout: Layout,
+    walks = false,
+  ) {
     this.claims = layout.system.claims;
     this.switches = switchesFrom((name) => this.module.global(name).value);
+    this.selector = walks ? new MoveSelector(this.module, layout) : undefined;
+  }
+
+  /** Gives the end of the records. That is `recorded`, but a walk writes none: it does `inWalk` and stays at `record`. */
+  private endOfRecords(record: Int, inWalk: (selector: MoveSelector) => Effect, recorded: () => Int): Int {
+    const { selector } = this;
+    return selector ? choose(selector.walking.value, () => after(inWalk(selector), record), recorded) : recorded();
   }
 
   stateBytes(state: Int): Int {
@@ -81,7 +96,9 @@ export class TracedTarget implements Target {
   }
 
   begin(out: Int, source: Int): Effect {
-    return this.module.function("begin", 2, "none", (to, from) => copyBytes(to, from, this.stateBytes(from)))(out, source);
+    const copy = (...states: Int[]): Effect =>
+      this.module.function("begin", 2, "none", (to, from) => copyBytes(to, from, this.stateBytes(from)))(...states);
+    return this.selector ? this.selector.onBegin(out, source, copy) : copy(out, source);
   }
 
   commit(out: Mutable, turn: Int, label: MoveLabel): Effect {
@@ -96,28 +113,37 @@ export class TracedTarget implements Target {
             ...writes,
             when(equal(next, Turn.stored), () => finishState(this, state)),
           ),
-          this.nextRecord(state, bytes),
+          this.endOfRecords(
+            state,
+            (selector) => selector.onCommit(),
+            () => add(state, bytes),
+          ),
         );
       }),
     );
     return out.set(commit(out.value, turn, label.mover, label.partner));
   }
 
-  protected nextRecord(state: Int, bytes: Int): Int {
-    return add(state, bytes);
-  }
-
   mark(out: Int): Int {
-    return out;
+    return this.selector ? add(out, this.selector.count.value) : out;
   }
 
   attempt(source: Int, out: Mutable, label: MoveLabel, body: (abandon: Effect) => Effect): Effect {
+    const build = (): Effect => this.catchFault(source, out, label, body);
+    return this.selector ? this.selector.onAttempt(label, build) : build();
+  }
+
+  private catchFault(source: Int, out: Mutable, label: MoveLabel, body: (abandon: Effect) => Effect): Effect {
     const failed = newLabel();
     const done = newLabel();
     const code = body(jump(failed));
     if (code.pure) return NOTHING;
     const commitFault = this.module.function("commit fault", 4, "i32", (from, record, mover, partner) =>
-      this.recordFault(from, record, { mover, partner }),
+      this.endOfRecords(
+        record,
+        (selector) => selector.onFault(from, { mover, partner }, this.storeFault(from)),
+        () => this.recordFault(from, record, { mover, partner }),
+      ),
     );
     return sections([
       { code: steps(code, jump(done)) },
@@ -127,7 +153,7 @@ export class TracedTarget implements Target {
   }
 
   /** The record of a fault holds the state from before the move, or that at the fault within a `d_step`. Gives its end. */
-  protected recordFault(source: Int, record: Int, label: MoveLabel): Int {
+  private recordFault(source: Int, record: Int, label: MoveLabel): Int {
     return mutable(record, (next) =>
       after(
         steps(
@@ -154,7 +180,7 @@ export class TracedTarget implements Target {
   }
 
   admit({ quantity }: Column, value: Int, pid?: Int): Effect {
-    if (!quantity) return NOTHING;
+    if (!quantity || this.selector) return NOTHING;
     const { rangesSeen } = this.layout.system.addresses;
     const byte = isByte(quantity.type);
     const observe = this.module.function(byte ? "observe byte" : "observe", 2, "none", (key, seen) =>
@@ -191,18 +217,16 @@ export class TracedTarget implements Target {
   }
 
   note(state: Int, note: number, statement: Statement, value: Int): Effect {
-    const tell = this.module.function("tell", 4, "none", (...args) =>
-      when(this.module.global("listening").value, () => this.tell(args[0], ...args.slice(1))),
-    );
+    const tell = this.module.function("tell", 4, "none", (successor, ...rest) => {
+      const tellHost = (subject: Int): Effect => this.hostNote(subject, ...rest);
+      return when(this.module.global("listening").value, () => this.selector?.onNote(successor, tellHost) ?? tellHost(successor));
+    });
     return tell(state, note, statement.id, value);
-  }
-
-  protected tell(state: Int, ...note: Int[]): Effect {
-    return this.hostNote(state, ...note);
   }
 
   defineExports(): void {
     defineExports(this);
+    if (this.selector) exportWalk(this, this.selector);
   }
 }
 

@@ -10,7 +10,6 @@ import { Marks } from "../codegen/marks.js";
 import { Slabs } from "../codegen/slabs.js";
 import { TracedTarget } from "../codegen/stepper-module.js";
 import type { System } from "../codegen/system.js";
-import { WalkingTarget } from "../codegen/walking-target.js";
 import { copyWords } from "../codegen/words.js";
 import type { Condition, Statement } from "../model/model.js";
 
@@ -69,7 +68,7 @@ export class Stepper {
   ) {
     // The turn of an atomic's holder gives the moves of one process alone, which a random walk asks for in any model.
     this.layout = roomyLayout({ ...system, usesAtomic: true });
-    const target = new (walks ? WalkingTarget : TracedTarget)(this.layout);
+    const target = new TracedTarget(this.layout, walks);
     target.defineExports();
     const module = target.module.compile();
     this.faults = target.faults;
@@ -179,7 +178,7 @@ export class Stepper {
     return this.input / 4;
   }
 
-  /** The placed state, room for a copy, and the `Journal`. They are the caller's until it asks for moves. */
+  /** The placed state, room for a copy, and the `WalkLog`. They are the caller's until it asks for moves. */
   walkingRoom(): [state: Int32Array, spare: Int32Array, journal: Int32Array] {
     const from = (address: number): Int32Array => this.words.subarray(address / 4, (address + MAX_STATE_BYTES) / 4);
     return [from(this.input), from(this.output), from(this.output + MAX_STATE_BYTES)];

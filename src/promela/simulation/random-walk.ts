@@ -2,7 +2,8 @@
 import { allActions } from "../analysis/queries.js";
 import { Header } from "../codegen/layout/roomy.js";
 import { Note, Turn } from "../codegen/lower/target.js";
-import { Ending, Journal, MAX_WALK } from "../codegen/walking-target.js";
+import { MAX_WALK, WalkLog } from "../codegen/move-selector.js";
+import { Ending } from "../codegen/walker.js";
 import { type Interpreter, isProcessMove } from "../interpreter/interpreter.js";
 import type { ReplayedStep } from "../interpreter/replay.js";
 import type { Hearing, State, Stepper } from "../interpreter/stepper.js";
@@ -66,8 +67,8 @@ export class RandomWalk {
     const hasPrints = allActions(this.stepper.system.model).some(({ kind }) => kind === "print");
     this.hears = listener.hears === "prints" && !hasPrints ? "nothing" : listener.hears;
     [this.current, this.saved, this.journal] = this.stepper.walkingRoom();
-    this.moves = this.journal.subarray(Journal.moves);
-    this.codes = this.journal.subarray(Journal.codes);
+    this.moves = this.journal.subarray(WalkLog.moves);
+    this.codes = this.journal.subarray(WalkLog.codes);
   }
 
   /** Goes on until the log has `limit` steps. How a run is split into calls does not change it. */
@@ -76,7 +77,7 @@ export class RandomWalk {
     while (log.length < limit && !this.halted) {
       stepper.place(interpreter.rules, interpreter.state);
       stepper.listen(this.hears);
-      journal[Journal.dice] = random.counter;
+      journal[WalkLog.random] = random.counter;
       // Input is fed between walks.
       const end = interpreter.feeder ? log.length + 1 : limit;
       try {
@@ -87,35 +88,35 @@ export class RandomWalk {
       } finally {
         stepper.listen("nothing");
       }
-      random.counter = journal[Journal.dice];
+      random.counter = journal[WalkLog.random];
       interpreter.goTo(stateIn(this.current).slice());
     }
   }
 
   private save(): void {
     this.saved.set(stateIn(this.current));
-    this.savedRandom = this.journal[Journal.dice];
+    this.savedRandom = this.journal[WalkLog.random];
   }
 
   private restore(): void {
     this.current.set(stateIn(this.saved));
-    this.journal[Journal.dice] = this.savedRandom;
+    this.journal[WalkLog.random] = this.savedRandom;
   }
 
   private takeBatch(rounds: number): void {
     const { stepper, log, listener, journal, moves, codes } = this;
     this.save();
     const length = stepper.walk(rounds, listener.everyStep);
-    const ending = journal[Journal.ending];
+    const ending = journal[WalkLog.ending];
     if (ending === Ending.unusual) {
       // The last step overwrote the state that the listener needs, so the walk is repeated up to that step.
       this.restore();
-      stepper.walk(journal[Journal.rounds], listener.everyStep);
+      stepper.walk(journal[WalkLog.turns], listener.everyStep);
     }
     const batch: StepBatch = {
       start: log.length,
       length,
-      started: journal[Journal.started],
+      started: journal[WalkLog.started],
       moves,
       codes,
       forEachPrint: (visit) => this.forEachPrint(visit),
@@ -141,7 +142,7 @@ export class RandomWalk {
     const { stepper, log, listener, current, moves } = this;
     this.save();
     const isUsual = stepper.walk(1, true) === 1;
-    const ending = this.journal[Journal.ending];
+    const ending = this.journal[WalkLog.ending];
     // An atomic has given up control.
     if (!isUsual && ending === Ending.limit) return;
     if (ending === Ending.stuck || !isProcessMove(moves[0])) {

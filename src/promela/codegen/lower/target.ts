@@ -3,7 +3,7 @@
 import type { Span } from "../../../text/source.js";
 import type { Effect, Int } from "../../../wasm/code.js";
 import type { Mutable } from "../../../wasm/control.js";
-import { int, or } from "../../../wasm/integers.js";
+import { and, int, or } from "../../../wasm/integers.js";
 import type { ModuleBuilder } from "../../../wasm/module.js";
 import type { Claim, Rules } from "../../analysis/rules.js";
 import type { Proctype, Statement } from "../../model/model.js";
@@ -29,6 +29,10 @@ export interface MoveLabel {
 
 export function moverOf(actor: Int | number, choice: number): Int {
   return or(actor, choice << ACTOR_BITS);
+}
+
+export function actorOf(mover: Int): Int {
+  return and(mover, 2 ** ACTOR_BITS - 1);
 }
 
 export function soloLabel(actor: Int | number, choice: number): MoveLabel {
