@@ -1,15 +1,13 @@
-// Bundles the command line and its pages into dist/, and makes its code cache by running it.
+// Bundles the command line and its pages into dist/.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { buildPages } from "./build-pages.js";
 
 const dist = resolve(process.argv[2] ?? "dist");
 mkdirSync(dist, { recursive: true });
-// V8 only checks a cache against the length of its source.
-rmSync(join(dist, "cli.cache"), { force: true });
+for (const stale of ["cache", "cli.cache"]) rmSync(join(dist, stale), { recursive: true, force: true });
 
 buildSync({
   entryPoints: {
@@ -36,14 +34,6 @@ buildSync({
 
 buildPages(dist);
 
-const model = resolve("scripts/warm-up.pml");
-const commands = [
-  ["-a", model],
-  ["-a", "--json", "--fair", "-DLARGE", model],
-  ["-t", model],
-  ["-n1", "-u100", "-p", model],
-];
-const scratch = mkdtempSync(join(tmpdir(), "tspin-build-"));
-const warmUp = `require(${JSON.stringify(join(dist, "launch.cjs"))}).makeCache(${JSON.stringify(dist)}, ${JSON.stringify(commands)})`;
-execFileSync(process.execPath, ["-e", warmUp], { cwd: scratch, stdio: ["ignore", "ignore", "pipe"] });
-rmSync(scratch, { recursive: true });
+// The first start makes the code cache. It is for this Node only, so package.json keeps it out of the tarball.
+const start = `require(${JSON.stringify(join(dist, "launch.cjs"))}).launch(${JSON.stringify(dist)}, ["--version"])`;
+execFileSync(process.execPath, ["-"], { input: start, stdio: ["pipe", "ignore", "inherit"] });

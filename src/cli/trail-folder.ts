@@ -1,11 +1,12 @@
 // The trails of one model, in a folder that other models may share. Only a trail that names this model is ever removed.
-import { existsSync, lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
 import type { Trail } from "../promela/interpreter/trail.js";
 import { plainLine } from "../report/escape.js";
 import { MOST_SOURCE_BYTES } from "../text/source.js";
 import { UsageError } from "../text/usage-error.js";
 import { causeOf, identityOf, ifAccessible, inFolder, readStart, removeFile } from "./files.js";
+import { makeFolder } from "./make-folder.js";
 import type { Given } from "./options.js";
 import { writeError } from "./terminal.js";
 import { modelField, readTrailHeader, writeTrailFile } from "./trail-file.js";
@@ -141,7 +142,7 @@ function hasUnknownModel(path: string): boolean {
 export function trailFolderOf(given: Given, model: string, writes = true): TrailFolder {
   const folder = given["trail-folder"];
   try {
-    if (writes && folder !== undefined) mkdirSync(folder, { recursive: true });
+    if (writes && folder !== undefined) makeFolder(folder);
   } catch (error) {
     throw new UsageError(`cannot make the --trail-folder ${folder}: ${causeOf(error)}`);
   }

@@ -1,3 +1,4 @@
 import manifest from "../../package.json" with { type: "json" };
 
 export const VERSION = manifest.version;
+export const NODE_RANGE = manifest.engines.node;
