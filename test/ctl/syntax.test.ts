@@ -41,6 +41,8 @@ test.each([
   ["ctl { (EF x) == 1 }", 7, "no value to compare"],
   ["ctl { EF y }", 10, "`y` is not declared"],
   ["ltl { AG x }", 7, "`AG` belongs to CTL"],
+  ["ltl { G (x) }", 7, "`G` is not an operator here"],
+  ["ctl { AG (x -> F x) }", 16, "`F` is not an operator here"],
   ["fairness { [] <> x }", 1, "cannot have a temporal operator"],
   ["fairness { x = 1 }", 14, "`=` assigns"],
   ["fairness { x } never { d_step { x; assert(false) } }", 36, "assertion inside a `d_step`"],

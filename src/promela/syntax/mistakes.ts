@@ -39,6 +39,13 @@ const ENDS_STATEMENT = words(`${[...ENDS_OPERAND].join(" ")} parenthesised ++ --
 const PRECEDES_NAME = words(`${[...TYPES].join(" ")} proctype goto typedef . run`);
 const TEMPORAL = words("[] <> <-> /\\ \\/");
 
+const TEXTBOOK_OPERATORS: ReadonlyMap<string, string> = new Map([
+  ["G", '`[]` for "always"'],
+  ["F", '`<>` for "eventually"'],
+  ["GF", '`[]<>` for "infinitely often"'],
+  ["FG", '`<>[]` for "from some point on"'],
+]);
+
 const FORMS: ReadonlyMap<string, string> = new Map(
   Object.entries({
     active: "active [2] proctype name() { ... }",
@@ -79,6 +86,7 @@ const EXPLAINERS: readonly ((scene: Scene) => Explanation | undefined)[] = [
   foreignWord,
   misplacedUnit,
   misplacedCtl,
+  textbookOperator,
   reservedWord,
   borrowedOperator,
   misusedArrow,
@@ -131,6 +139,14 @@ function misplacedCtl({ previous, previousText, before }: Scene): Explanation | 
     message: `\`${previousText}\` belongs to CTL`,
     hint: "put the formula in a `ctl` block, or give it with `--ctl`",
   };
+}
+
+function textbookOperator({ previous, previousText, before }: Scene): Explanation | undefined {
+  const operator = TEXTBOOK_OPERATORS.get(previousText);
+  const block = before.findLast(({ kind }) => FORMULA_BLOCKS.has(kind));
+  if (!operator || !block || previous?.kind !== "name") return undefined;
+  const hint = block.kind === "ctl" ? "write `AG`, `EG`, `AF` or `EF`" : `write ${operator}`;
+  return { at: previous, message: `\`${previousText}\` is not an operator here`, hint };
 }
 
 function reservedWord({ found, previous, before, row, index }: Scene): Explanation | undefined {
