@@ -7,8 +7,11 @@ import { buildSync } from "esbuild";
 const BROWSER = { bundle: true, minify: true, format: "iife", target: "es2023", legalComments: "eof" };
 const FIRST_EXAMPLE = "hippies.pml";
 
+function bundled(entry) {
+  return buildSync({ ...BROWSER, entryPoints: [entry], write: false }).outputFiles[0].text;
+}
+
 function buildReport(dist) {
-  const bundled = (entry) => buildSync({ ...BROWSER, entryPoints: [entry], write: false }).outputFiles[0].text;
   const script = bundled("src/viewer/main.tsx");
   const page = readFileSync("src/viewer/page.html", "utf8")
     .replace("SCRIPT_HASH", `sha256-${createHash("sha256").update(script).digest("base64")}`)
@@ -19,13 +22,14 @@ function buildReport(dist) {
 
 function buildPlayground(folder) {
   rmSync(folder, { recursive: true, force: true });
-  const entryPoints = ["main.tsx", "worker.ts", "playground.css"].map((name) => `src/playground/${name}`);
-  buildSync({ ...BROWSER, entryPoints, outdir: folder });
+  const entryPoints = ["main.tsx", "service-worker.ts", "playground.css"].map((name) => `src/playground/${name}`);
+  const define = { WORKER_SCRIPT: JSON.stringify(bundled("src/playground/engine/worker.ts")) };
+  buildSync({ ...BROWSER, entryPoints, define, outdir: folder });
   copyFileSync("src/playground/index.html", join(folder, "index.html"));
   const examples = readdirSync("models")
     .filter((path) => path.endsWith(".pml"))
     .map((path) => ({ path, text: readFileSync(join("models", path), "utf8") }));
-  const project = { files: examples.filter(({ path }) => path === FIRST_EXAMPLE), defines: [], includePaths: [] };
+  const project = { version: 1, files: examples.filter(({ path }) => path === FIRST_EXAMPLE), defines: [], includePaths: [] };
   writeFileSync(join(folder, "examples.json"), JSON.stringify(examples));
   writeFileSync(join(folder, "project.json"), JSON.stringify(project));
 }

@@ -16,7 +16,7 @@ buildSync({
     worker: "src/node/worker.ts",
     lsp: "src/node/language-server.ts",
     graphviz: "src/node/graphviz.ts",
-    "playground-server": "src/node/playground-server.ts",
+    playground: "src/node/playground.ts",
   },
   outdir: dist,
   outExtension: { ".js": ".cjs" },

@@ -15,7 +15,7 @@ import { languageServerCommand } from "./language-server.js";
 import { mergeCommand } from "./merge.js";
 import { helpText, refuseMisplacedOptions } from "./options.js";
 import { refuseBadOutputs } from "./outputs.js";
-import { playgroundCommand } from "./playground.js";
+import { playgroundCommand, siteCommand } from "./playground.js";
 import { replayCommand } from "./replay.js";
 import { displayOf, type Request, readRequest, sourceOf } from "./request.js";
 import { needsRestart, restart } from "./restart.js";
@@ -52,6 +52,8 @@ async function obey(request: Request): Promise<number> {
       return graphCommand(request);
     case "playground":
       return playgroundCommand(request);
+    case "site":
+      return siteCommand(request, given.site ?? "");
     case "replay":
       return replayCommand(request);
     case "simulate": {

@@ -5,7 +5,7 @@ import { didYouMean } from "../text/suggest.js";
 import { UsageError } from "../text/usage-error.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
 
-export type Command = "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp" | "graph" | "playground";
+export type Command = "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp" | "graph" | "playground" | "site";
 
 const GRAPH_KINDS = ["process", "claim", "states"] as const;
 export type GraphKind = (typeof GRAPH_KINDS)[number];
@@ -19,6 +19,7 @@ const COMMAND_NAMES: Readonly<Record<Command, string>> = {
   lsp: "the language server (--lsp)",
   graph: "drawing (--graph)",
   playground: "the playground (--playground)",
+  site: "writing a site (--site)",
 };
 
 interface Option extends Options {
@@ -84,7 +85,7 @@ const MODEL = { group: "Reading the model:", commands: ["verify", "replay", "sim
 /** A replay accepts these if its trail was made with them. */
 const MEANING = { group: "What to verify:", commands: ["verify", "replay"] } as const;
 const DRAWN = { ...MEANING, commands: [...MEANING.commands, "graph"] } as const;
-const SOURCE = { ...MODEL, commands: [...MODEL.commands, "lsp", "graph", "playground"] } as const;
+const SOURCE = { ...MODEL, commands: [...MODEL.commands, "lsp", "graph", "playground", "site"] } as const;
 const pictures = (...commands: Command[]) => ({ group: "Pages and graphs:", commands });
 const SEARCH = { group: "The search:", commands: ["verify"] } as const;
 const STEPS = { group: "Simulation and replay:", commands: ["simulate", "replay"] } as const;
@@ -104,6 +105,7 @@ export const OPTIONS = {
   clientProcessId: { ...wholeNumber("--clientProcessId", 0), ...command("lsp"), describe: "N: with --lsp, end when that process has ended" },
   graph: { ...single(readGraph), ...command("graph"), describe: "KIND: draw the automata of each process or claim, or the states, as DOT" },
   playground: { ...FLAG, ...command("playground"), describe: "Serve an editor, the verifier and the viewer to a browser on this machine" },
+  site: { ...TEXT, ...command("site"), describe: "FOLDER: write the playground there with the named models, for a static host" },
 
   define: { ...LIST, ...SOURCE, alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME removes one" },
   include: { ...LIST, ...SOURCE, alias: "I", describe: "-IFOLDER: also look there for #include" },
@@ -146,7 +148,7 @@ export const OPTIONS = {
   html: { ...TEXT, ...pictures(...MODEL.commands), describe: "FILE.html: also write a page with the verdicts, and each run to step through" },
   output: { ...TEXT, ...pictures("graph"), describe: "FILE: write the graph there; as SVG if it ends in .svg" },
   proctype: { ...LIST, ...pictures("graph"), describe: "NAME: with --graph process, only this one; may be repeated" },
-  port: { ...single(readPort), ...pictures("playground"), describe: "N: of the playground; by default any free one" },
+  port: { ...single(readPort), ...pictures("playground"), describe: "N: of the playground; by default 7746, or the next that is free" },
 
   "trail-folder": { ...single(readFolder), ...GENERAL, commands: [...GENERAL.commands, "merge"], describe: "FOLDER: write trails there, and let -t look there; by default the current folder" },
   json: { ...FLAG, ...GENERAL, commands: [...GENERAL.commands, "merge"], describe: "Print one JSON document, and nothing else" },

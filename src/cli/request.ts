@@ -20,6 +20,7 @@ function commandOf(given: Given): Command {
   if (given.merge) return "merge";
   if (given.lsp) return "lsp";
   if (given.playground) return "playground";
+  if (given.site !== undefined) return "site";
   if (given.graph) return "graph";
   if (given.verify || given.run) return "verify";
   if (given.replay || given.trail !== undefined) return "replay";

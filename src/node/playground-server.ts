@@ -1,10 +1,10 @@
 // Serves the built playground to this machine alone. No request ever names a file on disk.
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { PROJECT_FILE, type Project } from "../playground/project.js";
+import { FORMAT_VERSION, PROJECT_FILE, type Published, SERVER_HEADER } from "../playground/project.js";
 
 const LOOPBACK = "127.0.0.1";
 /** Another site could point a name of its own at this address, and then read the model. */
@@ -35,19 +35,34 @@ function answer({ method, headers, url = "" }: IncomingMessage, files: ReadonlyM
   }
 }
 
-/** Gives its address. Port 0 is any free one. `project` takes the place of the example that the page opens with. */
-export async function servePlayground(folder: string, port: number, project?: () => Project): Promise<string> {
+/** On the first port that is free. Port 0 is any free one. */
+async function listen(server: Server, [port, ...spare]: readonly number[]): Promise<void> {
+  try {
+    await once(server.listen(port, LOOPBACK), "listening");
+  } catch (error) {
+    if (spare.length === 0) throw error;
+    await listen(server, spare);
+  }
+}
+
+/** Gives its address. `model` takes the place of the example that the page opens with. */
+export async function servePlayground(
+  folder: string,
+  ports: readonly number[],
+  model?: () => Omit<Published, "version">,
+): Promise<URL> {
   const files = new Map(readdirSync(folder).map((name) => [name, (): string | Buffer => readFileSync(join(folder, name))]));
-  if (project) files.set(PROJECT_FILE, () => JSON.stringify(project()));
+  if (model) files.set(PROJECT_FILE, () => JSON.stringify({ version: FORMAT_VERSION, ...model() }));
   const server = createServer((request, response) => {
     const { status, body, type = "text/plain" } = answer(request, files);
     const headers = {
       "content-type": `${type}; charset=utf-8`,
       "cache-control": "no-store",
       "x-content-type-options": "nosniff",
+      [SERVER_HEADER]: ports.length > 1 && request.socket.localPort !== ports[0] ? "moved" : "local",
     };
     response.writeHead(status, headers).end(body);
   });
-  await once(server.listen(port, LOOPBACK), "listening");
-  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+  await listen(server, ports);
+  return new URL(`http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`);
 }

@@ -1,19 +1,15 @@
 // The script of the playground's page.
 import { render } from "preact";
-import type { SourceFile } from "../text/source.js";
-import { Playground } from "./playground.js";
-import { EXAMPLES_FILE, PROJECT_FILE, type Project } from "./project.js";
+import { startWorkspace } from "./models/start.js";
+import { Playground } from "./ui/playground.js";
 
-async function load<Content>(name: string): Promise<Content> {
-  const response = await fetch(name);
-  if (!response.ok) throw new Error(`${name}: ${await response.text()}`);
-  return response.json();
+async function start(): Promise<void> {
+  const workspace = await startWorkspace();
+  render(<Playground workspace={workspace} />, document.body);
+  // A service worker would stay on a local port after the playground has left it. Without one, the page needs its site to reload.
+  if (!workspace.site.server) navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }
 
-Promise.all([load<Project>(PROJECT_FILE), load<SourceFile[]>(EXAMPLES_FILE)]).then(
-  ([served, examples]) => render(<Playground served={served} examples={examples} />, document.body),
-  ({ message }: Error) => {
-    const cause = location.protocol === "file:" ? "it needs a web server, such as that of tspin --playground" : message;
-    render(<pre class="pane failure">The playground cannot start: {cause}</pre>, document.body);
-  },
-);
+if (location.protocol !== "file:") start();
+else
+  render(<pre class="pane failure">The playground needs a web server, such as that of tspin --playground.</pre>, document.body);

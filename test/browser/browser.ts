@@ -1,38 +1,76 @@
-// A headless Chromium for each test file. A page that throws, logs an error or asks another origin for anything fails its test.
+// A headless browser for each test file. A page that throws, logs an error or asks another origin for anything fails its test.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { type Browser, type BrowserContextOptions, chromium, firefox, type Locator, type Page } from "playwright-core";
+import { afterAll, beforeAll, expect, inject, onTestFinished } from "vitest";
 
-function findChromium(): string {
+export const IS_FIREFOX = inject("browser") === "firefox";
+
+const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+/** No background networking. The tests name no host, so nothing needs DNS. */
+const FIREFOX_PREFERENCES = {
+  "network.dns.disabled": true,
+  "network.trr.mode": 5,
+  "network.captive-portal-service.enabled": false,
+  "network.connectivity-service.enabled": false,
+  "network.prefetch-next": false,
+  "dom.push.connection.enabled": false,
+  "browser.region.network.url": "",
+  "extensions.systemAddon.update.enabled": false,
+  "services.settings.server": "data:,#remote-settings-dummy/v1",
+};
+
+function findProgram(variable: string, names: readonly string[]): string {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const found = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find((path) => existsSync(path));
-  if (!found) throw new Error("these tests need chromium on the PATH, or its path in CHROMIUM");
+  const found = process.env[variable] ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!found) throw new Error(`these tests need ${names.join(" or ")} on the PATH, or its path in ${variable}`);
   return found;
+}
+
+function launch(): Promise<Browser> {
+  if (!IS_FIREFOX) return chromium.launch({ executablePath: findProgram("CHROMIUM", ["chromium"]), args: CHROMIUM_FLAGS });
+  return firefox.launch({
+    // This channel drives an unpatched Firefox, through WebDriver BiDi.
+    channel: "moz-firefox",
+    executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
+    firefoxUserPrefs: FIREFOX_PREFERENCES,
+    // A released Firefox heeds `services.settings.server` only with this.
+    env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
+  });
 }
 
 let browser: Browser;
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+  browser = await launch();
 });
 afterAll(() => browser?.close());
 
-export async function visit(url: string, options: BrowserContextOptions = {}): Promise<Page> {
+/** In a fresh profile. `script` runs in each page before the page's own, and the console may show `expectedErrors`. */
+export async function visit(
+  url: string,
+  { script, expectedErrors, ...options }: BrowserContextOptions & { script?: () => void; expectedErrors?: RegExp } = {},
+): Promise<Page> {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
   context.setDefaultTimeout(90_000);
-  const page = await context.newPage();
+  if (script) await context.addInitScript(script);
   const troubles: string[] = [];
-  const own = url.startsWith("file:") ? url : new URL(url).origin;
-  page.on("pageerror", (error) => troubles.push(String(error)));
-  page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-  page.on(
-    "request",
-    (request) => request.url().startsWith(own) || request.url().startsWith("data:") || troubles.push(request.url()),
-  );
+  const own = [url.startsWith("file:") ? url : new URL(url).origin, "data:", "blob:"];
+  context.on("weberror", (error) => troubles.push(String(error.error())));
+  context.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
+  context.on("request", (request) => own.some((start) => request.url().startsWith(start)) || troubles.push(request.url()));
   onTestFinished(async () => {
     await context.close();
-    expect(troubles).toEqual([]);
+    expect(troubles.filter((trouble) => !expectedErrors?.test(trouble))).toEqual([]);
   });
+  const page = await context.newPage();
   await page.goto(url);
   return page;
 }

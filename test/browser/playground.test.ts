@@ -1,47 +1,10 @@
-// The playground, on a plain static host and through the command.
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
-import { afterAll, beforeAll, expect, inject, test } from "vitest";
+// The playground's editor, verification and simulation.
+import { expect, test } from "vitest";
 import { startPlayground } from "../cli/playground-server.js";
 import { Scratch, tspin } from "../cli/tspin.js";
 import { MODELS } from "../models/support.js";
 import { button, cell, expectStep, textsOf, visit } from "./browser.js";
-
-const SUBFOLDER = "/course/week3/";
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json" };
-
-const host = createServer(({ url }, response) => {
-  const name = url.slice(SUBFOLDER.length) || "index.html";
-  if (!url.startsWith(SUBFOLDER)) return response.writeHead(404).end();
-  const body = readFileSync(join(inject("buildFolder"), "dist/playground", name));
-  return response.writeHead(200, { "content-type": TYPES[extname(name)] }).end(body);
-});
-beforeAll(() => once(host.listen(0, "127.0.0.1"), "listening"));
-afterAll(() => void host.close());
-
-/** `fill` selects in the DOM, which the editor may redraw before the text comes. Its own commands act on its state at once. */
-async function write(page, text: string) {
-  await page.getByLabel("Model").evaluate((editor, text) => {
-    const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    editor.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true, bubbles: true, cancelable: true }));
-    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-  }, text);
-}
-
-async function open(model?: string) {
-  const page = await visit(`http://127.0.0.1:${host.address().port}${SUBFOLDER}`);
-  if (model) await write(page, model);
-  return page;
-}
-
-async function verify(page, verdicts: string[]) {
-  await button(page, "Verify").click();
-  await textsOf(page.locator(".verdict")).toEqual(verdicts);
-}
+import { choose, downloaded, expectText, field, open, reload, verify, write } from "./playground.js";
 
 test("it opens with an example, and shows its counterexample in the viewer", async () => {
   const page = await open();
@@ -57,8 +20,8 @@ test("with no special headers, a large search runs on compiled kernels and count
     ltl bounded { []<> (c < 16) }
     ltl deep { [] (a < 200 || b < 200) }`);
   expect(await page.evaluate(() => [crossOriginIsolated, typeof SharedArrayBuffer])).toEqual([false, "undefined"]);
-  await page.getByLabel("Reductions").selectOption("off");
-  await verify(page, ["violated", "holds", "holds"]);
+  await field(page, "Reductions").selectOption("off");
+  await verify(page, ["holds", "holds", "violated"]);
   expect(await page.locator('[data-check="safety"] .cost').innerText()).toContain("1,048,576 states");
 });
 
@@ -66,7 +29,7 @@ test("the reductions are named, and can be switched off", async () => {
   const page = await open("byte unread; init { do :: unread++ od }");
   await verify(page, ["holds"]);
   await textsOf(page.locator(".reductions")).toEqual([expect.stringContaining("slicing")]);
-  await page.getByLabel("Reductions").selectOption("off");
+  await field(page, "Reductions").selectOption("off");
   await button(page, "Verify").click();
   await textsOf(page.locator(".cost")).toEqual([expect.stringMatching(/^256 states/)]);
   await textsOf(page.locator(".reductions")).toEqual([]);
@@ -75,7 +38,7 @@ test("the reductions are named, and can be switched off", async () => {
 test("Stop ends a search as incomplete, and the next one works", async () => {
   // It can neither finish nor fill the memory: the work is in each step.
   const page = await open("int n, i; init { do :: d_step { n >= 0; for (i : 1 .. 20000) { skip }; n++ } od }");
-  await page.getByLabel("Reductions").selectOption("off");
+  await field(page, "Reductions").selectOption("off");
   await button(page, "Verify").click();
   await textsOf(page.locator(".progress")).toEqual([expect.stringMatching(/^safety: [\d,]+ states?/)]);
   await button(page, "Stop").click();
@@ -96,17 +59,17 @@ test("a mistake is marked as it is typed, and an edit outlasts a reload", async 
   expect(await page.getByRole("alert").innerText()).toContain(":2:8: error:");
   await write(page, "byte count; init { count++ }");
   await textsOf(page.locator(".problems")).toEqual(["No problems"]);
-  await page.reload();
-  await textsOf(page.locator(".cm-line")).toEqual(["byte count; init { count++ }"]);
+  await reload(page);
+  await expectText(page, "byte count; init { count++ }");
 });
 
 test("fairness, a formula and macros reach the search", async () => {
   const page = await open("bit x; active proctype Idle() { do :: skip od } active proctype Set() { x = VALUE }");
-  await page.getByLabel("Macros").fill("VALUE=1");
-  await page.getByLabel("Formula").fill("<> x");
-  await verify(page, ["violated", "holds"]);
+  await field(page, "Macros").fill("VALUE=1");
+  await field(page, "Formula").fill("<> x");
+  await verify(page, ["holds", "violated"]);
   expect(await page.locator(".ending").innerText()).toContain("starves Set[1]");
-  await page.getByLabel("Fairness").selectOption("weak");
+  await field(page, "Fairness").selectOption("weak");
   await verify(page, ["holds", "holds"]);
 });
 
@@ -116,22 +79,22 @@ test("a CTL formula has a witness, and strong fairness is on offer", async () =>
     ctl possible { EF inside }
     ctl certain { AF inside }`);
   await textsOf(page.locator(".cm-content .tok-keyword")).toEqual(expect.arrayContaining(["ctl", "EF"]));
-  await page.getByLabel("Fairness").selectOption("weak");
-  await verify(page, ["violated", "holds", "holds"]);
+  await field(page, "Fairness").selectOption("weak");
+  await verify(page, ["holds", "holds", "violated"]);
   await button(page, "Witness").click();
   await textsOf(page.locator(".ending strong")).toEqual(["Witness:"]);
   await textsOf(cell(page, "inside")).toEqual(["1"]);
-  await page.getByLabel("Fairness").selectOption("strong");
-  await page.getByLabel("Logic").selectOption("CTL");
-  await page.getByLabel("Formula").fill("AF inside");
-  await verify(page, ["holds", "holds"]);
+  await field(page, "Fairness").selectOption("strong");
+  await field(page, "Logic").selectOption("CTL");
+  await field(page, "Formula").fill("AF inside");
+  await verify(page, ["holds", "holds", "holds", "holds"]);
 });
 
 test("a seed gives the run that it gives on the command line", async () => {
   const { steps, output } = JSON.parse(tspin(["--json", "-n7", "leader.pml"], MODELS).stdout);
   const page = await open();
-  await page.getByLabel("Examples").selectOption("leader.pml");
-  await page.getByLabel("Seed").fill("7");
+  await choose(page, "Examples", "leader.pml");
+  await field(page, "Seed").fill("7");
   await button(page, "Simulate").click();
   await expectStep(page, `${steps} of ${steps}`);
   await textsOf(page.locator(".output pre")).toEqual([output]);
@@ -169,6 +132,102 @@ test("tspin --playground opens the model with its includes and macros", async ()
   await page.getByRole("region", { name: "Editor" }).getByRole("button", { name: "lib/limit.h" }).click();
   await write(page, "#define LIMIT 401");
   await verify(page, ["holds"]);
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
-  expect(readFileSync(await download.path(), "utf8")).toBe("#define LIMIT 401");
+  expect(String((await downloaded(page)).bytes)).toBe("#define LIMIT 401");
+});
+
+test("an include is found when a macro or an edit makes it active", async () => {
+  const model =
+    '#ifdef FAST\n#include "fast.h"\n#else\n#define LIMIT 1\n#endif\n// #include "spare.h"\ninit { assert(LIMIT == 2) }';
+  const folder = new Scratch({
+    "m.pml": model,
+    "fast.h": '#include "two.h"',
+    "two.h": "#define LIMIT 2",
+    "spare.h": "bit spare",
+  });
+  const page = await visit(await startPlayground(folder, ["m.pml"]));
+  await verify(page, ["violated"]);
+  await field(page, "Macros").fill("FAST");
+  await verify(page, ["holds"]);
+  await write(page, '#include "spare.h"\ninit { assert(spare) }');
+  await verify(page, ["violated"]);
+});
+
+test("a macro in quotes holds spaces, and outlasts a reload", async () => {
+  const page = await open("byte x = 1; init { assert(OK); assert(N == 3) }");
+  await field(page, "Macros").fill("OK=x < 2 N=3");
+  await textsOf(page.locator(".problems")).toEqual([expect.stringMatching(/^macros: .*needs quotes/)]);
+  await field(page, "Macros").fill('OK="x < 2" N=3');
+  await verify(page, ["holds"]);
+  await reload(page);
+  expect(await field(page, "Macros").inputValue()).toBe("'OK=x < 2' N=3");
+  await verify(page, ["holds"]);
+});
+
+test("a formula belongs to its model, joins the model's properties, and makes a result stale", async () => {
+  const page = await open("bit x; init { x = 1 } ltl own { [] !x }");
+  await verify(page, ["holds", "violated"]);
+  await field(page, "Formula").fill("<> x");
+  await textsOf(page.locator(".stale")).toEqual(["The formula has changed since this result."]);
+  await verify(page, ["holds", "holds", "violated"]);
+  await textsOf(page.locator('[data-check="own"] .verdict')).toEqual(["violated"]);
+  await textsOf(page.locator(".stale")).toEqual([]);
+  await field(page, "Fairness").selectOption("weak");
+  await textsOf(page.locator(".stale")).toEqual(["The fairness has changed since this result."]);
+
+  const values = () => Promise.all(["Formula", "Fairness"].map((label) => field(page, label).inputValue()));
+  await reload(page);
+  expect(await values()).toEqual(["<> x", "weak"]);
+  await choose(page, "Examples", "leader.pml");
+  await expect.poll(values).toEqual(["", "none"]);
+});
+
+test("a mistake in the formula is told in the playground's terms", async () => {
+  const page = await open("bit p; init { p = 1 }");
+  await field(page, "Formula").fill("G (p)");
+  await textsOf(page.locator(".problems")).toEqual([expect.stringMatching(/^formula: .*`\[\]`/)]);
+  await field(page, "Formula").fill("AG p");
+  await button(page, "Verify").click();
+  const message = await page.getByRole("alert").innerText();
+  expect(message).toMatch(/^formula:1:1: .*choose CTL/s);
+  expect(message).not.toContain("--");
+});
+
+test("the keyboard leaves the editor, and the focus outlasts a verification", async () => {
+  const page = await open();
+  const focused = () => page.evaluate(() => document.activeElement.name || document.activeElement.textContent);
+  await page.getByText("Esc, then Tab, leaves the editor").waitFor();
+  await field(page, "Model").click();
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  expect(await focused()).toBe("macros");
+
+  await button(page, "Models").press("ArrowDown");
+  await button(page, "Verify").press("Enter");
+  await page.locator(".verdict.violated").waitFor();
+  expect(await focused()).toBe("Verify");
+  await button(page, "Models").press("Enter");
+  await button(page, "leader.pml").press("Enter");
+  await textsOf(page.locator("h1")).toEqual(["leader.pml"]);
+  expect(await focused()).toBe("Models");
+});
+
+test("in a narrow window the result comes into sight", async () => {
+  const page = await open(undefined, { viewport: { width: 390, height: 700 } });
+  await verify(page, ["holds", "holds", "violated"]);
+  const isInSight = (element) =>
+    element.getBoundingClientRect().top >= 0 && element.getBoundingClientRect().bottom <= innerHeight;
+  await expect.poll(() => page.locator(".verdict.violated").evaluate(isInSight)).toBe(true);
+  expect(await button(page, "Stop").evaluate(isInSight)).toBe(true);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+});
+
+test("one click on Stop ends a long simulation, and the next one works", async () => {
+  const page = await open("int n, i; init { do :: d_step { for (i : 1 .. 200000) { n++ } } od }");
+  await field(page, "Steps").fill("1000000");
+  await button(page, "Simulate").click();
+  await button(page, "Stop").click();
+  await textsOf(page.getByRole("alert")).toEqual(["Stopped, with no result."]);
+  await field(page, "Steps").fill("3");
+  await button(page, "Simulate").click();
+  await expectStep(page, "3 of 3");
 });

@@ -1,13 +1,17 @@
 import { defineConfig } from "vitest/config";
 
-// One browser at a time. The limits are only there to end a test that hangs.
+// The limits are only there to end a test that hangs.
+function project(browser: string, include: string[]) {
+  const limits = { testTimeout: 180_000, hookTimeout: 180_000, expect: { poll: { timeout: 90_000 } } };
+  return { test: { name: browser, provide: { browser }, include, fileParallelism: false, ...limits } };
+}
+
 export default defineConfig({
   test: {
     globalSetup: "test/cli/build.ts",
-    include: ["test/browser/*.test.ts"],
-    fileParallelism: false,
-    testTimeout: 180_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 90_000 } },
+    projects: [
+      project("chromium", ["test/browser/*.test.ts"]),
+      project("firefox", ["test/browser/playground*.test.ts", "test/browser/report.test.ts"]),
+    ],
   },
 });

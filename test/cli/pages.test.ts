@@ -1,8 +1,6 @@
-// --html and --playground, as far as they need no browser. test/browser has the rest.
-import { get } from "node:http";
+// --html, as far as it needs no browser. test/browser has the rest.
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { startPlayground } from "./playground-server.js";
 import { Scratch, tspin } from "./tspin.js";
 
 const FAILING = { "m.pml": "byte x; init { x = 3; assert(x == 2) }" };
@@ -70,38 +68,5 @@ describe("--html", () => {
       expect.stringContaining("hash factor"),
       expect.any(String),
     ]);
-  });
-});
-
-describe("--playground", () => {
-  const statusOf = (url, options) =>
-    new Promise((resolve, reject) => get(url, options, (response) => resolve(response.resume().statusCode)).on("error", reject));
-
-  test("serves its own files and the model as it now is, to localhost alone", async () => {
-    const folder = new Scratch({ "m.pml": '#include "a.h"\ninit { oops', "a.h": "bit a", "other.pml": "bit b" });
-    const url = await startPlayground(folder, ["m.pml"]);
-    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
-    folder.write("a.h", "bit edited");
-    const { files } = await (await fetch(`${url}project.json`)).json();
-    expect(files).toEqual(["m.pml", "a.h"].map((path) => ({ path, text: folder.read(path) })));
-
-    const requests = [
-      {},
-      { path: "/other.pml" },
-      { path: "/../cli.cjs" },
-      { method: "POST" },
-      { headers: { host: "elsewhere.test" } },
-    ];
-    expect(await Promise.all(requests.map((options) => statusOf(url, options)))).toEqual([200, 404, 404, 405, 403]);
-    const { status, stderr } = folder.tspin(["--playground", "--port", new URL(url).port]);
-    expect([status, stderr]).toEqual([2, expect.stringContaining("address already in use")]);
-  });
-
-  test.each([
-    [["missing.pml"], "cannot read missing.pml"],
-    [["--port", "70000"], "--port needs a number up to 65535"],
-    [["-a"], "belongs to verification"],
-  ])("refuses %j", (args, message) => {
-    expect(tspin(["--playground", ...args])).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
   });
 });

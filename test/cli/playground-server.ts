@@ -5,9 +5,9 @@ import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import { type Scratch, TSPIN } from "./tspin.js";
 
-/** Gives its address. */
-export async function startPlayground(folder: Scratch, args: readonly string[] = []): Promise<string> {
-  const server = spawn(process.execPath, [TSPIN, "--playground", ...args], {
+/** Gives its address. By default it takes any free port, so that tests can run side by side. */
+export async function startPlayground(folder: Scratch, args: readonly string[] = [], port = ["--port", "0"]): Promise<string> {
+  const server = spawn(process.execPath, [TSPIN, "--playground", ...port, ...args], {
     cwd: folder.path,
     stdio: ["ignore", "pipe", "inherit"],
   });

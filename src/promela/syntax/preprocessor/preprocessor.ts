@@ -1,11 +1,13 @@
 // The C preprocessor's directives.
-import { basename, dirname, isAbsolute, join, normalize } from "pathe";
+
+import { dirname, isAbsolute, normalize } from "pathe";
 import { type Checkpoint, type Tick, ticker } from "../../../text/checkpoint.js";
 import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import { joinSpans, type SourceFile, type Span, sourceFile } from "../../../text/source.js";
 import { didYouMean } from "../../../text/suggest.js";
 import { Budget, checkLimit } from "../limits.js";
 import { conditionHolds } from "./condition.js";
+import { pathIn } from "./include-path.js";
 import { type Lexeme, lex, refuseAnyInvalid, spell } from "./lexer.js";
 import { type MacroObserver, Macros, macroName } from "./macros.js";
 
@@ -183,7 +185,7 @@ export class Preprocessor {
     const { includePaths = [], readFile } = this.options;
     const beside = dirname(span.file.path);
     const folders = quoted ? [beside, ...includePaths] : [...includePaths, beside];
-    for (const path of isAbsolute(name) ? [name] : folders.map((folder) => this.pathIn(folder, name))) {
+    for (const path of isAbsolute(name) ? [name] : folders.map((folder) => pathIn(folder, name, this.realPath))) {
       if (this.includedOnce.size > 0 && this.includedOnce.has(this.realPath(path))) return;
       const text = readFile?.(path);
       if (text === undefined) continue;
@@ -194,15 +196,6 @@ export class Preprocessor {
     }
     const hint = `looked in ${folders.map((folder) => `\`${folder}\``).join(", ")}; \`-I\` adds a folder`;
     refuse("missing-include", span, `cannot find the included file \`${name}\``, isAbsolute(name) ? undefined : hint);
-  }
-
-  /** After a symbolic link, `..` leads to the parent of the link's target, so it cannot always be removed from the text. */
-  private pathIn(folder: string, name: string): string {
-    const written = `${folder || "."}/${name}`;
-    const short = join(folder, name);
-    if (!written.includes("..")) return short;
-    const realFolder = this.realPath(dirname(written));
-    return realFolder === this.realPath(dirname(short)) ? short : `${realFolder}/${basename(name)}`;
   }
 }
 

@@ -1,15 +1,16 @@
 // What the page and its workers say to each other.
 
-import type { CheckOptions } from "../promela/checks.js";
-import type { ProcessName } from "../promela/interpreter/describe.js";
-import type { Trail, TrailStep } from "../promela/interpreter/trail.js";
-import type { Page } from "../report/page/data.js";
-import type { Project } from "./project.js";
+import type { ProcessName } from "../../promela/interpreter/describe.js";
+import type { Trail, TrailStep } from "../../promela/interpreter/trail.js";
+import type { Page } from "../../report/page/data.js";
+import type { Project } from "../project.js";
 
 export interface Problem {
   readonly severity: "error" | "warning";
   readonly message: string;
   readonly file: string;
+  /** The name of the field that it is in, if it is in no file. */
+  readonly field?: "formula" | "macros";
   readonly line: number;
   readonly start: number;
   readonly end: number;
@@ -29,14 +30,7 @@ export interface Simulated {
 
 export interface Jobs {
   readonly diagnose: { readonly input: Record<never, never>; readonly result: readonly Problem[] };
-  readonly verify: {
-    readonly input: {
-      readonly options: CheckOptions & { readonly reduce: boolean };
-      readonly formula?: string;
-      readonly ctlFormula?: string;
-    };
-    readonly result: Page;
-  };
+  readonly verify: { readonly input: { readonly reduce: boolean }; readonly result: Page };
   /** Follows `trail`, if there is one, and then takes random steps. So a worker need remember nothing. */
   readonly simulate: {
     readonly input: { readonly trail?: Trail; readonly randomSteps: number; readonly seed?: number };

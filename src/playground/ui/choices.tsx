@@ -1,9 +1,9 @@
 // Interactive simulation: the moves that can come next.
 import type { JSX } from "preact";
-import type { Trail, TrailStep } from "../promela/interpreter/trail.js";
-import { grouped } from "../promela/interpreter/wording.js";
-import { ProcessChip } from "../viewer/lanes.js";
-import type { Choice } from "./protocol.js";
+import type { Trail, TrailStep } from "../../promela/interpreter/trail.js";
+import { grouped } from "../../promela/interpreter/wording.js";
+import { ProcessChip } from "../../viewer/lanes.js";
+import type { Choice } from "../engine/protocol.js";
 
 const RUN_STEPS = 100;
 

@@ -1,6 +1,10 @@
 // The page's handle on a worker.
 import type { Input, JobKind, Reply, Result } from "./protocol.js";
 
+/** The build puts worker.ts here. As part of the page it needs no network, and it is never of another version. */
+declare const WORKER_SCRIPT: string;
+const WORKER_URL = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
+
 export class Engine {
   private worker?: Worker;
   private abandon?: (reason: Error) => void;
@@ -8,11 +12,11 @@ export class Engine {
   /** A job that is still running is given up. */
   run<Kind extends JobKind>(kind: Kind, input: Input<Kind>, onProgress?: (text: string) => void): Promise<Result<Kind>> {
     if (this.abandon) this.dismiss();
-    this.worker ??= new Worker("worker.js");
+    this.worker ??= new Worker(WORKER_URL);
     const { worker } = this;
     return new Promise((resolve, reject) => {
       this.abandon = reject;
-      worker.onerror = ({ message }) => this.dismiss(`The engine could not run: ${message ?? "worker.js did not load"}`);
+      worker.onerror = ({ message }) => this.dismiss(`The engine could not run: ${message ?? "it did not start"}`);
       worker.onmessage = ({ data }: MessageEvent<Reply>) => {
         if (data.kind === "progress") onProgress?.(data.text);
         else {

@@ -1,0 +1,62 @@
+// The engine's messages name the command line's flags. These name the playground's controls instead.
+import { COMMAND_LINE } from "../../promela/syntax/preprocessor/preprocessor.js";
+import type { Page, PageCheck } from "../../report/page/data.js";
+import type { Diagnostic } from "../../text/diagnostic.js";
+import type { Problem } from "./protocol.js";
+
+const FIELDS: ReadonlyMap<string, Problem["field"]> = new Map([
+  ["--ltl", "formula"],
+  ["--ctl", "formula"],
+  [COMMAND_LINE, "macros"],
+]);
+
+const ADVICE: readonly (readonly [RegExp, string])[] = [
+  [/give it with `--ctl`/, "choose CTL beside the formula"],
+  [/give it with `--ltl`/, "choose LTL beside the formula"],
+  [/\badd --fair\b/, "choose weak fairness"],
+  [/run with `-D(.*?)`/, "put `$1` in Macros"],
+  [/`-I` adds a folder/, "to add the file to this model, use Open or drop it on the page"],
+];
+
+const FIELD_HINTS = { macros: "a macro with spaces needs quotes, as in `'OK=x < 2'`", formula: undefined };
+const ANY_FLAG = /[ (]--[a-z]/;
+const TOO_LARGE = "Download the model and run tspin -a on it, which can use every core and more memory.";
+
+function reworded(text: string): string {
+  return ADVICE.reduce((sofar, [flag, control]) => sofar.replace(flag, control), text);
+}
+
+function shownPath(path: string): string {
+  return FIELDS.get(path) ?? path;
+}
+
+/** The field that holds the text, if it is in no file. */
+export function fieldOf({ span }: Diagnostic): Problem["field"] {
+  return FIELDS.get(span.file.path);
+}
+
+export function diagnosticForBrowser(diagnostic: Diagnostic): Diagnostic {
+  const { span, hint } = diagnostic;
+  const field = fieldOf(diagnostic);
+  return {
+    ...diagnostic,
+    span: field ? { ...span, file: { ...span.file, path: field } } : span,
+    hint: hint === undefined ? field && FIELD_HINTS[field] : reworded(hint),
+  };
+}
+
+function checkForBrowser(check: PageCheck): PageCheck {
+  const notes = check.notes
+    .map(reworded)
+    .map((note) => (check.result === "incomplete" && ANY_FLAG.test(note) ? TOO_LARGE : note));
+  const runs = check.runs.map((run) => ({
+    ...run,
+    places: run.places.map((place) => ({ ...place, file: shownPath(place.file) })),
+  }));
+  return { ...check, notes, runs };
+}
+
+export function pageForBrowser(page: Page): Page {
+  const files = page.files.map((file) => ({ ...file, path: shownPath(file.path) }));
+  return { ...page, files, checks: page.checks.map(checkForBrowser) };
+}

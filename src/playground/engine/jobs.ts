@@ -1,0 +1,88 @@
+// The playground's work, done by the same code as the command line's.
+
+import { attempt } from "../../lsp/attempt.js";
+import { nameOf } from "../../promela/interpreter/describe.js";
+import { choicesIn } from "../../promela/interpreter/interpreter.js";
+import { counted } from "../../promela/interpreter/wording.js";
+import { loadModel } from "../../promela/load.js";
+import { NO_LISTENER } from "../../promela/simulation/random-walk.js";
+import { resume } from "../../promela/simulation/resume.js";
+import { Simulation, setUp } from "../../promela/simulation/simulation.js";
+import type { ReadOptions } from "../../promela/syntax/parse.js";
+import type { Page } from "../../report/page/data.js";
+import { reportPage, simulationPage } from "../../report/page/pages.js";
+import { shortStatementOf } from "../../report/short-statement.js";
+import { shortLine } from "../../report/style.js";
+import { progressLine } from "../../report/text.js";
+import { type Diagnostic, ModelError } from "../../text/diagnostic.js";
+import { positionOf } from "../../text/source.js";
+import { throwAsLimit } from "../../verify/resources.js";
+import { verify } from "../../verify/verify.js";
+import { type Project, sourceIn } from "../project.js";
+import { diagnosticForBrowser, fieldOf, pageForBrowser } from "./browser-wording.js";
+import type { Choice, Input, Problem, Simulated } from "./protocol.js";
+
+/** A browser does not tell how much is free, and kills a tab that takes too much. */
+const MEMORY_BYTES = 2 ** 30;
+
+export interface Watch {
+  readonly signal: AbortSignal;
+  readonly tell: (progress: string) => void;
+}
+
+function problemOf(diagnostic: Diagnostic, severity: Problem["severity"]): Problem {
+  const { span, message, hint } = diagnosticForBrowser(diagnostic);
+  const { file, line } = positionOf(span);
+  const place = { file, field: fieldOf(diagnostic), line, start: span.start, end: span.end };
+  return { severity, message: hint ? `${message}; ${hint}` : message, ...place };
+}
+
+function sourceWithFormula(project: Project): ReadOptions {
+  const { formula, logic } = project;
+  if (formula.trim() === "") return sourceIn(project);
+  return { ...sourceIn(project), ...(logic === "CTL" ? { ctlFormula: formula } : { formula }) };
+}
+
+export function diagnose({ project }: Input<"diagnose">): Problem[] {
+  const loaded = attempt(() => loadModel(sourceWithFormula(project)));
+  if (loaded instanceof ModelError) return [problemOf(loaded.diagnostic, "error")];
+  return loaded.model.warnings.map((warning) => problemOf(warning, "warning"));
+}
+
+export async function verifyProject({ project, reduce }: Input<"verify">, { signal, tell }: Watch): Promise<Page> {
+  const source = sourceWithFormula(project);
+  const report = await verify(source, {
+    // The formula is checked as well as the model's own properties.
+    checks: (_defaults, all) => all,
+    fair: project.fairness === "weak" || undefined,
+    strongFair: project.fairness === "strong" || undefined,
+    reduce,
+    memoryBytes: MEMORY_BYTES,
+    signal,
+    onProgress: (check, statistics) => tell(progressLine(check, statistics)),
+  }).catch(throwAsLimit);
+  return pageForBrowser(await reportPage(source, { ...report, warnings: report.warnings.map(diagnosticForBrowser) }));
+}
+
+function choicesOf(simulation: Simulation, model: string): Choice[] {
+  const choices = simulation.moves().map((move) => ({
+    step: choicesIn(move.state),
+    parts: simulation.preview(move).participants.map((process) => ({
+      ...nameOf(process),
+      line: shortLine(process.transition.statement.span, model),
+      text: shortStatementOf(process),
+    })),
+  }));
+  return choices.sort((first, second) => first.parts[0].pid - second.parts[0].pid);
+}
+
+export async function simulate({ project, trail, randomSteps, seed }: Input<"simulate">, { tell }: Watch): Promise<Simulated> {
+  const source = sourceIn(project);
+  const noInput = (): Uint8Array => new Uint8Array();
+  const simulation = trail ? await resume(source, trail, seed, noInput) : new Simulation(setUp(source, false, noInput), seed);
+  const onPause = (steps: number): void => tell(counted(steps, "step"));
+  await simulation.run(NO_LISTENER, { maxSteps: simulation.length + randomSteps, onPause });
+  tell(`Recording ${counted(simulation.length, "step")}…`);
+  const page = await simulationPage(source, simulation, !trail && randomSteps > 0);
+  return { page, trail: await simulation.trail(), choices: choicesOf(simulation, source.path) };
+}

@@ -1,0 +1,36 @@
+// CodeMirror, set up for Promela.
+import { indentWithTab } from "@codemirror/commands";
+import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { lintGutter } from "@codemirror/lint";
+import { EditorView, keymap } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { basicSetup } from "codemirror";
+import { type Scanner, tokenAt } from "../../viewer/highlight.js";
+import { type ProjectFile, plainTextOf, withPlainText } from "../project-file.js";
+
+/** The id of the text that says how Tab leaves the editor. */
+export const TAB_HINT = "tab-hint";
+
+const PROMELA = StreamLanguage.define<Scanner>({
+  startState: () => ({ inComment: false }),
+  token(stream, scanner) {
+    const { end, colour } = tokenAt(stream.string, stream.pos, scanner);
+    stream.pos = end;
+    return colour ?? null;
+  },
+  languageData: { commentTokens: { line: "//", block: { open: "/*", close: "*/" } } },
+});
+
+export function editorViewOf(file: ProjectFile, onEdit: (file: ProjectFile) => void): EditorView {
+  const extensions = [
+    basicSetup,
+    keymap.of([indentWithTab]),
+    PROMELA,
+    syntaxHighlighting(classHighlighter),
+    lintGutter(),
+    EditorView.lineWrapping,
+    EditorView.contentAttributes.of({ "aria-label": "Model", "aria-describedby": TAB_HINT }),
+    EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(withPlainText(file, state.doc.toString()))),
+  ];
+  return new EditorView({ doc: plainTextOf(file), extensions });
+}

@@ -1,0 +1,78 @@
+// One open model: its editor, the buttons that start a job, and the job's result.
+import { dequal } from "dequal/lite";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Project, type ProjectChange, sourcesOf } from "../project.js";
+import { Editor } from "./editor.js";
+import { Results } from "./results.js";
+import { DEFAULT_SETTINGS, randomRun, SimulationFields, VerificationFields } from "./settings.js";
+import { type Job, useJob } from "./use-job.js";
+
+interface WorkbenchProps {
+  readonly project: Project;
+  readonly showsEditor: boolean;
+  readonly onEdit: (change: ProjectChange) => void;
+}
+
+/** What is no longer as it was for the job. */
+function changeSince({ kind, input }: Job, project: Project): string | undefined {
+  if (!dequal(sourcesOf(input.project), sourcesOf(project))) return "The model";
+  if (kind === "simulate") return undefined;
+  const { formula, logic, fairness } = input.project;
+  if (formula.trim() !== project.formula.trim() || (formula.trim() && logic !== project.logic)) return "The formula";
+  return fairness === project.fairness ? undefined : "The fairness";
+}
+
+/** Another model needs another `key`. */
+export function Workbench({ project, showsEditor, onEdit }: WorkbenchProps): JSX.Element {
+  const [settings, setSettings] = useState(DEFAULT_SETTINGS);
+  const control = useJob();
+  const { outcome, progress, isStopping, start, stop } = control;
+  const busy = progress !== undefined;
+
+  // In a narrow window the buttons and the results are below the editor. The page grows when a result comes.
+  const actions = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const isContinued = outcome?.job.kind === "simulate" && outcome.job.input.trail;
+    const isEditing = document.activeElement?.closest(".editor");
+    if (outcome && !isContinued && !isEditing) actions.current?.scrollIntoView({ block: "start" });
+  }, [outcome]);
+
+  const submitting = (job: Job) => (event: Event) => {
+    event.preventDefault();
+    start(job);
+  };
+  const fields = { settings, onChange: setSettings };
+
+  // A `disabled` button would lose the keyboard's focus.
+  return (
+    <div class={showsEditor ? "bench" : "bench no-editor"}>
+      <div class="actions" ref={actions}>
+        <form onSubmit={submitting({ kind: "verify", input: { project, reduce: settings.reductions === "on" } })}>
+          <button type="submit" class="primary" aria-disabled={busy}>
+            Verify
+          </button>
+          <VerificationFields {...fields} project={project} onEdit={onEdit} />
+        </form>
+        <form onSubmit={submitting({ kind: "simulate", input: { project, ...randomRun(settings) } })}>
+          <button type="submit" aria-disabled={busy}>
+            Simulate
+          </button>
+          <SimulationFields {...fields} />
+          <button
+            type="button"
+            aria-disabled={busy}
+            onClick={submitting({ kind: "simulate", input: { project, randomSteps: 0 } })}
+          >
+            Step by step
+          </button>
+          <button type="button" class="stop" aria-disabled={!busy} onClick={stop}>
+            {isStopping ? "Stop now" : "Stop"}
+          </button>
+        </form>
+      </div>
+      <Editor project={project} onEdit={onEdit} />
+      <Results control={control} change={outcome && changeSince(outcome.job, project)} />
+    </div>
+  );
+}
