@@ -1,4 +1,4 @@
-// Rewrites states from one layout into another that has room for them.
+// Rewrites states from one layout into another whose ranges hold their values.
 
 import type { Effect, Int } from "../../wasm/code.js";
 import { bind, forRange, sequence, steps, TRAP, times, when } from "../../wasm/control.js";
@@ -41,9 +41,9 @@ function convertScope(from: ScopeLayout, source: Int, to: ScopeLayout, target: I
 function convertProcess(source: Int, from: Frame, target: Int, to: Frame): Effect {
   const [fromAddress, toAddress] = [addressIn(source, from), addressIn(target, to)];
   return steps(
-    to.unit.code.write(toAddress, 0, add(locationIn(source, from), to.unit.firstCode)),
-    write(to.unit.priority, toAddress, 0, from.unit.priority.read(fromAddress)),
-    convertScope(from.unit, fromAddress, to.unit, toAddress),
+    to.process.code.write(toAddress, 0, add(locationIn(source, from), to.process.firstCode)),
+    write(to.process.priority, toAddress, 0, from.process.priority.read(fromAddress)),
+    convertScope(from.process, fromAddress, to.process, toAddress),
   );
 }
 
@@ -58,7 +58,7 @@ export function buildConverter(from: Layout, to: Layout): WebAssembly.Module {
         withVacancy(
           to,
           frame.pid,
-          frame.unit.proctype,
+          frame.process.proctype,
           (place) => convertProcess(source, frame, target, place),
           () => TRAP,
         ),

@@ -20,6 +20,7 @@ import { store } from "../../wasm/memory.js";
 import type { ModuleBuilder } from "../../wasm/module.js";
 import { frameOffset } from "./layout/frames.js";
 import type { Layout } from "./layout/layout.js";
+import { valueIf } from "./lower/support.js";
 import { Actor, actorOf, type MoveLabel, NO_PARTNER } from "./lower/target.js";
 
 /** The most steps in one call of `walk`. */
@@ -144,7 +145,7 @@ export class MoveSelector {
 
   /** The location code of a process. */
   codeOf(state: Int, pid: Int): Int {
-    return this.layout.units.at(0)?.code.read(add(state, frameOffset(this.layout, pid))) ?? int(0);
+    return this.layout.processes.at(0)?.code.read(add(state, frameOffset(this.layout, pid))) ?? int(0);
   }
 
   /** Lists a move, and gives whether it is the wanted one. That one is logged, and starts `executing`. */
@@ -153,21 +154,12 @@ export class MoveSelector {
     const isWanted = and(equal(label.mover, wanted.mover.value), equal(label.partner, wanted.partner.value));
     return after(
       steps(storeLabel(this.listed(count.value), label), count.set(add(count.value, 1))),
-      choose(
-        isWanted,
-        () => after(steps(phase.set(int(Phase.executing)), this.logStep(state, label)), int(1)),
-        () => int(0),
-      ),
+      valueIf(isWanted, () => after(steps(phase.set(int(Phase.executing)), this.logStep(state, label)), int(1))),
     );
   }
 
   private logStep(state: Int, label: MoveLabel): Effect {
-    const codeOf = (mover: Int): Int =>
-      choose(
-        less(actorOf(mover), Actor.claim),
-        () => this.codeOf(state, actorOf(mover)),
-        () => int(0),
-      );
+    const codeOf = (mover: Int): Int => valueIf(less(actorOf(mover), Actor.claim), () => this.codeOf(state, actorOf(mover)));
     return bind(add(this.log.value, shiftLeft(this.stepsTaken.value, 3)), (entry) =>
       steps(
         storeLabel(add(entry, 4 * WalkLog.moves), label),

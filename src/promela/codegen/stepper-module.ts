@@ -196,7 +196,7 @@ export class TracedTarget implements Target {
   admitProcess(state: Int, frame: Frame): Effect {
     const { processesSeen } = this.layout.system.addresses;
     return steps(
-      store(frame.pid, processesSeen + frame.unit.proctype.id * MAX_PROCESSES, 1, 8),
+      store(frame.pid, processesSeen + frame.process.proctype.id * MAX_PROCESSES, 1, 8),
       zeroBytes(addressIn(state, frame), subtract(frameOffset(this.layout, add(frame.pid, 1)), frame.offset)),
     );
   }

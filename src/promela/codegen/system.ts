@@ -15,7 +15,7 @@ import { type Addresses, assignAddresses } from "./addresses.js";
 import { listQuantities, type Quantities } from "./layout/quantities.js";
 import { Tables } from "./tables.js";
 
-/** What a state can have to do with an accepting cycle. */
+/** Whether a state is outside every accepting cycle, may be inside one, or is itself accepting. */
 export const Region = { outside: 0, inside: 1, accepting: 2 } as const;
 
 /** A model with its claims, and the facts about them that all generated code shares. */
@@ -33,7 +33,7 @@ export class System {
   /** Whether a process can ever hold control. */
   readonly usesAtomic: boolean;
   readonly usesRendezvous: boolean;
-  /** Numbered from 1, so that a receiver can be told which of them it answers. */
+  /** The sends that reset variables, numbered from 1 so that a rendezvous's receiver can be told which one it matches. */
   readonly resettingSends: ReadonlyMap<Transition, number>;
   /** Whether a process or the trace asks where a process is, so that locations must be up to date after every step. */
   readonly readsLocations: boolean;
@@ -82,7 +82,7 @@ function readsLocation({ kind }: Expression): boolean {
   return kind === "remote-label" || kind === "pc-value" || kind === "enabled" || kind === "non-progress";
 }
 
-/** The nested search is only needed where the claim can go round through an accepting location. */
+/** The nested search is only needed where the claim can cycle through an accepting location. */
 export function claimRegions({ locations }: Automaton): number[] {
   const regions = locations.map((): number => Region.outside);
   const targetsOf = (index: number): number[] => locations[index].transitions.map(({ target }) => target);

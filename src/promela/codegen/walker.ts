@@ -8,6 +8,7 @@ import * as longs from "../../wasm/longs.js";
 import { load, store } from "../../wasm/memory.js";
 import { Header } from "./layout/roomy.js";
 import { takeTurn } from "./lower/scheduler.js";
+import { valueIf } from "./lower/support.js";
 import { Actor, actorOf, type MoveLabel, NO_PARTNER, soloLabel, type Target, Turn } from "./lower/target.js";
 import { type MoveSelector, WalkLog } from "./move-selector.js";
 
@@ -55,12 +56,7 @@ class Walker {
   /** Takes a random move of the turn, and gives whether it had one. An atomic that has none gives up control. */
   private moveIn(source: Int, whose: Int): Int {
     return this.target.module.function("take one", 2, "i32", (state, turn) => {
-      const pick = (count: Int): Int =>
-        choose(
-          greater(count, 1),
-          () => this.randomBelow(count),
-          () => int(0),
-        );
+      const pick = (count: Int): Int => valueIf(greater(count, 1), () => this.randomBelow(count));
       const take = (entry: Int): Int =>
         bind(load(entry), (mover) => {
           // The second pass asks only the mover's process, unless it takes all of them to make `timeout` true.
@@ -73,9 +69,9 @@ class Walker {
 
   /** Most locations offer no choice, and then one pass is enough. */
   private moveProcess(state: Int, anyPid: Int): Int {
-    const { units, system } = this.target.layout;
+    const { processes, system } = this.target.layout;
     const hasChoice = system.proctypeByCode.map((id, code) => {
-      const [first, second] = units[id]?.proctype.locations[code - units[id].firstCode]?.transitions ?? [];
+      const [first, second] = processes[id]?.proctype.locations[code - processes[id].firstCode]?.transitions ?? [];
       return Number(second !== undefined || (first?.action.kind === "send" && system.usesRendezvous));
     });
     return bind(anyPid, (pid) =>

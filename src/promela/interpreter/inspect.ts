@@ -22,7 +22,7 @@ export interface ChannelContent {
 
 /** The number that encodes the proctype and the location of a process. */
 export function codeOf(layout: Layout, state: State, pid: number): number {
-  return layout.units[0].code.valueIn(state, layout.frameOffsets[pid] / 4);
+  return layout.processes[0].code.valueIn(state, layout.frameOffsets[pid] / 4);
 }
 
 export function processIn(layout: Layout, state: State, pid: number): ProcessView {
@@ -30,7 +30,7 @@ export function processIn(layout: Layout, state: State, pid: number): ProcessVie
 }
 
 export function processAt(layout: Layout, pid: number, at: number): ProcessView {
-  const { proctype, firstCode } = layout.units[layout.system.proctypeByCode[at]];
+  const { proctype, firstCode } = layout.processes[layout.system.proctypeByCode[at]];
   return { pid, proctype, location: proctype.locations[at - firstCode] };
 }
 
@@ -39,11 +39,11 @@ export function processesIn(layout: Layout, state: State): ProcessView[] {
 }
 
 export function priorityOf(layout: Layout, state: State, pid: number): number {
-  return layout.units[0].priority.valueIn(state, layout.frameOffsets[pid] / 4);
+  return layout.processes[0].priority.valueIn(state, layout.frameOffsets[pid] / 4);
 }
 
 export function scopeOf(layout: Layout, process?: ProcessView): readonly [ScopeLayout, firstWord: number] {
-  return process ? [layout.units[process.proctype.id], layout.frameOffsets[process.pid] / 4] : [layout.globals, 0];
+  return process ? [layout.processes[process.proctype.id], layout.frameOffsets[process.pid] / 4] : [layout.globals, 0];
 }
 
 /** The cells of a global, or of a local of `process`. */

@@ -31,7 +31,7 @@ export function cellWidth(bits: number, cells: number): number {
 }
 
 /**
- * Packed cells at a fixed place after an address. Each holds its value less the minimum of the range.
+ * An array of bit fields at a fixed offset from an address. Each cell holds its value less the minimum of the range.
  * A column lies within one word, or starts a word and has all of its words to itself.
  */
 export class Column {
@@ -46,7 +46,7 @@ export class Column {
     readonly range: Range,
     readonly cells: number,
     place: (bits: number) => number,
-    /** Absent where the range is proved rather than observed. */
+    /** It is absent where the range is proved rather than observed. */
     readonly quantity?: Quantity,
     /** The values of a column that never changes, and so takes no room. */
     readonly constants?: (cell: Int) => Int,
@@ -90,7 +90,7 @@ export class Column {
     return this.wrapsByte ? and(value, 0xff) : within(value, this.range.min, this.range.max);
   }
 
-  /** `read` for a state outside WebAssembly. `firstWord` is where the column's frame starts. */
+  /** Reads a cell from JavaScript. `firstWord` is where the column's frame starts. */
   valueIn(state: Int32Array, firstWord: number, cell = 0): number {
     const bit = this.shift + cell * this.width;
     const value = ((state[firstWord + this.offset / 4 + (bit >> 5)] >>> bit) & maskOf(this.width)) + this.base;
@@ -108,7 +108,7 @@ export class Column {
     return this.wrapsByte ? and(difference, 0xff) : difference;
   }
 
-  /** The value must have room. */
+  /** The value must be within the column's range. */
   write(address: Int, index: Operand, value: Operand): Effect {
     return this.writeBits(address, int(index), this.encode(int(value)));
   }

@@ -4,12 +4,12 @@ import type { Code, CodeType, Effect, Int } from "../../../wasm/code.js";
 import { bind, forRange, sequence, switchOn, when } from "../../../wasm/control.js";
 import { above, add, int, not, outside, subtract, within } from "../../../wasm/integers.js";
 import type { Proctype } from "../../model/model.js";
-import type { Layout, Unit } from "./layout.js";
+import type { Layout, ProcessLayout } from "./layout.js";
 
 export interface Frame {
-  readonly unit: Unit;
+  readonly process: ProcessLayout;
   readonly pid: Int;
-  /** What to add to a state's address before using the unit's columns. */
+  /** What to add to a state's address before using the process's columns. */
   readonly offset: Int;
 }
 
@@ -18,12 +18,12 @@ export function addressIn(state: Int, frame?: Frame): Int {
 }
 
 export function codeIn(state: Int, frame: Frame): Int {
-  return frame.unit.code.read(addressIn(state, frame));
+  return frame.process.code.read(addressIn(state, frame));
 }
 
 /** The location of the process, which must be there. */
 export function locationIn(state: Int, frame: Frame): Int {
-  const { firstCode, proctype } = frame.unit;
+  const { firstCode, proctype } = frame.process;
   return within(subtract(codeIn(state, frame), firstCode), 0, proctype.locations.length - 1);
 }
 
@@ -31,31 +31,36 @@ export function frameOffset(layout: Layout, pid: Int): Int {
   return layout.plan.specialised ? int(0) : layout.system.tables.lookup(layout.frameOffsets, pid);
 }
 
-export function inFrame<R extends CodeType>(layout: Layout, unit: Unit, pid: Int, body: (frame: Frame) => Code<R>): Code<R> {
-  if (unit.pid !== undefined) return body({ unit, pid: int(unit.pid), offset: int(0) });
-  return bind(frameOffset(layout, pid), (offset) => body({ unit, pid: within(pid, 0, layout.unitsByPid.length - 1), offset }));
+export function inFrame<R extends CodeType>(
+  layout: Layout,
+  process: ProcessLayout,
+  pid: Int,
+  body: (frame: Frame) => Code<R>,
+): Code<R> {
+  if (process.pid !== undefined) return body({ process, pid: int(process.pid), offset: int(0) });
+  return bind(frameOffset(layout, pid), (offset) => body({ process, pid: within(pid, 0, layout.unitsByPid.length - 1), offset }));
 }
 
 type Visit = (frame: Frame) => Effect;
 
 function inSpecialisedSlot(layout: Layout, state: Int, pid: number, visit: Visit): Effect {
-  const units = layout.unitsByPid[pid];
-  const surely = units.length === 1 && pid < layout.processCount.range.min;
+  const processes = layout.unitsByPid[pid];
+  const surely = processes.length === 1 && pid < layout.processCount.range.min;
   return sequence(
-    units.map((unit) =>
-      inFrame(layout, unit, int(pid), (frame) => {
-        const lastCode = unit.firstCode + unit.proctype.locations.length - 1;
+    processes.map((process) =>
+      inFrame(layout, process, int(pid), (frame) => {
+        const lastCode = process.firstCode + process.proctype.locations.length - 1;
         const body = visit(frame);
-        return surely ? body : when(not(outside(codeIn(state, frame), unit.firstCode, lastCode)), () => body);
+        return surely ? body : when(not(outside(codeIn(state, frame), process.firstCode, lastCode)), () => body);
       }),
     ),
   );
 }
 
 function inSharedSlot(layout: Layout, state: Int, pid: Int, visit: Visit): Effect {
-  const { units, system } = layout;
-  return inFrame(layout, units[0], pid, (frame) => {
-    const cases = units.map((unit) => [unit.proctype.id, () => visit({ ...frame, unit })] as const);
+  const { processes, system } = layout;
+  return inFrame(layout, processes[0], pid, (frame) => {
+    const cases = processes.map((process) => [process.proctype.id, () => visit({ ...frame, process })] as const);
     return switchOn(system.tables.lookup(system.proctypeByCode, codeIn(state, frame)), cases);
   });
 }
@@ -87,11 +92,16 @@ export function eachProcess(layout: Layout, state: Int, order: "rising" | "falli
 
 /** Visits the place for a new process, or does `noRoom`. */
 export function withVacancy(layout: Layout, pid: Int, proctype: Proctype, visit: Visit, noRoom: () => Effect): Effect {
-  const places = layout.unitsByPid.map((units) => units.find((unit) => unit.proctype === proctype));
+  const places = layout.unitsByPid.map((processes) => processes.find((process) => process.proctype === proctype));
   if (layout.plan.specialised) {
-    const cases = places.flatMap((unit, slot) => (unit ? [[slot, () => inFrame(layout, unit, pid, visit)] as const] : []));
+    const cases = places.flatMap((process, slot) =>
+      process ? [[slot, () => inFrame(layout, process, pid, visit)] as const] : [],
+    );
     return switchOn(pid, cases, noRoom);
   }
-  const full = [...places.map((unit) => Number(!unit)), 1];
-  return sequence([when(layout.system.tables.lookup(full, pid), noRoom), inFrame(layout, layout.units[proctype.id], pid, visit)]);
+  const full = [...places.map((process) => Number(!process)), 1];
+  return sequence([
+    when(layout.system.tables.lookup(full, pid), noRoom),
+    inFrame(layout, layout.processes[proctype.id], pid, visit),
+  ]);
 }

@@ -37,11 +37,11 @@ export interface ScopeLayout {
 }
 
 /** A proctype as laid out for one pid, or for all if its code is shared. Without a process there, its bits are zero. */
-export interface Unit extends ScopeLayout {
+export interface ProcessLayout extends ScopeLayout {
   readonly name: string;
   readonly proctype: Proctype;
   readonly pid?: number;
-  /** Holds `firstCode` plus the location, or 0 for no process. The same column for all units of a pid. */
+  /** Holds `firstCode` plus the location, or 0 for no process. All the layouts of a pid share this column. */
   readonly code: Column;
   readonly firstCode: number;
   readonly priority: Column;
@@ -56,11 +56,11 @@ export interface Layout {
   readonly last: Column;
   readonly trace: Column;
   readonly claim: Column;
-  readonly units: readonly Unit[];
-  readonly unitsByPid: readonly (readonly Unit[])[];
+  readonly processes: readonly ProcessLayout[];
+  readonly unitsByPid: readonly (readonly ProcessLayout[])[];
   /** With shared code, the byte offset of each pid's frame, then that of the end of the last. */
   readonly frameOffsets: readonly number[];
-  /** The global ones first, in the order of their ids. */
+  /** The global channels come first, in the order of their ids. */
   readonly queues: readonly Queue[];
 }
 
@@ -104,8 +104,8 @@ class LayoutBuilder {
     return { columns, queues };
   }
 
-  /** The units that take turns in one frame. */
-  frame(proctypes: readonly Proctype[], packer: Packer, pid?: number): { units: Unit[]; words: number[] } {
+  /** Lays out the proctypes that may occupy one frame, over each other. */
+  frame(proctypes: readonly Proctype[], packer: Packer, pid?: number): { processes: ProcessLayout[]; words: number[] } {
     const { system } = this;
     let codes = 0;
     const firstCodes = proctypes.map(({ locations }) => {
@@ -117,21 +117,13 @@ class LayoutBuilder {
       ? this.observed(system.quantities.priority, packer, pid)
       : new Column(DEFAULT_PRIORITY, 1, packer.place);
     const words: number[] = [];
-    const units = packer.overlay([...proctypes.entries()], ([index, proctype], own) => {
+    const processes = packer.overlay([...proctypes.entries()], ([index, proctype], own) => {
       const name = `${proctype.name}:${pid ?? "any"}`;
-      const unit = {
-        ...this.scope(proctype.locals, own, pid),
-        name,
-        proctype,
-        pid,
-        code,
-        firstCode: firstCodes[index],
-        priority,
-      };
+      const scope = this.scope(proctype.locals, own, pid);
       words.push(own.words);
-      return unit;
+      return { ...scope, name, proctype, pid, code, firstCode: firstCodes[index], priority };
     });
-    return { units, words };
+    return { processes, words };
   }
 }
 
@@ -151,16 +143,16 @@ export function layOut(system: System, plan: Plan): Layout {
     queues: builder.queues,
   };
   if (plan.specialised) {
-    const unitsByPid = plan.slots.map((proctypes, pid) => builder.frame(proctypes, packer, pid).units);
-    return { ...common, words: Math.max(1, packer.words), units: unitsByPid.flat(), unitsByPid, frameOffsets: [] };
+    const unitsByPid = plan.slots.map((proctypes, pid) => builder.frame(proctypes, packer, pid).processes);
+    return { ...common, words: Math.max(1, packer.words), processes: unitsByPid.flat(), unitsByPid, frameOffsets: [] };
   }
-  const { units, words } = builder.frame(model.proctypes, new Packer());
+  const { processes, words } = builder.frame(model.proctypes, new Packer());
   const frameOffsets = [4 * packer.words];
   for (const [pid, proctypes] of plan.slots.entries()) {
     frameOffsets.push(frameOffsets[pid] + 4 * Math.max(...proctypes.map(({ id }) => words[id])));
   }
-  const unitsByPid = plan.slots.map((proctypes) => proctypes.map(({ id }) => units[id]));
-  return { ...common, words: frameOffsets[plan.slots.length] / 4, units, unitsByPid, frameOffsets };
+  const unitsByPid = plan.slots.map((proctypes) => proctypes.map(({ id }) => processes[id]));
+  return { ...common, words: frameOffsets[plan.slots.length] / 4, processes, unitsByPid, frameOffsets };
 }
 
 export function columnOf(scope: ScopeLayout, variable: Variable): Column {

@@ -16,9 +16,9 @@ export interface Quantity {
 export interface Quantities {
   readonly all: readonly Quantity[];
   readonly keys: number;
-  /** By variable id. */
+  /** Indexed by variable id. */
   readonly variables: readonly Quantity[];
-  /** By channel type id. */
+  /** Indexed by channel type id. */
   readonly channels: readonly { readonly length: Quantity; readonly fields: readonly Quantity[] }[];
   readonly processCount: Quantity;
   readonly last: Quantity;

@@ -1,4 +1,4 @@
-// From the values that a quantity has had to the range that it is given room for.
+// Chooses the range of a quantity in a packed state from the values that it has had.
 
 import { type Range, rangeOfType } from "../../analysis/intervals.js";
 import { cellWidth } from "./column.js";
@@ -9,7 +9,7 @@ export function contains({ type }: Quantity, granted: Range, needed: Range): boo
   return (granted.min === whole.min && granted.max === whole.max) || (granted.min <= needed.min && granted.max >= needed.max);
 }
 
-/** The values that a quantity's ranges are made of. */
+/** The bounds of any range of this quantity. The top few values of a byte count as negative. */
 function limitsOf({ type }: Quantity): Range {
   return isByte(type) ? { min: -NEGATIVE_BYTES, max: 0xff - NEGATIVE_BYTES } : rangeOfType(type);
 }
@@ -22,7 +22,7 @@ export function storedIn(quantity: Quantity, values: Range): Range | undefined {
   return range.min <= range.max ? range : undefined;
 }
 
-/** All that fits in the bits for `needed` plus `extraBits`. The slack goes above it, unless it is `falling`. */
+/** Widens `needed` to all that its bits plus `extraBits` can hold. The slack goes above it, unless it is `falling`. */
 export function roundUp(quantity: Quantity, needed: Range, extraBits: number, falling: boolean): Range {
   const { type, cells } = quantity;
   const bits = cellWidth(Math.min(32, bitsFor(needed) + extraBits), cells);

@@ -7,7 +7,7 @@ import { type Layout, layOut, type Plan } from "./layout.js";
 
 export const LABEL_WORDS = Math.ceil((MAX_CONSTRAINTS + 2 * MAX_PROCESSES) / 32);
 
-/** The words in front of a roomy state. They describe the move that led to it and who moves next. */
+/** The words in front of an unpacked state. They describe the move that led to it and who moves next. */
 export const Header = {
   mover: 0,
   partner: 1,
@@ -29,7 +29,7 @@ export function possibleSlots({ model, runnable }: System): Proctype[][] {
   ]);
 }
 
-/** Room for every state that the model can have. A state ends with the frame of its last process. */
+/** The layout that can hold every state of the model. A state ends with the frame of its last process. */
 export function roomyLayout(system: System): Layout {
   const plan: Plan = {
     rangeOf: (quantity) => rangeOfType(quantity.type),

@@ -1,7 +1,6 @@
-// Where the text shows values going, whether or not a sample has reached those statements. It only guides margins.
+// A flow-insensitive analysis of constants and copies. It predicts values that no sample has shown, to save new layouts.
 
-import type { Range } from "../../analysis/intervals.js";
-import { unite } from "../../analysis/intervals.js";
+import { type Range, unite } from "../../analysis/intervals.js";
 import type { Action, Expression, Reference } from "../../model/model.js";
 import { allExpressions, allTransitions } from "../../model/traverse.js";
 import type { System } from "../system.js";

@@ -4,17 +4,17 @@ import type { Effect, Int } from "../../../wasm/code.js";
 import { bindAll, block, both, discard, jump, sequence, some, steps, when } from "../../../wasm/control.js";
 import { add, equal, int, not } from "../../../wasm/integers.js";
 import { type Action, LEAVE_D_STEP, type Location, type Transition } from "../../model/model.js";
-import { cellOf, evaluate } from "./expressions.js";
+import { assign, evaluate } from "./expressions.js";
 import { canReceive, canSend, performReceive, performSend } from "./messages.js";
 import { setPriority } from "./remote.js";
 import { resetAfter } from "./resets.js";
 import { initialise, removeProcess } from "./spawn.js";
-import { placeOf, put, truncate, truncateFor } from "./stores.js";
+import { truncate } from "./stores.js";
 import { straightRun } from "./straight-run.js";
 import { errorIf, fail } from "./support.js";
 import { Note, type Site } from "./target.js";
 
-/** Leaves out rendezvous, and takes `else` as true: both depend on more than one statement. */
+/** Whether it is executable alone. A rendezvous counts as blocked and `else` as true, since both depend on other statements. */
 export function guardOf(outer: Site, { action, statement }: Transition): Int {
   const site = { ...outer, statement };
   switch (action.kind) {
@@ -82,15 +82,8 @@ function perform(site: Site, action: Action, statement: Transition["statement"])
     case "condition":
     case "else":
       return steps();
-    case "assign": {
-      const { variable } = action.target;
-      return put(
-        target,
-        placeOf(site, variable),
-        cellOf(site, action.target),
-        truncateFor(site, variable, evaluate(site, action.value)),
-      );
-    }
+    case "assign":
+      return assign(site, action.target, () => evaluate(site, action.value));
     case "initialise":
       return sequence(action.initialisers.map((initialiser) => initialise(site, initialiser)));
     case "evaluate":
@@ -121,7 +114,7 @@ function perform(site: Site, action: Action, statement: Transition["statement"])
   }
 }
 
-/** The guard must hold. The location is left as it is. */
+/** Applies a transition whose guard holds. The caller updates the location of the process. */
 export function effectOf(site: Site, transition: Transition): Effect {
   const { action, statement } = transition;
   return steps(

@@ -1,7 +1,7 @@
-// How a step ends: the process stops, hands the state back to go on later, or runs on in place.
+// How a step ends: the process gives up control, keeps it for a later turn, or runs on in place.
 
 import type { Effect, Int } from "../../../wasm/code.js";
-import { after, bind, block, jump, type Mutable, mutable, steps, when } from "../../../wasm/control.js";
+import { bind, block, jump, type Mutable, steps, when } from "../../../wasm/control.js";
 import { add, greater, int, type Operand, truth } from "../../../wasm/integers.js";
 import { isElse, weightOf } from "../../analysis/queries.js";
 import type { Proctype, Transition } from "../../model/model.js";
@@ -13,7 +13,7 @@ import { mayRendezvous } from "./offers.js";
 import { put } from "./stores.js";
 import { straightRun } from "./straight-run.js";
 import { commitStep } from "./stubborn.js";
-import { calleeSite, timeoutFlag, unitFunction } from "./support.js";
+import { calleeSite, finalValue, memoised, processFunction, timeoutFlag } from "./support.js";
 import { type MoveLabel, NO_PARTNER, type Site, type Target, Turn } from "./target.js";
 
 const UNLABELLED: MoveLabel = { mover: int(0), partner: int(NO_PARTNER) };
@@ -21,20 +21,15 @@ const UNLABELLED: MoveLabel = { mover: int(0), partner: int(NO_PARTNER) };
 /** A proctype's atomic sequences run on in one function. Past this weight it would take too long to optimise. */
 const MAX_RUN_WEIGHT = 16_000;
 
-const runWeights = new WeakMap<Proctype, number>();
-
 /** Where a process can be while it holds control. */
 function startsOf({ locations }: Proctype): number[] {
   const holding = locations.flatMap(({ transitions }) => transitions.filter(({ keepsControl }) => keepsControl));
   return [...new Set(holding.map(({ target }) => target))];
 }
 
-function runWeightOf(proctype: Proctype): number {
-  const weight =
-    runWeights.get(proctype) ?? weightOf(startsOf(proctype).flatMap((start) => proctype.locations[start].transitions));
-  runWeights.set(proctype, weight);
-  return weight;
-}
+const runWeightOf = memoised((proctype: Proctype) =>
+  weightOf(startsOf(proctype).flatMap((start) => proctype.locations[start].transitions)),
+);
 
 /** Priorities and `provided` can stop a process before any step, which only the scheduler sees. */
 export function runsOn(target: Target, proctype: Proctype): boolean {
@@ -42,7 +37,7 @@ export function runsOn(target: Target, proctype: Proctype): boolean {
 }
 
 function moveTo(state: Int, frame: Frame, location: Operand): Effect {
-  return frame.unit.code.write(addressIn(state, frame), 0, add(location, frame.unit.firstCode));
+  return frame.process.code.write(addressIn(state, frame), 0, add(location, frame.process.firstCode));
 }
 
 /** Whether a location offers a choice, or a rendezvous, and so cannot be taken in place. */
@@ -70,15 +65,15 @@ function startsProcess({ action }: Transition): boolean {
 }
 
 function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
-  const { locations } = frame.unit.proctype;
+  const { locations } = frame.process.proctype;
   const { readsLocations, addresses } = target.layout.system;
   const site = { ...calleeSite(target, state, frame), timeout: int(0) };
-  return mutable(state, (out) => {
-    const run = block((end) => {
+  return finalValue(state, (out) =>
+    block((end) => {
       const stopAt = (location: number, commit: Effect): Effect => steps(moveTo(state, frame, location), commit, jump(end));
       return straightRun(site, {
         locations,
-        starts: startsOf(frame.unit.proctype),
+        starts: startsOf(frame.process.proctype),
         selector: start,
         guardOf,
         effectOf,
@@ -98,9 +93,8 @@ function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
         snapshot: addresses.atomicSnapshot,
         endless: "this `atomic` never ends",
       });
-    });
-    return after(run, out.value);
-  });
+    }),
+  );
 }
 
 function recordMover(target: Target, state: Int, pid: Int): Effect {
@@ -111,8 +105,8 @@ function recordMover(target: Target, state: Int, pid: Int): Effect {
   );
 }
 
-/** Without a location, the process has gone. */
-function handOver(
+/** Commits the successor. There is no `location` if the process has exited. */
+function commitMove(
   target: Target,
   frame: Frame,
   out: Mutable,
@@ -130,25 +124,29 @@ function handOver(
 /** Ends the step whose effect has been applied to the successor at `out`. */
 export function endStep(target: Target, frame: Frame, out: Mutable, transition: Transition, label: MoveLabel): Effect {
   const { keepsControl, action, target: location } = transition;
-  if (action.kind === "exit") return handOver(target, frame, out, false, label);
-  if (keepsControl && runsOn(target, frame.unit.proctype)) {
-    const carryOn = unitFunction(target, frame, ["run on", 2, "i32"], (own, at, start) => runOn(target, own, at, start));
+  if (action.kind === "exit") return commitMove(target, frame, out, false, label);
+  if (keepsControl && runsOn(target, frame.process.proctype)) {
+    const runRest = processFunction(target, frame, ["run on", 2, "i32"], (own, at, start) => runOn(target, own, at, start));
     // `timeout` is false again after one step, also for the functions that read the flag themselves.
     const timeout = timeoutFlag(target);
     return bind(timeout.value, (saved) =>
       steps(
         recordMover(target, out.value, frame.pid),
         timeout.set(int(0)),
-        out.set(carryOn(out.value, location)),
+        out.set(runRest(out.value, location)),
         timeout.set(saved),
       ),
     );
   }
 
-  if (target.runsOn) return handOver(target, frame, out, keepsControl, label, location);
-  // The stepper tests every switch here. In each transition, that would be half of its code.
-  const shared = unitFunction(target, frame, [keepsControl ? "hold" : "end step", 4, "i32"], (own, state, to, mover, partner) =>
-    mutable(state, (next) => after(handOver(target, own, next, keepsControl, { mover, partner }, to), next.value)),
+  if (target.runsOn) return commitMove(target, frame, out, keepsControl, label, location);
+  // The stepper tests every switch here. Repeated in each transition, that would be half of its code.
+  const shared = processFunction(
+    target,
+    frame,
+    [keepsControl ? "hold" : "end step", 4, "i32"],
+    (own, state, to, mover, partner) =>
+      finalValue(state, (next) => commitMove(target, own, next, keepsControl, { mover, partner }, to)),
   );
   return out.set(shared(out.value, location, label.mover, label.partner));
 }

@@ -23,7 +23,7 @@ import { addressIn, eachProcess, frameOffset } from "../layout/frames.js";
 import type { Layout, Queue } from "../layout/layout.js";
 import { insertMessage, readField, removeMessage } from "./queues.js";
 import { truncate } from "./stores.js";
-import { bank, errorIf, fillBank } from "./support.js";
+import { errorIf, finalValue, globalArray, memoised, setGlobalArray, valueIf } from "./support.js";
 import type { Site, Target } from "./target.js";
 
 export interface ChannelView {
@@ -33,7 +33,7 @@ export interface ChannelView {
   readonly length: Int;
   field(slot: Int, field: number): Int;
   /** Truncates to the types of the fields. There must be as many values as fields. */
-  fit(values: readonly Int[]): Int[];
+  truncate(values: readonly Int[]): Int[];
   insert(values: readonly Int[], slot?: Int): Effect;
   remove(slot?: Int): Effect;
 }
@@ -42,45 +42,38 @@ export interface ChannelView {
 const PID_BITS = 8;
 const NO_HANDLE = -1;
 
-interface Directory {
-  /** By id - 1, for the channels whose id does not depend on which processes run: its owner's pid, or -1. */
+interface ChannelTable {
+  /** The owner's pid, or -1 for a global, of each channel whose id does not depend on which processes run. The index is id - 1. */
   readonly owners: readonly number[];
   readonly capacities: readonly number[];
   readonly arities: readonly number[];
 }
 
-const directories = new WeakMap<Layout, Directory>();
-
-function directoryOf(layout: Layout): Directory {
-  const known = directories.get(layout);
-  if (known) return known;
+const channelTableOf = memoised((layout: Layout): ChannelTable => {
   const owners = layout.globals.queues.map(() => -1);
-  for (const [pid, units] of layout.plan.specialised ? layout.unitsByPid.entries() : []) {
-    if (units.length > 1 && units.some(({ queues }) => queues.length > 0)) break;
-    owners.push(...units[0].queues.map(() => pid));
+  for (const [pid, processes] of layout.plan.specialised ? layout.unitsByPid.entries() : []) {
+    if (processes.length > 1 && processes.some(({ queues }) => queues.length > 0)) break;
+    owners.push(...processes[0].queues.map(() => pid));
   }
-  const directory = {
+  return {
     owners,
     capacities: layout.queues.map(({ type }) => type.capacity),
     arities: layout.queues.map(({ type }) => type.fields.length),
   };
-  directories.set(layout, directory);
-  return directory;
-}
+});
 
 /** The queue that an id always stands for, if any. */
 export function fixedQueue(layout: Layout, id: Int): Queue | undefined {
   const known = constantOf(id);
-  return known !== undefined && known >= 1 && known <= directoryOf(layout).owners.length ? layout.queues[known - 1] : undefined;
+  return known !== undefined && known >= 1 && known <= channelTableOf(layout).owners.length
+    ? layout.queues[known - 1]
+    : undefined;
 }
 
 export function channelCount({ layout }: Target, state: Int): Int {
-  return mutable(int(layout.globals.queues.length), (count) =>
-    after(
-      eachProcess(layout, state, "rising", ({ unit }) =>
-        when(int(unit.queues.length), () => count.set(add(count.value, unit.queues.length))),
-      ),
-      count.value,
+  return finalValue(int(layout.globals.queues.length), (count) =>
+    eachProcess(layout, state, "rising", ({ process }) =>
+      when(int(process.queues.length), () => count.set(add(count.value, process.queues.length))),
     ),
   );
 }
@@ -88,7 +81,7 @@ export function channelCount({ layout }: Target, state: Int): Int {
 function findLocalChannel({ layout }: Target, state: Int, id: Int): Int {
   return search(NO_HANDLE, (found) =>
     mutable(subtract(id, layout.globals.queues.length + 1), (rest) =>
-      eachProcess(layout, state, "rising", ({ unit: { queues }, pid }) =>
+      eachProcess(layout, state, "rising", ({ process: { queues }, pid }) =>
         when(int(queues.length), () =>
           steps(
             when(above(queues.length, rest.value), () => found(or(shiftLeft(add(rest.value, queues[0].index), PID_BITS), pid))),
@@ -102,12 +95,11 @@ function findLocalChannel({ layout }: Target, state: Int, id: Int): Int {
 
 function handleOf(target: Target, state: Int, id: Int): Int {
   const { layout, module } = target;
-  const { owners } = directoryOf(layout);
+  const { owners } = channelTableOf(layout);
   const ownerAlive = (): Int => greater(layout.processCount.read(state), layout.system.tables.lookup(owners, subtract(id, 1)));
   const listed = owners.length === 0 ? int(0) : not(outside(id, 1, owners.length));
   return choose(
-    // The lookup must not run ahead of the range test, as it could in `both`.
-    choose(listed, ownerAlive, () => int(0)),
+    valueIf(listed, ownerAlive),
     () => shiftLeft(subtract(id, 1), PID_BITS),
     () =>
       layout.queues.length === owners.length
@@ -125,7 +117,7 @@ function knownChannel(site: Site, id: Int, queue: Queue): ChannelView {
     arity: int(queue.fields.length),
     length: queue.length.read(state),
     field: (slot, field) => readField(queue, state, slot, field),
-    fit: (values) => values.map((value, field) => truncate(site, quantities.fields[field], value)),
+    truncate: (values) => values.map((value, field) => truncate(site, quantities.fields[field], value)),
     insert: (values, slot) => insertMessage(target, queue, state, values, slot),
     remove: (slot) => removeMessage(target, queue, state, slot),
   };
@@ -135,7 +127,7 @@ function unknownChannel(site: Site, id: Int, handle: Int): ChannelView {
   const { target, state } = site;
   const { layout, module } = target;
   const { tables, quantities } = layout.system;
-  const { capacities, arities } = directoryOf(layout);
+  const { capacities, arities } = channelTableOf(layout);
   const indexOf = (of: Int): Int => within(shiftRightUnsigned(of, PID_BITS), 0, Math.max(0, layout.queues.length - 1));
   const buffered = layout.queues.filter(({ type }) => type.capacity > 0);
 
@@ -161,19 +153,20 @@ function unknownChannel(site: Site, id: Int, handle: Int): ChannelView {
     )(state, handle, slot ?? 0);
   const withArity = (queues: readonly Queue[], arity: number): Queue[] => queues.filter(({ fields }) => fields.length === arity);
 
-  const fitField = (queues: readonly Queue[], field: number, value: Int): Int => {
+  const truncateField = (queues: readonly Queue[], field: number, value: Int): Int => {
     const quantityOf = ({ type }: Queue) => quantities.channels[type.id].fields[field];
     const shapes = queues.map((queue) => `${quantityOf(queue).type.bits} ${quantityOf(queue).type.signed}`);
     const distinct = [...new Set(shapes)];
     const shapeByQueue = layout.queues.map(() => 0);
     for (const [position, queue] of queues.entries()) shapeByQueue[queue.index] = distinct.indexOf(shapes[position]);
-    const fitted = (shape: number, bound: Int): Int => truncate(site, quantityOf(queues[shapes.indexOf(distinct[shape])]), bound);
-    if (distinct.length <= 1) return distinct.length === 0 ? value : fitted(0, value);
+    const truncated = (shape: number, bound: Int): Int =>
+      truncate(site, quantityOf(queues[shapes.indexOf(distinct[shape])]), bound);
+    if (distinct.length <= 1) return distinct.length === 0 ? value : truncated(0, value);
     return bind(value, (bound) =>
       search(0, (found) =>
         switchOn(
           tables.lookup(shapeByQueue, indexOf(handle)),
-          distinct.map((_, shape) => [shape, () => found(fitted(shape, bound))]),
+          distinct.map((_, shape) => [shape, () => found(truncated(shape, bound))]),
         ),
       ),
     );
@@ -187,12 +180,12 @@ function unknownChannel(site: Site, id: Int, handle: Int): ChannelView {
     arity: tables.lookup(arities, indexOf(handle)),
     length: longest === 0 ? int(0) : within(lengthCall(), 0, longest),
     field: (slot, field) => query(`field ${field}`, slot, (queue, address, where) => readField(queue, address, where, field)),
-    fit: (values) => values.map((value, field) => fitField(withArity(layout.queues, values.length), field, value)),
+    truncate: (values) => values.map((value, field) => truncateField(withArity(layout.queues, values.length), field, value)),
     insert: (values, slot) => {
-      const passed = bank(target, "message", values.length).map(({ value }) => value);
+      const passed = globalArray(target, "message", values.length).map(({ value }) => value);
       const insert = (queue: Queue, address: Int, where?: Int): Effect => insertMessage(target, queue, address, passed, where);
       return steps(
-        fillBank(target, "message", values),
+        setGlobalArray(target, "message", values),
         change(`insert ${values.length}`, withArity(buffered, values.length), slot, insert),
       );
     },
@@ -207,7 +200,7 @@ export function withChannel<R extends CodeType>(site: Site, anyId: Int, body: (c
   return bind(anyId, (id) => {
     const queue = fixedQueue(target.layout, id);
     if (queue) {
-      const ownerGone = atMost(target.layout.processCount.read(state), directoryOf(target.layout).owners[queue.index]);
+      const ownerGone = atMost(target.layout.processCount.read(state), channelTableOf(target.layout).owners[queue.index]);
       return after(errorIf(site, ownerGone, describe, id), body(knownChannel(site, id, queue)));
     }
     return bind(handleOf(target, state, id), (handle) =>

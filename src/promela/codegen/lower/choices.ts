@@ -29,10 +29,10 @@ export function byRank(
   );
 }
 
-/** With `out`, an error in the clause is a move that fails. */
+/** Runs `body` if the process's `provided` clause holds. With `out`, an error in the clause becomes a move that fails. */
 export function whenProvided(site: Site, out: Mutable | undefined, body: () => Effect): Effect {
   const { target, state, frame } = site;
-  const provided = frame?.unit.proctype.provided;
+  const provided = frame?.process.proctype.provided;
   if (!frame || !provided) return body();
   const gated = (abandon: Effect): Effect => when(evaluate({ ...site, abandon }, provided), body);
   return out ? target.attempt(state, out, soloLabel(frame.pid, 0), gated) : gated(site.abandon);

@@ -1,4 +1,4 @@
-// The conditions that checks ask of a stored state, and what they and the processes' moves add to an edge's label.
+// Evaluates the conditions that checks ask of a stored state, and writes the fairness label of a macro step.
 
 import type { Effect, Int } from "../../../wasm/code.js";
 import { bind, type Mutable, search, sequence, steps, switchOn, when } from "../../../wasm/control.js";
@@ -10,7 +10,7 @@ import { evaluate } from "./expressions.js";
 import { calleeSite, checkedCall } from "./support.js";
 import { Actor, Idle, soloLabel, type Target } from "./target.js";
 
-/** 1 or 0, or -1 after a fault. */
+/** Gives 1 or 0, or -1 after a fault. */
 function truthOf(target: Target, { id, value, span }: Condition, source: Int): Int {
   return target.module.function(`condition ${id}`, 1, "i32", (state) => {
     const statement = statementAt(span);
@@ -48,7 +48,7 @@ export function noteReady(target: Target, state: Int, pid: Int): Effect {
   return target.neglected.write(state, neglectBit(target, pid), 1);
 }
 
-/** The marks of statements cannot tell the instances of one proctype apart. */
+/** Records that this pid has moved, since statement coverage cannot tell the instances of one proctype apart. */
 function coverMover(target: Target, pid: Int): Effect {
   const { firstMoves } = target.layout.system.model;
   const known = constantOf(pid);

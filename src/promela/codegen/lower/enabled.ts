@@ -1,7 +1,7 @@
 // Whether a process could move, without making the move: for `enabled`, priorities and fairness.
 
 import type { Effect, Int } from "../../../wasm/code.js";
-import { after, bind, both, leaveWith, mutable, search, sequence, steps, when } from "../../../wasm/control.js";
+import { after, bind, both, leaveWith, search, sequence, steps, when } from "../../../wasm/control.js";
 import { add, atLeast, equal, greater, int, subtract, within } from "../../../wasm/integers.js";
 import { eachProcess, type Frame, withProcess } from "../layout/frames.js";
 import { guardOf } from "./actions.js";
@@ -9,7 +9,7 @@ import { whenProvided } from "./choices.js";
 import { probeSend } from "./offers.js";
 import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { priorityIn } from "./remote.js";
-import { calleeSite, checkedCall, errorIf, unitFunction } from "./support.js";
+import { calleeSite, checkedCall, errorIf, finalValue, processFunction } from "./support.js";
 import type { Site, Target } from "./target.js";
 
 const MAX_NESTING = 4;
@@ -17,31 +17,28 @@ const MAX_NESTING = 4;
 function leaveIfExecutable(site: ProcessSite, location: number): Effect {
   const yes = leaveWith(int(1));
   return sequence(
-    site.frame.unit.proctype.locations[location].transitions.flatMap((transition) => [
+    site.frame.process.proctype.locations[location].transitions.flatMap((transition) => [
       probeSend(site, site.frame, transition, yes),
       when(guardOf(site, transition), () => yes),
     ]),
   );
 }
 
-/** Leaves out the `provided` clause, as SPIN's `enabled` does. */
+/** It ignores the `provided` clause, as SPIN's `enabled` does. */
 function hasExecutable(target: Target, frame: Frame, source: Int): Int {
   const name = "has executable";
-  return unitFunction(target, frame, [name, 1, "i32"], (own, state) =>
-    mutable(int(0), (answer) => {
+  return processFunction(target, frame, [name, 1, "i32"], (own, state) =>
+    finalValue(int(0), (answer) => {
       const site = { ...calleeSite(target, state), frame: own };
-      return after(
-        atProcessLocation(site, answer, { name, codeAt: (at, _, index) => leaveIfExecutable(at, index) }),
-        answer.value,
-      );
+      return atProcessLocation(site, answer, { name, codeAt: (at, _, index) => leaveIfExecutable(at, index) });
     }),
   )(source);
 }
 
-/** 1 or 0, or -1 if a guard fails with an error. */
+/** Gives 1 or 0, or -1 if a guard fails with an error. */
 export function canMove(target: Target, frame: Frame, source: Int): Int {
-  if (!frame.unit.proctype.provided) return hasExecutable(target, frame, source);
-  return unitFunction(target, frame, ["can move", 1, "i32"], (own, state) =>
+  if (!frame.process.proctype.provided) return hasExecutable(target, frame, source);
+  return processFunction(target, frame, ["can move", 1, "i32"], (own, state) =>
     after(
       whenProvided(calleeSite(target, state, own), undefined, () => leaveWith(hasExecutable(target, own, state))),
       int(0),
@@ -70,7 +67,7 @@ export function isEnabled(site: Site, anyPid: Int): Int {
   );
 }
 
-/** What `timeout` means to a claim. */
+/** The value of `timeout` in a claim or a condition. */
 export function nobodyCanMove(target: Target, source: Int): Int {
   if (!target.layout.system.usesTimeout) return int(0);
   return target.module.function("nobody can move", 1, "i32", (state) =>
@@ -84,7 +81,7 @@ export function nobodyCanMove(target: Target, source: Int): Int {
 export function topPriority(target: Target, source: Int): Int {
   if (!target.layout.system.usesPriorities) return int(1);
   return target.module.function("top priority", 1, "i32", (state) =>
-    mutable(int(1), (top) => {
+    finalValue(int(1), (top) => {
       const raise = (frame: Frame): Effect =>
         bind(priorityIn(state, frame), (priority) =>
           when(
@@ -95,7 +92,7 @@ export function topPriority(target: Target, source: Int): Int {
             () => top.set(priority),
           ),
         );
-      return after(eachProcess(target.layout, state, "falling", raise), top.value);
+      return eachProcess(target.layout, state, "falling", raise);
     }),
   )(source);
 }

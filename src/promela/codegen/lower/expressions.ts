@@ -1,4 +1,4 @@
-import { type Code, type CodeType, INT_MIN, type Int } from "../../../wasm/code.js";
+import { type Code, type CodeType, type Effect, INT_MIN, type Int } from "../../../wasm/code.js";
 import { after, bind, bindAll, both, choose, either, every, forRange, search, when } from "../../../wasm/control.js";
 import * as integers from "../../../wasm/integers.js";
 import { add, atLeast, equal, greater, int, multiply, not, outside, within } from "../../../wasm/integers.js";
@@ -7,7 +7,7 @@ import type { Expression, Pattern, Reference } from "../../model/model.js";
 import { variableName } from "../layout/quantities.js";
 import { type ChannelView, isFull, isRendezvous, withChannel } from "./channels.js";
 import { anyProcessAt, isAtLabel, locationNumber, priorityOf, readRemote } from "./remote.js";
-import { placeOf } from "./stores.js";
+import { placeOf, put, truncateFor } from "./stores.js";
 import { errorIf } from "./support.js";
 import type { Site } from "./target.js";
 
@@ -56,6 +56,11 @@ export function cellOf(site: Site, { variable, subscripts }: Reference): Int {
 export function read(site: Site, reference: Reference): Int {
   const { column, address } = placeOf(site, reference.variable);
   return column.read(address, cellOf(site, reference));
+}
+
+export function assign(site: Site, reference: Reference, value: () => Int): Effect {
+  const { variable } = reference;
+  return put(site.target, placeOf(site, variable), cellOf(site, reference), truncateFor(site, variable, value()));
 }
 
 export function onChannel<R extends CodeType>(site: Site, channel: Reference, body: (channel: ChannelView) => Code<R>): Code<R> {

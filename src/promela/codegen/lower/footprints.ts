@@ -27,18 +27,18 @@ import { evaluate } from "./expressions.js";
 import { probeSend } from "./offers.js";
 import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { isAt } from "./remote.js";
-import { bank, calleeSite, unitFunction } from "./support.js";
+import { calleeSite, globalArray, processFunction } from "./support.js";
 import type { Site, Target } from "./target.js";
 
-/** The words of the reads, then those of the writes. */
+/** A footprint as bit masks: the words of the reads, then those of the writes. */
 export type Masks = readonly Int[];
 
-/** What `nextStep` gives for a process that must not move alone. */
-export const PINNED = -1;
+/** `nextStep` gives this for a step that is visible or has no footprint. No reduced set may contain its process. */
+export const IRREDUCIBLE = -1;
 
 const wordOf = (mask: bigint, word: number): number => Number(BigInt.asIntN(32, mask >> BigInt(32 * word)));
 
-/** -1 where it fails, since the process itself may never evaluate it in this state. */
+/** Gives -1 instead of a fault, since the process itself may never evaluate the index in this state. */
 function tryToEvaluate(site: Site, index: Expression, mask: number): Int {
   return search(0, (found) => found(and(evaluate({ ...site, speculative: true, abandon: found(-1) }, index), mask)));
 }
@@ -65,6 +65,7 @@ function fixedMasks({ reads, writes }: Footprint, words: number): number[] {
   return [reads, writes].flatMap((mask) => Array.from({ length: words }, (_, word) => wordOf(mask, word)));
 }
 
+/** Whether two footprints are dependent: one writes what the other reads or writes. */
 export function clashes(first: Masks, second: Masks): Int {
   const words = first.length / 2;
   const overlaps = first.slice(0, words).map((reads, word) => {
@@ -76,7 +77,7 @@ export function clashes(first: Masks, second: Masks): Int {
 
 export function futureOf(target: Target, { words, proctypes }: StubbornTables, state: Int, frame: Frame): Masks {
   const site = calleeSite(target, state, frame);
-  const { future } = proctypes[frame.unit.proctype.id];
+  const { future } = proctypes[frame.process.proctype.id];
   const byLocation = future.map((footprint) => fixedMasks(footprint, words));
   const varying = new Array<Int>(2 * words).fill(int(0));
   for (const access of new Set(future.flatMap(({ indexed }) => indexed))) {
@@ -99,9 +100,9 @@ export function futureOf(target: Target, { words, proctypes }: StubbornTables, s
   );
 }
 
-/** Where `nextStep` leaves its footprint. */
+/** The globals in which `nextStep` leaves its footprint. */
 export function stepMasks(target: Target, { words }: StubbornTables): Mutable[] {
-  return bank(target, "footprint", 2 * words);
+  return globalArray(target, "footprint", 2 * words);
 }
 
 function include(site: Site, tables: StubbornTables, footprint: Footprint): Effect {
@@ -119,9 +120,9 @@ function include(site: Site, tables: StubbornTables, footprint: Footprint): Effe
 
 function stepFrom(outer: ProcessSite, tables: StubbornTables, moves: Mutable, location: number): Effect {
   const site = { ...outer, timeout: int(0) };
-  const { proctype } = site.frame.unit;
+  const { proctype } = site.frame.process;
   const footprints = tables.proctypes[proctype.id].moves[location];
-  const taken = ({ step }: MoveFootprint): Effect => (step ? include(site, tables, step) : leaveWith(int(PINNED)));
+  const taken = ({ step }: MoveFootprint): Effect => (step ? include(site, tables, step) : leaveWith(int(IRREDUCIBLE)));
   return sequence(
     proctype.locations[location].transitions.map((transition, index) =>
       block((next) => {
@@ -150,13 +151,13 @@ function stepFrom(outer: ProcessSite, tables: StubbornTables, moves: Mutable, lo
 
 /**
  * Puts the footprint of the process's next step in `stepMasks`: what the executable transitions do, and what keeps the
- * others from being so. Gives about how many moves it has, exactly 1 only if there is no choice; or `PINNED`.
+ * others from being so. Gives about how many moves it has, exactly 1 only if there is no choice; or `IRREDUCIBLE`.
  */
 export function nextStep(target: Target, tables: StubbornTables, frame: Frame, source: Int): Int {
   const name = "next step";
   const masks = stepMasks(target, tables);
   const isVisible = some(masks.slice(tables.words), (writes, word) => and(writes.value, wordOf(tables.observed, word)));
-  return unitFunction(target, frame, [name, 1, "i32"], (own, state) =>
+  return processFunction(target, frame, [name, 1, "i32"], (own, state) =>
     mutable(int(0), (moves) => {
       const site = { ...calleeSite(target, state), frame: own };
       const dispatch = {
@@ -165,7 +166,7 @@ export function nextStep(target: Target, tables: StubbornTables, frame: Frame, s
       };
       return after(
         steps(...masks.map((mask) => mask.set(int(0))), atProcessLocation(site, moves, dispatch)),
-        select(isVisible, PINNED, moves.value),
+        select(isVisible, IRREDUCIBLE, moves.value),
       );
     }),
   )(source);

@@ -70,7 +70,7 @@ export function offerSend(outer: Site, frame: Frame, out: Mutable, from: number,
   if (action.kind !== "send") return steps();
   const { target, state } = outer;
   const offer = offerGlobals(target, "offer");
-  const { code, firstCode } = frame.unit;
+  const { code, firstCode } = frame.process;
   const { resettingSends } = target.layout.system;
   const [offset, flip] = code.flip(firstCode + from, firstCode + transition.target);
   return makeOffer({ ...outer, statement }, frame, action, "offer", (id) =>

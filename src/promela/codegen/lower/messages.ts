@@ -1,12 +1,11 @@
-// Sending and receiving. A rendezvous uses the same pieces, in handshake.ts.
+// Sending and receiving. offers.ts and handshake.ts build a rendezvous from the same pieces.
 
 import type { Code, CodeType, Effect, Int } from "../../../wasm/code.js";
 import { after, bind, bindAll, both, either, forRange, search, sequence, steps, when } from "../../../wasm/control.js";
 import { constantOf, greater, int, less, not, notEqual } from "../../../wasm/integers.js";
 import type { Action } from "../../model/model.js";
 import { type ChannelView, isRendezvous } from "./channels.js";
-import { cellOf, evaluate, firstMatch, hasMatch, onChannel } from "./expressions.js";
-import { placeOf, put, truncateFor } from "./stores.js";
+import { assign, evaluate, firstMatch, hasMatch, onChannel } from "./expressions.js";
 import { errorIf } from "./support.js";
 import { Note, type Site } from "./target.js";
 import { followTrace } from "./trace.js";
@@ -21,7 +20,7 @@ export function withArity(site: Site, arity: Int, count: number, body: () => Eff
   return steps(errorIf(site, wrong, describe, arity), constantOf(wrong) === 1 ? steps() : body());
 }
 
-/** Lets replay and the model's trace see a message go. */
+/** Reports a message to replay, and to the model's trace if it was `taken` rather than copied. */
 export function announce(site: Site, direction: "send" | "receive", id: Int, values: readonly Int[], taken = true): Effect {
   const { target, state, statement } = site;
   const notes = statement
@@ -35,7 +34,7 @@ export function announce(site: Site, direction: "send" | "receive", id: Int, val
 
 export function withMessage(site: Site, send: Send, channel: ChannelView, body: (values: readonly Int[]) => Effect): Effect {
   return withArity(site, channel.arity, send.values.length, () =>
-    bindAll(channel.fit(send.values.map((value) => evaluate(site, value))), body),
+    bindAll(channel.truncate(send.values.map((value) => evaluate(site, value))), body),
   );
 }
 
@@ -43,7 +42,7 @@ function guarded<R extends CodeType>(site: Site, channel: ChannelView, mistake: 
   return mistake ? after(errorIf(site, isRendezvous(channel), mistake), result) : result;
 }
 
-/** A rendezvous channel never has. */
+/** It is always false for a rendezvous channel. */
 function hasRoom(channel: ChannelView): Int {
   return less(channel.length, channel.capacity);
 }
@@ -51,14 +50,8 @@ function hasRoom(channel: ChannelView): Int {
 export function canSend(site: Site, send: Send): Int {
   const mistake = site.inDStep ? "a `d_step` cannot send on a rendezvous channel" : undefined;
   const { loseMessages } = site.target.switches;
-  return onChannel(site, send.channel, (channel) =>
-    guarded(
-      site,
-      channel,
-      mistake,
-      either(hasRoom(channel), () => both(loseMessages, () => channel.capacity)),
-    ),
-  );
+  const accepts = (channel: ChannelView): Int => either(hasRoom(channel), () => both(loseMessages, () => channel.capacity));
+  return onChannel(site, send.channel, (channel) => guarded(site, channel, mistake, accepts(channel)));
 }
 
 export function canReceive(site: Site, { channel: reference, patterns, random, copy }: Receive): Int {
@@ -103,16 +96,9 @@ export function deliver(site: Site, { patterns, copy }: Receive, id: Int, field:
     patterns.map((_, index) => (wanted(index) ? field(index) : int(0))),
     (values) =>
       sequence([
-        ...patterns.map((pattern, index) => {
-          if (pattern.kind !== "store") return steps();
-          const { variable } = pattern.target;
-          return put(
-            site.target,
-            placeOf(site, variable),
-            cellOf(site, pattern.target),
-            truncateFor(site, variable, values[index]),
-          );
-        }),
+        ...patterns.map((pattern, index) =>
+          pattern.kind === "store" ? assign(site, pattern.target, () => values[index]) : steps(),
+        ),
         announce(site, "receive", id, values, !copy),
       ]),
   );

@@ -1,7 +1,7 @@
 // All the moves of one process, or of the claim, from one state.
 
 import type { Effect, Int } from "../../../wasm/code.js";
-import { after, type Mutable, mutable, sequence, steps, when } from "../../../wasm/control.js";
+import { type Mutable, sequence, steps, when } from "../../../wasm/control.js";
 import { constantOf, int, subtract } from "../../../wasm/integers.js";
 import { isElse } from "../../analysis/queries.js";
 import type { Claim } from "../../analysis/rules.js";
@@ -14,12 +14,12 @@ import { byRank, whenProvided } from "./choices.js";
 import { nobodyCanMove } from "./enabled.js";
 import { offerSend } from "./handshake.js";
 import { atLocation, atProcessLocation, type Dispatch, type ProcessSite } from "./parts.js";
-import { calleeSite, errorIf, unitFunction } from "./support.js";
+import { calleeSite, errorIf, finalValue, processFunction } from "./support.js";
 import { Actor, type MoveLabel, type Site, soloLabel, type Target, Turn } from "./target.js";
 
 interface Mover {
   readonly actor: Int;
-  /** What it can do with a transition other than take it alone. */
+  /** Adds the rendezvous successors of a send. */
   offer(site: Site, transition: Transition, label: MoveLabel): Effect;
   end(site: Site, transition: Transition, label: MoveLabel): Effect;
 }
@@ -41,7 +41,7 @@ function movesAt(outer: Site, out: Mutable, mover: Mover, location: Location): E
       });
     return isElse(transition) ? when(unmoved, attempt) : attempt();
   });
-  if (!outer.frame?.unit.proctype.deterministic) return moves;
+  if (!outer.frame?.process.proctype.deterministic) return moves;
   return target.attempt(state, out, soloLabel(mover.actor, 0), (abandon) => {
     const site = { ...outer, abandon, statement: location.transitions[0]?.statement };
     return steps(errorIf(site, severalExecutable(site, location.transitions), "a `D_proctype` has a choice here"), moves);
@@ -50,7 +50,7 @@ function movesAt(outer: Site, out: Mutable, mover: Mover, location: Location): E
 
 /** The locations whose moves need code. A process that runs on in place passes the others without stopping. */
 function dispatchedLocations(site: ProcessSite): Set<number> {
-  const { proctype } = site.frame.unit;
+  const { proctype } = site.frame.process;
   if (!runsOn(site.target, proctype)) return new Set(proctype.locations.keys());
   // A run in place also stops where it has a choice. Guards are judged by their code, in which constants are folded.
   const mayStop = ({ transitions }: Location): boolean =>
@@ -65,19 +65,16 @@ function processMovesAt(site: ProcessSite, out: Mutable, from: number): Effect {
     offer: (at, transition, label) => offerSend(at, frame, out, from, transition, label.mover),
     end: (_, transition, label) => endStep(target, frame, out, transition, label),
   };
-  return movesAt(site, out, mover, frame.unit.proctype.locations[from]);
+  return movesAt(site, out, mover, frame.process.proctype.locations[from]);
 }
 
 export function processMoves(target: Target, frame: Frame, source: Int, next: Mutable): Effect {
-  const moves = unitFunction(target, frame, ["moves", 2, "i32"], (own, state, first) =>
-    mutable(first, (out) => {
+  const moves = processFunction(target, frame, ["moves", 2, "i32"], (own, state, first) =>
+    finalValue(first, (out) => {
       const site = { ...calleeSite(target, state), frame: own };
       const resting = dispatchedLocations(site);
       const dispatch = { name: "moves", hasCode: (index: number) => resting.has(index), codeAt: processMovesAt };
-      return after(
-        whenProvided(site, out, () => atProcessLocation(site, out, dispatch)),
-        out.value,
-      );
+      return whenProvided(site, out, () => atProcessLocation(site, out, dispatch));
     }),
   );
   return next.set(moves(source, next.value));
@@ -114,10 +111,10 @@ export function claimMoves(target: Target, source: Int, next: Mutable): Effect {
       codeAt: (site, out, from) => claimMovesAt(site, out, claim, from),
     };
     const moves = target.module.function(name, 2, "i32", (state, first) =>
-      mutable(first, (out) => after(atLocation(calleeSite(target, state), out, dispatch), out.value)),
+      finalValue(first, (out) => atLocation(calleeSite(target, state), out, dispatch)),
     );
     return next.set(moves(source, next.value));
   };
-  // Only one of them finds its own code in the state.
+  // Each claim has its own range of location codes, so only one of them moves.
   return sequence(target.claims.map(movesOf));
 }

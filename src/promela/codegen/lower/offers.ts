@@ -2,42 +2,32 @@
 // This file finds the receives that accept it. handshake.ts makes the joint successors.
 
 import type { Effect, Int } from "../../../wasm/code.js";
-import { after, both, leaveWith, type Mutable, mutable, sequence, steps, when } from "../../../wasm/control.js";
+import { both, leaveWith, type Mutable, sequence, steps, when } from "../../../wasm/control.js";
 import { constantOf, equal, int, less, notEqual, select } from "../../../wasm/integers.js";
 import { load } from "../../../wasm/memory.js";
 import type { Callable } from "../../../wasm/module.js";
 import { openersOf } from "../../analysis/queries.js";
 import type { Location, Reference, Transition } from "../../model/model.js";
 import { eachProcess, type Frame, inFrame } from "../layout/frames.js";
-import type { Unit } from "../layout/layout.js";
+import type { ProcessLayout } from "../layout/layout.js";
 import { fixedQueue, isRendezvous } from "./channels.js";
 import { whenProvided } from "./choices.js";
 import { matches, onChannel, read } from "./expressions.js";
 import { type Receive, type Send, withMessage } from "./messages.js";
 import { atProcessLocation, type ProcessSite } from "./parts.js";
 import { isAt } from "./remote.js";
-import { bank, calleeSite, fillBank, unitFunction } from "./support.js";
+import { calleeSite, finalValue, globalArray, memoised, processFunction, setGlobalArray } from "./support.js";
 import type { Site, Target } from "./target.js";
 
 /** A `probe` only asks whether there is a receiver. It has globals of its own, because it can occur within a real offer. */
 type Purpose = "offer" | "probe";
 
 /** `offset` and `flip` say which bits of the state move the sender on, and `resets` numbers its dead variables' resets. */
-export function offerGlobals(
-  { module }: Target,
-  purpose: Purpose,
-): Record<"channel" | "arity" | "pid" | "mover" | "offset" | "flip" | "statement" | "resets", Mutable> {
-  const global = (name: string): Mutable => module.global(`${purpose} ${name}`);
-  return {
-    channel: global("channel"),
-    arity: global("arity"),
-    pid: global("pid"),
-    mover: global("mover"),
-    offset: global("offset"),
-    flip: global("flip"),
-    statement: global("statement"),
-    resets: global("resets"),
-  };
+const OFFER_GLOBALS = ["channel", "arity", "pid", "mover", "offset", "flip", "statement", "resets"] as const;
+type OfferGlobals = Record<(typeof OFFER_GLOBALS)[number], Mutable>;
+
+export function offerGlobals({ module }: Target, purpose: Purpose): OfferGlobals {
+  return Object.fromEntries(OFFER_GLOBALS.map((name) => [name, module.global(`${purpose} ${name}`)])) as OfferGlobals;
 }
 
 export function mayRendezvous(site: Site, { channel }: { readonly channel: Reference }): boolean {
@@ -49,7 +39,7 @@ export function mayRendezvous(site: Site, { channel }: { readonly channel: Refer
 export interface Listener {
   readonly transition: Transition;
   readonly receive: Receive;
-  /** Its channel, if that is constant. */
+  /** The id of its channel, if that is constant. */
   readonly id?: number;
 }
 
@@ -61,32 +51,26 @@ function listenersOf(site: Site, outer: Transition): Listener[] {
   });
 }
 
-const listenerCache = new WeakMap<Target, Map<Unit, Listener[][][]>>();
-
-/** By location, then by transition. */
-function listenersIn(target: Target, unit: Unit): Listener[][][] {
-  const cache = listenerCache.get(target) ?? new Map<Unit, Listener[][][]>();
-  listenerCache.set(target, cache);
-  if (!cache.has(unit)) {
+/** The listeners of a process, indexed by location and then by transition. */
+const listenersIn = memoised((target: Target) =>
+  memoised((process: ProcessLayout) => {
+    let listeners: Listener[][][] = [];
     // This code is only inspected, never run. Its pid must not look like a constant.
-    inFrame(target.layout, unit, load(0), (frame) => {
+    inFrame(target.layout, process, load(0), (frame) => {
       const site = calleeSite(target, load(0), frame);
-      cache.set(
-        unit,
-        unit.proctype.locations.map(({ transitions }) => transitions.map((transition) => listenersOf(site, transition))),
-      );
+      listeners = process.proctype.locations.map(({ transitions }) => transitions.map((outer) => listenersOf(site, outer)));
       return steps();
     });
-  }
-  return cache.get(unit) ?? [];
-}
+    return listeners;
+  }),
+);
 
 const listensTo = (listener: Listener, id?: number): boolean =>
   id === undefined || listener.id === undefined || listener.id === id;
 
 /** The offer as a receiver's code reads it. */
 export class Offer {
-  readonly globals: ReturnType<typeof offerGlobals>;
+  readonly globals: OfferGlobals;
   readonly channel: Int;
   readonly arity: Int;
 
@@ -102,7 +86,7 @@ export class Offer {
   }
 
   field(index: number): Int {
-    return select(less(index, this.arity), bank(this.target, this.purpose, index + 1)[index].value, 0);
+    return select(less(index, this.arity), globalArray(this.target, this.purpose, index + 1)[index].value, 0);
   }
 
   isAcceptedBy(outer: Site, { transition, receive }: Listener): Int {
@@ -124,15 +108,15 @@ function receiverFunction(target: Target, frame: Frame, response: Response, id: 
   const { purpose } = response;
   const name = `receive ${purpose} ${id ?? "any"}`;
   const listeningAt = (index: number): Listener[][] =>
-    listenersIn(target, frame.unit)[index].map((listeners) => listeners.filter((listener) => listensTo(listener, id)));
+    listenersIn(target)(frame.process)[index].map((listeners) => listeners.filter((listener) => listensTo(listener, id)));
   const hasCode = (index: number): boolean => listeningAt(index).flat().length > 0;
   const codeAt = (site: ProcessSite, out: Mutable, index: number): Effect =>
-    response.codeAt(site, out, new Offer(target, purpose, id), frame.unit.proctype.locations[index], listeningAt(index));
-  return unitFunction(target, frame, [name, 2, "i32"], (own, state, first) =>
-    mutable(first, (out) => {
+    response.codeAt(site, out, new Offer(target, purpose, id), frame.process.proctype.locations[index], listeningAt(index));
+  return processFunction(target, frame, [name, 2, "i32"], (own, state, first) =>
+    finalValue(first, (out) => {
       const site = { ...calleeSite(target, state), frame: own };
       const respond = (): Effect => atProcessLocation(site, out, { name, hasCode, codeAt });
-      return after(whenProvided(site, purpose === "offer" ? out : undefined, respond), out.value);
+      return whenProvided(site, purpose === "offer" ? out : undefined, respond);
     }),
   );
 }
@@ -142,9 +126,9 @@ export function broadcast(target: Target, response: Response, id: number | undef
   const { purpose } = response;
   const offer = offerGlobals(target, purpose);
   return target.module.function(`${purpose} ${id ?? "any"}`, 2, "i32", (state, first) =>
-    mutable(first, (out) => {
+    finalValue(first, (out) => {
       const ask = (frame: Frame): Effect => {
-        const listeners = listenersIn(target, frame.unit).map((location) => location.flat());
+        const listeners = listenersIn(target)(frame.process).map((location) => location.flat());
         const waiting = listeners.map((here) => here.some((listener) => listensTo(listener, id)));
         // A copy of the code per channel would repeat the receives whose channel varies.
         const only = listeners.flat().every((listener) => listener.id !== undefined) ? id : undefined;
@@ -153,7 +137,7 @@ export function broadcast(target: Target, response: Response, id: number | undef
           () => out.set(receiverFunction(target, frame, response, only)(state, out.value)),
         );
       };
-      return after(eachProcess(target.layout, state, "falling", ask), out.value);
+      return eachProcess(target.layout, state, "falling", ask);
     }),
   )(source, start);
 }
@@ -167,7 +151,7 @@ export function makeOffer(site: Site, frame: Frame, send: Send, purpose: Purpose
     when(isRendezvous(channel), () =>
       withMessage(site, send, channel, (values) =>
         steps(
-          fillBank(target, purpose, values),
+          setGlobalArray(target, purpose, values),
           offer.channel.set(channel.id),
           offer.arity.set(int(values.length)),
           offer.pid.set(frame.pid),

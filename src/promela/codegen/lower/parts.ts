@@ -3,30 +3,26 @@
 
 import type { Span } from "../../../text/source.js";
 import type { Effect, Int } from "../../../wasm/code.js";
-import { after, bind, choose, type Mutable, mutable, steps, switchOn } from "../../../wasm/control.js";
+import { bind, choose, type Mutable, steps, switchOn } from "../../../wasm/control.js";
 import { less } from "../../../wasm/integers.js";
 import { weightOf } from "../../analysis/queries.js";
 import type { Automaton, Location } from "../../model/model.js";
 import { type Frame, locationIn } from "../layout/frames.js";
-import { calleeSite, unitFunction } from "./support.js";
+import { calleeSite, finalValue, memoised, processFunction } from "./support.js";
 import type { Site } from "./target.js";
 
-/** About a thousand simple statements. */
+/** The weight of one function, which is about a thousand simple statements. */
 const PART_WEIGHT = 4000;
 
-/** There must be an automaton. */
+/** The location with the most code. There must be at least one automaton. */
 export function heaviestStep(automata: readonly Automaton[]): { readonly span: Span; readonly weight: number } {
   return automata
     .flatMap(({ locations }) => locations.map(({ span, transitions }) => ({ span, weight: weightOf(transitions) })))
     .reduce((heaviest, next) => (next.weight > heaviest.weight ? next : heaviest));
 }
 
-const partsCache = new WeakMap<readonly Location[], number[][]>();
-
-/** Runs of consecutive locations. */
-function partsOf(locations: readonly Location[]): number[][] {
-  const known = partsCache.get(locations);
-  if (known) return known;
+/** Splits the locations into consecutive groups, one for each function. */
+const partsOf = memoised((locations: readonly Location[]) => {
   const parts: number[][] = [];
   let room = 0;
   for (const [index, { transitions }] of locations.entries()) {
@@ -38,13 +34,12 @@ function partsOf(locations: readonly Location[]): number[][] {
     parts[parts.length - 1].push(index);
     room -= weight;
   }
-  partsCache.set(locations, parts);
   return parts;
-}
+});
 
 /** The callbacks may be given the site of another function, so they must use no code from outside. */
 export interface Dispatch<S extends Site> {
-  /** Unique within the unit, or within the module if the site has no frame. */
+  /** It must be unique within the process, or within the module if the site has no frame. */
   readonly name: string;
   readonly locations: readonly Location[];
   current(site: S): Int;
@@ -70,10 +65,10 @@ export function atLocation<S extends Site>(site: S, result: Mutable, dispatch: D
 
   const call = (index: number): Effect => {
     const body = (at: Int, first: Int, own?: Frame): Int =>
-      mutable(first, (next) => after(inPlace({ ...site, ...calleeSite(target, at, own) }, next, parts[index]), next.value));
+      finalValue(first, (next) => inPlace({ ...site, ...calleeSite(target, at, own) }, next, parts[index]));
     const signature = [`${name}, part ${index}`, 2, "i32"] as const;
     const part = frame
-      ? unitFunction(target, frame, signature, (own, at, first) => body(at, first, own))
+      ? processFunction(target, frame, signature, (own, at, first) => body(at, first, own))
       : target.module.function(...signature, (at, first) => body(at, first));
     return result.set(part(state, result.value));
   };
@@ -96,6 +91,6 @@ export function atProcessLocation(
   result: Mutable,
   dispatch: Omit<Dispatch<ProcessSite>, "locations" | "current">,
 ): Effect {
-  const { locations } = site.frame.unit.proctype;
+  const { locations } = site.frame.process.proctype;
   return atLocation(site, result, { ...dispatch, locations, current: ({ state, frame }) => locationIn(state, frame) });
 }

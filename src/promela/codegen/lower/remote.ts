@@ -20,7 +20,7 @@ export function isAt({ layout }: Target, state: Int, frame: Frame, wanted: reado
   return and(shiftRightUnsigned(bits, location), 1);
 }
 
-/** Asks the process with this pid; 0 if there is none. Unless the pid is known, it goes through the function `name`. */
+/** `args` are a state, a pid and any more. Gives 0 if there is no such process. A constant pid needs no function `name`. */
 function ask(target: Target, name: string, args: readonly Int[], answer: (frame: Frame, ...args: Int[]) => Int): Int {
   const body = (state: Int, pid: Int, ...rest: Int[]): Int =>
     search(0, (found) => withProcess(target.layout, state, pid, (frame) => found(answer(frame, state, ...rest))));
@@ -30,11 +30,13 @@ function ask(target: Target, name: string, args: readonly Int[], answer: (frame:
 }
 
 function lowestInstance({ layout, module }: Target, state: Int, proctype: number): Int {
-  const pids = layout.unitsByPid.flatMap((units, pid) => (units.some((unit) => unit.proctype.id === proctype) ? [pid] : []));
+  const pids = layout.unitsByPid.flatMap((processes, pid) =>
+    processes.some((process) => process.proctype.id === proctype) ? [pid] : [],
+  );
   if (pids.length <= 1) return int(pids[0] ?? -1);
   return module.function(`lowest instance ${proctype}`, 1, "i32", (at) =>
     search(-1, (found) =>
-      eachProcess(layout, at, "rising", ({ unit, pid }) => (unit.proctype.id === proctype ? found(pid) : steps())),
+      eachProcess(layout, at, "rising", ({ process, pid }) => (process.proctype.id === proctype ? found(pid) : steps())),
     ),
   )(state);
 }
@@ -42,7 +44,7 @@ function lowestInstance({ layout, module }: Target, state: Int, proctype: number
 export function isAtLabel({ target, state }: Site, proctype: number, pid: Int | undefined, locations: readonly number[]): Int {
   const wanted = target.layout.system.model.proctypes[proctype].locations.map((_, index) => locations.includes(index));
   return ask(target, `at ${proctype} ${locations}`, [state, pid ?? lowestInstance(target, state, proctype)], (frame, at) =>
-    frame.unit.proctype.id === proctype ? isAt(target, at, frame, wanted) : int(0),
+    frame.process.proctype.id === proctype ? isAt(target, at, frame, wanted) : int(0),
   );
 }
 
@@ -52,19 +54,19 @@ export function readRemote({ target, state }: Site, proctype: number, pid: Int |
     `remote ${variable.id}`,
     [state, pid ?? lowestInstance(target, state, proctype), cell],
     (frame, at, index) =>
-      frame.unit.proctype.id === proctype ? columnOf(frame.unit, variable).read(addressIn(at, frame), index) : int(0),
+      frame.process.proctype.id === proctype ? columnOf(frame.process, variable).read(addressIn(at, frame), index) : int(0),
   );
 }
 
 export function locationNumber(target: Target, state: Int, pid: Int): Int {
   return ask(target, "pc_value", [state, pid], (frame, at) => {
-    const numbers = frame.unit.proctype.locations.map(({ number }) => number);
+    const numbers = frame.process.proctype.locations.map(({ number }) => number);
     return target.layout.system.tables.lookup(numbers, locationIn(at, frame));
   });
 }
 
 export function priorityIn(state: Int, frame: Frame): Int {
-  return frame.unit.priority.read(addressIn(state, frame));
+  return frame.process.priority.read(addressIn(state, frame));
 }
 
 export function priorityOf(target: Target, state: Int, pid: Int): Int {
@@ -72,7 +74,7 @@ export function priorityOf(target: Target, state: Int, pid: Int): Int {
 }
 
 export function writePriority(target: Target, state: Int, frame: Frame, priority: Int): Effect {
-  return put(target, { column: frame.unit.priority, address: addressIn(state, frame), pid: frame.pid }, 0, priority);
+  return put(target, { column: frame.process.priority, address: addressIn(state, frame), pid: frame.pid }, 0, priority);
 }
 
 export function setPriority(target: Target, state: Int, pid: Int, priority: Int): Effect {
@@ -81,17 +83,17 @@ export function setPriority(target: Target, state: Int, pid: Int, priority: Int)
   )(state, pid, priority);
 }
 
-const MARKS = {
+const LOCATION_TESTS = {
   accepting: (location: Location) => location.accepting,
   progress: (location: Location) => location.progress,
   unfinished: (location: Location) => !location.validEnd,
 };
 
-export function anyProcessAt(target: Target, state: Int, mark: keyof typeof MARKS): Int {
-  return target.module.function(`any ${mark}`, 1, "i32", (at) =>
+export function anyProcessAt(target: Target, state: Int, kind: keyof typeof LOCATION_TESTS): Int {
+  return target.module.function(`any ${kind}`, 1, "i32", (at) =>
     search(0, (found) =>
       eachProcess(target.layout, at, "rising", (frame) =>
-        when(isAt(target, at, frame, frame.unit.proctype.locations.map(MARKS[mark])), () => found(1)),
+        when(isAt(target, at, frame, frame.process.proctype.locations.map(LOCATION_TESTS[kind])), () => found(1)),
       ),
     ),
   )(state);

@@ -1,4 +1,4 @@
-// Gives the variables that die with a transition their fixed values.
+// Resets the variables that are dead after a transition, so that they do not tell equivalent states apart.
 
 import type { Effect, Int } from "../../../wasm/code.js";
 import { sequence, steps, switchOn, when } from "../../../wasm/control.js";
@@ -15,14 +15,14 @@ export function resetAfter(outer: Site, { resets = [] }: Transition): Effect {
   return sequence(resets.map(({ variable, value }) => fill(site, variable, truncateFor(site, variable, int(value)), false)));
 }
 
-/** The same for the sender of a rendezvous, from the code of the receiver. `send` is one of `System.resettingSends`, from 1. */
+/** Resets the sender's variables from the code of a rendezvous's receiver. `send` is its number in `resettingSends`, or 0. */
 export function resetSender(target: Target, successor: Int, sender: Int, send: Int): Effect {
   const { layout, module } = target;
   const { resettingSends } = layout.system;
   if (resettingSends.size === 0) return steps();
   const reset = module.function("reset sender", 3, "none", (state, pid, number) =>
     withProcess(layout, state, pid, (frame) => {
-      const own = frame.unit.proctype.locations
+      const own = frame.process.proctype.locations
         .flatMap(({ transitions }) => transitions)
         .filter((transition) => resettingSends.has(transition));
       return switchOn(

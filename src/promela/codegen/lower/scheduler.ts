@@ -1,20 +1,7 @@
 // Whose turn it is, and what happens when they cannot move.
 
 import type { Effect, Int } from "../../../wasm/code.js";
-import {
-  after,
-  bind,
-  both,
-  choose,
-  jump,
-  loop,
-  type Mutable,
-  mutable,
-  sequence,
-  some,
-  steps,
-  when,
-} from "../../../wasm/control.js";
+import { bind, both, choose, jump, loop, type Mutable, sequence, some, steps, when } from "../../../wasm/control.js";
 import { add, atLeast, equal, int, not, or, select, subtract } from "../../../wasm/integers.js";
 import { store } from "../../../wasm/memory.js";
 import { addressIn, eachProcess, type Frame, withProcess } from "../layout/frames.js";
@@ -26,7 +13,7 @@ import { claimMoves, processMoves } from "./moves.js";
 import { anyProcessAt, priorityIn } from "./remote.js";
 import { fill } from "./spawn.js";
 import { isInSet, stubbornSet } from "./stubborn.js";
-import { calleeSite, fail, timeoutFlag } from "./support.js";
+import { calleeSite, fail, finalValue, timeoutFlag } from "./support.js";
 import { sortProcesses } from "./symmetry.js";
 import { Actor, Idle, type Site, soloLabel, type Target, Turn } from "./target.js";
 import { checkTraceEnd } from "./trace.js";
@@ -52,7 +39,7 @@ function checkEmpty(site: Site): Effect {
     );
   return steps(
     check(target.layout.globals, state),
-    eachProcess(target.layout, state, "rising", (frame) => check(frame.unit, addressIn(state, frame))),
+    eachProcess(target.layout, state, "rising", (frame) => check(frame.process, addressIn(state, frame))),
   );
 }
 
@@ -119,11 +106,11 @@ function holderMoves(target: Target, state: Int, pid: Int, out: Mutable): Effect
 export function takeTurn(target: Target, source: Int, turn: Int, next: Mutable): Effect {
   const { module, layout, claims } = target;
   const everyone = module.function("everyone", 2, "i32", (state, first) =>
-    mutable(first, (out) => after(everyoneMoves(target, state, out), out.value)),
+    finalValue(first, (out) => everyoneMoves(target, state, out)),
   );
   const holder = (): Effect => {
     const moves = module.function("holder", 3, "i32", (state, pid, first) =>
-      mutable(first, (out) => after(holderMoves(target, state, pid, out), out.value)),
+      finalValue(first, (out) => holderMoves(target, state, pid, out)),
     );
     return next.set(moves(source, subtract(turn, Turn.holder), next.value));
   };
@@ -153,7 +140,7 @@ export function regionOf(target: Target, state: Int): Int {
   );
 }
 
-/** Readies a state to be stored. */
+/** Puts a state into the canonical form in which it is stored, and writes its region. */
 export function finishState(target: Target, state: Int): Effect {
   const site = calleeSite(target, state);
   return sequence([

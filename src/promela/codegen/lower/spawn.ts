@@ -11,7 +11,7 @@ import { channelCount } from "./channels.js";
 import { cellOf, evaluate } from "./expressions.js";
 import { writePriority } from "./remote.js";
 import { placeOf, put, truncateFor } from "./stores.js";
-import { bank, calleeSite, checkedCall, errorIf, fail, fillBank } from "./support.js";
+import { calleeSite, checkedCall, errorIf, fail, globalArray, setGlobalArray } from "./support.js";
 import type { Site, Target } from "./target.js";
 
 interface Cells {
@@ -20,7 +20,7 @@ interface Cells {
   readonly step: number;
 }
 
-/** In a `fresh` scope the memory is still zero. */
+/** Writes a value to the given cells, or to all. In a `fresh` scope the memory is still zero, which can save the write. */
 export function fill(site: Site, variable: Variable, anyValue: Int, fresh: boolean, cells?: Cells): Effect {
   const { first, count, step } = cells ?? { first: 0, count: variable.cells, step: 1 };
   const { column, address, pid } = placeOf(site, variable);
@@ -63,8 +63,9 @@ export function createScope(site: Site, scope: Scope, channelsBefore: Int, given
 function createProcess(outer: Site, frame: Frame, priority: Int, channelsBefore: Int): Effect {
   const site = { ...outer, frame };
   const { target, state } = site;
-  const { proctype, code, firstCode } = frame.unit;
-  const args = bank(target, "argument", proctype.parameters.length);
+  const { proctype, code, firstCode } = frame.process;
+  const args = globalArray(target, "argument", proctype.parameters.length);
+  const given = proctype.parameters.map(({ variable }) => variable);
   return steps(
     target.admitProcess(state, frame),
     code.write(addressIn(state, frame), 0, firstCode),
@@ -73,12 +74,7 @@ function createProcess(outer: Site, frame: Frame, priority: Int, channelsBefore:
     ...proctype.parameters.map((parameter, index) =>
       put(target, placeOf(site, parameter.variable), cellOf(site, parameter), args[index].value),
     ),
-    createScope(
-      site,
-      proctype.locals,
-      channelsBefore,
-      proctype.parameters.map(({ variable }) => variable),
-    ),
+    createScope(site, proctype.locals, channelsBefore, given),
   );
 }
 
@@ -98,22 +94,15 @@ export function spawn(site: Site, proctype: Proctype, args: readonly Int[], prio
     );
   });
   const countChannels = module.function("count channels", 1, "i32", (at) => channelCount(target, at));
-  const fitted = args.map((value, index) => truncateFor(site, proctype.parameters[index].variable, value));
-  return bindAll(fitted, (values) =>
+  const truncated = args.map((value, index) => truncateFor(site, proctype.parameters[index].variable, value));
+  const tooMany = (test: Int, limit: string): Effect => errorIf(site, test, `this would make more than ${limit}`);
+  return bindAll(truncated, (values) =>
     bind(channels > 0 ? countChannels(state) : int(0), (channelsBefore) =>
       after(
         steps(
-          errorIf(
-            site,
-            atLeast(layout.processCount.read(state), MAX_PROCESSES),
-            `this would make more than ${MAX_PROCESSES} processes`,
-          ),
-          errorIf(
-            site,
-            greater(add(channelsBefore, channels), MAX_CHANNELS),
-            `this would make more than ${MAX_CHANNELS} channels`,
-          ),
-          fillBank(target, "argument", values),
+          tooMany(atLeast(layout.processCount.read(state), MAX_PROCESSES), `${MAX_PROCESSES} processes`),
+          tooMany(greater(add(channelsBefore, channels), MAX_CHANNELS), `${MAX_CHANNELS} channels`),
+          setGlobalArray(target, "argument", values),
         ),
         within(checkedCall(site, create(state, priority, channelsBefore)), 0, MAX_PROCESSES),
       ),
@@ -122,9 +111,9 @@ export function spawn(site: Site, proctype: Proctype, args: readonly Int[], prio
 }
 
 export function removeProcess(target: Target, state: Int, frame: Frame): Effect {
-  const { unit } = frame;
+  const { process } = frame;
   return steps(
     put(target, { column: target.layout.processCount, address: state }, 0, frame.pid),
-    sequence([unit.code, unit.priority, ...columnsOf(unit)].map((column) => column.clear(addressIn(state, frame)))),
+    sequence([process.code, process.priority, ...columnsOf(process)].map((column) => column.clear(addressIn(state, frame)))),
   );
 }

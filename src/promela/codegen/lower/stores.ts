@@ -21,10 +21,10 @@ export interface Place {
 export function placeOf(site: Site, variable: Variable): Place {
   const { frame, state, target } = site;
   if (variable.owner === undefined || !frame) return { column: columnOf(target.layout.globals, variable), address: state };
-  return { column: columnOf(frame.unit, variable), address: addressIn(state, frame), pid: frame.pid };
+  return { column: columnOf(frame.process, variable), address: addressIn(state, frame), pid: frame.pid };
 }
 
-/** What is left of a value in a quantity's type. A loss is put on record against the statement. */
+/** Truncates a value to a quantity's type. A value that changes is recorded for a warning about the statement. */
 export function truncate(site: Site, quantity: Quantity, unchecked: Int): Int {
   const { target, statement } = site;
   const { min, max } = rangeOfType(quantity.type);

@@ -29,20 +29,20 @@ import type { Site, Target } from "./target.js";
 const PASSES_BEFORE_WATCHING = 1024;
 const MAX_PASSES = 2 ** 28;
 
-/** The effects that these callbacks give never run on into the code after them, unless said otherwise. */
+/** The effects of `leave` and `blocked` must jump away, and never fall through to the code after them. */
 export interface StraightRun {
   readonly locations: readonly Location[];
   readonly starts: readonly number[];
   /** One of `starts`. */
   readonly selector: Int;
-  /** From actions.ts, which itself uses a straight run for each `d_step`. */
+  /** These two are passed in because they use a straight run themselves, for a `d_step`. */
   guardOf(site: Site, transition: Transition): Int;
   effectOf(site: Site, transition: Transition): Effect;
   /** Whether the run goes on at the transition's target. */
   continues(transition: Transition): boolean;
   leave(transition: Transition): Effect;
   blocked(location: number): Effect;
-  /** Comes first at each location, and may run on. */
+  /** Comes first at each location, and may fall through. */
   arrive?(location: number): Effect;
   readonly snapshot: number;
   readonly endless: string;

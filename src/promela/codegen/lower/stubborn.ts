@@ -1,5 +1,5 @@
-// Partial-order reduction, in two forms. A process whose one move nobody can disturb takes it at once, and the state before
-// it is not stored (Nalumasu and Gopalakrishnan 2002). From a stored state, only a stubborn set of processes moves.
+// Partial-order reduction, in two forms. A process whose only move is independent of all that the others may do takes it at
+// once, with no state stored before it (Nalumasu and Gopalakrishnan 2002). From a stored state, only a stubborn set moves.
 
 import type { Effect, Int } from "../../../wasm/code.js";
 import {
@@ -25,27 +25,30 @@ import { MAX_PROCESSES } from "../../model/model.js";
 import type { StubbornTables } from "../../reduce/reductions.js";
 import { DOSSIER_BYTES } from "../addresses.js";
 import { eachProcess, type Frame } from "../layout/frames.js";
-import { clashes, futureOf, type Masks, nextStep, PINNED, stepMasks } from "./footprints.js";
+import { clashes, futureOf, IRREDUCIBLE, type Masks, nextStep, stepMasks } from "./footprints.js";
 import { isAt } from "./remote.js";
+import { finalValue } from "./support.js";
 import { type MoveLabel, type Target, Turn } from "./target.js";
 
-/** The words that are kept for each process while a set is sought. Its two footprints follow them. */
-const Dossier = { moves: 0, set: 1, masks: 2 } as const;
+/** The words of a process's row in the `ProcessTable`. Its step footprint and its future footprint start at `masks`. */
+const Field = { moves: 0, set: 1, masks: 2 } as const;
 const NO_SET = 0;
 
-function mayBeDisturbed(target: Target, tables: StubbornTables, source: Int, mover: Int): Int {
-  return target.module.function("may be disturbed", 2, "i32", (state, pid) =>
-    bindAll(
-      stepMasks(target, tables).map(({ value }) => value),
-      (step) =>
-        search(0, (found) =>
-          eachProcess(target.layout, state, "rising", (frame) =>
-            when(
-              both(notEqual(frame.pid, pid), () => clashes(step, futureOf(target, tables, state, frame))),
-              () => found(1),
-            ),
+function stepFootprint(target: Target, tables: StubbornTables): Masks {
+  return stepMasks(target, tables).map(({ value }) => value);
+}
+
+function hasDependent(target: Target, tables: StubbornTables, source: Int, mover: Int): Int {
+  return target.module.function("has dependent", 2, "i32", (state, pid) =>
+    bindAll(stepFootprint(target, tables), (step) =>
+      search(0, (found) =>
+        eachProcess(target.layout, state, "rising", (frame) =>
+          when(
+            both(notEqual(frame.pid, pid), () => clashes(step, futureOf(target, tables, state, frame))),
+            () => found(1),
           ),
         ),
+      ),
     ),
   )(source, mover);
 }
@@ -53,32 +56,29 @@ function mayBeDisturbed(target: Target, tables: StubbornTables, source: Int, mov
 function eagerTurn(target: Target, tables: StubbornTables, state: Int): Int {
   return search(Turn.stored, (found) =>
     eachProcess(target.layout, state, "falling", (frame) => {
-      const isAlone = (): Int =>
-        both(equal(nextStep(target, tables, frame, state), 1), () => not(mayBeDisturbed(target, tables, state, frame.pid)));
-      return when(both(isAt(target, state, frame, tables.proctypes[frame.unit.proctype.id].eager), isAlone), () =>
+      const isIndependent = (): Int =>
+        both(equal(nextStep(target, tables, frame, state), 1), () => not(hasDependent(target, tables, state, frame.pid)));
+      return when(both(isAt(target, state, frame, tables.proctypes[frame.process.proctype.id].eager), isIndependent), () =>
         found(add(frame.pid, Turn.holder)),
       );
     }),
   );
 }
 
-/** Hands over the successor at `out`, whose mover has given up control. */
+/** Commits the successor at `out`, whose mover has given up control. */
 export function commitStep(target: Target, out: Mutable, label: MoveLabel): Effect {
   const { stubborn } = target.layout.system.reductions;
   const stored = (at: Mutable, of: MoveLabel): Effect => target.commit(at, int(Turn.stored), of);
   if (!stubborn?.proctypes.some(({ eager }) => eager.includes(true))) return stored(out, label);
   const commit = (): Effect => {
     const call = target.module.function("commit step", 3, "i32", (state, mover, partner) =>
-      mutable(state, (next) =>
-        after(
-          bind(eagerTurn(target, stubborn, state), (turn) =>
-            choose(
-              equal(turn, Turn.stored),
-              () => stored(next, { mover, partner }),
-              () => target.commit(next, turn, { mover, partner }),
-            ),
+      finalValue(state, (next) =>
+        bind(eagerTurn(target, stubborn, state), (turn) =>
+          choose(
+            equal(turn, Turn.stored),
+            () => stored(next, { mover, partner }),
+            () => target.commit(next, turn, { mover, partner }),
           ),
-          next.value,
         ),
       ),
     );
@@ -87,7 +87,7 @@ export function commitStep(target: Target, out: Mutable, label: MoveLabel): Effe
   return choose(target.switches.stubborn, commit, () => stored(out, label));
 }
 
-class Dossiers {
+class ProcessTable {
   private readonly masks: number;
 
   constructor(
@@ -106,66 +106,61 @@ class Dossiers {
   }
 
   step(pid: Int): Masks {
-    return Array.from({ length: this.masks }, (_, word) => this.read(pid, Dossier.masks + word));
+    return Array.from({ length: this.masks }, (_, word) => this.read(pid, Field.masks + word));
   }
 
   future(pid: Int): Masks {
-    return Array.from({ length: this.masks }, (_, word) => this.read(pid, Dossier.masks + this.masks + word));
+    return Array.from({ length: this.masks }, (_, word) => this.read(pid, Field.masks + this.masks + word));
   }
 
   writeMasks(pid: Int, masks: Masks, after: number): Effect {
-    return sequence(masks.map((mask, word) => this.write(pid, Dossier.masks + after * this.masks + word, mask)));
+    return sequence(masks.map((mask, word) => this.write(pid, Field.masks + after * this.masks + word, mask)));
   }
 }
 
 /**
- * Marks with `set` the seed, and every process that may one day disturb a marked one. Gives their moves, or `limit` as soon as
- * there are that many. A set that takes in an earlier seed is no better than that seed's own.
+ * Marks with `set` the seed, and every process whose future is dependent on the step of a marked one. Gives the number of
+ * their moves, or `limit` once there are that many. A set that includes an earlier seed is no better than that seed's own.
  */
 function growSet(target: Target, tables: StubbornTables, ...args: [count: Int, seed: Int, set: Int, limit: Int]): Int {
-  const dossiers = new Dossiers(target, tables);
+  const table = new ProcessTable(target, tables);
   const masks = stepMasks(target, tables);
   return target.module.function("grow set", 4, "i32", (count, seed, set, limit) =>
     mutable(int(0), (total) =>
       mutable(int(0), (grown) => {
         const join = (pid: Int): Effect =>
-          bind(dossiers.read(pid, Dossier.moves), (moves) =>
+          bind(table.read(pid, Field.moves), (moves) =>
             steps(
               total.set(add(total.value, moves)),
               when(
                 or(
-                  or(equal(moves, PINNED), atLeast(total.value, limit)),
+                  or(equal(moves, IRREDUCIBLE), atLeast(total.value, limit)),
                   both(truth(moves), () => less(pid, seed)),
                 ),
                 () => leaveWith(limit),
               ),
-              dossiers.write(pid, Dossier.set, set),
-              ...dossiers.step(pid).map((mask, word) => masks[word].set(or(masks[word].value, mask))),
+              table.write(pid, Field.set, set),
+              ...table.step(pid).map((mask, word) => masks[word].set(or(masks[word].value, mask))),
               grown.set(int(1)),
             ),
           );
-        const disturbs = (pid: Int): Int =>
-          both(notEqual(dossiers.read(pid, Dossier.set), set), () =>
-            clashes(
-              masks.map(({ value }) => value),
-              dossiers.future(pid),
-            ),
-          );
-        const sweeps = loop((again) =>
+        const isDependent = (pid: Int): Int =>
+          both(notEqual(table.read(pid, Field.set), set), () => clashes(stepFootprint(target, tables), table.future(pid)));
+        const closure = loop((again) =>
           steps(
             grown.set(int(0)),
-            forRange(0, count, (pid) => when(disturbs(pid), () => join(pid))),
+            forRange(0, count, (pid) => when(isDependent(pid), () => join(pid))),
             when(grown.value, () => jump(again)),
           ),
         );
-        return after(steps(...masks.map((mask) => mask.set(int(0))), join(seed), sweeps), total.value);
+        return after(steps(...masks.map((mask) => mask.set(int(0))), join(seed), closure), total.value);
       }),
     ),
   )(...args);
 }
 
 function smallestSet(target: Target, tables: StubbornTables, state: Int): Int {
-  const dossiers = new Dossiers(target, tables);
+  const table = new ProcessTable(target, tables);
   const count = target.layout.processCount.read(state);
   return mutable(int(0), (fewest) =>
     mutable(int(-1), (best) =>
@@ -173,19 +168,15 @@ function smallestSet(target: Target, tables: StubbornTables, state: Int): Int {
         const assess = (frame: Frame): Effect =>
           bind(nextStep(target, tables, frame, state), (moves) =>
             steps(
-              dossiers.write(frame.pid, Dossier.moves, moves),
-              dossiers.write(frame.pid, Dossier.set, int(NO_SET)),
-              dossiers.writeMasks(
-                frame.pid,
-                stepMasks(target, tables).map(({ value }) => value),
-                0,
-              ),
-              fewest.set(add(fewest.value, select(equal(moves, PINNED), 1, moves))),
+              table.write(frame.pid, Field.moves, moves),
+              table.write(frame.pid, Field.set, int(NO_SET)),
+              table.writeMasks(frame.pid, stepFootprint(target, tables), 0),
+              fewest.set(add(fewest.value, select(equal(moves, IRREDUCIBLE), 1, moves))),
               candidates.set(add(candidates.value, greater(moves, 0))),
             ),
           );
         const tryEachSeed = forRange(0, count, (seed) =>
-          when(greater(dossiers.read(seed, Dossier.moves), 0), () =>
+          when(greater(table.read(seed, Field.moves), 0), () =>
             bind(growSet(target, tables, count, seed, add(seed, 1), fewest.value), (moves) =>
               when(less(moves, fewest.value), () =>
                 steps(
@@ -197,14 +188,14 @@ function smallestSet(target: Target, tables: StubbornTables, state: Int): Int {
             ),
           ),
         );
-        // Later seeds have overwritten its marks.
+        // The best set is grown again, because later seeds have overwritten its marks.
         const final = int(MAX_PROCESSES + 1);
         return after(
           steps(
             eachProcess(target.layout, state, "rising", assess),
             when(or(not(candidates.value), less(fewest.value, 2)), () => leaveWith(int(NO_SET))),
             eachProcess(target.layout, state, "rising", (frame) =>
-              dossiers.writeMasks(frame.pid, futureOf(target, tables, state, frame), 1),
+              table.writeMasks(frame.pid, futureOf(target, tables, state, frame), 1),
             ),
             tryEachSeed,
             when(less(best.value, 0), () => leaveWith(int(NO_SET))),
@@ -217,7 +208,7 @@ function smallestSet(target: Target, tables: StubbornTables, state: Int): Int {
   );
 }
 
-/** Names a stubborn set that leaves some move out, or gives 0. It may turn out to have no move, and then does not count. */
+/** Gives the mark of a stubborn set that leaves some move out, or 0. If the set turns out to have no move, all must move. */
 export function stubbornSet(target: Target, source: Int): Int {
   const { stubborn } = target.layout.system.reductions;
   if (!stubborn) return int(NO_SET);
@@ -227,5 +218,5 @@ export function stubbornSet(target: Target, source: Int): Int {
 }
 
 export function isInSet(target: Target, set: Int, pid: Int): Int {
-  return equal(new Dossiers(target).read(pid, Dossier.set), set);
+  return equal(new ProcessTable(target).read(pid, Field.set), set);
 }

@@ -1,11 +1,10 @@
-// Small pieces that every part of the lowering uses.
+// Faults, the calling conventions of the generated functions, and a few combinators.
 
 import type { Code, CodeType, Effect, Int } from "../../../wasm/code.js";
-import { after, bind, leaveWith, type Mutable, sequence, when } from "../../../wasm/control.js";
+import { after, bind, choose, leaveWith, type Mutable, mutable, sequence, when } from "../../../wasm/control.js";
 import { int, less, type Operand } from "../../../wasm/integers.js";
 import type { Callable } from "../../../wasm/module.js";
-import type { Frame } from "../layout/frames.js";
-import { inFrame } from "../layout/frames.js";
+import { type Frame, inFrame } from "../layout/frames.js";
 import type { FaultKind, Site, Target } from "./target.js";
 
 type Description = string | ((value: number) => string);
@@ -20,7 +19,7 @@ export function errorIf(site: Site, test: Int, description: Description, value: 
   return when(test, () => fail(site, "runtime-error", description, value));
 }
 
-/** The site of a function of its own, which tells its caller of a fault by a negative result. */
+/** The site for the body of a separate function, which reports a fault by a negative result. See `checkedCall`. */
 export function calleeSite(target: Target, state: Int, frame?: Frame): Site {
   return { target, state, frame, abandon: leaveWith(int(-1)), timeout: timeoutFlag(target).value };
 }
@@ -34,31 +33,50 @@ export function checkedCall(site: Site, call: Int): Int {
   );
 }
 
+/** The value that a variable has after `body`. */
+export function finalValue(initial: Int, body: (variable: Mutable) => Effect): Int {
+  return mutable(initial, (variable) => after(body(variable), variable.value));
+}
+
+/** Gives `value` if the test holds, and otherwise 0. Unlike `both`, it never evaluates `value` ahead of the test. */
+export function valueIf(test: Int, value: () => Int): Int {
+  return choose(test, value, () => int(0));
+}
+
+export function memoised<K extends object, V extends {}>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
 export function timeoutFlag({ module, layout }: Target): Mutable {
   return layout.system.usesTimeout ? module.global("timeout") : { value: int(0), set: () => sequence([]) };
 }
 
 /** Globals that carry any number of values to a callee. */
-export function bank(target: Target, name: string, count: number): Mutable[] {
+export function globalArray(target: Target, name: string, count: number): Mutable[] {
   return Array.from({ length: count }, (_, index) => target.module.global(`${name} ${index}`));
 }
 
-export function fillBank(target: Target, name: string, values: readonly Int[]): Effect {
-  return sequence(bank(target, name, values.length).map((global, index) => global.set(values[index])));
+export function setGlobalArray(target: Target, name: string, values: readonly Int[]): Effect {
+  return sequence(globalArray(target, name, values.length).map((global, index) => global.set(values[index])));
 }
 
-/** A function with one copy per unit. Callers leave out the pid, which it is given as `own`. */
-export function unitFunction<R extends CodeType>(
+/** Defines a function once for each `ProcessLayout`. Callers leave out the pid, and the body gets the frame as `own`. */
+export function processFunction<R extends CodeType>(
   target: Target,
   frame: Frame,
   signature: readonly [name: string, parameters: number, result: R],
   build: (own: Frame, ...args: Int[]) => Code<R>,
 ): Callable<R> {
   const [name, parameters, result] = signature;
-  const { unit } = frame;
-  const pid = unit.pid === undefined ? [frame.pid] : [];
-  const call = target.module.function(`${name} ${unit.name}`, parameters + pid.length, result, (...args) =>
-    inFrame(target.layout, unit, args[parameters], (own) => build(own, ...args)),
+  const { process } = frame;
+  const pid = process.pid === undefined ? [frame.pid] : [];
+  const call = target.module.function(`${name} ${process.name}`, parameters + pid.length, result, (...args) =>
+    inFrame(target.layout, process, args[parameters], (own) => build(own, ...args)),
   );
   return (...args) => call(...args, ...pid);
 }

@@ -1,4 +1,4 @@
-// Sorts interchangeable processes, so that of all the states that differ only in who is who, one is stored.
+// Symmetry reduction. Sorts interchangeable processes, so that states that are permutations of each other are stored once.
 
 import type { Effect, Int } from "../../../wasm/code.js";
 import {
@@ -6,7 +6,6 @@ import {
   bind,
   bindAll,
   both,
-  choose,
   mutable,
   repeatWhile,
   search,
@@ -23,24 +22,25 @@ import type { Column } from "../layout/column.js";
 import { addressIn, type Frame, inFrame, locationIn } from "../layout/frames.js";
 import { columnOf, type Layout } from "../layout/layout.js";
 import { put } from "./stores.js";
+import { valueIf } from "./support.js";
 import type { Target } from "./target.js";
 
-/** A run of cells that belongs to a process. */
-interface Belonging {
+/** Consecutive cells that move with a process when it is permuted. */
+interface CellRange {
   readonly column: Column;
   readonly address: Int;
   readonly first: Int;
   readonly cells: number;
 }
 
-function belongingsOf(layout: Layout, { locals, arrays }: SymmetricGroup, state: Int, frame: Frame): Belonging[] {
-  const row = ({ variable, offset }: PidUse): Belonging => {
+function cellsOwnedBy(layout: Layout, { locals, arrays }: SymmetricGroup, state: Int, frame: Frame): CellRange[] {
+  const row = ({ variable, offset }: PidUse): CellRange => {
     const cells = variable.cells / (rowsOf(variable) ?? 1);
     return { column: columnOf(layout.globals, variable), address: state, first: multiply(add(frame.pid, offset), cells), cells };
   };
   const address = addressIn(state, frame);
   return [
-    ...locals.map((variable) => ({ column: columnOf(frame.unit, variable), address, first: int(0), cells: variable.cells })),
+    ...locals.map((variable) => ({ column: columnOf(frame.process, variable), address, first: int(0), cells: variable.cells })),
     ...arrays.map(row),
   ];
 }
@@ -48,7 +48,7 @@ function belongingsOf(layout: Layout, { locals, arrays }: SymmetricGroup, state:
 /** Exchanges two neighbours if they are out of order, and gives whether it did. */
 function orderPair(target: Target, group: SymmetricGroup, state: Int, frames: readonly [Frame, Frame]): Int {
   const { layout } = target;
-  const [lower, upper] = frames.map((frame) => belongingsOf(layout, group, state, frame));
+  const [lower, upper] = frames.map((frame) => cellsOwnedBy(layout, group, state, frame));
   const eachCell = (visit: (values: readonly Int[], write: (first: Int, second: Int) => Effect) => Effect): Effect =>
     sequence(
       lower.map((mine, index) =>
@@ -63,8 +63,8 @@ function orderPair(target: Target, group: SymmetricGroup, state: Int, frames: re
         }),
       ),
     );
-  // Those that have finished go to the top, where they can be removed.
-  const { proctype } = frames[0].unit;
+  // Finished processes sort to the highest pids, where they can be removed.
+  const { proctype } = frames[0].process;
   const end = endOf(proctype);
   const rankOf = (location: Int): Int => (end < 0 ? location : select(equal(location, end), proctype.locations.length, location));
 
@@ -89,17 +89,13 @@ function orderPair(target: Target, group: SymmetricGroup, state: Int, frames: re
       };
       const exchange = steps(
         ...frames.map((frame, side) =>
-          frame.unit.code.write(addressIn(state, frame), 0, add(places[1 - side], frame.unit.firstCode)),
+          frame.process.code.write(addressIn(state, frame), 0, add(places[1 - side], frame.process.firstCode)),
         ),
         eachCell(([first, second], write) => write(second, first)),
         ...group.owners.map(rename),
         target.noteExchange(frames[0].pid),
       );
-      return choose(
-        isOutOfOrder,
-        () => after(exchange, int(1)),
-        () => int(0),
-      );
+      return valueIf(isOutOfOrder, () => after(exchange, int(1)));
     },
   );
 }

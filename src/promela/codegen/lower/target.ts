@@ -1,4 +1,4 @@
-// The lowering is written once, against this interface. The stepper and the kernel each implement it.
+// The lowering from Promela to WebAssembly is written once, against `Target`. The stepper and the kernel each implement it.
 
 import type { Span } from "../../../text/source.js";
 import type { Effect, Int } from "../../../wasm/code.js";
@@ -11,13 +11,13 @@ import type { Column } from "../layout/column.js";
 import type { Frame } from "../layout/frames.js";
 import type { Layout } from "../layout/layout.js";
 
-/** Who moves next. A state is only stored between rounds. `holder` plus a pid is a process inside an `atomic`. */
+/** Who moves next. A state is only stored between macro steps. `holder` plus a pid is a process inside an `atomic`. */
 export const Turn = { stored: 0, claim: 1, everyone: 2, holder: 3 } as const;
 
 /** A mover is a pid or one of these in its low bits, with the index of the transition at its location above them. */
 export const Actor = { claim: 255, nobody: 256 } as const;
 export const ACTOR_BITS = 9;
-/** The moves of nobody: an `atomic` blocks, or the system is stuck. */
+/** The choices of `Actor.nobody`, which moves when an `atomic` blocks or the whole system is stuck. */
 export const Idle = { pause: 0, stuck: 1 } as const;
 export const NO_PARTNER = -1;
 
@@ -66,7 +66,7 @@ export const SWITCH_NAMES = [
 ] as const;
 type SwitchName = (typeof SWITCH_NAMES)[number];
 
-/** Constants in a kernel. The stepper serves every check, so there they are globals. */
+/** The switches are constants in a kernel. The stepper serves every check, so there they are globals. */
 export type Switches = Readonly<Record<SwitchName, Int>>;
 
 export function switchesFrom(codeFor: (name: SwitchName) => Int): Switches {
@@ -79,7 +79,7 @@ export function switchValue(rules: Rules, name: SwitchName): number {
   return Number(name === "noProgress" ? rules.cycles === "no-progress" : (rules[name] ?? false));
 }
 
-/** What replay and simulation want to hear of a step. */
+/** The kinds of event that a step reports to replay and simulation. */
 export const Note = { print: 0, send: 1, receive: 2, value: 3 } as const;
 
 /**
@@ -100,19 +100,19 @@ export interface Target {
   readonly claims: readonly Claim[];
   /** Whether a process that holds control runs on in place, with no record of the steps. */
   readonly runsOn: boolean;
-  /** Whether anything wants the fields that a receive does not store. */
+  /** Whether the fields that a receive discards must still be read, for notes or for the trace. */
   readonly hearsMessages: boolean;
-  /** The bits of the label of this round, as fairness.ts lays them out. */
+  /** The fairness label of the current macro step. A bit marks a false constraint, or a ready process that did not move. */
   readonly neglected: Column;
-  /** The word of a finished state that gets its region. */
+  /** The byte offset at which `finishState` writes a state's `Region`, if it is wanted. */
   readonly regionOffset?: number;
 
   stateBytes(state: Int): Int;
   /** Copies `source` to `out`, to become a successor. */
   begin(out: Int, source: Int): Effect;
-  /** Hands over the successor at `out`, and moves `out` on. */
+  /** Emits the successor at `out`, and advances `out`. */
   commit(out: Mutable, turn: Int, label: MoveLabel): Effect;
-  /** Changes with every commit. */
+  /** Gives a value that changes with every commit, so that callers can tell whether anything has moved. */
   mark(out: Int): Int;
 
   /** Runs `body` as one move. `abandon` is how it leaves after a fault. */
@@ -128,7 +128,7 @@ export interface Target {
   cover(statement: Statement): Effect;
   /** Covers the send of a rendezvous, from the code of the receiver. */
   coverOffer(statementId: Int): Effect;
-  /** Says that the processes with this pid and the next have changed places. */
+  /** Records that symmetry reduction has swapped the processes with this pid and the next. */
   noteExchange(pid: Int): Effect;
   /** Reports a `Note` about the successor at `state`, or only evaluates `value`. */
   note(state: Int, note: number, statement: Statement, value: Int): Effect;
@@ -138,9 +138,10 @@ export interface Target {
 export interface Site {
   readonly target: Target;
   readonly state: Int;
-  /** Absent in claims, traces and global initialisers. */
+  /** The executing process. There is none in claims, traces and global initialisers. */
   readonly frame?: Frame;
   readonly statement?: Statement;
+  /** Leaves the move or the function after a fault. */
   readonly abandon: Effect;
   readonly timeout: Int;
   readonly inDStep?: boolean;

@@ -5,13 +5,13 @@ import { after, both, choose, discard, mutable, sequence, some, steps, switchOn,
 import { atLeast, equal, int, less, not } from "../../../wasm/integers.js";
 import type { Trace, TraceEvent } from "../../model/model.js";
 import { matches, read } from "./expressions.js";
-import { bank, calleeSite, checkedCall, fail, fillBank } from "./support.js";
+import { calleeSite, checkedCall, fail, globalArray, setGlobalArray } from "./support.js";
 import type { Site } from "./target.js";
 
 function advance(site: Site, trace: Trace, direction: TraceEvent["direction"], id: Int, arity: number): Effect {
   const { target, state } = site;
   const column = target.layout.trace;
-  const fields = bank(target, "event", arity);
+  const fields = globalArray(target, "event", arity);
   const retired = trace.locations.length;
   const violate = (message: string): Effect =>
     target.fail({ kind: "trace", span: trace.span, describe: () => message }, int(0), site.abandon);
@@ -58,7 +58,7 @@ export function followTrace(site: Site, direction: TraceEvent["direction"], id: 
     const follow = target.module.function(`trace ${direction} ${values.length}`, 2, "i32", (at, channel) =>
       after(advance(calleeSite(target, at), trace, direction, channel, values.length), int(0)),
     );
-    return steps(fillBank(target, "event", values), discard(checkedCall(site, follow(state, id))));
+    return steps(setGlobalArray(target, "event", values), discard(checkedCall(site, follow(state, id))));
   });
 }
 
