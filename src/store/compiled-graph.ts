@@ -1,7 +1,7 @@
 import { labelBits } from "../promela/codegen/fairness.js";
 import { buffersOf, type Kernel } from "../promela/codegen/kernel.js";
 import type { Layout } from "../promela/codegen/layout/layout.js";
-import { Header, LABEL_WORDS } from "../promela/codegen/layout/roomy.js";
+import { Header, LABEL_WORDS } from "../promela/codegen/layout/unpacked.js";
 import { Marks } from "../promela/codegen/marks.js";
 import type { Outcome, Round } from "../promela/codegen/round.js";
 import type { Specialiser } from "../promela/codegen/specialiser.js";

@@ -1,6 +1,6 @@
 import type { Rules } from "../promela/analysis/rules.js";
 import { hasLabels } from "../promela/codegen/fairness.js";
-import { Header } from "../promela/codegen/layout/roomy.js";
+import { Header } from "../promela/codegen/layout/unpacked.js";
 import type { Marks } from "../promela/codegen/marks.js";
 import { type Failure, type Outcome, Round } from "../promela/codegen/round.js";
 import { neglectedIn, type State, type Stepper } from "../promela/interpreter/stepper.js";

@@ -1,5 +1,5 @@
 import type { Rules } from "../promela/analysis/rules.js";
-import { Header } from "../promela/codegen/layout/roomy.js";
+import { Header } from "../promela/codegen/layout/unpacked.js";
 import type { Marks } from "../promela/codegen/marks.js";
 import type { Outcome } from "../promela/codegen/round.js";
 import { keyOf, type State, type Stepper } from "../promela/interpreter/stepper.js";

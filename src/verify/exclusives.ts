@@ -1,7 +1,7 @@
 // SPIN's reduction trusts `xr` and `xs`. Ours works out for itself who uses a channel, so a false one only deserves a warning.
 
 import type { Check } from "../promela/checks.js";
-import { Header } from "../promela/codegen/layout/roomy.js";
+import { Header } from "../promela/codegen/layout/unpacked.js";
 import { Note } from "../promela/codegen/lower/target.js";
 import { Scout } from "../promela/codegen/scouting.js";
 import { nameOf } from "../promela/interpreter/describe.js";

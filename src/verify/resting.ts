@@ -1,7 +1,7 @@
 // Resting at a `progress` label counts as progress. This looks for a run that passes the check for that reason alone.
 
 import type { Rules } from "../promela/analysis/rules.js";
-import { Header } from "../promela/codegen/layout/roomy.js";
+import { Header } from "../promela/codegen/layout/unpacked.js";
 import { movesOf, type Outcome } from "../promela/codegen/round.js";
 import { Region } from "../promela/codegen/system.js";
 import { type ProcessView, processesIn } from "../promela/interpreter/inspect.js";

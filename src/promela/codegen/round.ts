@@ -4,7 +4,7 @@ import { LimitReached } from "../../wasm/limit.js";
 import type { Rules } from "../analysis/rules.js";
 import { processIn } from "../interpreter/inspect.js";
 import { type Fault, keyOf, type State, type Stepper, sameState } from "../interpreter/stepper.js";
-import { Header } from "./layout/roomy.js";
+import { Header } from "./layout/unpacked.js";
 import { Turn } from "./lower/target.js";
 
 /** Until then, paths that meet inside an atomic are followed separately, as in the kernel and in SPIN. */

@@ -2,7 +2,7 @@
 
 import type { Rules } from "../analysis/rules.js";
 import type { State, Stepper } from "../interpreter/stepper.js";
-import { Header } from "./layout/roomy.js";
+import { Header } from "./layout/unpacked.js";
 import { ACTOR_BITS, Turn } from "./lower/target.js";
 import { seededRandom } from "./random.js";
 

@@ -37,7 +37,7 @@ import { Column } from "./layout/column.js";
 import { addressIn, type Frame, frameOffset } from "./layout/frames.js";
 import type { Layout } from "./layout/layout.js";
 import { isByte, NEGATIVE_BYTES } from "./layout/quantities.js";
-import { Header, LABEL_WORDS } from "./layout/roomy.js";
+import { Header, LABEL_WORDS } from "./layout/unpacked.js";
 import { withChannel } from "./lower/channels.js";
 import { valueById } from "./lower/conditions.js";
 import { PROCESS_OPERATORS } from "./lower/operators.js";

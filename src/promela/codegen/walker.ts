@@ -6,7 +6,7 @@ import { after, bind, block, both, choose, forRange, jump, jumpIf, leaveWith, mu
 import { add, equal, greater, int, less, multiply, not, select, shiftRightUnsigned, subtract, xor } from "../../wasm/integers.js";
 import * as longs from "../../wasm/longs.js";
 import { load, store } from "../../wasm/memory.js";
-import { Header } from "./layout/roomy.js";
+import { Header } from "./layout/unpacked.js";
 import { takeTurn } from "./lower/scheduler.js";
 import { valueIf } from "./lower/support.js";
 import { Actor, actorOf, type MoveLabel, NO_PARTNER, soloLabel, type Target, Turn } from "./lower/target.js";

@@ -2,7 +2,7 @@
 
 import { stronglyConnectedComponents } from "../../logic/components.js";
 import type { Rules } from "../analysis/rules.js";
-import { Header } from "../codegen/layout/roomy.js";
+import { Header } from "../codegen/layout/unpacked.js";
 import { ACTOR_BITS, Turn } from "../codegen/lower/target.js";
 import { Round } from "../codegen/round.js";
 import { Region } from "../codegen/system.js";

@@ -1,6 +1,6 @@
 import type { Rules } from "../analysis/rules.js";
 import type { Layout } from "../codegen/layout/layout.js";
-import { Header } from "../codegen/layout/roomy.js";
+import { Header } from "../codegen/layout/unpacked.js";
 import { ACTOR_BITS, Actor, NO_PARTNER, Turn } from "../codegen/lower/target.js";
 import type { Transition } from "../model/model.js";
 import { codeOf, type ProcessView, processAt } from "./inspect.js";

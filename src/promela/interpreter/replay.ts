@@ -4,7 +4,7 @@ import { positionOf } from "../../text/source.js";
 import { UsageError } from "../../text/usage-error.js";
 import { type Check, type CtlCheck, isCtl } from "../checks.js";
 import { bitsOf, Fairness, type LabelSummary } from "../codegen/fairness.js";
-import { Header } from "../codegen/layout/roomy.js";
+import { Header } from "../codegen/layout/unpacked.js";
 import { Round } from "../codegen/round.js";
 import { Slabs } from "../codegen/slabs.js";
 import { Region } from "../codegen/system.js";

@@ -4,7 +4,7 @@ import { type Exports, growTo, instantiate, newMemory } from "../../wasm/module.
 import type { Rules } from "../analysis/rules.js";
 import { MAX_STATE_BYTES } from "../codegen/addresses.js";
 import type { Layout } from "../codegen/layout/layout.js";
-import { Header, roomyLayout } from "../codegen/layout/roomy.js";
+import { Header, unpackedLayout } from "../codegen/layout/unpacked.js";
 import { type FaultKind, type FaultSite, Note, SWITCH_NAMES, switchValue, Turn } from "../codegen/lower/target.js";
 import { Marks } from "../codegen/marks.js";
 import { Slabs } from "../codegen/slabs.js";
@@ -67,7 +67,7 @@ export class Stepper {
     walks = false,
   ) {
     // The turn of an atomic's holder gives the moves of one process alone, which a random walk asks for in any model.
-    this.layout = roomyLayout({ ...system, usesAtomic: true });
+    this.layout = unpackedLayout({ ...system, usesAtomic: true });
     const target = new TracedTarget(this.layout, walks);
     target.defineExports();
     const module = target.module.compile();

@@ -1,6 +1,6 @@
 // Random steps, taken in place by the stepper's code. They are reported in batches, or one by one where states are needed.
 import { allActions } from "../analysis/queries.js";
-import { Header } from "../codegen/layout/roomy.js";
+import { Header } from "../codegen/layout/unpacked.js";
 import { Note, Turn } from "../codegen/lower/target.js";
 import { MAX_WALK, WalkLog } from "../codegen/move-selector.js";
 import { Ending } from "../codegen/walker.js";

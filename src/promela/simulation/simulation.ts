@@ -3,7 +3,7 @@
 import { UsageError } from "../../text/usage-error.js";
 import type { Rules } from "../analysis/rules.js";
 import { compileChecks } from "../checks.js";
-import { Header } from "../codegen/layout/roomy.js";
+import { Header } from "../codegen/layout/unpacked.js";
 import { Interpreter, isNamedBy, isProcessMove, type Move } from "../interpreter/interpreter.js";
 import type { ReplayedStep } from "../interpreter/replay.js";
 import { Input, type Reader, withInput } from "../interpreter/stdin.js";

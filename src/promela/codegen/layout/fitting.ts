@@ -9,7 +9,7 @@ import type { System } from "../system.js";
 import { type Layout, layOut, type Plan } from "./layout.js";
 import type { Quantity } from "./quantities.js";
 import { contains, roundUp } from "./ranges.js";
-import { possibleSlots } from "./roomy.js";
+import { possibleSlots } from "./unpacked.js";
 import { ValueFlow } from "./value-flow.js";
 
 /** After this many surprises of one kind the sample has proved a poor guide, and everything of that kind gets a margin. */

@@ -30,7 +30,7 @@ export function possibleSlots({ model, runnable }: System): Proctype[][] {
 }
 
 /** The layout that can hold every state of the model. A state ends with the frame of its last process. */
-export function roomyLayout(system: System): Layout {
+export function unpackedLayout(system: System): Layout {
   const plan: Plan = {
     rangeOf: (quantity) => rangeOfType(quantity.type),
     slots: possibleSlots(system),
