@@ -4,6 +4,7 @@ import { Describer } from "../promela/interpreter/describe.js";
 import type { Move } from "../promela/interpreter/interpreter.js";
 import type { ReplayedStep } from "../promela/interpreter/replay.js";
 import type { TrailStep } from "../promela/interpreter/trail.js";
+import { counted, grouped } from "../promela/interpreter/wording.js";
 import { NO_LISTENER } from "../promela/simulation/random-walk.js";
 import { resume } from "../promela/simulation/resume.js";
 import { Simulation, setUp } from "../promela/simulation/simulation.js";
@@ -15,7 +16,6 @@ import { stateLines } from "../report/final-state.js";
 import { simulationPage } from "../report/page/pages.js";
 import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
-import { counted, grouped } from "../report/style.js";
 import { showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { ifAccessible } from "./files.js";
@@ -159,7 +159,7 @@ class Session {
   private show(step: ReplayedStep): void {
     const number = step.index + 1;
     if (showsSteps(this.options)) this.spinSteps.step(step, number);
-    else this.print(takenLines(this.describer.step(step, number, false), step.participants, !this.options.noPrint, this.style));
+    else this.print(takenLines(this.describer.step(step, number, false), !this.options.noPrint, this.style));
   }
 
   private take(move: Move): void {

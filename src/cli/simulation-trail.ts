@@ -1,8 +1,9 @@
 // Saving a simulation as a trail file.
+
+import { counted } from "../promela/interpreter/wording.js";
 import type { Simulation } from "../promela/simulation/simulation.js";
 import { MAX_TRAIL_STEPS } from "../promela/simulation/step-log.js";
 import { plainLine } from "../report/escape.js";
-import { counted } from "../report/style.js";
 import type { TrailFolder } from "./trail-folder.js";
 
 export async function saveSimulation(

@@ -1,25 +1,22 @@
 // What interactive simulation shows: the state, the moves to choose from, and what a step did.
 
 import type { Step } from "../promela/interpreter/describe.js";
+import { quoted, type StepAction } from "../promela/interpreter/describe.js";
 import type { Participant } from "../promela/interpreter/interpreter.js";
-import { statementText } from "../promela/interpreter/statement-text.js";
+import { processLabel } from "../promela/interpreter/wording.js";
 import { plain } from "./escape.js";
-import { assignmentText, atMost, fileAndLine, longest, processLabel, type Style, shownStatement, wrapped } from "./style.js";
+import { assignmentText, atMost, fileAndLine, longest, type Style, shownStatement, wrapped } from "./style.js";
 
 const MOST_CHANGES = 24;
 const DETAIL_INDENT = "      ";
 
-function cellsOf({ pid, proctype, transition }: Participant): [who: string, where: string, what: string] {
-  return [
-    processLabel({ pid, proctype: proctype.name }),
-    fileAndLine(transition.statement.span),
-    shownStatement(statementText(transition)),
-  ];
+function cellsOf(action: Omit<StepAction, "messages">): [who: string, where: string, what: string] {
+  return [processLabel(action), fileAndLine(action.span), shownStatement(action.statement)];
 }
 
 /** A rendezvous takes two lines. `next` is the index of the move that a remembered run goes on with. */
 export function menuLines(moves: readonly (readonly Participant[])[], next: number, { colours }: Style): string[] {
-  const rows = moves.map((participants) => participants.map(cellsOf));
+  const rows = moves.map((participants) => participants.map(quoted).map(cellsOf));
   const [whoWidth, whereWidth] = [0, 1].map((column) => longest(rows.flat().map((cells) => cells[column])));
   return rows.flatMap((row, index) =>
     row.map(([who, where, what], part) => {
@@ -29,15 +26,12 @@ export function menuLines(moves: readonly (readonly Participant[])[], next: numb
   );
 }
 
-export function takenLines(step: Step, participants: readonly Participant[], withOutput: boolean, style: Style): string[] {
+export function takenLines(step: Step, withOutput: boolean, style: Style): string[] {
   const { bold, cyan, dim, yellow } = style.colours;
   const label = `Step ${step.number}:`;
-  const actions = participants
-    .map(cellsOf)
-    .map(
-      ([who, where, what], part) =>
-        `${bold(part > 0 ? "with".padStart(label.length) : label)} ${cyan(who)}  ${dim(where)}  ${what}`,
-    );
+  const actions = step.actions.map(cellsOf).map(([who, where, what], part) => {
+    return `${bold(part > 0 ? "with".padStart(label.length) : label)} ${cyan(who)}  ${dim(where)}  ${what}`;
+  });
   const messages = step.actions.flatMap((action) =>
     action.messages.map(
       ({ direction, channel, fields }) => `${direction === "send" ? "sent" : "received"} [${fields}] on ${channel}`,

@@ -1,7 +1,8 @@
 // The state that a run ends in, and why its processes cannot move.
 import type { ChannelState, Guard, ProcessState, Snapshot, VariableValues } from "../promela/interpreter/describe.js";
+import { processLabel } from "../promela/interpreter/wording.js";
 import { plainLine } from "./escape.js";
-import { assignmentText, atMost, processLabel, type Style, shortLine, wrapped } from "./style.js";
+import { assignmentText, atMost, type Style, shortLine, wrapped } from "./style.js";
 
 const MOST = { variables: 24, cells: 12, messages: 6, guards: 6, reads: 4, processes: 24 };
 

@@ -1,10 +1,11 @@
 // A swarm's one verdict, for people and for programs.
 import type { Trail } from "../promela/interpreter/trail.js";
+import { counted } from "../promela/interpreter/wording.js";
 import { ALL_INCOMPLETE, type MergedCheck, type MergedReport } from "../verify/merge.js";
 import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
 import { estimateLines, NOT_FOUND } from "./search-notes.js";
-import { atMost, counted, type Style } from "./style.js";
+import { atMost, type Style } from "./style.js";
 import { verdictText } from "./text.js";
 
 const MOST_MISSING_LISTED = 20;

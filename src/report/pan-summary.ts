@@ -1,20 +1,18 @@
 // The report in pan's words, for the scripts that search its output.
 // All checks share one `errors:` line, so that a script that finds `errors: 0` knows that all of them passed.
+import type { CheckOptions } from "../promela/checks.js";
+import { processLabel } from "../promela/interpreter/wording.js";
 import type { Counterexample } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
 import { type CheckResult, overallVerdict, type Report } from "../verify/results.js";
 import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
 import { hashFactorText, reductionLines, shortfallLines } from "./search-notes.js";
-import { fileAndLine, processLabel } from "./style.js";
+import { fileAndLine } from "./style.js";
 
-export interface SummaryOptions {
+export interface SummaryOptions extends CheckOptions {
   readonly version: string;
   readonly files: TrailFiles;
-  readonly fair?: boolean;
-  readonly strongFair?: boolean;
-  readonly ignoreAssertions?: boolean;
-  readonly ignoreEndStates?: boolean;
   /** pan's `-n` */
   readonly hideUnreached?: boolean;
 }

@@ -1,9 +1,11 @@
 // Notes on a search: its reductions, what it may have missed, and what to try next.
+
+import { counted, formatBytes, grouped } from "../promela/interpreter/wording.js";
 import type { Estimate } from "../store/tables/table.js";
 import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report } from "../verify/results.js";
 import type { Variety, Varying } from "../verify/variety.js";
 import { plainLine } from "./escape.js";
-import { counted, formatBytes, grouped, wrapped } from "./style.js";
+import { wrapped } from "./style.js";
 
 export const NOT_FOUND = "No violation was found, but a lossy search may have missed one.";
 

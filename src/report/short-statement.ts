@@ -1,7 +1,5 @@
 // Statements for charts and graphs, which have little room.
 import type { StepAction } from "../promela/interpreter/describe.js";
-import type { Participant } from "../promela/interpreter/interpreter.js";
-import { statementText } from "../promela/interpreter/statement-text.js";
 import { shownStatement, writtenText } from "./style.js";
 
 const SHORT_ENOUGH = 18;
@@ -10,8 +8,4 @@ const SHORT_ENOUGH = 18;
 export function shortStatement({ statement, span }: Pick<StepAction, "statement" | "span">): string {
   const written = statement.length > SHORT_ENOUGH ? writtenText(span) : statement;
   return (written.length < statement.length ? written : shownStatement(statement)).replace(/^d_step /, "");
-}
-
-export function shortStatementOf({ transition }: Participant): string {
-  return shortStatement({ statement: statementText(transition), span: transition.statement.span });
 }

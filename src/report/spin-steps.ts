@@ -1,6 +1,7 @@
 // A run in SPIN's formats, which front ends and scripts parse.
 
 import type { Layout } from "../promela/codegen/layout/layout.js";
+import { shownVariables } from "../promela/interpreter/describe.js";
 import { channelsIn, type ProcessView, priorityOf, processesIn, processIn, valuesIn } from "../promela/interpreter/inspect.js";
 import type { Participant } from "../promela/interpreter/interpreter.js";
 import type { ReplayedStep, Violation } from "../promela/interpreter/replay.js";
@@ -238,8 +239,7 @@ export class SpinSteps {
       for (const content of channels) {
         if (content.owner === owner?.pid && content.channel.type.capacity > 0) this.line(queueLine(content, owner));
       }
-      const channelVariables = new Set(scope.channels.map(({ variable }) => variable));
-      for (const variable of scope.variables.filter((each) => !channelVariables.has(each))) {
+      for (const variable of shownVariables(scope)) {
         for (const [cell, value] of valuesIn(layout, state, variable, owner).entries()) {
           this.line(variableLine(variable, cell, value, owner));
         }

@@ -1,21 +1,12 @@
 // A run as a table: a row per step, a column per process, and what changed on the right.
 
 import type { Step, StepAction } from "../promela/interpreter/describe.js";
+import { counted, processLabel } from "../promela/interpreter/wording.js";
+import { memoize } from "../text/memoize.js";
 import type { Span } from "../text/source.js";
 import type { Story } from "../verify/counterexample.js";
 import { plainLine } from "./escape.js";
-import {
-  assignmentText,
-  atMost,
-  counted,
-  longest,
-  type Printer,
-  processLabel,
-  type Style,
-  shortLine,
-  shownStatement,
-  wrapped,
-} from "./style.js";
+import { assignmentText, atMost, longest, type Printer, type Style, shortLine, shownStatement, wrapped } from "./style.js";
 import { type ColumnWidth, folded, shareWidth } from "./table-columns.js";
 
 /** The least widths that are readable, in characters. */
@@ -70,7 +61,7 @@ class StepTable {
   /** The widths of the columns, including their gaps. */
   private readonly widths: readonly number[];
   private readonly changesWidth: number;
-  private readonly lines = new Map<Span, string>();
+  private readonly lineOf = memoize((span: Span) => shortLine(span, this.options.model));
   private last?: Step;
 
   /** The columns are fitted to the steps of `sample`. */
@@ -83,7 +74,7 @@ class StepTable {
   ) {
     const rows = sample.flatMap((step) => rowsOf(step, MOST_DETAILS));
     this.stepWidth = longest(["step", String(story.length)]);
-    this.lineWidth = longest(["line", ...rows.map(({ action }) => this.lineOf(action))]);
+    this.lineWidth = longest(["line", ...rows.map(({ action }) => this.lineOf(action.span))]);
     this.labels = story.processes.map(processLabel);
     const demand = (heading: string, own: readonly Row[]): ColumnWidth => {
       const wanted = Math.max(
@@ -110,14 +101,6 @@ class StepTable {
     const { cyan, yellow, magenta, green, blue } = this.style.colours;
     const paints = [cyan, yellow, magenta, green, blue];
     return paints[index % paints.length];
-  }
-
-  private lineOf({ span }: StepAction): string {
-    const known = this.lines.get(span);
-    if (known !== undefined) return known;
-    const line = shortLine(span, this.options.model);
-    this.lines.set(span, line);
-    return line;
   }
 
   private margin(step: string, line: string): string {
@@ -148,7 +131,7 @@ class StepTable {
     const mostLines = isWhole ? Number.POSITIVE_INFINITY : Math.max(STATEMENT_LINES, details.length);
     const lines = folded(actionText(action), widths[column] - GAP.length, mostLines);
     for (let line = 0; line < Math.max(lines.length, details.length); line++) {
-      let text = dim(line === 0 ? this.margin(number, this.lineOf(action)) : this.margin("", ""));
+      let text = dim(line === 0 ? this.margin(number, this.lineOf(action.span)) : this.margin("", ""));
       for (const [at, width] of widths.entries()) {
         const cell = at === column ? lines[line] : shared && line === 0 ? processLabel(action) : undefined;
         const filled = cell ?? (shared ? "" : "|");

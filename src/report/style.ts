@@ -6,8 +6,6 @@ import { grouped, processLabel } from "../promela/interpreter/wording.js";
 import { positionOf, type Span } from "../text/source.js";
 import { plainLine } from "./escape.js";
 
-export { counted, formatBytes, grouped, processLabel } from "../promela/interpreter/wording.js";
-
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
 export interface Style {

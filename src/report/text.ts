@@ -1,6 +1,8 @@
 // The report for people.
+import type { CheckOptions } from "../promela/checks.js";
 import { clipped } from "../promela/interpreter/statement-text.js";
 import type { Trail } from "../promela/interpreter/trail.js";
+import { counted, formatBytes, grouped, processLabel } from "../promela/interpreter/wording.js";
 import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
@@ -10,25 +12,12 @@ import { plainLine } from "./escape.js";
 import { stateLines, stuckLines } from "./final-state.js";
 import { NOT_FOUND, reductionLines, shortfallLines } from "./search-notes.js";
 import { printStepTable } from "./step-table.js";
-import {
-  atMost,
-  counted,
-  fileAndLine,
-  formatBytes,
-  grouped,
-  type Printer,
-  processLabel,
-  type Style,
-  writtenText,
-} from "./style.js";
+import { atMost, fileAndLine, type Printer, type Style, writtenText } from "./style.js";
 
-export interface TextOptions {
+export interface TextOptions extends Pick<CheckOptions, "ignoreAssertions" | "ignoreEndStates"> {
   readonly style: Style;
   /** The command that replays each trail that was saved. A replay has none, and is never abridged. */
   readonly replayCommands?: ReadonlyMap<Trail, string>;
-  /** What a `safety` check was told to ignore. */
-  readonly ignoreAssertions?: boolean;
-  readonly ignoreEndStates?: boolean;
 }
 
 const MOST_UNREACHED_LINES = 15;

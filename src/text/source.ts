@@ -1,3 +1,5 @@
+import { memoize } from "./memoize.js";
+
 export const MOST_CHARACTERS = 8_000_000;
 /** So many bytes are too many characters in any text, so there is no need to read more of a file. */
 export const MOST_SOURCE_BYTES = 4 * MOST_CHARACTERS;
@@ -22,16 +24,11 @@ export interface Position {
   readonly column: number;
 }
 
-const lineStartsByFile = new WeakMap<SourceFile, readonly number[]>();
-
-function lineStarts(file: SourceFile): readonly number[] {
-  const known = lineStartsByFile.get(file);
-  if (known) return known;
+const lineStarts = memoize((file: SourceFile): readonly number[] => {
   const starts = [0];
   for (let end = file.text.indexOf("\n"); end >= 0; end = file.text.indexOf("\n", end + 1)) starts.push(end + 1);
-  lineStartsByFile.set(file, starts);
   return starts;
-}
+});
 
 export function positionOf({ file, start }: Span): Position {
   const starts = lineStarts(file);

@@ -1,7 +1,7 @@
 // The playground's work, done by the same code as the command line's.
 
 import { attempt } from "../../lsp/attempt.js";
-import { nameOf } from "../../promela/interpreter/describe.js";
+import { nameOf, quoted } from "../../promela/interpreter/describe.js";
 import { choicesIn } from "../../promela/interpreter/interpreter.js";
 import { counted } from "../../promela/interpreter/wording.js";
 import { loadModel } from "../../promela/load.js";
@@ -11,7 +11,7 @@ import { Simulation, setUp } from "../../promela/simulation/simulation.js";
 import type { ReadOptions } from "../../promela/syntax/parse.js";
 import type { Page } from "../../report/page/data.js";
 import { reportPage, simulationPage } from "../../report/page/pages.js";
-import { shortStatementOf } from "../../report/short-statement.js";
+import { shortStatement } from "../../report/short-statement.js";
 import { shortLine } from "../../report/style.js";
 import { progressLine } from "../../report/text.js";
 import { type Diagnostic, ModelError } from "../../text/diagnostic.js";
@@ -70,7 +70,7 @@ function choicesOf(simulation: Simulation, model: string): Choice[] {
     parts: simulation.preview(move).participants.map((process) => ({
       ...nameOf(process),
       line: shortLine(process.transition.statement.span, model),
-      text: shortStatementOf(process),
+      text: shortStatement(quoted(process)),
     })),
   }));
   return choices.sort((first, second) => first.parts[0].pid - second.parts[0].pid);

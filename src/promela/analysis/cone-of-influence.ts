@@ -5,7 +5,6 @@ import type { Action, Expression, Model, Pattern, Reference } from "../model/mod
 import { allTransitions, expressionsOf, subscriptsOf, withOperands } from "../model/traverse.js";
 import { fieldOf, type Slot } from "./channel-flow.js";
 import type { Facts } from "./facts.js";
-import type { Hazard } from "./hazards.js";
 import type { Observer } from "./observer.js";
 import { type MessageAction, readOf } from "./queries.js";
 
@@ -42,10 +41,6 @@ export class ConeOfInfluence {
     return this.facts.channels.typesOf(channel).map((type) => fieldOf(type, index));
   }
 
-  private ifInCone(slot: Slot, follow: () => void): void {
-    append(this.consequences, slot, follow);
-  }
-
   private need(expressions: readonly Expression[]): void {
     for (const part of withOperands(expressions)) {
       if ("reference" in part) this.found.add(part.reference.variable);
@@ -65,19 +60,15 @@ export class ConeOfInfluence {
     }
   }
 
-  private keep(hazard: Hazard | undefined): void {
-    if (hazard) this.need(hazard.needs);
-  }
-
   private flow(value: Expression, slots: readonly Slot[]): void {
-    this.keep(this.facts.hazards.of(value));
-    for (const slot of slots) this.ifInCone(slot, () => this.need([value]));
+    this.need(this.facts.hazards.of(value)?.needs ?? []);
+    for (const slot of slots) append(this.consequences, slot, () => this.need([value]));
   }
 
   private add(action: Action): void {
     switch (action.kind) {
       case "assign":
-        this.keep(this.facts.hazards.ofReference(action.target));
+        this.need(this.facts.hazards.ofReference(action.target)?.needs ?? []);
         for (const value of expressionsOf(action)) this.flow(value, [action.target.variable]);
         return;
       case "initialise":
@@ -108,7 +99,7 @@ export class ConeOfInfluence {
       if (pattern.kind !== "store") continue;
       const { target } = pattern;
       if (this.facts.hazards.ofReference(target)) this.found.add(target.variable);
-      this.ifInCone(target.variable, () => {
+      append(this.consequences, target.variable, () => {
         this.need(subscriptsOf(target));
         this.needFields(channel, index);
       });

@@ -1,5 +1,6 @@
 // The analyses that do not depend on the check, computed once for each model.
 
+import { memoize } from "../../text/memoize.js";
 import type { Expression, Model } from "../model/model.js";
 import { allExpressions, operandsOf, variablesWrittenIn } from "../model/traverse.js";
 import { ChannelFlow } from "./channel-flow.js";
@@ -25,13 +26,10 @@ function isTooDeep(model: Model): boolean {
   });
 }
 
-const known = new WeakMap<Model, Facts | undefined>();
-
 /** Gives nothing if an expression is nested too deeply. */
-export function factsAbout(model: Model): Facts | undefined {
-  if (known.has(model)) return known.get(model);
-  const channels = isTooDeep(model) ? undefined : new ChannelFlow(model, variablesWrittenIn(model));
-  const ranges = channels && new Ranges(model, channels);
-  known.set(model, ranges && { channels, ranges, hazards: new Hazards(channels, ranges) });
-  return known.get(model);
-}
+export const factsAbout = memoize((model: Model): Facts | undefined => {
+  if (isTooDeep(model)) return undefined;
+  const channels = new ChannelFlow(model, variablesWrittenIn(model));
+  const ranges = new Ranges(model, channels);
+  return { channels, ranges, hazards: new Hazards(channels, ranges) };
+});

@@ -1,5 +1,6 @@
 // Finds what may cause a run-time error, which is anything that is not proved safe.
 
+import { memoize } from "../../text/memoize.js";
 import { constant } from "../model/expressions.js";
 import type { Action, Expression, Reference } from "../model/model.js";
 import { neverBlocks } from "../model/stored-locations.js";
@@ -25,19 +26,13 @@ function combined(hazards: readonly (Hazard | undefined)[]): Hazard | undefined 
 }
 
 export class Hazards {
-  private readonly known = new Map<Expression, Hazard | undefined>();
+  /** A `run` counts as a hazard, since slicing must not drop it either. */
+  readonly of = memoize((expression: Expression): Hazard | undefined => this.find(expression));
 
   constructor(
     private readonly channels: ChannelFlow,
     private readonly ranges: Ranges,
   ) {}
-
-  /** A `run` counts as a hazard, since slicing must not drop it either. */
-  of(expression: Expression): Hazard | undefined {
-    if (expression.kind === "constant") return undefined;
-    if (!this.known.has(expression)) this.known.set(expression, this.find(expression));
-    return this.known.get(expression);
-  }
 
   ofReference(reference: Reference): Hazard | undefined {
     if (this.isOutOfBounds(reference)) return { expression: readOf(reference), needs: subscriptsOf(reference) };

@@ -1,5 +1,6 @@
 // Syntactic queries on expressions, actions and models that several analyses share.
 
+import { memoize } from "../../text/memoize.js";
 import { constant } from "../model/expressions.js";
 import {
   type Action,
@@ -50,15 +51,10 @@ export function withoutOffset(expression: Expression): readonly [rest: Expressio
   return [rest, operator === "+" ? offset + outer.value : offset - outer.value];
 }
 
-const keys = new WeakMap<Expression, string>();
-
 /** Equal for structurally equal expressions. */
-export function keyOf(expression: Expression): string {
-  const key =
-    keys.get(expression) ?? JSON.stringify(expression, (name, value) => (name === "variable" ? (value as Variable).id : value));
-  keys.set(expression, key);
-  return key;
-}
+export const keyOf = memoize((expression: Expression): string =>
+  JSON.stringify(expression, (name, value) => (name === "variable" ? (value as Variable).id : value)),
+);
 
 /** The transitions whose guards decide whether this one is executable: itself, or those that open its `d_step`. */
 export function openersOf(transition: Transition): readonly Transition[] {

@@ -1,11 +1,11 @@
 // The steps and states of a run as plain data, for people and for the library's users.
 
 import type { Span } from "../../text/source.js";
-import { scopesOf } from "../analysis/queries.js";
 import type { Layout } from "../codegen/layout/layout.js";
-import type { Expression, ScalarType, Transition, Variable } from "../model/model.js";
+import type { Expression, ScalarType, Scope, Transition, Variable } from "../model/model.js";
 import { withOperands } from "../model/traverse.js";
 import { type ChannelContent, channelsIn, lookUp, type ProcessView, processesIn, valuesIn } from "./inspect.js";
+import type { Participant } from "./interpreter.js";
 import type { ReplayedStep } from "./replay.js";
 import { statementText } from "./statement-text.js";
 import type { State } from "./stepper.js";
@@ -90,6 +90,17 @@ export function nameOf({ pid, proctype }: ProcessView): ProcessName {
   return { pid, proctype: proctype.name };
 }
 
+/** A process and the statement that it takes, as reports quote it. */
+export function quoted({ pid, proctype, transition }: Participant): Omit<StepAction, "messages"> {
+  return { pid, proctype: proctype.name, statement: statementText(transition), span: transition.statement.span };
+}
+
+/** Leaves out the variables that are declared with a channel, since their value would be their own name. */
+export function shownVariables({ variables, channels }: Scope): Variable[] {
+  const hidden = new Set(channels.map(({ variable }) => variable));
+  return variables.filter((variable) => !hidden.has(variable));
+}
+
 export function variableName({ path }: Variable): string {
   return path.map(({ name, length }) => (length === undefined ? name : `${name}[]`)).join(".");
 }
@@ -101,14 +112,9 @@ function channelState({ channel, messages }: ChannelContent): ChannelState {
 
 export class Describer {
   private readonly decoder: EventDecoder;
-  /** Variables that are declared with a channel. Snapshots leave them out, since their value would be their own name. */
-  private readonly channelVariables: ReadonlySet<Variable>;
 
   constructor(private readonly layout: Layout) {
     this.decoder = new EventDecoder(layout);
-    this.channelVariables = new Set(
-      scopesOf(layout.system.model).flatMap(({ channels }) => channels.map(({ variable }) => variable)),
-    );
   }
 
   private valueText(type: ScalarType, value: number, state: State): string {
@@ -129,13 +135,7 @@ export class Describer {
     // The first message that is received in a rendezvous starts the receiver's share.
     const received = participants.length === 2 ? messages.findIndex(({ direction }) => direction === "receive") : -1;
     const shares = received < 0 ? [messages, []] : [messages.slice(0, received), messages.slice(received)];
-    const actions = participants.map(({ pid, proctype, transition }, index) => ({
-      pid,
-      proctype: proctype.name,
-      statement: statementText(transition),
-      span: transition.statement.span,
-      messages: shares[index],
-    }));
+    const actions = participants.map((participant, index) => ({ ...quoted(participant), messages: shares[index] }));
     const changes = changesBetween(this.layout, before, state)
       .map(({ variable, cell, value, process }) => ({
         name: cellName(variable, cell),
@@ -154,18 +154,16 @@ export class Describer {
       span: process.location.span,
       validEnd: process.location.validEnd,
       guards: process.location.transitions.map((transition) => this.guard(transition, state, process, channels)),
-      locals: this.variables(process.proctype.locals.variables, state, process),
+      locals: this.variables(process.proctype.locals, state, process),
     }));
-    return { globals: this.variables(this.layout.system.model.globals.variables, state), channels, processes };
+    return { globals: this.variables(this.layout.system.model.globals, state), channels, processes };
   }
 
-  private variables(variables: readonly Variable[], state: State, process?: ProcessView): VariableValues[] {
-    return variables
-      .filter((variable) => !this.channelVariables.has(variable))
-      .map((variable) => ({
-        name: variableName(variable),
-        values: valuesIn(this.layout, state, variable, process).map((value) => this.valueText(variable.type, value, state)),
-      }));
+  private variables(scope: Scope, state: State, process?: ProcessView): VariableValues[] {
+    return shownVariables(scope).map((variable) => ({
+      name: variableName(variable),
+      values: valuesIn(this.layout, state, variable, process).map((value) => this.valueText(variable.type, value, state)),
+    }));
   }
 
   private guard(transition: Transition, state: State, process: ProcessView, channels: readonly ChannelState[]): Guard {
@@ -173,9 +171,9 @@ export class Describer {
     const opening = action.kind === "d_step" ? action.body[0]?.transitions : undefined;
     if (opening?.length === 1) return this.guard(opening[0], state, process, channels);
     const reads = action.kind === "condition" ? this.readsOf(action.value, state, process) : [];
-    const quoted = { statement: statementText(transition), span: transition.statement.span, reads };
-    if (!("channel" in action)) return { ...quoted, kind: action.kind === "condition" ? "condition" : "other" };
-    return { ...quoted, kind: action.kind, channel: channels[lookUp(this.layout, state, process, action.channel).value - 1] };
+    const common = { statement: statementText(transition), span: transition.statement.span, reads };
+    if (!("channel" in action)) return { ...common, kind: action.kind === "condition" ? "condition" : "other" };
+    return { ...common, kind: action.kind, channel: channels[lookUp(this.layout, state, process, action.channel).value - 1] };
   }
 
   private readsOf(condition: Expression, state: State, process: ProcessView): Assignment[] {

@@ -1,4 +1,5 @@
 // What `printf` prints: as in C, with `%e` for an mtype's name.
+import { memoize } from "../../text/memoize.js";
 import type { Action } from "../model/model.js";
 
 export type Print = Pick<Extract<Action, { kind: "print" }>, "format" | "args">;
@@ -28,13 +29,8 @@ function converter([whole, flags, width, precision = "", conversion]: readonly s
   };
 }
 
-const parsed = new WeakMap<Print, readonly Piece[]>();
-
 /** A directive that is unknown or has no argument stays as text. */
-export function piecesOf(print: Print): readonly Piece[] {
-  const known = parsed.get(print);
-  if (known) return known;
-  const { format, args } = print;
+export const piecesOf = memoize(({ format, args }: Print): readonly Piece[] => {
   const pieces: Piece[] = [];
   let [end, used] = [0, 0];
   for (const directive of format.matchAll(DIRECTIVE)) {
@@ -43,10 +39,8 @@ export function piecesOf(print: Print): readonly Piece[] {
     pieces.push(format.slice(end, directive.index), piece);
     end = directive.index + whole.length;
   }
-  const filled = [...pieces, format.slice(end)].filter((piece) => piece !== "");
-  parsed.set(print, filled);
-  return filled;
-}
+  return [...pieces, format.slice(end)].filter((piece) => piece !== "");
+});
 
 export function formatPrint(print: Print, values: readonly number[]): string {
   let [text, next] = ["", 0];

@@ -1,4 +1,5 @@
 // Statements as reports quote them: after macros and inlines, on one line, and never long.
+import { memoize } from "../../text/memoize.js";
 import { LEAVE_D_STEP, type Location, type Transition } from "../model/model.js";
 
 /** A `d_step` or a macro can expand to megabytes, which a trail would repeat at every step. */
@@ -21,12 +22,6 @@ function openingOf(body: readonly Location[]): string {
   return texts.join("; ");
 }
 
-const known = new WeakMap<Transition, string>();
-
-export function statementText(transition: Transition): string {
-  const { action, statement } = transition;
-  const text =
-    known.get(transition) ?? clipped(action.kind === "d_step" ? `d_step { ${openingOf(action.body)} }` : statement.text);
-  known.set(transition, text);
-  return text;
-}
+export const statementText = memoize(({ action, statement }: Transition): string =>
+  clipped(action.kind === "d_step" ? `d_step { ${openingOf(action.body)} }` : statement.text),
+);

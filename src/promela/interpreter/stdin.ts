@@ -13,7 +13,7 @@ export type Reader = () => Uint8Array;
 
 /** The values that `STDIN` delivers: bytes, then -1 once. They are kept for trails and for stepping back. */
 export class Input {
-  private readonly values: number[];
+  readonly values: number[];
 
   /** Without a `reader`, nothing follows the `known` values. */
   constructor(
@@ -30,10 +30,6 @@ export class Input {
       for (const value of bytes.length > 0 ? bytes : [END_OF_INPUT]) values.push(value);
     }
     return values[position];
-  }
-
-  first(count: number): number[] {
-    return this.values.slice(0, count);
   }
 }
 
@@ -89,7 +85,7 @@ export class Feeder {
 
   /** The values that it has delivered so far. */
   fed(): number[] {
-    return this.stdin.input.first(this.position);
+    return this.stdin.input.values.slice(0, this.position);
   }
 
   feed(state: State): State {

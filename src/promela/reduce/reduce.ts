@@ -17,7 +17,7 @@ import { mergeSteps } from "./merge.js";
 import type { Reductions } from "./reductions.js";
 import { resetDeadVariables } from "./resets.js";
 import { Slicer } from "./slice.js";
-import { stubbornTables } from "./stubborn.js";
+import { StubbornTableBuilder } from "./stubborn.js";
 import { symmetricGroups } from "./symmetry.js";
 
 export type ReductionName = "slicing" | "dead variables" | "step merging" | "partial order" | "symmetry";
@@ -65,7 +65,7 @@ export function reduce(whole: Model, rules: Rules, property: Property | undefine
     model = mergeSteps(conflicts);
     if (model !== conflicts.model) used.push("step merging");
     const isConcurrent = model.initialProcesses.length > 1 || conflicts.instances.runs.some((runs) => runs.size > 0);
-    if (isConcurrent && !priorities) stubborn = stubbornTables(model, conflicts);
+    if (isConcurrent && !priorities) stubborn = new StubbornTableBuilder(model, conflicts).tables;
   }
   if (stubborn) used.push("partial order");
   if (symmetry.length > 0) used.push("symmetry");

@@ -1,5 +1,6 @@
 // Drops the variables and message fields that cannot influence a check. Their statements stay, as steps that do nothing.
 
+import { memoize } from "../../text/memoize.js";
 import { type ConeOfInfluence, isOnlyEvaluated } from "../analysis/cone-of-influence.js";
 import type { Facts } from "../analysis/facts.js";
 import type { Hazard } from "../analysis/hazards.js";
@@ -19,7 +20,7 @@ export class Slicer {
   readonly model: Model;
   /** Whether some step no longer stores or sends a value. */
   dropped = false;
-  private readonly sliced = new Map<Action, Action>();
+  private readonly sliced = memoize((action: Action) => this.action(action));
 
   constructor(
     whole: Model,
@@ -35,11 +36,7 @@ export class Slicer {
   }
 
   private locations(locations: readonly Location[]): Location[] {
-    return withTransitions(locations, (transition) => {
-      const action = this.sliced.get(transition.action) ?? this.action(transition.action);
-      this.sliced.set(transition.action, action);
-      return { ...transition, action };
-    });
+    return withTransitions(locations, (transition) => ({ ...transition, action: this.sliced(transition.action) }));
   }
 
   private drop<T>(replacement: T): T {

@@ -15,7 +15,7 @@ import type { Footprint, MoveFootprint, ProctypeFootprints, StubbornTables } fro
 const union = (all: readonly Packed[]): Packed => all.reduce((first, second) => first | second, 0n);
 const transitionsOf = ({ locations }: Proctype): Transition[] => locations.flatMap(({ transitions }) => transitions);
 
-class TableBuilder {
+export class StubbornTableBuilder {
   private readonly map: BitMap;
   private readonly packers: readonly FootprintPacker[];
   private readonly observed: Packed;
@@ -28,6 +28,7 @@ class TableBuilder {
   private readonly dependent = new Set<Transition>();
   private readonly sticky: ReadonlySet<Transition>;
 
+  /** `model` is that of `conflicts`, perhaps with merged steps. */
   constructor(
     private readonly model: Model,
     private readonly conflicts: Conflicts,
@@ -161,9 +162,4 @@ class TableBuilder {
       step: packer.unpack(first | this.tailOf(proctype, transition)),
     };
   }
-}
-
-/** `model` is that of `conflicts`, perhaps with merged steps. */
-export function stubbornTables(model: Model, conflicts: Conflicts): StubbornTables {
-  return new TableBuilder(model, conflicts).tables;
 }

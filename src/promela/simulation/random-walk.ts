@@ -36,11 +36,6 @@ export interface StepListener {
 
 export const NO_LISTENER: StepListener = { hears: "nothing", everyStep: false, see: () => true, seeBatch: () => true };
 
-/** The state of the random number generator. */
-export interface RandomState {
-  counter: number;
-}
-
 export class RandomWalk {
   /** Set once a walk has stopped before its limit. */
   halted?: "stuck" | "fault" | "listener";
@@ -59,7 +54,8 @@ export class RandomWalk {
   constructor(
     private readonly interpreter: Interpreter,
     private readonly log: StepLog,
-    private readonly random: RandomState,
+    /** The state of the random number generator. */
+    public random: number,
     private readonly listener: StepListener,
   ) {
     this.stepper = interpreter.stepper;
@@ -73,11 +69,11 @@ export class RandomWalk {
 
   /** Goes on until the log has `limit` steps. How a run is split into calls does not change it. */
   walkTo(limit: number): void {
-    const { interpreter, stepper, log, random, journal } = this;
+    const { interpreter, stepper, log, journal } = this;
     while (log.length < limit && !this.halted) {
       stepper.place(interpreter.rules, interpreter.state);
       stepper.listen(this.hears);
-      journal[WalkLog.random] = random.counter;
+      journal[WalkLog.random] = this.random;
       // Input is fed between walks.
       const end = interpreter.feeder ? log.length + 1 : limit;
       try {
@@ -88,7 +84,7 @@ export class RandomWalk {
       } finally {
         stepper.listen("nothing");
       }
-      random.counter = journal[WalkLog.random];
+      this.random = journal[WalkLog.random];
       interpreter.goTo(stateIn(this.current).slice());
     }
   }

@@ -11,7 +11,7 @@ import type { Fault, State, Stepper } from "../interpreter/stepper.js";
 import type { Trail, TrailStep } from "../interpreter/trail.js";
 import { loadModel, recordedOptions } from "../load.js";
 import type { ReadOptions } from "../syntax/parse.js";
-import { type RandomState, RandomWalk, type StepListener } from "./random-walk.js";
+import { RandomWalk, type StepListener } from "./random-walk.js";
 import { StepLog } from "./step-log.js";
 
 const PAUSE_MILLISECONDS = 50;
@@ -47,7 +47,7 @@ export function setUp(source: ReadOptions, loseMessages: boolean | undefined, re
 }
 
 export class Simulation {
-  private readonly random: RandomState;
+  private random: number;
   private interpreter: Interpreter;
   private log = new StepLog();
   private failedMove?: State;
@@ -56,7 +56,7 @@ export class Simulation {
     readonly setup: Setup,
     readonly seed: number = Math.floor(Math.random() * 2 ** 31),
   ) {
-    this.random = { counter: seed | 0 };
+    this.random = seed | 0;
     this.interpreter = new Interpreter(setup.stepper, setup.rules);
   }
 
@@ -124,6 +124,7 @@ export class Simulation {
       await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
       pauseAt = performance.now() + PAUSE_MILLISECONDS;
     }
+    this.random = walk.random;
     this.failedMove = walk.failedMove;
     if (this.fault()) return "violation";
     if (this.moves().length === 0) return "finished";

@@ -3,16 +3,17 @@
 import type { Rules } from "../../promela/analysis/rules.js";
 import { type CheckOptions, compileChecks } from "../../promela/checks.js";
 import { type Failure, movesOf, type Path, Round } from "../../promela/codegen/round.js";
-import { Describer, nameOf } from "../../promela/interpreter/describe.js";
+import { Describer, nameOf, quoted } from "../../promela/interpreter/describe.js";
 import { choicesOf, Interpreter, isNamedBy, isProcessMove } from "../../promela/interpreter/interpreter.js";
 import { clipped } from "../../promela/interpreter/statement-text.js";
 import { keyOf, type State, type Stepper } from "../../promela/interpreter/stepper.js";
+import { counted, processLabel } from "../../promela/interpreter/wording.js";
 import type { Model } from "../../promela/model/model.js";
 import { UsageError } from "../../text/usage-error.js";
 import { stateLines } from "../final-state.js";
 import { Numbering } from "../numbering.js";
-import { shortStatementOf } from "../short-statement.js";
-import { atMost, counted, processLabel, shortLine, styleFor, wrapped } from "../style.js";
+import { shortStatement } from "../short-statement.js";
+import { atMost, shortLine, styleFor, wrapped } from "../style.js";
 import { depthsOf } from "./depths.js";
 import { type Attributes, type Edge, ERROR_LINE, FILL, type Graph } from "./dot.js";
 
@@ -115,7 +116,7 @@ class StateGraph {
       const move = interpreter.moves().find((each) => isNamedBy(choicesOf(mover, partner), each.state));
       if (!move) throw new Error("the interpreter does not find a step of a round");
       for (const each of interpreter.participantsOf(move))
-        lines.push(clipped(`${processLabel(nameOf(each))}: ${shortStatementOf(each)}`, LABEL_STYLE.width));
+        lines.push(clipped(`${processLabel(nameOf(each))}: ${shortStatement(quoted(each))}`, LABEL_STYLE.width));
       state = move.state;
     }
     return moves.length > MOST_STATEMENTS ? [...lines, `and ${counted(moves.length - MOST_STATEMENTS, "more step")}`] : lines;
