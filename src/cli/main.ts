@@ -1,6 +1,6 @@
 // Picks the command, and turns every failure into a message and an exit code.
 
-import { formatDiagnostic } from "../report/diagnostics.js";
+import { formatErrors } from "../report/diagnostics.js";
 import { plainLine } from "../report/escape.js";
 import { fileAndLine } from "../report/style.js";
 import { ModelError } from "../text/diagnostic.js";
@@ -84,9 +84,9 @@ function explain(error: unknown, inSpinsWords: boolean): number {
   if (error instanceof UsageError) return say(error.message, EXIT.badInput);
   if (error instanceof LimitReached) return say(error.message, EXIT.incomplete);
   if (error instanceof ModelError) {
-    const { diagnostic } = error;
-    writeError(`${formatDiagnostic(diagnostic, "error", styleOf(STDERR)).join("\n")}\n`);
-    if (inSpinsWords) writeError(`spin: ${fileAndLine(diagnostic.span)}, Error: ${plainLine(diagnostic.message)}\n`);
+    writeError(`${formatErrors(error.diagnostics, styleOf(STDERR)).join("\n")}\n`);
+    if (inSpinsWords)
+      for (const { span, message } of error.diagnostics) writeError(`spin: ${fileAndLine(span)}, Error: ${plainLine(message)}\n`);
     return EXIT.badInput;
   }
   if (error instanceof Error && "syscall" in error) return say(`cannot ${error.syscall}: ${causeOf(error)}`, EXIT.internalError);

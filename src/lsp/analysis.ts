@@ -1,8 +1,7 @@
 // Everything known about one model, worked out when first asked for.
 import { buildModel } from "../promela/model/build.js";
 import { parseProgram, type ReadOptions } from "../promela/syntax/parse.js";
-import { type Diagnostic, ModelError } from "../text/diagnostic.js";
-import { attempt } from "./attempt.js";
+import { attempt, type Diagnostic, ModelError } from "../text/diagnostic.js";
 import { indexNames } from "./index-names.js";
 import { type Preprocessed, preprocess } from "./preprocess.js";
 import type { SymbolTable } from "./symbols.js";
@@ -11,7 +10,7 @@ export type Settings = Pick<ReadOptions, "defines" | "includePaths" | "realPath"
 
 /** What `tspin -a` would say before it searched. */
 export interface Findings {
-  readonly error?: Diagnostic;
+  readonly errors: readonly Diagnostic[];
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -43,7 +42,8 @@ export class Analysis {
   get findings(): Findings {
     if (!this.knownFindings) {
       const model = attempt(() => buildModel(parseProgram(this.options)));
-      this.knownFindings = model instanceof ModelError ? { error: model.diagnostic, warnings: [] } : { warnings: model.warnings };
+      this.knownFindings =
+        model instanceof ModelError ? { errors: model.diagnostics, warnings: [] } : { errors: [], warnings: model.warnings };
     }
     return this.knownFindings;
   }

@@ -15,15 +15,18 @@ export interface PlacedDiagnostic {
 const FRAGMENT_NOTE = "if this file is included by a model, open that model too";
 
 export function diagnosticsOf(model: Analysis, files: Files): PlacedDiagnostic[] {
-  const { error, warnings } = model.findings;
-  if (!error) return warnings.flatMap((warning) => place(warning, DiagnosticSeverity.Warning, model, files));
-  const has = (...kinds: string[]): boolean => model.preprocessed.tokens.some(({ kind }) => kinds.includes(kind));
-  // With no process to start, this may be a fragment whose model we have not found, and the rest may be there.
-  const mayBeElsewhere = (error.code === "no-process" || error.code.startsWith("undeclared-")) && !has("active", "init");
-  if (!mayBeElsewhere) return place(error, DiagnosticSeverity.Error, model, files);
-  if (error.code === "no-process" && !has("proctype", "D_proctype")) return [];
-  const hint = error.hint ? `${error.hint}; ${FRAGMENT_NOTE}` : FRAGMENT_NOTE;
-  return place({ ...error, hint }, DiagnosticSeverity.Information, model, files);
+  const { errors, warnings } = model.findings;
+  if (errors.length === 0) return warnings.flatMap((warning) => place(warning, DiagnosticSeverity.Warning, model, files));
+  const kinds = new Set(model.preprocessed.tokens.map(({ kind }) => kind));
+  // With no process to start, this may be a fragment of a model that was not found, which may hold what is missing.
+  const mayBeFragment = !kinds.has("active") && !kinds.has("init");
+  return errors.flatMap((error) => {
+    const isAboutMissing = error.code === "no-process" || error.code.startsWith("undeclared-");
+    if (!mayBeFragment || !isAboutMissing) return place(error, DiagnosticSeverity.Error, model, files);
+    if (error.code === "no-process" && !kinds.has("proctype") && !kinds.has("D_proctype")) return [];
+    const hint = error.hint ? `${error.hint}; ${FRAGMENT_NOTE}` : FRAGMENT_NOTE;
+    return place({ ...error, hint }, DiagnosticSeverity.Information, model, files);
+  });
 }
 
 /** At its own place, and for an error also at each `#include` that leads there. */

@@ -1,9 +1,9 @@
-// Names that are in no tree: calls of inlines, parameters of macros, unused macros, skipped branches, broken statements.
+// Matches by spelling the names that the model builder does not resolve: calls of inlines, mtype subtypes, parameters of
+// macros, and names in unused macros, skipped branches and broken statements.
 
-import { type Lexeme, lex } from "../promela/syntax/preprocessor/lexer.js";
-import { ModelError } from "../text/diagnostic.js";
+import { lex } from "../promela/syntax/preprocessor/lexer.js";
+import { attempt, ModelError } from "../text/diagnostic.js";
 import type { SourceFile } from "../text/source.js";
-import { attempt } from "./attempt.js";
 import { type Definition, encloses, type Role, type SymbolTable } from "./symbols.js";
 
 const ROLE_AFTER: ReadonlyMap<string, Role> = new Map([
@@ -11,6 +11,7 @@ const ROLE_AFTER: ReadonlyMap<string, Role> = new Map([
   ["@", "label"],
   ["goto", "label"],
   ["run", "proctype"],
+  ["mtype:", "mtype"],
 ]);
 
 /** Directives whose words are not names. */
@@ -32,23 +33,19 @@ export function recordLooseNames(file: SourceFile, table: SymbolTable): void {
     if (kind !== "name" || isWordy || isDirectiveName || table.isKnown(span)) continue;
     while (upcoming.length > 0 && upcoming[upcoming.length - 1].extent.start <= span.start) around.push(...upcoming.splice(-1));
     around = around.filter(({ extent }) => encloses(extent, span));
-    for (const meaning of likelyMeanings(table.named(text), around, lexemes[index - 1], lexemes[index + 1]))
-      table.use(span, meaning);
+    const previous =
+      lexemes[index - 2]?.text === "mtype" && lexemes[index - 1].text === ":" ? "mtype:" : lexemes[index - 1]?.text;
+    for (const meaning of likelyMeanings(table.named(text), around, previous, lexemes[index + 1]?.text)) table.use(span, meaning);
   }
 }
 
-function likelyMeanings(
-  namesakes: readonly Definition[],
-  around: readonly Definition[],
-  previous: Lexeme | undefined,
-  next: Lexeme | undefined,
-): Definition[] {
-  const wanted = ROLE_AFTER.get(previous?.text ?? "") ?? (next?.text === "(" ? "inline" : undefined);
+function likelyMeanings(namesakes: readonly Definition[], around: Definition[], previous = "", next = ""): Definition[] {
+  const wanted = ROLE_AFTER.get(previous) ?? (next === "(" ? "inline" : undefined);
   const isNear = ({ owner }: Definition): boolean => owner !== undefined && around.includes(owner);
   const preferences: ((definition: Definition) => boolean)[] = [
     (definition) => definition.role === "placeholder" && isNear(definition),
     ({ role }) => role === "macro",
-    (definition) => definition.role === wanted && isNear(definition) && previous?.text !== "@",
+    (definition) => definition.role === wanted && isNear(definition) && previous !== "@",
     ({ role }) => role === wanted,
     isNear,
     // Nothing in a model can name a property.

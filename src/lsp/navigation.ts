@@ -1,9 +1,9 @@
 // Answers questions about the name under the cursor, over every model that its file is part of.
 import { type Location, Range, type TextDocumentPositionParams } from "vscode-languageserver";
 import { COMMAND_LINE } from "../promela/syntax/preprocessor/preprocessor.js";
-import type { Span } from "../text/source.js";
+import { placeKey, type Span } from "../text/source.js";
 import type { Analysis } from "./analysis.js";
-import { type Definition, placeKey } from "./symbols.js";
+import type { Definition } from "./symbols.js";
 import type { Workspace } from "./workspace.js";
 
 /** A name and what it means. */

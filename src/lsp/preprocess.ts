@@ -5,9 +5,8 @@ import type { Lexeme } from "../promela/syntax/preprocessor/lexer.js";
 import { Preprocessor, type PreprocessorObserver } from "../promela/syntax/preprocessor/preprocessor.js";
 import { type Token, toTokens } from "../promela/syntax/tokens.js";
 import { ticker } from "../text/checkpoint.js";
-import { type Diagnostic, ModelError } from "../text/diagnostic.js";
+import { attempt, type Diagnostic, ModelError } from "../text/diagnostic.js";
 import { type SourceFile, type Span, sourceFile } from "../text/source.js";
-import { attempt } from "./attempt.js";
 
 const MOST_ROUNDS = 24;
 /** Reaching a limit takes far longer than any other mistake, so it counts as this many rounds. */

@@ -2,8 +2,8 @@
 import { CLOSER_OF, checkBrackets, isChoice, OPENER_OF } from "../promela/syntax/brackets.js";
 import { contentsAt } from "../promela/syntax/context.js";
 import { ENDS_OPERAND, makeToken, STARTS_UNIT, type Token, TYPES, words } from "../promela/syntax/tokens.js";
+import { attempt } from "../text/diagnostic.js";
 import { positionOf, type Span } from "../text/source.js";
-import { attempt } from "./attempt.js";
 
 const STRUCTURE = words("{ } if fi do od ::");
 const BOUNDS_STATEMENT = words(`${[...STRUCTURE].join(" ")} ; ->`);

@@ -1,7 +1,8 @@
 // What a model declares, and where each thing is named.
 
+import { append } from "../promela/model/lists.js";
 import type { Name } from "../promela/syntax/tree.js";
-import type { Span } from "../text/source.js";
+import { placeKey, type Span } from "../text/source.js";
 
 export type Role =
   | "variable"
@@ -25,8 +26,6 @@ export interface Definition {
   /** The declaration in Promela, without any body of statements. */
   readonly signature: string;
   readonly owner?: Definition;
-  /** The typedef of a variable or field. */
-  readonly structure?: Definition;
   /** Of an mtype constant. */
   readonly value?: number;
 }
@@ -37,20 +36,11 @@ export interface Occurrence {
   readonly meanings: Set<Definition>;
 }
 
-/** Equal for one place, however often its file is included. */
-export function placeKey({ file, start, end }: Span): string {
-  return `${start} ${end} ${file.path}`;
-}
-
 export function encloses(outer: Span, inner: Span): boolean {
   return outer.file.path === inner.file.path && outer.start <= inner.start && inner.end <= outer.end;
 }
 
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
+const nameKey = ({ text, span }: Name): string => `${text} ${placeKey(span)}`;
 
 export class SymbolTable {
   private readonly definitions = new Map<string, Definition>();
@@ -61,14 +51,17 @@ export class SymbolTable {
   /** Text that is pasted many times still makes one definition. */
   define(definition: Definition): Definition {
     const { name, owner } = definition;
-    const key = `${name.text} ${placeKey(name.span)}`;
-    const earlier = this.definitions.get(key);
+    const earlier = this.definedAt(name);
     if (earlier) return earlier;
-    this.definitions.set(key, definition);
-    addTo(this.byOwner, owner, definition);
-    addTo(this.byName, name.text, definition);
+    this.definitions.set(nameKey(name), definition);
+    append(this.byOwner, owner, definition);
+    append(this.byName, name.text, definition);
     this.use(name.span, definition);
     return definition;
+  }
+
+  definedAt(name: Name): Definition | undefined {
+    return this.definitions.get(nameKey(name));
   }
 
   use(span: Span, meaning: Definition | undefined): void {

@@ -4,9 +4,8 @@ import { parseUnits } from "../promela/syntax/parse.js";
 import { makeToken, type Token } from "../promela/syntax/tokens.js";
 import type { Unit } from "../promela/syntax/tree.js";
 import { ticker } from "../text/checkpoint.js";
-import { ModelError } from "../text/diagnostic.js";
+import { attempt, ModelError } from "../text/diagnostic.js";
 import type { Span } from "../text/source.js";
-import { attempt } from "./attempt.js";
 import { balance, cutMistake, padSequences, splitAtUnits } from "./repair.js";
 
 const MOST_CUTS_IN_A_UNIT = 40;
@@ -15,27 +14,36 @@ const TOKEN_ALLOWANCE = 600_000;
 /** What starting the parser costs, in tokens. */
 const COST_OF_A_MISTAKE = 1_000;
 
-export class TolerantParser {
-  readonly inlines = new Map<string, Inline>();
-  readonly units: readonly Unit[];
+/** Each inline that nothing calls gets a proctype that does, since only a call turns its body into a tree. */
+export function parseTolerantly(tokens: readonly Token[]): { units: Unit[]; inlines: Inline[] } {
+  return new TolerantParser().read(tokens);
+}
+
+function callerOf({ name, parameters }: Inline): Token[] {
+  const span = { ...name.span, end: name.span.start };
+  const spell = (text: string): Token[] => text.split(" ").map((word) => makeToken(word === "#" ? "name" : word, span, word));
+  const args = parameters.flatMap(() => spell(", #")).slice(1);
+  return [...spell("proctype # ( ) { # ="), name, ...spell("("), ...args, ...spell(") }")];
+}
+
+class TolerantParser {
+  private readonly inlines = new Map<string, Inline>();
+  private readonly called = new Set<string>();
   private allowance = TOKEN_ALLOWANCE;
 
-  constructor(tokens: readonly Token[]) {
+  read(tokens: readonly Token[]): { units: Unit[]; inlines: Inline[] } {
     const pieces = splitAtUnits(tokens.filter(({ kind }) => kind !== "invalid")).map((piece) => {
       const { inlines = [], rest = [] } = this.mend(balance(piece), takeInlines) ?? {};
       for (const [name, inline] of inlines) this.inlines.set(name, inline);
       return rest;
     });
+    const inlines = [...this.inlines.values()];
     const whole = this.charge(() => this.parse(pieces.flat()));
-    this.units = whole instanceof ModelError ? pieces.flatMap((piece) => this.parseMending(piece)) : whole;
-  }
-
-  /** A never claim that does nothing but call `inline`, since only a call turns its body into a tree. */
-  callOf({ name, parameters }: Inline): Unit[] {
-    const span = { ...name.span, end: name.span.start };
-    const row = (text: string): Token[] => text.split(" ").map((word) => makeToken(word === "_" ? "name" : word, span, word));
-    const args = parameters.flatMap(() => row(", _")).slice(1);
-    return this.parseMending([...row("never { _ ="), name, ...row("("), ...args, ...row(") }")]);
+    const units = whole instanceof ModelError ? pieces.flatMap((piece) => this.parseMending(piece)) : whole;
+    // Last first, since an inline tends to call those above it.
+    for (const inline of inlines.toReversed())
+      if (!this.called.has(inline.name.text)) units.push(...this.parseMending(callerOf(inline)));
+    return { units, inlines };
   }
 
   private parseMending(tokens: readonly Token[]): Unit[] {
@@ -45,7 +53,9 @@ export class TolerantParser {
   private parse(written: readonly Token[]): Unit[] {
     const tokens = pasteInlines(written, this.inlines, ticker());
     this.allowance -= tokens.length;
-    return parseUnits(tokens, [], ticker(), padSequences);
+    const units = parseUnits(tokens, [], ticker(), padSequences);
+    for (const { kind, text } of tokens) if (kind === "inlineName") this.called.add(text);
+    return units;
   }
 
   private mend<Result>(written: readonly Token[], read: (tokens: readonly Token[]) => Result): Result | undefined {

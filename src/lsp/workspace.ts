@@ -55,7 +55,7 @@ export class Workspace {
         outermost = [...outermost.filter((model) => !this.includes(includer, model.path)), includer];
     }
     const own = this.analyse(path);
-    return outermost.length > 0 && own.findings.error ? outermost : [own, ...outermost];
+    return outermost.length > 0 && own.findings.errors.length > 0 ? outermost : [own, ...outermost];
   }
 
   private includes({ preprocessed }: Analysis, path: string): boolean {

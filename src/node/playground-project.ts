@@ -1,13 +1,12 @@
 // Reads a model and all that it may include, for the playground.
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, normalize, relative, resolve } from "pathe";
-import { attempt } from "../lsp/attempt.js";
 import { withIncludes } from "../playground/includes.js";
 import type { Sources } from "../playground/project.js";
 import { fileOf, type ProjectFile, textOf } from "../playground/project-file.js";
 import { lex, spell } from "../promela/syntax/preprocessor/lexer.js";
 import { Preprocessor } from "../promela/syntax/preprocessor/preprocessor.js";
-import { ModelError } from "../text/diagnostic.js";
+import { attempt, ModelError } from "../text/diagnostic.js";
 import { MOST_SOURCE_BYTES, type SourceFile, sourceFile } from "../text/source.js";
 import { realPathOnDisk } from "./real-path.js";
 

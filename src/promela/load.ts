@@ -17,7 +17,7 @@ export interface LoadedModel {
   fingerprint(): Promise<string>;
 }
 
-/** Throws a `ModelError` at the first mistake. */
+/** Throws a `ModelError` if the model has errors. */
 export function loadModel(source: ReadOptions): LoadedModel {
   const program = parseProgram(source);
   const model = buildModel(program, source.checkpoint);

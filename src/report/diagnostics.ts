@@ -1,5 +1,5 @@
 // A message about a place in the user's text. The frame is our own because the text must be escaped and a long line cut.
-import type { Diagnostic } from "../text/diagnostic.js";
+import { type Diagnostic, MOST_ERRORS } from "../text/diagnostic.js";
 import { positionOf, type Span } from "../text/source.js";
 import { plainLine } from "./escape.js";
 import { fileAndLine, type Style } from "./style.js";
@@ -45,4 +45,9 @@ export function formatDiagnostic({ span, message, hint }: Omit<Diagnostic, "code
     ...sourceFrame(span, paint, style),
     ...(hint ? [`${cyan("hint:")} ${plainLine(hint)}`] : []),
   ];
+}
+
+export function formatErrors(diagnostics: readonly Diagnostic[], style: Style): string[] {
+  const lines = diagnostics.flatMap((diagnostic) => formatDiagnostic(diagnostic, "error", style));
+  return diagnostics.length < MOST_ERRORS ? lines : [...lines, `Stopped after ${MOST_ERRORS} errors; there may be more.`];
 }

@@ -1,6 +1,6 @@
 import type { Span } from "./source.js";
 
-/** A mistake or a trap in a model: where, what, and how to fix it. */
+/** An error or a warning about a model: where, what, and how to fix it. */
 export interface Diagnostic {
   /** Stable and kebab-case, such as `undeclared-name`. */
   readonly code: string;
@@ -9,13 +9,32 @@ export interface Diagnostic {
   readonly hint?: string;
 }
 
-/** Ends the reading of a model at its first mistake. Any other exception is a bug in tspin. */
+/** Reading a model stops after this many errors. */
+export const MOST_ERRORS = 20;
+
+/** The errors in a model, of which `diagnostic` is the first. */
 export class ModelError extends Error {
-  constructor(readonly diagnostic: Diagnostic) {
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(
+    readonly diagnostic: Diagnostic,
+    ...others: Diagnostic[]
+  ) {
     super(diagnostic.message);
+    this.diagnostics = [diagnostic, ...others];
   }
 }
 
 export function refuse(code: string, span: Span, message: string, hint?: string): never {
   throw new ModelError(hint === undefined ? { code, span, message } : { code, span, message, hint });
+}
+
+/** The result of `work`, or the `ModelError` that stopped it. */
+export function attempt<Result>(work: () => Result): Result | ModelError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ModelError) return error;
+    throw error;
+  }
 }

@@ -74,3 +74,8 @@ export function lineOf(span: Span, message: Span): string {
   const { file, line } = positionOf(span);
   return file === message.file.path ? `on line ${line}` : `at ${file}:${line}`;
 }
+
+/** Equal for one place, however often its file is included. */
+export function placeKey({ file, start, end }: Span): string {
+  return `${start} ${end} ${file.path}`;
+}

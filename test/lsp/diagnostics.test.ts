@@ -97,3 +97,11 @@ test.each([
   expect((await editor.report("m.pml")).diagnostics.map((diagnostic) => diagnostic.code)).toContain(code);
   expect(await editor.hover("m.pml", "byte ‸x")).toContain("global variable");
 });
+
+test("several errors show at once, and names beyond the last one shown still lead somewhere", async () => {
+  const undeclared = Array.from({ length: 30 }, (_, index) => `v${index}++;`).join(" ");
+  await editor.project({ "m.pml": `byte x, big[2000000];\ninit { ${undeclared} { byte x;\nx = lost + x } }` });
+  expect(await editor.definition("m.pml", "+ ‸x")).toEqual(["m.pml:2 x"]);
+  await editor.edit("m.pml", "2000000", "2");
+  expect(await editor.diagnostics("m.pml")).toHaveLength(20);
+});

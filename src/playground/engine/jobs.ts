@@ -1,6 +1,5 @@
 // The playground's work, done by the same code as the command line's.
 
-import { attempt } from "../../lsp/attempt.js";
 import { nameOf, quoted } from "../../promela/interpreter/describe.js";
 import { choicesIn } from "../../promela/interpreter/interpreter.js";
 import { counted } from "../../promela/interpreter/wording.js";
@@ -14,7 +13,7 @@ import { reportPage, simulationPage } from "../../report/page/pages.js";
 import { shortStatement } from "../../report/short-statement.js";
 import { shortLine } from "../../report/style.js";
 import { progressLine } from "../../report/text.js";
-import { type Diagnostic, ModelError } from "../../text/diagnostic.js";
+import { attempt, type Diagnostic, ModelError } from "../../text/diagnostic.js";
 import { positionOf } from "../../text/source.js";
 import { throwAsLimit } from "../../verify/resources.js";
 import { verify } from "../../verify/verify.js";
@@ -45,7 +44,7 @@ function sourceWithFormula(project: Project): ReadOptions {
 
 export function diagnose({ project }: Input<"diagnose">): Problem[] {
   const loaded = attempt(() => loadModel(sourceWithFormula(project)));
-  if (loaded instanceof ModelError) return [problemOf(loaded.diagnostic, "error")];
+  if (loaded instanceof ModelError) return loaded.diagnostics.map((error) => problemOf(error, "error"));
   return loaded.model.warnings.map((warning) => problemOf(warning, "warning"));
 }
 

@@ -1,6 +1,6 @@
 // The Web Worker. It does one job at a time.
 
-import { formatDiagnostic } from "../../report/diagnostics.js";
+import { formatErrors } from "../../report/diagnostics.js";
 import { PLAIN } from "../../report/page/record.js";
 import { ModelError } from "../../text/diagnostic.js";
 import { UsageError } from "../../text/usage-error.js";
@@ -17,7 +17,7 @@ function reply(message: Reply): void {
 }
 
 function explain(error: unknown): string {
-  if (error instanceof ModelError) return formatDiagnostic(diagnosticForBrowser(error.diagnostic), "error", PLAIN).join("\n");
+  if (error instanceof ModelError) return formatErrors(error.diagnostics.map(diagnosticForBrowser), PLAIN).join("\n");
   return error instanceof UsageError || error instanceof LimitReached
     ? error.message
     : `internal error, please report it: ${error}`;

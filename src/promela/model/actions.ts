@@ -107,12 +107,9 @@ function resolveAssignment(destination: Syntax.Reference, source: Syntax.Express
   checkMtype(target.variable.type, source, environment);
   const value = resolveExpression(source, environment);
   if (keepsMoreThanABit(target.variable.type, value)) {
-    environment.catalogue.warn(
-      "bit-array-holds-bytes",
-      source.span,
-      `\`${printExpression(destination)}\` keeps 8 bits of this value, not 1: as in SPIN, an array of \`${target.variable.type.name}\` holds bytes`,
-      "store 0 or 1, or declare the array as `byte`",
-    );
+    const { name: type } = target.variable.type;
+    const message = `\`${printExpression(destination)}\` keeps 8 bits of this value, not 1: as in SPIN, an array of \`${type}\` holds bytes`;
+    environment.diagnostics.warn("bit-array-holds-bytes", source.span, message, "store 0 or 1, or declare the array as `byte`");
   }
   return { kind: "assign", target, value };
 }

@@ -2,23 +2,23 @@
 
 import { SKIP } from "./actions.js";
 import type { Catalogue } from "./catalogue.js";
+import type { Environment } from "./environment.js";
 import { type Flow, type FlowNode, Mark } from "./flow.js";
-import { labelsNamed } from "./labels.js";
 import { moveMarksPastGuards } from "./marks.js";
 import { type Action, type Automaton, LEAVE_D_STEP, type Location, type Statement, type Transition } from "./model.js";
 import type { ProctypeEntry } from "./remotes.js";
 import { Routes } from "./routes.js";
 
 /** Also fills in the locations of the labels that others watch. */
-export function buildAutomaton(flow: Flow, catalogue: Catalogue, proctype?: ProctypeEntry): Automaton {
+export function buildAutomaton(flow: Flow, { catalogue, diagnostics }: Environment, proctype?: ProctypeEntry): Automaton {
   const watches = (proctype?.watchedLabels ?? []).map(({ label, locations }) => {
-    const labels = labelsNamed(flow.labels, label, `\`${proctype?.name.text}\``);
+    const labels = flow.labels.get(label.text) ?? [];
     return { label, locations, nodes: labels.flatMap(({ node, blocks }) => [node, ...blocks]) };
   });
   for (const { nodes } of watches) for (const node of nodes) node.isPinned = !node.dStep;
 
   const builder = new AutomatonBuilder(catalogue);
-  moveMarksPastGuards(flow, builder.routes, catalogue);
+  moveMarksPastGuards(flow, builder.routes, diagnostics);
   const indices = new Map<FlowNode, number>();
   const locations = builder.explore(builder.routes.landingOf(flow.first), indices);
 
@@ -26,7 +26,7 @@ export function buildAutomaton(flow: Flow, catalogue: Catalogue, proctype?: Proc
     watched.push(...nodes.flatMap((node) => indices.get(node) ?? []));
     if (watched.length > 0) continue;
     const hint = "a process cannot wait at a guard, inside a `d_step` or in dead code; label the `if`, `do` or `d_step` itself";
-    catalogue.warn("label-never-reached", label.span, `no process is ever at \`${label.text}\`, so this is always false`, hint);
+    diagnostics.warn("label-never-reached", label.span, `no process is ever at \`${label.text}\`, so this is always false`, hint);
   }
   return { locations, statements: builder.statementsOf(flow) };
 }

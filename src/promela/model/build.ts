@@ -1,12 +1,13 @@
 // From the syntax tree to the model.
 import { type Checkpoint, ticker } from "../../text/checkpoint.js";
-import { refuse } from "../../text/diagnostic.js";
+import { attempt, refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import type { Program, Unit } from "../syntax/tree.js";
 import { Catalogue } from "./catalogue.js";
 import { Constants } from "./constants.js";
-import { resolveMember, ScopeBuilder } from "./declarations.js";
-import type { Environment } from "./environment.js";
+import { declareMtype, resolveMember, ScopeBuilder } from "./declarations.js";
+import { Diagnostics } from "./diagnostics.js";
+import { type Environment, insideUnit, type NameListener } from "./environment.js";
 import { Mark, markOf } from "./flow.js";
 import { buildFlow } from "./flow-builder.js";
 import { MAX_CHANNELS, MAX_PROCESSES, type Model, type Proctype, type Scope, type Trace, type Variable } from "./model.js";
@@ -16,107 +17,100 @@ import { resolveFairness, resolveProperties } from "./properties.js";
 import { ProctypeTable } from "./remotes.js";
 import { findScratch } from "./scratch.js";
 import { buildTrace } from "./trace.js";
-import { warnOfTraps } from "./traps.js";
+import { lint } from "./traps.js";
 import { TypeTable } from "./type-table.js";
 import { leavesOf } from "./types.js";
 
-/** Throws a `ModelError` at the first mistake. */
+/** A model whose names are resolved, before its proctypes have automata. */
+interface Resolved extends Pick<Model, "globals" | "properties" | "fairness" | "trace"> {
+  readonly drafts: readonly ProctypeDraft[];
+  /** The flat variables of each `hidden` declarator. */
+  readonly hidden: readonly Variable[][];
+}
+
+/** Throws a `ModelError` with the model's errors. Those of the model as a whole are sought only if its parts have none. */
 export function buildModel(program: Program, checkpoint?: Checkpoint): Model {
-  const { units } = program;
-  const catalogue = new Catalogue(ticker(checkpoint));
-  for (const { code, span, message, hint = "" } of program.warnings) catalogue.warn(code, span, message, hint);
-  const environment: Environment = {
-    catalogue,
+  const diagnostics = new Diagnostics();
+  for (const { code, span, message, hint } of program.warnings) diagnostics.warn(code, span, message, hint);
+  const environment = globalEnvironment(diagnostics, checkpoint);
+  const resolved = diagnostics.collect(() => resolveUnits(program.units, environment));
+  return diagnostics.collect(() => finishModel(resolved, program.span, environment));
+}
+
+/** Tells the listener what each name means, passing over errors. */
+export function resolveNames(units: readonly Unit[], listener: NameListener): void {
+  attempt(() => resolveUnits(units, { ...globalEnvironment(new Diagnostics(true)), listener }));
+}
+
+function globalEnvironment(diagnostics: Diagnostics, checkpoint?: Checkpoint): Environment {
+  return {
+    diagnostics,
+    catalogue: new Catalogue(ticker(checkpoint)),
     constants: new Constants(),
-    types: new TypeTable(),
-    proctypes: new ProctypeTable(units.filter((unit) => unit.kind === "proctype")),
+    types: new TypeTable(diagnostics),
+    proctypes: new ProctypeTable(diagnostics),
     names: new Names(),
     subject: "globals",
     runBan: "outside a process",
   };
-  const { globals, drafts, hidden } = readDeclarations(units, environment);
+}
+
+/** Declarations are read in the order of the text. Properties and the trace come last, so they see every global. */
+function resolveUnits(units: readonly Unit[], environment: Environment): Resolved {
+  const { diagnostics, proctypes, types } = environment;
+  const globals = new ScopeBuilder();
+  const drafts: ProctypeDraft[] = [];
+  const hidden: Variable[][] = [];
+  const read = (unit: Unit): void => {
+    const entry = unit.kind === "proctype" && proctypes.entries.get(unit);
+    if (entry) drafts.push(readProctype(unit, entry, environment));
+    else if (unit.kind === "mtype") declareMtype(unit, environment);
+    else if (unit.kind === "typedef") {
+      const inner = insideUnit(unit, environment);
+      const fields = unit.fields.flatMap((field) => field.declarators.map((part) => resolveMember("field", field, part, inner)));
+      types.declareStructure(unit.name, fields);
+    } else if (unit.kind === "declaration") {
+      for (const instance of globals.declare(unit, environment))
+        if (unit.visibility === "hidden") hidden.push(leavesOf(instance).map(({ variable }) => variable));
+    }
+  };
+  for (const unit of units) if (unit.kind === "proctype") diagnostics.recover(() => proctypes.declare(unit));
+  for (const unit of units) diagnostics.recover(() => read(unit));
 
   const observer: Environment = { ...environment, subject: "observer" };
   const properties = resolveProperties(units, observer);
   const fairness = resolveFairness(units, observer);
-  const trace = resolveTrace(units, observer);
-  const proctypes = drafts.map((draft) => draft.finish());
-  environment.constants.checkUnchanged(proctypes);
-  const initialProcesses = proctypes.flatMap((proctype) => new Array<Proctype>(drafts[proctype.id].instances).fill(proctype));
-  checkInitialState(initialProcesses, globals, proctypes[0]?.span ?? program.span);
-
-  const firstMoves = initialProcesses.map(({ name, span }) => catalogue.addStatement(span, name));
-  const { variables, channelTypes, statements, conditions, warnings } = catalogue;
-  const model = {
-    globals,
-    proctypes,
-    initialProcesses,
-    properties,
-    fairness,
-    conditions,
-    firstMoves,
-    trace,
-    variables,
-    channelTypes,
-    statements,
-    warnings,
-    scratch: [],
-  };
-  warnOfTraps(model, catalogue);
-  return { ...model, scratch: findScratch(hidden, model, catalogue) };
+  const traces = units.flatMap((unit) => (unit.kind === "trace" || unit.kind === "notrace" ? [unit] : []));
+  if (traces[1]) diagnostics.error("duplicate-name", traces[1].span, "a model can have only one `trace` or `notrace`");
+  const [trace] = traces.map((unit) => resolveTrace(unit, observer));
+  for (const draft of drafts) draft.checkUses();
+  return { globals: globals.finish(), drafts, hidden, properties, fairness, trace };
 }
 
-/** Everything that must be read in the order of the text, since a name is declared before its use. */
-function readDeclarations(
-  units: readonly Unit[],
-  environment: Environment,
-): { globals: Scope; drafts: ProctypeDraft[]; hidden: Variable[][] } {
-  const globals = new ScopeBuilder();
-  const drafts: ProctypeDraft[] = [];
-  const hidden: Variable[][] = [];
-  for (const unit of units) {
-    switch (unit.kind) {
-      case "declaration":
-        for (const instance of globals.declare(unit, environment)) {
-          if (unit.visibility === "hidden") hidden.push(leavesOf(instance).map(({ variable }) => variable));
-        }
-        break;
-      case "mtype":
-        environment.types.declareMtype(unit, environment.names);
-        break;
-      case "typedef": {
-        const fields = unit.fields.flatMap((field) =>
-          field.declarators.map((declarator) => resolveMember(field, declarator, environment)),
-        );
-        environment.types.declareStructure(unit.name, fields);
-        break;
-      }
-      case "proctype":
-        drafts.push(readProctype(unit, environment));
-        break;
-      case "ltl":
-      case "ctl":
-      case "fairness":
-      case "never":
-      case "trace":
-      case "notrace":
-        break;
-    }
-  }
-  return { globals: globals.finish(), drafts, hidden };
-}
-
-function resolveTrace(units: readonly Unit[], environment: Environment): Trace | undefined {
-  const [unit, second] = units.flatMap((unit) => (unit.kind === "trace" || unit.kind === "notrace" ? [unit] : []));
-  if (second) refuse("duplicate-name", second.span, "a model can have only one `trace` or `notrace`");
-  if (!unit) return undefined;
-  const flow = buildFlow(unit.body, { kind: "trace", title: `this \`${unit.kind}\`` }, environment);
+function resolveTrace(unit: Extract<Unit, { kind: Trace["kind"] }>, environment: Environment): Trace | undefined {
+  const flow = buildFlow(unit.body, { kind: "trace", title: `this \`${unit.kind}\`` }, insideUnit(unit, environment));
   for (const { name } of [...flow.labels.values()].flat()) {
     if ((markOf(name.text) & (Mark.accept | Mark.progress)) === 0) continue;
     const message = `\`${name.text}\` has no effect, since no check looks for cycles of a \`${unit.kind}\``;
-    environment.catalogue.warn("label-in-trace", name.span, message, "put the label in a process, or write an `ltl` formula");
+    environment.diagnostics.warn("label-in-trace", name.span, message, "put the label in a process, or write an `ltl` formula");
   }
-  return buildTrace(unit.kind, unit.span, flow);
+  return environment.diagnostics.hasErrors ? undefined : buildTrace(unit.kind, unit.span, flow);
+}
+
+function finishModel({ drafts, hidden, ...parts }: Resolved, start: Span, environment: Environment): Model {
+  const { catalogue, constants, diagnostics } = environment;
+  const proctypes = drafts.map((draft) => draft.finish());
+  diagnostics.recover(() => constants.checkUnchanged(proctypes));
+  const initialProcesses = proctypes.flatMap((proctype) => new Array<Proctype>(drafts[proctype.id].instances).fill(proctype));
+  checkInitialState(initialProcesses, parts.globals, proctypes[0]?.span ?? start);
+
+  const firstMoves = initialProcesses.map(({ name, span }) => catalogue.addStatement(span, name));
+  const { variables, channelTypes, statements, conditions } = catalogue;
+  const tables = { variables, channelTypes, statements, conditions };
+  const model = { ...parts, ...tables, proctypes, initialProcesses, firstMoves, scratch: [], warnings: [] };
+  lint(model, environment);
+  const scratch = findScratch(hidden, model, environment);
+  return { ...model, scratch, warnings: [...diagnostics.warnings.values()] };
 }
 
 function checkInitialState(processes: readonly Proctype[], globals: Scope, fallback: Span): void {

@@ -1,5 +1,4 @@
 import type { Tick } from "../../text/checkpoint.js";
-import type { Diagnostic } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import { Budget, checkLimit } from "../syntax/limits.js";
 import type { ChannelType, Condition, Expression, ScalarType, Statement, Variable } from "./model.js";
@@ -10,14 +9,12 @@ export class Catalogue {
   readonly channelTypes: ChannelType[] = [];
   readonly statements: Statement[] = [];
   readonly conditions: Condition[] = [];
-  readonly warnings: Diagnostic[] = [];
   /** A short text can ask for a great many of each. */
   readonly budgets = {
     transitions: new Budget("transitions", (work) => this.tick(work)),
     values: new Budget("values"),
     passedValues: new Budget("passedValues", (work) => this.tick(work)),
   };
-  private readonly warned = new Set<string>();
 
   constructor(readonly tick: Tick) {}
 
@@ -48,13 +45,5 @@ export class Catalogue {
     const condition = { id: this.conditions.length, value, span };
     this.conditions.push(condition);
     return condition;
-  }
-
-  /** Warns once for each place, however often an inline repeats it. */
-  warn(code: string, span: Span, message: string, hint: string): void {
-    const key = `${code} ${span.start} ${span.file.path}`;
-    if (this.warned.has(key)) return;
-    this.warned.add(key);
-    this.warnings.push({ code, span, message, hint });
   }
 }

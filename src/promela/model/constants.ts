@@ -3,8 +3,10 @@ import { refuse } from "../../text/diagnostic.js";
 import { lineOf, type Span } from "../../text/source.js";
 import { checkLimit } from "../syntax/limits.js";
 import type { BinaryOperator } from "../syntax/tree.js";
+import { FOLLOW_ON_ERROR } from "./diagnostics.js";
 import type { Expression, Proctype, Variable } from "./model.js";
 import { allTransitions, writtenBy } from "./traverse.js";
+import { INVALID_TYPE } from "./types.js";
 
 export const OPERATIONS: Readonly<Record<BinaryOperator, (left: number, right: number) => number | boolean>> = {
   // Sums and products do not wrap here, so that an absurd size cannot pass for a small one.
@@ -76,6 +78,7 @@ export class Constants {
   private variableValue(variable: Variable, use: ConstantUse, depth: number): number {
     const known = this.assumed.get(variable);
     if (known) return known.value;
+    if (variable.type === INVALID_TYPE) throw FOLLOW_ON_ERROR;
     checkLimit("expressionDepth", depth, use);
     const initial = this.initialValues.get(variable) ?? refuseChanging(use, variable, "is not a scalar with an initial value");
     const value = this.evaluate(initial, use, depth + 1);

@@ -1,10 +1,10 @@
 // Turns declarations into the variables, channels and initialisers of a scope.
 import { refuse } from "../../text/diagnostic.js";
 import { printStatement } from "../syntax/print.js";
-import type { Declaration, Declarator, Initialiser as InitialiserSyntax } from "../syntax/tree.js";
-import type { Environment } from "./environment.js";
+import type { Declaration, Declarator, Initialiser as InitialiserSyntax, MtypeDeclaration, TypeName } from "../syntax/tree.js";
+import type { Environment, MemberRole } from "./environment.js";
 import { checkFieldCount, checkMtype, constant, constantBetween, resolveExpression } from "./expressions.js";
-import { MAX_CELLS, MAX_UNSIGNED_WIDTH } from "./limits.js";
+import { MAX_CELLS, MAX_MTYPE_NAMES, MAX_UNSIGNED_WIDTH } from "./limits.js";
 import {
   type Channel,
   type ChannelType,
@@ -19,6 +19,8 @@ import {
   BASIC_TYPES,
   cellCount,
   channelCount,
+  type DataType,
+  INVALID_TYPE,
   type Instance,
   isStructure,
   leavesOf,
@@ -27,8 +29,41 @@ import {
   widenBit,
 } from "./types.js";
 
-export function resolveMember(declaration: Declaration, declarator: Declarator, environment: Environment): Member {
-  const { types } = environment;
+/** Numbers the names backwards, above the earlier ones of the same subtype. */
+export function declareMtype(declaration: MtypeDeclaration, { types, names, diagnostics, listener, owner }: Environment): void {
+  const type = types.mtype(declaration.subtype);
+  const total = type.symbols.length + declaration.names.length;
+  if (total > MAX_MTYPE_NAMES)
+    refuse("limit-exceeded", declaration.span, `\`${type.name}\` has ${total} names, but the limit is ${MAX_MTYPE_NAMES}`);
+  for (const [index, name] of declaration.names.entries()) {
+    const value = total - index;
+    listener?.declared(name, { role: "mtype constant", declaration, value }, owner);
+    diagnostics.recover(() => names.declare(name, { kind: "mtype", span: name.span, value, type }));
+  }
+  type.symbols.push(...declaration.names.map(({ text }) => text).reverse());
+}
+
+/** After an error, the member has the invalid type. */
+export function resolveMember(
+  role: MemberRole,
+  declaration: Declaration,
+  declarator: Declarator,
+  environment: Environment,
+): Member {
+  const { name } = declarator;
+  environment.listener?.declared(name, { role, declaration, declarator }, environment.owner);
+  const member = environment.diagnostics.recover(() => memberOf(declaration, declarator, environment));
+  return member ?? { name: name.text, span: name.span, type: INVALID_TYPE };
+}
+
+function resolveType(type: TypeName, { types, listener }: Environment, width?: number): DataType {
+  const structure = type.kind === "typedef" && types.structures.get(type.name.text);
+  if (structure) listener?.used(type.name, structure.span);
+  return types.resolve(type, width);
+}
+
+function memberOf(declaration: Declaration, declarator: Declarator, environment: Environment): Member {
+  const { diagnostics } = environment;
   const { initialiser } = declarator;
   const { text: name, span } = declarator.name;
   if (declarator.width && (declaration.type.kind !== "basic" || declaration.type.name !== "unsigned")) {
@@ -38,17 +73,18 @@ export function resolveMember(declaration: Declaration, declarator: Declarator, 
     declarator.width && constantBetween(1, MAX_UNSIGNED_WIDTH, declarator.width, environment, `the width of \`${name}\``);
   const length =
     declarator.length && constantBetween(1, MAX_CELLS, declarator.length, environment, `the size of the array \`${name}\``);
-  const type = types.resolve(declaration.type, width);
-  if (!initialiser) return { name, span, type, length };
+  const type = resolveType(declaration.type, environment, width);
+  if (!initialiser || type === INVALID_TYPE) return { name, span, type, length };
   if (initialiser.kind === "channel") {
     if (type !== BASIC_TYPES.chan) refuse("not-a-channel", initialiser.span, `\`${name}\` must be a \`chan\` to hold a channel`);
     return { name, span, type, length, channel: resolveChannelType(initialiser, environment) };
   }
   if (isStructure(type)) {
-    environment.catalogue.warn(
+    const message = `\`${name}\` is a structure, so this initial value is ignored`;
+    diagnostics.warn(
       "ignored-initialiser",
       initialiser.span,
-      `\`${name}\` is a structure, so this initial value is ignored`,
+      message,
       `give the fields their initial values in \`typedef ${type.name}\``,
     );
     return { name, span, type, length };
@@ -56,19 +92,14 @@ export function resolveMember(declaration: Declaration, declarator: Declarator, 
   const given = initialiser.kind === "value" ? [initialiser.value] : initialiser.values;
   if (given.length > (length ?? 1)) {
     const message = `\`${name}\` has no room for this value, so it is dropped`;
-    environment.catalogue.warn(
-      "surplus-initialiser",
-      given[length ?? 1].span,
-      message,
-      "shorten the list, or lengthen the array",
-    );
+    diagnostics.warn("surplus-initialiser", given[length ?? 1].span, message, "shorten the list, or lengthen the array");
   }
   for (const value of given) checkMtype(type, value, environment);
   return { name, span, type, length, values: given.map((value) => resolveExpression(value, environment)).slice(0, length ?? 1) };
 }
 
 function resolveChannelType(channel: Extract<InitialiserSyntax, { kind: "channel" }>, environment: Environment): ChannelType {
-  const declared = channel.fields.map((field) => environment.types.resolve(field));
+  const declared = channel.fields.map((field) => resolveType(field, environment));
   const fieldCount = declared.reduce((sum, type) => sum + cellCount({ type }), 0);
   checkFieldCount(fieldCount, channel.span);
   const most = Math.floor(MAX_CELLS / fieldCount);
@@ -120,16 +151,14 @@ export class ScopeBuilder {
     this.cells += cellCount(member);
     if (this.cells > MAX_CELLS) {
       const whose = this.owner ? `the variables of \`${this.owner.name.text}\`` : "the global variables";
-      refuse(
-        "limit-exceeded",
-        member.span,
-        `with \`${member.name}\`, ${whose} hold ${this.cells} values, but the limit is ${MAX_CELLS}`,
-      );
+      const message = `with \`${member.name}\`, ${whose} hold ${this.cells} values, but the limit is ${MAX_CELLS}`;
+      environment.diagnostics.error("limit-exceeded", member.span, message);
     }
     const instance = this.instantiate(member, [], 1, environment);
     if ("variable" in instance && member.values && member.length === undefined)
       environment.constants.initialValues.set(instance.variable, member.values[0]);
-    environment.names.declare({ text: member.name, span: member.span }, { kind: "variable", span: member.span, instance });
+    const { name: text, span } = member;
+    environment.diagnostics.recover(() => environment.names.declare({ text, span }, { kind: "variable", span, instance }));
     if (this.owner && !this.owner.locals.has(member.name)) this.owner.locals.set(member.name, instance);
     return instance;
   }
@@ -166,15 +195,14 @@ export class ScopeBuilder {
   }
 
   private allocateWithChannels(declaration: Declaration, declarator: Declarator, environment: Environment): Instance {
-    const member = resolveMember(declaration, declarator, environment);
+    const member = resolveMember("variable", declaration, declarator, environment);
     const total = this.channels.length + this.lastChannels.length + channelCount(member);
-    if (total > MAX_CHANNELS) {
+    if (total > MAX_CHANNELS)
       refuse(
         "limit-exceeded",
         member.span,
         `with \`${member.name}\` there are ${total} channels, but the limit is ${MAX_CHANNELS}`,
       );
-    }
     const instance = this.allocate(member, environment);
     const channels = channelsOf(instance);
     for (const { type } of channels) environment.catalogue.budgets.values.spend(type.capacity * type.fields.length, member.span);

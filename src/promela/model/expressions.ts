@@ -4,27 +4,31 @@ import type { Span } from "../../text/source.js";
 import { didYouMean } from "../../text/suggest.js";
 import { printExpression } from "../syntax/print.js";
 import type * as Syntax from "../syntax/tree.js";
+import { FOLLOW_ON_ERROR } from "./diagnostics.js";
 import { banRun, type Environment } from "./environment.js";
 import { MAX_FIELDS, MAX_PRIORITY } from "./limits.js";
 import type { Expression, Pattern, Reference } from "./model.js";
 import { type Binding, isPredefined, type PredefinedName } from "./names.js";
-import { remoteLocal, remotePid } from "./remotes.js";
-import { cellCount, cellsOf, type DataType, type Instance, isStructure, type Place, placeOf } from "./types.js";
+import { type ProctypeEntry, remoteLocal, remotePid } from "./remotes.js";
+import {
+  cellCount,
+  cellsOf,
+  type DataType,
+  INVALID_TYPE,
+  type Instance,
+  invalidInstance,
+  isStructure,
+  type Place,
+  placeOf,
+} from "./types.js";
 
 type Form<Kind> = Extract<Syntax.Expression, { kind: Kind }>;
 
 /** C has octal numbers and more escapes. A padded number under 8 reads the same in both. */
-function warnIfReadUnlikeC(
-  { text, value, span }: Extract<Syntax.Expression, { kind: "number" }>,
-  { catalogue }: Environment,
-): void {
-  if (/^(0+[1-7][0-7]+|'\\[0-7abv]')$/.test(text))
-    catalogue.warn(
-      "literal-unlike-c",
-      span,
-      `\`${text}\` is ${value} in Promela, unlike in C`,
-      "write the value in decimal, with no 0 in front",
-    );
+function warnIfReadUnlikeC({ text, value, span }: Form<"number">, { diagnostics }: Environment): void {
+  if (!/^(0+[1-7][0-7]+|'\\[0-7abv]')$/.test(text)) return;
+  const message = `\`${text}\` is ${value} in Promela, unlike in C`;
+  diagnostics.warn("literal-unlike-c", span, message, "write the value in decimal, with no 0 in front");
 }
 
 export function constant(value: number): Expression {
@@ -123,10 +127,12 @@ function resolveName(reference: Syntax.Reference, environment: Environment): Exp
   const name = bareName(reference) ?? "";
   if (isPredefined(name)) return resolvePredefined(name, reference.span, environment);
   const mtype = mtypeConstant(reference, environment);
-  return mtype ? constant(mtype.value) : { kind: "variable", reference: resolveScalar(reference, environment) };
+  if (!mtype) return { kind: "variable", reference: resolveScalar(reference, environment) };
+  environment.listener?.used(reference.path[0].name, mtype.span);
+  return constant(mtype.value);
 }
 
-function resolvePredefined(name: PredefinedName, span: Span, { subject, catalogue }: Environment): Expression {
+function resolvePredefined(name: PredefinedName, span: Span, { subject, diagnostics }: Environment): Expression {
   switch (name) {
     case "_":
       return refuse("misplaced", span, "`_` throws a value away, so it cannot be read");
@@ -139,7 +145,7 @@ function resolvePredefined(name: PredefinedName, span: Span, { subject, catalogu
       if (subject === "process") return name === "_pid" ? { kind: "pid" } : { kind: "priority", pid: { kind: "pid" } };
       if (subject === "globals" || name === "_priority")
         refuse("misplaced", span, `\`${name}\` has no meaning outside a process`);
-      catalogue.warn(
+      diagnostics.warn(
         "pid-in-property",
         span,
         "a property belongs to no process, so `_pid` is 0 here",
@@ -149,26 +155,44 @@ function resolvePredefined(name: PredefinedName, span: Span, { subject, catalogu
   }
 }
 
+/** The place is invalid if its variable is not declared. */
 export function resolvePlace(reference: Syntax.Reference, environment: Environment): Place {
   const { name } = reference.path[0];
-  if (isPredefined(name.text)) refuse("not-a-variable", name.span, `\`${name.text}\` is predefined, not a variable`);
-  if (environment.constantFor && !environment.names.find(name.text)) {
-    const message = `${environment.constantFor} must be a constant, but \`${name.text}\` is not defined`;
-    refuse("undeclared-name", name.span, message, `add \`#define ${name.text} 3\` above it, or run with \`-D${name.text}=3\``);
+  const root = environment.diagnostics.recover(() => lookUpVariable(name, environment)) ?? invalidInstance(name);
+  return followPath(root, reference, environment);
+}
+
+function lookUpVariable(name: Syntax.Name, { names, constantFor, diagnostics, listener }: Environment): Instance {
+  const { text, span } = name;
+  if (isPredefined(text)) refuse("not-a-variable", span, `\`${text}\` is predefined, not a variable`);
+  const binding = names.find(text);
+  if (!binding && constantFor) {
+    const hint = () => `add \`#define ${text} 3\` above it, or run with \`-D${text}=3\``;
+    diagnostics.refuseUndeclared(
+      "undeclared-name",
+      name,
+      `${constantFor} must be a constant, but \`${text}\` is not defined`,
+      hint,
+    );
   }
-  const binding = environment.names.lookUp(name);
-  if (binding.kind === "mtype") refuse("not-a-variable", name.span, `\`${name.text}\` is an mtype constant, not a variable`);
-  return followPath(binding.instance, reference, environment);
+  if (!binding)
+    return diagnostics.refuseUndeclared("undeclared-name", name, `\`${text}\` is not declared`, () => names.suggest(text));
+  listener?.used(name, binding.span);
+  if (binding.kind === "mtype") refuse("not-a-variable", span, `\`${text}\` is an mtype constant, not a variable`);
+  return binding.instance;
 }
 
 function followPath(root: Instance, { path }: Syntax.Reference, environment: Environment): Place {
   let place = placeOf(root);
   for (let depth = 0; depth < path.length; depth++) {
     const { name, index } = path[depth];
-    if (depth > 0) place = selectField(place, path[depth - 1].name, name);
+    if (depth > 0 && place.instance.member.type !== INVALID_TYPE) {
+      place = selectField(place, path[depth - 1].name, name);
+      environment.listener?.used(name, place.instance.member.span);
+    }
     if (!index) continue;
     const { instance, subscripts } = place;
-    const { length } = instance.member;
+    const length = instance.member.type === INVALID_TYPE ? 1 : instance.member.length;
     if (length !== undefined) {
       const subscript = { index: resolveExpression(index, banRun(environment, "in an index")), length };
       place = { instance, subscripts: [...subscripts, subscript], wholeArray: false };
@@ -211,14 +235,10 @@ export function resolveScalar(reference: Syntax.Reference, environment: Environm
 export function resolveChannel(reference: Syntax.Reference, environment: Environment): Reference {
   const channel = resolveScalar(reference, environment);
   const { name } = channel.variable.type;
-  if (name === "chan") return channel;
+  if (name === "chan" || channel.variable.type === INVALID_TYPE) return channel;
+  const message = `\`${printExpression(reference)}\` has the type \`${name}\`, so it is not a channel`;
   const hint = `a channel is declared like this: \`chan ${reference.path[0].name.text} = [1] of { byte }\``;
-  refuse(
-    "not-a-channel",
-    reference.span,
-    `\`${printExpression(reference)}\` has the type \`${name}\`, so it is not a channel`,
-    hint,
-  );
+  refuse("not-a-channel", reference.span, message, hint);
 }
 
 export function checkFieldCount(count: number, span: Span): void {
@@ -272,8 +292,14 @@ export function checkMtype(target: DataType, value: Syntax.Expression, environme
   refuse("mtype-mismatch", value.span, message, target.symbols?.length ? `use one of ${target.symbols.join(", ")}` : undefined);
 }
 
+function lookUpProctype(name: Syntax.Name, { proctypes, listener }: Environment): ProctypeEntry {
+  const entry = proctypes.lookUp(name);
+  listener?.used(name, entry.name.span);
+  return entry;
+}
+
 function resolveRemote(expression: Form<"remote-label" | "remote-variable">, environment: Environment): Expression {
-  const entry = environment.proctypes.lookUp(expression.proctype);
+  const entry = lookUpProctype(expression.proctype, environment);
   const process = { proctype: entry.id, pid: expression.pid && resolveExpression(expression.pid, environment) };
   if (expression.kind === "remote-label") {
     const locations: number[] = [];
@@ -286,25 +312,29 @@ function resolveRemote(expression: Form<"remote-label" | "remote-variable">, env
     const pid: Expression = { kind: "remote-variable", ...process, reference: remotePid(entry, environment.catalogue) };
     return name === "_pid" ? pid : { kind: "priority", pid: process.pid ?? pid };
   }
-  const place = followPath(remoteLocal(entry, variable.path[0].name), variable, environment);
+  const local = remoteLocal(entry, variable.path[0].name, environment.diagnostics);
+  environment.listener?.used(variable.path[0].name, local.member.span);
+  const place = followPath(local, variable, environment);
   return { kind: "remote-variable", ...process, reference: scalarAt(place, variable) };
 }
 
 function resolveRun(run: Form<"run">, environment: Environment): Expression {
-  if (environment.runBan) {
-    refuse(
+  const { runBan, diagnostics } = environment;
+  if (runBan)
+    diagnostics.error(
       "misplaced-run",
       run.span,
-      `\`run\` cannot be used ${environment.runBan}`,
+      `\`run\` cannot be used ${runBan}`,
       "start the process in a statement of its own",
     );
-  }
-  const entry = environment.proctypes.lookUp(run.proctype);
+  const entry = lookUpProctype(run.proctype, environment);
   const args = resolveValues(run.args, environment);
   entry.argumentChecks.push((parameters) => {
     const expected = parameters.reduce((sum, parameter) => sum + cellCount(parameter), 0);
     const paired = parameters.length === run.args.length;
     if (args.length !== expected) {
+      // After an error, the number of values in a structure or an array may be wrong.
+      if (paired && diagnostics.hasErrors) throw FOLLOW_ON_ERROR;
       const [takes, given, unit] = paired ? [expected, args.length, "value"] : [parameters.length, run.args.length, "argument"];
       const message = `\`${entry.name.text}\` takes ${takes} ${unit}${takes === 1 ? "" : "s"}, but this \`run\` gives ${given}`;
       const signature = parameters.map(({ type, name }) => `${type.name} ${name}`).join("; ");
@@ -320,7 +350,7 @@ export function resolvePriority(clause: Syntax.Expression | undefined, environme
   return (clause && constantBetween(0, MAX_PRIORITY, clause, environment, "a priority")) || 1;
 }
 
-/** `what` names the quantity in messages, such as "the size of an array". */
+/** `what` names the quantity in messages, such as "the size of an array". After an error it gives 1. */
 export function constantBetween(
   least: number,
   most: number,
@@ -329,8 +359,11 @@ export function constantBetween(
   what: string,
 ): number {
   const { span } = syntax;
-  const value = outer.constants.evaluate(resolveExpression(syntax, { ...outer, constantFor: what }), { what, span });
-  if (value < least) refuse("out-of-range", span, `${what} must be at least ${least}, but is ${value}`);
-  if (!(value <= most)) refuse("limit-exceeded", span, `${what} is ${value}, but the limit is ${most}`);
-  return value;
+  const evaluate = (): number => {
+    const value = outer.constants.evaluate(resolveExpression(syntax, { ...outer, constantFor: what }), { what, span });
+    if (value < least) refuse("out-of-range", span, `${what} must be at least ${least}, but is ${value}`);
+    if (!(value <= most)) refuse("limit-exceeded", span, `${what} is ${value}, but the limit is ${most}`);
+    return value;
+  };
+  return outer.diagnostics.recover(evaluate) ?? 1;
 }

@@ -4,7 +4,7 @@ import type { Span } from "../../text/source.js";
 import { printStatement } from "../syntax/print.js";
 import type { Body, Declaration, Name, Sequence, Statement } from "../syntax/tree.js";
 import { type BasicStatement, refuseNonEvent, resolveAction, resolveClaimAction, resolveEvent, SKIP } from "./actions.js";
-import { type ScopeBuilder, statementOf } from "./declarations.js";
+import { declareMtype, ScopeBuilder, statementOf } from "./declarations.js";
 import { banRun, type Environment } from "./environment.js";
 import { resolvePlace } from "./expressions.js";
 import { type DStep, type Escape, type Flow, type FlowNode, type Label, markOf, type NodeForm } from "./flow.js";
@@ -59,8 +59,10 @@ function isExecutable({ kind }: Statement): boolean {
   return kind !== "declaration" && kind !== "mtype" && kind !== "xr" && kind !== "xs";
 }
 
-function insideBraces(context: Context, isInline = false): Context {
-  const environment = { ...context.environment, names: context.environment.names.nested(isInline) };
+function insideBraces(context: Context, block?: Statement): Context {
+  const { names, owner } = context.environment;
+  const inline = block?.kind === "inline" ? block.name : undefined;
+  const environment = { ...context.environment, names: names.nested(inline !== undefined), owner: inline ?? owner };
   return { ...context, environment, labels: { own: new Map(), outer: context.labels } };
 }
 
@@ -82,19 +84,26 @@ class FlowBuilder {
     for (; start < statements.length && !isExecutable(statements[start]); start++) {
       const statement = statements[start];
       if (statement.kind !== "declaration") this.statement(statement, context);
-      else this.localsFor(statement).declare(statement, banRun(environment, "in a declaration above the first statement"));
+      else
+        this.localsFor(statement, context).declare(statement, banRun(environment, "in a declaration above the first statement"));
     }
     const rest = this.concatenate(statements.slice(start), context);
     const exit = this.step({ kind: "exit" }, closingBrace, "}", context);
     this.number([exit]);
     if (rest) rest.last.next = exit;
-    this.labels.connectGotos(this.owner.title);
+    this.labels.connectGotos(this.owner.title, environment);
     return { first: rest?.first ?? exit, nodes: this.nodes, labels: this.labels.byName };
   }
 
-  private localsFor({ span }: Declaration): ScopeBuilder {
+  private localsFor({ span }: Declaration, { environment }: Context): ScopeBuilder {
     if (this.owner.kind === "process") return this.owner.locals;
-    refuse("misplaced", span, `${this.owner.title} cannot declare variables`, "declare it as a global variable");
+    environment.diagnostics.error(
+      "misplaced",
+      span,
+      `${this.owner.title} cannot declare variables`,
+      "declare it as a global variable",
+    );
+    return new ScopeBuilder();
   }
 
   private node(form: NodeForm, span: Span, { isAtomic, handler, dStep }: Context): FlowNode {
@@ -151,13 +160,18 @@ class FlowBuilder {
     return this.statement(statement, context) ?? this.sequence([], statement.span, context);
   }
 
+  /** Undefined if it has no node, or an error. */
   private statement(statement: Statement, context: Context): Fragment | undefined {
+    return context.environment.diagnostics.recover(() => this.fragmentOf(statement, context));
+  }
+
+  private fragmentOf(statement: Statement, context: Context): Fragment | undefined {
     const { environment } = context;
     switch (statement.kind) {
       case "declaration":
         return this.lateDeclaration(statement, context);
       case "mtype":
-        environment.types.declareMtype(statement, environment.names);
+        declareMtype(statement, environment);
         return undefined;
       case "xr":
       case "xs":
@@ -217,8 +231,8 @@ class FlowBuilder {
   }
 
   private lateDeclaration(declaration: Declaration, context: Context): Fragment {
+    const locals = this.localsFor(declaration, context);
     const steps = declaration.declarators.map((declarator) => {
-      const locals = this.localsFor(declaration);
       const statement = statementOf(declaration, declarator, context.environment);
       const initialisers = locals.declareLate(declaration, declarator, statement, context.environment);
       return this.node({ kind: "step", action: { kind: "initialise", initialisers }, statement }, statement.span, context);
@@ -242,18 +256,16 @@ class FlowBuilder {
     const marks = names.reduce((all, { text }) => all | markOf(text), 0);
     const fragment = this.required(statement, context);
     const node = fragment.head ?? fragment.first;
+    const define = (name: Name, at: FlowNode): Label => this.labels.define(name, at, context.labels, context.environment);
     if (marks === 0 || node.form.kind !== "jump") {
       node.marks |= marks;
-      return {
-        ...fragment,
-        labels: [...(fragment.labels ?? []), ...names.map((name) => this.labels.define(name, node, context.labels))],
-      };
+      return { ...fragment, labels: [...(fragment.labels ?? []), ...names.map((name) => define(name, node))] };
     }
     // A process never rests at a jump, so the marks get a step of their own. As in SPIN, only the first label names it.
     const rest = this.step(SKIP, span, node.form.text, context);
     rest.next = node;
     rest.marks = marks;
-    const labels = names.map((name, index) => this.labels.define(name, index === 0 ? rest : node, context.labels));
+    const labels = names.map((name, index) => define(name, index === 0 ? rest : node));
     return { first: rest, last: node, unnumbered: [node, rest], labels };
   }
 
@@ -277,13 +289,14 @@ class FlowBuilder {
     const exit = kind === "if" ? join : this.ending("od", span, context);
     const inner = kind === "if" ? context : { ...(isFor ? insideBraces(context) : context), loopExit: exit };
     const dropsSkips = !isFor && this.owner.kind === "process";
+    const { diagnostics } = context.environment;
     let elseOption: FlowNode | undefined;
     for (const sequence of sequences) {
       const { first, last } = this.sequence(sequence, span, inner, dropsSkips);
       follow(last, join);
       if (unlabelled(sequence[0]).kind !== "else") options.push(first);
       else if (!elseOption) elseOption = first;
-      else refuse("two-else", first.span, `this \`${kind}\` already has an \`else\``, "a choice has at most one");
+      else diagnostics.error("two-else", first.span, `this \`${kind}\` already has an \`else\``, "a choice has at most one");
     }
     if (elseOption) options.push(elseOption);
     if (kind === "if") return { first: head, last: exit, unnumbered: [head, exit] };
@@ -304,7 +317,7 @@ class FlowBuilder {
     const options: FlowNode[] = [];
     const entry = this.node({ kind: "block", options }, block.span, context);
     const isOutermostAtomic = block.kind === "atomic" && !context.isAtomic && !context.dStep;
-    const inner = { ...insideBraces(context, block.kind === "inline"), isAtomic: context.isAtomic || isOutermostAtomic };
+    const inner = { ...insideBraces(context, block), isAtomic: context.isAtomic || isOutermostAtomic };
     const body = this.sequence(block.body, block.span, inner);
     options.push(body.first);
     if (isOutermostAtomic) body.last.atomicity = "last";
@@ -338,7 +351,7 @@ class FlowBuilder {
   /** The braces on either side of `unless` have no location of their own. */
   private unlessSide(statement: Statement, context: Context): Fragment {
     if (statement.kind !== "block" && statement.kind !== "inline") return this.required(statement, context);
-    return this.sequence(statement.body, statement.span, insideBraces(context, statement.kind === "inline"));
+    return this.sequence(statement.body, statement.span, insideBraces(context, statement));
   }
 }
 

@@ -2,7 +2,9 @@
 import { refuse } from "../../text/diagnostic.js";
 import { didYouMean } from "../../text/suggest.js";
 import type { Name } from "../syntax/tree.js";
-import type { FlowNode, Label } from "./flow.js";
+import type { Environment } from "./environment.js";
+import type { Flow, FlowNode, Label } from "./flow.js";
+import { append } from "./lists.js";
 import { refuseDuplicate } from "./names.js";
 
 /** The labels of one pair of braces. */
@@ -11,13 +13,14 @@ export interface LabelScope {
   readonly outer?: LabelScope;
 }
 
-export function labelsNamed(
-  labels: ReadonlyMap<string, readonly Label[]>,
-  { text, span }: Name,
-  owner: string,
-): readonly Label[] {
+/** Reports an error if there is none. `owner` names the body in that message. */
+export function labelsNamed(labels: Flow["labels"], name: Name, owner: string, { diagnostics }: Environment): readonly Label[] {
+  const message = `${owner} has no label \`${name.text}\``;
+  const hint = () => didYouMean(name.text, labels.keys());
   return (
-    labels.get(text) ?? refuse("undeclared-label", span, `${owner} has no label \`${text}\``, didYouMean(text, labels.keys()))
+    labels.get(name.text) ??
+    diagnostics.recover(() => diagnostics.refuseUndeclared("undeclared-label", name, message, hint)) ??
+    []
   );
 }
 
@@ -25,14 +28,13 @@ export class Labels {
   readonly byName = new Map<string, Label[]>();
   private readonly gotos: { readonly node: FlowNode; readonly label: Name; readonly scope: LabelScope }[] = [];
 
-  define(name: Name, node: FlowNode, scope: LabelScope): Label {
+  define(name: Name, node: FlowNode, scope: LabelScope, { diagnostics, listener, owner }: Environment): Label {
+    listener?.declared(name, { role: "label" }, owner);
     const earlier = scope.own.get(name.text);
-    if (earlier) refuseDuplicate("the label ", name, earlier.name.span);
+    if (earlier) diagnostics.recover(() => refuseDuplicate("the label ", name, earlier.name.span));
     const label = { name, node, blocks: [] };
     scope.own.set(name.text, label);
-    const namesakes = this.byName.get(name.text);
-    if (namesakes) namesakes.push(label);
-    else this.byName.set(name.text, [label]);
+    append(this.byName, name.text, label);
     return label;
   }
 
@@ -41,14 +43,15 @@ export class Labels {
   }
 
   /** A `goto` takes the label of the nearest braces around it that have one, and otherwise the last of that name. */
-  connectGotos(owner: string): void {
+  connectGotos(owner: string, environment: Environment): void {
     for (const { node, label, scope } of this.gotos) {
       let around: LabelScope | undefined = scope;
       while (around && !around.own.has(label.text)) around = around.outer;
-      const namesakes = labelsNamed(this.byName, label, owner);
-      const target = (around?.own.get(label.text) ?? namesakes[namesakes.length - 1]).node;
-      checkDStepBoundary(node, target);
-      node.next = target;
+      const target = around?.own.get(label.text) ?? labelsNamed(this.byName, label, owner, environment).at(-1);
+      if (!target) continue;
+      environment.listener?.used(label, target.name.span);
+      environment.diagnostics.recover(() => checkDStepBoundary(node, target.node));
+      node.next = target.node;
     }
   }
 }

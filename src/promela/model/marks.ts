@@ -1,10 +1,19 @@
 // Where `end`, `accept` and `progress` labels take effect, when that is not where they stand.
-import type { Catalogue } from "./catalogue.js";
+import type { Diagnostics } from "./diagnostics.js";
 import { type Flow, type FlowNode, markOf } from "./flow.js";
 import type { Routes } from "./routes.js";
 
+const ON_LOOP = {
+  effect: "opens a block or an option, so it marks the points after this loop's guards, but not the first arrival",
+  hint: "put a `skip` before the label",
+};
+const ON_GUARD = {
+  effect: "is on a guard, so it marks the point after the guard, not the choice",
+  hint: "to mark the choice, put the label before the `if` or `do`",
+};
+
 /** As in SPIN, a label on a guard marks whatever follows the guard. That surprises people, so it draws a warning. */
-export function moveMarksPastGuards({ nodes, labels }: Flow, routes: Routes, catalogue: Catalogue): void {
+export function moveMarksPastGuards({ nodes, labels }: Flow, routes: Routes, diagnostics: Diagnostics): void {
   if (!nodes.some(({ marks }) => marks !== 0)) return;
   const moved = new Set<FlowNode>();
 
@@ -27,16 +36,7 @@ export function moveMarksPastGuards({ nodes, labels }: Flow, routes: Routes, cat
 
   for (const { name, node, blocks } of [...labels.values()].flat()) {
     if (markOf(name.text) === 0 || !moved.has(blocks.at(-1) ?? node)) continue;
-    const [trap, hint] =
-      node.form.kind === "do"
-        ? [
-            "opens a block or an option, so it marks the points after this loop's guards, but not the first arrival",
-            "put a `skip` before the label",
-          ]
-        : [
-            "is on a guard, so it marks the point after the guard, not the choice",
-            "to mark the choice, put the label before the `if` or `do`",
-          ];
-    catalogue.warn("label-on-guard", name.span, `\`${name.text}\` ${trap}`, hint);
+    const { effect, hint } = node.form.kind === "do" ? ON_LOOP : ON_GUARD;
+    diagnostics.warn("label-on-guard", name.span, `\`${name.text}\` ${effect}`, hint);
   }
 }

@@ -3,7 +3,7 @@ import { lineOf, type Span } from "../../text/source.js";
 import { didYouMean } from "../../text/suggest.js";
 import type { Name } from "../syntax/tree.js";
 import type { ScalarType } from "./model.js";
-import type { Instance } from "./types.js";
+import { type Instance, invalidInstance } from "./types.js";
 
 export type Binding = { readonly span: Span } & (
   | { readonly kind: "variable"; readonly instance: Instance }
@@ -24,35 +24,16 @@ export function refuseDuplicate(what: string, name: Name, first: Span, hint?: st
   refuse("duplicate-name", name.span, `${what}\`${name.text}\` is already declared, ${lineOf(first, name.span)}`, hint);
 }
 
-/** What names mean within one pair of braces. The innermost meaning wins. */
-export class NestedScope<Meaning> {
-  protected readonly bindings = new Map<string, Meaning>();
-
-  constructor(private readonly outer?: NestedScope<Meaning>) {}
-
-  find(text: string): Meaning | undefined {
-    return this.bindings.get(text) ?? this.outer?.find(text);
-  }
-
-  bind(text: string, meaning: Meaning): void {
-    this.bindings.set(text, meaning);
-  }
-
-  protected visible(): string[] {
-    return [...this.bindings.keys(), ...(this.outer?.visible() ?? [])];
-  }
-}
-
-/** The variables and mtype constants of one pair of braces. */
-export class Names extends NestedScope<Binding> {
+/** The variables and mtype constants of one pair of braces. The innermost declaration wins. */
+export class Names {
   /** How many scopes lie around it. */
   readonly depth: number;
+  private readonly bindings = new Map<string, Binding>();
 
   constructor(
-    outer?: Names,
+    private readonly outer?: Names,
     private readonly insideInline = false,
   ) {
-    super(outer);
     this.depth = outer ? outer.depth + 1 : 0;
   }
 
@@ -60,26 +41,26 @@ export class Names extends NestedScope<Binding> {
     return new Names(this, this.insideInline || isInline);
   }
 
-  lookUp(name: Name): Binding {
-    return (
-      this.find(name.text) ??
-      refuse(
-        "undeclared-name",
-        name.span,
-        `\`${name.text}\` is not declared`,
-        didYouMean(name.text, [...this.visible(), ...PREDEFINED_NAMES.slice(1), ...KEYWORDS_LIKE_NAMES]) ??
-          "declare it before its first use, in these braces or outside them",
-      )
-    );
+  find(text: string): Binding | undefined {
+    return this.bindings.get(text) ?? this.outer?.find(text);
   }
 
+  /** The hint for a name that is not declared. */
+  suggest(text: string): string {
+    const visible = (scope?: Names): string[] => (scope ? [...scope.bindings.keys(), ...visible(scope.outer)] : []);
+    const candidates = [...visible(this), ...PREDEFINED_NAMES.slice(1), ...KEYWORDS_LIKE_NAMES];
+    return didYouMean(text, candidates) ?? "declare it before its first use, in these braces or outside them";
+  }
+
+  /** A duplicate becomes invalid, since its uses could mean either declaration. */
   declare(name: Name, binding: Binding): void {
-    if (isPredefined(name.text)) refuse("duplicate-name", name.span, `\`${name.text}\` is predefined and cannot be declared`);
-    const earlier = this.find(name.text);
-    if (earlier && (earlier.kind === "mtype" || this.bindings.has(name.text))) refuseDuplicate("", name, earlier.span);
-    if (earlier && this.insideInline) {
-      refuseDuplicate("", name, earlier.span, "rename one: an inline's variable would capture any argument of the same name");
-    }
-    this.bind(name.text, binding);
+    const { text, span } = name;
+    if (isPredefined(text)) refuse("duplicate-name", span, `\`${text}\` is predefined and cannot be declared`);
+    const earlier = this.find(text);
+    const clashes = earlier?.kind === "mtype" || this.bindings.has(text);
+    const isDuplicate = earlier && (clashes || this.insideInline);
+    this.bindings.set(text, isDuplicate ? { kind: "variable", span, instance: invalidInstance(name) } : binding);
+    const hint = clashes ? undefined : "rename one: an inline's variable would capture any argument of the same name";
+    if (isDuplicate) refuseDuplicate("", name, earlier.span, hint);
   }
 }

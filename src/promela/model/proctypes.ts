@@ -1,40 +1,48 @@
 // Reads a proctype: first its text, and once the whole model is known, its automaton.
-import { refuse } from "../../text/diagnostic.js";
 import type { Declaration, Proctype as ProctypeSyntax } from "../syntax/tree.js";
 import { buildAutomaton } from "./automaton.js";
 import { resolveMember, ScopeBuilder } from "./declarations.js";
-import { banRun, type Environment } from "./environment.js";
+import { banRun, type Environment, insideUnit } from "./environment.js";
 import { checkFieldCount, constantBetween, resolveExpression, resolvePriority } from "./expressions.js";
 import { buildFlow } from "./flow-builder.js";
+import { labelsNamed } from "./labels.js";
 import { type Exclusive, MAX_PROCESSES, type Proctype } from "./model.js";
+import type { ProctypeEntry } from "./remotes.js";
 import { cellCount, cellsOf, type Instance, placeOf } from "./types.js";
 
 export interface ProctypeDraft {
   readonly instances: number;
-  /** Must wait until every `run` and remote reference has been read, since a watched jump becomes a step. */
+  /** Checks each `run` and remote label that names it. Must wait until the whole model has been read. */
+  checkUses(): void;
+  /** Must wait too, since a jump becomes a step if a remote reference names its label. */
   finish(): Proctype;
 }
 
-export function readProctype(syntax: ProctypeSyntax, globals: Environment): ProctypeDraft {
+export function readProctype(syntax: ProctypeSyntax, entry: ProctypeEntry, globals: Environment): ProctypeDraft {
   const { name, span, active } = syntax;
-  const entry = globals.proctypes.lookUp(name);
-  const environment: Environment = { ...globals, names: globals.names.nested(), subject: "process", runBan: undefined };
+  const { diagnostics, listener } = globals;
+  const title = `\`${name.text}\``;
+  const environment: Environment = { ...insideUnit(syntax, globals), subject: "process", runBan: undefined };
   const instances = active ? constantBetween(0, MAX_PROCESSES, active, globals, "the number of active processes") : 0;
   const priority = resolvePriority(syntax.priority, globals);
   const locals = new ScopeBuilder(entry);
   const parameters = syntax.parameters.flatMap((declaration) => declareParameters(declaration, locals, environment));
   const members = parameters.map(({ member }) => member);
-  checkFieldCount(
-    members.reduce((sum, member) => sum + cellCount(member), 0),
-    name.span,
-  );
-  const provided = syntax.provided && resolveExpression(syntax.provided, banRun(environment, "in a `provided` clause"));
+  const cells = members.reduce((sum, member) => sum + cellCount(member), 0);
+  diagnostics.recover(() => checkFieldCount(cells, name.span));
+  const clause = syntax.provided;
+  const provided = clause && diagnostics.recover(() => resolveExpression(clause, banRun(environment, "in a `provided` clause")));
   const exclusives: Exclusive[] = [];
-  const flow = buildFlow(syntax.body, { kind: "process", title: `\`${name.text}\``, locals, exclusives }, environment);
+  const flow = buildFlow(syntax.body, { kind: "process", title, locals, exclusives }, environment);
 
-  const finish = (): Proctype => {
-    for (const check of entry.argumentChecks) check(members);
-    return {
+  return {
+    instances,
+    checkUses() {
+      for (const check of entry.argumentChecks) diagnostics.recover(() => check(members));
+      for (const { label } of entry.watchedLabels)
+        for (const { name } of labelsNamed(flow.labels, label, title, environment)) listener?.used(label, name.span);
+    },
+    finish: () => ({
       id: entry.id,
       name: name.text,
       span,
@@ -44,22 +52,21 @@ export function readProctype(syntax: ProctypeSyntax, globals: Environment): Proc
       exclusives,
       priority,
       deterministic: syntax.deterministic,
-      ...buildAutomaton(flow, globals.catalogue, entry),
-    };
+      ...buildAutomaton(flow, globals, entry),
+    }),
   };
-  return { instances, finish };
 }
 
 function declareParameters(declaration: Declaration, locals: ScopeBuilder, environment: Environment): Instance[] {
   return declaration.declarators.map((declarator) => {
-    if (declarator.initialiser) {
-      refuse(
+    const span = declarator.initialiser?.span;
+    if (span)
+      environment.diagnostics.error(
         "misplaced",
-        declarator.initialiser.span,
+        span,
         "a parameter cannot have an initial value",
         "it gets its value from `run`",
       );
-    }
-    return locals.allocate(resolveMember(declaration, declarator, environment), environment);
+    return locals.allocate(resolveMember("parameter", declaration, declarator, environment), environment);
   });
 }

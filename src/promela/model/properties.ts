@@ -8,8 +8,8 @@ import type { Expression, Unit } from "../syntax/tree.js";
 import { buildAutomaton } from "./automaton.js";
 import { expressionOf, premisesOf } from "./conditions.js";
 import { ctlOf } from "./ctl.js";
-import type { Environment } from "./environment.js";
-import { resolveExpression } from "./expressions.js";
+import { type Environment, insideUnit } from "./environment.js";
+import { constant, resolveExpression } from "./expressions.js";
 import { buildFlow } from "./flow-builder.js";
 import { type Condition, MAX_CONSTRAINTS, type Property, type Proposition } from "./model.js";
 import { refuseDuplicate } from "./names.js";
@@ -17,6 +17,7 @@ import { refuseDuplicate } from "./names.js";
 const BUILT_IN_CHECKS = ["safety", "acceptance", "progress"];
 
 export function resolveProperties(units: readonly Unit[], environment: Environment): Property[] {
+  const { catalogue, diagnostics } = environment;
   const properties: Property[] = [];
   const spans = new Map<string, Span>();
   const counts = { ltl: 0, ctl: 0, never: 0 };
@@ -28,26 +29,19 @@ export function resolveProperties(units: readonly Unit[], environment: Environme
     if (kind === "never" || !unit.name) counts[kind]++;
     const name = BUILT_IN_CHECKS.includes(given.text) ? `${kind}:${given.text}` : given.text;
     const earlier = spans.get(name);
-    if (earlier) refuseDuplicate("the property ", given, earlier);
+    if (earlier) diagnostics.recover(() => refuseDuplicate("the property ", given, earlier));
     spans.set(name, given.span);
 
-    if (unit.kind !== "never") {
-      const { catalogue } = environment;
-      const formula = resolveFormula(unit.formula, environment, new Map());
-      const common = { name, span, premises: premisesOf(formula, catalogue) };
-      properties.push(
-        unit.kind === "ltl"
-          ? { ...common, kind: "ltl", formula }
-          : { ...common, kind: "ctl", formula: ctlOf(formula, span, catalogue) },
-      );
-    } else {
-      const flow = buildFlow(
-        unit.body,
-        { kind: "claim", title: "this never claim" },
-        { ...environment, names: environment.names.nested() },
-      );
-      properties.push({ kind: "never", name, span, claim: buildAutomaton(flow, environment.catalogue) });
+    const inner = insideUnit(unit, environment);
+    if (unit.kind === "never") {
+      const flow = buildFlow(unit.body, { kind: "claim", title: "this never claim" }, inner);
+      if (!diagnostics.hasErrors) properties.push({ kind: "never", name, span, claim: buildAutomaton(flow, inner) });
+      continue;
     }
+    const formula = resolveFormula(unit.formula, inner, new Map());
+    const common = { name, span, premises: premisesOf(formula, catalogue) };
+    if (kind === "ltl") properties.push({ ...common, kind, formula });
+    else diagnostics.recover(() => properties.push({ ...common, kind: "ctl", formula: ctlOf(formula, span, catalogue) }));
   }
   return properties;
 }
@@ -56,12 +50,12 @@ export function resolveFairness(units: readonly Unit[], environment: Environment
   const blocks = units.filter((unit) => unit.kind === "fairness");
   if (blocks.length > MAX_CONSTRAINTS)
     refuse("limit-exceeded", blocks[MAX_CONSTRAINTS].span, `a model can have at most ${MAX_CONSTRAINTS} fairness constraints`);
-  return blocks.map(({ formula, span }) => {
+  return blocks.map((block) => {
+    const value = expressionOf(resolveFormula(block.formula, insideUnit(block, environment), new Map()));
+    const message = "a fairness constraint is about one state, so it cannot have a temporal operator";
     const hint = "`fairness { p }` already means that `p` is true infinitely often";
-    const value =
-      expressionOf(resolveFormula(formula, environment, new Map())) ??
-      refuse("syntax", span, "a fairness constraint is about one state, so it cannot have a temporal operator", hint);
-    return environment.catalogue.addCondition(value, span);
+    if (!value) environment.diagnostics.error("syntax", block.span, message, hint);
+    return environment.catalogue.addCondition(value ?? constant(0), block.span);
   });
 }
 
@@ -73,8 +67,9 @@ function resolveFormula(
   if (formula.kind === "constant") return formula;
   if (formula.kind === "proposition") {
     const text = printExpression(formula.proposition);
+    const value = environment.diagnostics.recover(() => resolveExpression(formula.proposition, environment)) ?? constant(0);
     const proposition = known.get(text) ?? {
-      value: resolveExpression(formula.proposition, environment),
+      value,
       statement: environment.catalogue.addStatement(formula.proposition.span, text),
     };
     known.set(text, proposition);
@@ -83,7 +78,7 @@ function resolveFormula(
   if ("operand" in formula) return { ...formula, operand: resolveFormula(formula.operand, environment, known) };
   if (formula.chainedArrow) {
     const message = "arrows group from the left, so `a -> b -> c` means `(a -> b) -> c`";
-    environment.catalogue.warn("chained-implication", formula.chainedArrow, message, "add parentheses to say which you mean");
+    environment.diagnostics.warn("chained-implication", formula.chainedArrow, message, "add parentheses to say which you mean");
   }
   return {
     ...formula,

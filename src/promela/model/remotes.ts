@@ -1,8 +1,8 @@
 // How one part of a model names another process: `run P()`, `P@label` and `P:variable`.
-import { refuse } from "../../text/diagnostic.js";
 import { didYouMean } from "../../text/suggest.js";
 import type { Name, Proctype } from "../syntax/tree.js";
 import type { Catalogue } from "./catalogue.js";
+import type { Diagnostics } from "./diagnostics.js";
 import type { Initialiser, Reference } from "./model.js";
 import { refuseDuplicate } from "./names.js";
 import { BASIC_TYPES, type Instance, type Member } from "./types.js";
@@ -22,20 +22,26 @@ export interface ProctypeEntry {
 }
 
 export class ProctypeTable {
-  private readonly entries = new Map<string, ProctypeEntry>();
+  readonly entries = new Map<Proctype, ProctypeEntry>();
+  private readonly byName = new Map<string, ProctypeEntry>();
 
-  constructor(proctypes: readonly Proctype[]) {
-    for (const [id, { name }] of proctypes.entries()) {
-      const earlier = this.entries.get(name.text);
-      if (earlier) refuseDuplicate(name.text === "init" ? "" : "the proctype ", name, earlier.name.span);
-      this.entries.set(name.text, { id, name, locals: new Map(), watchedLabels: [], argumentChecks: [] });
-    }
+  constructor(private readonly diagnostics: Diagnostics) {}
+
+  declare(proctype: Proctype): void {
+    const { name } = proctype;
+    const entry = { id: this.entries.size, name, locals: new Map(), watchedLabels: [], argumentChecks: [] };
+    this.entries.set(proctype, entry);
+    const earlier = this.byName.get(name.text);
+    // The uses of a duplicate name go to an entry that nothing checks, since they could mean either proctype.
+    this.byName.set(name.text, earlier ? { ...earlier, watchedLabels: [], argumentChecks: [] } : entry);
+    if (earlier) refuseDuplicate(name.text === "init" ? "" : "the proctype ", name, earlier.name.span);
   }
 
-  lookUp({ text, span }: Name): ProctypeEntry {
+  lookUp(name: Name): ProctypeEntry {
+    const hint = () => didYouMean(name.text, this.byName.keys());
     return (
-      this.entries.get(text) ??
-      refuse("undeclared-proctype", span, `there is no proctype \`${text}\``, didYouMean(text, this.entries.keys()))
+      this.byName.get(name.text) ??
+      this.diagnostics.refuseUndeclared("undeclared-proctype", name, `there is no proctype \`${name.text}\``, hint)
     );
   }
 }
@@ -51,14 +57,8 @@ export function remotePid(proctype: ProctypeEntry, catalogue: Catalogue): Refere
   return { variable: proctype.pidCopy.variable, subscripts: [] };
 }
 
-export function remoteLocal(proctype: ProctypeEntry, { text, span }: Name): Instance {
-  return (
-    proctype.locals.get(text) ??
-    refuse(
-      "undeclared-name",
-      span,
-      `\`${proctype.name.text}\` has no variable \`${text}\``,
-      didYouMean(text, proctype.locals.keys()) ?? "a variable must be declared above any process that reads it",
-    )
-  );
+export function remoteLocal({ locals, name: owner }: ProctypeEntry, name: Name, diagnostics: Diagnostics): Instance {
+  const message = `\`${owner.text}\` has no variable \`${name.text}\``;
+  const hint = () => didYouMean(name.text, locals.keys()) ?? "a variable must be declared above any process that reads it";
+  return locals.get(name.text) ?? diagnostics.refuseUndeclared("undeclared-name", name, message, hint);
 }

@@ -1,12 +1,16 @@
 // Decides which `hidden` globals can really be left out of the stored states.
 // One can if it is dead in every state that may be stored: each process writes it before any read that matters.
-import type { Catalogue } from "./catalogue.js";
+import type { Environment } from "./environment.js";
 import { Liveness, readBy } from "./liveness.js";
 import type { Action, Expression, Model, Variable } from "./model.js";
 import { expressionsOf, withOperands } from "./traverse.js";
 
 /** `declarations` holds the flat variables of each hidden declarator. Those that must stay in the state draw a warning. */
-export function findScratch(declarations: readonly (readonly Variable[])[], model: Model, catalogue: Catalogue): Variable[] {
+export function findScratch(
+  declarations: readonly Variable[][],
+  model: Model,
+  { catalogue, diagnostics }: Environment,
+): Variable[] {
   if (declarations.length === 0) return [];
   const liveness = new Liveness(model, new Set(declarations.flat()), significantReads);
   return declarations.flatMap((variables) => {
@@ -17,7 +21,7 @@ export function findScratch(declarations: readonly (readonly Variable[])[], mode
     if (scratch.length < variables.length) {
       const [{ span, path }] = variables;
       const message = `\`${path[0].name}\` stays in the state although it is \`hidden\`, since its value may matter from one step to the next`;
-      catalogue.warn(
+      diagnostics.warn(
         "hidden-kept",
         span,
         message,

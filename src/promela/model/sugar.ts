@@ -6,7 +6,7 @@ import type { Expression, Reference, Sequence, Statement } from "../syntax/tree.
 import type { ScopeBuilder } from "./declarations.js";
 import type { Environment } from "./environment.js";
 import { mtypeConstant, resolvePlace } from "./expressions.js";
-import { BASIC_TYPES } from "./types.js";
+import { BASIC_TYPES, INVALID_TYPE } from "./types.js";
 
 type Form<Kind> = Extract<Statement, { kind: Kind }>;
 
@@ -40,6 +40,12 @@ function countingLoop(counter: Reference, from: Expression, test: Statement, bod
   };
 }
 
+function refuseCollection({ variable, collection, span }: Form<"for-in">, isChannel: boolean): never {
+  if (isChannel) refuse("claim-side-effect", span, "only a process can go through a channel with `for`");
+  const message = `\`for\` goes through an array or a channel, but \`${printExpression(collection)}\` is neither`;
+  refuse("not-an-array", collection.span, message, `to count, write \`for (${printExpression(variable)} : 1 .. 5)\``);
+}
+
 export function expandFor(loop: Form<"for-range" | "for-in">, scope: ScopeBuilder | undefined, environment: Environment): Loop {
   const { variable, body, span } = loop;
   if (loop.kind === "for-range") return countingLoop(variable, loop.from, comparison(variable, "<=", loop.to, span), body);
@@ -47,13 +53,11 @@ export function expandFor(loop: Form<"for-range" | "for-in">, scope: ScopeBuilde
   const { collection } = loop;
   const { instance, wholeArray } = resolvePlace(collection, environment);
   const { type, length = 1 } = instance.member;
-  if (wholeArray)
+  if (wholeArray || type !== BASIC_TYPES.chan || !scope) {
+    if (!wholeArray && type !== INVALID_TYPE)
+      environment.diagnostics.recover(() => refuseCollection(loop, type === BASIC_TYPES.chan));
     return countingLoop(variable, number(0, span), comparison(variable, "<=", number(length - 1, span), span), body);
-  if (type !== BASIC_TYPES.chan) {
-    const message = `\`for\` goes through an array or a channel, but \`${printExpression(collection)}\` is neither`;
-    refuse("not-an-array", collection.span, message, `to count, write \`for (${printExpression(variable)} : 1 .. 5)\``);
   }
-  if (!scope) refuse("claim-side-effect", span, "only a process can go through a channel with `for`");
 
   // No model can spell this name. As in SPIN, the loops within one pair of braces share their counter.
   const name = `for#${environment.names.depth}`;

@@ -2,16 +2,28 @@ import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import { didYouMean } from "../../text/suggest.js";
 import { checkLimit } from "../syntax/limits.js";
-import type { MtypeDeclaration, Name, TypeName } from "../syntax/tree.js";
-import { MAX_CELLS, MAX_MTYPE_NAMES } from "./limits.js";
+import type { Name, TypeName } from "../syntax/tree.js";
+import type { Diagnostics } from "./diagnostics.js";
+import { MAX_CELLS } from "./limits.js";
 import type { ScalarType } from "./model.js";
-import { type Names, refuseDuplicate } from "./names.js";
-import { BASIC_TYPES, cellCount, channelCount, type DataType, isStructure, type Member, type Structure } from "./types.js";
+import { refuseDuplicate } from "./names.js";
+import {
+  BASIC_TYPES,
+  cellCount,
+  channelCount,
+  type DataType,
+  INVALID_TYPE,
+  isStructure,
+  type Member,
+  type Structure,
+} from "./types.js";
 
 /** The types that a model declares: its structures, and its mtypes with their constants. */
 export class TypeTable {
-  private readonly structures = new Map<string, Structure & { readonly span: Span }>();
+  readonly structures = new Map<string, { readonly span: Span; readonly type: DataType }>();
   private readonly mtypes = new Map<string, ScalarType & { readonly symbols: string[] }>();
+
+  constructor(private readonly diagnostics: Diagnostics) {}
 
   /** An mtype may be used before its constants are declared, so its `symbols` keep growing. */
   mtype(subtype?: Name): ScalarType & { readonly symbols: string[] } {
@@ -21,20 +33,12 @@ export class TypeTable {
     return type;
   }
 
-  /** Numbers the names backwards, above the earlier ones of the same subtype. */
-  declareMtype(declaration: MtypeDeclaration, names: Names): void {
-    const type = this.mtype(declaration.subtype);
-    const total = type.symbols.length + declaration.names.length;
-    if (total > MAX_MTYPE_NAMES) {
-      refuse("limit-exceeded", declaration.span, `\`${type.name}\` has ${total} names, but the limit is ${MAX_MTYPE_NAMES}`);
-    }
-    for (const [index, name] of declaration.names.entries()) {
-      names.declare(name, { kind: "mtype", span: name.span, value: total - index, type });
-    }
-    type.symbols.push(...declaration.names.map(({ text }) => text).reverse());
+  declareStructure(name: Name, fields: readonly Member[]): void {
+    const type = this.diagnostics.recover(() => this.structureOf(name, fields)) ?? INVALID_TYPE;
+    this.structures.set(name.text, { span: name.span, type });
   }
 
-  declareStructure(name: Name, fields: readonly Member[]): void {
+  private structureOf(name: Name, fields: readonly Member[]): Structure {
     const earlier = this.structures.get(name.text);
     if (earlier) refuseDuplicate("the type ", name, earlier.span);
     const seen = new Map<string, Span>();
@@ -49,7 +53,7 @@ export class TypeTable {
     const depth = 1 + fields.reduce((most, { type }) => Math.max(most, isStructure(type) ? type.depth : 0), 0);
     checkLimit("nesting", depth, name.span);
     const channels = fields.reduce((sum, field) => sum + channelCount(field), 0);
-    this.structures.set(name.text, { name: name.text, span: name.span, fields, cells, channelCount: channels, depth });
+    return { name: name.text, fields, cells, channelCount: channels, depth };
   }
 
   /** Only an `unsigned` has a `width`. */
@@ -67,11 +71,10 @@ export class TypeTable {
       case "mtype":
         return this.mtype(type.subtype);
       case "typedef": {
-        const { text, span } = type.name;
-        const known = () => [...this.structures.keys(), ...Object.keys(BASIC_TYPES), "mtype", "unsigned"];
-        return (
-          this.structures.get(text) ?? refuse("undeclared-type", span, `\`${text}\` is not a type`, didYouMean(text, known()))
-        );
+        const { text } = type.name;
+        const known = this.structures.get(text);
+        const hint = () => didYouMean(text, [...this.structures.keys(), ...Object.keys(BASIC_TYPES), "mtype", "unsigned"]);
+        return known?.type ?? this.diagnostics.refuseUndeclared("undeclared-type", type.name, `\`${text}\` is not a type`, hint);
       }
     }
   }

@@ -1,6 +1,6 @@
 // Data as it is declared, before structures are flattened.
 import type { Span } from "../../text/source.js";
-import type { BasicType } from "../syntax/tree.js";
+import type { BasicType, Name } from "../syntax/tree.js";
 import type { ChannelType, Expression, Reference, ScalarType, Variable } from "./model.js";
 
 export interface Structure {
@@ -46,6 +46,14 @@ export const BASIC_TYPES: Readonly<Record<Exclude<BasicType, "unsigned">, Scalar
   int: { name: "int", bits: 32, signed: true },
   chan: { name: "chan", bits: 8, signed: false },
 };
+
+/** The type of whatever has an error. Nothing that has it draws a further error, and no model holds it. */
+export const INVALID_TYPE: ScalarType = { name: "?", bits: 32, signed: true };
+
+export function invalidInstance({ text: name, span }: Name): Instance {
+  const variable = { id: -1, path: [{ name }], type: INVALID_TYPE, cells: 1, span };
+  return { member: { name, span, type: INVALID_TYPE }, variable };
+}
 
 export function isStructure(type: DataType): type is Structure {
   return "fields" in type;
