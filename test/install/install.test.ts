@@ -33,9 +33,19 @@ const FILES = {
     console.log(wrong);`,
 };
 
+const GIT_URL = `git+${pathToFileURL(resolve("."))}`;
+
+test("the README's install line gives a working command", () => {
+  const [, line] = /`npm (install -g .*?) git\+URL`/.exec(readFileSync("README.md", "utf8"));
+  const prefix = join(scratch, "global");
+  npm(scratch, ...line.split(" "), "--prefer-offline", "--prefix", prefix, GIT_URL);
+  const output = execFileSync(join(prefix, "bin", "tspin"), ["-a", resolve("models/dekker.pml")], { cwd: scratch });
+  expect(String(output)).toContain("safety: holds");
+});
+
 describe.each([
   ["the tarball", tarball],
-  ["a git URL", () => `git+${pathToFileURL(resolve("."))}`],
+  ["a git URL", () => GIT_URL],
 ])("from %s", (_name, source) => {
   // With a space, as in many a home folder.
   const cwd = join(mkdtempSync(join(scratch, "user-")), "my project");
@@ -46,7 +56,15 @@ describe.each([
   beforeAll(() => {
     mkdirSync(cwd);
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(cwd, name), text);
-    npm(cwd, "install", "--prefer-offline", source());
+    npm(cwd, "install", "--prefer-offline", "--allow-git=all", source());
+  });
+
+  test("it comes with no code cache, and the first start makes one", () => {
+    const caches = () =>
+      readdirSync(join(cwd, "node_modules/tspin"), { recursive: true }).filter((name) => name.endsWith(".cache"));
+    expect(caches()).toEqual([]);
+    tspin("--version");
+    expect(caches()).toHaveLength(1);
   });
 
   test("the command verifies an example, and writes its page", () => {
