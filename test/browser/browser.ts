@@ -38,7 +38,7 @@ function findProgram(variable: string, names: readonly string[]): string {
 function launch(): Promise<Browser> {
   if (!IS_FIREFOX) return chromium.launch({ executablePath: findProgram("CHROMIUM", ["chromium"]), args: CHROMIUM_FLAGS });
   return firefox.launch({
-    // This channel drives an unpatched Firefox, through WebDriver BiDi.
+    // This channel drives an unpatched Firefox through WebDriver BiDi. Playwright 1.66 needs a command that ESR 153 lacks.
     channel: "moz-firefox",
     executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
     firefoxUserPrefs: FIREFOX_PREFERENCES,
