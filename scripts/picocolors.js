@@ -1,5 +1,5 @@
-// Stands in for picocolors in the bundle. The real one opens standard output as a stream when it is loaded, to guess
-// whether colours are wanted. Its version for browsers has none, and so serves wherever they are not.
+// Replaces picocolors in the bundle. The real one opens standard output as a stream when it is loaded, to guess
+// whether colours are wanted. Its browser version does not, and has no colours, so it is used when they are off.
 export default {
   createColors: (coloured) =>
     (coloured

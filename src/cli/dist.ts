@@ -1,4 +1,4 @@
-// The other files of dist/. They are only read when a command needs them, so that they cost the rest no time.
+// The other files of dist/. Each is read only when a command needs it, to keep start-up fast.
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
@@ -6,7 +6,7 @@ export function inDist(name: string): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }
 
-/** One of Node's modules, or a bundle of ours. */
+/** Loads one of Node's modules, or another bundle in dist/, on first use. */
 export function loadLate<Module>(name: string): Module {
   return createRequire(import.meta.url)(name.startsWith("node:") ? name : inDist(`${name}.cjs`));
 }

@@ -61,7 +61,7 @@ export function readStart(path: string, bytes: number): string {
   return ifAccessible(() => (statSync(path).isFile() ? readAtMost(path, bytes) : "")) ?? "";
 }
 
-/** A file that is there but unreadable must not give way to one of the same name in a later folder. */
+/** Gives `undefined` if the file is absent. An unreadable one is an error, or `#include` would pick another from a later folder. */
 export function readIncluded(path: string): string | undefined {
   try {
     return readAtMost(path, MOST_SOURCE_BYTES);
@@ -79,7 +79,7 @@ export function readText(path: string, mostBytes = MOST_SOURCE_BYTES): string {
   }
 }
 
-/** A trail or a report. */
+/** Reads a trail or a report, and refuses one that is past the limit. */
 export function readResult(path: string): string {
   const size = ifAccessible(() => statSync(path).size) ?? 0;
   // A pipe has no size, so the text is measured too.
@@ -97,7 +97,7 @@ export function readTrailFile(name: string): Trail {
   }
 }
 
-/** Whether the file is gone. */
+/** Gives whether the file is now absent. */
 export function removeFile(name: string): boolean {
   try {
     rmSync(name, { force: true });
@@ -113,7 +113,7 @@ export interface WriteOptions {
   readonly install?: (temporary: string, name: string) => void;
 }
 
-/** Writes all of it or nothing. A failure must not cost the verdict, so it is told on standard error and gives false. */
+/** Writes all of it or nothing. A failure must not hide the verdict, so it is reported on standard error and gives false. */
 export function writeWhole(
   name: string,
   chunks: Iterable<string>,

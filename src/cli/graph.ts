@@ -10,7 +10,7 @@ import { UsageError } from "../text/usage-error.js";
 import { loadLate } from "./dist.js";
 import { EXIT } from "./exit-codes.js";
 import { writeWhole } from "./files.js";
-import { type Given, type GraphKind, type OptionName, spelling } from "./options.js";
+import { flagName, type Given, type GraphKind, type OptionName } from "./options.js";
 import { checkOptionsOf, propertiesOf, type Request, sourceOf } from "./request.js";
 import { writeOutput } from "./terminal.js";
 
@@ -20,20 +20,20 @@ const SVG_LIMITS = [
   { what: "crossings of a row by an edge", most: 2500, countIn: rowsCrossed },
 ];
 
-const OWN_OPTIONS: Readonly<Record<GraphKind, readonly OptionName[]>> = {
+const OPTIONS_BY_KIND: Readonly<Record<GraphKind, readonly OptionName[]>> = {
   process: ["proctype"],
   claim: ["check", "ltl", "claim"],
   states: ["ignore-assertions", "ignore-end-states", "empty-channels", "lose-messages"],
 };
 
-function refuseOptionsOfOthers(given: Given): void {
-  for (const [kind, names] of Object.entries(OWN_OPTIONS)) {
-    const stray = kind === given.graph ? undefined : names.find((name) => given[name] !== undefined);
-    if (stray) throw new UsageError(`${spelling(stray)} goes with --graph ${kind}, not with --graph ${given.graph}`);
+function refuseOptionsOfOtherKinds(given: Given): void {
+  for (const [kind, names] of Object.entries(OPTIONS_BY_KIND)) {
+    const misplaced = kind === given.graph ? undefined : names.find((name) => given[name] !== undefined);
+    if (misplaced) throw new UsageError(`${flagName(misplaced)} goes with --graph ${kind}, not with --graph ${given.graph}`);
   }
 }
 
-/** All of them, if no name is given. */
+/** The items with these names, or all items if there is no name. */
 function chosen<Item extends { readonly name: string }>(
   all: readonly Item[],
   names: readonly string[],
@@ -79,7 +79,7 @@ function asSvg(graphs: readonly Graph[]): Promise<string> {
 export async function graphCommand(request: Request): Promise<number> {
   const { given } = request;
   const { graph = "process", output } = given;
-  refuseOptionsOfOthers(given);
+  refuseOptionsOfOtherKinds(given);
   const graphs = graphsOf(graph, request);
   const text = extname(output ?? "").toLowerCase() === ".svg" ? await asSvg(graphs) : asDot(graphs);
   if (output === undefined) writeOutput(text);

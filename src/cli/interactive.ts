@@ -42,13 +42,13 @@ const HELP = `  NUMBER    take that move
 /** Shows a prompt and gives the line that answers it, which is empty at the end of the input. */
 type Ask = (prompt: string) => Buffer;
 
-class Session {
+class InteractiveSession {
   private readonly style = styleOf();
   private readonly describer: Describer;
   private readonly spinSteps: SpinSteps;
   private readonly limit: number;
-  /** After stepping back, the whole run, of which the simulation has taken the first steps. */
-  private remembered: readonly TrailStep[] = [];
+  /** The whole run as it was before stepping back, so that `f` can redo its steps. */
+  private recorded: readonly TrailStep[] = [];
   /** Whether the run has steps that no trail file holds. */
   private unsaved: boolean;
 
@@ -66,7 +66,7 @@ class Session {
     this.unsaved = options.trail === undefined;
   }
 
-  async converse(): Promise<number> {
+  async run(): Promise<number> {
     const { simulation, output } = this;
     await this.begin();
     this.showChoices();
@@ -76,7 +76,7 @@ class Session {
       const answer = this.ask(`${select}b back, s save, q quit, ? help: `);
       const text = answer.toString().trim();
       if (answer.length === 0 || text === "q" || text === "quit") break;
-      if (await this.obey(text)) this.showChoices();
+      if (await this.handleAnswer(text)) this.showChoices();
     }
     if (!simulation.fault()) return EXIT.holds;
     if (this.unsaved) await this.save();
@@ -96,16 +96,16 @@ class Session {
     if (this.options.columns) this.spinSteps.start(simulation.state);
   }
 
-  /** By rising pid, as people read. */
+  /** The enabled moves, in ascending order of pid. */
   private moves(): Move[] {
     const { simulation } = this;
     const pidOf = (move: Move): number => simulation.preview(move).participants[0].pid;
     return simulation.length < this.limit ? simulation.moves().toSorted((first, second) => pidOf(first) - pidOf(second)) : [];
   }
 
-  private nextRemembered(): Move | undefined {
+  private nextRecordedMove(): Move | undefined {
     const { simulation } = this;
-    const step = simulation.length < this.limit ? this.remembered[simulation.length] : undefined;
+    const step = simulation.length < this.limit ? this.recorded[simulation.length] : undefined;
     return step && simulation.find(step);
   }
 
@@ -115,7 +115,7 @@ class Session {
     const { state, length } = simulation;
     const moves = this.moves();
     const fault = simulation.fault();
-    const next = this.nextRemembered();
+    const next = this.nextRecordedMove();
     const menu = moves.map((move) => simulation.preview(move).participants);
     this.print(["", style.colours.bold(length === 0 ? "At the start" : `After step ${grouped(length)}`)]);
     const snapshot = this.describer.snapshot(state);
@@ -130,10 +130,10 @@ class Session {
     for (const line of lines) this.output.line(line);
   }
 
-  /** Gives whether the run has moved. */
-  private async obey(text: string): Promise<boolean> {
+  /** Carries out one answer, and gives whether the current step has changed. */
+  private async handleAnswer(text: string): Promise<boolean> {
     const { simulation } = this;
-    if (text === "") return this.nextRemembered() ? this.forward(1) : this.runOn(1);
+    if (text === "") return this.nextRecordedMove() ? this.forward(1) : this.runRandomly(1);
     if (/^\d+$/.test(text)) return this.choose(Number(text));
     const [, word = "", argument = ""] = /^([a-z]+|\?)\s*(.*)$/.exec(text) ?? [];
     const is = (command: string): boolean => word === command || word === command[0];
@@ -143,7 +143,7 @@ class Session {
       if (is("back")) return simulation.length > 0 ? this.goTo(simulation.length - (count ?? 1)) : this.say("This is the start.");
       if (is("forward")) return this.forward(count ?? 1);
       if (is("go") && count !== undefined) return this.goTo(count);
-      if (is("run")) return this.runOn(count ?? DEFAULT_RUN_STEPS);
+      if (is("run")) return this.runRandomly(count ?? DEFAULT_RUN_STEPS);
     }
     if (!is("variables"))
       return this.say(is("help") || word === "?" ? HELP : `"${plainLine(text)}" is not an answer; ? lists them.`);
@@ -168,21 +168,22 @@ class Session {
   }
 
   private branchOff(): void {
-    this.remembered = [];
+    this.recorded = [];
     this.unsaved = true;
   }
 
   private choose(number: number): boolean {
     const move = this.moves()[number - 1];
     if (!move) return this.say(`There is no move ${number}.`);
-    if (move !== this.nextRemembered()) this.branchOff();
+    if (move !== this.nextRecordedMove()) this.branchOff();
     this.take(move);
     return true;
   }
 
   private forward(count: number): boolean {
-    if (!this.nextRemembered()) return this.say("No steps lie ahead.");
-    for (let left = count, move = this.nextRemembered(); left > 0 && move; left--, move = this.nextRemembered()) this.take(move);
+    if (!this.nextRecordedMove()) return this.say("No steps lie ahead.");
+    for (let left = count, move = this.nextRecordedMove(); left > 0 && move; left--, move = this.nextRecordedMove())
+      this.take(move);
     return true;
   }
 
@@ -190,14 +191,15 @@ class Session {
   private goTo(step: number): boolean {
     const { simulation } = this;
     if (step < simulation.length) {
-      if (this.remembered.length === 0) this.remembered = simulation.steps() ?? [];
+      if (this.recorded.length === 0) this.recorded = simulation.steps() ?? [];
       simulation.restart();
     }
-    for (let move = this.nextRemembered(); move && simulation.length < step; move = this.nextRemembered()) simulation.take(move);
+    for (let move = this.nextRecordedMove(); move && simulation.length < step; move = this.nextRecordedMove())
+      simulation.take(move);
     return true;
   }
 
-  private async runOn(count: number): Promise<boolean> {
+  private async runRandomly(count: number): Promise<boolean> {
     const { simulation, output } = this;
     if (this.moves().length === 0) return this.say("No move is left; b steps back.");
     const see = (step: ReplayedStep): boolean => {
@@ -210,7 +212,7 @@ class Session {
     return true;
   }
 
-  /** By default, a run that has left a trail does not take its place. */
+  /** A run that started from a trail is saved under another name by default. */
   private async save(path?: string): Promise<false> {
     const { trails, trail } = this.options;
     const usual = trails.pathOf(trail ? "branch" : 1);
@@ -231,20 +233,20 @@ export async function interactiveCommand(
   input: StandardInput,
   output: Output,
 ): Promise<number> {
-  const typed = process.getBuiltinModule("node:tty").isatty(0);
+  const isTerminal = process.getBuiltinModule("node:tty").isatty(0);
   const ask: Ask = (prompt) => {
     output.write(prompt);
     output.flush();
     const line = input.line();
     // A terminal has echoed the answer already.
-    if (!typed) output.line(plainLine(line.toString().trimEnd()));
+    if (!isTerminal) output.line(plainLine(line.toString().trimEnd()));
     else if (line.length === 0) output.line();
     return line;
   };
   const read = (): Uint8Array => ask("A line for STDIN: ");
   const { trail, seed, loseMessages } = options;
   const simulation = trail ? await resume(source, trail, seed, read) : new Simulation(setUp(source, loseMessages, read), seed);
-  const code = await new Session(simulation, source.path, options, ask, output).converse();
+  const code = await new InteractiveSession(simulation, source.path, options, ask, output).run();
   output.flush();
   await savePage(options.html, () => simulationPage(source, simulation, false));
   return code;

@@ -28,7 +28,7 @@ import { VERSION } from "./version.js";
 
 const HELP_WIDTH = 100;
 
-async function obey(request: Request): Promise<number> {
+async function runCommand(request: Request): Promise<number> {
   const { given, command, files } = request;
   // Someone who takes -V for "verbose" must not get exit code 0 for a model that was never read.
   if (given.version && !given.help && files.length > 0)
@@ -76,22 +76,22 @@ async function obey(request: Request): Promise<number> {
   }
 }
 
-function explain(error: unknown, inSpinsWords: boolean): number {
-  const say = (message: string, code: number): number => {
+function reportError(error: unknown, inSpinFormat: boolean): number {
+  const fail = (message: string, code: number): number => {
     writeError(`tspin: ${plainLine(message)}\n`);
     return code;
   };
-  if (error instanceof UsageError) return say(error.message, EXIT.badInput);
-  if (error instanceof LimitReached) return say(error.message, EXIT.incomplete);
+  if (error instanceof UsageError) return fail(error.message, EXIT.badInput);
+  if (error instanceof LimitReached) return fail(error.message, EXIT.incomplete);
   if (error instanceof ModelError) {
     writeError(`${formatErrors(error.diagnostics, styleOf(STDERR)).join("\n")}\n`);
-    if (inSpinsWords)
+    if (inSpinFormat)
       for (const { span, message } of error.diagnostics) writeError(`spin: ${fileAndLine(span)}, Error: ${plainLine(message)}\n`);
     return EXIT.badInput;
   }
-  if (error instanceof Error && "syscall" in error) return say(`cannot ${error.syscall}: ${causeOf(error)}`, EXIT.internalError);
+  if (error instanceof Error && "syscall" in error) return fail(`cannot ${error.syscall}: ${causeOf(error)}`, EXIT.internalError);
   if (process.env.TSPIN_DEBUG && error instanceof Error) writeError(`${error.stack}\n`);
-  return say(`internal error, please report it: ${error}`, EXIT.internalError);
+  return fail(`internal error, please report it: ${error}`, EXIT.internalError);
 }
 
 /** Runs one command line and gives its exit code. */
@@ -99,8 +99,8 @@ export async function main(args: readonly string[]): Promise<number> {
   let request: Request | undefined;
   try {
     request = readRequest(args);
-    return await obey(request).catch(throwAsLimit);
+    return await runCommand(request).catch(throwAsLimit);
   } catch (error) {
-    return explain(error, request?.given.run === true);
+    return reportError(error, request?.given.run === true);
   }
 }

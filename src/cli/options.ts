@@ -83,10 +83,10 @@ const LIST = { type: "string", requiresArg: true, coerce: (given: string | strin
 const command = (...commands: Command[]) => ({ group: "Commands:", commands });
 const MODEL = { group: "Reading the model:", commands: ["verify", "replay", "simulate"] } as const;
 /** A replay accepts these if its trail was made with them. */
-const MEANING = { group: "What to verify:", commands: ["verify", "replay"] } as const;
-const DRAWN = { ...MEANING, commands: [...MEANING.commands, "graph"] } as const;
+const CHECKS = { group: "What to verify:", commands: ["verify", "replay"] } as const;
+const CHECKS_AND_GRAPHS = { ...CHECKS, commands: [...CHECKS.commands, "graph"] } as const;
 const SOURCE = { ...MODEL, commands: [...MODEL.commands, "lsp", "graph", "playground", "site"] } as const;
-const pictures = (...commands: Command[]) => ({ group: "Pages and graphs:", commands });
+const pagesAndGraphs = (...commands: Command[]) => ({ group: "Pages and graphs:", commands });
 const SEARCH = { group: "The search:", commands: ["verify"] } as const;
 const STEPS = { group: "Simulation and replay:", commands: ["simulate", "replay"] } as const;
 const GENERAL = { group: "General:", commands: MODEL.commands } as const;
@@ -111,16 +111,16 @@ export const OPTIONS = {
   include: { ...LIST, ...SOURCE, alias: "I", describe: "-IFOLDER: also look there for #include" },
   "lose-messages": { ...FLAG, ...MODEL, commands: [...MODEL.commands, "graph"], alias: "m", describe: "A send to a full channel loses its message" },
 
-  check: { ...LIST, ...DRAWN, describe: "NAME: only this check: safety, progress, acceptance or a property; may be repeated" },
-  ltl: { ...LIST, ...DRAWN, describe: "FORMULA: check it in place of the model's properties; may be repeated" },
-  ctl: { ...LIST, ...MEANING, describe: "FORMULA: the same for a CTL formula" },
-  claim: { ...LIST, ...DRAWN, alias: "N", describe: "X: check the claim in the file X, or else the one named X; may be repeated" },
-  progress: { ...FLAG, ...SEARCH, group: MEANING.group, describe: "Look for non-progress cycles even with no progress label; also -a -l" },
-  fair: { ...FLAG, ...MEANING, describe: "Weak fairness between processes; also -a -f" },
-  "strong-fair": { ...FLAG, ...MEANING, describe: "Strong fairness between processes" },
-  "ignore-assertions": { ...FLAG, ...DRAWN, alias: "A", describe: "A failed assertion acts as skip" },
-  "ignore-end-states": { ...FLAG, ...DRAWN, alias: "E", describe: "A deadlock is no error" },
-  "empty-channels": { ...FLAG, ...DRAWN, describe: "A valid end state has no message left" },
+  check: { ...LIST, ...CHECKS_AND_GRAPHS, describe: "NAME: only this check: safety, progress, acceptance or a property; may be repeated" },
+  ltl: { ...LIST, ...CHECKS_AND_GRAPHS, describe: "FORMULA: check it in place of the model's properties; may be repeated" },
+  ctl: { ...LIST, ...CHECKS, describe: "FORMULA: the same for a CTL formula" },
+  claim: { ...LIST, ...CHECKS_AND_GRAPHS, alias: "N", describe: "X: check the claim in the file X, or else the one named X; may be repeated" },
+  progress: { ...FLAG, ...SEARCH, group: CHECKS.group, describe: "Look for non-progress cycles even with no progress label; also -a -l" },
+  fair: { ...FLAG, ...CHECKS, describe: "Weak fairness between processes; also -a -f" },
+  "strong-fair": { ...FLAG, ...CHECKS, describe: "Strong fairness between processes" },
+  "ignore-assertions": { ...FLAG, ...CHECKS_AND_GRAPHS, alias: "A", describe: "A failed assertion acts as skip" },
+  "ignore-end-states": { ...FLAG, ...CHECKS_AND_GRAPHS, alias: "E", describe: "A deadlock is no error" },
+  "empty-channels": { ...FLAG, ...CHECKS_AND_GRAPHS, describe: "A valid end state has no message left" },
 
   "max-errors": { ...wholeNumber("--max-errors", 0), ...SEARCH, describe: "N: collect up to N distinct violations in each check; 0 for all" },
   shortest: { ...FLAG, ...SEARCH, describe: "Find a shortest path to an error, however long that takes" },
@@ -145,10 +145,10 @@ export const OPTIONS = {
   "max-steps": { ...wholeNumber("-u", 0), ...STEPS, alias: "u", describe: "-uN: stop after N steps" },
   seed: { ...wholeNumber("-n", 0), ...STEPS, alias: "n", describe: "-nN: seed the random choices" },
 
-  html: { ...TEXT, ...pictures(...MODEL.commands), describe: "FILE.html: also write a page with the verdicts, and each run to step through" },
-  output: { ...TEXT, ...pictures("graph"), describe: "FILE: write the graph there; as SVG if it ends in .svg" },
-  proctype: { ...LIST, ...pictures("graph"), describe: "NAME: with --graph process, only this one; may be repeated" },
-  port: { ...single(readPort), ...pictures("playground"), describe: "N: of the playground; by default 7746, or the next that is free" },
+  html: { ...TEXT, ...pagesAndGraphs(...MODEL.commands), describe: "FILE.html: also write a page with the verdicts, and each run to step through" },
+  output: { ...TEXT, ...pagesAndGraphs("graph"), describe: "FILE: write the graph there; as SVG if it ends in .svg" },
+  proctype: { ...LIST, ...pagesAndGraphs("graph"), describe: "NAME: with --graph process, only this one; may be repeated" },
+  port: { ...single(readPort), ...pagesAndGraphs("playground"), describe: "N: of the playground; by default 7746, or the next that is free" },
 
   "trail-folder": { ...single(readFolder), ...GENERAL, commands: [...GENERAL.commands, "merge"], describe: "FOLDER: write trails there, and let -t look there; by default the current folder" },
   json: { ...FLAG, ...GENERAL, commands: [...GENERAL.commands, "merge"], describe: "Print one JSON document, and nothing else" },
@@ -161,8 +161,8 @@ export type Given = Partial<InferredOptionTypes<typeof OPTIONS>>;
 
 export const OPTION_LIST = Object.entries(OPTIONS) as [OptionName, Option][];
 
-/** As a user would type it. */
-export function spelling(name: OptionName): string {
+/** The option as a message names it, such as `-N (--claim)`. */
+export function flagName(name: OptionName): string {
   const { alias }: Option = OPTIONS[name];
   return alias ? `-${alias} (--${name})` : `--${name}`;
 }
@@ -176,8 +176,8 @@ export function refuseUnknownOption(flag: string): never {
 export function refuseMisplacedOptions(given: Given, chosen: Command): void {
   for (const [name, { commands }] of OPTION_LIST) {
     if (given[name] === undefined || commands.includes(chosen)) continue;
-    const homes = commands.map((home) => COMMAND_NAMES[home]).join(" or ");
-    throw new UsageError(`${spelling(name)} belongs to ${homes}, not to ${COMMAND_NAMES[chosen]}`);
+    const owners = commands.map((owner) => COMMAND_NAMES[owner]).join(" or ");
+    throw new UsageError(`${flagName(name)} belongs to ${owners}, not to ${COMMAND_NAMES[chosen]}`);
   }
 }
 
@@ -221,10 +221,10 @@ function refuseDifferentValues(options: readonly string[], name: OptionName, rea
   const prefix = `--${name}=`;
   const [first, ...others] = options.filter((option) => option.startsWith(prefix)).map((option) => option.slice(prefix.length));
   const different = others.find((text) => JSON.stringify(read(text)) !== JSON.stringify(read(first)));
-  if (different !== undefined) refuseRepeated(spelling(name), first, different);
+  if (different !== undefined) refuseRepeated(flagName(name), first, different);
 }
 
-/** The options must have their long names. yargs does work for every option that it knows, so it only hears of these. */
+/** The options must have their long names. Only those in use are declared to yargs, since each one costs start-up time. */
 export function parseOptions(options: readonly string[]): Given {
   const used = OPTION_LIST.filter(([name]) => options.some((option) => option.split("=")[0] === `--${name}`));
   for (const [name, { read }] of used) if (read) refuseDifferentValues(options, name, read);
@@ -232,7 +232,7 @@ export function parseOptions(options: readonly string[]): Given {
 }
 
 export function helpText(width: number): Promise<string> {
-  // Without their types, which yargs would print after each description.
+  // The types are left out, since yargs would print one after each description.
   const described = OPTION_LIST.map(([name, { alias, describe, group }]) => [name, { alias, describe, group }]);
   return parser().usage(USAGE).options(Object.fromEntries(described)).epilogue(EXIT_CODES).wrap(width).getHelp();
 }

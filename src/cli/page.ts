@@ -8,13 +8,13 @@ import { writeError } from "./terminal.js";
 
 const DATA_MARK = "PAGE_DATA";
 
-/** In base64, nothing from the model can be taken for markup. */
+/** The data is embedded in base64, so that no text of the model can be read as markup. */
 function asHtml(page: Page): string {
   const data = loadLate<typeof import("node:zlib")>("node:zlib").gzipSync(JSON.stringify(page));
   return readFileSync(inDist("page.html"), "utf8").replace(DATA_MARK, data.toString("base64"));
 }
 
-/** Call it once the verdict is out. A failure must not change the exit code, so it is only a warning. */
+/** Call it after printing the verdict. A failure must not change the exit code, so it is only a warning. */
 export async function savePage(file: string | undefined, make: () => Promise<Page>): Promise<void> {
   if (file === undefined) return;
   try {

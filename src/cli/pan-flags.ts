@@ -2,7 +2,7 @@
 import { UsageError } from "../text/usage-error.js";
 import { refuseRepeated } from "./options.js";
 
-/** What pan's flags ask for that no option of tspin says. */
+/** The settings of those pan flags that have no long option in tspin. */
 export interface PanOptions {
   /** `-ltl p` and `-N p` */
   claims?: string[];
@@ -54,11 +54,11 @@ const DEFINES: Readonly<Record<string, string>> = {
 };
 
 /** Buffer sizes, hash seeds, the compiler's optimisation, lossless compression and the depth limit change no exact result. */
-const WITHOUT_EFFECT = /^-([mh]\d+|RS\d+|O\d?|o[123]|b|collapse)$/;
+const IGNORED_FLAGS = /^-([mh]\d+|RS\d+|O\d?|o[123]|b|collapse)$/;
 /** pan's variants keep from 32 to 64 bits of a state's hash. tspin always keeps 64. */
 const COMPACT = /^-(hc|DHC)[0-4]?$/;
 
-/** Gives the long options that it stands for, and notes the rest in `pan`. */
+/** Gives the long options that the flag stands for, and records any other setting in `pan`. */
 export function readPanFlag(flag: string, nextArgument: () => string, pan: PanOptions): readonly string[] {
   const meaning = FLAGS[flag];
   if (Array.isArray(meaning)) return meaning;
@@ -74,7 +74,7 @@ export function readPanFlag(flag: string, nextArgument: () => string, pan: PanOp
     pan[field] = earlier;
   } else if (flag === "-ltl" || flag === "-N") pan.claims = [...(pan.claims ?? []), nextArgument()];
   else if (flag.startsWith("-N")) return readPanFlag("-N", () => flag.slice(2), pan);
-  else if (!WITHOUT_EFFECT.test(flag)) throw new UsageError(`tspin does not have pan's option ${flag}`);
+  else if (!IGNORED_FLAGS.test(flag)) throw new UsageError(`tspin does not have pan's option ${flag}`);
   return [];
 }
 

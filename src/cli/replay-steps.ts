@@ -36,7 +36,7 @@ export async function replayStepsCommand(source: ReadOptions, trail: Trail, opti
     if (number === options.maxSteps) throw new StepLimit(step.before);
     markCycle(step.index);
     number++;
-    // With no reader left, the rest still decides the exit code.
+    // The replay goes on after standard output has closed, since its end decides the exit code.
     if (!output.closed) printer.step(step, number);
   };
 
@@ -44,13 +44,13 @@ export async function replayStepsCommand(source: ReadOptions, trail: Trail, opti
     printer.start(new Interpreter(stepper, check.rules).state);
     const { violation, witness, finalState } = replayRun(stepper, check, trail, show);
     markCycle(trail.steps.length);
-    const isTold = violation && printer.error(violation);
+    const isPrinted = violation && printer.error(violation);
     printer.line(`spin: trail ends after ${number} steps`);
     printer.finish(finalState, number);
     const verdict = violation
       ? violationLines(violation, stepper.layout, finalState, source.path, styleOf())
       : [witness ? `Witness: ${plainLine(witness.message)}.` : "The trail ends without a violation."];
-    if (!isTold) output.line(["", ...verdict].join("\n"));
+    if (!isPrinted) output.line(["", ...verdict].join("\n"));
     return violation ? EXIT.violated : witness ? EXIT.holds : EXIT.incomplete;
   } catch (error) {
     if (!(error instanceof StepLimit)) throw error;

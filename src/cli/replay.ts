@@ -14,7 +14,7 @@ import { overallVerdict } from "../verify/results.js";
 import { replay } from "../verify/verify.js";
 import { EXIT } from "./exit-codes.js";
 import { readTrailFile } from "./files.js";
-import { type OptionName, spelling } from "./options.js";
+import { flagName, type OptionName } from "./options.js";
 import { refuseOverwriting } from "./outputs.js";
 import { savePage } from "./page.js";
 import { replayStepsCommand } from "./replay-steps.js";
@@ -24,8 +24,8 @@ import { simulateCommand } from "./simulate.js";
 import { Output, styleOf } from "./terminal.js";
 import { trailFolderOf } from "./trail-folder.js";
 
-/** Ends a replay that nobody reads any more. */
-class ReaderGone extends Error {}
+/** Thrown to end a replay when standard output is closed, as after `| head`. */
+class OutputClosed extends Error {}
 
 /** Scripts repeat the flags of the search. They cannot change a replay, so they must agree with the trail. */
 function refuseDisagreement(request: Request, { check, options }: Trail, file: string): void {
@@ -45,7 +45,7 @@ function refuseDisagreement(request: Request, { check, options }: Trail, file: s
     ["claim", hasFiles && (names.length === 0 || isChosen)],
   ];
   const [flag] = agreements.find(([name, agrees]) => given[name] !== undefined && !agrees) ?? [];
-  if (flag) throw new UsageError(`${spelling(flag)} does not agree with ${file}, which carries the options that it needs`);
+  if (flag) throw new UsageError(`${flagName(flag)} does not agree with ${file}, which carries the options that it needs`);
 }
 
 /** The first that fits the model, or else the very first, whose replay will say what is wrong with it. */
@@ -86,14 +86,14 @@ export async function replayCommand(request: Request): Promise<number> {
   const report = await replay(source, trail);
   const output = new Output();
   const write = (text: string): void => {
-    if (output.closed) throw new ReaderGone();
+    if (output.closed) throw new OutputClosed();
     output.write(text);
   };
   try {
     if (json) writeReplayAsJson(report, new Map([[trail, file]]), write);
     else printReport(report, { style: styleOf() }, (line) => write(`${line}\n`));
   } catch (error) {
-    if (!(error instanceof ReaderGone)) throw error;
+    if (!(error instanceof OutputClosed)) throw error;
   }
   output.flush();
   await savePage(html, () => reportPage(source, report));

@@ -1,17 +1,17 @@
-// From the words of a command line to what they ask for.
+// Parses a command line into a request, and reads the model and claim files that it names.
 import { existsSync, statSync } from "node:fs";
 import { realPathOnDisk } from "../node/real-path.js";
 import type { CheckOptions } from "../promela/checks.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { SourceFile } from "../text/source.js";
 import { UsageError } from "../text/usage-error.js";
+import { type NormalisedArguments, normaliseArguments } from "./arguments.js";
 import type { DisplayOptions } from "./display.js";
 import { isSameFile, readIncluded, readText } from "./files.js";
 import { type Command, type Given, parseOptions } from "./options.js";
 import { refuseOverwriting, refuseTrailName } from "./outputs.js";
-import { type Respelled, respell } from "./spelling.js";
 
-export interface Request extends Omit<Respelled, "options"> {
+export interface Request extends Omit<NormalisedArguments, "options"> {
   readonly given: Given;
   readonly command: Command;
 }
@@ -28,7 +28,7 @@ function commandOf(given: Given): Command {
 }
 
 export function readRequest(args: readonly string[]): Request {
-  const { options, files, pan, trailNumber } = respell(args);
+  const { options, files, pan, trailNumber } = normaliseArguments(args);
   const given = parseOptions(options);
   return { given, command: commandOf(given), files, pan, trailNumber };
 }
@@ -69,7 +69,7 @@ export function sourceOf(request: Request): ReadOptions {
     const hint = given.fair ? "; with -a, -f means fairness, and --ltl checks a formula" : "";
     throw new UsageError(`tspin takes one model, not ${files.map((file) => `"${file}"`).join(" and ")}${hint}`);
   }
-  // A trail carries both forms, so it replays from another folder and also after the whole project has moved.
+  // A trail records each folder as given and as an absolute path, so it replays from another folder and also after the whole project has moved.
   const { include = [] } = given;
   const includePaths = [...new Set([...include, ...include.map(realPathOnDisk)])];
   const readFile = (name: string): string | undefined => {

@@ -55,7 +55,7 @@ async function runUntilInterrupted(
     output.flush();
     if (output.closed) interrupt();
   };
-  // A handler could not run while a read waits, and Ctrl-C would seem dead.
+  // A handler cannot run during a blocking read, so a model that reads STDIN keeps the default for Ctrl-C.
   if (!stdinOf(simulation.setup.stepper.system.model)) process.once("SIGINT", interrupt);
   try {
     return await simulation.run(listener, { maxSteps, signal: interruption.signal, onPause });
@@ -65,7 +65,7 @@ async function runUntilInterrupted(
   }
 }
 
-/** SPIN's lines have told the limit of `-u` and the error already. */
+/** The last line. It gives no reason for a step limit or an error, which the lines in SPIN's format have reported. */
 function closingText(stopped: StopReason, { setup, state, length, seed }: Simulation): string {
   const steps = counted(length, "step");
   if (stopped === "step-limit" || stopped === "violation") return `Repeat this run of ${steps} with -n${seed}.`;
@@ -102,12 +102,12 @@ async function simulateAsText(
 
   const { state, length } = simulation;
   const fault = simulation.fault();
-  const isTold = fault && printer.error(fault);
+  const isPrinted = fault && printer.error(fault);
   if (stopped === "step-limit") printer.stepLimit(length);
   const isBlocked = stopped === "finished" ? layout.processCount.valueIn(state, 0) > 0 : fault?.kind === "invalid-end-state";
   if (isBlocked) printer.line(`${options.noIndent ? "" : "      "}timeout (no process can move)`);
   printer.finish(state, length);
-  if (fault && !isTold) output.line(["", ...violationLines(fault, layout, state, model, styleOf())].join("\n"));
+  if (fault && !isPrinted) output.line(["", ...violationLines(fault, layout, state, model, styleOf())].join("\n"));
   output.line(closingText(stopped, simulation));
   output.flush();
   if (fault) output.line((await saveSimulation(simulation, options.trails)).message);

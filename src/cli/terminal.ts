@@ -22,7 +22,7 @@ export function wantsColour(descriptor: Descriptor = STDOUT): boolean {
   return !process.env.NO_COLOR && process.env.TERM !== "dumb" && isTerminal(descriptor);
 }
 
-/** In characters, if it is a terminal. */
+/** The width in characters, or `undefined` if it is not a terminal. */
 export function terminalWidth(descriptor: Descriptor = STDOUT): number | undefined {
   return (isTerminal(descriptor) && streamOf(descriptor).columns) || undefined;
 }
@@ -31,7 +31,7 @@ export function styleOf(descriptor: Descriptor = STDOUT): Style {
   return styleFor(wantsColour(descriptor), terminalWidth(descriptor));
 }
 
-/** Whether anybody is still reading. */
+/** Gives false if the pipe has been closed. */
 function writeFully(descriptor: Descriptor, text: string | Uint8Array): boolean {
   const bytes = typeof text === "string" ? Buffer.from(text) : text;
   for (let written = 0; written < bytes.length; ) {
@@ -49,7 +49,7 @@ function writeFully(descriptor: Descriptor, text: string | Uint8Array): boolean 
 
 /** Buffered standard output. Call `flush` at the end, and before waiting for input. */
 export class Output {
-  /** Set once the reader has gone, as after `| head`. Later text is dropped, so a loop that prints should stop. */
+  /** Set once the pipe is closed, as after `| head`. Later text is dropped, so a loop that prints should stop. */
   closed = false;
   private pending = "";
 
@@ -58,7 +58,7 @@ export class Output {
     if (this.pending.length >= BATCH_CHARACTERS) this.flush();
   }
 
-  /** Whole characters in UTF-8. A few bytes are not worth a system call. */
+  /** The bytes must be whole UTF-8 characters. A short run is buffered, to save a system call. */
   writeBytes(bytes: Uint8Array): void {
     if (bytes.length < FEW_BYTES) this.write(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString());
     else {

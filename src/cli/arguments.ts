@@ -6,8 +6,8 @@ import { UsageError } from "../text/usage-error.js";
 import { OPTION_LIST, refuseRepeated, refuseUnknownOption } from "./options.js";
 import { type PanOptions, readPanDefine, readPanFlag } from "./pan-flags.js";
 
-export interface Respelled {
-  /** Each is `--name` or `--name=value`. */
+export interface NormalisedArguments {
+  /** Each option is `--name` or `--name=value`. */
   readonly options: readonly string[];
   readonly files: readonly string[];
   readonly pan: PanOptions;
@@ -16,12 +16,12 @@ export interface Respelled {
 }
 
 /** The flags whose meaning is pan's in a verification. */
-const WITH_VERIFY: Readonly<Record<string, string>> = { f: "fair", l: "progress" };
+const VERIFY_FLAGS: Readonly<Record<string, string>> = { f: "fair", l: "progress" };
 /** The sizes of pan's buffers, and switches for optimisations that tspin does not make. */
-const WITHOUT_EFFECT = /^-(m\d+|o[123])$/;
+const IGNORED_FLAGS = /^-(m\d+|o[123])$/;
 const TAKES_FORMULA = ["-f", "--translate", "--ltl", "--ctl"];
 
-class Respeller implements Respelled {
+class ArgumentReader implements NormalisedArguments {
   options: string[] = [];
   readonly files: string[] = [];
   readonly pan: PanOptions = {};
@@ -46,7 +46,7 @@ class Respeller implements Respelled {
       this.options.push(...readPanFlag(arg, () => this.valueFor(arg), this.pan));
     else if (arg === "-replay") this.options.push("--replay");
     else if (arg === "-help") this.options.push("--help");
-    else if (!WITHOUT_EFFECT.test(arg)) this.readShort(arg);
+    else if (!IGNORED_FLAGS.test(arg)) this.readShort(arg);
   }
 
   private startRun(): void {
@@ -79,8 +79,8 @@ class Respeller implements Respelled {
       throw new UsageError(`unknown option ${arg}; did you mean \`-${arg}\`?`);
     for (let at = 1; at < (numbered ? 2 : arg.length); at++) {
       const letter = arg[at];
-      if (this.verifies && WITH_VERIFY[letter]) {
-        this.options.push(`--${WITH_VERIFY[letter]}`);
+      if (this.verifies && VERIFY_FLAGS[letter]) {
+        this.options.push(`--${VERIFY_FLAGS[letter]}`);
         continue;
       }
       const [name, { type }] = OPTION_LIST.find(([, { alias }]) => alias === letter) ?? refuseUnknownOption(arg);
@@ -101,6 +101,6 @@ class Respeller implements Respelled {
   }
 }
 
-export function respell(args: readonly string[]): Respelled {
-  return new Respeller(args);
+export function normaliseArguments(args: readonly string[]): NormalisedArguments {
+  return new ArgumentReader(args);
 }
