@@ -144,3 +144,10 @@ test.each([
   expect(folder.files()).toEqual(before);
   for (const [name, text] of Object.entries(files)) expect(folder.read(name)).toBe(text);
 });
+
+test("a trail that is written in several chunks replays", () => {
+  const folder = new Scratch({ m: "int x; init { do :: x < 70000 -> x++ :: else -> assert(false) od }" });
+  run(folder, "-a m");
+  expect(JSON.parse(folder.read("m.trail")).steps).toHaveLength(140_002);
+  expect(run(folder, "-t -T -j140002 m")).toMatchObject(shows(70_000));
+});

@@ -76,3 +76,13 @@ test.each([
   expect(JSON.parse(text).version).toBe(version);
   expect((await replay(source, parseTrail(text))).checks[0].result).toBe("violated");
 });
+
+test.each([
+  [["N=5"], "#define N 3", ["overridden-define"]],
+  [["N=3"], "#define N 3", []],
+  [["N=5", "-UN"], "#define N 3", []],
+  [["N=5"], "#ifndef N\n#define N 3\n#endif", []],
+])("the macros %j before %j draw the warnings %j", async (defines, lines, codes) => {
+  const { warnings } = await verify({ path: "m.pml", text: `${lines}\ninit { skip }`, defines }, { memoryBytes: 2 ** 26 });
+  expect(warnings.map(({ code }) => code)).toEqual(codes);
+});

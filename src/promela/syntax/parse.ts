@@ -35,7 +35,10 @@ export function parseProgram(options: ReadOptions): Program {
     // The macros of one claim file must not change the meaning of the next.
     const reader = index === 0 ? preprocessor : new Preprocessor(options);
     if (index > 0) reader.read(file);
-    return { path, tokens: toTokens(reader.read(sourceFile(path, text)), tick) };
+    const earlierWarnings = reader.warnings.length;
+    const tokens = toTokens(reader.read(sourceFile(path, text)), tick);
+    if (index > 0) preprocessor.warnings.push(...reader.warnings.slice(earlierWarnings));
+    return { path, tokens };
   });
   const formulas = [
     ...listOf(options.formula).map((text) => ({ logic: "ltl" as const, text })),

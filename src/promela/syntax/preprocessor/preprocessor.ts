@@ -54,6 +54,8 @@ export const UNDEFINE = "-U";
 const IGNORED_DIRECTIVES = ["warning", "line", "ident"];
 const DIRECTIVES = ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error", "pragma"];
 
+const definitionText = (definition: readonly Lexeme[]): string => definition.map(({ text }) => text).join(" ");
+
 /** Macros last from one `read` to the next. */
 export class Preprocessor {
   readonly warnings: Diagnostic[] = [];
@@ -61,6 +63,8 @@ export class Preprocessor {
   private readonly macros: Macros;
   private readonly realPath: (path: string) => string;
   private readonly openFiles: OpenFile[] = [];
+  /** The text of each `-D`, by the name of its macro, until the model redefines that. */
+  private readonly commandLine = new Map<string, string>();
   private readonly includedOnce = new Set<string>();
   private readonly characterBudget = new Budget("characters");
   private readonly tokenBudget: Budget;
@@ -74,7 +78,9 @@ export class Preprocessor {
     this.tokenBudget = new Budget("tokens", this.tick);
     this.macros = new Macros(this.tick, observer);
     this.realPath = options.realPath ?? normalize;
-    for (const define of [...PREDEFINED, ...(options.defines ?? [])]) this.predefine(define);
+    for (const define of PREDEFINED) this.predefine(define);
+    this.commandLine.clear();
+    for (const define of options.defines ?? []) this.predefine(define);
   }
 
   private predefine(define: string): void {
@@ -85,6 +91,21 @@ export class Preprocessor {
     const lexemes = this.lex(file);
     if (removes) this.macros.undefine(macroName(lexemes, span));
     else this.macros.define(lexemes, span);
+    if (removes) this.commandLine.delete(lexemes[0].text);
+    else this.commandLine.set(lexemes[0].text, definitionText(lexemes));
+  }
+
+  private warnIfOverriding(definition: readonly Lexeme[]): void {
+    const [name] = definition;
+    const given = this.commandLine.get(name.text);
+    if (given === undefined || given === definitionText(definition)) return;
+    this.commandLine.delete(name.text);
+    this.warnings.push({
+      code: "overridden-define",
+      span: name.span,
+      message: `this replaces the value that \`-D\` gave to \`${name.text}\``,
+      hint: `put it between \`#ifndef ${name.text}\` and \`#endif\``,
+    });
   }
 
   read(file: SourceFile): Lexeme[] {
@@ -137,6 +158,7 @@ export class Preprocessor {
       return;
     } else if (directive === "define") {
       this.macros.define(rest, span);
+      this.warnIfOverriding(rest);
     } else if (directive === "undef") {
       this.macros.undefine(macroName(rest, span));
     } else if (directive === "include") {
