@@ -1,8 +1,8 @@
 // From a term, through its very weak alternating automaton, to a generalised Büchi automaton:
 // Gastin and Oddoux, "Fast LTL to Büchi automata translation" (2001).
 //
-// Departures: an until that loops makes a promise in its label, so acceptance needs no later pass; a move gives way
-// to a better one letter by letter, as in Babiak et al. 2012; and a set of terms always includes those that its
+// Departures: an until that loops makes a promise in its label, so acceptance needs no later pass; dominated moves
+// are removed letter by letter, as in Babiak et al. 2012; and a set of terms always includes those that its
 // members check at every step anyway, so that {[]<>p} and {[]<>p, <>p} are one state from the start.
 
 import { type Automaton, addEdge, type Edges, explore } from "./automaton.js";
@@ -27,7 +27,7 @@ export function generalisedAutomaton(term: Term, labels: Labels): Automaton {
 
 class AlternatingAutomaton {
   readonly promises: Variable[] = [];
-  /** By bit. A term comes after those that it includes. */
+  /** The term that each bit stands for. A term comes after those that it includes. */
   private readonly members: Term[] = [];
   private readonly obligations = new Map<Term, Obligations>();
   private readonly moves = new Map<Term, Moves>();
@@ -112,7 +112,7 @@ class AlternatingAutomaton {
     return this.withoutDominated(union);
   }
 
-  /** A move is needless where another leaves fewer obligations and promises no more. */
+  /** A move is redundant where another leaves fewer obligations and promises no more. */
   private withoutDominated(moves: Moves): Moves {
     if (moves.size < 2 || moves.size > MAX_COMPARED_MOVES) return moves;
     this.labels.budget.spend(moves.size ** 2);
@@ -120,7 +120,7 @@ class AlternatingAutomaton {
     for (const [target, label] of moves) {
       let rest = label;
       moves.forEach((otherLabel, other) => {
-        if (other !== target && (other & target) === other) rest = this.labels.yieldingTo(rest, otherLabel);
+        if (other !== target && (other & target) === other) rest = this.labels.withoutDominatedPart(rest, otherLabel);
       });
       addEdge(needed, target, rest, this.labels);
     }

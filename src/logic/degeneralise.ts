@@ -66,15 +66,15 @@ function countLevels(inner: readonly Edges[], order: readonly Variable[], counts
     const edges: Edges = new Map();
     for (const [target, label] of inner[source]) {
       let level = key % levels === top ? 0 : key % levels;
-      let climbing = labels.guardOf(label);
-      for (; level < top && climbing !== FALSE; level++) {
+      let advancing = labels.guardOf(label);
+      for (; level < top && advancing !== FALSE; level++) {
         const promise = order[level];
         if (!madeBy[target].has(promise)) continue;
         const avoiding = madeBy[source].has(promise) ? labels.guardAvoiding(label, promise) : FALSE;
-        addEdge(edges, target * levels + level, labels.without(climbing, avoiding), labels);
-        climbing = labels.and(climbing, avoiding);
+        addEdge(edges, target * levels + level, labels.without(advancing, avoiding), labels);
+        advancing = labels.and(advancing, avoiding);
       }
-      addEdge(edges, target * levels + top, climbing, labels);
+      addEdge(edges, target * levels + top, advancing, labels);
     }
     return edges;
   }

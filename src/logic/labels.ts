@@ -103,8 +103,8 @@ export class Labels {
     return this.guardOf(this.restrict(label, promise, false));
   }
 
-  /** What is left of an edge once a better one is preferred wherever it promises no more. */
-  yieldingTo(label: Label, better: Label): Label {
+  /** Removes from a label the letters on which a dominating edge can be taken with no more promises. */
+  withoutDominatedPart(label: Label, better: Label): Label {
     return this.monotone(this.without(label, better));
   }
 

@@ -1,4 +1,4 @@
-// From a formula as written to the term that we translate.
+// Rewrites a formula into a simplified term in negation normal form.
 
 import { FormulaTooLarge } from "./budget.js";
 import type { Formula } from "./formula.js";

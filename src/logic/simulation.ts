@@ -30,7 +30,7 @@ function reduceDirectly(automaton: Automaton, labels: Labels): Automaton {
   return rebuild(
     automaton,
     (state) => order.find((other) => simulates[other][state] && simulates[state][other]) ?? state,
-    (_, target, rival, rivalLabel) => (simulates[rival][target] ? rivalLabel : FALSE),
+    (_, target, sibling, siblingLabel) => (simulates[sibling][target] ? siblingLabel : FALSE),
     labels,
   );
 }
@@ -52,8 +52,8 @@ function reduceAcrossComponents(automaton: Automaton, labels: Labels): Automaton
   return rebuild(
     automaton,
     (state) => order.find((other) => canReplace(state, other)) ?? state,
-    (source, target, rival, rivalLabel) =>
-      componentOf[rival] !== componentOf[source] && includes[rival][target] ? labels.guardOf(rivalLabel) : FALSE,
+    (source, target, sibling, siblingLabel) =>
+      componentOf[sibling] !== componentOf[source] && includes[sibling][target] ? labels.guardOf(siblingLabel) : FALSE,
     labels,
   );
 }
@@ -102,11 +102,11 @@ function simulation(
   return relation;
 }
 
-/** Replaces each state by its representative, then takes from each edge the part that a rival edge does better. */
+/** Replaces each state by its representative, then removes from each edge the part that a sibling edge dominates. */
 function rebuild(
   automaton: Automaton,
   representativeOf: (state: number) => number,
-  betterPart: (source: number, target: number, rival: number, rivalLabel: Label) => Label,
+  dominatingPart: (source: number, target: number, sibling: number, siblingLabel: Label) => Label,
   labels: Labels,
 ): Automaton {
   const representatives = automaton.states.map((_, state) => representativeOf(state));
@@ -114,12 +114,12 @@ function rebuild(
     const edges: Edges = new Map();
     for (const [target, label] of automaton.states[source]) addEdge(edges, representatives[target], label, labels);
     labels.budget.spend(edges.size ** 2);
-    // In place, so that two edges never both give way to each other.
+    // Edges are updated in place, so that of two equivalent edges only one is removed.
     for (const [target, label] of edges) {
       let rest = label;
-      edges.forEach((rivalLabel, rival) => {
-        const better = rival === target ? FALSE : betterPart(source, target, rival, rivalLabel);
-        if (better !== FALSE) rest = labels.yieldingTo(rest, better);
+      edges.forEach((siblingLabel, sibling) => {
+        const better = sibling === target ? FALSE : dominatingPart(source, target, sibling, siblingLabel);
+        if (better !== FALSE) rest = labels.withoutDominatedPart(rest, better);
       });
       if (rest === FALSE) edges.delete(target);
       else edges.set(target, rest);

@@ -48,7 +48,7 @@ function expand(term: Term, terms: Terms, labels: Labels): Automaton {
   return trim(generalisedAutomaton(suspendChoices(term, terms), labels), labels);
 }
 
-/** The good-prefix automaton, if there is one and it spares the search either states or the hunt for cycles. */
+/** The good-prefix automaton, if there is one and it spares the search either states or cycle detection. */
 function acceptingEarlier(automaton: Automaton, term: Term, terms: Terms, labels: Labels): Automaton | undefined {
   const terminal = automaton.states.every((_, state) => isUniversal(automaton, state) || !isAccepting(automaton, state, labels));
   if (terminal && isDeterministic(automaton, labels)) return undefined;

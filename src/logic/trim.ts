@@ -1,4 +1,4 @@
-// What an automaton's strongly connected components tell: which states are useless and which promises matter.
+// Uses an automaton's strongly connected components to remove useless states and redundant promises.
 
 import { type Automaton, addEdge, type Edges, explore } from "./automaton.js";
 import { stronglyConnectedComponents } from "./components.js";
@@ -63,7 +63,7 @@ export function trim(automaton: Automaton, labels: Labels): Automaton {
   for (const { members, accepting } of components) {
     useful.push(accepting || members.some((state) => [...states[state].keys()].some((target) => useful[componentOf[target]])));
   }
-  const needless = components.map(({ inner, accepting }) => (accepting ? needlessPromises(inner, promises, labels) : []));
+  const redundant = components.map(({ inner, accepting }) => (accepting ? redundantPromises(inner, promises, labels) : []));
   const everyPromise = promises.reduce((all, promise) => labels.and(all, labels.of(promise)), TRUE);
 
   function edgesOf(state: number): Edges {
@@ -72,20 +72,23 @@ export function trim(automaton: Automaton, labels: Labels): Automaton {
     states[state].forEach((label, target) => {
       if (!useful[componentOf[target]]) return;
       const recurs = componentOf[target] === home && components[home].accepting;
-      edges.set(target, recurs ? waive(label, needless[home], labels) : labels.and(labels.guardOf(label), everyPromise));
+      edges.set(
+        target,
+        recurs ? withoutPromises(label, redundant[home], labels) : labels.and(labels.guardOf(label), everyPromise),
+      );
     });
     return edges;
   }
   return { states: explore(0, edgesOf, labels).states, promises };
 }
 
-function waive(label: Label, promises: readonly Variable[], labels: Labels): Label {
+function withoutPromises(label: Label, promises: readonly Variable[], labels: Labels): Label {
   return promises.reduce((rest, promise) => labels.restrict(rest, promise, true), label);
 }
 
-/** A promise is needless if no run is rejected for it alone. */
-function needlessPromises(inner: readonly Edges[], promises: readonly Variable[], labels: Labels): Variable[] {
-  const needless: Variable[] = [];
+/** A promise is redundant if no run is rejected for it alone. */
+function redundantPromises(inner: readonly Edges[], promises: readonly Variable[], labels: Labels): Variable[] {
+  const redundant: Variable[] = [];
   let remaining = promisesMade(inner, promises, labels);
   for (const promise of remaining) {
     const others = remaining.filter((other) => other !== promise);
@@ -97,11 +100,11 @@ function needlessPromises(inner: readonly Edges[], promises: readonly Variable[]
       return forced;
     });
     if (!hasAcceptingCycle({ states: alwaysPromising, promises: others }, labels)) {
-      needless.push(promise);
+      redundant.push(promise);
       remaining = others;
     }
   }
-  return needless;
+  return redundant;
 }
 
 export function hasAcceptingCycle(automaton: Automaton, labels: Labels): boolean {

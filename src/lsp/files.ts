@@ -1,4 +1,4 @@
-// The editor's buffers laid over the disk, and the way between our spans and the protocol's locations.
+// Reads files, preferring the editor's buffers to the disk, and converts between spans and the protocol's locations.
 import type { Location, Position, Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { offsetOf, positionOf, type SourceFile, type Span } from "../text/source.js";
@@ -15,13 +15,13 @@ export interface Disk {
 }
 
 export class Files {
-  /** By identity. */
+  /** Keyed by what `identify` gives. */
   private readonly buffers = new Map<string, TextDocument>();
   private readonly identities = new Map<string, string>();
 
   constructor(readonly disk: Disk) {}
 
-  /** Also forgets what the disk looked like. */
+  /** Also clears the cache of real paths. */
   setOpen(documents: readonly TextDocument[]): void {
     this.identities.clear();
     this.buffers.clear();
@@ -50,7 +50,7 @@ export class Files {
     return this.bufferOf(path)?.getText() ?? this.disk.read(path);
   }
 
-  /** A buffer that has no file goes by its URI. */
+  /** The path of a buffer that has no file is its URI. */
   pathOf(uri: string): string {
     return this.disk.pathOf(uri) ?? uri;
   }

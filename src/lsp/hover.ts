@@ -1,4 +1,4 @@
-// What a name is, for a hover. The user's text goes only into code blocks, where Markdown means nothing.
+// Writes the text of a hover. The user's text goes only into code blocks, where Markdown means nothing.
 import { type MarkupContent, MarkupKind } from "vscode-languageserver";
 import { plain } from "../report/escape.js";
 import type { Span } from "../text/source.js";
@@ -24,7 +24,7 @@ export function describe(meanings: readonly Definition[], kind: MarkupKind): Mar
   return { kind, value: sections.join(isMarkdown ? "\n\n---\n\n" : "\n\n") };
 }
 
-/** Names are words, so they cannot end their quotes. */
+/** A name holds no backtick, so it needs no escaping. */
 function summary({ role, owner, value }: Definition, quote: string): string {
   const noun = role === "variable" ? `${owner ? "local" : "global"} variable` : role === "placeholder" ? "parameter" : role;
   return `${noun}${owner ? ` of ${quote}${owner.name.text}${quote}` : ""}${value === undefined ? "" : `, with the value ${value}`}`;

@@ -1,13 +1,13 @@
 // Gathers the names of a model from each stage of reading it.
 import { resolveNames } from "../promela/model/build.js";
-import type { Token } from "../promela/syntax/tokens.js";
+import { toName } from "../promela/syntax/nodes.js";
 import type { Name, Unit } from "../promela/syntax/tree.js";
 import type { Span } from "../text/source.js";
 import { describeDeclared } from "./definitions.js";
-import { recordLooseNames } from "./loose-names.js";
 import type { Preprocessed } from "./preprocess.js";
 import { type Definition, SymbolTable } from "./symbols.js";
 import { parseTolerantly } from "./tolerant-parser.js";
+import { recordUnresolvedNames } from "./unresolved-names.js";
 
 export function indexNames(preprocessed: Preprocessed): SymbolTable {
   const table = new SymbolTable();
@@ -15,12 +15,12 @@ export function indexNames(preprocessed: Preprocessed): SymbolTable {
   const { units, inlines } = parseTolerantly(preprocessed.tokens);
   for (const { name, parameters, body, span } of inlines) {
     const signature = `inline ${name.text}(${parameters.map(({ text }) => text).join(", ")})`;
-    const owner = table.define({ role: "inline", name: { text: name.text, span: name.origin }, extent: span, signature });
-    const placeholders = recordPlaceholders(parameters, owner, table);
+    const owner = table.define({ role: "inline", name: toName(name), extent: span, signature });
+    const placeholders = new Map(parameters.map((token) => [token.text, definePlaceholder(toName(token), owner, table)]));
     for (const { text, origin } of body) table.use(origin, placeholders.get(text));
   }
   recordResolvedNames(units, table);
-  for (const file of preprocessed.files.values()) recordLooseNames(file, table);
+  for (const file of preprocessed.files.values()) recordUnresolvedNames(file, table);
   return table;
 }
 
@@ -44,27 +44,14 @@ function recordResolvedNames(units: readonly Unit[], table: SymbolTable): void {
 }
 
 function recordMacros({ macros, macroUses }: Preprocessed, table: SymbolTable): void {
-  const definitions = new Map(
-    macros.map(({ name, parameters, whole }) => {
-      const signature = `#define ${whole.file.text.slice(whole.start, whole.end)}`;
-      const owner = table.define({ role: "macro", name, extent: whole, signature });
-      const named = parameters.filter(({ kind }) => kind === "name").map(({ text, span }) => ({ text, origin: span }));
-      recordPlaceholders(named, owner, table);
-      return [name, owner];
-    }),
-  );
-  for (const [use, names] of macroUses) for (const name of names) table.use(use, definitions.get(name));
+  for (const { name, parameters, whole } of macros) {
+    const signature = `#define ${whole.file.text.slice(whole.start, whole.end)}`;
+    const owner = table.define({ role: "macro", name, extent: whole, signature });
+    for (const parameter of parameters) if (parameter.kind === "name") definePlaceholder(parameter, owner, table);
+  }
+  for (const [use, names] of macroUses) for (const name of names) table.use(use, table.definedAt(name));
 }
 
-function recordPlaceholders(
-  parameters: readonly Pick<Token, "text" | "origin">[],
-  owner: Definition,
-  table: SymbolTable,
-): Map<string, Definition> {
-  return new Map(
-    parameters.map(({ text, origin: span }) => [
-      text,
-      table.define({ role: "placeholder", name: { text, span }, extent: span, signature: text, owner }),
-    ]),
-  );
+function definePlaceholder(name: Name, owner: Definition, table: SymbolTable): Definition {
+  return table.define({ role: "placeholder", name, extent: name.span, signature: name.text, owner });
 }

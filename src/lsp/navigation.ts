@@ -12,7 +12,7 @@ export interface Target {
   readonly meanings: readonly Definition[];
 }
 
-/** A search for references is asked for, so it may read more models than a keystroke does. */
+/** The user waits for a search for references, so it may read more models than the check after a keystroke. */
 const TOKENS_PER_SEARCH = 1_000_000;
 
 function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
@@ -58,15 +58,10 @@ export class Navigation {
       ...this.modelsAt(cursor),
       ...[...homes].flatMap((path) => this.workspace.modelsOf(path, TOKENS_PER_SEARCH)),
     ]);
-    const uses = [...models].flatMap(({ symbols, preprocessed }) =>
-      symbols.find(
-        ({ span, meanings }) =>
-          preprocessed.files.has(span.file.path) &&
-          [...meanings].some(
-            (meaning) =>
-              wanted.has(this.identify(meaning)) && (withDeclaration || placeKey(meaning.name.span) !== placeKey(span)),
-          ),
-      ),
+    const isUse = (span: Span, meaning: Definition): boolean =>
+      wanted.has(this.identify(meaning)) && (withDeclaration || placeKey(meaning.name.span) !== placeKey(span));
+    const uses = [...models].flatMap(({ symbols, preprocessed: { files } }) =>
+      symbols.find(({ span, meanings }) => files.has(span.file.path) && [...meanings].some((meaning) => isUse(span, meaning))),
     );
     return this.locate(uses.map(({ span }) => span));
   }
@@ -87,7 +82,7 @@ export class Navigation {
     };
   }
 
-  /** The same for one definition in every model. */
+  /** A key that is equal for one definition in all the models that include its file. */
   private identify({ name: { text, span } }: Definition): string {
     return `${text} ${span.start} ${this.workspace.files.identify(span.file.path)}`;
   }
@@ -101,9 +96,7 @@ export class Navigation {
     const ordered = spans.toSorted(
       (first, second) => first.file.path.localeCompare(second.file.path) || first.start - second.start,
     );
-    return distinct(
-      ordered.map((span) => this.workspace.files.locationOf(span)),
-      (location) => JSON.stringify(location),
-    );
+    const locations = ordered.map((span) => this.workspace.files.locationOf(span));
+    return distinct(locations, JSON.stringify);
   }
 }

@@ -19,7 +19,6 @@ export class Preprocessed implements PreprocessorObserver {
   /** From each use of a macro to the name in its definition. */
   readonly macroUses = new Map<Span, Set<Lexeme>>();
   readonly includes: { readonly directive: Span; readonly file: SourceFile }[] = [];
-  /** By path. */
   readonly files = new Map<string, SourceFile>();
 
   constructor(main: SourceFile) {
@@ -42,20 +41,20 @@ export class Preprocessed implements PreprocessorObserver {
 
 /** Blanks out each mistake and starts again, which leaves everything else at its offset. */
 export function preprocess(options: ReadOptions): Preprocessed {
-  const mended = new Map<string, string>();
-  const readFile = (path: string): string | undefined => mended.get(path) ?? options.readFile?.(path);
+  const repaired = new Map<string, string>();
+  const readFile = (path: string): string | undefined => repaired.get(path) ?? options.readFile?.(path);
   for (let rounds = 0; ; ) {
-    const main = sourceFile(options.path, mended.get(options.path) ?? options.text);
+    const main = sourceFile(options.path, repaired.get(options.path) ?? options.text);
     const result = new Preprocessed(main);
     const lexemes = attempt(() => new Preprocessor({ ...options, readFile }, result).read(main));
     if (!(lexemes instanceof ModelError)) {
-      result.tokens = tokensAsWritten(lexemes);
+      result.tokens = toTokens(lexemes, ticker(), true);
       return result;
     }
     const { diagnostic } = lexemes;
     rounds += diagnostic.code === "limit-exceeded" ? ROUNDS_PER_LIMIT : 1;
     if (rounds >= MOST_ROUNDS) return result;
-    mended.set(diagnostic.span.file.path, withoutMistake(diagnostic));
+    repaired.set(diagnostic.span.file.path, withoutMistake(diagnostic));
   }
 }
 
@@ -66,13 +65,4 @@ function withoutMistake({ code, span: { file, start, end } }: Diagnostic): strin
   const from = isDirective ? lineStart : start;
   const to = isDirective || code === "unclosed-comment" ? `${text}\n`.indexOf("\n", end) : end;
   return text.slice(0, from) + text.slice(from, to).replace(/[^\n]/g, " ") + text.slice(to);
-}
-
-function tokensAsWritten(lexemes: readonly Lexeme[]): Token[] {
-  // The text of one macro call shares a span. A copy for each lexeme lets its token be traced back.
-  const traced = lexemes.map((lexeme) => ({ ...lexeme, span: { ...lexeme.span, written: lexeme.written } }));
-  return toTokens(traced, ticker()).map((token) => ({
-    ...token,
-    origin: (token.span as { written?: Span }).written ?? token.span,
-  }));
 }

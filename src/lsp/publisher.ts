@@ -32,7 +32,7 @@ export class Publisher {
     if (this.timer === undefined) return;
     this.cancel();
     const { files } = this.workspace;
-    // Models that share a file find the same things in it, so each diagnostic goes by its text.
+    // Models that share a file find the same things in it, so diagnostics are deduplicated by their text.
     const byUri = new Map(files.openPaths().map((path) => [files.uriOf(path), new Map<string, Diagnostic>()]));
     for (const { path, diagnostic } of this.check()) {
       const uri = files.uriOf(path);
@@ -55,7 +55,7 @@ export class Publisher {
         for (const model of models) checked.add(model);
         return models.flatMap((model) => diagnosticsOf(model, workspace.files));
       } catch (error) {
-        // Our own bug must not take the other buffers' diagnostics with it.
+        // An internal error in one buffer must not suppress the diagnostics of the others.
         const message = `internal error, please report it: ${error}`;
         return [
           { path, diagnostic: { range: Range.create(0, 0, 0, 0), severity: DiagnosticSeverity.Error, source: "tspin", message } },

@@ -65,7 +65,7 @@ export function padSequences(tokens: readonly Token[]): Token[] {
   });
 }
 
-/** Without the statement at fault. Undefined if the mistake does not lie in these tokens. */
+/** Removes the statement at fault. Undefined if the mistake does not lie in these tokens. */
 export function cutMistake(tokens: readonly Token[], mistake: Span): readonly Token[] | undefined {
   const isMistake = ({ file, start }: Span): boolean => file === mistake.file && start === mistake.start;
   let culprit = tokens.findIndex(({ span, origin }) => isMistake(span) || isMistake(origin));

@@ -59,18 +59,18 @@ export function listen(connection: Connection, disk: Disk, settings: Settings): 
   const checkSoon = (): void => {
     if (!isShutDown) publisher.schedule();
   };
-  const lookAgain = (): void => {
+  const rescan = (): void => {
     files.setOpen(documents.all());
     workspace.forgetDisk();
     checkSoon();
   };
-  documents.onDidOpen(lookAgain);
-  documents.onDidSave(lookAgain);
-  documents.onDidClose(lookAgain);
-  connection.onDidChangeWatchedFiles(lookAgain);
+  documents.onDidOpen(rescan);
+  documents.onDidSave(rescan);
+  documents.onDidClose(rescan);
+  connection.onDidChangeWatchedFiles(rescan);
   documents.onDidChangeContent(checkSoon);
 
-  /** An answer never overtakes the diagnostics of the text that it is about. */
+  /** Publishes any pending diagnostics before it answers, so that both describe the same text. */
   const answering =
     <Question, Answer>(answer: (question: Question) => Answer) =>
     (question: Question): Answer => {

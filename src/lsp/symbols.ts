@@ -26,7 +26,7 @@ export interface Definition {
   /** The declaration in Promela, without any body of statements. */
   readonly signature: string;
   readonly owner?: Definition;
-  /** Of an mtype constant. */
+  /** The value of an mtype constant. */
   readonly value?: number;
 }
 

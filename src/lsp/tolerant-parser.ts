@@ -33,21 +33,21 @@ class TolerantParser {
 
   read(tokens: readonly Token[]): { units: Unit[]; inlines: Inline[] } {
     const pieces = splitAtUnits(tokens.filter(({ kind }) => kind !== "invalid")).map((piece) => {
-      const { inlines = [], rest = [] } = this.mend(balance(piece), takeInlines) ?? {};
+      const { inlines = [], rest = [] } = this.repair(balance(piece), takeInlines) ?? {};
       for (const [name, inline] of inlines) this.inlines.set(name, inline);
       return rest;
     });
     const inlines = [...this.inlines.values()];
     const whole = this.charge(() => this.parse(pieces.flat()));
-    const units = whole instanceof ModelError ? pieces.flatMap((piece) => this.parseMending(piece)) : whole;
+    const units = whole instanceof ModelError ? pieces.flatMap((piece) => this.parseRepairing(piece)) : whole;
     // Last first, since an inline tends to call those above it.
     for (const inline of inlines.toReversed())
-      if (!this.called.has(inline.name.text)) units.push(...this.parseMending(callerOf(inline)));
+      if (!this.called.has(inline.name.text)) units.push(...this.parseRepairing(callerOf(inline)));
     return { units, inlines };
   }
 
-  private parseMending(tokens: readonly Token[]): Unit[] {
-    return this.allowance > 0 ? (this.mend(tokens, (mended) => this.parse(mended)) ?? []) : [];
+  private parseRepairing(tokens: readonly Token[]): Unit[] {
+    return this.allowance > 0 ? (this.repair(tokens, (repaired) => this.parse(repaired)) ?? []) : [];
   }
 
   private parse(written: readonly Token[]): Unit[] {
@@ -58,7 +58,7 @@ class TolerantParser {
     return units;
   }
 
-  private mend<Result>(written: readonly Token[], read: (tokens: readonly Token[]) => Result): Result | undefined {
+  private repair<Result>(written: readonly Token[], read: (tokens: readonly Token[]) => Result): Result | undefined {
     let tokens = written;
     for (let cuts = 0; cuts <= MOST_CUTS_IN_A_UNIT; cuts++) {
       const result = this.charge(() => read(tokens));

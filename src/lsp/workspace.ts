@@ -23,7 +23,7 @@ function includeLines(text = ""): string {
 export class Workspace {
   private readonly analyses = new Map<string, Analysis>();
   /** For each folder that was searched, the `#include` lines of its files. */
-  private readonly surveys = new Map<string, ReadonlyMap<string, string>>();
+  private readonly scans = new Map<string, ReadonlyMap<string, string>>();
   folders: readonly string[] = [];
 
   constructor(
@@ -31,9 +31,9 @@ export class Workspace {
     private readonly settings: Settings,
   ) {}
 
-  /** For when files may have come or gone. */
+  /** Call it when files may have been created or deleted. */
   forgetDisk(): void {
-    this.surveys.clear();
+    this.scans.clear();
   }
 
   /** Frees every analysis but these. */
@@ -69,16 +69,16 @@ export class Workspace {
     return analysis;
   }
 
-  /** Judged by file names alone, which is cheap; the preprocessor has the last word. Outermost first, and of those the open ones. */
+  /** Matches file names only, which is cheap, so callers must confirm. Outermost files come first, and among them open ones. */
   private possibleIncluders(path: string): string[] {
     const { files } = this;
     const candidates = new Map<string, Includer>();
     for (const open of files.openPaths())
       candidates.set(files.identify(open), { path: open, lines: includeLines(files.read(open)) });
     const folder = dirname(path);
-    const nearby = isAbsolute(path) ? [this.survey(folder, false), this.survey(dirname(folder), false)] : [];
-    for (const survey of [...nearby, ...this.folders.map((root) => this.survey(root, true))]) {
-      for (const [saved, lines] of survey) {
+    const nearby = isAbsolute(path) ? [this.scan(folder, false), this.scan(dirname(folder), false)] : [];
+    for (const scan of [...nearby, ...this.folders.map((root) => this.scan(root, true))]) {
+      for (const [saved, lines] of scan) {
         if (!candidates.has(files.identify(saved))) candidates.set(files.identify(saved), { path: saved, lines });
       }
     }
@@ -98,12 +98,12 @@ export class Workspace {
     return ranked.sort((first, second) => first.rank - second.rank).map((includer) => includer.path);
   }
 
-  private survey(root: string, descends: boolean): ReadonlyMap<string, string> {
+  private scan(root: string, descends: boolean): ReadonlyMap<string, string> {
     const key = `${descends} ${root}`;
-    const known = this.surveys.get(key);
+    const known = this.scans.get(key);
     if (known) return known;
     const { disk } = this.files;
-    const survey = new Map<string, string>();
+    const scan = new Map<string, string>();
     const folders = [root];
     let entriesLeft = MOST_ENTRIES;
     for (const folder of folders) {
@@ -113,11 +113,11 @@ export class Workspace {
         const path = join(folder, name);
         if (isFolder && descends && !name.startsWith(".") && name !== "node_modules") folders.push(path);
         const lines = !isFolder && PROMELA_FILE.test(name) && includeLines(disk.read(path));
-        if (lines) survey.set(path, lines);
+        if (lines) scan.set(path, lines);
       }
     }
-    this.surveys.set(key, survey);
-    return survey;
+    this.scans.set(key, scan);
+    return scan;
   }
 }
 

@@ -7,7 +7,7 @@ function sortedLetters(word: string): string {
   return [...word].sort().join("");
 }
 
-/** The hint "did you mean `count`?", if some candidate is close enough to be a slip of the hand. */
+/** The hint "did you mean `count`?", if some candidate is close enough to be a typing error. */
 export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   const wanted = name.toLowerCase();
@@ -17,7 +17,7 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
     if (candidate === name) continue;
     const offered = candidate.toLowerCase();
     let edits = distance(wanted, offered);
-    // Two swapped letters are one slip, though they take two edits.
+    // Two swapped letters are one error, though they take two edits.
     if (edits === 2 && sortedLetters(wanted) === sortedLetters(offered)) edits = 1;
     if (edits < shortest) {
       closest = candidate;

@@ -15,7 +15,7 @@ import {
   resolveTests,
   resolveValues,
 } from "./expressions.js";
-import type { Action } from "./model.js";
+import type { Action, Expression } from "./model.js";
 import { keepsMoreThanABit } from "./types.js";
 
 type Form<Kind> = Extract<Syntax.Statement, { kind: Kind }>;
@@ -27,9 +27,10 @@ export type BasicStatement = Form<
 export const SKIP: Action = { kind: "evaluate", values: [] };
 
 export function resolveAction(statement: BasicStatement, environment: Environment): Action {
+  const resolve = (expression: Syntax.Expression): Expression => resolveExpression(expression, environment);
   switch (statement.kind) {
     case "condition": {
-      if (statement.value.kind === "run") return { kind: "evaluate", values: [resolveExpression(statement.value, environment)] };
+      if (statement.value.kind === "run") return { kind: "evaluate", values: [resolve(statement.value)] };
       const value = resolveExpression(statement.value, banRun(environment, "inside a condition"));
       return value.kind === "constant" && value.value !== 0 ? SKIP : { kind: "condition", value };
     }
@@ -43,32 +44,22 @@ export function resolveAction(statement: BasicStatement, environment: Environmen
       return resolveAssignment(target, { kind: "binary", span, operator, left: target, right }, environment);
     }
     case "assert":
-      return { kind: "assert", value: resolveExpression(statement.value, environment) };
+      return { kind: "assert", value: resolve(statement.value) };
     case "printf":
       return resolvePrint(statement.format, statement.args, environment);
     case "printm":
       return resolvePrint("%e", [statement.value], environment);
-    case "send":
-      return {
-        kind: "send",
-        channel: resolveChannel(statement.channel, environment),
-        sorted: statement.sorted,
-        values: resolveValues(statement.args, environment),
-      };
-    case "receive":
-      return {
-        kind: "receive",
-        channel: resolveChannel(statement.channel, environment),
-        random: statement.random,
-        copy: statement.copy,
-        patterns: resolvePatterns(statement.args, environment),
-      };
+    case "send": {
+      const channel = resolveChannel(statement.channel, environment);
+      return { kind: "send", channel, sorted: statement.sorted, values: resolveValues(statement.args, environment) };
+    }
+    case "receive": {
+      const { random, copy, args } = statement;
+      const channel = resolveChannel(statement.channel, environment);
+      return { kind: "receive", channel, random, copy, patterns: resolvePatterns(args, environment) };
+    }
     case "set_priority":
-      return {
-        kind: "set-priority",
-        pid: resolveExpression(statement.pid, environment),
-        priority: resolveExpression(statement.priority, environment),
-      };
+      return { kind: "set-priority", pid: resolve(statement.pid), priority: resolve(statement.priority) };
   }
 }
 

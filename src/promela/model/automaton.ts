@@ -1,30 +1,30 @@
 // Turns a flow graph into locations and transitions.
 
 import { SKIP } from "./actions.js";
-import type { Catalogue } from "./catalogue.js";
 import type { Environment } from "./environment.js";
 import { type Flow, type FlowNode, Mark } from "./flow.js";
+import { JumpResolver } from "./jumps.js";
 import { moveMarksPastGuards } from "./marks.js";
 import { type Action, type Automaton, LEAVE_D_STEP, type Location, type Statement, type Transition } from "./model.js";
 import type { ProctypeEntry } from "./remotes.js";
-import { Routes } from "./routes.js";
+import type { ModelTables } from "./tables.js";
 
-/** Also fills in the locations of the labels that others watch. */
-export function buildAutomaton(flow: Flow, { catalogue, diagnostics }: Environment, proctype?: ProctypeEntry): Automaton {
-  const watches = (proctype?.watchedLabels ?? []).map(({ label, locations }) => {
+/** Also fills in the locations of the proctype's labels that remote references name. */
+export function buildAutomaton(flow: Flow, { tables, diagnostics }: Environment, proctype?: ProctypeEntry): Automaton {
+  const references = (proctype?.remoteLabels ?? []).map(({ label, locations }) => {
     const labels = flow.labels.get(label.text) ?? [];
     return { label, locations, nodes: labels.flatMap(({ node, blocks }) => [node, ...blocks]) };
   });
-  for (const { nodes } of watches) for (const node of nodes) node.isPinned = !node.dStep;
+  for (const { nodes } of references) for (const node of nodes) node.hasRemoteLabel = !node.dStep;
 
-  const builder = new AutomatonBuilder(catalogue);
-  moveMarksPastGuards(flow, builder.routes, diagnostics);
+  const builder = new AutomatonBuilder(tables);
+  moveMarksPastGuards(flow, builder.jumps, diagnostics);
   const indices = new Map<FlowNode, number>();
-  const locations = builder.explore(builder.routes.landingOf(flow.first), indices);
+  const locations = builder.explore(builder.jumps.skipJumps(flow.first), indices);
 
-  for (const { label, locations: watched, nodes } of watches) {
-    watched.push(...nodes.flatMap((node) => indices.get(node) ?? []));
-    if (watched.length > 0) continue;
+  for (const { label, locations: referenced, nodes } of references) {
+    referenced.push(...nodes.flatMap((node) => indices.get(node) ?? []));
+    if (referenced.length > 0) continue;
     const hint = "a process cannot wait at a guard, inside a `d_step` or in dead code; label the `if`, `do` or `d_step` itself";
     diagnostics.warn("label-never-reached", label.span, `no process is ever at \`${label.text}\`, so this is always false`, hint);
   }
@@ -32,13 +32,13 @@ export function buildAutomaton(flow: Flow, { catalogue, diagnostics }: Environme
 }
 
 class AutomatonBuilder {
-  readonly routes = new Routes();
-  /** What the jumps and `d_step`s do that have turned out to be steps. */
+  readonly jumps = new JumpResolver();
+  /** The action and statement of each jump or `d_step` that has become a transition. */
   private readonly steps = new Map<FlowNode, { readonly action: Action; readonly statement: Statement }>();
 
-  constructor(private readonly catalogue: Catalogue) {}
+  constructor(private readonly tables: ModelTables) {}
 
-  /** The locations that `start` leads to, which is the first of them. */
+  /** The locations that are reachable from `start`, which comes first. */
   explore(start: FlowNode, indices = new Map<FlowNode, number>()): Location[] {
     const indexOf = (node: FlowNode): number => {
       const index = indices.get(node) ?? indices.size;
@@ -57,22 +57,18 @@ class AutomatonBuilder {
   }
 
   private location(node: FlowNode, indexOf: (node: FlowNode) => number): Location {
-    const { routes } = this;
+    const { jumps } = this;
     const transitions: Transition[] = [];
-    const ranks = routes.guardsByRank(node);
+    const ranks = jumps.guardsByRank(node);
     for (let rank = ranks.length - 1; rank >= 0; rank--) {
-      this.catalogue.budgets.transitions.spend(ranks[rank].length, node.span);
+      this.tables.transitionBudget.spend(ranks[rank].length, node.span);
+      this.tables.tick(ranks[rank].length);
       for (const guard of ranks[rank]) {
         const { action, statement } = this.stepOf(guard);
-        const target = routes.targetOf(guard);
+        const target = jumps.targetOf(guard);
         const leaves = guard.dStep && (!guard.next || (target.form.kind === "jump" && !target.next));
-        transitions.push({
-          statement,
-          action,
-          target: leaves ? LEAVE_D_STEP : indexOf(target),
-          keepsControl: routes.keepsControl(guard),
-          rank,
-        });
+        const keepsControl = jumps.keepsControl(guard);
+        transitions.push({ statement, action, target: leaves ? LEAVE_D_STEP : indexOf(target), keepsControl, rank });
       }
     }
     const { marks, number, span, form } = node;
@@ -93,7 +89,7 @@ class AutomatonBuilder {
       this.steps.get(node) ??
       (form.kind === "d_step"
         ? { action: { kind: "d_step" as const, body: this.explore(form.first) }, statement: form.statement }
-        : { action: SKIP, statement: this.catalogue.addStatement(span, form.kind === "jump" ? form.text : "") });
+        : { action: SKIP, statement: this.tables.addStatement(span, form.kind === "jump" ? form.text : "") });
     this.steps.set(node, step);
     return step;
   }

@@ -3,21 +3,21 @@ import { type Checkpoint, ticker } from "../../text/checkpoint.js";
 import { attempt, refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import type { Program, Unit } from "../syntax/tree.js";
-import { Catalogue } from "./catalogue.js";
 import { Constants } from "./constants.js";
 import { declareMtype, resolveMember, ScopeBuilder } from "./declarations.js";
 import { Diagnostics } from "./diagnostics.js";
 import { type Environment, insideUnit, type NameListener } from "./environment.js";
 import { Mark, markOf } from "./flow.js";
 import { buildFlow } from "./flow-builder.js";
+import { lint } from "./lint.js";
 import { MAX_CHANNELS, MAX_PROCESSES, type Model, type Proctype, type Scope, type Trace, type Variable } from "./model.js";
 import { Names } from "./names.js";
 import { type ProctypeDraft, readProctype } from "./proctypes.js";
 import { resolveFairness, resolveProperties } from "./properties.js";
 import { ProctypeTable } from "./remotes.js";
 import { findScratch } from "./scratch.js";
+import { ModelTables } from "./tables.js";
 import { buildTrace } from "./trace.js";
-import { lint } from "./traps.js";
 import { TypeTable } from "./type-table.js";
 import { leavesOf } from "./types.js";
 
@@ -25,7 +25,7 @@ import { leavesOf } from "./types.js";
 interface Resolved extends Pick<Model, "globals" | "properties" | "fairness" | "trace"> {
   readonly drafts: readonly ProctypeDraft[];
   /** The flat variables of each `hidden` declarator. */
-  readonly hidden: readonly Variable[][];
+  readonly hidden: Variable[][];
 }
 
 /** Throws a `ModelError` with the model's errors. Those of the model as a whole are sought only if its parts have none. */
@@ -45,7 +45,7 @@ export function resolveNames(units: readonly Unit[], listener: NameListener): vo
 function globalEnvironment(diagnostics: Diagnostics, checkpoint?: Checkpoint): Environment {
   return {
     diagnostics,
-    catalogue: new Catalogue(ticker(checkpoint)),
+    tables: new ModelTables(ticker(checkpoint)),
     constants: new Constants(),
     types: new TypeTable(diagnostics),
     proctypes: new ProctypeTable(diagnostics),
@@ -98,16 +98,16 @@ function resolveTrace(unit: Extract<Unit, { kind: Trace["kind"] }>, environment:
 }
 
 function finishModel({ drafts, hidden, ...parts }: Resolved, start: Span, environment: Environment): Model {
-  const { catalogue, constants, diagnostics } = environment;
+  const { tables, constants, diagnostics } = environment;
   const proctypes = drafts.map((draft) => draft.finish());
   diagnostics.recover(() => constants.checkUnchanged(proctypes));
   const initialProcesses = proctypes.flatMap((proctype) => new Array<Proctype>(drafts[proctype.id].instances).fill(proctype));
   checkInitialState(initialProcesses, parts.globals, proctypes[0]?.span ?? start);
 
-  const firstMoves = initialProcesses.map(({ name, span }) => catalogue.addStatement(span, name));
-  const { variables, channelTypes, statements, conditions } = catalogue;
-  const tables = { variables, channelTypes, statements, conditions };
-  const model = { ...parts, ...tables, proctypes, initialProcesses, firstMoves, scratch: [], warnings: [] };
+  const firstMoves = initialProcesses.map(({ name, span }) => tables.addStatement(span, name));
+  const { variables, channelTypes, statements, conditions } = tables;
+  const lists = { variables, channelTypes, statements, conditions };
+  const model = { ...parts, ...lists, proctypes, initialProcesses, firstMoves, scratch: [], warnings: [] };
   lint(model, environment);
   const scratch = findScratch(hidden, model, environment);
   return { ...model, scratch, warnings: [...diagnostics.warnings.values()] };

@@ -2,13 +2,13 @@
 
 import type { Formula } from "../../logic/formula.js";
 import type { Span } from "../../text/source.js";
-import type { Catalogue } from "./catalogue.js";
 import type { Expression, Premise, Proposition, Statement } from "./model.js";
+import type { ModelTables } from "./tables.js";
 import { withOperands } from "./traverse.js";
 
 type Resolved = Formula<Proposition>;
 
-/** It is not among the model's statements. Only those of processes are ever looked up by id. */
+/** A statement to blame for an error in a formula. It needs no id, since only those of processes are looked up by id. */
 export function statementAt(span: Span): Statement {
   return { id: -1, span, text: "the formula" };
 }
@@ -27,7 +27,7 @@ export const CONNECTIVES: Partial<Record<Resolved["kind"], (left: Expression, ri
   equivalent: (left, right) => ({ kind: "binary", operator: "==", left: negation(left), right: negation(right) }),
 };
 
-/** Nothing if the formula has a temporal operator. */
+/** The formula as an expression, or undefined if it has a temporal operator. */
 export function expressionOf(formula: Resolved): Expression | undefined {
   if (formula.kind === "proposition") return formula.proposition.value;
   if (formula.kind === "constant") return { kind: "constant", value: Number(formula.value) };
@@ -42,29 +42,29 @@ export function expressionOf(formula: Resolved): Expression | undefined {
 }
 
 /** What must be true in some state for the formula to be true anywhere. */
-function necessitiesOf(formula: Resolved): Expression[] {
+function necessaryConditions(formula: Resolved): Expression[] {
   const whole = expressionOf(formula);
   if (whole) return [whole];
-  if ("operand" in formula) return formula.kind === "not" ? [] : necessitiesOf(formula.operand);
-  if (formula.kind === "and") return [...necessitiesOf(formula.left), ...necessitiesOf(formula.right)];
-  return formula.kind === "until" ? necessitiesOf(formula.right) : [];
+  if ("operand" in formula) return formula.kind === "not" ? [] : necessaryConditions(formula.operand);
+  if (formula.kind === "and") return [...necessaryConditions(formula.left), ...necessaryConditions(formula.right)];
+  return formula.kind === "until" ? necessaryConditions(formula.right) : [];
 }
 
-/** A constant premise, such as `N > 2`, is a switch that was set on purpose. */
+/** A constant premise, such as `N > 2`, is a configuration choice, so it draws no warning. */
 function dependsOnState(expression: Expression): boolean {
   return withOperands([expression]).some(({ kind }) => kind !== "constant" && kind !== "unary" && kind !== "binary");
 }
 
-/** An implication comes before those within it. */
-export function premisesOf(formula: Resolved, catalogue: Catalogue, outermost = true): Premise[] {
+/** The premises of the formula's implications, outermost first, for detecting vacuous passes. */
+export function premisesOf(formula: Resolved, tables: ModelTables, outermost = true): Premise[] {
   const within = (operand: Resolved): Premise[] =>
-    premisesOf(operand, catalogue, outermost && (formula.kind === "not" || formula.kind in CONNECTIVES));
+    premisesOf(operand, tables, outermost && (formula.kind === "not" || formula.kind in CONNECTIVES));
   if ("operand" in formula) return within(formula.operand);
   if (!("left" in formula)) return [];
   const premiseAt = (span: Span): Premise[] =>
-    necessitiesOf(formula.left)
+    necessaryConditions(formula.left)
       .filter(dependsOnState)
-      .map((value) => ({ condition: catalogue.addCondition(value, span), temporal: !expressionOf(formula.left), outermost }));
+      .map((value) => ({ condition: tables.addCondition(value, span), temporal: !expressionOf(formula.left), outermost }));
   const own = formula.kind === "implies" && formula.span ? premiseAt(formula.span) : [];
   return [...own, ...within(formula.left), ...within(formula.right)];
 }

@@ -2,33 +2,13 @@
 import { refuse } from "../../text/diagnostic.js";
 import { lineOf, type Span } from "../../text/source.js";
 import { checkLimit } from "../syntax/limits.js";
-import type { BinaryOperator } from "../syntax/tree.js";
+import { OPERATIONS } from "../syntax/operators.js";
 import { FOLLOW_ON_ERROR } from "./diagnostics.js";
 import type { Expression, Proctype, Variable } from "./model.js";
 import { allTransitions, writtenBy } from "./traverse.js";
 import { INVALID_TYPE } from "./types.js";
 
-export const OPERATIONS: Readonly<Record<BinaryOperator, (left: number, right: number) => number | boolean>> = {
-  // Sums and products do not wrap here, so that an absurd size cannot pass for a small one.
-  "*": (left, right) => left * right,
-  "+": (left, right) => left + right,
-  "-": (left, right) => left - right,
-  "/": (left, right) => Math.trunc(left / right),
-  "%": (left, right) => left % right,
-  "<<": (left, right) => left * 2 ** (right & 31),
-  ">>": (left, right) => left >> right,
-  "&": (left, right) => left & right,
-  "^": (left, right) => left ^ right,
-  "|": (left, right) => left | right,
-  "<": (left, right) => left < right,
-  "<=": (left, right) => left <= right,
-  ">": (left, right) => left > right,
-  ">=": (left, right) => left >= right,
-  "==": (left, right) => left === right,
-  "!=": (left, right) => left !== right,
-  "&&": (left, right) => left !== 0 && right !== 0,
-  "||": (left, right) => left !== 0 || right !== 0,
-};
+const MOST_BITS = 256;
 
 /** A place that needs a constant. `what` names the quantity in messages, such as "the size of an array". */
 export interface ConstantUse {
@@ -46,22 +26,25 @@ function refuseChanging({ what, span }: ConstantUse, variable?: Variable, reason
 export class Constants {
   readonly initialValues = new Map<Variable, Expression>();
   /** The variables that were taken for constants, each with its first such use. */
-  private readonly assumed = new Map<Variable, { readonly value: number; readonly use: ConstantUse }>();
+  private readonly assumed = new Map<Variable, { readonly value: bigint; readonly use: ConstantUse }>();
 
-  evaluate(expression: Expression, use: ConstantUse, depth = 0): number {
-    const inner = (operand: Expression): number => this.evaluate(operand, use, depth + 1);
-    if (expression.kind === "constant") return expression.value;
+  /** Nothing wraps here, so that an absurd size cannot pass for a small one. */
+  evaluate(expression: Expression, use: ConstantUse, depth = 0): bigint {
+    const inner = (operand: Expression): bigint => this.evaluate(operand, use, depth + 1);
+    if (expression.kind === "constant") return BigInt(expression.value);
     if (expression.kind === "variable") return this.variableValue(expression.reference.variable, use, depth);
     if (expression.kind === "conditional") return inner(inner(expression.test) ? expression.ifTrue : expression.ifFalse);
     if (expression.kind === "unary") {
       const operand = inner(expression.operand);
-      return expression.operator === "-" ? 0 - operand : expression.operator === "~" ? ~operand : Number(operand === 0);
+      return expression.operator === "-" ? -operand : expression.operator === "~" ? ~operand : BigInt(operand === 0n);
     }
     if (expression.kind !== "binary") refuseChanging(use);
     const { operator } = expression;
     const [left, right] = [inner(expression.left), inner(expression.right)];
-    if (right === 0 && (operator === "/" || operator === "%")) refuse("not-constant", use.span, `${use.what} divides by zero`);
-    return Number(OPERATIONS[operator](left, right));
+    if (right === 0n && (operator === "/" || operator === "%")) refuse("not-constant", use.span, `${use.what} divides by zero`);
+    const value = BigInt(OPERATIONS[operator](left, operator === "<<" || operator === ">>" ? right & 31n : right));
+    if (value !== BigInt.asIntN(MOST_BITS, value)) refuse("limit-exceeded", use.span, `${use.what} is too large to calculate`);
+    return value;
   }
 
   checkUnchanged(proctypes: readonly Proctype[]): void {
@@ -75,7 +58,7 @@ export class Constants {
     }
   }
 
-  private variableValue(variable: Variable, use: ConstantUse, depth: number): number {
+  private variableValue(variable: Variable, use: ConstantUse, depth: number): bigint {
     const known = this.assumed.get(variable);
     if (known) return known.value;
     if (variable.type === INVALID_TYPE) throw FOLLOW_ON_ERROR;
@@ -83,8 +66,8 @@ export class Constants {
     const initial = this.initialValues.get(variable) ?? refuseChanging(use, variable, "is not a scalar with an initial value");
     const value = this.evaluate(initial, use, depth + 1);
     const { bits, signed } = variable.type;
-    const least = signed ? -(2 ** (bits - 1)) : 0;
-    if (!(value >= least && value < least + 2 ** bits)) refuseChanging(use, variable, `cannot hold its initial value, ${value}`);
+    if (value !== (signed ? BigInt.asIntN : BigInt.asUintN)(bits, value))
+      refuseChanging(use, variable, `cannot hold its initial value, ${value}`);
     this.assumed.set(variable, { value, use });
     return value;
   }

@@ -3,26 +3,23 @@
 import type { Formula } from "../../logic/formula.js";
 import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
-import type { Catalogue } from "./catalogue.js";
 import { expressionOf, negation } from "./conditions.js";
 import type { Condition, Ctl, Expression, Proposition } from "./model.js";
+import type { ModelTables } from "./tables.js";
 
 const not = (operand: Ctl): Ctl => (operand.kind === "not" ? operand.operand : { kind: "not", operand });
 const and = (left: Ctl, right: Ctl): Ctl => ({ kind: "and", left, right });
 
-/** `span` is that of the whole property. An operand that is needed twice is shared, so the result stays linear in size. */
-export function ctlOf(root: Formula<Proposition>, span: Span, catalogue: Catalogue): Ctl {
-  const refuseLinear = (at: Span | undefined): never =>
-    refuse(
-      "syntax",
-      at ?? span,
-      "in CTL, every temporal operator says whether it is about all runs or some run",
-      "write `AG`, `EG`, `AF`, `EF`, `AX`, `EX`, `A[p U q]` or `E[p U q]`, or make this an `ltl` formula",
-    );
+function refuseLinear(span: Span): never {
+  const hint = "write `AG`, `EG`, `AF`, `EF`, `AX`, `EX`, `A[p U q]` or `E[p U q]`, or make this an `ltl` formula";
+  refuse("syntax", span, "in CTL, every temporal operator says whether it is about all runs or some run", hint);
+}
 
+/** `span` is that of the whole property. An operand that is needed twice is shared, so the result stays linear in size. */
+export function ctlOf(root: Formula<Proposition>, span: Span, tables: ModelTables): Ctl {
   function convert(formula: Formula<Proposition>): Ctl {
     const value = expressionOf(formula);
-    if (value) return { kind: "condition", condition: catalogue.addCondition(value, span) };
+    if (value) return { kind: "condition", condition: tables.addCondition(value, span) };
     if (!("operand" in formula || "left" in formula)) throw new Error("a proposition has no expression");
     const [first, second] = "left" in formula ? [convert(formula.left), convert(formula.right)] : [convert(formula.operand)];
     const last = second ?? first;
@@ -41,9 +38,9 @@ export function ctlOf(root: Formula<Proposition>, span: Span, catalogue: Catalog
         return and(not(and(first, not(last))), not(and(last, not(first))));
       case "weak-until":
       case "release":
-        return refuseLinear(formula.span);
+        return refuseLinear(source.span);
     }
-    if (!formula.quantifier) return refuseLinear(formula.span);
+    if (!formula.quantifier) return refuseLinear(source.span);
     const always = (operand: Ctl): Ctl => ({ kind: "EG", operand, source });
     const until = (operand: Ctl, before?: Ctl): Ctl => ({ kind: "EU", before, operand, source });
     switch (formula.kind) {
@@ -60,12 +57,12 @@ export function ctlOf(root: Formula<Proposition>, span: Span, catalogue: Catalog
   return convert(root);
 }
 
-/** What is left under any negation, and the value that it must have for the formula to have `value`. */
+/** Strips the outer negations. Also gives the value that the rest must have for the formula to have `value`. */
 export function withoutNegation(formula: Ctl, value: boolean): [Exclude<Ctl, { kind: "not" }>, boolean] {
   return formula.kind === "not" ? withoutNegation(formula.operand, !value) : [formula, value];
 }
 
-/** Each once, and after its operands. */
+/** Lists each subformula once, after its operands. */
 export function subformulasOf(root: Ctl): Ctl[] {
   const found = new Set<Ctl>();
   const visit = (formula: Ctl | undefined): void => {

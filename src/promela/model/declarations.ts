@@ -3,17 +3,10 @@ import { refuse } from "../../text/diagnostic.js";
 import { printStatement } from "../syntax/print.js";
 import type { Declaration, Declarator, Initialiser as InitialiserSyntax, MtypeDeclaration, TypeName } from "../syntax/tree.js";
 import type { Environment, MemberRole } from "./environment.js";
-import { checkFieldCount, checkMtype, constant, constantBetween, resolveExpression } from "./expressions.js";
-import { MAX_CELLS, MAX_MTYPE_NAMES, MAX_UNSIGNED_WIDTH } from "./limits.js";
-import {
-  type Channel,
-  type ChannelType,
-  type Initialiser,
-  MAX_CHANNELS,
-  type Scope,
-  type Statement,
-  type Variable,
-} from "./model.js";
+import { checkFieldCount, checkMtype, constant, constantIn, resolveExpression } from "./expressions.js";
+import { checkAtMost, MAX_CELLS, MAX_MTYPE_NAMES, MAX_UNSIGNED_WIDTH } from "./limits.js";
+import type { Channel, ChannelType, Initialiser, Scope, Statement, Variable } from "./model.js";
+import { MAX_CHANNELS } from "./model.js";
 import type { ProctypeEntry } from "./remotes.js";
 import {
   BASIC_TYPES,
@@ -33,8 +26,7 @@ import {
 export function declareMtype(declaration: MtypeDeclaration, { types, names, diagnostics, listener, owner }: Environment): void {
   const type = types.mtype(declaration.subtype);
   const total = type.symbols.length + declaration.names.length;
-  if (total > MAX_MTYPE_NAMES)
-    refuse("limit-exceeded", declaration.span, `\`${type.name}\` has ${total} names, but the limit is ${MAX_MTYPE_NAMES}`);
+  checkAtMost(MAX_MTYPE_NAMES, total, declaration.span, `\`${type.name}\` has ${total} names`);
   for (const [index, name] of declaration.names.entries()) {
     const value = total - index;
     listener?.declared(name, { role: "mtype constant", declaration, value }, owner);
@@ -69,10 +61,9 @@ function memberOf(declaration: Declaration, declarator: Declarator, environment:
   if (declarator.width && (declaration.type.kind !== "basic" || declaration.type.name !== "unsigned")) {
     refuse("bad-width", declarator.width.span, "only an `unsigned` variable takes a number of bits");
   }
-  const width =
-    declarator.width && constantBetween(1, MAX_UNSIGNED_WIDTH, declarator.width, environment, `the width of \`${name}\``);
+  const width = declarator.width && constantIn(1, MAX_UNSIGNED_WIDTH, declarator.width, environment, `the width of \`${name}\``);
   const length =
-    declarator.length && constantBetween(1, MAX_CELLS, declarator.length, environment, `the size of the array \`${name}\``);
+    declarator.length && constantIn(1, MAX_CELLS, declarator.length, environment, `the size of the array \`${name}\``);
   const type = resolveType(declaration.type, environment, width);
   if (!initialiser || type === INVALID_TYPE) return { name, span, type, length };
   if (initialiser.kind === "channel") {
@@ -81,12 +72,8 @@ function memberOf(declaration: Declaration, declarator: Declarator, environment:
   }
   if (isStructure(type)) {
     const message = `\`${name}\` is a structure, so this initial value is ignored`;
-    diagnostics.warn(
-      "ignored-initialiser",
-      initialiser.span,
-      message,
-      `give the fields their initial values in \`typedef ${type.name}\``,
-    );
+    const hint = `give the fields their initial values in \`typedef ${type.name}\``;
+    diagnostics.warn("ignored-initialiser", initialiser.span, message, hint);
     return { name, span, type, length };
   }
   const given = initialiser.kind === "value" ? [initialiser.value] : initialiser.values;
@@ -103,12 +90,12 @@ function resolveChannelType(channel: Extract<InitialiserSyntax, { kind: "channel
   const fieldCount = declared.reduce((sum, type) => sum + cellCount({ type }), 0);
   checkFieldCount(fieldCount, channel.span);
   const most = Math.floor(MAX_CELLS / fieldCount);
-  const capacity = constantBetween(0, most, channel.capacity, environment, "the capacity of this channel");
+  const capacity = constantIn(0, most, channel.capacity, environment, "the capacity of this channel");
   const fields = declared.flatMap(scalarTypesOf);
-  return environment.catalogue.addChannelType(capacity, fieldCount === 1 ? fields.map(widenBit) : fields);
+  return environment.tables.addChannelType(capacity, fieldCount === 1 ? fields.map(widenBit) : fields);
 }
 
-/** Element by element and field by field, which is the order of their ids. `element` counts through the enclosing arrays. */
+/** Lists the channels element by element and field by field, as their ids go. `element` indexes the enclosing arrays. */
 function channelsOf(instance: Instance, element = 0): Channel[] {
   const { channel, length = 1 } = instance.member;
   if (channelCount(instance.member) === 0) return [];
@@ -130,9 +117,9 @@ function initialisersOf(instance: Instance, statement: Statement, skipUnset: boo
   });
 }
 
-export function statementOf(declaration: Declaration, declarator: Declarator, { catalogue }: Environment): Statement {
+export function statementOf(declaration: Declaration, declarator: Declarator, { tables }: Environment): Statement {
   const span = declaration.declarators.length === 1 ? declaration.span : declarator.span;
-  return catalogue.addStatement(span, printStatement({ ...declaration, declarators: [declarator] }));
+  return tables.addStatement(span, printStatement({ ...declaration, declarators: [declarator] }));
 }
 
 /** Collects the globals, or the locals of one proctype. */
@@ -146,19 +133,17 @@ export class ScopeBuilder {
 
   constructor(private readonly owner?: ProctypeEntry) {}
 
-  /** Storage that starts at zero, as a parameter does. */
+  /** Declares a variable and gives it storage, without initialisers or channels. */
   allocate(member: Member, environment: Environment): Instance {
     this.cells += cellCount(member);
-    if (this.cells > MAX_CELLS) {
-      const whose = this.owner ? `the variables of \`${this.owner.name.text}\`` : "the global variables";
-      const message = `with \`${member.name}\`, ${whose} hold ${this.cells} values, but the limit is ${MAX_CELLS}`;
-      environment.diagnostics.error("limit-exceeded", member.span, message);
-    }
+    const { name: text, span } = member;
+    const whose = this.owner ? `the variables of \`${this.owner.name.text}\`` : "the global variables";
+    const { diagnostics, names } = environment;
+    diagnostics.recover(() => checkAtMost(MAX_CELLS, this.cells, span, `with \`${text}\`, ${whose} hold ${this.cells} values`));
     const instance = this.instantiate(member, [], 1, environment);
     if ("variable" in instance && member.values && member.length === undefined)
       environment.constants.initialValues.set(instance.variable, member.values[0]);
-    const { name: text, span } = member;
-    environment.diagnostics.recover(() => environment.names.declare({ text, span }, { kind: "variable", span, instance }));
+    diagnostics.recover(() => names.declare({ text, span }, { kind: "variable", span, instance }));
     if (this.owner && !this.owner.locals.has(member.name)) this.owner.locals.set(member.name, instance);
     return instance;
   }
@@ -197,15 +182,10 @@ export class ScopeBuilder {
   private allocateWithChannels(declaration: Declaration, declarator: Declarator, environment: Environment): Instance {
     const member = resolveMember("variable", declaration, declarator, environment);
     const total = this.channels.length + this.lastChannels.length + channelCount(member);
-    if (total > MAX_CHANNELS)
-      refuse(
-        "limit-exceeded",
-        member.span,
-        `with \`${member.name}\` there are ${total} channels, but the limit is ${MAX_CHANNELS}`,
-      );
+    checkAtMost(MAX_CHANNELS, total, member.span, `with \`${member.name}\` there are ${total} channels`);
     const instance = this.allocate(member, environment);
     const channels = channelsOf(instance);
-    for (const { type } of channels) environment.catalogue.budgets.values.spend(type.capacity * type.fields.length, member.span);
+    for (const { type } of channels) environment.tables.valueBudget.spend(type.capacity * type.fields.length, member.span);
     (!this.owner && "fields" in instance ? this.lastChannels : this.channels).push(...channels);
     return instance;
   }
@@ -223,7 +203,7 @@ export class ScopeBuilder {
     if (isStructure(type))
       return { member, fields: type.fields.map((field) => this.instantiate(field, path, cells, environment, span)) };
     const stored = length === undefined ? type : widenBit(type);
-    const variable = environment.catalogue.addVariable({ path, type: stored, cells, owner: this.owner?.id, span });
+    const variable = environment.tables.addVariable({ path, type: stored, cells, owner: this.owner?.id, span });
     this.variables.push(variable);
     return { member, variable };
   }

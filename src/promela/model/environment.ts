@@ -1,10 +1,10 @@
 import type { Span } from "../../text/source.js";
 import type { Declaration, Declarator, MtypeDeclaration, Name, Unit } from "../syntax/tree.js";
-import type { Catalogue } from "./catalogue.js";
 import type { Constants } from "./constants.js";
 import type { Diagnostics } from "./diagnostics.js";
 import type { Names } from "./names.js";
 import type { ProctypeTable } from "./remotes.js";
+import type { ModelTables } from "./tables.js";
 import type { TypeTable } from "./type-table.js";
 
 export type MemberRole = "variable" | "parameter" | "field";
@@ -25,7 +25,7 @@ export interface NameListener {
 
 /** Everything that gives a piece of syntax its meaning. */
 export interface Environment {
-  readonly catalogue: Catalogue;
+  readonly tables: ModelTables;
   readonly diagnostics: Diagnostics;
   readonly listener?: NameListener;
   /** The innermost proctype, typedef, property or inline call around the syntax. */

@@ -6,9 +6,9 @@ import { printExpression } from "../syntax/print.js";
 import type * as Syntax from "../syntax/tree.js";
 import { FOLLOW_ON_ERROR } from "./diagnostics.js";
 import { banRun, type Environment } from "./environment.js";
-import { MAX_FIELDS, MAX_PRIORITY } from "./limits.js";
+import { checkAtMost, MAX_FIELDS, MAX_PRIORITY } from "./limits.js";
 import type { Expression, Pattern, Reference } from "./model.js";
-import { type Binding, isPredefined, type PredefinedName } from "./names.js";
+import { isPredefined, type MtypeConstant, type PredefinedName } from "./names.js";
 import { type ProctypeEntry, remoteLocal, remotePid } from "./remotes.js";
 import {
   cellCount,
@@ -24,6 +24,8 @@ import {
 
 type Form<Kind> = Extract<Syntax.Expression, { kind: Kind }>;
 
+const PROCESS_QUERIES = { enabled: "enabled", pc_value: "pc-value", get_priority: "priority" } as const;
+
 /** C has octal numbers and more escapes. A padded number under 8 reads the same in both. */
 function warnIfReadUnlikeC({ text, value, span }: Form<"number">, { diagnostics }: Environment): void {
   if (!/^(0+[1-7][0-7]+|'\\[0-7abv]')$/.test(text)) return;
@@ -36,7 +38,8 @@ export function constant(value: number): Expression {
 }
 
 export function resolveExpression(expression: Syntax.Expression, environment: Environment): Expression {
-  environment.catalogue.tick();
+  environment.tables.tick();
+  const resolve = (operand: Syntax.Expression): Expression => resolveExpression(operand, environment);
   switch (expression.kind) {
     case "number":
       warnIfReadUnlikeC(expression, environment);
@@ -44,44 +47,31 @@ export function resolveExpression(expression: Syntax.Expression, environment: En
     case "reference":
       return resolveName(expression, environment);
     case "unary": {
-      const operand = resolveExpression(expression.operand, environment);
+      const operand = resolve(expression.operand);
       if (expression.operator === "-" && operand.kind === "constant") return constant(-operand.value | 0);
       return { kind: "unary", operator: expression.operator, operand };
     }
     case "binary":
-      return {
-        kind: "binary",
-        operator: expression.operator,
-        left: resolveExpression(expression.left, environment),
-        right: resolveExpression(expression.right, environment),
-      };
-    case "conditional":
-      return {
-        kind: "conditional",
-        test: resolveExpression(expression.test, environment),
-        ifTrue: resolveExpression(expression.ifTrue, environment),
-        ifFalse: resolveExpression(expression.ifFalse, environment),
-      };
+      return { kind: "binary", operator: expression.operator, left: resolve(expression.left), right: resolve(expression.right) };
+    case "conditional": {
+      const [test, ifTrue, ifFalse] = [expression.test, expression.ifTrue, expression.ifFalse].map(resolve);
+      return { kind: "conditional", test, ifTrue, ifFalse };
+    }
     case "channel-predicate":
       return channelPredicate(expression.predicate, resolveChannel(expression.channel, environment));
-    case "poll":
-      return {
-        kind: "poll",
-        channel: resolveChannel(expression.channel, environment),
-        random: expression.random,
-        patterns: resolveTests(expression.args, environment),
-      };
+    case "poll": {
+      const channel = resolveChannel(expression.channel, environment);
+      return { kind: "poll", channel, random: expression.random, patterns: resolveTests(expression.args, environment) };
+    }
     case "timeout":
       return { kind: "timeout" };
     case "np_":
       if (environment.subject === "observer") return { kind: "non-progress" };
       return refuse("misplaced", expression.span, "`np_` can only be used in a never claim or a formula");
     case "enabled":
-      return { kind: "enabled", pid: resolveExpression(expression.pid, environment) };
     case "pc_value":
-      return { kind: "pc-value", pid: resolveExpression(expression.pid, environment) };
     case "get_priority":
-      return { kind: "priority", pid: resolveExpression(expression.pid, environment) };
+      return { kind: PROCESS_QUERIES[expression.kind], pid: resolve(expression.pid) };
     case "remote-label":
     case "remote-variable":
       return resolveRemote(expression, environment);
@@ -91,30 +81,20 @@ export function resolveExpression(expression: Syntax.Expression, environment: En
 }
 
 function channelPredicate(predicate: Syntax.ChannelPredicate, channel: Reference): Expression {
-  switch (predicate) {
-    case "len":
-      return { kind: "length", channel };
-    case "empty":
-      return { kind: "binary", operator: "==", left: { kind: "length", channel }, right: constant(0) };
-    case "nempty":
-      return { kind: "binary", operator: "!=", left: { kind: "length", channel }, right: constant(0) };
-    case "full":
-      return { kind: "full", channel };
-    case "nfull":
-      return { kind: "unary", operator: "!", operand: { kind: "full", channel } };
-  }
+  if (predicate === "full") return { kind: "full", channel };
+  if (predicate === "nfull") return { kind: "unary", operator: "!", operand: { kind: "full", channel } };
+  const length: Expression = { kind: "length", channel };
+  if (predicate === "len") return length;
+  return { kind: "binary", operator: predicate === "empty" ? "==" : "!=", left: length, right: constant(0) };
 }
 
-/** The name, if the expression is nothing more. */
+/** The name that is the whole expression, with no index or field. */
 export function bareName(expression: Syntax.Expression): string | undefined {
   if (expression.kind !== "reference" || expression.path.length > 1 || expression.path[0].index) return undefined;
   return expression.path[0].name.text;
 }
 
-export function mtypeConstant(
-  expression: Syntax.Expression,
-  { names }: Environment,
-): Extract<Binding, { kind: "mtype" }> | undefined {
+export function mtypeConstant(expression: Syntax.Expression, { names }: Environment): MtypeConstant | undefined {
   const binding = names.find(bareName(expression) ?? "");
   return binding?.kind === "mtype" ? binding : undefined;
 }
@@ -141,17 +121,14 @@ function resolvePredefined(name: PredefinedName, span: Span, { subject, diagnost
     case "_last":
       return { kind: "last" };
     case "_pid":
-    case "_priority":
+    case "_priority": {
       if (subject === "process") return name === "_pid" ? { kind: "pid" } : { kind: "priority", pid: { kind: "pid" } };
       if (subject === "globals" || name === "_priority")
         refuse("misplaced", span, `\`${name}\` has no meaning outside a process`);
-      diagnostics.warn(
-        "pid-in-property",
-        span,
-        "a property belongs to no process, so `_pid` is 0 here",
-        "write the pid that you mean",
-      );
+      const message = "a property belongs to no process, so `_pid` is 0 here";
+      diagnostics.warn("pid-in-property", span, message, "write the pid that you mean");
       return constant(0);
+    }
   }
 }
 
@@ -166,17 +143,13 @@ function lookUpVariable(name: Syntax.Name, { names, constantFor, diagnostics, li
   const { text, span } = name;
   if (isPredefined(text)) refuse("not-a-variable", span, `\`${text}\` is predefined, not a variable`);
   const binding = names.find(text);
-  if (!binding && constantFor) {
-    const hint = () => `add \`#define ${text} 3\` above it, or run with \`-D${text}=3\``;
-    diagnostics.refuseUndeclared(
-      "undeclared-name",
-      name,
-      `${constantFor} must be a constant, but \`${text}\` is not defined`,
-      hint,
-    );
+  if (!binding) {
+    const message = constantFor
+      ? `${constantFor} must be a constant, but \`${text}\` is not defined`
+      : `\`${text}\` is not declared`;
+    const hint = () => (constantFor ? `add \`#define ${text} 3\` above it, or run with \`-D${text}=3\`` : names.suggest(text));
+    return diagnostics.refuseUndeclared("undeclared-name", name, message, hint);
   }
-  if (!binding)
-    return diagnostics.refuseUndeclared("undeclared-name", name, `\`${text}\` is not declared`, () => names.suggest(text));
   listener?.used(name, binding.span);
   if (binding.kind === "mtype") refuse("not-a-variable", span, `\`${text}\` is an mtype constant, not a variable`);
   return binding.instance;
@@ -242,7 +215,7 @@ export function resolveChannel(reference: Syntax.Reference, environment: Environ
 }
 
 export function checkFieldCount(count: number, span: Span): void {
-  if (count > MAX_FIELDS) refuse("limit-exceeded", span, `this passes ${count} values at once, but the limit is ${MAX_FIELDS}`);
+  checkAtMost(MAX_FIELDS, count, span, `this passes ${count} values at once`);
 }
 
 function resolveCells(reference: Syntax.Reference, environment: Environment): Reference[] {
@@ -250,7 +223,8 @@ function resolveCells(reference: Syntax.Reference, environment: Environment): Re
   const { member } = place.instance;
   const count = cellCount(place.wholeArray ? member : { type: member.type });
   checkFieldCount(count, reference.span);
-  if (count > 1) environment.catalogue.budgets.passedValues.spend(count, reference.span);
+  if (count > 1) environment.tables.passedValueBudget.spend(count, reference.span);
+  environment.tables.tick(count);
   return cellsOf(place);
 }
 
@@ -303,13 +277,13 @@ function resolveRemote(expression: Form<"remote-label" | "remote-variable">, env
   const process = { proctype: entry.id, pid: expression.pid && resolveExpression(expression.pid, environment) };
   if (expression.kind === "remote-label") {
     const locations: number[] = [];
-    entry.watchedLabels.push({ label: expression.label, locations });
+    entry.remoteLabels.push({ label: expression.label, locations });
     return { kind: "remote-label", ...process, locations };
   }
   const { variable } = expression;
   const name = bareName(variable);
   if (name === "_pid" || name === "_priority") {
-    const pid: Expression = { kind: "remote-variable", ...process, reference: remotePid(entry, environment.catalogue) };
+    const pid: Expression = { kind: "remote-variable", ...process, reference: remotePid(entry, environment.tables) };
     return name === "_pid" ? pid : { kind: "priority", pid: process.pid ?? pid };
   }
   const local = remoteLocal(entry, variable.path[0].name, environment.diagnostics);
@@ -320,13 +294,8 @@ function resolveRemote(expression: Form<"remote-label" | "remote-variable">, env
 
 function resolveRun(run: Form<"run">, environment: Environment): Expression {
   const { runBan, diagnostics } = environment;
-  if (runBan)
-    diagnostics.error(
-      "misplaced-run",
-      run.span,
-      `\`run\` cannot be used ${runBan}`,
-      "start the process in a statement of its own",
-    );
+  const hint = "start the process in a statement of its own";
+  if (runBan) diagnostics.error("misplaced-run", run.span, `\`run\` cannot be used ${runBan}`, hint);
   const entry = lookUpProctype(run.proctype, environment);
   const args = resolveValues(run.args, environment);
   entry.argumentChecks.push((parameters) => {
@@ -347,23 +316,17 @@ function resolveRun(run: Form<"run">, environment: Environment): Expression {
 
 /** As in SPIN, `priority 0` is the same as no clause. */
 export function resolvePriority(clause: Syntax.Expression | undefined, environment: Environment): number {
-  return (clause && constantBetween(0, MAX_PRIORITY, clause, environment, "a priority")) || 1;
+  return (clause && constantIn(0, MAX_PRIORITY, clause, environment, "a priority")) || 1;
 }
 
 /** `what` names the quantity in messages, such as "the size of an array". After an error it gives 1. */
-export function constantBetween(
-  least: number,
-  most: number,
-  syntax: Syntax.Expression,
-  outer: Environment,
-  what: string,
-): number {
+export function constantIn(least: number, most: number, syntax: Syntax.Expression, outer: Environment, what: string): number {
   const { span } = syntax;
   const evaluate = (): number => {
     const value = outer.constants.evaluate(resolveExpression(syntax, { ...outer, constantFor: what }), { what, span });
     if (value < least) refuse("out-of-range", span, `${what} must be at least ${least}, but is ${value}`);
-    if (!(value <= most)) refuse("limit-exceeded", span, `${what} is ${value}, but the limit is ${most}`);
-    return value;
+    checkAtMost(most, value, span, `${what} is ${value}`);
+    return Number(value);
   };
   return outer.diagnostics.recover(evaluate) ?? 1;
 }

@@ -5,17 +5,17 @@ import { printStatement } from "../syntax/print.js";
 import type { Body, Declaration, Name, Sequence, Statement } from "../syntax/tree.js";
 import { type BasicStatement, refuseNonEvent, resolveAction, resolveClaimAction, resolveEvent, SKIP } from "./actions.js";
 import { declareMtype, ScopeBuilder, statementOf } from "./declarations.js";
+import { expandFor, expandSelect, isRedundantSkip } from "./desugar.js";
 import { banRun, type Environment } from "./environment.js";
 import { resolvePlace } from "./expressions.js";
 import { type DStep, type Escape, type Flow, type FlowNode, type Label, markOf, type NodeForm } from "./flow.js";
 import { checkDStepBoundary, type LabelScope, Labels } from "./labels.js";
 import type { Action, Exclusive } from "./model.js";
-import { expandFor, expandSelect, isRedundantSkip } from "./sugar.js";
 import { cellsOf } from "./types.js";
 
 type Form<Kind> = Extract<Statement, { kind: Kind }>;
 
-/** Whose body it is. `title` names it in messages. */
+/** The process, claim or trace that a body belongs to. `title` names it in messages. */
 export type Owner = { readonly title: string } & (
   | { readonly kind: "process"; readonly locals: ScopeBuilder; readonly exclusives: Exclusive[] }
   | { readonly kind: "claim" | "trace" }
@@ -37,7 +37,7 @@ interface Fragment {
   readonly last: FlowNode;
   /** Nodes that wait for their numbers, since SPIN numbers a statement after all that is nested in it. */
   readonly unnumbered: readonly FlowNode[];
-  /** What a label on it names, if not `first`. */
+  /** The node that a label on the fragment names, if that is not `first`. */
   readonly head?: FlowNode;
   /** The labels on its first statement. */
   readonly labels?: readonly Label[];
@@ -66,7 +66,7 @@ function insideBraces(context: Context, block?: Statement): Context {
   return { ...context, environment, labels: { own: new Map(), outer: context.labels } };
 }
 
-/** For the point where branches join, at which SPIN tests no escape. */
+/** SPIN tests no escape at the point where branches join. */
 function withoutEscapes(context: Context): Context {
   return context.handler ? { ...context, handler: undefined } : context;
 }
@@ -97,27 +97,23 @@ class FlowBuilder {
 
   private localsFor({ span }: Declaration, { environment }: Context): ScopeBuilder {
     if (this.owner.kind === "process") return this.owner.locals;
-    environment.diagnostics.error(
-      "misplaced",
-      span,
-      `${this.owner.title} cannot declare variables`,
-      "declare it as a global variable",
-    );
+    const message = `${this.owner.title} cannot declare variables`;
+    environment.diagnostics.error("misplaced", span, message, "declare it as a global variable");
     return new ScopeBuilder();
   }
 
   private node(form: NodeForm, span: Span, { isAtomic, handler, dStep }: Context): FlowNode {
     const atomicity = isAtomic ? "inner" : "none";
-    const node: FlowNode = { form, span, number: 0, next: undefined, atomicity, handler, dStep, marks: 0, isPinned: false };
+    const node: FlowNode = { form, span, number: 0, next: undefined, atomicity, handler, dStep, marks: 0, hasRemoteLabel: false };
     this.nodes.push(node);
     return node;
   }
 
   private step(action: Action, span: Span, text: string, context: Context): FlowNode {
-    return this.node({ kind: "step", action, statement: context.environment.catalogue.addStatement(span, text) }, span, context);
+    return this.node({ kind: "step", action, statement: context.environment.tables.addStatement(span, text) }, span, context);
   }
 
-  /** The way out of a compound statement, placed at its last characters. */
+  /** The implicit jump that leaves a compound statement. Its span is the statement's last characters. */
   private ending(text: string, compound: Span, context: Context): FlowNode {
     const span = { ...compound, start: Math.max(compound.start, compound.end - text.length) };
     return this.node({ kind: "jump", text, isImplicit: true }, span, context);
@@ -133,7 +129,7 @@ class FlowBuilder {
     let last: FlowNode | undefined;
     for (let index = 0; index < statements.length; index++) {
       if (dropsSkips && isRedundantSkip(statements, index, context.environment)) {
-        // It still uses up a number.
+        // SPIN gives the deleted `skip` a number, which later numbers must allow for.
         this.numbered++;
         continue;
       }
@@ -147,7 +143,7 @@ class FlowBuilder {
     return opening && last && { first: opening.first, last, unnumbered: [], head: opening.head, labels: opening.labels };
   }
 
-  /** Where there must be something to execute, a `skip` stands in for nothing. */
+  /** Like `concatenate`, but gives a `skip` if no statement has a node. */
   private sequence(statements: Sequence, span: Span, context: Context, dropsSkips = false): Fragment {
     const fragment = this.concatenate(statements, context, dropsSkips);
     if (fragment) return fragment;
@@ -177,11 +173,8 @@ class FlowBuilder {
       case "xs":
         for (const reference of statement.channels) {
           const direction = statement.kind === "xr" ? "receive" : "send";
-          const channels = cellsOf(resolvePlace(reference, environment)).filter(({ variable }) => variable.type.name === "chan");
-          if (this.owner.kind === "process")
-            this.owner.exclusives.push(
-              ...channels.slice(0, 1).map((channel): Exclusive => ({ direction, channel, span: reference.span })),
-            );
+          const channel = cellsOf(resolvePlace(reference, environment)).find(({ variable }) => variable.type.name === "chan");
+          if (channel && this.owner.kind === "process") this.owner.exclusives.push({ direction, channel, span: reference.span });
         }
         return undefined;
       case "labelled":
@@ -225,7 +218,7 @@ class FlowBuilder {
   private basic(basic: BasicStatement, context: Context): FlowNode {
     const { environment } = context;
     const action = RESOLVERS[this.owner.kind](basic, environment);
-    const statement = environment.catalogue.addStatement(basic.span, printStatement(basic));
+    const statement = environment.tables.addStatement(basic.span, printStatement(basic));
     const direction = basic.kind === "send" || basic.kind === "receive" ? basic.kind : undefined;
     return this.node({ kind: "step", action, statement, direction }, basic.span, context);
   }
@@ -326,7 +319,7 @@ class FlowBuilder {
 
   private dStep(dStep: Form<"block" | "atomic" | "d_step">, context: Context): Fragment {
     const { span } = dStep;
-    const statement = context.environment.catalogue.addStatement(span, printStatement(dStep));
+    const statement = context.environment.tables.addStatement(span, printStatement(dStep));
     const { environment, labels, loopExit } = insideBraces(context);
     const inner = { environment: banRun(environment, "inside a `d_step`"), labels, loopExit, isAtomic: false, dStep: { span } };
     const body = this.sequence(dStep.body, span, inner);

@@ -10,7 +10,7 @@ export type NodeForm =
   | { readonly kind: "jump"; readonly text: string; readonly isImplicit: boolean }
   /** A location of its own that offers the guards of its options. A block has one. */
   | { readonly kind: "if" | "do" | "block"; readonly options: readonly FlowNode[] }
-  /** Stands for its main sequence, `next`. */
+  /** The entry of an `unless`. Control passes straight to its main sequence, `next`. */
   | { readonly kind: "unless" }
   | { readonly kind: "d_step"; readonly first: FlowNode; readonly statement: Statement };
 
@@ -27,8 +27,8 @@ export interface FlowNode {
   readonly dStep?: DStep;
   /** A set of `Mark`s. */
   marks: number;
-  /** A jump that a remote reference watches, so that a process must be able to rest at it. */
-  isPinned: boolean;
+  /** Whether a remote reference names its label. A process must then be able to rest at it, even if it is a jump. */
+  hasRemoteLabel: boolean;
 }
 
 export const Mark = { end: 1, accept: 2, progress: 4 } as const;

@@ -15,13 +15,13 @@ export interface LabelScope {
 
 /** Reports an error if there is none. `owner` names the body in that message. */
 export function labelsNamed(labels: Flow["labels"], name: Name, owner: string, { diagnostics }: Environment): readonly Label[] {
-  const message = `${owner} has no label \`${name.text}\``;
+  const found = labels.get(name.text);
+  if (found) return found;
   const hint = () => didYouMean(name.text, labels.keys());
-  return (
-    labels.get(name.text) ??
-    diagnostics.recover(() => diagnostics.refuseUndeclared("undeclared-label", name, message, hint)) ??
-    []
+  diagnostics.recover(() =>
+    diagnostics.refuseUndeclared("undeclared-label", name, `${owner} has no label \`${name.text}\``, hint),
   );
+  return [];
 }
 
 export class Labels {

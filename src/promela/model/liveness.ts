@@ -1,15 +1,8 @@
 // Where a variable is live: where some path reads it before overwriting it.
 
 import { append } from "./lists.js";
-import {
-  type Action,
-  type Expression,
-  LEAVE_D_STEP,
-  type Location,
-  type Model,
-  type Transition,
-  type Variable,
-} from "./model.js";
+import type { Action, Expression, Location, Model, Transition, Variable } from "./model.js";
+import { LEAVE_D_STEP } from "./model.js";
 import { storedLocations } from "./stored-locations.js";
 import { expressionsOf, observerExpressions, withOperands, writtenBy } from "./traverse.js";
 
@@ -25,7 +18,7 @@ interface Edge {
   readonly overwrites: readonly Variable[];
 }
 
-/** Leaves out the locals of other processes. */
+/** The variables that the expressions read, except through remote references. */
 export function readBy(expressions: readonly Expression[]): Variable[] {
   return withOperands(expressions).flatMap((expression) =>
     expression.kind === "variable" ? [expression.reference.variable] : [],
@@ -44,7 +37,7 @@ export class Liveness {
   constructor(
     model: Model,
     private readonly tracked: ReadonlySet<Variable>,
-    /** The reads that count. */
+    /** Lets a caller ignore reads that cannot matter to it. */
     private readonly readsOf: (action: Action) => Variable[] = (action) => readBy(expressionsOf(action)),
   ) {
     const scopes = [model.globals, ...model.proctypes.map(({ locals }) => locals)];
@@ -67,7 +60,7 @@ export class Liveness {
     }
   }
 
-  /** For the steps of the process that is there. Locations within a `d_step` are among them. It ends at one of `stopAt`. */
+  /** The locations, in `d_step`s too, where a process may read it before writing it. The search ends at any of `stopAt`. */
   whereLive(variable: Variable, stopAt?: ReadonlySet<Location>): Set<Location> {
     const live = new Set(this.readers.get(variable));
     for (const location of live) {

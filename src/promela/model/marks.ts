@@ -1,7 +1,7 @@
 // Where `end`, `accept` and `progress` labels take effect, when that is not where they stand.
 import type { Diagnostics } from "./diagnostics.js";
 import { type Flow, type FlowNode, markOf } from "./flow.js";
-import type { Routes } from "./routes.js";
+import type { JumpResolver } from "./jumps.js";
 
 const ON_LOOP = {
   effect: "opens a block or an option, so it marks the points after this loop's guards, but not the first arrival",
@@ -13,17 +13,17 @@ const ON_GUARD = {
 };
 
 /** As in SPIN, a label on a guard marks whatever follows the guard. That surprises people, so it draws a warning. */
-export function moveMarksPastGuards({ nodes, labels }: Flow, routes: Routes, diagnostics: Diagnostics): void {
+export function moveMarksPastGuards({ nodes, labels }: Flow, jumps: JumpResolver, diagnostics: Diagnostics): void {
   if (!nodes.some(({ marks }) => marks !== 0)) return;
   const moved = new Set<FlowNode>();
 
   const moveFromOptions = ({ form }: FlowNode): void => {
     if (!("options" in form)) return;
     for (const option of form.options) {
-      const guard = option.form.kind === "unless" ? routes.nextOf(option) : option;
+      const guard = option.form.kind === "unless" ? jumps.nextOf(option) : option;
       // Any other label that opens a block has been copied to the block itself.
       if (guard.marks !== 0 && (form.kind !== "block" || guard.form.kind === "do")) {
-        for (const step of routes.guardsOf(guard)) routes.targetOf(step).marks |= guard.marks;
+        for (const step of jumps.guardsOf(guard)) jumps.targetOf(step).marks |= guard.marks;
         moved.add(guard);
       }
       moveFromOptions(guard);

@@ -12,7 +12,7 @@ export const MAX_CONSTRAINTS = 64;
 export interface ScalarType {
   /** As declared, for messages: `byte`, `bool`, `unsigned : 3`, `mtype:fruit`, `chan`. */
   readonly name: string;
-  /** What a store keeps. An element of a bit array, like a lone bit field of a message, keeps 8. */
+  /** How many bits an assignment keeps. An element of a bit array, like a lone bit field of a message, keeps 8. */
   readonly bits: number;
   readonly signed: boolean;
   /** For an mtype, the name of value v at index v - 1. */
@@ -131,7 +131,7 @@ export interface Statement {
   /** Index into `Model.statements`. */
   readonly id: number;
   readonly span: Span;
-  /** On one line, after macros and inlines. */
+  /** Printed on one line, with macros and inlines expanded. */
   readonly text: string;
 }
 
@@ -149,7 +149,7 @@ export interface Transition {
 }
 
 export interface Location {
-  /** By falling rank, then in SPIN's order of guards. */
+  /** Sorted by falling rank, then in SPIN's order of guards. */
   readonly transitions: readonly Transition[];
   /** Whether a process may stop here: an `end` label or the closing brace. */
   readonly validEnd: boolean;
@@ -185,7 +185,7 @@ export interface Proctype extends Automaton {
   readonly parameters: readonly Reference[];
   readonly provided?: Expression;
   readonly exclusives: readonly Exclusive[];
-  /** Of its active instances. */
+  /** The priority of its active instances. */
   readonly priority: number;
   /** A `D_proctype`: it is a run-time error if two of its transitions are ever executable at once. */
   readonly deterministic?: boolean;
@@ -215,7 +215,7 @@ export interface Condition {
 /** The premise of an implication cannot be true unless its condition, whose span is the implication's, is true in some state. */
 export interface Premise {
   readonly condition: Condition;
-  /** If not, the condition is the whole premise. */
+  /** Whether the premise has a temporal operator. If it has none, the condition is the whole premise. */
   readonly temporal: boolean;
   /** Whether the implication is outside every temporal operator, and so applies to the initial state alone. */
   readonly outermost: boolean;
@@ -225,7 +225,7 @@ export interface Premise {
 export interface PathFormula {
   readonly kind: "EX" | "EU" | "EG";
   readonly operand: Ctl;
-  /** What `EU` needs until then. `EF` needs nothing. */
+  /** The left operand of `EU`. Absent for `EF`. */
   readonly before?: Ctl;
   /** The operator that was written. If that is `universal`, this formula describes the runs that refute it. */
   readonly source: { readonly span: Span; readonly universal: boolean };
@@ -247,7 +247,7 @@ export interface Trace {
 
 export interface TraceLocation {
   readonly events: readonly TraceEvent[];
-  /** At the closing brace. */
+  /** Whether this is the closing brace. */
   readonly finished: boolean;
   readonly validEnd: boolean;
   readonly span: Span;
@@ -256,7 +256,7 @@ export interface TraceLocation {
 export interface TraceEvent {
   readonly direction: "send" | "receive";
   readonly channel: Reference;
-  /** They never store. */
+  /** None of them is a `store`. */
   readonly patterns: readonly Pattern[];
   readonly target: number;
 }
@@ -266,9 +266,9 @@ export interface Model {
   readonly proctypes: readonly Proctype[];
   /** The processes of the initial state, by pid. */
   readonly initialProcesses: readonly Proctype[];
-  /** Under the names of their checks: `ltl_0`, `never_0`, `ltl:progress`. */
+  /** Each has the name of its check: `ltl_0`, `never_0`, `ltl:progress`. */
   readonly properties: readonly Property[];
-  /** The runs that count have each of these true infinitely often. */
+  /** A run is fair if each of these is true in it infinitely often. */
   readonly fairness: readonly Condition[];
   /** The fairness constraints, the propositions of CTL formulas, and the premises. */
   readonly conditions: readonly Condition[];

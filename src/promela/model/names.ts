@@ -5,10 +5,8 @@ import type { Name } from "../syntax/tree.js";
 import type { ScalarType } from "./model.js";
 import { type Instance, invalidInstance } from "./types.js";
 
-export type Binding = { readonly span: Span } & (
-  | { readonly kind: "variable"; readonly instance: Instance }
-  | { readonly kind: "mtype"; readonly value: number; readonly type: ScalarType }
-);
+export type MtypeConstant = { readonly kind: "mtype"; readonly span: Span; readonly value: number; readonly type: ScalarType };
+type Binding = MtypeConstant | { readonly kind: "variable"; readonly span: Span; readonly instance: Instance };
 
 const PREDEFINED_NAMES = ["_", "_pid", "_nr_pr", "_last", "_priority"] as const;
 const KEYWORDS_LIKE_NAMES = ["skip", "break", "else", "true", "false", "timeout"];

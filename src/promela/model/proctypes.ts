@@ -1,9 +1,9 @@
-// Reads a proctype: first its text, and once the whole model is known, its automaton.
+// Resolves a proctype's body at once, and builds its automaton once the whole model has been read.
 import type { Declaration, Proctype as ProctypeSyntax } from "../syntax/tree.js";
 import { buildAutomaton } from "./automaton.js";
 import { resolveMember, ScopeBuilder } from "./declarations.js";
 import { banRun, type Environment, insideUnit } from "./environment.js";
-import { checkFieldCount, constantBetween, resolveExpression, resolvePriority } from "./expressions.js";
+import { checkFieldCount, constantIn, resolveExpression, resolvePriority } from "./expressions.js";
 import { buildFlow } from "./flow-builder.js";
 import { labelsNamed } from "./labels.js";
 import { type Exclusive, MAX_PROCESSES, type Proctype } from "./model.js";
@@ -23,7 +23,7 @@ export function readProctype(syntax: ProctypeSyntax, entry: ProctypeEntry, globa
   const { diagnostics, listener } = globals;
   const title = `\`${name.text}\``;
   const environment: Environment = { ...insideUnit(syntax, globals), subject: "process", runBan: undefined };
-  const instances = active ? constantBetween(0, MAX_PROCESSES, active, globals, "the number of active processes") : 0;
+  const instances = active ? constantIn(0, MAX_PROCESSES, active, globals, "the number of active processes") : 0;
   const priority = resolvePriority(syntax.priority, globals);
   const locals = new ScopeBuilder(entry);
   const parameters = syntax.parameters.flatMap((declaration) => declareParameters(declaration, locals, environment));
@@ -39,7 +39,7 @@ export function readProctype(syntax: ProctypeSyntax, entry: ProctypeEntry, globa
     instances,
     checkUses() {
       for (const check of entry.argumentChecks) diagnostics.recover(() => check(members));
-      for (const { label } of entry.watchedLabels)
+      for (const { label } of entry.remoteLabels)
         for (const { name } of labelsNamed(flow.labels, label, title, environment)) listener?.used(label, name.span);
     },
     finish: () => ({
@@ -60,13 +60,8 @@ export function readProctype(syntax: ProctypeSyntax, entry: ProctypeEntry, globa
 function declareParameters(declaration: Declaration, locals: ScopeBuilder, environment: Environment): Instance[] {
   return declaration.declarators.map((declarator) => {
     const span = declarator.initialiser?.span;
-    if (span)
-      environment.diagnostics.error(
-        "misplaced",
-        span,
-        "a parameter cannot have an initial value",
-        "it gets its value from `run`",
-      );
+    const hint = "it gets its value from `run`";
+    if (span) environment.diagnostics.error("misplaced", span, "a parameter cannot have an initial value", hint);
     return locals.allocate(resolveMember("parameter", declaration, declarator, environment), environment);
   });
 }

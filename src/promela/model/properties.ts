@@ -14,10 +14,12 @@ import { buildFlow } from "./flow-builder.js";
 import { type Condition, MAX_CONSTRAINTS, type Property, type Proposition } from "./model.js";
 import { refuseDuplicate } from "./names.js";
 
+type Propositions = Map<string, Proposition>;
+
 const BUILT_IN_CHECKS = ["safety", "acceptance", "progress"];
 
 export function resolveProperties(units: readonly Unit[], environment: Environment): Property[] {
-  const { catalogue, diagnostics } = environment;
+  const { tables, diagnostics } = environment;
   const properties: Property[] = [];
   const spans = new Map<string, Span>();
   const counts = { ltl: 0, ctl: 0, never: 0 };
@@ -39,9 +41,9 @@ export function resolveProperties(units: readonly Unit[], environment: Environme
       continue;
     }
     const formula = resolveFormula(unit.formula, inner, new Map());
-    const common = { name, span, premises: premisesOf(formula, catalogue) };
+    const common = { name, span, premises: premisesOf(formula, tables) };
     if (kind === "ltl") properties.push({ ...common, kind, formula });
-    else diagnostics.recover(() => properties.push({ ...common, kind: "ctl", formula: ctlOf(formula, span, catalogue) }));
+    else diagnostics.recover(() => properties.push({ ...common, kind: "ctl", formula: ctlOf(formula, span, tables) }));
   }
   return properties;
 }
@@ -55,34 +57,28 @@ export function resolveFairness(units: readonly Unit[], environment: Environment
     const message = "a fairness constraint is about one state, so it cannot have a temporal operator";
     const hint = "`fairness { p }` already means that `p` is true infinitely often";
     if (!value) environment.diagnostics.error("syntax", block.span, message, hint);
-    return environment.catalogue.addCondition(value ?? constant(0), block.span);
+    return environment.tables.addCondition(value ?? constant(0), block.span);
   });
 }
 
-function resolveFormula(
-  formula: Formula<Expression>,
-  environment: Environment,
-  known: Map<string, Proposition>,
-): Formula<Proposition> {
+/** `known` holds the propositions by their text, so that equal ones are one object. */
+function resolveFormula(formula: Formula<Expression>, environment: Environment, known: Propositions): Formula<Proposition> {
+  const resolve = (operand: Formula<Expression>) => resolveFormula(operand, environment, known);
   if (formula.kind === "constant") return formula;
   if (formula.kind === "proposition") {
     const text = printExpression(formula.proposition);
     const value = environment.diagnostics.recover(() => resolveExpression(formula.proposition, environment)) ?? constant(0);
     const proposition = known.get(text) ?? {
       value,
-      statement: environment.catalogue.addStatement(formula.proposition.span, text),
+      statement: environment.tables.addStatement(formula.proposition.span, text),
     };
     known.set(text, proposition);
     return { kind: "proposition", proposition };
   }
-  if ("operand" in formula) return { ...formula, operand: resolveFormula(formula.operand, environment, known) };
+  if ("operand" in formula) return { ...formula, operand: resolve(formula.operand) };
   if (formula.chainedArrow) {
     const message = "arrows group from the left, so `a -> b -> c` means `(a -> b) -> c`";
     environment.diagnostics.warn("chained-implication", formula.chainedArrow, message, "add parentheses to say which you mean");
   }
-  return {
-    ...formula,
-    left: resolveFormula(formula.left, environment, known),
-    right: resolveFormula(formula.right, environment, known),
-  };
+  return { ...formula, left: resolve(formula.left), right: resolve(formula.right) };
 }

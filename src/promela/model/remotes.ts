@@ -1,10 +1,10 @@
-// How one part of a model names another process: `run P()`, `P@label` and `P:variable`.
+// Resolves references to other processes: `run P()`, `P@label` and `P:variable`.
 import { didYouMean } from "../../text/suggest.js";
 import type { Name, Proctype } from "../syntax/tree.js";
-import type { Catalogue } from "./catalogue.js";
 import type { Diagnostics } from "./diagnostics.js";
 import type { Initialiser, Reference } from "./model.js";
 import { refuseDuplicate } from "./names.js";
+import type { ModelTables } from "./tables.js";
 import { BASIC_TYPES, type Instance, type Member } from "./types.js";
 
 /** What is known of a proctype from outside. It fills up as the model is read. */
@@ -16,7 +16,7 @@ export interface ProctypeEntry {
   /** A local that holds the process's own pid, made for the first `P:_pid`. Being constant, it adds no states. */
   pidCopy?: Initialiser;
   /** Each `P@label`. Its locations are filled in once the automaton exists. */
-  readonly watchedLabels: { readonly label: Name; readonly locations: number[] }[];
+  readonly remoteLabels: { readonly label: Name; readonly locations: number[] }[];
   /** Checks of the arguments of each `run`, which may come before the parameters are known. */
   readonly argumentChecks: ((parameters: readonly Member[]) => void)[];
 }
@@ -29,30 +29,28 @@ export class ProctypeTable {
 
   declare(proctype: Proctype): void {
     const { name } = proctype;
-    const entry = { id: this.entries.size, name, locals: new Map(), watchedLabels: [], argumentChecks: [] };
+    const entry = { id: this.entries.size, name, locals: new Map(), remoteLabels: [], argumentChecks: [] };
     this.entries.set(proctype, entry);
     const earlier = this.byName.get(name.text);
     // The uses of a duplicate name go to an entry that nothing checks, since they could mean either proctype.
-    this.byName.set(name.text, earlier ? { ...earlier, watchedLabels: [], argumentChecks: [] } : entry);
+    this.byName.set(name.text, earlier ? { ...earlier, remoteLabels: [], argumentChecks: [] } : entry);
     if (earlier) refuseDuplicate(name.text === "init" ? "" : "the proctype ", name, earlier.name.span);
   }
 
   lookUp(name: Name): ProctypeEntry {
     const hint = () => didYouMean(name.text, this.byName.keys());
-    return (
-      this.byName.get(name.text) ??
-      this.diagnostics.refuseUndeclared("undeclared-proctype", name, `there is no proctype \`${name.text}\``, hint)
-    );
+    const message = `there is no proctype \`${name.text}\``;
+    return this.byName.get(name.text) ?? this.diagnostics.refuseUndeclared("undeclared-proctype", name, message, hint);
   }
 }
 
-export function remotePid(proctype: ProctypeEntry, catalogue: Catalogue): Reference {
+export function remotePid(proctype: ProctypeEntry, tables: ModelTables): Reference {
   const { span } = proctype.name;
   proctype.pidCopy ??= {
-    variable: catalogue.addVariable({ path: [{ name: "_pid" }], type: BASIC_TYPES.pid, cells: 1, owner: proctype.id, span }),
+    variable: tables.addVariable({ path: [{ name: "_pid" }], type: BASIC_TYPES.pid, cells: 1, owner: proctype.id, span }),
     values: [{ kind: "pid" }],
     cyclic: false,
-    statement: catalogue.addStatement(span, "_pid"),
+    statement: tables.addStatement(span, "_pid"),
   };
   return { variable: proctype.pidCopy.variable, subscripts: [] };
 }

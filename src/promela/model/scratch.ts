@@ -6,27 +6,19 @@ import type { Action, Expression, Model, Variable } from "./model.js";
 import { expressionsOf, withOperands } from "./traverse.js";
 
 /** `declarations` holds the flat variables of each hidden declarator. Those that must stay in the state draw a warning. */
-export function findScratch(
-  declarations: readonly Variable[][],
-  model: Model,
-  { catalogue, diagnostics }: Environment,
-): Variable[] {
+export function findScratch(declarations: Variable[][], model: Model, { tables, diagnostics }: Environment): Variable[] {
   if (declarations.length === 0) return [];
   const liveness = new Liveness(model, new Set(declarations.flat()), significantReads);
   return declarations.flatMap((variables) => {
     const scratch = variables.filter((variable) => {
-      catalogue.tick(model.statements.length);
+      tables.tick(model.statements.length);
       return !liveness.mattersInStoredState(variable);
     });
     if (scratch.length < variables.length) {
       const [{ span, path }] = variables;
       const message = `\`${path[0].name}\` stays in the state although it is \`hidden\`, since its value may matter from one step to the next`;
-      diagnostics.warn(
-        "hidden-kept",
-        span,
-        message,
-        "leaving it out could hide errors; set it before reading it, in the same `d_step`",
-      );
+      const hint = "leaving it out could hide errors; set it before reading it, in the same `d_step`";
+      diagnostics.warn("hidden-kept", span, message, hint);
     }
     return scratch;
   });

@@ -1,12 +1,12 @@
 // Turns the flow graph of a `trace` or `notrace` into an automaton over events.
 import type { Span } from "../../text/source.js";
 import { type Flow, type FlowNode, Mark } from "./flow.js";
+import { JumpResolver } from "./jumps.js";
 import type { Trace, TraceEvent, TraceLocation } from "./model.js";
-import { Routes } from "./routes.js";
 
 export function buildTrace(kind: Trace["kind"], span: Span, flow: Flow): Trace {
-  const routes = new Routes();
-  const indices = new Map([[routes.landingOf(flow.first), 0]]);
+  const jumps = new JumpResolver();
+  const indices = new Map([[jumps.skipJumps(flow.first), 0]]);
   const locations: TraceLocation[] = [];
   for (const node of indices.keys()) {
     const events: TraceEvent[] = [];
@@ -16,9 +16,9 @@ export function buildTrace(kind: Trace["kind"], span: Span, flow: Flow): Trace {
     const places = new Set<FlowNode>([node]);
     for (const place of places) {
       validEnd ||= (place.marks & Mark.end) !== 0;
-      for (const guard of routes.guardsOf(place)) {
+      for (const guard of jumps.guardsOf(place)) {
         const { form } = guard;
-        const target = routes.landingOf(routes.nextOf(guard));
+        const target = jumps.skipJumps(jumps.nextOf(guard));
         if (form.kind === "step" && form.action.kind === "receive" && form.direction) {
           const index = indices.get(target) ?? indices.size;
           indices.set(target, index);

@@ -3,7 +3,7 @@
 import type { Formula } from "../../logic/formula.js";
 import type { Action, Expression, Location, Model, Pattern, Proctype, Reference, Scope, Transition, Variable } from "./model.js";
 
-/** Those inside `d_step` bodies too, each after its `d_step`. */
+/** Includes the transitions of each `d_step` body, after the `d_step` itself. */
 export function allTransitions(locations: readonly Location[]): Transition[] {
   const found: Transition[] = [];
   for (const location of locations) {
@@ -112,13 +112,10 @@ export function writtenBy(action: Action): Variable[] {
   }
 }
 
-/** By the steps of processes. */
+/** The variables that some step of a process stores into. */
 export function variablesWrittenIn({ proctypes }: Pick<Model, "proctypes">): Set<Variable> {
-  return new Set(
-    proctypes.flatMap(({ locations }) =>
-      locations.flatMap(({ transitions }) => transitions.flatMap(({ action }) => writtenBy(action))),
-    ),
-  );
+  const transitions = proctypes.flatMap(({ locations }) => locations).flatMap((location) => location.transitions);
+  return new Set(transitions.flatMap(({ action }) => writtenBy(action)));
 }
 
 /** The given expressions and everything inside them. */
@@ -128,7 +125,7 @@ export function withOperands(roots: readonly Expression[]): Expression[] {
   return found;
 }
 
-/** From left to right, with repeats. */
+/** Lists the propositions from left to right, with repeats. */
 export function propositionsOf<Proposition>(formula: Formula<Proposition>): Proposition[] {
   if (formula.kind === "proposition") return [formula.proposition];
   if (formula.kind === "constant") return [];
@@ -146,7 +143,7 @@ function initialValuesOf(scope: Scope): Expression[] {
   return scope.initialisers.flatMap(({ values }) => values);
 }
 
-/** The whole expressions of the properties, the fairness constraints and the trace, which watch the processes. */
+/** The top-level expressions of the properties, the fairness constraints and the trace. */
 export function observerExpressions({
   properties,
   conditions,

@@ -4,19 +4,14 @@ import { didYouMean } from "../../text/suggest.js";
 import { checkLimit } from "../syntax/limits.js";
 import type { Name, TypeName } from "../syntax/tree.js";
 import type { Diagnostics } from "./diagnostics.js";
-import { MAX_CELLS } from "./limits.js";
+import { checkAtMost, MAX_CELLS } from "./limits.js";
 import type { ScalarType } from "./model.js";
 import { refuseDuplicate } from "./names.js";
-import {
-  BASIC_TYPES,
-  cellCount,
-  channelCount,
-  type DataType,
-  INVALID_TYPE,
-  isStructure,
-  type Member,
-  type Structure,
-} from "./types.js";
+import { BASIC_TYPES, cellCount, channelCount, type DataType, INVALID_TYPE, isStructure, type Member } from "./types.js";
+
+function refuseMissingWidth(span: Span): never {
+  refuse("bad-width", span, "`unsigned` needs a number of bits", "write `unsigned name : 3`, or use `byte` or `int`");
+}
 
 /** The types that a model declares: its structures, and its mtypes with their constants. */
 export class TypeTable {
@@ -38,7 +33,7 @@ export class TypeTable {
     this.structures.set(name.text, { span: name.span, type });
   }
 
-  private structureOf(name: Name, fields: readonly Member[]): Structure {
+  private structureOf(name: Name, fields: readonly Member[]): DataType {
     const earlier = this.structures.get(name.text);
     if (earlier) refuseDuplicate("the type ", name, earlier.span);
     const seen = new Map<string, Span>();
@@ -48,8 +43,7 @@ export class TypeTable {
       seen.set(field.name, field.span);
     }
     const cells = fields.reduce((sum, field) => sum + cellCount(field), 0);
-    if (cells > MAX_CELLS)
-      refuse("limit-exceeded", name.span, `\`${name.text}\` holds ${cells} values, but the limit is ${MAX_CELLS}`);
+    checkAtMost(MAX_CELLS, cells, name.span, `\`${name.text}\` holds ${cells} values`);
     const depth = 1 + fields.reduce((most, { type }) => Math.max(most, isStructure(type) ? type.depth : 0), 0);
     checkLimit("nesting", depth, name.span);
     const channels = fields.reduce((sum, field) => sum + channelCount(field), 0);
@@ -61,13 +55,7 @@ export class TypeTable {
     switch (type.kind) {
       case "basic":
         if (type.name !== "unsigned") return BASIC_TYPES[type.name];
-        if (width !== undefined) return { name: `unsigned : ${width}`, bits: width, signed: false };
-        return refuse(
-          "bad-width",
-          type.span,
-          "`unsigned` needs a number of bits",
-          "write `unsigned name : 3`, or use `byte` or `int`",
-        );
+        return width === undefined ? refuseMissingWidth(type.span) : { name: `unsigned : ${width}`, bits: width, signed: false };
       case "mtype":
         return this.mtype(type.subtype);
       case "typedef": {

@@ -20,9 +20,9 @@ export interface Member {
   readonly span: Span;
   readonly type: DataType;
   readonly length?: number;
-  /** Of its elements; the last one repeats. */
+  /** The initial values of its elements. The last one repeats. */
   readonly values?: readonly Expression[];
-  /** What each element gets a fresh one of. */
+  /** Each element starts with a new channel of this type. */
   readonly channel?: ChannelType;
 }
 
@@ -59,7 +59,7 @@ export function isStructure(type: DataType): type is Structure {
   return "fields" in type;
 }
 
-export function isBit(type: ScalarType): boolean {
+function isBit(type: ScalarType): boolean {
   return type.name === "bit" || type.name === "bool";
 }
 

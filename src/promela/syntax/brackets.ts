@@ -67,9 +67,9 @@ function refuseCloser(closer: Token, open: readonly Token[], closed: readonly Pa
   refuseUnclosed(closer);
 }
 
-/** An inner opener that lacks its closer takes the outer one's. Indentation gives that away. */
+/** If an inner bracket lacks its closer, it pairs with the outer one's. The closer is then indented less than its opener. */
 function likelyUnclosed(outer: Token, closed: readonly Pair[]): Token {
-  const thief = closed.find(
+  const inner = closed.find(
     ({ opener, closer }) =>
       opener.kind === outer.kind &&
       opener.span.file === outer.span.file &&
@@ -77,7 +77,7 @@ function likelyUnclosed(outer: Token, closed: readonly Pair[]): Token {
       closer.startsLine &&
       indentation(closer.span) < indentation(opener.span),
   );
-  return thief?.opener ?? outer;
+  return inner?.opener ?? outer;
 }
 
 function indentation(span: Span): number {

@@ -9,11 +9,11 @@ import { countArguments } from "./preprocessor/macros.js";
 import { makeToken, type Token, words } from "./tokens.js";
 
 export interface Inline {
-  /** Of the whole definition. */
+  /** Covers the whole definition. */
   readonly span: Span;
   readonly name: Token;
   readonly parameters: readonly Token[];
-  /** With its braces. */
+  /** Includes its braces. */
   readonly body: readonly Token[];
 }
 
@@ -116,14 +116,8 @@ class Expander {
 
   private call(inline: Inline, args: readonly (readonly Token[])[], callSpan: Span): void {
     const { name, parameters, body } = inline;
-    if (this.callers.includes(inline)) {
-      refuse(
-        "recursive-inline",
-        callSpan,
-        `the inline \`${name.text}\` calls itself`,
-        "an inline is pasted in place; use a loop",
-      );
-    }
+    const hint = "an inline is pasted in place; use a loop";
+    if (this.callers.includes(inline)) refuse("recursive-inline", callSpan, `the inline \`${name.text}\` calls itself`, hint);
     if (args.length !== parameters.length) {
       const message = `the inline \`${name.text}\` takes ${countArguments(parameters.length)}, but is given ${args.length}`;
       refuse("inline-arguments", callSpan, message);

@@ -1,7 +1,6 @@
 // Runs the Ohm grammar over a row of tokens, and turns its result into a phrase.
 //
-// Ohm's cost is per character and per rule tried. So each token becomes one character, the grammar's
-// terminals are recoded to suit, and rows that differ only in their names and numbers share one match.
+// Each token becomes one character, and matches are cached. docs/architecture.md gives the reasons.
 import { pexprs } from "ohm-js";
 import type { Tick } from "../../text/checkpoint.js";
 import { checkLimit, refuseAtLimit } from "./limits.js";

@@ -16,8 +16,8 @@ export interface Mismatch {
   readonly inlineNames: readonly string[];
 }
 
-/** The place of a mismatch. */
-interface Scene extends Mismatch {
+/** A mismatch, with the tokens around it. */
+interface ErrorSite extends Mismatch {
   /** Absent at the end of the model. */
   readonly found: Token | undefined;
   readonly previous: Node | undefined;
@@ -82,7 +82,7 @@ const FOREIGN_WORDS: ReadonlyMap<string, string> = new Map([
   ["enum", "named values are written `mtype = { a, b }`"],
 ]);
 
-const EXPLAINERS: readonly ((scene: Scene) => Explanation | undefined)[] = [
+const EXPLAINERS: readonly ((site: ErrorSite) => Explanation | undefined)[] = [
   foreignWord,
   misplacedUnit,
   misplacedCtl,
@@ -106,13 +106,13 @@ export function refuseSyntax(mismatch: Mismatch): never {
   const found = index < row.length ? firstToken(row[index]) : next;
   const start = rule === "units" ? row.findLastIndex(({ kind }, at) => at < index && (kind === "body" || kind === ";")) + 1 : 0;
   const previousText = previous ? lastToken(previous).text : "";
-  const scene = { ...mismatch, found, previous, previousText, before: row.slice(start, index) };
+  const site = { ...mismatch, found, previous, previousText, before: row.slice(start, index) };
   const { at, message, hint } =
-    EXPLAINERS.reduce<Explanation | undefined>((known, explain) => known ?? explain(scene), undefined) ?? outOfPlace(scene);
+    EXPLAINERS.reduce<Explanation | undefined>((known, explain) => known ?? explain(site), undefined) ?? outOfPlace(site);
   refuse("syntax", "origin" in at ? at.origin : at.span, message, hint);
 }
 
-function foreignWord({ before, found }: Scene): Explanation | undefined {
+function foreignWord({ before, found }: ErrorSite): Explanation | undefined {
   for (const node of [found, before.at(-1), before[0]]) {
     const text = node?.kind === "name" ? firstToken(node).text : "";
     if (node && FOREIGN_WORDS.has(text))
@@ -121,7 +121,7 @@ function foreignWord({ before, found }: Scene): Explanation | undefined {
   return undefined;
 }
 
-function misplacedUnit({ rule, index, row, found }: Scene): Explanation | undefined {
+function misplacedUnit({ rule, index, row, found }: ErrorSite): Explanation | undefined {
   if (rule !== "step" || index > 0 || !found || !STARTS_UNIT.has(found.kind) || row[1]?.kind === "=") return undefined;
   return { at: found, message: `\`${found.text}\` cannot appear inside a body`, hint: "is a `}` missing before it?" };
 }
@@ -130,7 +130,7 @@ function isInFormula(before: readonly Node[]): boolean {
   return FORMULA_BLOCKS.has(before[0]?.kind);
 }
 
-function misplacedCtl({ previous, previousText, before }: Scene): Explanation | undefined {
+function misplacedCtl({ previous, previousText, before }: ErrorSite): Explanation | undefined {
   const block = before.findLast(({ kind }) => FORMULA_BLOCKS.has(kind));
   if (!block || previous?.kind !== "name" || !CTL_PREFIXES.has(previousText)) return undefined;
   if (block.kind === "ctl") return { at: previous, message: `\`${previousText}\` needs a formula after it` };
@@ -141,7 +141,7 @@ function misplacedCtl({ previous, previousText, before }: Scene): Explanation | 
   };
 }
 
-function textbookOperator({ previous, previousText, before }: Scene): Explanation | undefined {
+function textbookOperator({ previous, previousText, before }: ErrorSite): Explanation | undefined {
   const operator = TEXTBOOK_OPERATORS.get(previousText);
   const block = before.findLast(({ kind }) => FORMULA_BLOCKS.has(kind));
   if (!operator || !block || previous?.kind !== "name") return undefined;
@@ -149,14 +149,14 @@ function textbookOperator({ previous, previousText, before }: Scene): Explanatio
   return { at: previous, message: `\`${previousText}\` is not an operator here`, hint };
 }
 
-function reservedWord({ found, previous, before, row, index }: Scene): Explanation | undefined {
+function reservedWord({ found, previous, before, row, index }: ErrorSite): Explanation | undefined {
   if (!found || index === row.length || !/^[a-zD]/.test(found.text) || found.kind === "name") return undefined;
   const inNameList = (previous?.kind === "," || previous?.kind === "{") && TYPES.has(before[0]?.kind);
   const isName = previous ? inNameList || PRECEDES_NAME.has(previous.kind) : row[1]?.kind === "=";
   return isName ? { at: found, message: `\`${found.text}\` is a reserved word, and cannot be used as a name` } : undefined;
 }
 
-function borrowedOperator({ found, previous, before, row, index }: Scene): Explanation | undefined {
+function borrowedOperator({ found, previous, before, row, index }: ErrorSite): Explanation | undefined {
   if (!found) return undefined;
   if (TEMPORAL.has(found.text) && !isInFormula(before)) {
     const hint = found.text === "<>" && previous ? '"not equal" is written `!=`' : undefined;
@@ -182,7 +182,7 @@ function borrowedOperator({ found, previous, before, row, index }: Scene): Expla
   return found.kind === "." && previous?.kind === "number" ? { at: found, message: "Promela has only whole numbers" } : undefined;
 }
 
-function misusedArrow({ found, before, row, index }: Scene): Explanation | undefined {
+function misusedArrow({ found, before, row, index }: ErrorSite): Explanation | undefined {
   const equals = [index - 1, index].find((at) => row[at]?.kind === "=" && row[at + 1]?.kind === ">");
   if (equals !== undefined) {
     return { at: row[equals], message: "Promela has no `=>`", hint: "write `->` for an arrow, or `>=` to compare" };
@@ -193,34 +193,34 @@ function misusedArrow({ found, before, row, index }: Scene): Explanation | undef
   return { at: arrow, message: "within parentheses, `->` needs a `:`, as in `(condition -> a : b)`", hint };
 }
 
-function misplacedEquals({ found, previous, rule, before }: Scene): Explanation | undefined {
+function misplacedEquals({ found, previous, rule, before }: ErrorSite): Explanation | undefined {
   if (found?.kind !== "=" || !previous || !ENDS_STATEMENT.has(previous.kind) || before[0].kind === "for") return undefined;
   if (rule === "units" && !before.some(({ kind }) => kind === "(" || FORMULA_BLOCKS.has(kind))) return undefined;
   if (before.length === 1) return { at: found, message: "only a variable can be assigned to", hint: "to compare, write `==`" };
   return { at: found, message: "`=` assigns, and cannot be part of an expression", hint: "to compare, write `==`" };
 }
 
-function misplacedInline({ found, row, index }: Scene): Explanation | undefined {
+function misplacedInline({ found, row, index }: ErrorSite): Explanation | undefined {
   const call = found?.kind === "inlineName" ? found : row[index - 1]?.kind === "body" ? row[index - 2] : undefined;
   if (call?.kind !== "inlineName") return undefined;
   const { text } = firstToken(call);
   return { at: call, message: `the inline \`${text}\` can be called only as a statement, or as \`x = ${text}(...)\`` };
 }
 
-function unknownCall({ rule, found, previous, previousText, row, index, inlineNames }: Scene): Explanation | undefined {
+function unknownCall({ rule, found, previous, previousText, row, index, inlineNames }: ErrorSite): Explanation | undefined {
   if (rule !== "step" || index === row.length || found?.kind !== "(" || previous?.kind !== "name") return undefined;
   const hint =
     didYouMean(previousText, [...inlineNames, ...KEYWORDS]) ?? `to start a process, write \`run ${previousText}(...)\``;
   return { at: previous, message: `there is no inline or macro named \`${previousText}\``, hint };
 }
 
-function unknownProctype({ found, previous, previousText, before }: Scene): Explanation | undefined {
+function unknownProctype({ found, previous, previousText, before }: ErrorSite): Explanation | undefined {
   if (found?.kind !== ":" || previous?.kind !== "name" || !isInFormula(before)) return undefined;
   return { at: previous, message: `\`${previousText}\` is not a proctype` };
 }
 
-/** A name that opens a statement or a unit may be a keyword with a slip in it. */
-function misspeltKeyword({ rule, before, found }: Scene): Explanation | undefined {
+/** A name that opens a statement or a unit may be a misspelt keyword. */
+function misspeltKeyword({ rule, before, found }: ErrorSite): Explanation | undefined {
   const word = before[0]?.kind === "active" ? found : before.length <= 2 ? before[0] : undefined;
   if (word?.kind !== "name" || found?.kind === "=") return undefined;
   const { text } = firstToken(word);
@@ -231,7 +231,7 @@ function misspeltKeyword({ rule, before, found }: Scene): Explanation | undefine
   return hint ? { at: word, message: `\`${text}\` is not a keyword`, hint } : undefined;
 }
 
-function missingOperand({ found, previous, previousText, before }: Scene): Explanation | undefined {
+function missingOperand({ found, previous, previousText, before }: ErrorSite): Explanation | undefined {
   if (!previous || !NEEDS_OPERAND.has(previous.kind) || before[0]?.kind === "chan") return undefined;
   const wanted = isInFormula(before) ? "a formula" : "a value";
   if (found?.kind === "string") return { at: found, message: "a string can appear only as the format of `printf`" };
@@ -241,14 +241,14 @@ function missingOperand({ found, previous, previousText, before }: Scene): Expla
   return { at: previous, message: `\`${previousText}\` needs ${wanted} after it` };
 }
 
-function missingSeparator({ rule, row, index, found, previous, before }: Scene): Explanation | undefined {
+function missingSeparator({ rule, row, index, found, previous, before }: ErrorSite): Explanation | undefined {
   if (rule !== "step" || index === row.length || !found || !previous) return undefined;
   if (!ENDS_STATEMENT.has(previous.kind) || !STARTS_STATEMENT.has(found.kind) || isInsideBrackets(before)) return undefined;
   if (before[0].kind === "for" || (before[0].kind === "run" && previous.kind === "name")) return undefined;
   return { at: found, message: `a \`;\` is missing before \`${found.text}\`` };
 }
 
-function outsideProcess({ rule, before, found }: Scene): Explanation | undefined {
+function outsideProcess({ rule, before, found }: ErrorSite): Explanation | undefined {
   const start = before[0] ?? found;
   if (rule !== "units" || !start) return undefined;
   const { kind } = firstToken(start);
@@ -260,7 +260,7 @@ function outsideProcess({ rule, before, found }: Scene): Explanation | undefined
   };
 }
 
-function outOfPlace({ found, previous, previousText, before, row, index }: Scene): Explanation {
+function outOfPlace({ found, previous, previousText, before, row, index }: ErrorSite): Explanation {
   const keyword = before.findLast(({ kind }) => FORMS.has(kind));
   const hint = keyword && `the usual form is \`${FORMS.get(keyword.kind)}\``;
   if (!found || (previous && index === row.length)) {

@@ -6,7 +6,7 @@ import type { Name } from "./tree.js";
 
 export type Node = Token | Phrase;
 
-/** A match apart from its row, so that it can serve every row of the same kinds. */
+/** The structure of a match. It holds no tokens, so rows with the same kinds of tokens can share it. */
 export interface Shape {
   readonly kind: string;
   /** Indexes into the row. */
@@ -19,7 +19,7 @@ export interface Shape {
   readonly parts: readonly Shape[] | undefined;
 }
 
-/** What a rule matched. Its children are made on demand, which keeps large models out of the garbage collector's way. */
+/** What a rule matched. Its children are made on demand, so that a large model keeps few objects alive. */
 export class Phrase {
   /** The rule's name. */
   declare readonly kind: string;
@@ -100,11 +100,16 @@ export function toName(node: Node): Name {
   return { text, span: origin };
 }
 
+export function optionalName(node: Node | undefined): Name | undefined {
+  const name = optional(node, "name");
+  return name && toName(name);
+}
+
 export function nameIn(node: Node): Name {
   return toName(required(node, "name"));
 }
 
-/** The grammar and the code that reads its results disagree. */
+/** Reached only if the grammar and the code that reads its results disagree. */
 export function unexpected(node: Node): never {
   throw new Error(`unexpected ${node.kind} in the parse tree`);
 }

@@ -1,4 +1,4 @@
-// Text to syntax tree.
+// Runs the passes that turn a model's text into its syntax tree.
 
 import type { Formula } from "../../logic/formula.js";
 import type { Tick } from "../../text/checkpoint.js";
@@ -80,13 +80,7 @@ export function parseUnits(tokens: readonly Token[], inlineNames: string[], tick
   return matchUnits(adjust(applyContext(tokens, tick)), inlineNames, tick).map(buildUnit);
 }
 
-function formulaTokens(
-  preprocessor: Preprocessor,
-  path: string,
-  text: string,
-  logic: "ltl" | "ctl" = "ltl",
-  name = "formula",
-): Token[] {
+function formulaTokens(preprocessor: Preprocessor, path: string, text: string, logic = "ltl", name = "formula"): Token[] {
   const file = sourceFile(path, text);
   const whole = { file, start: 0, end: file.text.length };
   const tokens = toTokens(preprocessor.read(file), preprocessor.tick);

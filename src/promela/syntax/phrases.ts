@@ -1,6 +1,5 @@
 // Feeds the grammar from the inside out: each statement, bracket and unit is matched when it ends, and
-// then counts as a single node. Short rows repeat, so most are never matched again, and neither Ohm's
-// memory nor its recursion grows with the model.
+// then counts as a single node. A row is the list of tokens and nodes that one match covers.
 import type { Tick } from "../../text/checkpoint.js";
 import { CLOSER_OF, OPENER_OF } from "./brackets.js";
 import { type Contents, contentsAt } from "./context.js";
@@ -37,7 +36,7 @@ export function matchUnits(tokens: readonly Token[], inlineNames: readonly strin
   const endUnits = (next: Token | undefined): void => {
     if (row.length > 0) for (const unit of all(take("units", 0, next), "unit")) units.push(unit);
   };
-  // A failure is no mistake yet: these could be the parentheses of `c?(a, b)` or of a formula.
+  // A failure here is not an error: these could be the parentheses of `c?(a, b)` or of a formula.
   const tryGroup = (start: number): boolean => {
     const phrase = matcher.match("parenthesised", row.slice(start));
     if (typeof phrase !== "number") row.splice(start, row.length, phrase);

@@ -48,7 +48,8 @@ export function withKind({ text, span, origin, startsLine }: Token, kind: string
   return { kind, text, span, origin, startsLine };
 }
 
-export function toTokens(lexemes: readonly Lexeme[], tick: Tick): Token[] {
+/** With `asWritten`, the origin of every token from a macro is in the definition. */
+export function toTokens(lexemes: readonly Lexeme[], tick: Tick, asWritten = false): Token[] {
   const tokens: Token[] = [];
   let previous: Lexeme | undefined;
   for (const lexeme of lexemes) {
@@ -56,7 +57,7 @@ export function toTokens(lexemes: readonly Lexeme[], tick: Tick): Token[] {
     const { text, span } = lexeme;
     const touching = lexeme.followsSpace ? undefined : tokens[tokens.length - 1]?.kind;
     if (touching === "*" && text === "/") {
-      // SPIN ignores the end of a comment that an attempt at nesting has left behind.
+      // SPIN ignores a stray `*/`, which is what nested comments leave.
       if (tokens.pop()?.startsLine) {
         previous = undefined;
         continue;
@@ -71,7 +72,7 @@ export function toTokens(lexemes: readonly Lexeme[], tick: Tick): Token[] {
       // In `x==1U y`, a formula, C sees a number with a suffix.
       const split = lexeme.kind === "number" && /^\d+[UVW]$/.test(text);
       if (split) tokens.push(makeToken("number", span, text.slice(0, -1), startsLine), makeToken("name", span, text.slice(-1)));
-      else tokens.push({ kind, text, span, origin: kind === "invalid" ? lexeme.written : span, startsLine });
+      else tokens.push({ kind, text, span, origin: asWritten || kind === "invalid" ? lexeme.written : span, startsLine });
     }
     previous = lexeme;
   }

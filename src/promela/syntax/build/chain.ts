@@ -1,4 +1,4 @@
-// Gives a flat row of operands and operators its tree.
+// Builds a tree from a flat list of operands and operators, by their precedence.
 
 import { joinSpans, type Span } from "../../../text/source.js";
 import { checkLimit } from "../limits.js";
@@ -15,12 +15,7 @@ const LONGEST_UNBALANCED_RUN = 32;
 const BALANCEABLE: ReadonlySet<string> = new Set(["||", "&&", "|", "^", "&", "+", "-", "*"]);
 
 /** `depth` is how far below the root of its expression the chain lies. */
-export function buildChain<Tree>(
-  operands: readonly Node[],
-  operatorNodes: readonly Node[],
-  rules: ChainRules<Tree>,
-  depth: number,
-): Tree {
+export function buildChain<Tree>(operands: Node[], operatorNodes: Node[], rules: ChainRules<Tree>, depth: number): Tree {
   const operators = operatorNodes.map((node) => firstToken(node).kind);
   const build = (from: number, to: number, level: number): Tree => {
     checkLimit("expressionDepth", level, operands[from]);

@@ -1,5 +1,5 @@
-import { all, first, type Node, nameIn, optional, required, toName } from "../nodes.js";
-import type { BasicType, Declaration, Declarator, Initialiser, MtypeDeclaration, Name, TypeName } from "../tree.js";
+import { all, first, type Node, nameIn, optional, optionalName, required, toName } from "../nodes.js";
+import type { BasicType, Declaration, Declarator, Initialiser, MtypeDeclaration, TypeName } from "../tree.js";
 import { buildExpression, expressionIn, expressionsIn, optionalExpression } from "./expressions.js";
 
 export function buildDeclaration(node: Node): Declaration {
@@ -14,18 +14,18 @@ export function buildDeclaration(node: Node): Declaration {
 }
 
 export function buildMtypeDeclaration(node: Node): MtypeDeclaration {
-  return { kind: "mtype", span: node.span, ...subtypeIn(node), names: all(node, "name").map(toName) };
-}
-
-function subtypeIn(node: Node): { subtype?: Name } {
-  const subtype = optional(node, "subtype");
-  return subtype ? { subtype: nameIn(subtype) } : {};
+  return {
+    kind: "mtype",
+    span: node.span,
+    subtype: optionalName(optional(node, "subtype")),
+    names: all(node, "name").map(toName),
+  };
 }
 
 function buildType(type: Node): TypeName {
   const node = first(type);
   const { kind, span } = node;
-  if (kind === "mtypeType") return { kind: "mtype", span, ...subtypeIn(node) };
+  if (kind === "mtypeType") return { kind: "mtype", span, subtype: optionalName(optional(node, "subtype")) };
   return kind === "name" ? { kind: "typedef", span, name: toName(node) } : { kind: "basic", span, name: kind as BasicType };
 }
 
@@ -34,9 +34,9 @@ function buildDeclarator(node: Node): Declarator {
   return {
     span: node.span,
     name: nameIn(node),
-    ...optionalExpression("length", optional(node, "index")),
-    ...optionalExpression("width", optional(node, "width")),
-    ...(initialiser && { initialiser: buildInitialiser(first(initialiser)) }),
+    length: optionalExpression(optional(node, "index")),
+    width: optionalExpression(optional(node, "width")),
+    initialiser: initialiser && buildInitialiser(first(initialiser)),
   };
 }
 

@@ -39,15 +39,10 @@ export function expressionsIn(node: Node | undefined, depth = 0): Expression[] {
   return all(node, "expression").map((child) => buildExpression(child, depth));
 }
 
-/** The expression in an optional child, such as an `index`, as a property to spread. */
-export function optionalExpression<Key extends string>(
-  key: Key,
-  holder: Node | undefined,
-  depth = 0,
-): { [_ in Key]?: Expression } {
-  if (!holder) return {};
+/** The expression in an optional child, such as an `index` or a `priorityClause`. */
+export function optionalExpression(holder: Node | undefined, depth = 0): Expression | undefined {
   const operand = optional(holder, "operand");
-  return { [key]: operand ? buildOperand(operand, depth) : expressionIn(holder, depth) } as { [_ in Key]: Expression };
+  return operand ? buildOperand(operand, depth) : holder && expressionIn(holder, depth);
 }
 
 export function buildOperand(node: Node, depth: number): Expression {
@@ -90,28 +85,20 @@ function buildPrimary(primary: Node, depth: number): Expression {
     case "remoteLabel":
     case "remoteVariable": {
       const member = required(node, "member");
-      const process = { span, proctype: nameIn(member), ...optionalExpression("pid", optional(member, "index"), depth) };
+      const process = { span, proctype: nameIn(member), pid: optionalExpression(optional(member, "index"), depth) };
       if (node.kind === "remoteLabel") return { kind: "remote-label", ...process, label: nameIn(node) };
       return { kind: "remote-variable", ...process, variable: referenceIn(node, depth) };
     }
-    case "channelTest":
-      return {
-        kind: "channel-predicate",
-        span,
-        predicate: first(node).kind as ChannelPredicate,
-        channel: referenceIn(node, depth),
-      };
+    case "channelTest": {
+      const predicate = first(node).kind as ChannelPredicate;
+      return { kind: "channel-predicate", span, predicate, channel: referenceIn(node, depth) };
+    }
     case "processQuery":
       return { kind: first(node).kind as "enabled" | "pc_value" | "get_priority", span, pid: expressionIn(node, depth) };
     case "creation": {
       const args = expressionsIn(optional(node, "arguments"), depth);
-      return {
-        kind: "run",
-        span,
-        proctype: nameIn(node),
-        args,
-        ...optionalExpression("priority", optional(node, "priorityClause"), depth),
-      };
+      const priority = optionalExpression(optional(node, "priorityClause"), depth);
+      return { kind: "run", span, proctype: nameIn(node), args, priority };
     }
     case "timeout":
     case "np_":
@@ -120,12 +107,16 @@ function buildPrimary(primary: Node, depth: number): Expression {
   return unexpected(node);
 }
 
-export function buildReference(node: Node, depth = 0): Reference {
+function buildReference(node: Node, depth = 0): Reference {
   const path = all(node, "member").map((member) => {
     const index = optional(member, "index");
     return index ? { name: nameIn(member), index: expressionIn(index, depth) } : { name: nameIn(member) };
   });
   return { kind: "reference", span: node.span, path };
+}
+
+export function referencesIn(node: Node): Reference[] {
+  return all(node, "reference").map((reference) => buildReference(reference));
 }
 
 export function referenceIn(node: Node, depth = 0): Reference {
@@ -149,12 +140,8 @@ function plainArgument(value: Expression): ReceiveArgument {
     return { value: { kind: "number", span, value: -operand.value | 0, text: `-${operand.text}` }, evaluated: false };
   }
   if (isLiteralArithmetic(value)) return { value, evaluated: true };
-  refuse(
-    "syntax",
-    value.span,
-    "a receive takes variables and constants",
-    "to match the value of an expression, write `eval(...)`",
-  );
+  const hint = "to match the value of an expression, write `eval(...)`";
+  refuse("syntax", value.span, "a receive takes variables and constants", hint);
 }
 
 function isLiteralArithmetic(value: Expression): boolean {

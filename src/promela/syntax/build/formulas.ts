@@ -44,7 +44,7 @@ function buildValue(node: Node, depth: number): Expression {
   return withPrefixes(node, depth, (group, level) => asExpression(buildFormula(required(group, "formula"), level), group.span));
 }
 
-/** For a formula that is calculated with, as in `(p -> q) == r`. */
+/** Converts a formula that is an operand of arithmetic or of a comparison, as in `(p -> q) == r`. */
 function asExpression(formula: Formula<Expression>, span: Span): Expression {
   const not = (operand: Expression): Expression => ({ kind: "unary", span, operator: "!", operand });
   if (formula.kind === "proposition") return formula.proposition;
@@ -84,11 +84,8 @@ function liftConnectives(expression: Expression): Formula<Expression> {
   if (expression.kind === "unary" && expression.operator === "!")
     return { kind: "not", operand: liftConnectives(expression.operand) };
   if (expression.kind === "binary" && (expression.operator === "&&" || expression.operator === "||")) {
-    return {
-      kind: CONNECTIVES[expression.operator],
-      left: liftConnectives(expression.left),
-      right: liftConnectives(expression.right),
-    };
+    const [left, right] = [expression.left, expression.right].map(liftConnectives);
+    return { kind: CONNECTIVES[expression.operator], left, right };
   }
   return { kind: "proposition", proposition: expression };
 }

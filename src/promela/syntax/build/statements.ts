@@ -17,7 +17,7 @@ import {
 import { stringValue } from "../tokens.js";
 import type { Expression, Reference, Sequence, Statement } from "../tree.js";
 import { buildDeclaration, buildMtypeDeclaration } from "./declarations.js";
-import { buildExpression, buildPattern, buildReference, expressionIn, expressionsIn, referenceIn } from "./expressions.js";
+import { buildExpression, buildPattern, expressionIn, expressionsIn, referenceIn, referencesIn } from "./expressions.js";
 
 /** What surrounds a statement. */
 interface Place {
@@ -25,7 +25,7 @@ interface Place {
   readonly inInline: boolean;
 }
 
-const WIDEST_ONE_STEP_SELECT = 32;
+export const WIDEST_ONE_STEP_SELECT = 32;
 
 /** The statements of a `body` or an `option`. */
 export function buildSequence(holder: Node, place: Place = { depth: 0, inInline: false }): Sequence {
@@ -104,7 +104,7 @@ function buildStatement(node: Node, place: Place): Statement {
     case "forRange":
       return { kind: "for-range", span, ...rangeIn(node), body: buildSequence(required(node, "body"), place) };
     case "forIn": {
-      const [variable, collection] = all(node, "reference").map((reference) => buildReference(reference));
+      const [variable, collection] = referencesIn(node);
       return { kind: "for-in", span, variable, collection, body: buildSequence(required(node, "body"), place) };
     }
     case "selection":
@@ -114,11 +114,7 @@ function buildStatement(node: Node, place: Place): Statement {
       return { kind: "set_priority", span, pid, priority };
     }
     case "exclusiveUse":
-      return {
-        kind: has("xr") ? "xr" : "xs",
-        span,
-        channels: all(node, "reference").map((reference) => buildReference(reference)),
-      };
+      return { kind: has("xr") ? "xr" : "xs", span, channels: referencesIn(node) };
     case "declaration":
       return buildDeclaration(node);
     case "mtypeDeclaration":
@@ -149,7 +145,7 @@ function rangeIn(node: Node): { variable: Reference; from: Expression; to: Expre
   return { variable: referenceIn(range), from, to };
 }
 
-/** SPIN recognises this form by its spelling, so even a line break or parentheses around a bound count against it. */
+/** SPIN recognises this form by its spelling, so even a line break or parentheses around a bound disqualify it. */
 function isShortSelect(selection: Node): boolean {
   const spelling = tokensOf(selection).map(({ text, startsLine }) => (startsLine ? `\n${text}` : text));
   const [, from, to] = /^\n?select\n?\([A-Za-z\d]+:(\d+)\.\.(\d+)\)$/.exec(spelling.join("")) ?? [];

@@ -1,6 +1,6 @@
 import { refuse } from "../../../text/diagnostic.js";
-import { all, first, type Node, nameIn, optional, required, toName, unexpected } from "../nodes.js";
-import type { Body, Declaration, Expression, Name, Proctype, Statement, Unit } from "../tree.js";
+import { all, first, type Node, nameIn, optional, optionalName, required, toName, unexpected } from "../nodes.js";
+import type { Body, Declaration, Expression, Proctype, Statement, Unit } from "../tree.js";
 import { buildDeclaration, buildMtypeDeclaration } from "./declarations.js";
 import { expressionIn, optionalExpression } from "./expressions.js";
 import { buildFormula } from "./formulas.js";
@@ -19,18 +19,14 @@ export function buildUnit(unit: Node): Unit {
     case "typedefUnit":
       return { kind: "typedef", span, name: nameIn(node), fields: bodyIn(node).statements.map(asField) };
     case "neverUnit":
-      return { kind: "never", span, ...optionalName(node), body: bodyIn(node) };
+      return { kind: "never", span, name: optionalName(node), body: bodyIn(node) };
     case "traceUnit":
       return { kind: first(node).kind as "trace" | "notrace", span, body: bodyIn(node) };
     case "formulaUnit":
-      return {
-        kind: first(node).kind as "ltl" | "ctl",
-        span,
-        ...optionalName(node),
-        formula: buildFormula(required(node, "formula")),
-      };
-    case "fairnessUnit":
-      return { kind: "fairness", span, formula: buildFormula(required(node, "formula")) };
+    case "fairnessUnit": {
+      const formula = buildFormula(required(node, "formula"));
+      return { kind: first(node).kind as "ltl" | "ctl" | "fairness", span, name: optionalName(node), formula };
+    }
   }
   return unexpected(node);
 }
@@ -45,8 +41,8 @@ function buildProctype(node: Node): Proctype {
     ...(activation && { active: instanceCount(activation) }),
     deterministic: optional(header, "D_proctype") !== undefined,
     parameters: all(optional(header, "parameters"), "declaration").map(buildDeclaration),
-    ...optionalExpression("priority", clauseIn(node, "priorityClause")),
-    ...optionalExpression("provided", clauseIn(node, "providedClause")),
+    priority: optionalExpression(clauseIn(node, "priorityClause")),
+    provided: optionalExpression(clauseIn(node, "providedClause")),
     body: bodyIn(node),
   };
 }
@@ -65,10 +61,6 @@ function clauseIn(process: Node, kind: string): Node | undefined {
 function bodyIn(node: Node): Body {
   const body = required(node, "body");
   return { statements: buildSequence(body), closingBrace: required(body, "}").span };
-}
-
-function optionalName(node: Node): { name?: Name } {
-  return optional(node, "name") ? { name: nameIn(node) } : {};
 }
 
 function asField(statement: Statement): Declaration {

@@ -2,7 +2,7 @@
 import { refuse } from "../../../text/diagnostic.js";
 import type { Span } from "../../../text/source.js";
 import { checkLimit } from "../limits.js";
-import { PRECEDENCE } from "../operators.js";
+import { OPERATIONS, PRECEDENCE } from "../operators.js";
 import type { BinaryOperator } from "../tree.js";
 import { type Lexeme, refuseAnyInvalid } from "./lexer.js";
 import { type Macros, macroName } from "./macros.js";
@@ -14,28 +14,6 @@ interface Integer {
 
 const INTEGER_LITERAL = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?l{0,2}|l{1,2}u)$/;
 const CHARACTER_ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
-
-const ARITHMETIC: Partial<Record<BinaryOperator, (left: bigint, right: bigint) => bigint>> = {
-  "*": (left, right) => left * right,
-  "/": (left, right) => (right === 0n ? 0n : left / right),
-  "%": (left, right) => (right === 0n ? 0n : left % right),
-  "+": (left, right) => left + right,
-  "-": (left, right) => left - right,
-  "&": (left, right) => left & right,
-  "^": (left, right) => left ^ right,
-  "|": (left, right) => left | right,
-};
-
-const TESTS: Partial<Record<BinaryOperator, (left: bigint, right: bigint) => boolean>> = {
-  "<": (left, right) => left < right,
-  "<=": (left, right) => left <= right,
-  ">": (left, right) => left > right,
-  ">=": (left, right) => left >= right,
-  "==": (left, right) => left === right,
-  "!=": (left, right) => left !== right,
-  "&&": (left, right) => left !== 0n && right !== 0n,
-  "||": (left, right) => left !== 0n || right !== 0n,
-};
 
 export function conditionHolds(line: readonly Lexeme[], macros: Macros, directive: Span): boolean {
   return new Condition(macros.expandLine(line), macros, directive).holds();
@@ -138,14 +116,13 @@ function truth(holds: boolean): Integer {
 }
 
 function apply(operator: BinaryOperator, left: Integer, right: Integer): Integer {
+  if (operator === "<<" || operator === ">>") {
+    const leftShift = operator === "<<" ? right.value : -right.value;
+    return integer(leftShift > 64n ? 0n : left.value << leftShift, left.unsigned);
+  }
   const unsigned = left.unsigned || right.unsigned;
-  const operands = [integer(left.value, unsigned).value, integer(right.value, unsigned).value] as const;
-  const test = TESTS[operator];
-  if (test) return truth(test(...operands));
-  const calculate = ARITHMETIC[operator];
-  if (calculate) return integer(calculate(...operands), unsigned);
-  const leftShift = operator === "<<" ? right.value : -right.value;
-  return integer(leftShift > 64n ? 0n : left.value << leftShift, left.unsigned);
+  const result = OPERATIONS[operator](integer(left.value, unsigned).value, integer(right.value, unsigned).value);
+  return typeof result === "boolean" ? truth(result) : integer(result, unsigned);
 }
 
 function literal(lexeme: Lexeme | undefined): Integer | undefined {

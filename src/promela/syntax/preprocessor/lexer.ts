@@ -17,8 +17,8 @@ export interface Lexeme {
   readonly followsSpace: boolean;
   /** First on its line, not counting spliced lines or line ends within comments. */
   readonly opensLine: boolean;
-  /** Named a macro during that macro's own expansion, and so is never expanded. */
-  readonly frozen: boolean;
+  /** Set on a macro's name within that macro's own expansion. C never expands it, even later. */
+  readonly noExpand: boolean;
 }
 
 const BLANKS = /[^\S\n]+/y;
@@ -57,7 +57,7 @@ function scanToken({ text, isUtf8 }: SplicedText, start: number): { kind: Lexeme
   return { kind: "invalid", end: endOfMatch(first === '"' || first === "'" ? REST_OF_LINE : ANY_CHARACTER, text, start) };
 }
 
-/** A file's text with its spliced lines joined, and the way back to offsets in the file. */
+/** A file's text with its spliced lines joined, and a map from its offsets to those of the file. */
 class SplicedText {
   readonly text: string;
   readonly isUtf8: boolean;
@@ -133,10 +133,10 @@ export function lex(file: SourceFile, budget?: Budget, warnings?: Diagnostic[]):
       end = token.end;
       const span = spliced.span(start, end);
       budget?.spend(1, span);
-      // `cpp` breaks its output at a splice too, unless that would part touching tokens.
+      // `cpp` breaks its output at a splice too, unless that would separate adjacent tokens.
       if (followsSpace) line = lineEnds + spliced.splicesPassed;
       const { kind } = token;
-      lexemes.push({ kind, text: text.slice(start, end), span, written: span, line, followsSpace, opensLine, frozen: false });
+      lexemes.push({ kind, text: text.slice(start, end), span, written: span, line, followsSpace, opensLine, noExpand: false });
       followsSpace = opensLine = false;
     }
     start = end;

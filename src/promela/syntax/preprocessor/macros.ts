@@ -5,7 +5,7 @@ import { joinSpans, positionOf, type Span } from "../../../text/source.js";
 import { Budget, checkLimit } from "../limits.js";
 import { type Lexeme, lex, refuseAnyInvalid, spell } from "./lexer.js";
 
-/** Told what becomes of macros, for tools that lead from a use to its definition. */
+/** Told of each definition and use of a macro, for tools that lead from a use to its definition. */
 export interface MacroObserver {
   /** `parameters` is what stands between the parentheses, and `whole` runs from the name to the end of the body. */
   defined(name: Lexeme, parameters: readonly Lexeme[], whole: Span): void;
@@ -15,7 +15,7 @@ export interface MacroObserver {
 
 interface Macro {
   readonly name: Lexeme;
-  /** The index of each. Absent for an object-like macro. */
+  /** Maps each name to its index. Absent for an object-like macro. */
   readonly parameters: ReadonlyMap<string, number> | undefined;
   readonly variadic: boolean;
   readonly body: readonly Lexeme[];
@@ -94,12 +94,12 @@ export class Macros {
       this.tick();
       for (let top = pending.pop(); top; top = pending.pop()) {
         if ("body" in top) top.expanding = false;
-        else return top.kind === "name" && this.macros.get(top.text)?.expanding ? { ...top, frozen: true } : top;
+        else return top.kind === "name" && this.macros.get(top.text)?.expanding ? { ...top, noExpand: true } : top;
       }
       return read();
     };
     for (let lexeme = next(); lexeme; lexeme = next()) {
-      if (lexeme.kind !== "name" || lexeme.frozen || (inDirective && awaitsDefinedName(output))) {
+      if (lexeme.kind !== "name" || lexeme.noExpand || (inDirective && awaitsDefinedName(output))) {
         output.push(lexeme);
         continue;
       }
@@ -122,10 +122,8 @@ export class Macros {
         ? readCall(lexeme, macro.parameters.size, macro.variadic, next)
         : { args: [], expandedArgs: [], span: lexeme.span };
       checkLimit("nesting", depth, call.span);
-      this.tokenBudget.spend(
-        call.args.reduce((total, { length }) => total + length, 1),
-        call.span,
-      );
+      const argumentTokens = call.args.reduce((total, { length }) => total + length, 0);
+      this.tokenBudget.spend(1 + argumentTokens, call.span);
       const replacement = this.substitute(macro, macro.body, call, depth);
       checkLimit("expandedTokens", output.length + pending.length + replacement.length, call.span);
       macro.expanding = true;
@@ -281,8 +279,8 @@ function stringify(lexemes: readonly Lexeme[]): string {
   return `"${spell(lexemes).replace(/["\\]/g, "\\$&")}"`;
 }
 
-function placed({ kind, text, written, frozen }: Lexeme, span: Span, line: number, followsSpace: boolean): Lexeme {
-  return { kind, text, span, written, line, followsSpace, opensLine: false, frozen };
+function placed({ kind, text, written, noExpand }: Lexeme, span: Span, line: number, followsSpace: boolean): Lexeme {
+  return { kind, text, span, written, line, followsSpace, opensLine: false, noExpand };
 }
 
 function reader(lexemes: readonly Lexeme[]): Read {

@@ -1,6 +1,7 @@
 // How SPIN rewrites statements before it makes steps of them: `for`, `select` and redundant skips.
 import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
+import { WIDEST_ONE_STEP_SELECT } from "../syntax/build/statements.js";
 import { printExpression } from "../syntax/print.js";
 import type { Expression, Reference, Sequence, Statement } from "../syntax/tree.js";
 import type { ScopeBuilder } from "./declarations.js";
@@ -15,8 +16,6 @@ export interface Loop {
   readonly start: Statement;
   readonly options: readonly Sequence[];
 }
-
-const WIDEST_ONE_STEP_SELECT = 32;
 
 function number(value: number, span: Span): Expression {
   return { kind: "number", span, value, text: String(value) };

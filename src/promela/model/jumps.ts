@@ -1,14 +1,16 @@
-// Which nodes of a flow graph are steps, and where each one leads.
+// Decides which nodes of a control-flow graph are steps, and finds the target of each by skipping jumps.
 import { refuse } from "../../text/diagnostic.js";
 import type { Escape, FlowNode } from "./flow.js";
 
-function isSkippable({ form, isPinned }: FlowNode): boolean {
-  return form.kind === "unless" || (form.kind === "jump" && !isPinned);
+const ENDLESS_JUMP = "this jump leads back to itself with no statement on the way";
+
+function isSkippable({ form, hasRemoteLabel }: FlowNode): boolean {
+  return form.kind === "unless" || (form.kind === "jump" && !hasRemoteLabel);
 }
 
-export class Routes {
-  private readonly landings = new Map<FlowNode, FlowNode>();
-  private readonly atomicLandings = new Map<FlowNode, FlowNode>();
+export class JumpResolver {
+  private readonly destinations = new Map<FlowNode, FlowNode>();
+  private readonly atomicDestinations = new Map<FlowNode, FlowNode>();
   private readonly ranks = new Map<FlowNode, readonly (readonly FlowNode[])[]>();
 
   /** A node with nothing after it ends a body or a `d_step`, and leads to itself. */
@@ -17,21 +19,21 @@ export class Routes {
   }
 
   /** The first node from `start` on that is not a mere jump. */
-  landingOf(start: FlowNode): FlowNode {
-    return this.skip(start, isSkippable, this.landings);
+  skipJumps(start: FlowNode): FlowNode {
+    return this.skip(start, isSkippable, this.destinations);
   }
 
   /** Where a process is after executing `step`. */
   targetOf(step: FlowNode): FlowNode {
     const next = this.nextOf(step);
-    return this.keepsControl(step) ? this.atomicLandingOf(next) : this.landingOf(next);
+    return this.keepsControl(step) ? this.skipJumpsInAtomic(next) : this.skipJumps(next);
   }
 
-  private atomicLandingOf(start: FlowNode): FlowNode {
+  private skipJumpsInAtomic(start: FlowNode): FlowNode {
     // Within an atomic, a jump that gives up control is a real step, and so is a jump to any step that does.
     const isSkippableInAtomic = (node: FlowNode): boolean =>
       node.form.kind === "unless" || (isSkippable(node) && this.keepsControl(node) && this.keepsControl(this.nextOf(node)));
-    return this.skip(start, isSkippableInAtomic, this.atomicLandings);
+    return this.skip(start, isSkippableInAtomic, this.atomicDestinations);
   }
 
   private skip(start: FlowNode, canSkip: (node: FlowNode) => boolean, known: Map<FlowNode, FlowNode>): FlowNode {
@@ -39,14 +41,7 @@ export class Routes {
     const passed = new Set<FlowNode>();
     let node = start;
     while (node.next && canSkip(node)) {
-      if (passed.has(node)) {
-        refuse(
-          "endless-jump",
-          node.span,
-          "this jump leads back to itself with no statement on the way",
-          "put a statement in the loop",
-        );
-      }
+      if (passed.has(node)) refuse("endless-jump", node.span, ENDLESS_JUMP, "put a statement in the loop");
       passed.add(node);
       node = known.get(node) ?? node.next;
     }
@@ -78,8 +73,8 @@ export class Routes {
     const seen = new Set(ranks[0]);
     const isMidAtomic = this.keepsControl(node) || ranks[0].some((guard) => this.keepsControl(guard));
     for (const { first = node } of escapes) {
-      const source = isMidAtomic ? this.atomicLandingOf(first) : this.landingOf(first);
-      // SPIN attaches escapes in the order of its numbers, so an earlier node brings its own escapes along, as equals.
+      const source = isMidAtomic ? this.skipJumpsInAtomic(first) : this.skipJumps(first);
+      // SPIN attaches escapes in the order of its numbers, so an earlier node already has its own, and they join this rank.
       const guards = source.number < node.number ? this.guardsByRank(source).toReversed().flat() : this.guardsOf(source);
       ranks.push(guards.filter((guard) => !seen.has(guard)));
       for (const guard of guards) seen.add(guard);

@@ -1,4 +1,4 @@
-// Warns of code that means what it means in SPIN, but hardly what its author meant.
+// Warns of legal code whose meaning in SPIN is probably not what its author intended.
 import type { Diagnostics } from "./diagnostics.js";
 import type { Environment } from "./environment.js";
 import type { ChannelType, Expression, Location, Model, Reference, Transition, Variable } from "./model.js";
@@ -11,7 +11,7 @@ type FixedChannels = ReadonlyMap<Variable, ChannelType>;
 
 const ARITHMETIC: ReadonlySet<string> = new Set(["+", "-", "*", "/", "%"]);
 
-export function lint(model: Model, { diagnostics, catalogue: { tick } }: Environment): void {
+export function lint(model: Model, { diagnostics, tables: { tick } }: Environment): void {
   const scopes = [model.globals, ...model.proctypes.map(({ locals }) => locals)];
   const locations = model.proctypes.flatMap((proctype) => proctype.locations);
   const transitions = allTransitions(locations);
@@ -40,12 +40,8 @@ function isRendezvous({ variable }: Reference, channels: FixedChannels): boolean
 }
 
 /** The message of a rendezvous is evaluated before a receiver is known, so evaluating it must not change the state. */
-function checkRunInSend(
-  { action, statement }: Transition,
-  model: Model,
-  channels: FixedChannels,
-  diagnostics: Diagnostics,
-): void {
+function checkRunInSend(send: Transition, model: Model, channels: FixedChannels, diagnostics: Diagnostics): void {
+  const { action, statement } = send;
   if (action.kind !== "send" || !withOperands(action.values).some(({ kind }) => kind === "run")) return;
   const known = channels.get(action.channel.variable);
   if (!(known ? [known] : model.channelTypes).some(({ capacity }) => capacity === 0)) return;
@@ -92,11 +88,8 @@ function lintDStepChoice({ transitions }: Location, diagnostics: Diagnostics): v
   diagnostics.warn("choice-in-d_step", options[certain + 1].statement.span, message, "to explore every option, use `atomic`");
 }
 
-function lintStatement(
-  { action, statement: { span, text } }: Transition,
-  channels: FixedChannels,
-  diagnostics: Diagnostics,
-): void {
+function lintStatement({ action, statement }: Transition, channels: FixedChannels, diagnostics: Diagnostics): void {
+  const { span, text } = statement;
   if (text.startsWith("-") && expressionsOf(action).every(isArithmetic)) {
     const message = "this is a statement of its own, and subtracts nothing: the end of a line ends a statement";
     diagnostics.warn("line-starts-with-minus", span, message, "to continue an expression, end the line before with the `-`");

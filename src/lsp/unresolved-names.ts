@@ -15,9 +15,9 @@ const ROLE_AFTER: ReadonlyMap<string, Role> = new Map([
 ]);
 
 /** Directives whose words are not names. */
-const WORDY_DIRECTIVE = /^(include|error|warning|pragma)$/;
+const FREE_TEXT_DIRECTIVE = /^(include|error|warning|pragma)$/;
 
-export function recordLooseNames(file: SourceFile, table: SymbolTable): void {
+export function recordUnresolvedNames(file: SourceFile, table: SymbolTable): void {
   const lexemes = attempt(() => lex(file));
   if (lexemes instanceof ModelError) return;
   const upcoming = table
@@ -25,12 +25,12 @@ export function recordLooseNames(file: SourceFile, table: SymbolTable): void {
     .filter((definition) => definition.extent.file.path === file.path && table.ownedBy(definition).length > 0)
     .sort((first, second) => second.extent.start - first.extent.start);
   let around: Definition[] = [];
-  let isWordy = false;
+  let isFreeText = false;
   for (const [index, lexeme] of lexemes.entries()) {
     const { kind, text, span, opensLine } = lexeme;
-    if (opensLine) isWordy = text === "#" && WORDY_DIRECTIVE.test(lexemes[index + 1]?.text);
+    if (opensLine) isFreeText = text === "#" && FREE_TEXT_DIRECTIVE.test(lexemes[index + 1]?.text);
     const isDirectiveName = lexemes[index - 1]?.text === "#" && lexemes[index - 1].opensLine;
-    if (kind !== "name" || isWordy || isDirectiveName || table.isKnown(span)) continue;
+    if (kind !== "name" || isFreeText || isDirectiveName || table.isKnown(span)) continue;
     while (upcoming.length > 0 && upcoming[upcoming.length - 1].extent.start <= span.start) around.push(...upcoming.splice(-1));
     around = around.filter(({ extent }) => encloses(extent, span));
     const previous =

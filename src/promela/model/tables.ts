@@ -4,24 +4,22 @@ import { Budget, checkLimit } from "../syntax/limits.js";
 import type { ChannelType, Condition, Expression, ScalarType, Statement, Variable } from "./model.js";
 
 /** The model-wide lists, which give their entries their ids. */
-export class Catalogue {
+export class ModelTables {
   readonly variables: Variable[] = [];
   readonly channelTypes: ChannelType[] = [];
   readonly statements: Statement[] = [];
   readonly conditions: Condition[] = [];
-  /** A short text can ask for a great many of each. */
-  readonly budgets = {
-    transitions: new Budget("transitions", (work) => this.tick(work)),
-    values: new Budget("values"),
-    passedValues: new Budget("passedValues", (work) => this.tick(work)),
-  };
+  /** A short text can ask for a great many of each of these. */
+  readonly transitionBudget = new Budget("transitions");
+  readonly valueBudget = new Budget("values");
+  readonly passedValueBudget = new Budget("passedValues");
 
   constructor(readonly tick: Tick) {}
 
   addVariable(details: Omit<Variable, "id">): Variable {
     this.tick();
     checkLimit("variables", this.variables.length + 1, details);
-    this.budgets.values.spend(details.cells, details.span);
+    this.valueBudget.spend(details.cells, details.span);
     const variable = { id: this.variables.length, ...details };
     this.variables.push(variable);
     return variable;
