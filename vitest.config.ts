@@ -4,6 +4,6 @@ export default defineConfig({
   test: {
     globalSetup: "test/cli/build.ts",
     testTimeout: 60_000,
-    exclude: [...configDefaults.exclude, "test/browser/**", "test/install/**"],
+    exclude: [...configDefaults.exclude, "test/vscode/**", "test/browser/**", "test/install/**"],
   },
 });

@@ -11,7 +11,7 @@ function bundled(entry) {
   return buildSync({ ...BROWSER, entryPoints: [entry], write: false }).outputFiles[0].text;
 }
 
-function buildReport(dist) {
+export function buildReport(dist) {
   const script = bundled("src/viewer/main.tsx");
   const page = readFileSync("src/viewer/page.html", "utf8")
     .replace("SCRIPT_HASH", `sha256-${createHash("sha256").update(script).digest("base64")}`)

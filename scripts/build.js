@@ -4,12 +4,14 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { buildPages } from "./build-pages.js";
+import { NODE_BUNDLE } from "./node-bundle.js";
 
 const dist = resolve(process.argv[2] ?? "dist");
 mkdirSync(dist, { recursive: true });
 for (const stale of ["cache", "cli.cache"]) rmSync(join(dist, stale), { recursive: true, force: true });
 
 buildSync({
+  ...NODE_BUNDLE,
   entryPoints: {
     cli: "src/cli/main.ts",
     launch: "src/cli/launch.ts",
@@ -19,17 +21,6 @@ buildSync({
     playground: "src/node/playground.ts",
   },
   outdir: dist,
-  outExtension: { ".js": ".cjs" },
-  bundle: true,
-  platform: "node",
-  format: "cjs",
-  target: "node20.19",
-  alias: Object.fromEntries(["assert", "ohm-js", "picocolors", "string-width"].map((name) => [name, `./scripts/${name}.js`])),
-  legalComments: "external",
-  minifyWhitespace: true,
-  // yargs would open standard output as a stream, for a width that we always give it.
-  define: { "import.meta.url": "bundleUrl", "process.stdout.columns": "undefined" },
-  banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
 
 buildPages(dist);

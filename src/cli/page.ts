@@ -9,7 +9,7 @@ import { writeError } from "./terminal.js";
 const DATA_MARK = "PAGE_DATA";
 
 /** The data is embedded in base64, so that no text of the model can be read as markup. */
-function asHtml(page: Page): string {
+export function asHtml(page: Page): string {
   const data = loadLate<typeof import("node:zlib")>("node:zlib").gzipSync(JSON.stringify(page));
   return readFileSync(inDist("page.html"), "utf8").replace(DATA_MARK, data.toString("base64"));
 }

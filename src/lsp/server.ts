@@ -12,6 +12,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Settings } from "./analysis.js";
 import { type Disk, Files } from "./files.js";
 import { describe } from "./hover.js";
+import { MODELS_REQUEST, modelsOf } from "./models.js";
 import { Navigation } from "./navigation.js";
 import { flatten, outline } from "./outline.js";
 import { Publisher } from "./publisher.js";
@@ -92,6 +93,10 @@ export function listen(connection: Connection, disk: Disk, settings: Settings): 
       const entries = outline(uri, workspace);
       return client?.documentSymbol?.hierarchicalDocumentSymbolSupport ? entries : flatten(uri, entries);
     }),
+  );
+  connection.onRequest(
+    MODELS_REQUEST,
+    answering(({ uri }: { uri: string }) => modelsOf(uri, workspace)),
   );
 
   documents.listen(connection);

@@ -9,7 +9,7 @@ export interface Scanner {
 }
 
 /** These are only keywords in their place, or constants. */
-const ALSO_KEYWORDS = new Set([...FORMULA_BLOCKS, ...CTL_PREFIXES, "skip", "true", "false", "in"]);
+export const ALSO_KEYWORDS = new Set([...FORMULA_BLOCKS, ...CTL_PREFIXES, "skip", "true", "false", "in"]);
 const TOKEN = /\/\/.*|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)'|#\s*[a-z]+|\w+|\s+|./uy;
 
 function colourOf(token: string): Colour | undefined {

@@ -60,6 +60,7 @@ export function Source({ files, cursor }: SourceProps): JSX.Element {
   const focus = picked?.place ?? actions[0]?.place ?? standing[0]?.place;
   const path = picked?.path ?? (focus === undefined ? undefined : places[focus].file);
   const file = files.find((each) => each.path === path) ?? files[0];
+  const folder = files[0].path.replace(/[^\\/]*$/, "");
   const lines = useMemo(() => linesOf(file), [file]);
   const spanOf = (place: number): Span => ({
     ...places[place],
@@ -112,8 +113,14 @@ export function Source({ files, cursor }: SourceProps): JSX.Element {
     <section class="pane source" aria-label="Source">
       <header class="tabs" ref={tabs}>
         {files.map((each) => (
-          <button key={each.path} type="button" aria-pressed={each === file} onClick={() => setPick({ cursor, path: each.path })}>
-            {plainLine(each.path)}
+          <button
+            key={each.path}
+            type="button"
+            title={plainLine(each.path)}
+            aria-pressed={each === file}
+            onClick={() => setPick({ cursor, path: each.path })}
+          >
+            {plainLine(each.path.startsWith(folder) ? each.path.slice(folder.length) : each.path)}
           </button>
         ))}
       </header>

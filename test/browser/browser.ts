@@ -91,3 +91,8 @@ export async function expectStep(page: Page, text: string): Promise<void> {
 export function cell(page: Page, name: string): Locator {
   return page.locator(`.value[data-name="${name}"]`);
 }
+
+/** For tests that share a page, and judge its errors and requests themselves. */
+export function newContext(options: BrowserContextOptions) {
+  return browser.newContext(options);
+}
