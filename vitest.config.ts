@@ -3,6 +3,10 @@ import { configDefaults, defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     globalSetup: "test/cli/build.ts",
+    setupFiles: "test/after-file.ts",
+    // Loading and warming up the compiler again for each file would cost more than most files take.
+    isolate: false,
+    maxWorkers: "100%",
     testTimeout: 60_000,
     exclude: [...configDefaults.exclude, "test/vscode/**", "test/browser/**", "test/install/**"],
   },

@@ -1,9 +1,11 @@
 // The examples in docs/library.md, against the package as a user would have it installed.
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { beforeAll, expect, inject, test } from "vitest";
 import { verify } from "../../src/index.js";
+import { longTest } from "../effort.js";
 import { Scratch } from "./tspin.js";
 
 const EXAMPLES = [...readFileSync("docs/library.md", "utf8").matchAll(/```ts\n(.*?)```\n\n```text\n(.*?)```/gs)].map(
@@ -51,7 +53,7 @@ test("where no worker can start, the calling thread does the work", async () => 
   ]);
 });
 
-test("a program can still start a process after many searches", () => {
+longTest("a program can still start a process after many searches", () => {
   project.write(
     "many.mjs",
     `import { spawnSync } from "node:child_process";

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { verify } from "../../src/index.js";
 import { ENDLESS, FAILING, GRID, SAFE, STARVING } from "./models.js";
 import { Scratch, tspin } from "./tspin.js";
 
@@ -54,7 +55,12 @@ test("an incomplete search says what varied most", () => {
   );
 });
 
-test("an endless safety check leaves time for the others", () => {
-  const { checks } = checksOf("--timeout 6", `${ENDLESS}\nltl still { [] (a == 0) }`);
+test("an endless safety check leaves time for the others", async () => {
+  // The clock moves only when the search reads it, so the outcome does not depend on the machine.
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => ++now);
+  onTestFinished(() => clock.mockRestore());
+  const source = { path: "m", text: `${ENDLESS}\nltl still { [] (a == 0) }` };
+  const { checks } = await verify(source, { timeoutSeconds: 0.6, threads: 1, memoryBytes: 2 ** 28 });
   expect(checks).toMatchObject([{ reason: "out of time" }, { result: "violated" }]);
 });

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { LONG, longTest } from "../effort.js";
 import { FAILING, GRID, SAFE, STARVING } from "./models.js";
 import { Scratch, TSPIN } from "./tspin.js";
 
@@ -20,7 +21,7 @@ function merge(reports: readonly string[], ...flags: string[]) {
   return { folder, ...folder.tspin(["--merge", ...flags, ...Object.keys(files)]) };
 }
 
-test("a swarm finds an error that one bitstate search with the same memory misses", () => {
+longTest("a swarm finds an error that one bitstate search with the same memory misses", () => {
   const single = new Scratch({ m: REPLICAS }).tspin(`-a --store bitstate ${SMALL_TABLE} m`.split(" "));
   expect([single.status, single.stdout]).toEqual([3, expect.stringContaining("under 100 bits per state")]);
 
@@ -35,7 +36,7 @@ test("a swarm finds an error that one bitstate search with the same memory misse
   expect(folder.tspin(["-t", "m"]).status).toBe(1);
 });
 
-test.skipIf(!HAS_PARALLEL)("the manual's recipe for GNU parallel works", () => {
+test.runIf(LONG && HAS_PARALLEL)("the manual's recipe for GNU parallel works", () => {
   const [, recipe] = /```sh\n(parallel .*?)```/s.exec(readFileSync("docs/large-models.md", "utf8")) ?? [];
   const folder = new Scratch({
     "replicas.pml": REPLICAS,

@@ -1,11 +1,12 @@
 // The two logics share no search, so they check each other on models with atomics, rendezvous and priorities.
+
 import { expect, test } from "vitest";
+import { seedsFor } from "../effort.js";
 import { randomModel } from "../engine/random-model.js";
 import { COUNTING, ENGINES, runCheck } from "../engine/run-check.js";
 import { reportOf } from "./support.js";
 
-const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
-const MODELS = Number(process.env.MODELS ?? 10);
+const seeds = seedsFor(2, 10);
 const MOST_WORK = 3000;
 
 const SHARED = [
@@ -18,7 +19,7 @@ const CONSTRAINTS = ["", "fairness { x != 1 }", "fairness { !f } fairness { len(
 
 test("LTL on the stepper agrees with CTL on kernels", async () => {
   let compared = 0;
-  for (let seed = FIRST_SEED; compared < MODELS; seed++) {
+  for (let seed = seeds[0]; compared < seeds.length; seed++) {
     const blocks = SHARED.map(([ltl, ctl]) => `ltl { ${ltl} } ctl { ${ctl} }`).join("\n");
     const text = `${randomModel(seed)}${CONSTRAINTS[seed % 3]}\n${blocks}`;
     // The search gives up on the stepper at this much work, whatever the clock says.

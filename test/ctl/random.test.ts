@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { formatTrail, parseTrail, replay, verify } from "../../src/index.js";
+import { seedsFor } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
 import { evaluator, modelOf, randomCase, textOf } from "./naive.js";
 
-const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
-const MODELS = Number(process.env.MODELS ?? 60);
-const seeds = Array.from({ length: MODELS }, (_, index) => FIRST_SEED + index);
+const seeds = seedsFor(10, 60);
 
 function optionsOf({ fairness }, seed, checks) {
   const tuning = seed % 10 === 0 ? ENGINES.refitting : seed % 10 === 5 ? ENGINES.shared : ENGINES.stepper;

@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
+import { seedsFor } from "../effort.js";
 import { randomModel } from "./random-model.js";
 import { COUNTING, ENGINES, runCheck } from "./run-check.js";
 
-const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
-const MODELS = Number(process.env.MODELS ?? 10);
-const seeds = Array.from({ length: MODELS }, (_, index) => FIRST_SEED + index);
+const seeds = seedsFor(2, 10);
 
 function summary({ result, states, transitions, violations, run, stepper }, { check }) {
   expect(violations).not.toContain(undefined);

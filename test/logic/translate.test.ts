@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Buchi } from "../../src/logic/buchi.js";
 import { FormulaTooLarge, translate } from "../../src/logic/translate.js";
+import { LONG } from "../effort.js";
 import { BINARY_KINDS, type Ltl, ltl, repeated, UNARY_KINDS } from "./formulas.js";
 import { accepts, enables, type Letter, reachableFrom, satisfies } from "./lasso.js";
 
@@ -41,7 +42,7 @@ describe("the language", () => {
       const automaton = translate(formula);
       return words.every((word) => accepts(automaton, word) === satisfies(word, formula));
     });
-    fc.assert(property, { seed: 1, numRuns: 1500 });
+    fc.assert(property, { seed: 1, numRuns: LONG ? 1500 : 400 });
   });
 
   test.each([weakFairness(3), strongFairness(2), "[](p0 -> <>s0) && [](p1 -> <>s1)", "[]X<>q && <>[](r || X r)"])(

@@ -29,31 +29,33 @@ function questionsFor(seed) {
   return [{ ...safety, ...COUNTING }, {}, ...(seed % 2 ? [extra[seed % extra.length]] : [])];
 }
 
-/** Gives a line for each disagreement, and adds to `tally` what it has covered. `host` gives threads. */
-export async function disagreementsOn(text, seed, host, tally = {}) {
-  const count = (name) => {
-    tally[name] = (tally[name] ?? 0) + 1;
-  };
+/** Gives a line for each disagreement, and adds the names of what it has compared to `covered`. `host` gives threads. */
+export async function disagreementsOn(text, seed, host, covered = new Set()) {
+  const count = (name) => covered.add(name);
   const run = (options) => verify({ path: "random.pml", text }, { memoryBytes: 2 ** 26, maxStates: MAX_STATES, ...options });
   const found = [];
   // Such an atomic is a case for the stepper on every engine.
   const spins = text.includes("do :: l = (l + 1) % 3");
-  for (const [index, question] of questionsFor(seed).entries()) {
+  const questions = questionsFor(seed);
+  for (const [index, question] of questions.entries()) {
     const whole = await run({ ...question, reduce: false });
     if (whole.checks.every(({ reason }) => reason)) break;
     if (index === 0) count("models");
     const reduced = await run({ ...question, tuning: strict(ENGINES.stepper) });
     const kernels = [ENGINES.kernel, ENGINES.refitting, ENGINES.shared, { ...ENGINES.kernel, statesPerWorker: 1 }];
-    const engine = Math.floor(seed / 9) % 4;
+    const engine = Math.floor(seed / 2) % 4;
     const threads = engine === 3 ? { host, threads: 3 } : {};
-    const compiled =
-      index === seed % 9 && !spins ? await run({ ...question, ...threads, tuning: strict(kernels[engine]) }) : reduced;
-    if (compiled !== reduced && engine === 3) count("on threads");
+    // Kernels are slow to build, so one question of each model gets them. The first one explores the whole graph.
+    const onKernel = index === (seed % 3 === 0 ? questions.length - 1 : 0) && !spins;
+    const compiled = onKernel ? await run({ ...question, ...threads, tuning: strict(kernels[engine]) }) : reduced;
     for (const [at, expected] of whole.checks.entries()) {
       const [small, large] = [reduced.checks[at], compiled.checks[at]];
       const complain = (what) => found.push(`${JSON.stringify(question)} ${expected.name}: ${what}`);
       if ([expected, small, large].some(({ reason }) => reason)) continue;
       for (const name of ["checks", expected.result, ...(small.reductions?.used ?? [])]) count(name);
+      // Only a kernel packs its states.
+      if (large.statistics.stateBytes < small.statistics.stateBytes)
+        for (const name of ["on a kernel", ...(threads.host ? ["on threads"] : [])]) count(name);
       if (small.statistics.states < expected.statistics.states) count("fewer states");
       for (const actual of new Set([small, large])) {
         const [wanted, given] = [answerOf(expected, question), answerOf(actual, question)];

@@ -1,14 +1,26 @@
 // FIRST_SEED=1 MODELS=20000 npx vitest run test/reduce/random.test.ts makes a long run of it.
+
 import { expect, test } from "vitest";
+import { seedsFor } from "../effort.js";
 import { hostForTests } from "../engine/run-check.js";
 import { disagreementsOn } from "./compare.js";
 import { randomSystem } from "./random-system.js";
 
-const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
-const MODELS = Number(process.env.MODELS ?? 60);
-const seeds = Array.from({ length: MODELS }, (_, index) => FIRST_SEED + index);
+const seeds = seedsFor(12, 60);
+
+const coverage = [];
 
 test.each(seeds)("reductions change no answer for random model %i", async (seed) => {
   const text = randomSystem(seed);
-  expect(await disagreementsOn(text, seed, hostForTests()), text).toEqual([]);
+  const covered = new Set();
+  coverage.push(covered);
+  expect(await disagreementsOn(text, seed, hostForTests(), covered), text).toEqual([]);
+});
+
+test("most of these random models reach a kernel, and every reduction is tried", () => {
+  const modelsWith = (name) => coverage.filter((covered) => covered.has(name)).length;
+  expect(modelsWith("on a kernel")).toBeGreaterThan(0.6 * seeds.length);
+  expect(modelsWith("fewer states")).toBeGreaterThan(0.5 * seeds.length);
+  const wanted = ["slicing", "dead variables", "step merging", "partial order", "symmetry", "holds", "violated", "on threads"];
+  expect(wanted.filter((name) => modelsWith(name) === 0)).toEqual([]);
 });

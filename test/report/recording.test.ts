@@ -1,4 +1,5 @@
 // What the viewer is given, read as the viewer reads it.
+
 import { expect, test } from "vitest";
 import { Describer } from "../../src/promela/interpreter/describe.js";
 import { NO_LISTENER } from "../../src/promela/simulation/random-walk.js";
@@ -9,6 +10,7 @@ import { verify } from "../../src/verify/verify.js";
 import { noteOn } from "../../src/viewer/notes.js";
 import { Printout } from "../../src/viewer/printout.js";
 import { Timeline } from "../../src/viewer/timeline.js";
+import { longTest } from "../effort.js";
 import { MODELS } from "../models/support.js";
 
 function begin(text: string, loseMessages = false) {
@@ -75,7 +77,7 @@ test("a message dies with the process that owns its channel", async () => {
   expect(arrows.map(({ sent, received }) => received - sent)).toEqual([2, 2]);
 });
 
-test("a run that is too long is shown from the state at the cut", async () => {
+longTest("a run that is too long is shown from the state at the cut", async () => {
   const timeline = await recorded("chan q = [1] of { bit }; byte n; init { n = 7; do :: q!1; q?_ od }", MAX_PAGE_STEPS + 2);
   expect([timeline.recording.skipped, timeline.length, timeline.cells[0].at(0)]).toEqual([2, MAX_PAGE_STEPS, "7"]);
   expect(timeline.arrows[0]).toMatchObject({ sent: 2, received: 3 });

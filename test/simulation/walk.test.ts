@@ -1,9 +1,11 @@
 // A random walk moves in place and in stretches. It must agree with the interpreter, which copies the state for each move.
+
 import { expect, test } from "vitest";
 import { sameState } from "../../src/promela/interpreter/stepper.js";
 import { NO_LISTENER, type StepListener } from "../../src/promela/simulation/random-walk.js";
 import { type Setup, Simulation, setUp } from "../../src/promela/simulation/simulation.js";
 import { SpinSteps, type StepFlags } from "../../src/report/spin-steps.js";
+import { seedsFor } from "../effort.js";
 import { randomModel } from "../engine/random-model.js";
 
 const compile = (text: string): Setup => setUp({ path: "m.pml", text }, false, () => new Uint8Array());
@@ -43,7 +45,7 @@ async function expectAgreement(text: string, seed: number, maxSteps?: number): P
 }
 
 test("walks agree with the interpreter on random models", async () => {
-  for (let seed = 0; seed < 60; seed++) await expectAgreement(randomModel(seed), seed);
+  for (const seed of seedsFor(15, 60, 0)) await expectAgreement(randomModel(seed), seed);
 }, 120_000);
 
 test.each([

@@ -1,4 +1,5 @@
 // Threads and lossy stores must give the answers of one thread with an exact store.
+
 import { describe, expect, test } from "vitest";
 import { nodeHost } from "../../src/node/host.js";
 import { compileChecks } from "../../src/promela/checks.js";
@@ -9,15 +10,13 @@ import { bitstateEstimate } from "../../src/store/tables/kinds.js";
 import { Collector } from "../../src/verify/collector.js";
 import { compiledSearch } from "../../src/verify/compiled-search.js";
 import { Resources } from "../../src/verify/resources.js";
+import { LONG, longTest, seedsFor } from "../effort.js";
 import { randomModel } from "../engine/random-model.js";
 import { COUNTING, ENGINES, hostForTests, runCheck } from "../engine/run-check.js";
 
 /** Workers start at once, and without scouting the layout changes under them. */
 const EAGER = { ...ENGINES.refitting, statesPerWorker: 1, compressionWords: 1000 };
-const SEEDS = Array.from(
-  { length: Number(process.env.MODELS ?? 6) },
-  (_, index) => Number(process.env.FIRST_SEED ?? 100) + index,
-);
+const SEEDS = seedsFor(1, 6, 100);
 
 /** `size` to the power `count` states, all on cycles. */
 const counters = (count, size, extra = "") => `
@@ -44,28 +43,30 @@ describe.each(Object.entries(SETTINGS))("with %s", (_, setting) => {
   const run = (text, options = {}) => runCheck(text, { tuning: EAGER, memoryBytes: 2 ** 29, ...setting, ...options });
 
   test("every state is stored once", async () => {
-    const found = await run(counters(5, 15), { tuning: { ...DEFAULT_TUNING, statesPerWorker: 1 } });
+    const size = LONG ? 15 : 8;
+    const found = await run(counters(5, size), { tuning: { ...DEFAULT_TUNING, statesPerWorker: 1 } });
     expect(found).toMatchObject({
       result: "holds",
-      states: 15 ** 5,
-      transitions: 5 * 15 ** 5,
+      states: size ** 5,
+      transitions: 5 * size ** 5,
       workers: (setting.threads ?? 1) - 1,
     });
   });
 
-  test("states survive a change of layout", async () => {
+  longTest("states survive a change of layout", async () => {
     expect(await run(grid(4, 20))).toMatchObject({ result: "holds", states: 20 ** 4 });
   });
 
   test("an error in the last state gets a trail that replays", async () => {
-    const found = await run(grid(5, 16, "active proctype watch() { timeout -> assert(false) }"), {
+    const size = LONG ? 16 : 7;
+    const found = await run(grid(5, size, "active proctype watch() { timeout -> assert(false) }"), {
       supervision: { ...setting.supervision, shortest: true },
     });
     expect(found.kind).toBe("assertion");
-    expect(found.run.steps).toHaveLength(2 * 5 * 15 + 2);
+    expect(found.run.steps).toHaveLength(2 * 5 * (size - 1) + 2);
   });
 
-  test.each([
+  test.runIf(LONG || setting === SETTINGS["8 threads"]).each([
     [grid(4, 16, "ltl f { <> [] (c[0] == 15) }"), false, "holds"],
     [grid(4, 16, "ltl f { [] <> (c[0] < 15) }"), false, "violated"],
     [counters(4, 12, "ltl f { [] <> (c[3] == 0) }"), false, "violated"],
@@ -77,7 +78,7 @@ describe.each(Object.entries(SETTINGS))("with %s", (_, setting) => {
     expect(found.violations).not.toContain(undefined);
   });
 
-  test.each(SEEDS)("random model %i has the same answers", async (seed) => {
+  test.runIf(LONG || !setting.threads).each(SEEDS)("random model %i has the same answers", async (seed) => {
     const text = randomModel(seed);
     for (const options of [
       COUNTING,
@@ -95,7 +96,7 @@ describe.each(Object.entries(SETTINGS))("with %s", (_, setting) => {
   });
 });
 
-describe.each([1, 4])("wide states on %i threads", (threads) => {
+describe.each(LONG ? [1, 4] : [1])("wide states on %i threads", (threads) => {
   // Each counter is spread over a row of wide cells, and the last row only widens once the store is compressed.
   const rows = (extra) => `
     typedef Row { int cell[9] }
@@ -124,7 +125,7 @@ describe.each([1, 4])("wide states on %i threads", (threads) => {
 });
 
 // At these sizes an array that the workers share is exactly 4 GiB long. None of it is real memory until it is touched.
-describe.each([2 ** 32, 2 ** 33])("threads that may use %i bytes", (memoryBytes) => {
+describe.runIf(LONG).each([2 ** 32, 2 ** 33])("threads that may use %i bytes", (memoryBytes) => {
   const options = { threads: 4, memoryBytes, tuning: { ...DEFAULT_TUNING, statesPerWorker: 1 } };
 
   test("record their edges", async () => {
@@ -205,10 +206,13 @@ test("hash compaction gives the birthday bound", async () => {
   expect(estimate.omissionProbability / (12 ** 10 / 2 ** 65)).toBeCloseTo(1, 3);
 });
 
-test.each([1, 4])("running out of memory on %i threads is incomplete, and stays within the allowance", async (threads) => {
-  const memoryBytes = threads === 1 ? 2 ** 23 : 2 ** 28;
-  const wide = "int noise[200]; active proctype q() { byte i; d_step { for (i in noise) { noise[i] = i << 24 } } }";
-  const found = await runCheck(counters(8, 16, wide), { threads, memoryBytes });
-  expect(found).toMatchObject({ result: "incomplete", stopped: "out of memory" });
-  expect(found.memoryBytes).toBeLessThan(1.15 * memoryBytes);
-});
+test.each(LONG ? [1, 4] : [1])(
+  "running out of memory on %i threads is incomplete, and stays within the allowance",
+  async (threads) => {
+    const memoryBytes = threads === 1 ? 2 ** 23 : 2 ** 28;
+    const wide = "int noise[200]; active proctype q() { byte i; d_step { for (i in noise) { noise[i] = i << 24 } } }";
+    const found = await runCheck(counters(8, 16, wide), { threads, memoryBytes });
+    expect(found).toMatchObject({ result: "incomplete", stopped: "out of memory" });
+    expect(found.memoryBytes).toBeLessThan(1.15 * memoryBytes);
+  },
+);

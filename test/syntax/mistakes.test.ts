@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ModelError } from "../../src/text/diagnostic.js";
 import { didYouMean } from "../../src/text/suggest.js";
+import { LONG } from "../effort.js";
 import { parse, refusal } from "./support.js";
 
 // `‸` marks where the message must point.
@@ -99,7 +100,7 @@ test("a damaged model is accepted or refused, and never crashes the parser", () 
         if (!(error instanceof ModelError) || edits.length === 0) throw error;
       }
     }),
-    { numRuns: 2_000 },
+    { seed: 1, numRuns: LONG ? 2_000 : 400 },
   );
 });
 

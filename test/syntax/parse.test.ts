@@ -166,6 +166,7 @@ describe("operators", () => {
         const tree = expressionOf(text);
         for (const same of [bracket(tree), printExpression(tree)]) expect(evaluate(same) + 0).toBe(evaluate(text) + 0);
       }),
+      { seed: 1 },
     );
   });
 });
