@@ -52,15 +52,8 @@ export function offsetOf(file: SourceFile, { line, column }: Omit<Position, "fil
 export function sourceFile(path: string, text: string): SourceFile {
   // Of a text that will be refused for its length, only the start is ever shown.
   if (text.length > MOST_CHARACTERS) return { path, text: text.slice(0, MOST_CHARACTERS + 1) };
-  return {
-    path,
-    text: text
-      .replace(/^\uFEFF/, "")
-      .split("\r\n")
-      .join("\n")
-      .split("\r")
-      .join("\n"),
-  };
+  const lines = text.replace(/^\uFEFF/, "").split("\r\n");
+  return { path, text: lines.join("\n").split("\r").join("\n") };
 }
 
 /** The least span that covers both, or the first if they lie in different files. */

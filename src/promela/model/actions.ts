@@ -18,9 +18,7 @@ import {
 import type { Action, Expression } from "./model.js";
 import { keepsMoreThanABit } from "./types.js";
 
-type Form<Kind> = Extract<Syntax.Statement, { kind: Kind }>;
-
-export type BasicStatement = Form<
+export type BasicStatement = Syntax.StatementOf<
   "condition" | "assign" | "increment" | "decrement" | "assert" | "printf" | "printm" | "send" | "receive" | "set_priority"
 >;
 

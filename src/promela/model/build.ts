@@ -9,6 +9,7 @@ import { Diagnostics } from "./diagnostics.js";
 import { type Environment, insideUnit, type NameListener } from "./environment.js";
 import { Mark, markOf } from "./flow.js";
 import { buildFlow } from "./flow-builder.js";
+import { checkAtMost } from "./limits.js";
 import { lint } from "./lint.js";
 import { MAX_CHANNELS, MAX_PROCESSES, type Model, type Proctype, type Scope, type Trace, type Variable } from "./model.js";
 import { Names } from "./names.js";
@@ -118,10 +119,8 @@ function checkInitialState(processes: readonly Proctype[], globals: Scope, fallb
     const hint = "write `active proctype`, or add an `init` that starts processes with `run`";
     refuse("no-process", fallback, "this model starts no process, so there is nothing to run", hint);
   }
-  if (processes.length > MAX_PROCESSES) {
-    const message = `the model starts ${processes.length} processes, but the limit is ${MAX_PROCESSES}`;
-    refuse("limit-exceeded", processes[MAX_PROCESSES].span, message);
-  }
+  const { length } = processes;
+  checkAtMost(MAX_PROCESSES, length, processes[MAX_PROCESSES]?.span ?? fallback, `the model starts ${length} processes`);
   let channels = globals.channels.length;
   for (const { locals, span } of processes) {
     channels += locals.channels.length;

@@ -3,22 +3,16 @@ import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import { WIDEST_ONE_STEP_SELECT } from "../syntax/build/statements.js";
 import { printExpression } from "../syntax/print.js";
-import type { Expression, Reference, Sequence, Statement } from "../syntax/tree.js";
+import { type Expression, numberAt, type Reference, type Sequence, type Statement, type StatementOf } from "../syntax/tree.js";
 import type { ScopeBuilder } from "./declarations.js";
 import type { Environment } from "./environment.js";
 import { mtypeConstant, resolvePlace } from "./expressions.js";
 import { BASIC_TYPES, INVALID_TYPE } from "./types.js";
 
-type Form<Kind> = Extract<Statement, { kind: Kind }>;
-
 /** `start; do :: options[0] :: options[1] od` */
 export interface Loop {
   readonly start: Statement;
   readonly options: readonly Sequence[];
-}
-
-function number(value: number, span: Span): Expression {
-  return { kind: "number", span, value, text: String(value) };
 }
 
 function comparison(left: Expression, operator: "<" | "<=", right: Expression, span: Span): Statement {
@@ -27,25 +21,22 @@ function comparison(left: Expression, operator: "<" | "<=", right: Expression, s
 
 function countingLoop(counter: Reference, from: Expression, test: Statement, body: Sequence): Loop {
   const { span } = test;
-  return {
-    start: { kind: "assign", span, target: counter, value: from },
-    options: [
-      [test, ...body, { kind: "increment", span, target: counter }],
-      [
-        { kind: "else", span },
-        { kind: "break", span },
-      ],
-    ],
-  };
+  const repeat: Sequence = [test, ...body, { kind: "increment", span, target: counter }];
+  const leave = (["else", "break"] as const).map((kind) => ({ kind, span }));
+  return { start: { kind: "assign", span, target: counter, value: from }, options: [repeat, leave] };
 }
 
-function refuseCollection({ variable, collection, span }: Form<"for-in">, isChannel: boolean): never {
+function refuseCollection({ variable, collection, span }: StatementOf<"for-in">, isChannel: boolean): never {
   if (isChannel) refuse("claim-side-effect", span, "only a process can go through a channel with `for`");
   const message = `\`for\` goes through an array or a channel, but \`${printExpression(collection)}\` is neither`;
   refuse("not-an-array", collection.span, message, `to count, write \`for (${printExpression(variable)} : 1 .. 5)\``);
 }
 
-export function expandFor(loop: Form<"for-range" | "for-in">, scope: ScopeBuilder | undefined, environment: Environment): Loop {
+export function expandFor(
+  loop: StatementOf<"for-range" | "for-in">,
+  scope: ScopeBuilder | undefined,
+  environment: Environment,
+): Loop {
   const { variable, body, span } = loop;
   if (loop.kind === "for-range") return countingLoop(variable, loop.from, comparison(variable, "<=", loop.to, span), body);
 
@@ -55,7 +46,7 @@ export function expandFor(loop: Form<"for-range" | "for-in">, scope: ScopeBuilde
   if (wholeArray || type !== BASIC_TYPES.chan || !scope) {
     if (!wholeArray && type !== INVALID_TYPE)
       environment.diagnostics.recover(() => refuseCollection(loop, type === BASIC_TYPES.chan));
-    return countingLoop(variable, number(0, span), comparison(variable, "<=", number(length - 1, span), span), body);
+    return countingLoop(variable, numberAt(span, 0), comparison(variable, "<=", numberAt(span, length - 1), span), body);
   }
 
   // No model can spell this name. As in SPIN, the loops within one pair of braces share their counter.
@@ -63,18 +54,18 @@ export function expandFor(loop: Form<"for-range" | "for-in">, scope: ScopeBuilde
   if (!environment.names.find(name)) scope.allocate({ name, span, type: BASIC_TYPES.byte }, environment);
   const counter: Reference = { kind: "reference", span, path: [{ name: { text: name, span } }] };
   const test = comparison(counter, "<", { kind: "channel-predicate", span, predicate: "len", channel: collection }, span);
-  return countingLoop(counter, number(0, span), test, [
+  return countingLoop(counter, numberAt(span, 0), test, [
     { kind: "receive", span, channel: collection, random: false, copy: false, args: [{ value: variable, evaluated: false }] },
     { kind: "send", span, channel: collection, sorted: false, args: [variable] },
     ...body,
   ]);
 }
 
-export function expandSelect({ variable, from, to, oneStep, span }: Form<"select">): Sequence {
+export function expandSelect({ variable, from, to, oneStep, span }: StatementOf<"select">): Sequence {
   const assignment = (value: Expression): Statement => ({ kind: "assign", span, target: variable, value });
   if (oneStep && from.kind === "number" && to.kind === "number" && from.value <= to.value) {
     const options = Array.from({ length: to.value - from.value + 1 }, (_, offset) => [
-      assignment(number(from.value + offset, span)),
+      assignment(numberAt(span, from.value + offset)),
     ]);
     return [{ kind: "if", span, options }];
   }

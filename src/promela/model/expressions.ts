@@ -22,12 +22,10 @@ import {
   placeOf,
 } from "./types.js";
 
-type Form<Kind> = Extract<Syntax.Expression, { kind: Kind }>;
-
 const PROCESS_QUERIES = { enabled: "enabled", pc_value: "pc-value", get_priority: "priority" } as const;
 
 /** C has octal numbers and more escapes. A padded number under 8 reads the same in both. */
-function warnIfReadUnlikeC({ text, value, span }: Form<"number">, { diagnostics }: Environment): void {
+function warnIfReadUnlikeC({ text, value, span }: Syntax.ExpressionOf<"number">, { diagnostics }: Environment): void {
   if (!/^(0+[1-7][0-7]+|'\\[0-7abv]')$/.test(text)) return;
   const message = `\`${text}\` is ${value} in Promela, unlike in C`;
   diagnostics.warn("literal-unlike-c", span, message, "write the value in decimal, with no 0 in front");
@@ -272,7 +270,10 @@ function lookUpProctype(name: Syntax.Name, { proctypes, listener }: Environment)
   return entry;
 }
 
-function resolveRemote(expression: Form<"remote-label" | "remote-variable">, environment: Environment): Expression {
+function resolveRemote(
+  expression: Syntax.ExpressionOf<"remote-label" | "remote-variable">,
+  environment: Environment,
+): Expression {
   const entry = lookUpProctype(expression.proctype, environment);
   const process = { proctype: entry.id, pid: expression.pid && resolveExpression(expression.pid, environment) };
   if (expression.kind === "remote-label") {
@@ -292,7 +293,7 @@ function resolveRemote(expression: Form<"remote-label" | "remote-variable">, env
   return { kind: "remote-variable", ...process, reference: scalarAt(place, variable) };
 }
 
-function resolveRun(run: Form<"run">, environment: Environment): Expression {
+function resolveRun(run: Syntax.ExpressionOf<"run">, environment: Environment): Expression {
   const { runBan, diagnostics } = environment;
   const hint = "start the process in a statement of its own";
   if (runBan) diagnostics.error("misplaced-run", run.span, `\`run\` cannot be used ${runBan}`, hint);

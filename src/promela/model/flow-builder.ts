@@ -2,7 +2,7 @@
 import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import { printStatement } from "../syntax/print.js";
-import type { Body, Declaration, Name, Sequence, Statement } from "../syntax/tree.js";
+import type { Body, Declaration, Name, Sequence, Statement, StatementOf } from "../syntax/tree.js";
 import { type BasicStatement, refuseNonEvent, resolveAction, resolveClaimAction, resolveEvent, SKIP } from "./actions.js";
 import { declareMtype, ScopeBuilder, statementOf } from "./declarations.js";
 import { expandFor, expandSelect, isRedundantSkip } from "./desugar.js";
@@ -12,8 +12,6 @@ import { type DStep, type Escape, type Flow, type FlowNode, type Label, markOf, 
 import { checkDStepBoundary, type LabelScope, Labels } from "./labels.js";
 import type { Action, Exclusive } from "./model.js";
 import { cellsOf } from "./types.js";
-
-type Form<Kind> = Extract<Statement, { kind: Kind }>;
 
 /** The process, claim or trace that a body belongs to. `title` names it in messages. */
 export type Owner = { readonly title: string } & (
@@ -234,17 +232,14 @@ class FlowBuilder {
     return { first: steps[0], last: steps[steps.length - 1], unnumbered: steps };
   }
 
-  private labelled(outermost: Form<"labelled">, context: Context): Fragment {
+  private labelled(outermost: StatementOf<"labelled">, context: Context): Fragment {
     const names: Name[] = [];
     let statement: Statement = outermost;
     for (; statement.kind === "labelled"; statement = statement.statement) names.push(statement.label);
     const { span } = statement;
     if (statement.kind === "unless") {
-      const main = names.reduceRight<Statement>(
-        (inner, label) => ({ kind: "labelled", span, label, statement: inner }),
-        statement.main,
-      );
-      return this.unless({ ...statement, main }, context);
+      const withLabel = (inner: Statement, label: Name): Statement => ({ kind: "labelled", span, label, statement: inner });
+      return this.unless({ ...statement, main: names.reduceRight(withLabel, statement.main) }, context);
     }
     const marks = names.reduce((all, { text }) => all | markOf(text), 0);
     const fragment = this.required(statement, context);
@@ -262,7 +257,7 @@ class FlowBuilder {
     return { first: rest, last: node, unnumbered: [node, rest], labels };
   }
 
-  private jump(statement: Form<"goto" | "else" | "break">, context: Context): FlowNode {
+  private jump(statement: StatementOf<"goto" | "else" | "break">, context: Context): FlowNode {
     const node = this.node({ kind: "jump", text: printStatement(statement), isImplicit: false }, statement.span, context);
     if (statement.kind === "goto") {
       this.labels.addGoto(node, statement.label, context.labels);
@@ -297,7 +292,7 @@ class FlowBuilder {
     return { first: head, last: exit, unnumbered: [head, join, exit] };
   }
 
-  private forLoop(loop: Form<"for-range" | "for-in">, context: Context): Fragment {
+  private forLoop(loop: StatementOf<"for-range" | "for-in">, context: Context): Fragment {
     const locals = this.owner.kind === "process" ? this.owner.locals : undefined;
     const { start, options } = expandFor(loop, locals, context.environment);
     const { first } = this.sequence([start], loop.span, context);
@@ -306,7 +301,7 @@ class FlowBuilder {
     return { ...repetition, first, head: repetition.first };
   }
 
-  private block(block: Form<"block" | "atomic" | "d_step" | "inline">, context: Context): Fragment {
+  private block(block: StatementOf<"block" | "atomic" | "d_step" | "inline">, context: Context): Fragment {
     const options: FlowNode[] = [];
     const entry = this.node({ kind: "block", options }, block.span, context);
     const isOutermostAtomic = block.kind === "atomic" && !context.isAtomic && !context.dStep;
@@ -317,7 +312,7 @@ class FlowBuilder {
     return { first: entry, last: body.last, unnumbered: [entry], labels: hoistLabels(body, entry) };
   }
 
-  private dStep(dStep: Form<"block" | "atomic" | "d_step">, context: Context): Fragment {
+  private dStep(dStep: StatementOf<"block" | "atomic" | "d_step">, context: Context): Fragment {
     const { span } = dStep;
     const statement = context.environment.tables.addStatement(span, printStatement(dStep));
     const { environment, labels, loopExit } = insideBraces(context);
@@ -327,7 +322,7 @@ class FlowBuilder {
     return { ...single(node), labels: hoistLabels(body, node) };
   }
 
-  private unless({ main, escape: alternative, span }: Form<"unless">, context: Context): Fragment {
+  private unless({ main, escape: alternative, span }: StatementOf<"unless">, context: Context): Fragment {
     const handler: Escape = { outer: context.handler };
     const guarded = this.unlessSide(main, context.dStep ? context : { ...context, handler });
     const handled = this.unlessSide(alternative, context);

@@ -3,7 +3,7 @@ import type { Diagnostics } from "./diagnostics.js";
 import type { Environment } from "./environment.js";
 import type { ChannelType, Expression, Location, Model, Reference, Transition, Variable } from "./model.js";
 import { neverBlocks, storedLocations } from "./stored-locations.js";
-import { allTransitions, expressionsOf, observerExpressions, withOperands, writtenBy } from "./traverse.js";
+import { allTransitions, expressionsOf, observerExpressions, scopesOf, withOperands, writtenBy } from "./traverse.js";
 import { keepsMoreThanABit } from "./types.js";
 
 /** The types of the variables that are declared with their channels and never assigned others. */
@@ -12,11 +12,10 @@ type FixedChannels = ReadonlyMap<Variable, ChannelType>;
 const ARITHMETIC: ReadonlySet<string> = new Set(["+", "-", "*", "/", "%"]);
 
 export function lint(model: Model, { diagnostics, tables: { tick } }: Environment): void {
-  const scopes = [model.globals, ...model.proctypes.map(({ locals }) => locals)];
   const locations = model.proctypes.flatMap((proctype) => proctype.locations);
   const transitions = allTransitions(locations);
   const dStepBodies = transitions.flatMap(({ action }) => (action.kind === "d_step" ? [action.body] : []));
-  const channels = new Map(scopes.flatMap((scope) => scope.channels.map(({ variable, type }) => [variable, type])));
+  const channels = new Map(scopesOf(model).flatMap((scope) => scope.channels.map(({ variable, type }) => [variable, type])));
   for (const { action } of transitions) {
     tick();
     for (const variable of writtenBy(action)) channels.delete(variable);

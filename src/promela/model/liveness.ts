@@ -4,7 +4,7 @@ import { append } from "./lists.js";
 import type { Action, Expression, Location, Model, Transition, Variable } from "./model.js";
 import { LEAVE_D_STEP } from "./model.js";
 import { storedLocations } from "./stored-locations.js";
-import { expressionsOf, observerExpressions, withOperands, writtenBy } from "./traverse.js";
+import { expressionsOf, initialValuesOf, observerExpressions, scopesOf, withOperands, writtenBy } from "./traverse.js";
 
 /** What an action means for the tracked variables. */
 interface Effect {
@@ -40,16 +40,12 @@ export class Liveness {
     /** Lets a caller ignore reads that cannot matter to it. */
     private readonly readsOf: (action: Action) => Variable[] = (action) => readBy(expressionsOf(action)),
   ) {
-    const scopes = [model.globals, ...model.proctypes.map(({ locals }) => locals)];
-    const outsiders = [
-      ...scopes.flatMap(({ initialisers }) => initialisers.flatMap(({ values }) => values)),
-      ...model.proctypes.flatMap(({ provided }) => provided ?? []),
-      ...observerExpressions(model),
-    ];
+    const provided = model.proctypes.flatMap((proctype) => proctype.provided ?? []);
+    const outsiders = [...scopesOf(model).flatMap(initialValuesOf), ...provided, ...observerExpressions(model)];
     this.alwaysLive = new Set([
       ...model.globals.channels.map(({ variable }) => variable),
       ...readBy(outsiders).filter(({ owner }) => owner === undefined),
-      ...readBy(model.proctypes.flatMap(({ provided }) => provided ?? [])),
+      ...readBy(provided),
     ]);
     for (const part of withOperands(outsiders)) this.inspect(part);
     this.stored = storedLocations(model);

@@ -139,23 +139,22 @@ export function expressionsAt(locations: readonly Location[]): Expression[] {
   return [...actions].flatMap(expressionsOf);
 }
 
-function initialValuesOf(scope: Scope): Expression[] {
+export function scopesOf({ globals, proctypes }: Model): Scope[] {
+  return [globals, ...proctypes.map(({ locals }) => locals)];
+}
+
+export function initialValuesOf(scope: Scope): Expression[] {
   return scope.initialisers.flatMap(({ values }) => values);
 }
 
 /** The top-level expressions of the properties, the fairness constraints and the trace. */
-export function observerExpressions({
-  properties,
-  conditions,
-  trace,
-}: Pick<Model, "properties" | "conditions" | "trace">): Expression[] {
+export function observerExpressions(model: Pick<Model, "properties" | "conditions" | "trace">): Expression[] {
+  const { properties, conditions, trace } = model;
+  const propositions = properties.flatMap((property) => (property.kind === "ltl" ? propositionsOf(property.formula) : []));
   const events = trace?.locations.flatMap((location) => location.events) ?? [];
   return [
     ...properties.flatMap((property) => (property.kind === "never" ? expressionsAt(property.claim.locations) : [])),
-    ...properties
-      .flatMap((property) => (property.kind === "ltl" ? propositionsOf(property.formula) : []))
-      .map(({ value }) => value),
-    ...conditions.map(({ value }) => value),
+    ...[...propositions, ...conditions].map(({ value }) => value),
     ...events.flatMap(({ channel, patterns }) => operandsOfMessage(channel, patterns)),
   ];
 }

@@ -24,6 +24,8 @@ interface ErrorSite extends Mismatch {
   readonly previousText: string;
   /** The nodes from the start of the statement or unit up to the mismatch. */
   readonly before: readonly Node[];
+  /** The keyword of the formula block that the mismatch is in. */
+  readonly block: Node | undefined;
 }
 
 interface Explanation {
@@ -106,7 +108,9 @@ export function refuseSyntax(mismatch: Mismatch): never {
   const found = index < row.length ? firstToken(row[index]) : next;
   const start = rule === "units" ? row.findLastIndex(({ kind }, at) => at < index && (kind === "body" || kind === ";")) + 1 : 0;
   const previousText = previous ? lastToken(previous).text : "";
-  const site = { ...mismatch, found, previous, previousText, before: row.slice(start, index) };
+  const before = row.slice(start, index);
+  const block = before.findLast(({ kind }) => FORMULA_BLOCKS.has(kind));
+  const site = { ...mismatch, found, previous, previousText, before, block };
   const { at, message, hint } =
     EXPLAINERS.reduce<Explanation | undefined>((known, explain) => known ?? explain(site), undefined) ?? outOfPlace(site);
   refuse("syntax", "origin" in at ? at.origin : at.span, message, hint);
@@ -126,12 +130,7 @@ function misplacedUnit({ rule, index, row, found }: ErrorSite): Explanation | un
   return { at: found, message: `\`${found.text}\` cannot appear inside a body`, hint: "is a `}` missing before it?" };
 }
 
-function isInFormula(before: readonly Node[]): boolean {
-  return FORMULA_BLOCKS.has(before[0]?.kind);
-}
-
-function misplacedCtl({ previous, previousText, before }: ErrorSite): Explanation | undefined {
-  const block = before.findLast(({ kind }) => FORMULA_BLOCKS.has(kind));
+function misplacedCtl({ previous, previousText, block }: ErrorSite): Explanation | undefined {
   if (!block || previous?.kind !== "name" || !CTL_PREFIXES.has(previousText)) return undefined;
   if (block.kind === "ctl") return { at: previous, message: `\`${previousText}\` needs a formula after it` };
   return {
@@ -141,9 +140,8 @@ function misplacedCtl({ previous, previousText, before }: ErrorSite): Explanatio
   };
 }
 
-function textbookOperator({ previous, previousText, before }: ErrorSite): Explanation | undefined {
+function textbookOperator({ previous, previousText, block }: ErrorSite): Explanation | undefined {
   const operator = TEXTBOOK_OPERATORS.get(previousText);
-  const block = before.findLast(({ kind }) => FORMULA_BLOCKS.has(kind));
   if (!operator || !block || previous?.kind !== "name") return undefined;
   const hint = block.kind === "ctl" ? "write `AG`, `EG`, `AF` or `EF`" : `write ${operator}`;
   return { at: previous, message: `\`${previousText}\` is not an operator here`, hint };
@@ -156,9 +154,9 @@ function reservedWord({ found, previous, before, row, index }: ErrorSite): Expla
   return isName ? { at: found, message: `\`${found.text}\` is a reserved word, and cannot be used as a name` } : undefined;
 }
 
-function borrowedOperator({ found, previous, before, row, index }: ErrorSite): Explanation | undefined {
+function borrowedOperator({ found, previous, block, row, index }: ErrorSite): Explanation | undefined {
   if (!found) return undefined;
-  if (TEMPORAL.has(found.text) && !isInFormula(before)) {
+  if (TEMPORAL.has(found.text) && !block) {
     const hint = found.text === "<>" && previous ? '"not equal" is written `!=`' : undefined;
     if (found.kind === "[]" && previous?.kind === "name") return { at: found, message: "these brackets need a size or an index" };
     return { at: found, message: `\`${found.text}\` can appear only in an \`ltl\` formula`, hint };
@@ -182,13 +180,13 @@ function borrowedOperator({ found, previous, before, row, index }: ErrorSite): E
   return found.kind === "." && previous?.kind === "number" ? { at: found, message: "Promela has only whole numbers" } : undefined;
 }
 
-function misusedArrow({ found, before, row, index }: ErrorSite): Explanation | undefined {
+function misusedArrow({ found, before, block, row, index }: ErrorSite): Explanation | undefined {
   const equals = [index - 1, index].find((at) => row[at]?.kind === "=" && row[at + 1]?.kind === ">");
   if (equals !== undefined) {
     return { at: row[equals], message: "Promela has no `=>`", hint: "write `->` for an arrow, or `>=` to compare" };
   }
   const arrow = before.findLast(({ kind }) => kind === "->" || kind === ":");
-  if (found?.kind !== ")" || arrow?.kind !== "->" || isInFormula(before)) return undefined;
+  if (found?.kind !== ")" || arrow?.kind !== "->" || block) return undefined;
   const hint = "for `a` implies `b`, write `!a || b`";
   return { at: arrow, message: "within parentheses, `->` needs a `:`, as in `(condition -> a : b)`", hint };
 }
@@ -214,8 +212,8 @@ function unknownCall({ rule, found, previous, previousText, row, index, inlineNa
   return { at: previous, message: `there is no inline or macro named \`${previousText}\``, hint };
 }
 
-function unknownProctype({ found, previous, previousText, before }: ErrorSite): Explanation | undefined {
-  if (found?.kind !== ":" || previous?.kind !== "name" || !isInFormula(before)) return undefined;
+function unknownProctype({ found, previous, previousText, block }: ErrorSite): Explanation | undefined {
+  if (found?.kind !== ":" || previous?.kind !== "name" || !block) return undefined;
   return { at: previous, message: `\`${previousText}\` is not a proctype` };
 }
 
@@ -231,9 +229,9 @@ function misspeltKeyword({ rule, before, found }: ErrorSite): Explanation | unde
   return hint ? { at: word, message: `\`${text}\` is not a keyword`, hint } : undefined;
 }
 
-function missingOperand({ found, previous, previousText, before }: ErrorSite): Explanation | undefined {
+function missingOperand({ found, previous, previousText, before, block }: ErrorSite): Explanation | undefined {
   if (!previous || !NEEDS_OPERAND.has(previous.kind) || before[0]?.kind === "chan") return undefined;
-  const wanted = isInFormula(before) ? "a formula" : "a value";
+  const wanted = block ? "a formula" : "a value";
   if (found?.kind === "string") return { at: found, message: "a string can appear only as the format of `printf`" };
   if (found && KEYWORDS.has(found.kind) && !found.startsLine) {
     return { at: found, message: `\`${previousText}\` needs ${wanted} after it, but \`${found.text}\` is a reserved word` };

@@ -82,6 +82,13 @@ export interface MtypeDeclaration {
   readonly names: readonly Name[];
 }
 
+export type ExpressionOf<Kind> = Extract<Expression, { kind: Kind }>;
+export type StatementOf<Kind> = Extract<Statement, { kind: Kind }>;
+
+export function numberAt(span: Span, value: number, text = String(value)): Expression {
+  return { kind: "number", span, value, text };
+}
+
 export type Sequence = readonly Statement[];
 
 export type Statement = Declaration | MtypeDeclaration | ({ readonly span: Span } & StatementForm);

@@ -15,7 +15,7 @@ import {
   unexpected,
 } from "../nodes.js";
 import { stringValue } from "../tokens.js";
-import type { Expression, Reference, Sequence, Statement } from "../tree.js";
+import { type Expression, numberAt, type Reference, type Sequence, type Statement } from "../tree.js";
 import { buildDeclaration, buildMtypeDeclaration } from "./declarations.js";
 import { buildExpression, buildPattern, expressionIn, expressionsIn, referenceIn, referencesIn } from "./expressions.js";
 
@@ -65,7 +65,7 @@ function buildLabelled(node: Node, place: Place): Statement {
 }
 
 function skipAt(span: Span): Statement {
-  return { kind: "condition", span, value: { kind: "number", span, value: 1, text: "skip" } };
+  return { kind: "condition", span, value: numberAt(span, 1, "skip") };
 }
 
 function buildStatement(node: Node, place: Place): Statement {
