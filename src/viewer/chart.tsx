@@ -93,7 +93,7 @@ class Drawing {
     );
   }
 
-  /** They take the clicks. */
+  /** A rectangle behind each row, for its clicks and its tooltip. */
   bands(): JSX.Element[] {
     const { timeline, shown, current, onSelect } = this.chart;
     return this.stepRows().map((row) => (

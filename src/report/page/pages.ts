@@ -16,7 +16,7 @@ import { reductionLines } from "../search-notes.js";
 import { writtenText } from "../style.js";
 import { printReport, type TextOptions } from "../text.js";
 import type { Page, PageCheck, Recording } from "./data.js";
-import { PLAIN, record, type Told, titleOf } from "./record.js";
+import { PLAIN, type RunResult, record, titleOf } from "./record.js";
 import { RunTooLarge } from "./recorder.js";
 
 /** Of one check. */
@@ -42,15 +42,15 @@ class PageMaker {
     this.source = { ...source, readFile };
   }
 
-  /** What cannot be shown is told in `notes`. */
-  async runsOf(all: readonly Told[], notes: string[]): Promise<Recording[]> {
+  /** Adds a line to `notes` for what cannot be shown. */
+  async runsOf(all: readonly RunResult[], notes: string[]): Promise<Recording[]> {
     const runs: Recording[] = [];
-    for (const told of all.slice(0, MOST_RUNS)) {
+    for (const run of all.slice(0, MOST_RUNS)) {
       try {
-        runs.push(await record(this.source, told, this.files));
+        runs.push(await record(this.source, run, this.files));
       } catch (error) {
         if (!(error instanceof RunTooLarge)) throw error;
-        notes.push(`A run of ${counted(told.trail.steps.length, "step")} changes too much to fit on a page.`);
+        notes.push(`A run of ${counted(run.trail.steps.length, "step")} changes too much to fit on a page.`);
       }
     }
     if (all.length > MOST_RUNS) notes.push(`This page shows the first ${MOST_RUNS} of ${counted(all.length, "violation")}.`);

@@ -7,12 +7,21 @@ export interface QueueEdit<Message = string> {
   readonly appended: readonly Message[];
 }
 
-/** Messages are equal if their texts are. */
-export function editBetween<Message>(before: readonly Message[], after: readonly Message[]): QueueEdit<Message> {
+type Fields = readonly number[];
+
+function isSameMessage(first: Fields, second: Fields): boolean {
+  return first.every((value, index) => value === second[index]);
+}
+
+export function isSameContents(first: readonly Fields[], second?: readonly Fields[]): boolean {
+  return first.length === second?.length && first.every((message, index) => isSameMessage(message, second[index]));
+}
+
+export function editBetween(before: readonly Fields[], after: readonly Fields[]): QueueEdit<Fields> {
   const removed: number[] = [];
   let kept = 0;
   for (const [index, message] of before.entries()) {
-    if (kept < after.length && String(message) === String(after[kept])) kept++;
+    if (kept < after.length && isSameMessage(message, after[kept])) kept++;
     else removed.push(index);
   }
   return { removed, appended: after.slice(kept) };

@@ -18,6 +18,7 @@ import { shortStatement } from "../short-statement.js";
 import { type Style, styleFor } from "../style.js";
 import { HEADLINES } from "../text.js";
 import type { Ending, Recording } from "./data.js";
+import { isSameContents } from "./queue-edit.js";
 import { Recorder } from "./recorder.js";
 
 /** A page shows the end of a longer run. Browsers cannot scroll through many more rows. */
@@ -32,7 +33,7 @@ export function titleOf(kind: ViolationKind): string {
 }
 
 /** A run, and what the check or the simulation made of it. */
-export interface Told {
+export interface RunResult {
   readonly trail: Trail;
   readonly violation?: Violation;
   /** How it ends if that is no violation. */
@@ -46,12 +47,12 @@ function drifting(layout: Layout, first: State, last: State): string[] {
   );
   const before = channelsIn(layout, first);
   const channels = channelsIn(layout, last)
-    .filter(({ messages }, index) => messages.join(";") !== before[index]?.messages.join(";"))
+    .filter(({ messages }, index) => !isSameContents(messages, before[index]?.messages))
     .map(({ channel }) => `the data in ${channelName(channel)}`);
   return [...cells, ...channels];
 }
 
-function remarksOn({ trail, violation, otherwise }: Told, drift: readonly string[]): string[] {
+function remarksOn({ trail, violation, otherwise }: RunResult, drift: readonly string[]): string[] {
   const remarks: string[] = [];
   const { decidingSteps = Number.POSITIVE_INFINITY } = violation ?? otherwise ?? {};
   if (drift.length > 0)
@@ -65,7 +66,7 @@ function remarksOn({ trail, violation, otherwise }: Told, drift: readonly string
   return remarks;
 }
 
-function endingOf({ violation, otherwise }: Told, state: State, recorder: Recorder, model: string): Omit<Ending, "remarks"> {
+function endingOf({ violation, otherwise }: RunResult, state: State, recorder: Recorder, model: string): Omit<Ending, "remarks"> {
   if (!violation) return { title: "", message: "", ...otherwise, isViolation: false, details: [], stuck: [] };
   const { kind, message, span } = violation;
   const processes = kind === "invalid-end-state" ? recorder.describer.snapshot(state).processes : [];
@@ -90,8 +91,8 @@ function stepCount(entries: readonly TrailStep[]): number {
 }
 
 /** Adds the files that the run passes through to `files`. Throws `RunTooLarge`. */
-export async function record(source: ReadOptions, told: Told, files: Map<string, SourceFile>): Promise<Recording> {
-  const { trail } = told;
+export async function record(source: ReadOptions, run: RunResult, files: Map<string, SourceFile>): Promise<Recording> {
+  const { trail } = run;
   const { stepper, own } = await compileForTrail(source, trail);
   const recorder = new Recorder(stepper.layout, files);
   const skipped = Math.max(0, stepCount(trail.steps) - MAX_PAGE_STEPS);
@@ -103,11 +104,11 @@ export async function record(source: ReadOptions, told: Told, files: Map<string,
     if (taken++ >= skipped) recorder.add(step);
     failsLastStep = stepper.faultOf(step.move.state) !== undefined;
   });
-  const remarks = remarksOn(told, lapStart ? drifting(stepper.layout, lapStart, finalState) : []);
+  const remarks = remarksOn(run, lapStart ? drifting(stepper.layout, lapStart, finalState) : []);
   return {
     ...recorder.finish(finalState),
     skipped,
     cycleStart: trail.cycleStart === undefined ? undefined : stepCount(trail.steps.slice(0, trail.cycleStart)) - skipped,
-    ending: { ...endingOf(told, finalState, recorder, source.path), remarks, failsLastStep },
+    ending: { ...endingOf(run, finalState, recorder, source.path), remarks, failsLastStep },
   };
 }

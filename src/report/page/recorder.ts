@@ -22,8 +22,8 @@ import { Numbering } from "../numbering.js";
 import { shortStatement } from "../short-statement.js";
 import { actionText } from "../step-table.js";
 import type { Cell, Delivery, Effects, Place, Queue, RecordedAction, RecordedStep, Recording } from "./data.js";
-import { Mail } from "./mail.js";
-import { editBetween, type QueueEdit } from "./queue-edit.js";
+import { MessageOrigins } from "./message-origins.js";
+import { editBetween, isSameContents, type QueueEdit } from "./queue-edit.js";
 
 /** Of the distinct steps as JSON. */
 const MOST_CHARACTERS = 2 ** 27;
@@ -38,7 +38,7 @@ function kindOf({ messages }: StepAction): RecordedAction["kind"] {
 export class Recorder {
   readonly describer: Describer;
   private readonly decoder: EventDecoder;
-  private readonly mail: Mail;
+  private readonly origins: MessageOrigins;
   private readonly lanes = new Numbering<ProcessName>();
   private readonly cells = new Numbering<Cell>();
   private readonly queues = new Numbering<Queue>();
@@ -60,7 +60,7 @@ export class Recorder {
   ) {
     this.describer = new Describer(layout);
     this.decoder = new EventDecoder(layout);
-    this.mail = new Mail(layout.system.model);
+    this.origins = new MessageOrigins(layout.system.model);
   }
 
   laneOf({ pid, proctype }: ProcessName): number {
@@ -102,9 +102,9 @@ export class Recorder {
   private changedQueues(state: State, processes: readonly ProcessView[]): Effects["queues"] {
     const previous = this.channels;
     this.channels = channelsIn(this.layout, state);
-    this.mail.keepChannels(this.channels.length);
+    this.origins.keepChannels(this.channels.length);
     return this.channels
-      .filter(({ messages }, index) => messages.join(";") !== previous[index]?.messages.join(";"))
+      .filter(({ messages }, index) => !isSameContents(messages, previous[index]?.messages))
       .map(({ id, channel, owner, messages }): [number, QueueEdit] => {
         const lane = owner === undefined ? undefined : this.laneOf(nameOf(processes[owner]));
         const queue = { name: channelName(channel), capacity: channel.type.capacity, lane };
@@ -136,7 +136,7 @@ export class Recorder {
   private startAt(state: State): Effects {
     const globals = this.allCells(this.layout.system.model.globals.variables, this.describer.snapshot(state).globals);
     const effects = this.arriveAt(state, globals);
-    for (const { id, messages } of this.channels) for (const values of messages) this.mail.send(id, values);
+    for (const { id, messages } of this.channels) for (const values of messages) this.origins.send(id, values);
     return effects;
   }
 
@@ -146,8 +146,8 @@ export class Recorder {
     const step = this.steps.length;
     const deliveries: Delivery[] = [];
     for (const [index, event] of events.entries()) {
-      if (event.kind === "send") this.mail.send(event.channelId, event.values, { lane: lanes[index], step });
-      const origin = event.kind === "receive" ? this.mail.receive(event) : undefined;
+      if (event.kind === "send") this.origins.send(event.channelId, event.values, { lane: lanes[index], step });
+      const origin = event.kind === "receive" ? this.origins.receive(event) : undefined;
       if (origin) deliveries.push({ from: origin.lane, to: lanes[index], age: step - origin.step });
     }
     return deliveries;

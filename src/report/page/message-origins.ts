@@ -10,7 +10,7 @@ export interface Origin {
 }
 
 /** Equal messages leave a channel in the order of their arrival, even with sorted sends and random receives. */
-export class Mail {
+export class MessageOrigins {
   /** By channel id, then by the message's fields. A message that no recorded step has sent has no origin. */
   private readonly waiting: Map<string, (Origin | undefined)[]>[] = [];
   private readonly copying: ReadonlySet<Statement>;
