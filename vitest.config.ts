@@ -7,6 +7,8 @@ export default defineConfig({
     // Loading and warming up the compiler again for each file would cost more than most files take.
     isolate: false,
     maxWorkers: "100%",
+    // Node parses these certificates at every start, and no command in these tests opens a TLS connection.
+    env: { NODE_EXTRA_CA_CERTS: "" },
     testTimeout: 60_000,
     exclude: [...configDefaults.exclude, "test/vscode/**", "test/browser/**", "test/install/**"],
   },

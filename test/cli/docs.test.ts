@@ -1,6 +1,8 @@
 // The commands in the pages on the command line. In a transcript, `...` stands for what is left out, up to the end of a line or beyond.
+
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { longTest } from "../effort.js";
 import { argumentsOf, MODELS } from "../models/support.js";
 import { Scratch } from "./tspin.js";
 
@@ -21,7 +23,7 @@ test.each([...PAGES, "docs/large-models.md", "docs/reductions.md", "docs/choosin
   },
 );
 
-test.each(PAGES)("the commands in the tables of %s are accepted", (page) => {
+longTest.each(PAGES)("the commands in the tables of %s are accepted", (page) => {
   const model = "bit x; init { x = 1; assert(!x) }\nltl p { [] !x }";
   const folder = new Scratch({ "m.pml": model, "model.pml": model, "claim.pml": "never { skip }" });
   const rows = readFileSync(page, "utf8").match(/^\|.*/gm)?.join("\n") ?? "";

@@ -49,7 +49,7 @@ test.runIf(LONG && HAS_PARALLEL)("the manual's recipe for GNU parallel works", (
   expect(folder.tspin(["-t", "replicas.pml"]).status).toBe(1);
 });
 
-test("a task depends only on the model and its index", () => {
+longTest("a task depends only on the model and its index", () => {
   const run = (index: string, flags = ""): unknown[] => {
     const [{ seconds: _, ...check }] = JSON.parse(task(index, GRID, `--table-size 8K ${flags}`)).checks;
     return check;

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { longTest } from "../effort.js";
 import { DEADLOCK, ENDLESS, FAILING, SAFE, STARVING, THREE_ERRORS } from "./models.js";
 import { Scratch, TSPIN, tspin } from "./tspin.js";
 
@@ -99,7 +100,7 @@ describe("trails", () => {
     expect(elsewhere.tspin(["-t", "m.pml"]).status).toBe(1);
   });
 
-  test("a long one is abridged by -a and whole in -t, which ends quietly when its reader goes", async () => {
+  longTest("a long one is abridged by -a and whole in -t, which ends quietly when its reader goes", async () => {
     const folder = new Scratch({ "m.pml": "int i; init { do :: i < 9000 -> i++ :: else -> assert(false) od }" });
     expect(folder.tspin(["-a", "m.pml"]).stdout).toContain("17,966 steps left out");
     expect(folder.tspin(["-t", "m.pml"]).stdout.match(/i\+\+ +i = /g)).toHaveLength(9000);

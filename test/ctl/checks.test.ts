@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Scratch, tspin } from "../cli/tspin.js";
+import { longTest } from "../effort.js";
 import { ENGINES, hostForTests } from "../engine/run-check.js";
 import { lastCheck, replayed, reportOf, verdictOf } from "./support.js";
 
@@ -61,7 +62,7 @@ describe("searches", () => {
     ]);
   });
 
-  test("formulas share one graph, on any number of threads", async () => {
+  longTest("formulas share one graph, on any number of threads", async () => {
     const text = `${GRID}ctl { AG EF d[0] + d[1] == 22 } ctl { AG d[0] < 11 } ctl { AG AF d[3] == 0 } ctl { EG d[3] == 0 }`;
     const threaded = { threads: 2, host: hostForTests(), tuning: { ...ENGINES.kernel, statesPerWorker: 100 } };
     for (const options of [{}, threaded, { ...threaded, fair: true }, { ...threaded, strongFair: true }]) {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { tspin } from "../cli/tspin.js";
+import { longTest } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
 import { lastCheck, replayed, verdictOf } from "./support.js";
 
@@ -90,7 +91,7 @@ describe("constraints", () => {
     }
   });
 
-  test.each([ENGINES.stepper, ENGINES.kernel])("forty of them all count", async (tuning) => {
+  longTest.each([ENGINES.stepper, ENGINES.kernel])("forty of them all count", async (tuning) => {
     const constraints = Array.from({ length: 40 }, (_, value) => `fairness { s == ${value} }`).join("\n");
     const text = `byte s; init { do :: s = (s + 1) % 40 :: s = 0 od }\n${constraints}`;
     for (const options of [{ tuning }, { tuning, strongFair: true }]) {

@@ -4,7 +4,7 @@ import { seedsFor } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
 import { evaluator, modelOf, randomCase, textOf } from "./naive.js";
 
-const seeds = seedsFor(10, 60);
+const seeds = seedsFor(6, 60);
 
 function optionsOf({ fairness }, seed, checks) {
   const tuning = seed % 10 === 0 ? ENGINES.refitting : seed % 10 === 5 ? ENGINES.shared : ENGINES.stepper;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { positionOf } from "../../src/index.js";
+import { LONG } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
 import { reportOf } from "./support.js";
 
@@ -77,9 +78,12 @@ const CASES = [
   ["literal-unlike-c", "byte x = ^'\\0'; init { skip }", "byte x = '\\n'; init { skip }"],
 ];
 
+/** The quick run builds kernels only for the first case of each warning. */
+const isFirst = (code, marked) => CASES.find(([other]) => other === code)[1] === marked;
+
 test.each(CASES)("%s: %s", async (code, marked, twin) => {
   const text = marked.replace("^", "");
-  for (const tuning of [ENGINES.stepper, ENGINES.kernel]) {
+  for (const tuning of [ENGINES.stepper, ...(LONG || isFirst(code, marked) ? [ENGINES.kernel] : [])]) {
     const { checks, warnings } = await reportOf(text, { tuning });
     expect(warnings.map((warning) => [warning.code, warning.span.start])).toEqual([[code, marked.indexOf("^")]]);
     expect(checks.filter(({ result }) => result !== "holds")).toEqual([]);

@@ -3,7 +3,7 @@ import { seedsFor } from "../effort.js";
 import { randomModel } from "./random-model.js";
 import { COUNTING, ENGINES, runCheck } from "./run-check.js";
 
-const seeds = seedsFor(2, 10);
+const seeds = seedsFor(1, 10);
 
 function summary({ result, states, transitions, violations, run, stepper }, { check }) {
   expect(violations).not.toContain(undefined);

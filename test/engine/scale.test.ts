@@ -15,7 +15,7 @@ const NO_OPERATION = 0x01;
 const repeated = (count: number, make: (index: number) => string, separator = "; "): string =>
   Array.from({ length: count }, (_, index) => make(index)).join(separator);
 
-describe.each(LONG ? ["stepper", "kernel", "shared"] : ["stepper"])(
+describe.runIf(LONG).each(["stepper", "kernel", "shared"])(
   "code that is spread over several functions, on the %s engine",
   (engine) => {
     const tuning = ENGINES[engine];

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { longTest } from "../effort.js";
 import { argumentsOf, MODELS, modelsFolder } from "./support.js";
 
 /** A header gives each command a line, and opens the next with what comes of it. */
@@ -13,7 +14,7 @@ describe.each(Object.entries(MODELS))("%s", (name, text) => {
     for (const { command } of suggestions) expect(argumentsOf(command)).toContain(name);
   });
 
-  test.each(suggestions)("$command: $outcome", ({ command, outcome }) => {
+  longTest.each(suggestions)("$command: $outcome", ({ command, outcome }) => {
     const { status, stdout, stderr } = modelsFolder().tspin(argumentsOf(command));
     expect(status, stderr).toBe(outcome === "violated" ? 1 : 0);
     expect(stdout).toMatch(outcome === "prints" ? /\S/ : outcome);

@@ -1,7 +1,9 @@
 // Clusters often limit a job's address space, of which a WebAssembly memory usually takes a great deal.
+
 import { describe, expect, test } from "vitest";
 import { addressHeadroom } from "../../src/node/limits.js";
 import { Scratch } from "../cli/tspin.js";
+import { LONG } from "../effort.js";
 import { inShell } from "./shell.js";
 
 const FILES = {
@@ -22,7 +24,7 @@ test("the addresses in use do not count as free", () => {
   expect(addressHeadroom(() => "Max address space    unlimited    unlimited    bytes\n")).toBe(Infinity);
 });
 
-describe.runIf(process.platform === "linux")("under ulimit -v", () => {
+describe.runIf(LONG && process.platform === "linux")("under ulimit -v", () => {
   const within = (gibibytes, command, folder = new Scratch(FILES)) =>
     inShell(folder, `ulimit -v ${gibibytes * 2 ** 20}; ${command}`);
 

@@ -66,7 +66,7 @@ test.each([
   for (const seed of [1, 2]) await expectAgreement(text, seed);
 });
 
-test("and where the output of a stretch is larger than every buffer", async () => {
+test("and where the output of a batch is larger than every buffer", async () => {
   const text = `init { int i; do :: d_step { for (i : 1 .. 5000) { printf("%d.\\n", i) } } od }`;
   await expectAgreement(text, 1, 10);
 });
