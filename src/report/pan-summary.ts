@@ -1,5 +1,6 @@
 // The report in pan's words, for the scripts that search its output.
 // All checks share one `errors:` line, so that a script that finds `errors: 0` knows that all of them passed.
+
 import type { CheckOptions } from "../promela/checks.js";
 import { processLabel } from "../promela/interpreter/wording.js";
 import type { Counterexample } from "../verify/counterexample.js";
@@ -9,6 +10,7 @@ import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
 import { hashFactorText, reductionLines, shortfallLines } from "./search-notes.js";
 import { fileAndLine } from "./style.js";
+import { HEADLINES } from "./text.js";
 
 export interface SummaryOptions extends CheckOptions {
   readonly version: string;
@@ -27,14 +29,12 @@ function errorText({ name, property }: CheckResult, { violation: { kind, message
     case "assertion":
     case "runtime-error":
       return message;
-    case "invalid-end-state":
-      return "invalid end state";
     case "trace":
       return "event_trace error (no matching event)";
+    case "invalid-end-state":
     case "non-progress-cycle":
-      return "non-progress cycle";
     case "acceptance-cycle":
-      return "acceptance cycle";
+      return HEADLINES[kind];
     case "property":
       if (trail.cycleStart !== undefined) return "acceptance cycle";
       return property && property.kind !== "never"

@@ -42,7 +42,12 @@ function orSwarm({ seeksWitness }: CheckResult, other = "pick one check with --c
 }
 
 function nextStep(check: CheckResult, { store, swarm }: Report): string | undefined {
-  const { reason, statistics, seeksWitness } = check;
+  const { reason, statistics, seeksWitness, wholeGraph } = check;
+  // A check of the whole graph can use neither a lossy store nor a swarm.
+  if (wholeGraph && reason === REASONS.time) return "Raise --timeout, or pick one check with --check.";
+  if (wholeGraph)
+    return reason === REASONS.memory ? "Raise --memory (up to 16G). This check keeps every state and every edge." : undefined;
+  if (reason === REASONS.interrupted && statistics && !swarm) return `Give it longer, ${orSwarm(check)}.`;
   if (reason === REASONS.time) return `Raise --timeout${swarm ? "" : `, ${orSwarm(check)}`}.`;
   if (reason === REASONS.table) {
     const megabytes = 2 ** Math.ceil(Math.log2(Math.max(1, (LEAST_HASH_FACTOR * (statistics?.states ?? 0)) / 2 ** 23)));
@@ -55,27 +60,14 @@ function nextStep(check: CheckResult, { store, swarm }: Report): string | undefi
   return `Raise --memory (up to 16G) or lower --table-size, to leave room for the waiting states${swarm || seeksWitness ? "" : `; or ${SWARM}`}.`;
 }
 
-/** The advice for a check that cannot use a lossy store. */
-const MORE_OF: Readonly<Record<string, string>> = {
-  [REASONS.time]: "Raise --timeout, or pick one check with --check.",
-  [REASONS.memory]: "Raise --memory (up to 16G). This check keeps every state and every edge.",
-};
-
-function adviceLines(check: CheckResult, report: Report): string[] {
-  if (check.wholeGraph) return check.reason && check.reason in MORE_OF ? [MORE_OF[check.reason], SHRINK] : [];
-  if (check.reason === REASONS.interrupted && check.statistics && !report.swarm)
-    return [`Give it longer, ${orSwarm(check)}.`, SHRINK];
-  const step = nextStep(check, report);
-  return step ? [step, SHRINK] : [];
-}
-
 /** Empty for a check that holds. */
 export function shortfallLines(check: CheckResult, report: Report, width: number): string[] {
   const { estimate, variety } = check;
+  const step = nextStep(check, report);
   return [
     ...(estimate ? estimateLines(estimate) : []),
     ...(variety ? varietyLines(variety, width) : []),
-    ...adviceLines(check, report),
+    ...(step ? [step, SHRINK] : []),
   ];
 }
 

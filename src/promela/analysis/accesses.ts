@@ -141,10 +141,12 @@ export class AccessFinder {
     const openers = openersOf(transition).map((opener) => opener.action);
     const provided = proctype.provided ? [{ reads: this.reads([proctype.provided]), test: proctype.provided }] : [];
     const [first] = openers;
+    // The values of a rendezvous send decide whether a receive matches, so they count as part of its guard.
+    const guards = openers.filter((opener) => opener.kind === "condition" || isMessage(opener));
     const parts =
       openers.length === 1 && first.kind === "condition"
         ? conjunctsOf(first.value).map((test) => ({ reads: this.reads([test]), test }))
-        : [{ reads: openers.flatMap((opener) => this.guardReads(opener)) }];
+        : [{ reads: guards.flatMap((guard) => this.reads(expressionsOf(guard))) }];
     const notices = this.noticesBlocking(location);
     const isSoleOpener = (inner: Action): boolean => openers.length === 1 && inner === first;
     const effects = actionsIn(action).flatMap((inner) => {
@@ -173,11 +175,6 @@ export class AccessFinder {
     const { transitions } = location;
     const hasFallback = transitions.some((transition) => isElse(transition) || transition.rank !== transitions[0].rank);
     return hasFallback || this.hasPriorities || this.insideAtomic.has(location);
-  }
-
-  private guardReads(action: Action): Access[] {
-    // The values of a rendezvous send decide whether a receive matches.
-    return action.kind === "condition" || isMessage(action) ? this.reads(expressionsOf(action)) : [];
   }
 
   private effectOf(action: Action, noticesBlocking: boolean): Access[] {

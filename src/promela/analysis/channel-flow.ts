@@ -3,7 +3,7 @@
 import { append } from "../model/lists.js";
 import type { Action, Channel, ChannelType, Expression, Location, Model, Reference, Variable } from "../model/model.js";
 import { allExpressions, endOf } from "../model/traverse.js";
-import { allActions, isMessage, openersOf, scopesOf } from "./queries.js";
+import { allActions, isMessage, openersOf, passedArguments, scopesOf } from "./queries.js";
 
 export interface PointsTo {
   readonly channels: ReadonlySet<Channel>;
@@ -42,11 +42,12 @@ export class ChannelFlow {
   ) {
     const scopes = scopesOf(model);
     const channels = scopes.flatMap((scope) => scope.channels);
-    const runs = allExpressions(model).filter((expression) => expression.kind === "run");
+    const passed = passedArguments(model);
     this.anything = { channels: new Set(channels), mayBeInvalid: true };
     if (model.proctypes.some((proctype) => proctype.locals.channels.length > 0 && endOf(proctype) >= 0)) {
+      const reusesIds = allExpressions(model).some(({ kind }) => kind === "run");
       this.stale = {
-        channels: new Set(runs.length > 0 ? channels.slice(model.globals.channels.length) : []),
+        channels: new Set(reusesIds ? channels.slice(model.globals.channels.length) : []),
         mayBeInvalid: true,
       };
     }
@@ -65,8 +66,7 @@ export class ChannelFlow {
       this.known.clear();
       this.follow({ kind: "initialise", initialisers });
       for (const action of actions) this.follow(action);
-      for (const { proctype, args } of runs)
-        for (const [index, value] of args.entries()) this.assign(model.proctypes[proctype].parameters[index].variable, value);
+      for (const { parameter, value } of passed) this.assign(parameter.variable, value);
     }
   }
 

@@ -32,13 +32,10 @@ function requirementsOf(transition: Transition): Comparison[] {
 export function isDeterministic({ transitions }: Location): boolean {
   if (transitions.length <= 1) return true;
   if (transitions.length > MAX_GUARDS) return false;
-  const rivals = transitions.flatMap((later, index) =>
-    isElse(later)
-      ? []
-      : transitions.slice(0, index).flatMap((earlier) => (earlier.rank === later.rank ? [[earlier, later]] : [])),
-  );
-  return rivals.every(([earlier, later]) => {
+  const areExclusive = (earlier: Transition, later: Transition): boolean => {
+    if (isElse(later) || earlier.rank !== later.rank) return true;
     const required = requirementsOf(later);
     return requirementsOf(earlier).some((first) => required.some((second) => contradict(first, second)));
-  });
+  };
+  return transitions.every((later, index) => transitions.slice(0, index).every((earlier) => areExclusive(earlier, later)));
 }

@@ -4,8 +4,8 @@ import { append } from "../model/lists.js";
 import { type Action, LEAVE_D_STEP, type Transition, type Variable } from "../model/model.js";
 import { writtenBy } from "../model/traverse.js";
 import { isWithin, rangeOfType } from "./intervals.js";
-import { type Edge, loopsAmong } from "./loops.js";
-import { actionsIn, hasLoop, scalarIn, weightOf, withoutOffset } from "./queries.js";
+import { type Edge, hasLoop, loopsAmong } from "./loops.js";
+import { actionsIn, scalarIn, weightOf, withoutOffset } from "./queries.js";
 import type { Ranges } from "./ranges.js";
 
 /** A loop whose passes weigh more in total counts as endless, since with no state stored each path into it would repeat the work. */

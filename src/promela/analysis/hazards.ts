@@ -7,7 +7,8 @@ import { neverBlocks } from "../model/stored-locations.js";
 import { expressionsOf, operandsOf, subscriptsOf } from "../model/traverse.js";
 import type { ChannelFlow } from "./channel-flow.js";
 import { isWithin } from "./intervals.js";
-import { actionsIn, binary, hasLoop, isMessage, type MessageAction, readOf, targetsOf } from "./queries.js";
+import { hasLoop } from "./loops.js";
+import { actionsIn, binary, isMessage, type MessageAction, readOf, targetsOf } from "./queries.js";
 import type { Ranges } from "./ranges.js";
 
 /** An expression that fails exactly when another does. Only the values of `needs` matter for that. */

@@ -3,6 +3,7 @@
 import { stronglyConnectedComponents } from "../../logic/components.js";
 import { append } from "../model/lists.js";
 import type { Proctype, Transition } from "../model/model.js";
+import { type Action, LEAVE_D_STEP } from "../model/model.js";
 
 export interface Edge {
   readonly source: number;
@@ -48,4 +49,10 @@ export function reachableBits(
     for (const index of members) gathered[index] = bits;
   }
   return gathered;
+}
+
+/** Whether it is a `d_step` that may jump back. */
+export function hasLoop(action: Action): boolean {
+  const body = action.kind === "d_step" ? action.body : [];
+  return body.some(({ transitions }, index) => transitions.some(({ target }) => target !== LEAVE_D_STEP && target <= index));
 }

@@ -2,17 +2,8 @@
 
 import { memoize } from "../../text/memoize.js";
 import { constant } from "../model/expressions.js";
-import {
-  type Action,
-  type Expression,
-  LEAVE_D_STEP,
-  type Model,
-  type Reference,
-  type Scope,
-  type Transition,
-  type Variable,
-} from "../model/model.js";
-import { allTransitions, expressionsOf, withOperands } from "../model/traverse.js";
+import type { Action, Expression, Model, Reference, Scope, Transition, Variable } from "../model/model.js";
+import { allExpressions, allTransitions, expressionsOf, withOperands } from "../model/traverse.js";
 import type { BinaryOperator } from "../syntax/tree.js";
 
 export type MessageAction = Extract<Action, { kind: "send" | "receive" }>;
@@ -81,16 +72,18 @@ export function targetsOf(action: Action): Reference[] {
   return action.patterns.flatMap((pattern) => (pattern.kind === "store" ? [pattern.target] : []));
 }
 
-/** Whether it is a `d_step` that may jump back. */
-export function hasLoop(action: Action): boolean {
-  const body = action.kind === "d_step" ? action.body : [];
-  return body.some(({ transitions }, index) => transitions.some(({ target }) => target !== LEAVE_D_STEP && target <= index));
-}
-
 export type RunExpression = Extract<Expression, { kind: "run" }>;
 
 export function runsIn(expressions: readonly Expression[]): RunExpression[] {
   return withOperands(expressions).filter((expression) => expression.kind === "run");
+}
+
+/** Each parameter, with each argument that some `run` passes to it. */
+export function passedArguments(model: Model): { parameter: Reference; value: Expression }[] {
+  const runs = allExpressions(model).filter((expression) => expression.kind === "run");
+  return runs.flatMap(({ proctype, args }) =>
+    args.map((value, at) => ({ parameter: model.proctypes[proctype].parameters[at], value })),
+  );
 }
 
 /** Does not look into a `d_step`, which cannot contain a `run`. */

@@ -18,7 +18,7 @@ import { allExpressions, expressionsOf, subscriptsOf, withOperands } from "../mo
 import { type ChannelFlow, fieldOf, type Slot } from "./channel-flow.js";
 import { Instances } from "./instances.js";
 import { ANY, COMPARISONS, exactly, isWithin, type Range, rangeOfType, unite } from "./intervals.js";
-import { allActions, type MessageAction, type RunExpression, scalarIn, targetsOf, withoutOffset } from "./queries.js";
+import { allActions, type MessageAction, passedArguments, scalarIn, targetsOf, withoutOffset } from "./queries.js";
 import { type AbstractState, joined, RangeEvaluator } from "./range-evaluator.js";
 
 const PASSES = 3;
@@ -35,7 +35,7 @@ type Contents = Map<Slot | Reference, Range>;
 interface Hints {
   readonly tracked: ReadonlySet<Variable>;
   readonly thresholds: readonly number[];
-  readonly runs: readonly RunExpression[];
+  readonly passed: ReturnType<typeof passedArguments>;
   readonly instances: Instances;
 }
 
@@ -62,8 +62,12 @@ function hintsFor(model: Model): Hints {
   const scalarsIn = (roots: readonly Expression[]): Variable[] => withOperands(roots).flatMap((part) => scalarIn(part) ?? []);
   const tracked = new Set(scalarsIn(critical));
   for (const variable of tracked) for (const source of scalarsIn(sources.get(variable) ?? [])) tracked.add(source);
-  const runs = expressions.filter((expression) => expression.kind === "run");
-  return { tracked, thresholds: [...thresholds].sort((a, b) => a - b), runs, instances: new Instances(model) };
+  return {
+    tracked,
+    thresholds: [...thresholds].sort((a, b) => a - b),
+    passed: passedArguments(model),
+    instances: new Instances(model),
+  };
 }
 
 class Pass {
@@ -79,10 +83,8 @@ class Pass {
     this.evaluator = new RangeEvaluator(hints.tracked, ({ variable }) => this.contentOf(variable, variable.type));
     this.create(model.globals, TOP, []);
     for (const proctype of model.proctypes) this.addProctype(proctype);
-    for (const { proctype, args } of hints.runs) {
-      for (const [index, parameter] of model.proctypes[proctype].parameters.entries())
-        this.note(parameter, parameter.variable.type, this.evaluator.seen.get(args[index]) ?? ANY);
-    }
+    for (const { parameter, value } of hints.passed)
+      this.note(parameter, parameter.variable.type, this.evaluator.seen.get(value) ?? ANY);
   }
 
   private contentOf(key: Slot | Reference, type: ScalarType): Range {
