@@ -6,7 +6,7 @@
 // members check at every step anyway, so that {[]<>p} and {[]<>p, <>p} are one state from the start.
 
 import { type Automaton, addEdge, type Edges, explore } from "./automaton.js";
-import { FALSE, type Labels, TRUE, type Variable } from "./labels.js";
+import { type BddManager, FALSE, TRUE, type Variable } from "./labels.js";
 import { conjunctsOf, type Term } from "./terms.js";
 
 /** A conjunction of terms, one bit each. */
@@ -19,7 +19,7 @@ const MAX_COMPARED_MOVES = 200;
 /** What combining two moves costs, in steps. */
 const MOVE_COST = 8;
 
-export function generalisedAutomaton(term: Term, labels: Labels): Automaton {
+export function generalisedAutomaton(term: Term, labels: BddManager): Automaton {
   const alternating = new AlternatingAutomaton(labels);
   const { states } = explore(alternating.obligationsOf(term), (obligations) => alternating.movesOfAll(obligations), labels);
   return { states, promises: alternating.promises };
@@ -32,7 +32,7 @@ class AlternatingAutomaton {
   private readonly obligations = new Map<Term, Obligations>();
   private readonly moves = new Map<Term, Moves>();
 
-  constructor(private readonly labels: Labels) {}
+  constructor(private readonly labels: BddManager) {}
 
   obligationsOf(term: Term): Obligations {
     if (term.kind === "and") return term.operands.reduce((all, operand) => all | this.obligationsOf(operand), NOTHING);

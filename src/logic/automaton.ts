@@ -1,4 +1,4 @@
-import { FALSE, type Label, type Labels, TRUE, type Variable } from "./labels.js";
+import { type BddManager, FALSE, type Label, TRUE, type Variable } from "./labels.js";
 
 /** The label of the edge to each target. No label is false. */
 export type Edges<Target = number> = Map<Target, Label>;
@@ -16,7 +16,7 @@ export interface Automaton {
 const STATE_COST = 100;
 const EDGE_COST = 20;
 
-export function addEdge<Target>(edges: Edges<Target>, target: Target, label: Label, labels: Labels): void {
+export function addEdge<Target>(edges: Edges<Target>, target: Target, label: Label, labels: BddManager): void {
   if (label !== FALSE) edges.set(target, labels.or(edges.get(target) ?? FALSE, label));
 }
 
@@ -24,7 +24,7 @@ export function addEdge<Target>(edges: Edges<Target>, target: Target, label: Lab
 export function explore<Key extends number | bigint>(
   start: Key,
   edgesOf: (key: Key) => Edges<Key>,
-  labels: Labels,
+  labels: BddManager,
 ): { states: Edges[]; keys: Key[] } {
   const keys = [start];
   const numbers = new Map([[start, 0]]);
@@ -51,7 +51,7 @@ export function isUniversal(automaton: Automaton, state: number): boolean {
   return automaton.states[state].get(state) === TRUE;
 }
 
-export function isDeterministic(automaton: Automaton, labels: Labels): boolean {
+export function isDeterministic(automaton: Automaton, labels: BddManager): boolean {
   return automaton.states.every((edges) => {
     let taken = FALSE;
     for (const label of edges.values()) {

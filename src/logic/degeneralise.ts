@@ -6,7 +6,7 @@
 
 import { type Automaton, addEdge, type Edges, explore } from "./automaton.js";
 import { stronglyConnectedComponents } from "./components.js";
-import { FALSE, type Labels, TRUE, type Variable } from "./labels.js";
+import { type BddManager, FALSE, TRUE, type Variable } from "./labels.js";
 import { type Component, decompose, promisesMade } from "./trim.js";
 
 /** A copy of a component's member at one level. */
@@ -18,7 +18,7 @@ interface Copy {
 }
 
 /** The result has one promise, which a state makes on all its edges or, if it is accepting, on none. */
-export function degeneralise(automaton: Automaton, labels: Labels): Automaton {
+export function degeneralise(automaton: Automaton, labels: BddManager): Automaton {
   const { components, componentOf } = decompose(automaton, labels);
   const promise = labels.newVariable("promise");
   const entryOf: number[] = new Array(automaton.states.length).fill(-1);
@@ -40,7 +40,7 @@ export function degeneralise(automaton: Automaton, labels: Labels): Automaton {
   return { states: explore(entryOf[0], (state) => states[state], labels).states, promises: [promise] };
 }
 
-function copiesOf({ inner, accepting }: Component, promises: readonly Variable[], labels: Labels): Copy[] {
+function copiesOf({ inner, accepting }: Component, promises: readonly Variable[], labels: BddManager): Copy[] {
   const counted = accepting ? promisesMade(inner, promises, labels) : [];
   if (counted.length === 0) {
     return inner.map((edges, position) => ({
@@ -56,7 +56,7 @@ function copiesOf({ inner, accepting }: Component, promises: readonly Variable[]
 }
 
 /** With `countsOnArrival`, a promise that a state never makes is counted on the way into it, not on the way out. */
-function countLevels(inner: readonly Edges[], order: readonly Variable[], countsOnArrival: boolean, labels: Labels): Copy[] {
+function countLevels(inner: readonly Edges[], order: readonly Variable[], countsOnArrival: boolean, labels: BddManager): Copy[] {
   const top = order.length;
   const levels = top + 1;
   const madeBy = inner.map((edges) => new Set(countsOnArrival ? promisesMade([edges], order, labels) : order));

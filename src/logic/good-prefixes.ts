@@ -2,14 +2,14 @@
 // Kupferman and Vardi, "Model checking of safety properties" (2001).
 
 import { type Automaton, addEdge, type Edges, explore } from "./automaton.js";
-import { type Labels, TRUE } from "./labels.js";
+import { type BddManager, TRUE } from "./labels.js";
 import { hasAcceptingCycle, trim } from "./trim.js";
 
 /**
  * Given trimmed automata for a formula and its negation, returns an automaton for the formula that accepts only in
  * a universal state and reaches it at the first possible letter; or nothing, if the negation is no safety property.
  */
-export function goodPrefixAutomaton(automaton: Automaton, negation: Automaton, labels: Labels): Automaton | undefined {
+export function goodPrefixAutomaton(automaton: Automaton, negation: Automaton, labels: BddManager): Automaton | undefined {
   if (acceptsWhileUndecided(automaton, negation, labels)) return undefined;
   const promise = labels.newVariable("promise");
 
@@ -35,7 +35,7 @@ export function goodPrefixAutomaton(automaton: Automaton, negation: Automaton, l
 }
 
 /** Whether some accepted word has only prefixes that the negation could still complete. */
-function acceptsWhileUndecided(automaton: Automaton, negation: Automaton, labels: Labels): boolean {
+function acceptsWhileUndecided(automaton: Automaton, negation: Automaton, labels: BddManager): boolean {
   const width = negation.states.length;
   function edgesOf(pair: number): Edges {
     const edges: Edges = new Map();

@@ -26,7 +26,7 @@ interface Cover {
   readonly label: Label;
 }
 
-export class Labels {
+export class BddManager {
   // Later variables lie nearer the root, so extending a long conjunction adds one node.
   private readonly top: Variable[] = [-1, -1];
   private readonly low: Label[] = [FALSE, TRUE];

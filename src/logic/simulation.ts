@@ -4,14 +4,14 @@
 // It proves only that one language includes another, so it may only move a run on to a component nearer the end.
 
 import { type Automaton, addEdge, type Edges, edgeCount, explore } from "./automaton.js";
-import { FALSE, type Label, type Labels } from "./labels.js";
+import { type BddManager, FALSE, type Label } from "./labels.js";
 import { decompose, trim } from "./trim.js";
 
 /** `relation[strong][weak]` is 1 if `strong` simulates `weak`. */
 type Simulation = readonly Uint8Array[];
 
 /** The same language with no more states. Expects a trimmed automaton and returns one. */
-export function reduce(automaton: Automaton, allowance: number, labels: Labels): Automaton {
+export function reduce(automaton: Automaton, allowance: number, labels: BddManager): Automaton {
   let best = automaton;
   labels.budget.attempt(allowance, () => {
     while (best.states.length > 1) {
@@ -24,7 +24,7 @@ export function reduce(automaton: Automaton, allowance: number, labels: Labels):
   return best;
 }
 
-function reduceDirectly(automaton: Automaton, labels: Labels): Automaton {
+function reduceDirectly(automaton: Automaton, labels: BddManager): Automaton {
   const order = decompose(automaton, labels).components.flatMap((component) => component.members);
   const simulates = simulation(automaton.states, automaton.states, order, labels);
   return rebuild(
@@ -35,7 +35,7 @@ function reduceDirectly(automaton: Automaton, labels: Labels): Automaton {
   );
 }
 
-function reduceAcrossComponents(automaton: Automaton, labels: Labels): Automaton {
+function reduceAcrossComponents(automaton: Automaton, labels: BddManager): Automaton {
   const { components, componentOf } = decompose(automaton, labels);
   if (components.length === 1) return automaton;
   const order = components.flatMap((component) => component.members);
@@ -63,7 +63,7 @@ function simulation(
   challenges: readonly Edges[],
   answers: readonly Edges[],
   order: readonly number[],
-  labels: Labels,
+  labels: BddManager,
 ): Simulation {
   const count = order.length;
   labels.budget.spend(count * count);
@@ -107,7 +107,7 @@ function rebuild(
   automaton: Automaton,
   representativeOf: (state: number) => number,
   dominatingPart: (source: number, target: number, sibling: number, siblingLabel: Label) => Label,
-  labels: Labels,
+  labels: BddManager,
 ): Automaton {
   const representatives = automaton.states.map((_, state) => representativeOf(state));
   function edgesOf(source: number): Edges {

@@ -4,7 +4,7 @@
 // (implication) and Babiak, Křetínský, Řehák and Strejček 2012 (formulas that are both). Here each term is made
 // together with its negation, so the rules are written for "and" and "until" only and their duals follow.
 
-import { FALSE, type Label, type Labels, TRUE, type Variable } from "./labels.js";
+import { type BddManager, FALSE, type Label, TRUE, type Variable } from "./labels.js";
 
 type Shape =
   | { readonly kind: "guard"; readonly guard: Label }
@@ -44,7 +44,7 @@ export class Terms {
   private readonly byKey = new Map<string, Term>();
   private readonly implications = new Map<number, boolean>();
 
-  constructor(private readonly labels: Labels) {
+  constructor(private readonly labels: BddManager) {
     this.true = this.guard(TRUE);
     this.false = this.not(this.true);
   }

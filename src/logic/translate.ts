@@ -9,7 +9,7 @@ import { Budget } from "./budget.js";
 import { degeneralise } from "./degeneralise.js";
 import type { Formula } from "./formula.js";
 import { goodPrefixAutomaton } from "./good-prefixes.js";
-import { type Label, Labels, type Variable } from "./labels.js";
+import { BddManager, type Label, type Variable } from "./labels.js";
 import { normalise, suspendChoices } from "./normalise.js";
 import { reduce } from "./simulation.js";
 import { type Term, Terms } from "./terms.js";
@@ -27,7 +27,7 @@ const GOOD_PREFIX_ALLOWANCE = 300_000;
  * A state on no cycle is never accepting. Throws `FormulaTooLarge` rather than run for more than a few seconds.
  */
 export function translate<P>(formula: Formula<P>, checkpoint?: Checkpoint): Buchi<P> {
-  const labels = new Labels(new Budget(WORK_LIMIT, ticker(checkpoint)));
+  const labels = new BddManager(new Budget(WORK_LIMIT, ticker(checkpoint)));
   const terms = new Terms(labels);
   const variables = new Map<P, Variable>();
   const propositions: P[] = [];
@@ -44,12 +44,12 @@ export function translate<P>(formula: Formula<P>, checkpoint?: Checkpoint): Buch
   return toBuchi(improved ?? automaton, propositions, labels);
 }
 
-function expand(term: Term, terms: Terms, labels: Labels): Automaton {
+function expand(term: Term, terms: Terms, labels: BddManager): Automaton {
   return trim(generalisedAutomaton(suspendChoices(term, terms), labels), labels);
 }
 
 /** The good-prefix automaton, if there is one and it spares the search either states or cycle detection. */
-function acceptingEarlier(automaton: Automaton, term: Term, terms: Terms, labels: Labels): Automaton | undefined {
+function acceptingEarlier(automaton: Automaton, term: Term, terms: Terms, labels: BddManager): Automaton | undefined {
   const terminal = automaton.states.every((_, state) => isUniversal(automaton, state) || !isAccepting(automaton, state, labels));
   if (terminal && isDeterministic(automaton, labels)) return undefined;
   const deterministic = goodPrefixAutomaton(automaton, expand(terms.not(term), terms, labels), labels);
@@ -59,11 +59,11 @@ function acceptingEarlier(automaton: Automaton, term: Term, terms: Terms, labels
 }
 
 /** In a trimmed, degeneralised automaton, only the edges that lead on from an accepting state in a cycle promise nothing. */
-function isAccepting(automaton: Automaton, state: number, labels: Labels): boolean {
+function isAccepting(automaton: Automaton, state: number, labels: BddManager): boolean {
   return [...automaton.states[state].values()].some((label) => labels.guardOf(label) === label);
 }
 
-function toBuchi<P>(automaton: Automaton, propositions: readonly P[], labels: Labels): Buchi<P> {
+function toBuchi<P>(automaton: Automaton, propositions: readonly P[], labels: BddManager): Buchi<P> {
   const { componentOf } = decompose(automaton, labels);
   const accepting = automaton.states.map((_, state) => isAccepting(automaton, state, labels));
   // A depth-first search finds a shorter counterexample if it first tries the edges that lead towards acceptance.

@@ -2,7 +2,7 @@
 
 import { type Automaton, addEdge, type Edges, explore } from "./automaton.js";
 import { stronglyConnectedComponents } from "./components.js";
-import { FALSE, type Label, type Labels, TRUE, type Variable } from "./labels.js";
+import { type BddManager, FALSE, type Label, TRUE, type Variable } from "./labels.js";
 
 export interface Component {
   readonly members: readonly number[];
@@ -18,7 +18,7 @@ export interface Decomposition {
   readonly componentOf: readonly number[];
 }
 
-export function decompose({ states, promises }: Automaton, labels: Labels): Decomposition {
+export function decompose({ states, promises }: Automaton, labels: BddManager): Decomposition {
   const componentOf: number[] = new Array(states.length).fill(-1);
   const positionOf: number[] = new Array(states.length).fill(-1);
   const components = stronglyConnectedComponents(states.length, (state) => [...states[state].keys()]).map((members, index) => {
@@ -46,7 +46,7 @@ export function decompose({ states, promises }: Automaton, labels: Labels): Deco
 }
 
 /** The promises, among those given, that some edge may have to make. */
-export function promisesMade(states: readonly Edges[], promises: readonly Variable[], labels: Labels): Variable[] {
+export function promisesMade(states: readonly Edges[], promises: readonly Variable[], labels: BddManager): Variable[] {
   const distinct = [...new Set(states.flatMap((edges) => [...edges.values()]))];
   labels.budget.spend(distinct.length * promises.length);
   return promises.filter((promise) => distinct.some((label) => labels.restrict(label, promise, false) !== label));
@@ -56,7 +56,7 @@ export function promisesMade(states: readonly Edges[], promises: readonly Variab
  * Drops the states that no accepting run visits, and gives promises one form so that similar states look alike:
  * an edge in no accepting component makes them all, and an accepting component makes only those that matter.
  */
-export function trim(automaton: Automaton, labels: Labels): Automaton {
+export function trim(automaton: Automaton, labels: BddManager): Automaton {
   const { states, promises } = automaton;
   const { components, componentOf } = decompose(automaton, labels);
   const useful: boolean[] = [];
@@ -82,12 +82,12 @@ export function trim(automaton: Automaton, labels: Labels): Automaton {
   return { states: explore(0, edgesOf, labels).states, promises };
 }
 
-function withoutPromises(label: Label, promises: readonly Variable[], labels: Labels): Label {
+function withoutPromises(label: Label, promises: readonly Variable[], labels: BddManager): Label {
   return promises.reduce((rest, promise) => labels.restrict(rest, promise, true), label);
 }
 
 /** A promise is redundant if no run is rejected for it alone. */
-function redundantPromises(inner: readonly Edges[], promises: readonly Variable[], labels: Labels): Variable[] {
+function redundantPromises(inner: readonly Edges[], promises: readonly Variable[], labels: BddManager): Variable[] {
   const redundant: Variable[] = [];
   let remaining = promisesMade(inner, promises, labels);
   for (const promise of remaining) {
@@ -107,6 +107,6 @@ function redundantPromises(inner: readonly Edges[], promises: readonly Variable[
   return redundant;
 }
 
-export function hasAcceptingCycle(automaton: Automaton, labels: Labels): boolean {
+export function hasAcceptingCycle(automaton: Automaton, labels: BddManager): boolean {
   return decompose(automaton, labels).components.some((component) => component.accepting);
 }

@@ -1,4 +1,4 @@
-// A random walk moves in place and in stretches. It must agree with the interpreter, which copies the state for each move.
+// A random walk moves in place and in batches. It must agree with the interpreter, which copies the state for each move.
 
 import { expect, test } from "vitest";
 import { sameState } from "../../src/promela/interpreter/stepper.js";
@@ -18,7 +18,7 @@ async function transcript(setup: Setup, seed: number, flags: StepFlags, way: "se
     hears: printer.hears,
     everyStep: printer.everyStep,
     see: (step) => printer.step(step, step.index + 1) === undefined,
-    seeBatch: seeBatch && ((stretch) => seeBatch(stretch) === undefined),
+    seeBatch: seeBatch && ((batch) => seeBatch(batch) === undefined),
   };
   const walked = new Simulation(setup, seed);
   await walked.run(way === "copy" ? NO_LISTENER : watcher, { maxSteps });

@@ -9,7 +9,7 @@ import { expandFor, expandSelect, isRedundantSkip } from "./desugar.js";
 import { banRun, type Environment } from "./environment.js";
 import { resolvePlace } from "./expressions.js";
 import { type DStep, type Escape, type Flow, type FlowNode, type Label, markOf, type NodeForm } from "./flow.js";
-import { checkDStepBoundary, type LabelScope, Labels } from "./labels.js";
+import { checkDStepBoundary, LabelResolver, type LabelScope } from "./labels.js";
 import type { Action, Exclusive } from "./model.js";
 import { cellsOf } from "./types.js";
 
@@ -71,7 +71,7 @@ function withoutEscapes(context: Context): Context {
 
 class FlowBuilder {
   private readonly nodes: FlowNode[] = [];
-  private readonly labels = new Labels();
+  private readonly labels = new LabelResolver();
   private numbered = 0;
 
   constructor(private readonly owner: Owner) {}

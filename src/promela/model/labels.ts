@@ -24,7 +24,7 @@ export function labelsNamed(labels: Flow["labels"], name: Name, owner: string, {
   return [];
 }
 
-export class Labels {
+export class LabelResolver {
   readonly byName = new Map<string, Label[]>();
   private readonly gotos: { readonly node: FlowNode; readonly label: Name; readonly scope: LabelScope }[] = [];
 
