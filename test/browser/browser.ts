@@ -1,10 +1,11 @@
 // A headless browser for each test file. A page that throws, logs an error or asks another origin for anything fails its test.
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium, firefox, type Locator, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, inject, onTestFinished } from "vitest";
 
-export const IS_FIREFOX = inject("browser") === "firefox";
+const IS_FIREFOX = inject("browser") === "firefox";
+const FIREFOX_DOWNLOADS = mkdtempSync(join(inject("buildFolder"), "downloads-"));
 
 const CHROMIUM_FLAGS = [
   "--disable-gpu",
@@ -41,7 +42,9 @@ function launch(): Promise<Browser> {
     // This channel drives an unpatched Firefox through WebDriver BiDi. Playwright 1.66 needs a command that ESR 153 lacks.
     channel: "moz-firefox",
     executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
-    firefoxUserPrefs: FIREFOX_PREFERENCES,
+    downloadsPath: FIREFOX_DOWNLOADS,
+    // It ignores the option `colorScheme`, so it is always dark, where Chromium is light by default.
+    firefoxUserPrefs: { ...FIREFOX_PREFERENCES, "layout.css.prefers-color-scheme.content-override": 0 },
     // A released Firefox heeds `services.settings.server` only with this.
     env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
   });
@@ -73,6 +76,22 @@ export async function visit(
   const page = await context.newPage();
   await page.goto(url);
   return page;
+}
+
+/** The file that a click on `control` saves, which must not be empty. */
+export async function downloadOf(control: Locator): Promise<{ name: string; bytes: Buffer }> {
+  if (!IS_FIREFOX) {
+    const [download] = await Promise.all([control.page().waitForEvent("download"), control.click()]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+  // Playwright misses Firefox's event. Firefox writes a .part file, and then moves it over an empty one.
+  const isWhole = (name: string) => !name.endsWith(".part") && statSync(join(FIREFOX_DOWNLOADS, name)).size > 0;
+  await control.click();
+  await expect.poll(() => readdirSync(FIREFOX_DOWNLOADS).map(isWhole)).toEqual([true]);
+  const [name] = readdirSync(FIREFOX_DOWNLOADS);
+  const bytes = readFileSync(join(FIREFOX_DOWNLOADS, name));
+  rmSync(join(FIREFOX_DOWNLOADS, name));
+  return { name, bytes };
 }
 
 /** Its assertions wait until the texts of these elements pass. */

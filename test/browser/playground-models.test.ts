@@ -249,6 +249,23 @@ test("while the storage is full, the work stays in the page, which says so and s
   await expectText(page, MINE);
 });
 
+test("an edit that is unsaved when the page closes comes back", async () => {
+  const page = await open("init { false }");
+  await saved(page);
+  await page.evaluate(() => {
+    navigator.locks.query = () => new Promise(() => {});
+    // The user chooses to leave.
+    BeforeUnloadEvent.prototype.preventDefault = () => {};
+  });
+  await write(page, MINE);
+  await page.locator('.status[aria-busy="true"]').waitFor();
+  await page.reload();
+  await expectText(page, MINE);
+  await reload(page);
+  await expectText(page, MINE);
+  await expectModels(page, ["hippies.pml"]);
+});
+
 test("with no storage at all, the page works and says that it cannot save", async () => {
   const script = () => {
     const get = () => {

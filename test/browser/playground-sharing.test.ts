@@ -73,7 +73,7 @@ test("a link replaces nothing, and edits to its model outlast a reload", async (
 });
 
 test("a link that is cut short, too large, newer or malformed is refused, and the user's model stays", async () => {
-  const page = await open(MINE);
+  const page = await open(MINE, { expectedErrors: /Failed to read data from the ReadableStream/ });
   const url = page.url();
   const file = { path: "m.pml", text: "init { skip }" };
   for (const [fragment, reason] of [

@@ -69,6 +69,7 @@ test("fairness, a formula and macros reach the search", async () => {
   await field(page, "Formula").fill("<> x");
   await verify(page, ["holds", "violated"]);
   expect(await page.locator(".ending").innerText()).toContain("starves Set[1]");
+  expect(await page.locator(".results").textContent()).not.toMatch(/--[a-z]/);
   await field(page, "Fairness").selectOption("weak");
   await verify(page, ["holds", "holds"]);
 });
@@ -222,7 +223,8 @@ test("in a narrow window the result comes into sight", async () => {
 });
 
 test("one click on Stop ends a long simulation, and the next one works", async () => {
-  const page = await open("int n, i; init { do :: d_step { for (i : 1 .. 200000) { n++ } } od }");
+  // A compiler cannot shorten this loop, so the run would take hours.
+  const page = await open("int n, i; init { do :: d_step { for (i : 1 .. 1000000) { n = (n * 7 + i) % 65521 } } od }");
   await field(page, "Steps").fill("1000000");
   await button(page, "Simulate").click();
   await button(page, "Stop").click();

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, inject, onTestFinished } from "vitest";
-import { button, textsOf, visit } from "./browser.js";
+import { button, downloadOf, textsOf, visit } from "./browser.js";
 
 export const BUILT = join(inject("buildFolder"), "dist/playground");
 export const SUBFOLDER = "/course/week3/";
@@ -98,7 +98,6 @@ export async function expectModels(page: Page, names: string[]) {
   await button(page, "Close").click();
 }
 
-export async function downloaded(page: Page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
-  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+export function downloaded(page: Page) {
+  return downloadOf(button(page, "Download"));
 }

@@ -28,6 +28,10 @@ export class ModelList {
     return this.unsaved.size > 0;
   }
 
+  unsavedModels(): SavedModel[] {
+    return [...this.unsaved.values()];
+  }
+
   get(id: string): SavedModel | undefined {
     return this.unsaved.get(id) ?? this.stored.get(id);
   }
@@ -93,7 +97,7 @@ export class ModelList {
     return this.enqueue(async () => {
       if (!this.hasUnsaved) return;
       const errors: unknown[] = [];
-      for (const model of [...this.unsaved.values()]) await this.save(model).catch((error) => errors.push(error));
+      for (const model of this.unsavedModels()) await this.save(model).catch((error) => errors.push(error));
       if (errors.length > 0) this.fail(errors[0]);
       else this.failure = undefined;
     });

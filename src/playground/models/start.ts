@@ -4,6 +4,7 @@ import { sourcesOf } from "../project.js";
 import { isModelFragment } from "./link.js";
 import { ModelList } from "./model-list.js";
 import { releasedDrafts } from "./released-drafts.js";
+import { rescueUnsaved } from "./rescue.js";
 import { loadSite } from "./site.js";
 import { readTabState, registerTab, type TabState } from "./tab.js";
 import { type OpenModel, Workspace } from "./workspace.js";
@@ -48,6 +49,7 @@ export async function startWorkspace(): Promise<Workspace> {
   const [site] = await Promise.all([loadSite(), list.refresh()]);
   const last = readTabState(site.folder);
   const workspace = new Workspace(site, list, registerTab(last));
+  rescueUnsaved(list);
   followDisk(workspace);
   const imported = await importDrafts(workspace);
   await workspace.showLink();
@@ -61,6 +63,5 @@ export async function startWorkspace(): Promise<Workspace> {
   addEventListener("hashchange", () => workspace.showLink());
   // A tab in the background may be frozen, and miss what the others tell it.
   document.addEventListener("visibilitychange", () => document.hidden || list.refresh());
-  addEventListener("beforeunload", (event) => list.hasUnsaved && event.preventDefault());
   return workspace;
 }

@@ -33,7 +33,7 @@ export function Choices({ trail, choices, step, disabled, onContinue }: ChoicesP
   const partsOf = ({ parts }: Choice): JSX.Element[] =>
     parts.map(({ pid, proctype, line, text }) => (
       <span key={pid} class="part">
-        <ProcessChip pid={pid} proctype={proctype} /> <small>{line}</small> <code>{text}</code>
+        <ProcessChip pid={pid} proctype={proctype} /> <small>{line}</small> <code>{text}</code>{" "}
       </span>
     ));
   return (
