@@ -225,11 +225,15 @@ test("in a narrow window the result comes into sight", async () => {
 test("one click on Stop ends a long simulation, and the next one works", async () => {
   // A compiler cannot shorten this loop, so the run would take hours.
   const page = await open("int n, i; init { do :: d_step { for (i : 1 .. 1000000) { n = (n * 7 + i) % 65521 } } od }");
-  await field(page, "Steps").fill("1000000");
-  await button(page, "Simulate").click();
+  // In Firefox, `fill` adds to a number instead of replacing it.
+  const simulate = async (steps: string) => {
+    await field(page, "Steps").press("ControlOrMeta+a");
+    await page.keyboard.type(steps);
+    await button(page, "Simulate").click();
+  };
+  await simulate("1000000");
   await button(page, "Stop").click();
   await textsOf(page.getByRole("alert")).toEqual(["Stopped, with no result."]);
-  await field(page, "Steps").fill("3");
-  await button(page, "Simulate").click();
+  await simulate("3");
   await expectStep(page, "3 of 3");
 });
