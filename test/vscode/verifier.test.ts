@@ -1,22 +1,20 @@
 // The verifier of the packed extension, with no editor.
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, inject, test } from "vitest";
 import { filesWith } from "../../editors/vscode/src/files.js";
 import { modelsOf } from "../../src/lsp/models.js";
 import { Workspace } from "../../src/lsp/workspace.js";
 import { ENDLESS, pack, write } from "./package.js";
 
 const MODEL = "untitled:m";
-const folder = mkdtempSync(join(tmpdir(), "tspin-vsix-"));
+const folder = mkdtempSync(join(inject("buildFolder"), "vsix-"));
 beforeAll(() => {
   for (const [name, bytes] of Object.entries(unzipSync(readFileSync(pack(folder))))) write(join(folder, name), bytes);
 });
-afterAll(() => rmSync(folder, { recursive: true }));
 
 function start(text: string, property?, defines = []) {
   const child = fork(join(folder, "extension/dist/verifier.cjs"), { execArgv: [], serialization: "advanced" });
