@@ -192,7 +192,7 @@ test("a file that changes on disk, or goes, leaves the edits alone", async () =>
 
   const tab = await newTab(page);
   await expectText(tab, OTHER);
-  await expectNotices(tab, "Your edits to an earlier version of this model are kept as m.pml");
+  await expectNotices(tab, "Your edits to an earlier version are under Models, as m.pml");
   await button(tab, "Open my copy").click();
   await button(tab, "Stay with my copy").click();
   await reload(tab);

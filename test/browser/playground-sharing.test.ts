@@ -67,7 +67,7 @@ test("a link replaces nothing, and edits to its model outlast a reload", async (
 
   const again = await newTab(page, link);
   await expectText(again, "init { false }");
-  await expectNotices(again, "Your edits to this model are kept as hippies.pml (2)");
+  await expectNotices(again, "Your edits to it are under Models, as hippies.pml (2)");
   await choose(again, "Your models", "hippies.pml");
   await expectText(again, MINE);
 });

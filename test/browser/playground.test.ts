@@ -63,6 +63,16 @@ test("a mistake is marked as it is typed, and an edit outlasts a reload", async 
   await expectText(page, "byte count; init { count++ }");
 });
 
+test("every mistake is marked and listed, and Verify tells of them all", async () => {
+  const page = await open("init { first++ }\nactive proctype P() { second++ }");
+  await textsOf(page.locator(".cm-lintRange-error")).toEqual(["first", "second"]);
+  await textsOf(page.locator(".problems button")).toEqual(
+    [":1: `first`", ":2: `second`"].map((part) => expect.stringContaining(part)),
+  );
+  await button(page, "Verify").click();
+  expect(await page.getByRole("alert").innerText()).toMatch(/:1:8: error:.*:2:23: error:/s);
+});
+
 test("fairness, a formula and macros reach the search", async () => {
   const page = await open("bit x; active proctype Idle() { do :: skip od } active proctype Set() { x = VALUE }");
   await field(page, "Macros").fill("VALUE=1");

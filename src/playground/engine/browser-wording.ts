@@ -12,7 +12,7 @@ const FIELDS: ReadonlyMap<string, Problem["field"]> = new Map([
 
 const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/give it with `--ctl`/, "choose CTL beside the formula"],
-  [/give it with `--ltl`/, "choose LTL beside the formula"],
+  [/that `-D` gave/, "that Macros gave"],
   [/\badd --fair\b/, "choose weak fairness"],
   [/run with `-D(.*?)`/, "put `$1` in Macros"],
   [/`-I` adds a folder/, "to add the file to this model, use Open or drop it on the page"],
@@ -36,10 +36,11 @@ export function fieldOf({ span }: Diagnostic): Problem["field"] {
 }
 
 export function diagnosticForBrowser(diagnostic: Diagnostic): Diagnostic {
-  const { span, hint } = diagnostic;
+  const { span, message, hint } = diagnostic;
   const field = fieldOf(diagnostic);
   return {
     ...diagnostic,
+    message: reworded(message),
     span: field ? { ...span, file: { ...span.file, path: field } } : span,
     hint: hint === undefined ? field && FIELD_HINTS[field] : reworded(hint),
   };

@@ -23,9 +23,9 @@ function aboutVersions(workspace: Workspace): Notice | undefined {
   if (!saved) {
     const copy = list.kept().find(({ origin }) => origin && origin.key === open.key);
     if (!copy) return undefined;
-    const version = dequal(copy.origin?.project, open.project) ? "this model" : "an earlier version of this model";
+    const version = dequal(copy.origin?.project, open.project) ? "it" : "an earlier version";
     return {
-      text: `Your edits to ${version} are kept as ${copy.name}.`,
+      text: `This is the original. Your edits to ${version} are under Models, as ${copy.name}.`,
       actions: { "Open my copy": () => workspace.show(copy) },
     };
   }
