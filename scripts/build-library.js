@@ -15,7 +15,10 @@ buildSync({
   target: "es2023",
 });
 
-const declarations = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly", "--rootDir", "src"];
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...declarations, "--outDir", join(dist, "types")], {
-  stdio: "inherit",
-});
+execFileSync(
+  process.execPath,
+  ["node_modules/typescript/bin/tsc", "--project", "scripts/tsconfig.types.json", "--outDir", join(dist, "types")],
+  {
+    stdio: "inherit",
+  },
+);

@@ -1,8 +1,9 @@
 // Options that cannot all be obeyed. They are refused, since to drop one could change a verdict.
+
 import { UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";
 import { UsageError } from "../text/usage-error.js";
+import type { Request } from "./command-line.js";
 import { refuseRepeated } from "./options.js";
-import type { Request } from "./request.js";
 
 function refuseRedefinition(defines: readonly string[]): void {
   const definitions = new Map<string, string>();

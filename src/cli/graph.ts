@@ -1,4 +1,5 @@
 // `tspin --graph`.
+
 import { extname } from "node:path";
 import { grouped } from "../promela/interpreter/wording.js";
 import { loadModel } from "../promela/load.js";
@@ -7,11 +8,12 @@ import { rowsCrossed } from "../report/graphs/depths.js";
 import { asDot, type Graph } from "../report/graphs/dot.js";
 import { stateGraph } from "../report/graphs/states.js";
 import { UsageError } from "../text/usage-error.js";
+import type { Request } from "./command-line.js";
 import { loadLate } from "./dist.js";
 import { EXIT } from "./exit-codes.js";
 import { writeWhole } from "./files.js";
 import { flagName, type Given, type GraphKind, type OptionName } from "./options.js";
-import { checkOptionsOf, propertiesOf, type Request, sourceOf } from "./request.js";
+import { checkOptionsOf, propertiesOf, sourceOf } from "./request.js";
 import { writeOutput } from "./terminal.js";
 
 /** The time of a layout grows much faster than its size. */

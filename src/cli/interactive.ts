@@ -1,4 +1,5 @@
 // `tspin -i`: a dialogue in whole lines, so that it reads the same from a terminal and from a pipe.
+
 import { lstatSync } from "node:fs";
 import { Describer } from "../promela/interpreter/describe.js";
 import type { Move } from "../promela/interpreter/interpreter.js";
@@ -20,7 +21,7 @@ import { showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { ifAccessible } from "./files.js";
 import { savePage } from "./page.js";
-import type { SimulateCommandOptions } from "./simulate.js";
+import type { SimulateCommandOptions } from "./simulate-options.js";
 import { saveSimulation } from "./simulation-trail.js";
 import type { StandardInput } from "./standard-input.js";
 import { type Output, styleOf } from "./terminal.js";

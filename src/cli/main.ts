@@ -1,12 +1,13 @@
 // Picks the command, and turns every failure into a message and an exit code.
 
+import { LimitReached } from "../budget/budget.js";
 import { formatErrors } from "../report/diagnostics.js";
 import { plainLine } from "../report/escape.js";
 import { fileAndLine } from "../report/style.js";
 import { ModelError } from "../text/diagnostic.js";
 import { UsageError } from "../text/usage-error.js";
 import { throwAsLimit } from "../verify/resources.js";
-import { LimitReached } from "../wasm/limit.js";
+import type { Request } from "./command-line.js";
 import { refuseConflicts } from "./conflicts.js";
 import { EXIT } from "./exit-codes.js";
 import { causeOf } from "./files.js";
@@ -17,7 +18,7 @@ import { helpText, refuseMisplacedOptions } from "./options.js";
 import { refuseBadOutputs } from "./outputs.js";
 import { playgroundCommand, siteCommand } from "./playground.js";
 import { replayCommand } from "./replay.js";
-import { displayOf, type Request, readRequest, sourceOf } from "./request.js";
+import { displayOf, readRequest, sourceOf } from "./request.js";
 import { needsRestart, restart } from "./restart.js";
 import { simulateCommand } from "./simulate.js";
 import { STDERR, styleOf, terminalWidth, writeError, writeOutput } from "./terminal.js";

@@ -6,10 +6,10 @@ import { UsageError } from "../text/usage-error.js";
 import { mergeReports } from "../verify/merge.js";
 import { overallVerdict } from "../verify/results.js";
 import { parseTaskFile, type TaskFile } from "../verify/task-report.js";
+import type { Request } from "./command-line.js";
 import { EXIT } from "./exit-codes.js";
 import { readResult } from "./files.js";
 import { refuseTrailName } from "./outputs.js";
-import type { Request } from "./request.js";
 import { styleOf, writeError, writeOutput } from "./terminal.js";
 import { trailFolderOf } from "./trail-folder.js";
 

@@ -1,9 +1,10 @@
 // Refuses a command whose outputs would replace its inputs or each other, before it searches or writes.
+
 import { readlinkSync } from "node:fs";
 import { dirname, extname, isAbsolute, resolve } from "node:path";
 import { UsageError } from "../text/usage-error.js";
+import type { Request } from "./command-line.js";
 import { ifAccessible, inFolder, isSameFile } from "./files.js";
-import type { Request } from "./request.js";
 import { STDOUT } from "./terminal.js";
 import { isTrailFileOf } from "./trail-names.js";
 

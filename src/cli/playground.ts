@@ -1,11 +1,13 @@
 // `tspin --playground` and `tspin --site`.
+
 import { basename, resolve } from "node:path";
 import type { Sources } from "../playground/project.js";
 import { plainLine } from "../report/escape.js";
 import { UsageError } from "../text/usage-error.js";
+import type { Request } from "./command-line.js";
 import { inDist, loadLate } from "./dist.js";
 import { causeOf } from "./files.js";
-import { type Request, sourceOf } from "./request.js";
+import { sourceOf } from "./request.js";
 import { writeError, writeOutput } from "./terminal.js";
 
 /** A browser keeps the user's models for each port, so the port must be the same at every start. */

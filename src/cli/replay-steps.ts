@@ -41,7 +41,7 @@ export async function replayStepsCommand(source: ReadOptions, trail: Trail, opti
   };
 
   try {
-    printer.start(new Interpreter(stepper, check.rules).state);
+    printer.start(new Interpreter(stepper, check.config).state);
     const { violation, witness, finalState } = replayRun(stepper, check, trail, show);
     markCycle(trail.steps.length);
     const isPrinted = violation && printer.error(violation);

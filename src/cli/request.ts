@@ -1,20 +1,17 @@
 // Parses a command line into a request, and reads the model and claim files that it names.
+
 import { existsSync, statSync } from "node:fs";
 import { realPathOnDisk } from "../node/real-path.js";
 import type { CheckOptions } from "../promela/checks.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { SourceFile } from "../text/source.js";
 import { UsageError } from "../text/usage-error.js";
-import { type NormalisedArguments, normaliseArguments } from "./arguments.js";
+import { normaliseArguments } from "./arguments.js";
+import type { Request } from "./command-line.js";
 import type { DisplayOptions } from "./display.js";
 import { isSameFile, readIncluded, readText } from "./files.js";
 import { type Command, type Given, parseOptions } from "./options.js";
 import { refuseOverwriting, refuseTrailName } from "./outputs.js";
-
-export interface Request extends Omit<NormalisedArguments, "options"> {
-  readonly given: Given;
-  readonly command: Command;
-}
 
 function commandOf(given: Given): Command {
   if (given.merge) return "merge";

@@ -1,12 +1,12 @@
 // Under `ulimit -v` a command runs in a second Node, since the flags that save addresses only count at the start.
 
+import { LimitReached } from "../budget/budget.js";
 import { BOUNDS_CHECKS, flagsWithin, LEAST_ADDRESSES } from "../node/address-space.js";
 import { addressHeadroom } from "../node/limits.js";
-import { LimitReached } from "../wasm/limit.js";
+import type { Request } from "./command-line.js";
 import { loadLate } from "./dist.js";
 import { EXIT } from "./exit-codes.js";
 import type { Command } from "./options.js";
-import type { Request } from "./request.js";
 
 const RUNS_MODEL: readonly Command[] = ["verify", "replay", "simulate", "graph"];
 /** Ctrl-C reaches both processes, and a second one would cost the report. */

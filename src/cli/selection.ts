@@ -1,6 +1,7 @@
 // Which checks a command line asks for. pan's flags narrow the choice less than in pan, so that none hides an error.
+
 import type { CheckChoice } from "../verify/select-checks.js";
-import type { Request } from "./request.js";
+import type { Request } from "./command-line.js";
 
 /** A property that is named like a built-in check has a prefix. */
 export function checksNamed(name: string, checks: readonly string[]): readonly string[] {

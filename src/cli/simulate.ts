@@ -2,7 +2,6 @@
 
 import { formatPrint } from "../promela/interpreter/print-format.js";
 import { stdinOf } from "../promela/interpreter/stdin.js";
-import type { Trail } from "../promela/interpreter/trail.js";
 import { EventDecoder } from "../promela/interpreter/values.js";
 import { warningsOf } from "../promela/interpreter/warnings.js";
 import { counted } from "../promela/interpreter/wording.js";
@@ -15,26 +14,14 @@ import { simulationPage } from "../report/page/pages.js";
 import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { UsageError } from "../text/usage-error.js";
-import { type DisplayOptions, showsSteps } from "./display.js";
+import { showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { interactiveCommand } from "./interactive.js";
 import { savePage } from "./page.js";
+import type { SimulateCommandOptions } from "./simulate-options.js";
 import { saveSimulation } from "./simulation-trail.js";
 import { StandardInput } from "./standard-input.js";
 import { Output, STDERR, styleOf, writeError } from "./terminal.js";
-import type { TrailFolder } from "./trail-folder.js";
-
-export interface SimulateCommandOptions extends DisplayOptions {
-  readonly trails: TrailFolder;
-  readonly seed?: number;
-  readonly loseMessages?: boolean;
-  readonly interactive?: boolean;
-  readonly json?: boolean;
-  /** The file for the page of the run. */
-  readonly html?: string;
-  /** With `interactive`, the run to start from. */
-  readonly trail?: Trail;
-}
 
 const EXIT_BY_REASON: Readonly<Record<StopReason, number>> = {
   finished: EXIT.holds,

@@ -1,7 +1,8 @@
 // The store that a command line asks for, in tspin's words or in pan's.
+
 import type { Grant } from "../node/limits.js";
 import { chosenStore, type StoreRequest } from "../verify/store-rules.js";
-import type { Request } from "./request.js";
+import type { Request } from "./command-line.js";
 
 /** Refuses a bad combination here, where the options still have the names that the user typed. */
 export function storeOptionsOf({ given, pan }: Request, { memoryBytes, shortOfAddresses }: Grant): StoreRequest {

@@ -10,15 +10,18 @@ import { reportPage } from "../report/page/pages.js";
 import { panSummary } from "../report/pan-summary.js";
 import { printReport } from "../report/text.js";
 import { overallVerdict, REASONS, type Report } from "../verify/results.js";
+import type { Request } from "./command-line.js";
 import { EXIT } from "./exit-codes.js";
 import { savePage } from "./page.js";
 import { Progress } from "./progress.js";
-import { checkOptionsOf, propertiesOf, type Request, sourceOf } from "./request.js";
+import { checkOptionsOf, propertiesOf, sourceOf } from "./request.js";
 import { chooseChecks } from "./selection.js";
 import { storeOptionsOf } from "./store-options.js";
 import { Output, styleOf, writeError } from "./terminal.js";
 import { trailFolderOf } from "./trail-folder.js";
 import { VERSION } from "./version.js";
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 async function search(request: Request, source: ReadOptions, names: readonly string[], granted: Grant): Promise<Report> {
   const { given, pan } = request;
@@ -27,7 +30,7 @@ async function search(request: Request, source: ReadOptions, names: readonly str
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
   // Only once, so that a second Ctrl-C ends the program at once.
-  process.once("SIGINT", interrupt);
+  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
   // Last, since Node compiles its own modules without their cache once a flag has changed.
   setInlining(false);
   try {
@@ -47,7 +50,7 @@ async function search(request: Request, source: ReadOptions, names: readonly str
       },
     });
   } finally {
-    process.off("SIGINT", interrupt);
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
     progress.end();
   }
 }

@@ -1,7 +1,7 @@
 // Life under `ulimit -v`. V8 surrounds every WebAssembly memory with up to 10 GiB of addresses, unless Node is started
 // with bounds checks in the code instead. A memory then takes the addresses for its largest size.
 
-import { MAX_MEMORY_BYTES } from "../store/space.js";
+import { MAX_MEMORY_BYTES } from "../store/arena.js";
 import { PAGE_BYTES } from "../wasm/module.js";
 
 export const BOUNDS_CHECKS = "--disable-wasm-trap-handler";

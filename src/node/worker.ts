@@ -1,6 +1,7 @@
 import { parentPort, receiveMessageOnPort } from "node:worker_threads";
-import type { Briefing } from "../search/board.js";
-import { serve } from "../search/worker.js";
+import { openKernel } from "../promela/next-state/kernel-runner.js";
+import { serve } from "../search/threads/serve.js";
+import type { WorkerConfiguration } from "../search/threads/work-queue.js";
 
 const port = parentPort;
-port?.once("message", (briefing: Briefing) => serve(briefing, () => receiveMessageOnPort(port)?.message));
+port?.once("message", (first: WorkerConfiguration) => serve(first, () => receiveMessageOnPort(port)?.message, openKernel));

@@ -1,13 +1,16 @@
 // Which checks a model has, and what each asks of the engine.
 
+import { Region } from "../lts/next-state.js";
+import type { Checkpoint } from "../text/checkpoint.js";
 import { refuse } from "../text/diagnostic.js";
 import { CodeTooLarge } from "../wasm/module.js";
-import type { Claim, Rules } from "./analysis/rules.js";
+import type { CheckConfig, Claim } from "./analysis/check-config.js";
 import { claimOf } from "./claims/claim.js";
 import { continued } from "./claims/continued.js";
 import { heaviestStep } from "./codegen/lower/parts.js";
-import { claimRegions, Region, System } from "./codegen/system.js";
+import { claimRegions, System } from "./codegen/system.js";
 import type { Truths } from "./interpreter/evidence.js";
+import type { StepperOptions } from "./interpreter/stepper.js";
 import { Stepper } from "./interpreter/stepper.js";
 import { asReachability } from "./model/ctl.js";
 import type { Location, Model, Property } from "./model/model.js";
@@ -28,17 +31,17 @@ export interface CheckOptions {
 
 export interface Check {
   readonly name: string;
-  readonly rules: Rules;
+  readonly config: CheckConfig;
   readonly property?: Property;
-  /** For CTL: the rules that record the whole graph. They are also `rules`, unless a claim can answer on the fly. */
-  readonly graphRules?: Rules;
+  /** For CTL: the configuration that records the whole graph. It is also `config`, unless a claim can answer on the fly. */
+  readonly graphConfig?: CheckConfig;
   /** For CTL: what a search has found out about the states of the one run that is to be replayed. */
   readonly truths?: Truths;
 }
 
 export interface CtlCheck extends Check {
   readonly property: Extract<Property, { kind: "ctl" }>;
-  readonly graphRules: Rules;
+  readonly graphConfig: CheckConfig;
 }
 
 export function isCtl(check: Check): check is CtlCheck {
@@ -65,21 +68,21 @@ export function defaultChecks(model: Model): string[] {
   return knownChecks(model).filter((name) => !left.includes(name));
 }
 
-function livenessRules({ fairness }: Model, { fair = false, strongFair = false, loseMessages }: CheckOptions): Rules {
+function livenessConfig({ fairness }: Model, { fair = false, strongFair = false, loseMessages }: CheckOptions): CheckConfig {
   const fairnesses = { fair: fair || strongFair, strongFair, constrained: fairness.length > 0 };
   return { assertions: false, endStates: false, trace: false, stutter: true, ...fairnesses, loseMessages };
 }
 
 function builtInCheck(name: string, model: Model, options: CheckOptions): Check {
-  const liveness = livenessRules(model, options);
-  if (name === "progress") return { name, rules: { ...liveness, cycles: "no-progress", stutter: false } };
-  if (name === "acceptance") return { name, rules: { ...liveness, cycles: "accept-labels" } };
+  const liveness = livenessConfig(model, options);
+  if (name === "progress") return { name, config: { ...liveness, cycles: "no-progress", stutter: false } };
+  if (name === "acceptance") return { name, config: { ...liveness, cycles: "accept-labels" } };
   const { ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages } = options;
   const sought = { assertions: !ignoreAssertions, endStates: !ignoreEndStates, trace: true };
-  return { name, rules: { ...sought, stutter: false, fair: false, emptyChannels, loseMessages } };
+  return { name, config: { ...sought, stutter: false, fair: false, emptyChannels, loseMessages } };
 }
 
-function claimRules(claim: Claim, liveness: Rules): Rules {
+function claimConfig(claim: Claim, liveness: CheckConfig): CheckConfig {
   // Every finite run goes on to one that is fair to the processes, so that cannot change the verdict on a claim that only fails finitely.
   const finite = !liveness.constrained && claimRegions(claim.automaton).every((region) => region === Region.outside);
   return finite ? { ...liveness, claim, fair: false, strongFair: false } : { ...liveness, claim, cycles: "claim" };
@@ -87,17 +90,17 @@ function claimRules(claim: Claim, liveness: Rules): Rules {
 
 function propertyCheck(property: Property, claim: Claim | undefined, model: Model, options: CheckOptions): Check {
   const { name } = property;
-  const liveness = livenessRules(model, options);
+  const liveness = livenessConfig(model, options);
   const observed = property.kind === "never" ? [] : property.premises.map(({ condition }) => condition);
-  const graphRules: Rules = { ...liveness, cycles: "any", recordsGraph: true, observed: model.conditions };
-  const rules = claim ? { ...claimRules(claim, liveness), observed } : graphRules;
-  return property.kind === "ctl" ? { name, rules, property, graphRules } : { name, rules, property };
+  const graphConfig: CheckConfig = { ...liveness, cycles: "any", recordsGraph: true, observed: model.conditions };
+  const config = claim ? { ...claimConfig(claim, liveness), observed } : graphConfig;
+  return property.kind === "ctl" ? { name, config, property, graphConfig } : { name, config, property };
 }
 
 /** Code is split between locations, so only a single location can outgrow a WebAssembly function. */
-export function stepperFor(system: System, walks = false): Stepper {
+export function stepperFor(system: System, options?: StepperOptions): Stepper {
   try {
-    return new Stepper(system, walks);
+    return new Stepper(system, options);
   } catch (error) {
     if (!(error instanceof CodeTooLarge)) throw error;
     const { span } = heaviestStep([...system.model.proctypes, ...system.claims.map(({ automaton }) => automaton)]);
@@ -106,9 +109,16 @@ export function stepperFor(system: System, walks = false): Stepper {
 }
 
 /** The names must be known. */
-export function defineChecks(model: Model, names: readonly string[], options: CheckOptions): { system: System; checks: Check[] } {
+export function defineChecks(
+  model: Model,
+  names: readonly string[],
+  options: CheckOptions,
+  checkpoint?: Checkpoint,
+): { system: System; checks: Check[] } {
   const properties = model.properties.filter(({ name }) => names.includes(name));
-  const automata = properties.map(claimOf).map((claim) => (claim && model.fairness.length > 0 ? continued(claim) : claim));
+  const automata = properties
+    .map((property) => claimOf(property, checkpoint))
+    .map((claim) => (claim && model.fairness.length > 0 ? continued(claim) : claim));
   const system = new System(
     model,
     automata.filter((automaton) => automaton !== undefined),
@@ -129,5 +139,5 @@ export function compileChecks(
   walks = false,
 ): { stepper: Stepper; checks: Check[] } {
   const { system, checks } = defineChecks(model, names, options);
-  return { stepper: stepperFor(system, walks), checks };
+  return { stepper: stepperFor(system, { walks }), checks };
 }

@@ -1,86 +1,159 @@
-import { Region, type StateGraph } from "../store/graph.js";
-import type { EdgeTable } from "./edge-table.js";
-import type { Counterexample, MainExplorer } from "./explorer.js";
-import type { NestedSearch } from "./nested.js";
-import { RecordedEdges } from "./recorded-edges.js";
+// Breadth-first search, level by level, on any number of threads. The threads share the ranges of a level.
+// Whatever needs the store to itself (the slow path, a new layout, more room) happens on the main thread between two jobs.
+import type { Work } from "../budget/work.js";
+import { Region } from "../lts/next-state.js";
+import { Blocked } from "./expander.js";
+import type { Counterexample, Explorer } from "./explorer.js";
+import type { StateGraph } from "./state-graph.js";
+import type { Jobs } from "./threads/jobs.js";
+import { ITEM_STATES, Job, MAX_ITEMS, Report } from "./threads/work-queue.js";
 
-const MAX_BATCH = 512;
+/** Cycles are sought whenever the graph has grown by this factor, so all but the last search cost little. */
+const CYCLE_SEARCHES = { first: 256, growth: 16 };
+/** After a state that needed the slow path, jobs grow again by this factor each. */
+const JOB_GROWTH = 8;
 
-/**
- * Expands states in batches, in the order of their numbers, so the store is also the queue.
- * Where cycles count, it leaves the states that can lie on one to the nested search.
- */
-export class BreadthFirst implements MainExplorer {
-  found?: Counterexample;
-  private readonly edges?: RecordedEdges;
-  private readonly nested?: NestedSearch;
-  private readonly batch = new Int32Array(MAX_BATCH);
-  /** Follows what the graph takes at once, since filling in more is wasted. */
-  private batchSize = MAX_BATCH;
-  private next = 0;
-  private nextRoot = 0;
-  private level = 0;
-  private levelEnd = 1;
+/** Looks for a counterexample among the edges recorded so far. */
+export type CycleSearch = (graph: StateGraph, jobs: Jobs) => Work<Counterexample | undefined>;
+
+export class BreadthFirst implements Explorer {
+  depth = 0;
+  readonly memoryBytes = 0;
+  /** Ranges of states, as pairs. The current level is taken from its end. */
+  private readonly level: number[] = [];
+  private readonly nextLevel: number[] = [];
+  private levelStates = 0;
+  private nextLevelStates = 0;
+  private waiting = 0;
+  private widening = false;
+  /** A job that stops early wastes time in proportion to its size. */
+  private jobItems = MAX_ITEMS;
 
   constructor(
     private readonly graph: StateGraph,
-    /** With it, it seeks cycles. */
-    table?: EdgeTable,
-  ) {
-    this.edges = table && new RecordedEdges(graph, table);
-    this.nested = this.edges?.nested;
-  }
-
-  get finished(): boolean {
-    const rootsLeft = this.nested !== undefined && (this.nested.busy || this.nextRoot < this.graph.size);
-    return this.found !== undefined || (this.next === this.graph.size && !rootsLeft);
-  }
-
-  get depth(): number {
-    return Math.max(this.level, this.nested?.depth ?? 0);
-  }
-
-  get memoryBytes(): number {
-    return this.edges?.memoryBytes ?? 0;
-  }
+    private readonly jobs: Jobs,
+    private readonly seekCycle?: CycleSearch,
+  ) {}
 
   get frontier(): number {
-    return 1 - (this.next + (this.edges?.expanded ?? 0)) / this.graph.size;
+    return (this.waiting + this.nextLevelStates) / this.graph.stored;
   }
 
-  advance(states: number): void {
-    const { nested } = this;
-    for (let left = states; left > 0 && !this.finished; ) {
-      if (nested?.busy) {
-        left -= nested.advance(left);
-        this.found = this.edges?.found;
-      } else if (nested && this.nextRoot < this.next) {
-        for (; this.nextRoot < this.next && !nested.busy; this.nextRoot++) {
-          if (this.graph.regionOf(this.nextRoot) !== Region.outside) nested.start(this.nextRoot);
+  *run(): Work<Counterexample | undefined> {
+    const { graph, level, jobs, seekCycle } = this;
+    graph.onDiscovery = (from, to) => this.queue(from, to);
+    this.queue(0, graph.initialStates);
+    this.depth = -1;
+    let nextCycleSearch = CYCLE_SEARCHES.first;
+    try {
+      while (level.length > 0 || this.startLevel()) {
+        if (graph.isBehind) yield* graph.catchUp();
+        const items = Math.min(this.jobItems, level.length / 2);
+        const done = jobs.shares(items) ? yield* this.expandTogether(items) : this.expandAlone();
+        if (done > 0) yield done;
+        else if (done === Blocked.full) yield* this.makeRoom();
+        else {
+          const found = yield* this.resolveNext();
+          if (found) return found;
         }
-      } else left -= this.expandBatch();
+        if (seekCycle && graph.stored >= nextCycleSearch) {
+          nextCycleSearch = CYCLE_SEARCHES.growth * graph.stored;
+          const found = yield* seekCycle(graph, jobs);
+          if (found) return found;
+        }
+      }
+      return seekCycle && (yield* seekCycle(graph, jobs));
+    } finally {
+      graph.onDiscovery = undefined;
+      jobs.halt();
     }
   }
 
-  private expandBatch(): number {
-    const { graph, batch, nested } = this;
-    if (this.next === this.levelEnd) {
-      this.level++;
-      this.levelEnd = graph.size;
+  /** Returns whether there is another. */
+  private startLevel(): boolean {
+    const { nextLevel, level } = this;
+    if (nextLevel.length === 0) return false;
+    while (nextLevel.length > 0) {
+      const end = nextLevel.pop() ?? 0;
+      const from = nextLevel.pop() ?? 0;
+      for (let to = end; to > from; to -= ITEM_STATES) level.push(Math.max(from, to - ITEM_STATES), to);
     }
-    const first = this.next;
-    const end = Math.min(this.levelEnd, first + this.batchSize);
-    let count = 0;
-    for (let state = first; state < end; state++) if (!nested || graph.regionOf(state) === Region.outside) batch[count++] = state;
-    if (count === 0) {
-      this.next = end;
-      return 1;
-    }
-    const { count: done, status } = graph.expand(batch, count);
-    if (status === "violation") this.found = { stem: graph.stemOf(batch[0]) };
-    if (status === "partial") return Number.POSITIVE_INFINITY;
-    this.batchSize = done < count ? done : Math.min(MAX_BATCH, this.batchSize + 8);
-    this.next = done === count ? end : batch[done];
+    this.widening = this.nextLevelStates > this.levelStates;
+    this.levelStates = this.waiting = this.nextLevelStates;
+    this.nextLevelStates = 0;
+    this.depth++;
+    return true;
+  }
+
+  private queue(from: number, to: number): void {
+    const { nextLevel } = this;
+    if (nextLevel.length > 0 && nextLevel[nextLevel.length - 1] === from) nextLevel[nextLevel.length - 1] = to;
+    else nextLevel.push(from, to);
+    this.nextLevelStates += to - from;
+  }
+
+  private putBack(from: number, to: number): void {
+    if (from < to) this.level.push(from, to);
+    this.waiting += to - from;
+  }
+
+  /** Takes so many states off the front of the level. */
+  private take(count: number): void {
+    const { level } = this;
+    level[level.length - 2] += count;
+    if (level[level.length - 2] === level[level.length - 1]) level.length -= 2;
+    this.waiting -= count;
+  }
+
+  /** Returns how many states it expanded, or one of `Blocked`. */
+  private expandAlone(): number {
+    const { level, graph } = this;
+    const done = graph.expander.expandRange(level[level.length - 2], level[level.length - 1], graph.writer);
+    if (done <= 0) return done;
+    this.take(done);
+    this.jobItems = Math.min(MAX_ITEMS, this.jobItems + 1);
     return done;
+  }
+
+  /** Returns one of `Blocked`, or else a positive number. A state that needs the slow path is then at the front of the level. */
+  private *expandTogether(items: number): Work<number> {
+    const { level, jobs } = this;
+    const { ranges } = jobs.queue;
+    for (let item = 0; item < items; item++) {
+      ranges[2 * item + 1] = level.pop() ?? 0;
+      ranges[2 * item] = level.pop() ?? 0;
+      this.waiting -= ranges[2 * item + 1] - ranges[2 * item];
+    }
+    yield* jobs.run(Job.expand, items);
+    jobs.forEachItemLeft((item) => this.putBack(ranges[2 * item], ranges[2 * item + 1]));
+    const slow: [number, number][] = [];
+    let isFull = false;
+    jobs.forEachReport((kind, from, to) => {
+      if (kind === Report.slow) slow.push([from, to]);
+      else this.putBack(from, to);
+      isFull ||= kind === Report.full;
+    });
+    for (const [from, to] of slow.sort((first, second) => second[0] - first[0])) this.putBack(from, to);
+    this.jobItems = Math.min(MAX_ITEMS, JOB_GROWTH * this.jobItems);
+    return slow.length > 0 ? Blocked.slow : isFull ? Blocked.full : 1;
+  }
+
+  private *makeRoom(): Work {
+    const { graph, jobs } = this;
+    yield* graph.store.collectIfDue([[0, graph.initialStates], this.level, this.nextLevel]);
+    yield* graph.makeRoom(this.widening, (tasks) => jobs.resize(tasks));
+  }
+
+  private *resolveNext(): Work<Counterexample | undefined> {
+    const { graph, level } = this;
+    const state = level[level.length - 2];
+    const writer = graph.regionOf(state) === Region.outside ? undefined : graph.writer;
+    this.jobItems = 0;
+    const expansion = yield* graph.resolve(state, writer ? "all" : "none");
+    this.take(1);
+    if (!expansion) return { stem: yield* graph.stemOf(state) };
+    if (writer) yield* graph.record(state, expansion, 0, writer);
+    yield 1;
+    return undefined;
   }
 }

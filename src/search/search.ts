@@ -1,147 +1,178 @@
-// The order of a search: breadth first for speed and short trails, with a depth-first probe beside it for deep errors.
-import { LimitReached, type StateGraph } from "../store/graph.js";
-import type { Counterexample, Explorer, MainExplorer } from "./explorer.js";
+// Runs a main search with a probe beside it, and shortens what they find.
+import { LimitReached } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
+import type { Counterexample, Explorer } from "./explorer.js";
+import { Probe } from "./probe.js";
 import { lengthOf, shorten } from "./shorten.js";
+import type { StateGraph } from "./state-graph.js";
 
-const SLICE = 16_384;
-const FIRST_SLICE = 1024;
-/** A slice shrinks to about this much in successors, so that wide states cannot make it long. */
-const SLICE_BYTES = 2 ** 23;
-/** The probe's share of the work is this times the square of the frontier's share of the states, within these bounds. */
-const PROBE_SHARE = { scale: 1, min: 0.01, max: 0.5 };
-/** Many states lead to no new one, and are work all the same. */
+/** The probe gets its turn after about this many states of the main search, or this many bytes of successors. */
+const SLICE = { firstStates: 64, states: 16_384, bytes: 2 ** 23 };
+/** The probe's share of the work is the square of the frontier's share of the states, within these bounds. */
+const PROBE_SHARE = { min: 0.01, max: 0.5 };
+/** Expanding a state that leads to no new one is work too, so the new states of a slice count this many times. */
 const SLACK = 4;
-/** After the probe has found an error, the main search gets this much more work to find the shortest. */
-const CHEAP_STATES = 500_000;
-const CHEAP_BYTES = 2 ** 26;
+/** After the probe has found an error, the main search may store this much more to find the shortest. */
+const CHEAP = { states: 500_000, bytes: 2 ** 26 };
 const SHORTENING_EFFORT = 20_000;
 
-export interface Finding<Graph> {
-  readonly graph: Graph;
+export interface Finding<Violation> {
+  readonly graph: StateGraph<Violation>;
   readonly counterexample: Counterexample;
 }
 
-export interface Party<Graph, Kind extends Explorer = Explorer> {
-  readonly graph: Graph;
-  readonly explorer: Kind;
-}
-
-export interface SearchOptions<Graph> {
-  /** Whether the main search meets errors in order of depth. */
+export interface SearchOptions<Violation> {
+  /** Whether a counterexample of the main search needs no shortening. */
   readonly ordered: boolean;
-  /** Without it there is no probe. Its graph is separate, so that the main one stays in order of depth. */
-  readonly makeProbe?: () => Party<Graph>;
-  /** Moves a finding of the main search into a graph that it can be shortened in, if the main one will not do. */
-  readonly transplant?: (counterexample: Counterexample) => Finding<Graph>;
+  readonly probes: boolean;
+  /** Whether the main graph is exact and numbered without gaps. Otherwise a counterexample is shortened in the second graph. */
+  readonly shortensInPlace: boolean;
+  /** Makes a second, exact graph. The probe has its own, so that the main one stays in order of depth. */
+  readonly secondGraph: () => StateGraph<Violation>;
   /** Whether the main search goes on to its own finding, whatever the probe has found. */
   readonly shortest?: boolean;
-  /** The states to expand between two yields. */
-  readonly slice?: number;
+  /** How many states beyond the counterexample each pass of the shortening expands. */
+  readonly shorteningEffort?: number;
 }
 
-interface Totals {
+export interface Totals {
   readonly states: number;
   readonly transitions: number;
 }
 
-export class Search<Graph extends StateGraph> {
+export class Search<Violation> {
   /** The best counterexample so far. */
-  finding?: Finding<Graph>;
-  probe?: Party<Graph>;
-  private slice: number;
-  private readonly maxSlice: number;
-  private probeFailed = false;
+  finding?: Finding<Violation>;
+  /** Whether the search for errors is over, so that only shortening is left. */
+  isOver = false;
+  private second?: StateGraph<Violation>;
+  private probe?: Probe;
+  private probing?: Work<Counterexample | undefined>;
+  /** The work that the probe is owed. It is minus infinity once the probe has ended. */
+  private probeCredit = 0;
+  private slice = SLICE.firstStates;
   private finalTotals?: Totals;
 
   constructor(
-    readonly main: Party<Graph, MainExplorer>,
-    private readonly options: SearchOptions<Graph>,
-  ) {
-    this.maxSlice = options.slice ?? SLICE;
-    this.slice = Math.min(this.maxSlice, Math.ceil((FIRST_SLICE * 16) / Math.max(16, main.graph.stateBytes)));
-  }
+    readonly graph: StateGraph<Violation>,
+    readonly explorer: Explorer,
+    private readonly options: SearchOptions<Violation>,
+  ) {}
 
-  /** Of the main search. Shortening goes over old ground, and is not counted. */
+  /** Those of the main search. Shortening goes over old ground, and is not counted. */
   get totals(): Totals {
-    const { graph, explorer } = this.main;
+    const { graph, explorer } = this;
     return this.finalTotals ?? { states: explorer.states ?? graph.stored, transitions: graph.transitions };
   }
 
-  /** Yields often, and may be dropped there. Throws `LimitReached` if it can neither finish nor find an error. */
-  *run(): Generator<void> {
+  get memoryBytes(): number {
+    return [this.graph, this.explorer, this.second, this.probe].reduce((sum, part) => sum + (part?.memoryBytes ?? 0), 0);
+  }
+
+  private get stateBytes(): number {
+    return 4 * this.graph.layout.stateWords;
+  }
+
+  /** It may be dropped wherever it yields. It throws a `LimitReached` if it can neither finish nor find an error. */
+  *run(): Work {
+    const { graph, options } = this;
+    yield* graph.start();
+    let found: Counterexample | undefined;
     try {
-      yield* this.runMain();
+      found = yield* this.runMain();
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      // The probe needs little memory, so it may still get somewhere; but not for longer than the user has waited already.
-      for (let left = this.main.graph.stored / 8; left > 0 && !this.finding && this.advanceProbe(this.slice); left -= this.slice)
-        yield;
+      // The probe needs little memory, so it may still get somewhere, but not for longer than the user has waited already.
+      if (!this.finding && this.probe) yield* this.runProbe(graph.stored / 8);
       if (!this.finding) throw error;
     }
     this.finalTotals = this.totals;
-    const { graph, explorer } = this.main;
-    const { found } = explorer;
-    if (found && (!this.finding || this.options.ordered || lengthOf(found) < lengthOf(this.finding.counterexample))) {
+    this.isOver = true;
+    if (found && (!this.finding || options.ordered || lengthOf(found) < lengthOf(this.finding.counterexample))) {
       this.finding = { graph, counterexample: found };
-      if (this.options.ordered) return;
-      this.finding = this.options.transplant?.(found) ?? this.finding;
+      if (options.ordered) return;
     }
-    if (this.finding) yield* this.shorten(this.finding);
-  }
-
-  /** Gives about how many states it got through. Where only the stepper can expand them, that is far fewer than a slice. */
-  private advanceMain(): number {
-    const { graph, explorer } = this.main;
-    const { transitions: before, stored } = graph;
-    explorer.advance(this.slice);
-    const bytes = (graph.transitions - before) * graph.stateBytes;
-    this.slice = Math.min(this.maxSlice, Math.ceil(this.slice * Math.min(2, SLICE_BYTES / (1 + bytes))));
-    return Math.min(this.slice, 1 + SLACK * (graph.stored - stored));
-  }
-
-  private *runMain(): Generator<void> {
-    const { graph, explorer } = this.main;
+    yield;
     try {
-      for (let done = this.advanceMain(); !explorer.finished && !this.finding; done = this.advanceMain()) {
+      if (this.finding) yield* this.shorten(this.finding);
+    } catch (error) {
+      // A long counterexample is better than none.
+      if (!(error instanceof LimitReached)) throw error;
+    }
+  }
+
+  private *runMain(): Work<Counterexample | undefined> {
+    const { graph, explorer, options } = this;
+    const main = explorer.run();
+    let [work, stored, transitions] = [0, 0, 0];
+    let [mostStored, workLeft] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
+    try {
+      for (let step = main.next(); ; step = main.next()) {
+        if (step.done) return step.value;
+        work += step.value ?? 0;
         yield;
-        const { scale, min, max } = PROBE_SHARE;
-        this.advanceProbe(done * Math.min(max, Math.max(min, scale * Math.max(0, explorer.frontier) ** 2)));
-      }
-      const cheap = Math.max(Math.min(CHEAP_STATES, CHEAP_BYTES / graph.stateBytes), graph.stored / 4);
-      const limit = this.options.shortest ? Number.POSITIVE_INFINITY : graph.stored + cheap;
-      for (let left = limit; left > 0 && graph.stored < limit && !explorer.finished; left -= this.slice) {
-        yield;
-        this.advanceMain();
+        if (work < this.slice) continue;
+        workLeft -= work;
+        if (graph.stored >= mostStored || workLeft <= 0) return undefined;
+        if (options.probes && !this.finding) {
+          const share = Math.min(PROBE_SHARE.max, Math.max(PROBE_SHARE.min, Math.max(0, explorer.frontier ?? 1) ** 2));
+          yield* this.runProbe(share * Math.min(work, 1 + SLACK * (graph.stored - stored)));
+          const cheap = Math.max(Math.min(CHEAP.states, CHEAP.bytes / this.stateBytes), graph.stored / 4);
+          if (this.finding && !options.shortest) mostStored = workLeft = graph.stored + cheap;
+        }
+        const bytes = Math.max(0, graph.transitions - transitions) * this.stateBytes;
+        this.slice = Math.min(SLICE.states, Math.ceil(this.slice * Math.min(2, SLICE.bytes / (1 + bytes))));
+        [work, stored, transitions] = [0, graph.stored, graph.transitions];
       }
     } finally {
-      explorer.stop?.();
+      main.return(undefined);
     }
   }
 
-  /** Returns whether it can go on. */
-  private advanceProbe(states: number): boolean {
-    const { makeProbe } = this.options;
-    if (!makeProbe || this.probe?.explorer.finished || this.probeFailed) return false;
+  private *secondGraph(): Work<StateGraph<Violation>> {
+    if (this.second) return this.second;
+    const graph = this.options.secondGraph();
+    yield* graph.start();
+    this.second = graph;
+    return graph;
+  }
+
+  private *runProbe(states: number): Work {
     try {
-      this.probe ??= makeProbe();
-      const { graph, explorer } = this.probe;
-      explorer.advance(states);
-      if (explorer.found) this.finding = { graph, counterexample: explorer.found };
+      for (this.probeCredit += states; this.probeCredit >= 1; yield) {
+        const graph = this.second ?? (yield* this.secondGraph());
+        this.probe ??= new Probe(graph);
+        this.probing ??= this.probe.run();
+        const step = this.probing.next();
+        if (step.done && step.value) this.finding = { graph, counterexample: step.value };
+        this.probeCredit -= step.done ? Number.POSITIVE_INFINITY : (step.value ?? 0);
+      }
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      this.probeFailed = true;
+      this.probeCredit = Number.NEGATIVE_INFINITY;
+      this.second = undefined;
     }
-    return true;
   }
 
-  private *shorten({ graph, counterexample: first }: Finding<Graph>): Generator<void> {
-    for (const counterexample of shorten(
-      graph,
-      first,
-      Math.min(SHORTENING_EFFORT, 4 * this.maxSlice, CHEAP_BYTES / 16 / graph.stateBytes),
-    )) {
-      this.finding = { graph, counterexample };
-      yield;
-    }
+  private *moveToSecondGraph({ stem, cycle }: Counterexample): Work<Finding<Violation>> {
+    const { graph } = this;
+    const copy = yield* this.secondGraph();
+    const numbers = yield* copy.import(graph, [...stem, ...(cycle ?? []).map(({ target }) => target)]);
+    const violation = cycle ? undefined : graph.violations.get(stem[stem.length - 1]);
+    if (violation) copy.violations.set(numbers[stem.length - 1], violation);
+    const edges = cycle?.map(({ label }, index) => ({
+      target: numbers[stem.length + index],
+      label: copy.labels.copy(graph.labels, label),
+    }));
+    return { graph: copy, counterexample: { stem: numbers.slice(0, stem.length), cycle: edges } };
+  }
+
+  private *shorten(first: Finding<Violation>): Work {
+    const { shortensInPlace, shorteningEffort = SHORTENING_EFFORT } = this.options;
+    const { graph, counterexample } =
+      first.graph !== this.graph || shortensInPlace ? first : yield* this.moveToSecondGraph(first.counterexample);
+    yield* shorten(graph, counterexample, Math.min(shorteningEffort, CHEAP.bytes / 16 / this.stateBytes), (shorter) => {
+      this.finding = { graph, counterexample: shorter };
+    });
   }
 }

@@ -1,14 +1,19 @@
 // Makes a counterexample shorter by searching the graph around it, again and again while that pays.
+
+import type { Work } from "../budget/work.js";
 import { stronglyConnectedComponents } from "../logic/components.js";
-import { LimitReached, Region, type StateGraph } from "../store/graph.js";
+import { Region } from "../lts/next-state.js";
 import type { Counterexample, Edge } from "./explorer.js";
 import { Neighbourhood, UNKNOWN_LABEL } from "./neighbourhood.js";
+import type { StateGraph } from "./state-graph.js";
 
 const MAX_PASSES = 8;
 const WORTHWHILE_GAIN = 0.1;
 /** The first pass takes in every stored state of a graph up to this size. */
 const WHOLE_GRAPH_STATES = 500_000;
 const STATES_PER_STEP = 4;
+/** About what a neighbourhood takes for each step of the counterexample. */
+const BYTES_PER_STEP = 400;
 
 export function lengthOf({ stem, cycle }: Counterexample): number {
   return stem.length - 1 + (cycle?.length ?? 0);
@@ -16,27 +21,35 @@ export function lengthOf({ stem, cycle }: Counterexample): number {
 
 function neglectedBy(graph: StateGraph, label: number): number[] {
   const pids: number[] = [];
-  for (let pid = graph.firstNeglected(label, 0); pid >= 0; pid = graph.firstNeglected(label, pid + 1)) pids.push(pid);
+  for (let pid = graph.labels.firstNeglected(label, 0); pid >= 0; pid = graph.labels.firstNeglected(label, pid + 1))
+    pids.push(pid);
   return pids;
 }
 
 /** The processes that every one of these edges passes over. A cycle is fair if there are none. */
 function starvedBy(graph: StateGraph, edges: readonly Edge[]): number[] {
   return edges.reduce(
-    (pids, { label }) => pids.filter((pid) => graph.firstNeglected(label, pid) === pid),
+    (pids, { label }) => pids.filter((pid) => graph.labels.firstNeglected(label, pid) === pid),
     neglectedBy(graph, edges[0].label),
   );
 }
 
 function stemTo(area: Neighbourhood, wanted: (node: number) => boolean): number[] {
-  return wanted(0) ? [0] : [0, ...(area.shortestPath(0, wanted) ?? []).map(({ target }) => target)];
+  const roots = Array.from({ length: area.graph.initialStates }, (_, node) => node);
+  const start = roots.find(wanted);
+  const path = start === undefined ? area.shortestPath(roots, wanted) : { start, edges: [] };
+  if (!path) throw new Error("the neighbourhood lacks the counterexample that it was made from");
+  return [path.start].concat(path.edges.map(({ target }) => target));
 }
 
 function shortLasso(area: Neighbourhood): Counterexample {
   const { graph, states } = area;
   const accepts = (node: number): boolean => graph.regionOf(states[node]) === Region.accepting;
   const onCycles = (node: number): boolean => graph.regionOf(states[node]) !== Region.outside;
-  const successors = (node: number): number[] => (onCycles(node) ? area.successorsOf(node).map(({ target }) => target) : []);
+  const successors = (node: number): number[] => {
+    graph.budget.check();
+    return onCycles(node) ? area.successorsOf(node).map(({ target }) => target) : [];
+  };
   const componentOf = new Map<number, ReadonlySet<number>>();
   for (const nodes of stronglyConnectedComponents(states.length, successors)) {
     if (!nodes.some(accepts)) continue;
@@ -49,13 +62,13 @@ function shortLasso(area: Neighbourhood): Counterexample {
   const start = stem[stem.length - 1];
   let cycle: Edge[] = [];
   const extendTo = (wanted: (target: number, label: number) => boolean): void => {
-    cycle = cycle.concat(area.shortestPath(cycle.at(-1)?.target ?? start, wanted, componentOf.get(start)) ?? []);
+    cycle = cycle.concat(area.shortestPath([cycle.at(-1)?.target ?? start], wanted, componentOf.get(start))?.edges ?? []);
   };
   extendTo((target) => target === start);
   if (starvedBy(graph, cycle).length > 0) {
     let starved = starvedBy(graph, cycle);
     for (cycle = []; starved.length > 0; starved = starvedBy(graph, cycle)) {
-      extendTo((_, label) => starved.some((pid) => graph.firstNeglected(label, pid) !== pid));
+      extendTo((_, label) => starved.some((pid) => graph.labels.firstNeglected(label, pid) !== pid));
     }
     if (cycle[cycle.length - 1].target !== start) extendTo((target) => target === start);
   }
@@ -67,14 +80,14 @@ function shortLasso(area: Neighbourhood): Counterexample {
   return { stem: entry, cycle: [...cycle.slice(turn), ...cycle.slice(0, turn)] };
 }
 
-function improve(graph: StateGraph, { stem, cycle }: Counterexample, effort: number, wholeGraph: boolean): Counterexample {
+function* improve(graph: StateGraph, { stem, cycle }: Counterexample, effort: number, wholeGraph: boolean): Work<Counterexample> {
   const area = new Neighbourhood(graph);
   for (let index = 1; index < stem.length; index++) area.connect(stem[index - 1], stem[index], UNKNOWN_LABEL);
   const last = stem[stem.length - 1];
   for (const [index, { target, label }] of cycle?.entries() ?? [])
     area.connect(cycle?.[index - 1]?.target ?? last, target, label);
   if (wholeGraph) for (let state = 0; state < graph.size; state++) area.nodeOf(state);
-  area.grow(area.states.length + effort);
+  yield* area.grow(area.states.length + effort);
   if (!cycle) area.violations.add(area.nodeOf(last));
   const found = cycle ? shortLasso(area) : { stem: stemTo(area, (node) => area.violations.has(node)) };
   return {
@@ -83,20 +96,19 @@ function improve(graph: StateGraph, { stem, cycle }: Counterexample, effort: num
   };
 }
 
-/** Each pass expands at least `effort` states beyond the counterexample's own. */
-export function* shorten(graph: StateGraph, found: Counterexample, effort: number): Generator<Counterexample> {
-  let best = found;
-  for (let pass = 0; pass < MAX_PASSES; pass++) {
+/** Each pass expands at least `effort` states beyond the counterexample's own, and tells `onShorter` of any gain. */
+export function* shorten(
+  graph: StateGraph,
+  found: Counterexample,
+  effort: number,
+  onShorter: (shorter: Counterexample) => void,
+): Work {
+  if (BYTES_PER_STEP * lengthOf(found) > graph.budget.availableBytes) return;
+  for (let pass = 0, best = found; pass < MAX_PASSES; pass++) {
     const before = lengthOf(best);
     const wholeGraph = pass === 0 && graph.size <= WHOLE_GRAPH_STATES;
-    try {
-      const next = improve(graph, best, Math.max(effort, Math.min(WHOLE_GRAPH_STATES, STATES_PER_STEP * before)), wholeGraph);
-      if (lengthOf(next) < before) best = next;
-    } catch (error) {
-      if (error instanceof LimitReached) return;
-      throw error;
-    }
-    yield best;
+    best = yield* improve(graph, best, Math.max(effort, Math.min(WHOLE_GRAPH_STATES, STATES_PER_STEP * before)), wholeGraph);
+    if (lengthOf(best) < before) onShorter(best);
     if (lengthOf(best) >= before * (1 - WORTHWHILE_GAIN)) return;
   }
 }

@@ -1,8 +1,8 @@
 // Collapse compression (Holzmann 1997), as a tree of two levels: a wide state is cut into equal parts, each distinct part
 // is stored once in a table of its own, and the state's record holds their numbers.
 
-import { copyWords } from "../promela/codegen/words.js";
-import type { Inlet, StoreSetup } from "./inlet.js";
+import { copyWords } from "../lts/vectors.js";
+import type { TableHandle } from "./table-handle.js";
 
 const MIN_STATE_WORDS = 7;
 /** With fewer, one part tends to hold all that varies. */
@@ -20,10 +20,6 @@ export interface Cut {
   readonly offsets: readonly number[];
 }
 
-export interface PartsSetup extends Cut {
-  readonly store: StoreSetup;
-}
-
 export function cutOf(stateWords: number): Cut {
   const count = Math.max(MIN_PARTS, Math.ceil(stateWords / PART_WORDS));
   const partWords = Math.ceil(stateWords / count);
@@ -35,9 +31,9 @@ export function mayPay(stateWords: number): boolean {
 }
 
 /** Judges by the distinct parts of the newest records in these ranges, which it estimates by linear counting. */
-export function pays(records: Inlet, stored: readonly (readonly [number, number])[]): boolean {
+export function pays(records: TableHandle, stored: readonly (readonly [number, number])[]): boolean {
   const { words } = records;
-  const stateWords = records.setup.recordWords;
+  const stateWords = records.shared.recordWords;
   const { partWords, offsets } = cutOf(stateWords);
   const oldest = (stored.at(-1)?.[1] ?? 0) - Math.ceil(JUDGED_WORDS / stateWords);
   const ranges = stored.filter(([, to]) => to > oldest).map(([from, to]) => [Math.max(from, oldest), to]);
@@ -61,7 +57,14 @@ export function pays(records: Inlet, stored: readonly (readonly [number, number]
 }
 
 /** Turns `count` states at the start of the parts' scratch space into records in `roots`. Gives whether there was room. */
-export function split(parts: Inlet, { offsets }: Cut, count: number, stride: number, roots: Int32Array, target: number): boolean {
+export function split(
+  parts: TableHandle,
+  { offsets }: Cut,
+  count: number,
+  stride: number,
+  roots: Int32Array,
+  target: number,
+): boolean {
   const { words, results } = parts;
   const width = offsets.length;
   for (let part = 0; part < width; part++) {
@@ -79,7 +82,7 @@ export function split(parts: Inlet, { offsets }: Cut, count: number, stride: num
 
 /** Writes out the states of `count` records, one after the other. */
 export function join(
-  parts: Inlet,
+  parts: TableHandle,
   { partWords, offsets }: Cut,
   roots: Int32Array,
   source: number,

@@ -1,191 +1,162 @@
-import { LimitReached } from "../wasm/limit.js";
-import { Chore, CLEARED_WORDS, REBUILT_STATES, type StoreSetup } from "./inlet.js";
-import { Counter, MAX_STATES, ORIGIN_WORDS, type Space, Tally } from "./space.js";
-import { LINE_WORDS, Scratch, type TableShape } from "./tables/batch-code.js";
-import { SEGMENTS } from "./tables/compact-code.js";
-import type { Estimate, Placement, Table } from "./tables/table.js";
+// The visited states of one graph. It changes the form of their records, but never their numbers.
+import type { Work } from "../budget/work.js";
+import { copyWords } from "../lts/vectors.js";
+import type { Arena } from "./arena.js";
+import { collectGarbage } from "./garbage.js";
+import { cutOf, mayPay, pays } from "./parts.js";
+import { FOR_PARTS, StateSet } from "./state-set.js";
+import { type RecordShape, type Resize, StateTable } from "./state-table.js";
+import { filledRanges, type Range } from "./table-handle.js";
+import { EXACT_TABLE } from "./tables/kinds.js";
+import type { TableKind } from "./tables/table.js";
 
-const CHUNK = { maxStates: 8192, minStates: 8, words: 2 ** 16 };
-/** Past this, or without so many times the room that the records take, a wrong guess would waste too much. */
-const HURRIED_STATES = 2 ** 25;
-const AMPLE_ROOM = 16;
-const SUCCESSOR_WORDS = 2 ** 14;
-/** A lossy store first collects its garbage at this size. */
-const FIRST_ARENA_WORDS = 2 ** 20;
+/** If compression does not pay, it is considered again when the records take this many times as much. */
+const RECONSIDER_GROWTH = 4;
 
 export interface StoreOptions {
-  readonly space: Space;
-  readonly table: Table;
+  /** Returns the same arena for the same name. */
+  readonly arena: (name: string) => Arena;
+  readonly table: TableKind;
   readonly threads: number;
-  /** No successor of any kernel will be longer. */
-  readonly maxSuccessorWords: number;
-  /** The bytes that it may use. */
-  readonly allowance: () => number;
+  readonly salt?: number;
+  /** It considers compression when the records take this many words. */
+  readonly compressionWords?: number;
 }
 
-type RecordShape = Pick<TableShape, "stateWords" | "successorWords">;
-
-/** So many items of one `Chore`. They may be done in any order and on any lanes, but before the next chore's. */
-export interface Chores {
-  readonly chore: number;
-  readonly items: number;
+/** How the states are rewritten when their vectors change. */
+export interface Migration extends RecordShape {
+  /** The most states that `convert` takes. */
+  readonly batch: number;
+  /** Takes states that lie `stride` words apart, and returns them `successorWords` apart. */
+  convert(states: Int32Array, count: number, stride: number): Int32Array;
 }
 
-/** Decides where a table and its records lie and when they grow. Only the main thread has one, and uses it while no lane works. */
+/** Only the main thread has one. It changes nothing while other threads work. */
 export class StateStore {
-  readonly space: Space;
-  setup: StoreSetup;
-  private placement?: Placement;
-  /** In a lossy store, the records that may pile up before those no longer needed are dropped. */
-  private garbageLimit = 0;
-  private peakTop = 0;
+  readonly records: StateTable;
+  private parts?: StateTable;
+  /** Two arenas take turns to hold the parts, as a migration reads one and writes the other. */
+  private partsTurn = 0;
+  private compressionDue: number;
+  private own?: StateSet;
+  /** Whether the records are part old and part new. They stay so if the search stops then. */
+  private migrating = false;
 
+  /** It has no room until `makeRoom` has been called. */
   constructor(
     private readonly options: StoreOptions,
-
-    private readonly cycles: boolean,
-    shape: RecordShape,
+    private shape: RecordShape,
   ) {
-    this.space = options.space;
-    this.space.counters.fill(0);
-    this.space.tallies.fill(0);
-    this.setup = this.setupFor(shape);
+    this.records = new StateTable(options.arena("records"), options.table, options.threads, shape);
+    this.compressionDue = options.compressionWords ?? Number.POSITIVE_INFINITY;
   }
 
-  get lossy(): boolean {
-    return this.options.table.kind !== "exact";
-  }
-
-  /** Above the number of every state. */
-  get top(): number {
-    return this.space.counters[Counter.top];
-  }
-
-  private total(tally: number): number {
-    let sum = 0;
-    for (let lane = 0; lane < this.options.threads; lane++) sum += this.space.tallies[lane * Tally.size + tally];
-    return sum;
-  }
-
-  get stored(): number {
-    return this.total(Tally.inserted);
-  }
-
-  get transitions(): number {
-    return this.total(Tally.transitions);
+  /** The main thread's access. It is a new object after each change that threads must be told of. */
+  get set(): StateSet {
+    const { records, parts, own } = this;
+    if (own?.shared.records === records.shared && own.shared.parts?.table === parts?.shared) return own;
+    const { stateWords, successorWords } = this.shape;
+    const cutParts = parts && { cut: cutOf(stateWords), table: parts.shared };
+    this.own = new StateSet(
+      { stateWords, successorWords, salt: this.options.salt ?? 0, records: records.shared, parts: cutParts },
+      0,
+    );
+    return this.own;
   }
 
   get memoryBytes(): number {
-    const records = Math.max(this.top, this.peakTop);
-    const words =
-      records * this.setup.recordWords + (this.placement?.words ?? 0) + ORIGIN_WORDS * this.space.counters[Counter.origins];
-    return 4 * words + (this.cycles ? records : 0);
+    return this.records.memoryBytes + (this.parts?.memoryBytes ?? 0);
   }
 
-  get estimate(): Estimate | undefined {
-    return this.options.table.estimate(this.stored);
+  /** The ranges of numbers whose states can be read. */
+  get filled(): Range[] {
+    return this.migrating ? [] : filledRanges(this.records.shared, 0, this.records.top);
   }
 
-  /** Makes room for the records in a new form. They must be converted before the chores are done. */
-  reshape(shape: RecordShape): Chores[] {
-    const before = this.setup;
-    this.setup = this.setupFor(shape);
-    try {
-      return this.makeRoom({ emptied: true });
-    } catch (error) {
-      this.setup = before;
-      throw error;
+  private *roomForParts(): Work<Resize[]> {
+    const { parts } = this;
+    if (!parts || parts.top < parts.capacity) return [];
+    return (yield* parts.makeRoom()).map(({ task, items }) => ({ task: task + FOR_PARTS, items }));
+  }
+
+  /** For when a thread has run out of room. The tasks must be done before anything is inserted. */
+  *makeRoom(widening = false): Work<Resize[]> {
+    const { records } = this;
+    const isFull = records.top >= records.capacity || (records.lossy && records.tableIsFull);
+    return [...(yield* this.roomForParts()), ...(isFull ? yield* records.makeRoom(widening) : [])];
+  }
+
+  /** Does the tasks on this thread alone. */
+  *resize(tasks: readonly Resize[]): Work {
+    for (const { task, items } of tasks) {
+      for (let item = 0; item < items; item++) {
+        this.set.resize(task, item);
+        yield;
+      }
     }
   }
 
-  private setupFor(shape: RecordShape): StoreSetup {
-    const { space, table, threads, maxSuccessorWords } = this.options;
-    const recordWords = shape.stateWords + Number(this.lossy);
-    const scratchWords = Scratch.successors + Math.ceil(Math.max(SUCCESSOR_WORDS, maxSuccessorWords) / LINE_WORDS) * LINE_WORDS;
-    const arena = threads * scratchWords;
-    const code = table.compile({ ...shape, memory: space.type, shared: threads > 1, recordWords, arena });
-    const chunk = Math.max(CHUNK.minStates, Math.min(CHUNK.maxStates, Math.floor(CHUNK.words / recordWords)));
-    return { space, kind: table.kind, code, arena, recordWords, scratchWords, chunk };
+  /** Drops the records of a lossy store that these queues of ranges do not need, if that is due, and renumbers the ranges. */
+  *collectIfDue(queues: readonly number[][]): Work {
+    if (!this.records.wantsCollection) return;
+    this.migrating = true;
+    this.records.keepOnly(yield* collectGarbage(this.set.records, this.records.top, queues));
+    this.migrating = false;
   }
 
-  /** The states in a lossy table once the lanes have used the numbers that they hold. */
-  private get committed(): number {
-    return this.stored + this.total(Tally.limit) - this.total(Tally.next);
+  /** The pages of the uncompressed records cannot be given back, so compression must not wait until memory runs out. */
+  get mayCompress(): boolean {
+    return !this.parts && this.records.top * this.shape.stateWords >= this.compressionDue;
   }
 
-  /** Whether a lossy store should drop records rather than take more memory. */
-  get wantsCollection(): boolean {
-    return this.lossy && this.top >= Math.min(this.garbageLimit, this.arenaRecords(this.placement));
+  /** Compresses the records if that pays. */
+  *compress(): Work {
+    const { stateWords, successorWords } = this.shape;
+    this.compressionDue = RECONSIDER_GROWTH * this.records.top * stateWords;
+    if (!mayPay(stateWords) || !pays(this.set.records, this.filled)) return;
+    const spaced = new Int32Array(this.set.piece * successorWords);
+    const convert = (states: Int32Array, count: number, stride: number): Int32Array => {
+      for (let index = 0; index < count; index++) copyWords(states, index * stride, spaced, index * successorWords, stateWords);
+      return spaced;
+    };
+    yield* this.migrate({ stateWords, successorWords, batch: this.set.piece, convert }, true);
   }
 
-  /** Whether the lanes can take no more numbers. */
-  get isFull(): boolean {
-    return this.top >= this.space.counters[Counter.capacity];
+  /** Only an exact store can do this. */
+  *migrate(migration: Migration, compressed: boolean = this.parts !== undefined): Work {
+    const { records, options, filled, set: before } = this;
+    const { stateWords, successorWords } = migration;
+    const { partWords, offsets } = cutOf(stateWords);
+    const isCut = compressed && mayPay(stateWords);
+    this.migrating = true;
+    this.shape = { stateWords, successorWords };
+    const tasks = yield* records.reshape(isCut ? { stateWords: offsets.length, successorWords: offsets.length } : this.shape);
+    const partShape = { stateWords: partWords, successorWords };
+    this.parts = isCut
+      ? new StateTable(options.arena(`parts ${this.partsTurn++ % 2}`), EXACT_TABLE, options.threads, partShape)
+      : undefined;
+    yield* this.resize(yield* this.roomForParts());
+    yield* this.rewrite(before, filled, migration);
+    yield* this.resize(tasks);
+    this.migrating = false;
   }
 
-  /** Whether entering one more state into the table could overfill it. */
-  get tableIsFull(): boolean {
-    return this.stored >= (this.placement?.states ?? 0);
-  }
-
-  private get room(): number {
-    return Math.min(this.options.allowance(), this.space.memory.buffer.byteLength) / 4 - this.setup.arena;
-  }
-
-  private arenaRecords(placement: Placement | undefined): number {
-    const words = Math.min(this.room - (placement?.words ?? 0), (placement?.start ?? 0) - this.setup.arena);
-    return Math.min(MAX_STATES, this.cycles ? this.space.regions.length : MAX_STATES, Math.floor(words / this.setup.recordWords));
-  }
-
-  /**
-   * Lets the lanes take more numbers. `emptied` says that the records have changed, so that the table must be made anew.
-   * A graph whose levels are still `widening` will at least double, so a table that grows can skip a size and its rebuilding.
-   */
-  makeRoom({ emptied = false, widening = false } = {}): Chores[] {
-    const { counters, origins } = this.space;
-    const { top, lossy, placement: before } = this;
-    const states = lossy ? this.committed : top;
-    const hurries = widening && !lossy && states < HURRIED_STATES && AMPLE_ROOM * states * this.setup.recordWords < this.room;
-    const placement =
-      before && !emptied && states < before.states
-        ? before
-        : this.options.table.place(hurries ? 2 * states : states, this.setup.recordWords, this.room);
-    if (!placement) throw new LimitReached("out of memory");
-    if (top >= this.garbageLimit) this.garbageLimit = Math.max(2 * top, Math.ceil(FIRST_ARENA_WORDS / this.setup.recordWords));
-    // Each new state may need an entry among the origins.
-    const spareOrigins =
-      origins.length / ORIGIN_WORDS - counters[Counter.origins] - (this.total(Tally.limit) - this.total(Tally.next));
-    const capacity = Math.min(
-      this.arenaRecords(placement),
-      top + placement.states - states,
-      lossy ? this.garbageLimit : top + spareOrigins,
-    );
-    if (capacity <= top) throw new LimitReached("out of memory");
-    this.placement = placement;
-    counters[Counter.capacity] = capacity;
-    counters[Counter.tableStart] = placement.start;
-    counters[Counter.oldTableSize] = counters[Counter.tableSize];
-    counters[Counter.tableSize] = placement.size;
-    if (!emptied && placement.size === before?.size) return [];
-    if (this.options.table.kind === "compact") return [{ chore: Chore.rebuild, items: SEGMENTS }];
-    // Fresh pages are zero already, but reading one before writing to it would cost two page faults.
-    const clearing = { chore: Chore.clear, items: Math.ceil(placement.words / CLEARED_WORDS) };
-    return lossy ? [clearing] : [clearing, { chore: Chore.rebuild, items: Math.ceil(top / REBUILT_STATES) }];
-  }
-
-  /** Takes every lane's unused numbers back, and forgets the records from `top` up. */
-  truncate(top: number): void {
-    const { counters, tallies } = this.space;
-    this.peakTop = Math.max(this.peakTop, this.top);
-    for (let at = 0; at < this.options.threads * Tally.size; at += Tally.size)
-      tallies[at + Tally.next] = tallies[at + Tally.limit] = top;
-    counters[Counter.top] = top;
-    counters[Counter.capacity] = Math.min(counters[Counter.capacity], top + (this.placement?.states ?? 0) - this.stored);
-  }
-
-  /** After a collection. */
-  keepOnly(records: number): void {
-    this.truncate(records);
-    this.garbageLimit = 0;
+  private *rewrite(before: StateSet, filled: readonly Range[], { batch, convert }: Migration): Work {
+    const { firstRecord, recordWords } = this.records.shared;
+    const step = Math.min(batch, this.set.piece);
+    const states = new Int32Array(step * before.readWords);
+    // Records that move up go from the last down, so that none overwrites one that is still to move.
+    const descends = recordWords > before.shared.records.recordWords || firstRecord > before.shared.records.firstRecord;
+    for (const [from, to] of descends ? filled.toReversed() : filled) {
+      for (let done = 0; done < to - from; done += step) {
+        const count = Math.min(step, to - from - done);
+        const first = descends ? to - done - count : from + done;
+        before.read(first, count, states, 0);
+        const vectors = convert(states, count, before.readWords);
+        while (!this.set.write(vectors, 0, count, firstRecord + first * recordWords, recordWords))
+          yield* this.resize(yield* this.roomForParts());
+        yield;
+      }
+    }
   }
 }

@@ -1,9 +1,8 @@
-import type { Failure } from "../promela/codegen/round.js";
 import { processesIn } from "../promela/interpreter/inspect.js";
-import { retrace } from "../promela/interpreter/retrace.js";
+import type { Failure } from "../promela/interpreter/macro-step.js";
 import type { Run } from "../promela/interpreter/trail.js";
-
-import type { ModelGraph } from "../store/model-graph.js";
+import type { ModelGraph } from "./model-graph.js";
+import { runOf, stateOf } from "./model-graph.js";
 
 interface Entry {
   readonly graph: ModelGraph;
@@ -14,7 +13,7 @@ interface Entry {
 /** Two violations are the same if one statement fails in the same way, or the processes are stuck at the same places. */
 function identityOf({ graph, state, failure: { fault } }: Entry): string {
   if (fault.span) return [fault.kind, fault.span.file.path, fault.span.start].join();
-  const processes = processesIn(graph.stepper.layout, graph.stateOf(state));
+  const processes = processesIn(graph.system.stepper.layout, stateOf(graph, state));
   return [fault.message, ...processes.map(({ proctype, location }) => `${proctype.id}@${location.number}`)].join();
 }
 
@@ -22,16 +21,19 @@ function identityOf({ graph, state, failure: { fault } }: Entry): string {
 export class Collector {
   private readonly entries = new Map<string, Run>();
 
+  private isClosed = false;
+
   constructor(private room: number) {}
 
   /** From now on it only lets a search pass the violations that it has. */
   close(): void {
     this.room = this.entries.size;
+    this.isClosed = true;
   }
 
   /** A violation from an `ordered` graph has the shortest trail, so it replaces one from a probe. */
-  watch<Graph extends ModelGraph>(graph: Graph, ordered: boolean): Graph {
-    if (this.room === 0) return graph;
+  watch(graph: ModelGraph, ordered: boolean): void {
+    if (this.room === 0) return;
     const own = new Set<string>();
     graph.tolerates = (state, failure) => {
       const entry = { graph, state, failure };
@@ -39,12 +41,14 @@ export class Collector {
       const known = this.entries.has(identity);
       if (!known && this.entries.size >= this.room) return false;
       // The steps are worked out at once, as a lossy store renumbers its states.
-      if (!known || (ordered && !own.has(identity)))
-        this.entries.set(identity, retrace(graph, { stem: graph.stemOf(state) }, failure));
+      if (!known || (ordered && !this.isClosed && !own.has(identity)))
+        this.entries.set(
+          identity,
+          graph.budget.finish(runOf(graph, { stem: graph.budget.finish(graph.stemOf(state)) }, failure)),
+        );
       own.add(identity);
       return true;
     };
-    return graph;
   }
 
   get runs(): Run[] {

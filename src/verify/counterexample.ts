@@ -1,9 +1,10 @@
 // Replays a trail, and keeps only what a report needs of it: a trail may have millions of steps.
 
+import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
 import type { Conclusion } from "../promela/interpreter/conclusion.js";
 import { Describer, nameOf, type ProcessName, type Snapshot, type Step } from "../promela/interpreter/describe.js";
-import { type ReplayedStep, replayRun, type ViolationKind } from "../promela/interpreter/replay.js";
+import { type ReplayedStep, replaying, replayRun, type ViolationKind } from "../promela/interpreter/replay.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Run, Trail } from "../promela/interpreter/trail.js";
 
@@ -48,12 +49,12 @@ export interface Retelling {
   readonly story: Story;
 }
 
-export function retell(stepper: Stepper, check: Check, trail: Run): Retelling {
+export function* retell(stepper: Stepper, check: Check, trail: Run): Work<Retelling> {
   const kept: { readonly step: ReplayedStep; readonly number: number }[] = [];
   const processes = new Map<number, ProcessName>();
   const { proctypes } = stepper.system.model;
   let length = 0;
-  const { violation, witness, finalState } = replayRun(stepper, check, trail, (step) => {
+  const { violation, witness, finalState } = yield* replaying(stepper, check, trail, (step) => {
     length++;
     if (isInExcerpt(step.index, trail)) kept.push({ step, number: length });
     for (const process of step.participants) {

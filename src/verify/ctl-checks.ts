@@ -1,35 +1,31 @@
 // Chooses how each CTL formula is answered: on the fly if it only asks for a goal, and else on a graph that all of them share.
 
+import { Budget, LimitReached } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
+import { withoutNegation } from "../logic/ctl.js";
 import { type Check, type CtlCheck, isCtl } from "../promela/checks.js";
-import type { Truths } from "../promela/interpreter/evidence.js";
 import { carryOver } from "../promela/interpreter/reduced-check.js";
-import { replayRun } from "../promela/interpreter/replay.js";
+import { replaying, replayRun } from "../promela/interpreter/replay.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
-import { asReachability, withoutNegation } from "../promela/model/ctl.js";
-import { LimitReached } from "../wasm/limit.js";
-import { complete } from "./analysis.js";
+import { asReachability } from "../promela/model/ctl.js";
 import { CtlGraph } from "./ctl-graph.js";
 import type { EmptyPasses } from "./empty-passes.js";
-import type { Exploration } from "./explore.js";
+import type { Exploration, SearchGoal } from "./explore.js";
 import { exploreReduced } from "./reduced-search.js";
 import { Resources } from "./resources.js";
-import { type CheckResult, headOf, REASONS, resultOfTrails } from "./results.js";
-import type { SearchLimits, Session } from "./session.js";
+import type { Finding } from "./results.js";
+import { type CheckResult, headOf, REASONS } from "./results.js";
+import type { Session } from "./session.js";
 
 /** Under fairness constraints only the whole graph gives the shortest witness, so a larger one keeps the first that was found. */
 const STATES_FOR_SHORTEST = 2_000_000;
 const NO_STEPS: Run = { steps: [] };
 
-type OnTheFly = (check: Check, deadline: number, limits: SearchLimits) => Promise<CheckResult>;
+type OnTheFly = (check: Check, deadline: number, goal: SearchGoal) => Promise<CheckResult>;
 
 const goalOf = ({ property }: CtlCheck): ReturnType<typeof asReachability> => asReachability(property.formula);
-const asSurvey = (check: CtlCheck): Check => ({ ...check, rules: check.graphRules });
-
-/** The graph has the states of the model that was searched, which may be a reduced one. */
-function truthsAlong(graph: CtlGraph, { graph: { stepper, rules } }: Exploration, check: CtlCheck, run: Run): Truths {
-  return graph.truthsAlong(check.property.formula, replayRun(stepper, { ...check, rules }, run).states);
-}
+const onWholeGraph = (check: CtlCheck): Check => ({ ...check, config: check.graphConfig });
 
 export class CtlChecks {
   /** Those that are still to be judged on the shared graph. There is none if all can do without. */
@@ -50,7 +46,7 @@ export class CtlChecks {
   async run(check: CtlCheck, deadline: number): Promise<CheckResult> {
     const { sharing, answers, session } = this;
     const share = deadline - performance.now();
-    const after = (shares: number): number => Math.min(session.end, performance.now() + shares * share);
+    const after = (shares: number): number => Math.min(session.budget.end, performance.now() + shares * share);
     if (!goalOf(check)) sharing.add(check);
     if (sharing.has(check) && !answers.has(check)) {
       const group = [...sharing].filter((other) => !answers.has(other));
@@ -68,26 +64,30 @@ export class CtlChecks {
   }
 
   private async seekGoal(check: CtlCheck, deadline: number): Promise<CheckResult> {
-    const { store, shortest } = this.session.request;
+    const {
+      choice,
+      goal: { shortest },
+    } = this.session.options;
     const wanted = goalOf(check)?.wanted;
-    const result = await this.onTheFly(check, deadline, { maxErrors: 1, shortest: shortest || (wanted && !check.rules.cycles) });
+    const result = await this.onTheFly(check, deadline, { maxErrors: 1, shortest: shortest || (wanted && !check.config.cycles) });
     if (!wanted || result.violation) return result;
     if (result.result === "not-found") return { ...result, result: "incomplete", reason: REASONS.noWitness };
     if (result.result === "holds" && !result.witness) {
       const truths = new Map([[withoutNegation(check.property.formula, true)[0], [false]]]);
-      return { ...result, ...(await this.resultOf({ ...check, truths }, NO_STEPS)) };
+      return { ...result, ...(await this.session.resultOf({ ...check, truths }, [NO_STEPS])) };
     }
-    if (!result.witness || !check.rules.cycles || store !== "exact") return result;
+    if (!result.witness || !check.config.cycles || choice.store !== "exact") return result;
     const [best] = await this.onGraph([check], deadline, { maxStates: shortest ? undefined : STATES_FOR_SHORTEST });
     return best.witness ? best : { ...result, reason: best.reason, wholeGraph: true };
   }
 
-  private async resultOf(check: Check, run: Run): Promise<ReturnType<typeof resultOfTrails>> {
-    return resultOfTrails(this.session.stepper, check, [await this.session.trailOf(check, run)]);
-  }
-
-  private async onGraph(checks: readonly CtlCheck[], deadline: number, limits: SearchLimits = {}): Promise<CheckResult[]> {
-    const found = await this.session.search(asSurvey(checks[0]), deadline, { ...limits, maxErrors: 1 });
+  private async onGraph(
+    checks: readonly CtlCheck[],
+    deadline: number,
+    goal: SearchGoal = {},
+    reduce?: boolean,
+  ): Promise<CheckResult[]> {
+    const found = await this.session.search(onWholeGraph(checks[0]), deadline, { ...goal, maxErrors: 1 }, reduce);
     const { statistics, reductions, stopped, counterexamples } = found;
     const results: CheckResult[] = [];
     let graph: CtlGraph | undefined;
@@ -95,12 +95,12 @@ export class CtlChecks {
       const common = { ...headOf(check), statistics, reductions, counterexamples: [] };
       const started = performance.now();
       try {
-        if (counterexamples.length > 0) results.push({ ...common, ...(await this.resultOf(check, counterexamples[0])) });
-        else if (stopped) results.push({ ...common, result: "incomplete", reason: stopped });
+        if (counterexamples.length > 0) results.push({ ...common, ...(await this.session.resultOf(check, counterexamples)) });
+        else if (stopped || !found.graph) results.push({ ...common, result: "incomplete", reason: stopped });
         else {
-          graph ??= new CtlGraph(found, this.session.memoryBytes);
+          graph ??= new CtlGraph(found.graph);
           const verdict = await this.judge(check, graph, found, deadline);
-          if (!verdict) return this.onGraph(checks, deadline, { ...limits, reduce: false });
+          if (!verdict) return this.onGraph(checks, deadline, goal, false);
           const seconds = statistics.seconds + (performance.now() - started) / 1000;
           results.push({
             ...common,
@@ -122,18 +122,19 @@ export class CtlChecks {
     graph: CtlGraph,
     found: Exploration,
     deadline: number,
-  ): Promise<Pick<CheckResult, "result"> | undefined> {
+  ): Promise<Pick<Finding, "result"> | undefined> {
     const { session } = this;
-    const { formula } = check.property;
-    const { value, run } = await complete(graph.judge(formula), () => session.pause(check, deadline, found.statistics));
-    if (value) await this.emptyPasses.examine(asSurvey(check), found, deadline);
+    const analyse = <Result>(work: Work<Result>): Promise<Result> => session.analyse(work, check, deadline, found.statistics);
+    const { value, run } = await analyse(graph.judge(check.property.formula));
+    if (value) await this.emptyPasses.examine(onWholeGraph(check), graph.graph, found.statistics, deadline);
     if (value && !run) return { result: "holds" };
-    const real = carryOver(session.stepper, check, found.graph.stepper, run ?? NO_STEPS, replayRun)?.run;
-    if (!real && found.graph.stepper !== session.stepper) return undefined;
+    const real = (await analyse(carryOver(session.stepper, check, found.stepper, run ?? NO_STEPS, replaying)))?.run;
+    if (!real && found.stepper !== session.stepper) return undefined;
     const shown = real ?? run ?? NO_STEPS;
-    const truths = value === undefined ? undefined : truthsAlong(graph, found, check, shown);
-    const result = await this.resultOf({ ...check, truths }, shown);
-    if ((result.result === "holds") !== (value === true)) throw new Error(`the trail of ${check.name} contradicts its verdict`);
+    const truths = value === undefined ? undefined : await analyse(graph.truthsAlong(check, shown));
+    const result = await session.resultOf({ ...check, truths }, [shown]);
+    if (result.result === (value === true ? "violated" : "holds"))
+      throw new Error(`the trail of ${check.name} contradicts its verdict`);
     return result;
   }
 }
@@ -143,16 +144,18 @@ export async function withTruths(stepper: Stepper, check: Check, run: Run, memor
   if (!isCtl(check)) return check;
   const { violation, witness } = replayRun(stepper, check, run);
   if (violation || witness) return check;
-  const pause = async (): Promise<undefined> => undefined;
-  const found = await exploreReduced({ stepper, model: stepper.system.model }, asSurvey(check), {
-    resources: new Resources({}, memoryBytes, 1),
-    pause,
-  });
-  if (found.stopped || found.counterexamples.length > 0) return check;
+  const budget = new Budget({ memoryBytes });
   try {
-    const graph = new CtlGraph(found, memoryBytes);
-    const { value } = await complete(graph.judge(check.property.formula), pause);
-    return value === undefined ? check : { ...check, truths: truthsAlong(graph, found, check, run) };
+    const found = await exploreReduced(
+      { stepper, model: stepper.system.model },
+      onWholeGraph(check),
+      {},
+      { resources: new Resources(budget) },
+    );
+    if (found.stopped || !found.graph) return check;
+    const graph = new CtlGraph(found.graph);
+    const { value } = await budget.run(graph.judge(check.property.formula));
+    return value === undefined ? check : { ...check, truths: await budget.run(graph.truthsAlong(check, run)) };
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;
     return check;

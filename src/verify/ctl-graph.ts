@@ -1,17 +1,18 @@
 // A model's whole graph, on which any number of CTL formulas can be judged.
 
+import type { Work } from "../budget/work.js";
+import { subformulasOf } from "../logic/ctl.js";
+import type { CtlCheck } from "../promela/checks.js";
 import type { Truths } from "../promela/interpreter/evidence.js";
-import { retrace } from "../promela/interpreter/retrace.js";
-import { type State, sameState } from "../promela/interpreter/stepper.js";
+import { replaying } from "../promela/interpreter/replay.js";
+import { sameState } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
-import { subformulasOf } from "../promela/model/ctl.js";
 import type { Condition, Ctl } from "../promela/model/model.js";
 import { explain } from "../search/ctl/explain.js";
 import { fairlyStayingIn, Labelling } from "../search/ctl/labelling.js";
-import { RecordedGraph, type StateSet, type Work } from "../search/graph/recorded-graph.js";
-import type { ModelGraph } from "../store/model-graph.js";
-import { readingsOf } from "../store/observe.js";
-import type { Exploration } from "./explore.js";
+import { RecordedGraph, type StateSet } from "../search/graph/recorded-graph.js";
+import type { ModelGraph } from "./model-graph.js";
+import { readingsOf, runOf, stateOf } from "./model-graph.js";
 
 /** A proposition has a run-time error in a state. */
 class FaultAt extends Error {
@@ -27,14 +28,12 @@ export interface Judgement {
 }
 
 export class CtlGraph {
-  private readonly graph: ModelGraph;
   private readonly recorded: RecordedGraph;
-  private labelling?: Labelling;
+  private labelling?: Labelling<Condition>;
 
-  /** The search must have come to its end, by rules that record the graph. */
-  constructor(found: Exploration, memoryBytes: number) {
-    this.graph = found.graph;
-    this.recorded = new RecordedGraph(found.graph, found.edges(), memoryBytes - found.statistics.memoryBytes);
+  /** The search must have come to its end, with a configuration that records the graph. */
+  constructor(readonly graph: ModelGraph) {
+    this.recorded = new RecordedGraph(graph);
   }
 
   get memoryBytes(): number {
@@ -54,7 +53,7 @@ export class CtlGraph {
   /** Fairness to the processes alone leaves every state a fair run. */
   private *fairStates(): Work<StateSet | undefined> {
     const { graph, recorded } = this;
-    return graph.rules.constrained ? yield* fairlyStayingIn(recorded, recorded.newSet().fill(1)) : undefined;
+    return graph.system.config.constrained ? yield* fairlyStayingIn(recorded, recorded.newSet().fill(1)) : undefined;
   }
 
   /** Labels the graph with this formula, in place of the last. */
@@ -67,20 +66,23 @@ export class CtlGraph {
       for (const subformula of subformulasOf(formula)) yield* labelling.label(subformula);
     } catch (error) {
       if (!(error instanceof FaultAt)) throw error;
-      return { run: retrace(graph, { stem: graph.stemOf(error.state) }) };
+      return { run: yield* runOf(graph, { stem: yield* graph.stemOf(error.state) }) };
     }
     const explanation = yield* explain(labelling, formula);
-    return { value: labelling.isTrue(formula, 0), run: explanation && retrace(graph, explanation) };
+    return { value: labelling.firstFalse(formula) < 0, run: explanation && (yield* runOf(graph, explanation)) };
   }
 
-  /** For the formula that was judged last, and the states of a run. */
-  truthsAlong(formula: Ctl, states: readonly State[]): Truths {
+  /** For the check whose formula was judged last. The graph has the states of the model that was searched, which may be a reduced one. */
+  *truthsAlong(check: CtlCheck, run: Run): Work<Truths> {
     const { graph, recorded, labelling } = this;
+    const { formula } = check.property;
+    const { states } = yield* replaying(graph.system.stepper, { ...check, config: graph.system.config }, run);
     const numbers = [0];
     for (const state of states.slice(1)) {
-      const edge = recorded.edgesOf(numbers[numbers.length - 1]).find(({ target }) => sameState(graph.stateOf(target), state));
+      const edge = recorded.edgesOf(numbers[numbers.length - 1]).find(({ target }) => sameState(stateOf(graph, target), state));
       if (!edge) throw new Error("the graph lacks a step that the stepper took");
       numbers.push(edge.target);
+      yield;
     }
     return new Map(
       labelling ? subformulasOf(formula).map((part) => [part, numbers.map((state) => labelling.isTrue(part, state))]) : [],

@@ -1,18 +1,17 @@
 // Warnings that a check has passed without showing what its author meant. None changes a verdict.
 
+import { LimitReached } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import { processLabel } from "../promela/interpreter/wording.js";
 import type { Condition, Proctype, Statement } from "../promela/model/model.js";
 import { allTransitions, expressionsOf, withOperands } from "../promela/model/traverse.js";
-import type { Work } from "../search/graph/recorded-graph.js";
-import type { ModelGraph } from "../store/model-graph.js";
-import { readingsOf } from "../store/observe.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { Span } from "../text/source.js";
-import { LimitReached } from "../wasm/limit.js";
-import { complete } from "./analysis.js";
-import type { Exploration } from "./explore.js";
+import type { Exploration, Statistics } from "./explore.js";
+import type { ModelGraph } from "./model-graph.js";
+import { readingsOf, stateOf } from "./model-graph.js";
 import { restingProcess } from "./resting.js";
 import type { Session } from "./session.js";
 
@@ -29,7 +28,7 @@ function* isEverTrue(graph: ModelGraph, condition: Condition): Work<boolean> {
 }
 
 /** A claim drops a run once it cannot violate the formula any more, which it always can if the formula starts with `[]`. */
-function coversEveryState({ rules: { claim }, property }: Check): boolean {
+function coversEveryState({ config: { claim }, property }: Check): boolean {
   if (!claim) return true;
   const [{ transitions }] = claim.automaton.locations;
   const isInvariant = property?.kind === "ctl" || (property?.kind === "ltl" && property.formula.kind === "always");
@@ -55,11 +54,11 @@ export class EmptyPasses {
   constructor(private readonly session: Session) {}
 
   /** After an exhaustive search by which the check holds, and before the next search. */
-  async examine(check: Check, found: Exploration, deadline: number): Promise<void> {
-    if (check.name === "safety") this.findIdleProcesses(found.graph.stepper);
-    const work = check.name === "progress" ? this.findResting(check, found) : this.findDeadPremises(check, found.graph);
+  async examine(check: Check, graph: ModelGraph, statistics: Statistics, deadline: number): Promise<void> {
+    if (check.name === "safety") this.findIdleProcesses(graph.system.stepper);
+    const work = check.name === "progress" ? this.findResting(check, statistics) : this.findDeadPremises(check, graph);
     try {
-      await complete(work, () => this.session.pause(check, deadline, found.statistics));
+      await this.session.analyse(work, check, deadline, statistics);
     } catch (error) {
       // A warning is not worth the verdict.
       if (!(error instanceof LimitReached)) throw error;
@@ -93,7 +92,8 @@ export class EmptyPasses {
       };
       if (outermost && !temporal) {
         const hint = `to apply an implication to every state, write \`${property.kind === "ctl" ? "AG" : "[]"} (p -> q)\``;
-        if (graph.stepper.observe(graph.rules, graph.stateOf(0), condition) === false) warn("false in the initial state", hint);
+        if (graph.system.stepper.observe(graph.system.config, stateOf(graph, 0), condition) === false)
+          warn("false in the initial state", hint);
       } else if ((everywhere || !temporal) && !(yield* isEverTrue(graph, condition))) {
         const when = everywhere ? "never true" : "false in every state that decides the formula";
         warn(when, "check the premise, and that the model can get that far");
@@ -101,23 +101,23 @@ export class EmptyPasses {
     }
   }
 
-  private *findResting({ rules }: Check, { statistics }: Exploration): Work<void> {
+  private *findResting({ config }: Check, statistics: Statistics): Work<void> {
     const work = RESTING_WORK.least + RESTING_WORK.perTransition * statistics.transitions;
-    const resting = yield* restingProcess(this.session.stepper, rules, work);
+    const resting = yield* restingProcess(this.session.stepper, config, work, this.session.resources);
     if (!resting) return;
     const name = processLabel({ pid: resting.pid, proctype: resting.proctype.name });
     this.warnings.push({
       code: "resting-at-progress",
       span: resting.location.span,
       message: `${name} can stay at this progress label for ever, which counts as progress whatever the others do`,
-      hint: `put the label on a statement that cannot block${rules.fair ? "" : ", and add --fair"}`,
+      hint: `put the label on a statement that cannot block${config.fair ? "" : ", and add --fair"}`,
     });
   }
 
-  private findIdleProcesses({ marks, system }: Stepper): void {
+  private findIdleProcesses({ profile, system }: Stepper): void {
     // Slicing turns assignments into tests, so in the model that was searched any process may look like a monitor.
     const { proctypes, initialProcesses, firstMoves } = this.session.model;
-    const executed = marks.executed();
+    const executed = profile.executed();
     const ran = (statement: Statement): boolean => executed.has(statement);
     // Interchangeable processes change places, so a move at one of their pids may be anyone's.
     const hasMoved = (pid: number): boolean => {

@@ -1,30 +1,41 @@
 // SPIN's reduction trusts `xr` and `xs`. Ours works out for itself who uses a channel, so a false one only deserves a warning.
 
+import { LimitReached } from "../budget/budget.js";
 import type { Check } from "../promela/checks.js";
 import { Header } from "../promela/codegen/layout/unpacked.js";
 import { Note } from "../promela/codegen/lower/target.js";
-import { Scout } from "../promela/codegen/scouting.js";
 import { nameOf } from "../promela/interpreter/describe.js";
 import { lookUp, processesIn } from "../promela/interpreter/inspect.js";
 import { choicesIn } from "../promela/interpreter/interpreter.js";
+import { RandomWalkSampler } from "../promela/interpreter/sampler.js";
 import type { State } from "../promela/interpreter/stepper.js";
 import { processLabel } from "../promela/interpreter/wording.js";
 import type { Exclusive } from "../promela/model/model.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { Whole } from "./reduced-search.js";
 
-/** For the random walks that look for a trespasser, in the stepper's units. */
+/** For the random walks that look for a process that breaks one, in the stepper's units. */
 const WORK = 600;
 
 /** A warning for each promise that a process is seen to break. */
 export function falseExclusives(whole: Whole, checks: readonly Check[]): Diagnostic[] {
-  const rules = checks.find(({ name }) => name === "safety")?.rules;
-  if (!rules || whole.model.proctypes.every(({ exclusives }) => exclusives.length === 0)) return [];
+  try {
+    return brokenExclusives(whole, checks);
+  } catch (error) {
+    // A warning is not worth the verdicts.
+    if (!(error instanceof LimitReached)) throw error;
+    return [];
+  }
+}
+
+function brokenExclusives(whole: Whole, checks: readonly Check[]): Diagnostic[] {
+  const config = checks.find(({ name }) => name === "safety")?.config;
+  if (!config || whole.model.proctypes.every(({ exclusives }) => exclusives.length === 0)) return [];
   const { stepper } = whole;
   const broken = new Map<Exclusive, Diagnostic>();
   const examine = (state: State): void => {
     const processes = processesIn(stepper.layout, state);
-    for (const { state: move, notes } of stepper.narratedMoves(rules, state)) {
+    for (const { state: move, notes } of stepper.narratedMoves(config, state)) {
       const [mover, , receiver = mover] = choicesIn(move);
       for (const { note, value } of move[Header.faultSite] ? [] : notes) {
         if (note !== Note.send && note !== Note.receive) continue;
@@ -50,7 +61,7 @@ export function falseExclusives(whole: Whole, checks: readonly Check[]): Diagnos
       }
     }
   };
-  const initial = stepper.initial(rules);
-  if (!initial[Header.faultSite]) new Scout(stepper, rules).walk([initial], WORK, examine);
+  const initial = stepper.initial(config);
+  if (!initial[Header.faultSite]) new RandomWalkSampler(stepper, config).walk([initial], WORK, examine);
   return [...broken.values()];
 }

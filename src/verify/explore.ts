@@ -1,36 +1,38 @@
 // Runs one check's search: on the stepper while the graph is small, then again from the start on kernels.
-
-import type { Check } from "../promela/checks.js";
-import { Marks } from "../promela/codegen/marks.js";
-import { Scout } from "../promela/codegen/scouting.js";
-import { Specialiser } from "../promela/codegen/specialiser.js";
-import { DEFAULT_TUNING, type Tuning } from "../promela/codegen/tuning.js";
-import { retrace } from "../promela/interpreter/retrace.js";
+import type { Budget } from "../budget/budget.js";
+import { LIMITS, LimitReached } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
+import type { CheckConfig } from "../promela/analysis/check-config.js";
+import type { Failure } from "../promela/interpreter/macro-step.js";
+import type { Sample } from "../promela/interpreter/sampler.js";
+import { RandomWalkSampler } from "../promela/interpreter/sampler.js";
 import type { State, Stepper } from "../promela/interpreter/stepper.js";
+import { WorkExhausted } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
-import { BreadthFirst } from "../search/breadth-first.js";
-import { type EdgeTable, newEdgeTable } from "../search/edge-table.js";
-import { needsSurvey, Survey } from "../search/graph/survey.js";
-import { Search } from "../search/search.js";
-import { CompiledGraph, LayoutChanged } from "../store/compiled-graph.js";
-import type { ModelGraph } from "../store/model-graph.js";
-import { SmallGraph } from "../store/small-graph.js";
+import { KernelSystem } from "../promela/next-state/kernel-system.js";
+import type { PromelaSystem } from "../promela/next-state/promela-system.js";
+import { Specialiser } from "../promela/next-state/specialiser.js";
+import { StepperSystem } from "../promela/next-state/stepper-system.js";
+import type { Search } from "../search/search.js";
+import { LayoutChanged } from "../search/state-graph.js";
 import type { Estimate } from "../store/tables/table.js";
-import { LimitReached } from "../wasm/limit.js";
-import { PAUSE_MILLISECONDS } from "./analysis.js";
 import { Collector } from "./collector.js";
-import { bytesOf, compiledSearch, type StoreChoice } from "./compiled-search.js";
+import type { ModelGraph } from "./model-graph.js";
+import { runOf, stateOf } from "./model-graph.js";
 import type { Resources } from "./resources.js";
+import type { Question, SearchPlan, StoreChoice } from "./strategy.js";
+import { planSearch } from "./strategy.js";
+import type { Tuning } from "./tuning.js";
+import { DEFAULT_TUNING } from "./tuning.js";
 
-const SMALL_SLICE = 64;
 /** What any kernel costs is about what the code for this many statements adds. */
 const KERNEL_OVERHEAD_STATEMENTS = 200;
 /** Unpacked states take much memory. */
 const MAX_SMALL_SCALE = 32;
-const SMALL_EDGE_BYTES = 2 ** 26;
 /** A lossy search that must start again after this many states makes sure that it need not do so twice. */
 const DEAR_RESTART_STATES = 1_000_000;
-const SAMPLED_STATES = 2000;
+/** After a timeout or an interruption, an error that has been found still gets this long for its trail. */
+export const GRACE_MILLISECONDS = 500;
 
 export interface Statistics {
   /** States stored. */
@@ -47,22 +49,40 @@ export interface Statistics {
   readonly seconds: number;
 }
 
-export interface Supervision extends StoreChoice {
-  readonly resources: Resources;
-  /** Called between slices of work. A reason stops the search. */
-  pause(statistics: Statistics): Promise<string | undefined>;
-  /** Called before a search takes its large memories, which may use up the address space. */
-  beforeKernels?(): Promise<unknown>;
+export const NO_STATISTICS: Statistics = {
+  states: 0,
+  matched: 0,
+  transitions: 0,
+  depth: 0,
+  stateBytes: 0,
+  memoryBytes: 0,
+  seconds: 0,
+};
+
+/** What is wanted of one search. */
+export interface SearchGoal {
   /** How many distinct violations to collect. One by default. */
   readonly maxErrors?: number;
   /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
   readonly shortest?: boolean;
   /** The search stops soon after it has stored this many. */
   readonly maxStates?: number;
+}
+
+/** What one search has to work with. */
+export interface SearchContext {
+  readonly resources: Resources;
+  readonly choice?: StoreChoice;
   readonly tuning?: Tuning;
+  /** By default, the end of the budget. */
+  readonly deadline?: number;
+  readonly onProgress?: (statistics: Statistics) => void;
+  /** Called before a search takes its large memories, which may use up the address space. */
+  readonly beforeKernels?: () => Promise<unknown>;
 }
 
 export interface Exploration {
+  readonly stepper: Stepper;
   readonly statistics: Statistics;
   /** Distinct ones. A cycle ends the search, so at most the last is a lasso. */
   readonly counterexamples: readonly Run[];
@@ -72,123 +92,152 @@ export interface Exploration {
   readonly backedOff?: boolean;
   /** From a lossy store. */
   readonly estimate?: Estimate;
-  /** Some of the stored states, evenly spread. It must be called before the next check starts. */
-  sample(): State[];
-  /** Of the main search. Like its edges, it lasts until the next check starts. */
-  readonly graph: ModelGraph;
-  /** Only for rules that record the graph. */
-  edges(): EdgeTable;
+  /** That of the main search, if it found nothing. It lasts until the next search starts. */
+  readonly graph?: ModelGraph;
 }
 
-class CheckRun {
-  private search: Search<ModelGraph>;
+export function questionOf({ cycles, strongFair, recordsGraph }: CheckConfig): Question {
+  if (!cycles) return "reachability";
+  return recordsGraph ? "whole-graph" : strongFair ? "strongly-fair-cycle" : "cycle";
+}
+
+export function whileRetracing({ message }: LimitReached): string {
+  return `${message} while it worked out the trail of an error`;
+}
+
+class CheckSearch {
+  private search?: Search<Failure>;
+  private specialiser?: Specialiser;
+  private backedOff?: boolean;
   private readonly started = performance.now();
-  private readonly small: SmallGraph;
-  private readonly smallEdges?: EdgeTable;
   private readonly collector: Collector;
   private readonly tuning: Tuning;
-  private backedOff?: boolean;
-  private nextPause = this.started + PAUSE_MILLISECONDS;
+  private readonly budget: Budget;
 
   constructor(
     private readonly stepper: Stepper,
-    private readonly check: Check,
-    private readonly supervision: Supervision,
+    private readonly config: CheckConfig,
+    private readonly goal: SearchGoal,
+    private readonly context: SearchContext,
   ) {
-    const { rules } = check;
-    this.tuning = supervision.tuning ?? DEFAULT_TUNING;
-    this.collector = new Collector((supervision.maxErrors ?? 1) - 1);
-    const graph = this.collector.watch(new SmallGraph(stepper, rules, stepper.initial(rules)), true);
-    this.smallEdges = rules.cycles && newEdgeTable(SMALL_EDGE_BYTES);
-    const survey = this.smallEdges && needsSurvey(rules) ? new Survey(graph, this.smallEdges) : undefined;
-    const explorer = survey ?? new BreadthFirst(graph, this.smallEdges);
-    this.small = graph;
-    this.search = new Search<ModelGraph>(
-      { graph, explorer },
-      { ordered: !rules.cycles || survey !== undefined, slice: SMALL_SLICE },
-    );
+    this.tuning = context.tuning ?? DEFAULT_TUNING;
+    this.budget = context.resources.budget;
+    this.collector = new Collector((goal.maxErrors ?? 1) - 1);
   }
 
   private get statistics(): Statistics {
-    const { main, probe, totals } = this.search;
+    const seconds = (performance.now() - this.started) / 1000;
+    if (!this.search) return { ...NO_STATISTICS, seconds };
+    const { graph, explorer, totals, memoryBytes } = this.search;
+    const matched = Math.max(0, totals.transitions - totals.states + graph.initialStates);
     return {
       ...totals,
-      matched: Math.max(0, totals.transitions - totals.states + 1),
-      depth: main.explorer.depth,
-      stateBytes: main.graph.stateBytes,
-      memoryBytes: bytesOf(main) + bytesOf(probe),
-      seconds: (performance.now() - this.started) / 1000,
+      matched,
+      depth: Math.max(0, explorer.depth),
+      stateBytes: 4 * graph.layout.stateWords,
+      memoryBytes,
+      seconds,
     };
   }
 
-  /** Returns whether the search came to its end. */
-  private async drive(worthGoingOn: () => boolean): Promise<boolean> {
-    const { pause, resources, maxStates = Number.POSITIVE_INFINITY } = this.supervision;
-    if (!worthGoingOn()) return false;
-    for (const _ of this.search.run()) {
-      if (!worthGoingOn()) return false;
-      if (!this.search.finding && this.search.totals.states > maxStates) throw new LimitReached("too many states");
-      // Each part checks its own growth against the others, but they grow in steps.
-      if (bytesOf(this.search.main) + bytesOf(this.search.probe) > resources.memoryBytes) throw new LimitReached("out of memory");
-      if (performance.now() < this.nextPause) continue;
-      const reason = resources.exhausted ? "out of memory" : await pause(this.statistics);
-      if (reason) throw new LimitReached(reason);
-      this.nextPause = performance.now() + PAUSE_MILLISECONDS;
+  private *supervised(search: Search<Failure>): Work {
+    const { maxStates } = this.goal;
+    for (const _ of search.run()) {
+      if (search.isOver) {
+        this.collector.close();
+        this.stepper.workLimit = Number.POSITIVE_INFINITY;
+      } else if (maxStates !== undefined && !search.finding && search.totals.states > maxStates)
+        throw new LimitReached("too many states");
+      yield;
     }
-    return true;
   }
 
-  private async driveKernels(): Promise<void> {
-    const { stepper, check, small, collector, supervision, tuning } = this;
-    await supervision.beforeKernels?.();
-    this.backedOff = check.rules.stubborn && !new Scout(stepper, check.rules).stubbornSetsPay(small.states, tuning.trialWork);
-    const rules = this.backedOff ? { ...check.rules, stubborn: false } : check.rules;
-    const specialiser = new Specialiser(stepper, rules, small.states[0], tuning, this.lossy);
+  private drive(newSystem: () => PromelaSystem, isSmall: boolean): Promise<void> {
+    const { context, tuning, collector } = this;
+    const plan: SearchPlan<Failure> = {
+      question: questionOf(this.config),
+      newSystem,
+      choice: isSmall ? {} : (context.choice ?? {}),
+      tuning,
+      shortest: this.goal.shortest,
+      isSmall,
+      onGraph: (graph, ordered) => collector.watch(graph as ModelGraph, ordered),
+    };
+    this.search = planSearch(plan, context.resources);
+    return this.budget.run(this.supervised(this.search), () => context.onProgress?.(this.statistics));
+  }
+
+  /** Returns whether that has answered the check. */
+  private async searchOnStepper(initial: State): Promise<boolean> {
+    const { stepper, config } = this;
+    const scale = Math.min(MAX_SMALL_SCALE, 1 + stepper.system.model.statements.length / KERNEL_OVERHEAD_STATEMENTS);
+    stepper.workLimit = stepper.work + scale * this.tuning.smallWork;
+    try {
+      await this.drive(() => new StepperSystem(stepper, config, initial), true);
+    } catch (error) {
+      // Packed states need far less memory.
+      if (error instanceof WorkExhausted || (error instanceof LimitReached && error.message === LIMITS.memory)) return false;
+      throw error;
+    } finally {
+      stepper.workLimit = Number.POSITIVE_INFINITY;
+    }
+    // Whoever asks for a lossy store gets that store's answer, even where an exact one was to be had.
+    return this.search?.finding !== undefined || (this.context.choice?.store ?? "exact") === "exact";
+  }
+
+  private async searchOnKernels(initial: State): Promise<void> {
+    const { stepper, tuning, context } = this;
+    await context.beforeKernels?.();
+    const small = this.search?.graph as ModelGraph | undefined;
+    const [[, size] = [0, 0]] = small?.store.filled ?? [];
+    const sample: Sample = small && size > 0 ? { length: size, at: (state) => stateOf(small, state) } : [initial];
+    this.backedOff =
+      this.config.stubborn && !new RandomWalkSampler(stepper, this.config).stubbornSetsPay(sample, tuning.trialWork);
+    const config = this.backedOff ? { ...this.config, stubborn: false } : this.config;
+    const specialiser = new Specialiser(stepper, config, initial, sample, tuning);
+    this.specialiser = specialiser;
     for (;;) {
-      this.search = compiledSearch({ ...supervision, specialiser, sample: small.states, collector, tuning });
       try {
-        await this.drive(() => true);
-        return;
+        return await this.drive(() => new KernelSystem(specialiser), false);
       } catch (error) {
         if (!(error instanceof LayoutChanged)) throw error;
-        if (this.search.totals.states >= DEAR_RESTART_STATES) specialiser.stopFitting();
+        if (this.statistics.states >= DEAR_RESTART_STATES) specialiser.stopFitting();
+        this.budget.reservedBytes = context.resources.arenaBytes;
       }
     }
   }
 
-  private get lossy(): boolean {
-    return (this.supervision.store ?? "exact") !== "exact";
-  }
-
   async run(): Promise<Exploration> {
-    const { stepper } = this;
-    const sample = (): State[] => this.search.main.graph.sample(SAMPLED_STATES);
-    const edges = (): EdgeTable =>
-      (this.search.main.graph === this.small && this.smallEdges) || this.supervision.resources.main.edges;
+    const { stepper, budget, context } = this;
     let stopped: string | undefined;
+    await context.resources.reclaim();
     try {
-      if (stepper.faultOf(this.small.states[0]))
-        return { statistics: this.statistics, counterexamples: [{ steps: [] }], sample, graph: this.small, edges };
-      const scale = Math.min(MAX_SMALL_SCALE, 1 + stepper.system.model.statements.length / KERNEL_OVERHEAD_STATEMENTS);
-      const limit = stepper.work + scale * this.tuning.smallWork;
-      const isSmall = (): boolean => stepper.work < limit && this.small.memoryBytes < this.supervision.resources.memoryBytes / 2;
-      const ended = await this.drive(() => isSmall() || this.search.finding !== undefined);
-      // Whoever asks for a lossy store gets that store's answer, even where an exact one was to be had.
-      if (!ended || (this.lossy && !this.search.finding)) await this.driveKernels();
+      budget.until(context.deadline ?? budget.end);
+      const initial = stepper.initial(this.config);
+      if (stepper.faultOf(initial))
+        return { stepper, statistics: { ...this.statistics, states: 1 }, counterexamples: [{ steps: [] }] };
+      if (!(await this.searchOnStepper(initial))) await this.searchOnKernels(initial);
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       stopped = error.message;
     }
-    const { statistics } = this;
-    const { finding, main, probe } = this.search;
-    const workerMarks = this.supervision.resources.workerMemories.map((memory) => new Marks(stepper.system, memory));
-    for (const marks of [main.graph.marks, ...(probe ? [probe.graph.marks] : []), ...workerMarks]) stepper.marks.absorb(marks);
-    const counterexamples = [...this.collector.runs, ...(finding ? [retrace(finding.graph, finding.counterexample)] : [])];
-    const estimate = main.graph instanceof CompiledGraph ? main.graph.store.estimate : undefined;
-    return { statistics, counterexamples, stopped, backedOff: this.backedOff, estimate, sample, graph: main.graph, edges };
+    budget.until(budget.end, GRACE_MILLISECONDS);
+    this.specialiser?.reportCoverage();
+    const { statistics, backedOff, search } = this;
+    const { runs } = this.collector;
+    try {
+      if (search?.finding) runs.push(await budget.run(runOf(search.finding.graph as ModelGraph, search.finding.counterexample)));
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      stopped = whileRetracing(error);
+    }
+    const graph = runs.length === 0 ? (search?.graph as ModelGraph | undefined) : undefined;
+    const estimate = search?.graph.store.records.kind.estimate(search.graph.stored);
+    return { stepper, statistics, counterexamples: runs, stopped, backedOff, estimate, graph };
   }
 }
 
-export function explore(stepper: Stepper, check: Check, supervision: Supervision): Promise<Exploration> {
-  return new CheckRun(stepper, check, supervision).run();
+/** The stepper must have the budget of the context's resources. */
+export function explore(stepper: Stepper, config: CheckConfig, goal: SearchGoal, context: SearchContext): Promise<Exploration> {
+  return new CheckSearch(stepper, config, goal, context).run();
 }

@@ -1,17 +1,19 @@
 // What `verify` and `replay` return.
 
+import { LIMITS, LimitReached } from "../budget/budget.js";
 import { type Check, seeksWitness } from "../promela/checks.js";
 import { clipped } from "../promela/interpreter/statement-text.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
-import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
+import type { TrailOptions } from "../promela/interpreter/trail.js";
 import type { Model } from "../promela/model/model.js";
-import { needsSurvey } from "../search/graph/survey.js";
 import type { Estimate, StoreKind } from "../store/tables/table.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { Span } from "../text/source.js";
-import { type Counterexample, type Retelling, retell, type Witness } from "./counterexample.js";
+import type { Counterexample, Witness } from "./counterexample.js";
 import type { Statistics } from "./explore.js";
+import { NO_STATISTICS, questionOf } from "./explore.js";
 import type { ReductionSummary } from "./reduced-search.js";
+import { needsExactStore } from "./strategy.js";
 import type { Variety } from "./variety.js";
 
 /** `not-found` is what a lossy search has in place of `holds`. */
@@ -21,9 +23,7 @@ export type Verdict = "holds" | "not-found" | "violated" | "incomplete";
 export const LEAST_HASH_FACTOR = 100;
 
 export const REASONS = {
-  memory: "out of memory",
-  time: "out of time",
-  interrupted: "interrupted",
+  ...LIMITS,
   table: `under ${LEAST_HASH_FACTOR} bits per state in the bit table`,
   noWitness: "a lossy search found no witness",
   /** The start of a reason, which goes on with "exists" or with "was found" and the cause. */
@@ -58,9 +58,9 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly seeksWitness?: boolean;
   /** If a CTL formula holds because some run exists. */
   readonly witness?: Witness;
-  /** Absent from a replay, and if the search never started. */
+  /** Absent from a replay. */
   readonly statistics?: Statistics;
-  /** Absent with `reduce: false`, and where there are no statistics. */
+  /** Absent with `reduce: false`, from a replay, and if the search never started. */
   readonly reductions?: ReductionSummary;
   /** Why the search stopped short. A `violated` check has one if it was still looking for more violations. */
   readonly reason?: string;
@@ -104,37 +104,30 @@ export function overallVerdict({ checks }: { readonly checks: readonly { readonl
 export function headOf(
   check: Check,
 ): Pick<CheckResult, "name" | "fair" | "strongFair" | "constrained" | "wholeGraph" | "seeksWitness" | "property"> {
-  const { name, property, rules } = check;
-  const { fair, strongFair, constrained } = rules;
+  const { name, property, config } = check;
+  const { fair, strongFair, constrained } = config;
   return {
     name,
     fair,
     strongFair,
     constrained,
-    wholeGraph: needsSurvey(rules),
+    wholeGraph: needsExactStore(questionOf(config)),
     seeksWitness: seeksWitness(check),
     property: property && { kind: property.kind, span: property.span },
   };
 }
 
-/** Replays what a search has found, which is a witness or at least one counterexample. */
-export function resultOfTrails(
-  stepper: Stepper,
-  check: Check,
-  trails: readonly Trail[],
-  retellings: readonly Retelling[] = trails.map((trail) => retell(stepper, check, trail)),
-): Pick<CheckResult, "result" | "counterexamples" | "witness" | keyof Counterexample> {
-  const retold = trails.map((trail, index) => ({ ...retellings[index], trail }));
-  if (retold[0].witness) return { result: "holds", ...retold[0], counterexamples: [] };
-  const counterexamples = retold.map(({ violation, trail, story }): Counterexample => {
-    if (!violation) throw new Error(`the counterexample of ${check.name} does not replay`);
-    return { violation, trail, story };
-  });
-  return { result: "violated", ...counterexamples[0], counterexamples };
+/** What the replay of a search's trails adds to a result. */
+export type Finding = Pick<CheckResult, "result" | "reason" | "counterexamples" | "witness" | keyof Counterexample>;
+
+/** The result of a check that met a limit before its search began. Any other error is thrown as it is. */
+export function stoppedBy(error: unknown, head: ReturnType<typeof headOf>): CheckResult {
+  if (!(error instanceof LimitReached)) throw error;
+  return { ...head, result: "incomplete", reason: error.message, statistics: NO_STATISTICS, counterexamples: [] };
 }
 
 export function unreachedIn(model: Model, stepper: Stepper): Unreached[] {
-  const executed = stepper.marks.executed();
+  const executed = stepper.profile.executed();
   return model.proctypes.flatMap(({ name, statements }) =>
     statements
       .filter((statement) => !executed.has(statement))

@@ -1,24 +1,128 @@
 // What the checks of one `verify` share.
-
+import type { Budget } from "../budget/budget.js";
+import { LimitReached } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
-import type { Run, Trail } from "../promela/interpreter/trail.js";
-import type { Statistics, Supervision } from "./explore.js";
+import { stepperFor } from "../promela/checks.js";
+import type { Truncation } from "../promela/codegen/profile.js";
+import type { System } from "../promela/codegen/system.js";
+import type { Stepper } from "../promela/interpreter/stepper.js";
+import type { Run, TrailOptions } from "../promela/interpreter/trail.js";
+import type { LoadedModel } from "../promela/load.js";
+import type { Model } from "../promela/model/model.js";
+import type { Counterexample, Retelling } from "./counterexample.js";
+import { retell } from "./counterexample.js";
+import type { SearchContext, SearchGoal, Statistics } from "./explore.js";
+import { explore, GRACE_MILLISECONDS, whileRetracing } from "./explore.js";
 import type { ReducedExploration, Whole } from "./reduced-search.js";
-import type { StoreRequest } from "./store-rules.js";
+import { exploreReduced } from "./reduced-search.js";
+import type { Resources } from "./resources.js";
+import type { Finding } from "./results.js";
+import type { StoreChoice } from "./strategy.js";
+import type { Tuning } from "./tuning.js";
 
-export interface SearchLimits extends Pick<Supervision, "maxErrors" | "shortest" | "maxStates"> {
-  readonly reduce?: boolean;
+/** A small check may still start this long after the time is up, as it costs next to nothing. */
+const LATE_START_MILLISECONDS = 200;
+/** The least time that a check gets once it has started. */
+const LEAST_MILLISECONDS = 50;
+
+export interface SessionOptions {
+  readonly goal: SearchGoal;
+  readonly reduce: boolean;
+  readonly choice: StoreChoice;
+  readonly tuning?: Tuning;
+  readonly trailOptions: TrailOptions;
+  /** Whether a search may use up the address space. */
+  readonly hasFewAddresses?: boolean;
+  readonly onProgress?: (check: string, statistics: Statistics) => void;
 }
 
 /** Times are those of `performance.now()`. */
-export interface Session extends Whole {
-  readonly request: StoreRequest;
-  readonly memoryBytes: number;
-  /** When the time for all checks is up. */
-  readonly end: number;
-  /** Its graph lasts until the next search. */
-  search(check: Check, deadline: number, limits?: SearchLimits): Promise<ReducedExploration>;
-  /** Reports progress, and gives any reason to stop. */
-  pause(check: Check, deadline: number, soFar: Statistics): Promise<string | undefined>;
-  trailOf(check: Check, run: Run): Promise<Trail>;
+export class Session implements Whole {
+  readonly model: Model;
+  readonly budget: Budget;
+  private readonly reducedTruncations: Truncation[] = [];
+  private ownStepper?: Stepper;
+  private hashed?: Promise<string>;
+
+  constructor(
+    private readonly loaded: LoadedModel,
+    private readonly system: System,
+    readonly resources: Resources,
+    readonly options: SessionOptions,
+  ) {
+    this.model = loaded.model;
+    this.budget = resources.budget;
+  }
+
+  get stepper(): Stepper {
+    this.ownStepper ??= stepperFor(this.system, { budget: this.budget });
+    return this.ownStepper;
+  }
+
+  get truncations(): Truncation[] {
+    return [...this.reducedTruncations, ...(this.ownStepper?.profile.truncations() ?? [])];
+  }
+
+  /** Hashing needs a WebAssembly memory, so where addresses are short it comes before the first large search. */
+  readonly fingerprint = (): Promise<string> => {
+    this.hashed ??= this.loaded.fingerprint();
+    return this.hashed;
+  };
+
+  /** Its graph lasts until the next search. It throws a `LimitReached` if it cannot start. */
+  async search(
+    check: Check,
+    deadline: number,
+    goal: SearchGoal = {},
+    reduce: boolean = this.options.reduce,
+  ): Promise<ReducedExploration> {
+    const { budget, resources, options } = this;
+    const reason = budget.until(budget.end + LATE_START_MILLISECONDS).reasonToStop;
+    if (reason) throw new LimitReached(reason);
+    const context: SearchContext = {
+      resources,
+      choice: options.choice,
+      tuning: options.tuning,
+      deadline: Math.max(deadline, performance.now() + LEAST_MILLISECONDS),
+      onProgress: (statistics) => options.onProgress?.(check.name, statistics),
+      beforeKernels: options.hasFewAddresses ? this.fingerprint : undefined,
+    };
+    const whole = { ...options.goal, ...goal };
+    if (!reduce) return explore(this.stepper, check.config, whole, context);
+    const found = await exploreReduced(this, check, whole, context);
+    this.reducedTruncations.push(...found.stepper.profile.truncations());
+    return found;
+  }
+
+  /** Runs the work that follows a search, and goes on reporting that search's progress. */
+  analyse<Result>(work: Work<Result>, { name }: Check, deadline: number, soFar: Statistics): Promise<Result> {
+    const { budget, options } = this;
+    return budget
+      .until(Math.max(deadline, performance.now() + LEAST_MILLISECONDS))
+      .run(work, () => options.onProgress?.(name, soFar));
+  }
+
+  /** Replays what a search has found, which is a witness or at least one counterexample. */
+  async resultOf(check: Check, runs: readonly Run[], retellings?: readonly Retelling[]): Promise<Finding> {
+    const { budget, options } = this;
+    const retold: Retelling[] = [];
+    try {
+      for (const [index, run] of runs.entries())
+        retold.push(
+          retellings?.[index] ?? (await budget.until(budget.end, GRACE_MILLISECONDS).run(retell(this.stepper, check, run))),
+        );
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      if (retold.length === 0) return { result: "incomplete", reason: whileRetracing(error), counterexamples: [] };
+    }
+    const head = { fingerprint: await this.fingerprint(), check: check.name, options: options.trailOptions };
+    const told = retold.map((retelling, index) => ({ ...retelling, trail: { ...head, ...runs[index] } }));
+    if (told[0].witness) return { result: "holds", ...told[0], counterexamples: [] };
+    const counterexamples = told.map(({ violation, trail, story }): Counterexample => {
+      if (!violation) throw new Error(`the counterexample of ${check.name} does not replay`);
+      return { violation, trail, story };
+    });
+    return { result: "violated", ...counterexamples[0], counterexamples };
+  }
 }

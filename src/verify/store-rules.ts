@@ -2,11 +2,12 @@
 
 import { type Check, seeksWitness } from "../promela/checks.js";
 import { formatBytes } from "../promela/interpreter/wording.js";
-import { needsSurvey } from "../search/graph/survey.js";
-import { MAX_MEMORY_BYTES } from "../store/space.js";
+import { MAX_MEMORY_BYTES } from "../store/arena.js";
 import type { StoreKind } from "../store/tables/table.js";
 import { UsageError } from "../text/usage-error.js";
-import type { StoreChoice } from "./compiled-search.js";
+import { questionOf } from "./explore.js";
+import type { StoreChoice } from "./strategy.js";
+import { needsExactStore } from "./strategy.js";
 
 export const STORE_KINDS: readonly StoreKind[] = ["exact", "compact", "bitstate"];
 const MAX_HASHES = 16;
@@ -68,8 +69,8 @@ export function refuseUnsuitedStore(checks: readonly Check[], { store, swarmTask
     const refuse = (need: string): never => {
       throw new UsageError(`the check "${check.name}" ${need}; use the exact store, or pick other checks`);
     };
-    const whose = check.rules.recordsGraph ? "its CTL formula" : "strong fairness";
-    if (needsSurvey(check.rules))
+    const whose = check.config.recordsGraph ? "its CTL formula" : "strong fairness";
+    if (needsExactStore(questionOf(check.config)))
       refuse(`needs the whole graph for ${whose}, and the ${store} store keeps neither states nor edges`);
     if (swarmTask !== undefined && seeksWitness(check)) refuse("asks for a witness, and a swarm only hunts for violations");
   }

@@ -1,17 +1,17 @@
 // What makes a state space large: how many distinct values each part of the model takes in a sample of states.
 
-import type { Layout } from "../promela/codegen/layout/layout.js";
 import { nameOf, variableName } from "../promela/interpreter/describe.js";
 import { channelsIn, type ProcessView, processesIn, valuesIn } from "../promela/interpreter/inspect.js";
-import type { State } from "../promela/interpreter/stepper.js";
 import { channelName } from "../promela/interpreter/values.js";
 import { processLabel } from "../promela/interpreter/wording.js";
 import type { Variable } from "../promela/model/model.js";
+import type { ModelGraph } from "./model-graph.js";
+import { sampleOf } from "./model-graph.js";
 
 const MOST_LISTED = 5;
 /** Wide states get a smaller sample, as the user is waiting for the search to stop. */
 const MOST_WORDS = 200_000;
-const FEWEST_STATES = 20;
+const SAMPLED_STATES = { fewest: 20, most: 2000 };
 
 export interface Varying {
   readonly name: string;
@@ -44,10 +44,12 @@ class Tally {
   }
 }
 
-export function varietyIn(layout: Layout, sample: readonly State[]): Variety {
-  const words = sample.reduce((sum, state) => sum + state.length, 0);
-  const step = Math.ceil(Math.min(words / MOST_WORDS, sample.length / FEWEST_STATES));
-  const states = sample.filter((_, index) => index % step === 0);
+/** There is none for states so wide that a sample would take long. */
+export function varietyIn(graph: ModelGraph): Variety | undefined {
+  const { layout } = graph.system.stepper;
+  const fitting = Math.floor(MOST_WORDS / (sampleOf(graph, 1).at(-1)?.length ?? 1));
+  if (fitting < 2) return undefined;
+  const states = sampleOf(graph, Math.min(SAMPLED_STATES.most, Math.max(SAMPLED_STATES.fewest, fitting)));
   const [variables, channels, processes] = [new Tally(), new Tally(), new Tally()];
   for (const state of states) {
     const views = processesIn(layout, state);

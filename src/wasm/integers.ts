@@ -192,6 +192,10 @@ export function not(value: Int): Int {
   return computed([value, 0x45], value.pure, min, max);
 }
 
+export function leadingZeros(value: Int): Int {
+  return computed([value, 0x67], value.pure, 0, 32);
+}
+
 export function trailingZeros(value: Int): Int {
   return computed([value, 0x68], value.pure, 0, 32);
 }

@@ -14,7 +14,6 @@ import {
 } from "./code.js";
 import { type Mutable, readLocal } from "./control.js";
 import { int, type Operand } from "./integers.js";
-import { LimitReached } from "./limit.js";
 
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const END = 0x0b;
@@ -24,11 +23,8 @@ const FUNCTION_NAMES = 1;
 const TOO_LARGE = /maximum function size|br_table|local count too large/;
 export const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16;
-/** A memory may grow to this multiple of its first size, or to `LEAST_ROOM_PAGES`. Under `ulimit -v` all of that counts. */
-const MOST_GROWTH = 16;
-const LEAST_ROOM_PAGES = 2 ** 12;
 
-export class CodeTooLarge extends LimitReached {}
+export class CodeTooLarge extends Error {}
 
 /** Every memory is shared. A `wide` one has 64-bit addresses. */
 export interface MemoryType {
@@ -37,7 +33,7 @@ export interface MemoryType {
   readonly maxPages: number;
 }
 
-const GROWABLE: MemoryType = { wide: false, minPages: 0, maxPages: MAX_PAGES };
+export const GROWABLE: MemoryType = { wide: false, minPages: 0, maxPages: MAX_PAGES };
 
 function limitsOf({ wide, minPages, maxPages }: MemoryType): number[] {
   return [wide ? 7 : 3, ...unsignedBytes(minPages), ...unsignedBytes(maxPages)];
@@ -150,7 +146,12 @@ class Body extends Bytes implements BodyWriter {
 
 /** Every parameter is an `i32`. */
 export type Callable<R extends CodeType> = (...args: readonly Operand[]) => Code<R>;
-export type Exports = Readonly<Record<string, (...args: number[]) => number>>;
+
+/** A compiled module, with the type of its exports. */
+export type Module<Exports> = WebAssembly.Module & { readonly exports?: Exports };
+
+type Arity<Export> = Export extends (...args: infer Parameters) => unknown ? Parameters["length"] : never;
+type ResultOf<Export> = Export extends (...args: never[]) => number ? "i32" : "none";
 
 interface Signature {
   readonly name: string;
@@ -162,14 +163,18 @@ interface Definition extends Signature {
   readonly build: (...parameters: Int[]) => Code<CodeType>;
 }
 
-export class ModuleBuilder {
+export class ModuleBuilder<Exports = unknown> {
   private readonly imports: Signature[] = [];
   private readonly definitions: Definition[] = [];
   private readonly indices = new Map<string, number>();
   private readonly exported: string[] = [];
   private readonly globals = new Map<string, Mutable>();
 
-  constructor(private readonly memoryType: MemoryType = GROWABLE) {}
+  /** `checkpoint` is called before each function is built, and may throw. */
+  constructor(
+    private readonly memoryType: MemoryType = GROWABLE,
+    private readonly checkpoint?: () => void,
+  ) {}
 
   /** Globals start at 0. Each instance has its own, so threads that share a memory will not share these. */
   global(name: string): Mutable {
@@ -183,8 +188,8 @@ export class ModuleBuilder {
   }
 
   /** Must come before any function is defined. */
-  import(name: string, parameters: number): Callable<"none"> {
-    return caller("none", this.imports.push({ name, parameters, result: "none" }) - 1);
+  import<R extends CodeType>(name: string, parameters: number, result: R): Callable<R> {
+    return caller(result, this.imports.push({ name, parameters, result }) - 1);
   }
 
   /** Defines the function of this name unless it exists. Its body is built later, so it may call itself. */
@@ -197,7 +202,12 @@ export class ModuleBuilder {
     return caller(result, index);
   }
 
-  export<R extends CodeType>(name: string, parameters: number, result: R, build: (...args: Int[]) => Code<R>): void {
+  export<Name extends keyof Exports & string>(
+    name: Name,
+    parameters: Arity<Exports[Name]>,
+    result: ResultOf<Exports[Name]>,
+    build: (...args: Int[]) => Code<ResultOf<Exports[Name]>>,
+  ): void {
     this.function(name, parameters, result, build);
     this.exported.push(name);
   }
@@ -205,7 +215,10 @@ export class ModuleBuilder {
   encode(): Uint8Array<ArrayBuffer> {
     const bodies: Uint8Array[] = [];
     // Building one body may define more functions.
-    for (const definition of this.definitions) bodies.push(encodeBody(definition));
+    for (const definition of this.definitions) {
+      this.checkpoint?.();
+      bodies.push(encodeBody(definition));
+    }
     const signatures: Signature[] = [...this.imports, ...this.definitions];
 
     const module = new Bytes();
@@ -233,7 +246,7 @@ export class ModuleBuilder {
     return module.content;
   }
 
-  compile(): WebAssembly.Module {
+  compile(): Module<Exports> {
     try {
       return new WebAssembly.Module(this.encode());
     } catch (error) {
@@ -270,9 +283,8 @@ function nameSection(signatures: readonly Signature[]): Uint8Array {
 }
 
 /** Shared, so that threads can use it, and because V8 then does not answer each growth with a full garbage collection. */
-export function newMemory(bytes: number): WebAssembly.Memory {
-  const initial = Math.ceil(bytes / PAGE_BYTES);
-  const maximum = Math.min(MAX_PAGES, Math.max(LEAST_ROOM_PAGES, MOST_GROWTH * initial));
+export function newMemory(bytes: number, maxBytes: number = bytes): WebAssembly.Memory {
+  const [initial, maximum] = [bytes, maxBytes].map((size) => Math.min(MAX_PAGES, Math.ceil(size / PAGE_BYTES)));
   return new WebAssembly.Memory({ initial, maximum, shared: true });
 }
 
@@ -293,8 +305,8 @@ export function growTo(memory: WebAssembly.Memory, bytes: number): void {
   if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
 }
 
-export function instantiate(
-  module: WebAssembly.Module,
+export function instantiate<Exports>(
+  module: Module<Exports>,
   memory: WebAssembly.Memory,
   imports: WebAssembly.ModuleImports = {},
 ): Exports {

@@ -3,7 +3,6 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inject } from "vitest";
-import { collectGarbage } from "../../src/node/library.js";
 
 /** The script to give to `node`. */
 export const TSPIN = join(inject("buildFolder"), "bin", "tspin.cjs");
@@ -51,14 +50,7 @@ export class Scratch {
 
   tspin(args: readonly string[], { input = "", env }: RunOptions = {}): Outcome {
     const options = { cwd: this.path, input, env: { ...process.env, ...env }, maxBuffer: 2 ** 28 };
-    const start = () => spawnSync(process.execPath, [TSPIN, ...args], { ...options, encoding: "utf8" });
-    let outcome = start();
-    // Searches in this very process may have left reservations that keep it from forking.
-    if (outcome.error?.code === "ENOMEM") {
-      collectGarbage();
-      outcome = start();
-    }
-    const { status, stdout, stderr } = outcome;
+    const { status, stdout, stderr } = spawnSync(process.execPath, [TSPIN, ...args], { ...options, encoding: "utf8" });
     return { status, stdout, stderr: withoutProgress(stderr) };
   }
 }

@@ -1,21 +1,22 @@
 import { expect, test } from "vitest";
+import { Budget } from "../../src/budget/budget.js";
 import { stronglyConnectedComponents } from "../../src/logic/components.js";
-import { seededRandom } from "../../src/promela/codegen/random.js";
-import { EdgeWriter, emptied, newEdgeTable } from "../../src/search/edge-table.js";
+import { Region } from "../../src/lts/next-state.js";
+import { seededRandom } from "../../src/lts/random.js";
+import { EdgeTable, EdgeWriter } from "../../src/search/edge-table.js";
 import { Components } from "../../src/search/graph/components.js";
 import { RecordedGraph } from "../../src/search/graph/recorded-graph.js";
-import { Region } from "../../src/store/graph.js";
-
-const table = newEdgeTable(2 ** 22);
 
 function recorded(edges) {
-  const writer = new EdgeWriter(emptied(table), true);
+  const budget = new Budget();
+  const table = new EdgeTable(true);
+  budget.finish(table.grow(edges.length, 0));
+  const writer = new EdgeWriter(table);
   for (const [state, own] of edges.entries()) {
     const [targets, labels, regions] = [own.map(({ to }) => to), own.map(({ label }) => label), own.map(() => Region.inside)];
     writer.record(state, Region.inside, { ends: [own.length], targets, labels, regions }, 0);
   }
-  const graph = { filled: [[0, edges.length]], fair: true, rules: {}, stepper: { system: { model: { fairness: [] } } } };
-  return new RecordedGraph(graph, table, Number.POSITIVE_INFINITY);
+  return new RecordedGraph({ edges: table, size: edges.length, budget, system: {} });
 }
 
 const described = (members, all, any) => `${[...members].sort()} ${all} ${any}`;

@@ -1,5 +1,5 @@
 // Random graphs and formulas, and CTL on them straight from its definitions.
-import { seededRandom } from "../../src/promela/codegen/random.js";
+import { seededRandom } from "../../src/lts/random.js";
 
 export function randomCase(seed) {
   const below = seededRandom(seed);

@@ -8,8 +8,8 @@ const seeds = seedsFor(1, 10);
 function summary({ result, states, transitions, violations, run, stepper }, { check }) {
   expect(violations).not.toContain(undefined);
   if (result !== "holds") return { result, length: check ? 0 : Math.sign(run?.steps.length) };
-  const marks = check ? {} : { reached: stepper.marks.executed().size, truncated: stepper.marks.truncations().length };
-  return { result, states, transitions, ...marks };
+  const covered = check ? {} : { reached: stepper.profile.executed().size, truncated: stepper.profile.truncations().length };
+  return { result, states, transitions, ...covered };
 }
 
 test.each(seeds)("every engine gives the same answers for random model %i", { timeout: 60_000 }, async (seed) => {

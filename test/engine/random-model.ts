@@ -1,4 +1,4 @@
-import { seededRandom } from "../../src/promela/codegen/random.js";
+import { seededRandom } from "../../src/lts/random.js";
 
 /** A small model that mixes the constructs of the language. SPIN accepts most of them too. */
 export function randomModel(seed) {

@@ -1,20 +1,21 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inject } from "vitest";
+import { Budget } from "../../src/budget/budget.js";
 import { nodeHost } from "../../src/node/host.js";
-import { compileChecks } from "../../src/promela/checks.js";
-import { DEFAULT_TUNING } from "../../src/promela/codegen/tuning.js";
+import { defineChecks, stepperFor } from "../../src/promela/checks.js";
 import { replayRun } from "../../src/promela/interpreter/replay.js";
 import { loadModel } from "../../src/promela/load.js";
 import { explore } from "../../src/verify/explore.js";
 import { Resources } from "../../src/verify/resources.js";
+import { DEFAULT_TUNING } from "../../src/verify/tuning.js";
 
-/** Every way that the engine can run a model. Without scouting, each new value makes it refit and convert the store. */
+/** Every way that the engine can run a model. Without sampling, each new value makes it refit and convert the store. */
 export const ENGINES = {
   stepper: { ...DEFAULT_TUNING, smallWork: Number.POSITIVE_INFINITY },
-  kernel: { ...DEFAULT_TUNING, smallWork: 0, scoutingWork: 300 },
-  refitting: { ...DEFAULT_TUNING, smallWork: 0, scoutingWork: 0, compressionWords: 200 },
-  shared: { ...DEFAULT_TUNING, smallWork: 0, scoutingWork: 30, specialisedTransitions: Number.NEGATIVE_INFINITY },
+  kernel: { ...DEFAULT_TUNING, smallWork: 0, samplingWork: 300 },
+  refitting: { ...DEFAULT_TUNING, smallWork: 0, samplingWork: 0, compressionWords: 200 },
+  shared: { ...DEFAULT_TUNING, smallWork: 0, samplingWork: 30, specialisedTransitions: Number.NEGATIVE_INFINITY },
 };
 
 export const hostForTests = () => nodeHost(pathToFileURL(join(inject("buildFolder"), "dist", "worker.cjs")));
@@ -28,7 +29,7 @@ export async function runCheck(
     check = "safety",
     tuning = DEFAULT_TUNING,
     maxStates = 1e9,
-    supervision = {},
+    search = {},
     threads = 1,
     host = threads > 1 ? hostForTests() : {},
     memoryBytes = 2 ** 28,
@@ -36,11 +37,17 @@ export async function runCheck(
   } = {},
 ) {
   const { model } = loadModel({ path: "model.pml", text });
-  const { stepper, checks } = compileChecks(model, [check], options);
-  const pause = async ({ states }) => (states > maxStates ? "too many states" : undefined);
-  const resources = new Resources(host, memoryBytes, threads);
-  const exploring = explore(stepper, checks[0], { resources, pause, tuning, ...supervision });
-  const { statistics, counterexamples, stopped, estimate } = await exploring.finally(() => resources.release());
+  const { system, checks } = defineChecks(model, [check], options);
+  const budget = new Budget({ memoryBytes });
+  const stepper = stepperFor(system, { budget });
+  const resources = new Resources(budget, host, threads);
+  const { shortest, maxErrors, ...choice } = search;
+  let workers = 0;
+  const exploring = explore(stepper, checks[0].config, { shortest, maxErrors, maxStates }, { resources, choice, tuning });
+  const { statistics, counterexamples, stopped, estimate } = await exploring.finally(() => {
+    workers = resources.pool.size;
+    return resources.pool.stop();
+  });
   const violations = counterexamples.map((run) => replayRun(stepper, checks[0], run).violation);
   const result = violations.length > 0 ? "violated" : stopped ? "incomplete" : "holds";
   return {
@@ -48,7 +55,7 @@ export async function runCheck(
     result,
     stopped,
     estimate,
-    workers: resources.workerMemories.length,
+    workers,
     violations,
     kind: violations[0]?.kind,
     run: counterexamples[0],

@@ -2,8 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { Code } from "../../src/wasm/code.js";
-import { LimitReached } from "../../src/wasm/limit.js";
-import { ModuleBuilder } from "../../src/wasm/module.js";
+import { CodeTooLarge, ModuleBuilder } from "../../src/wasm/module.js";
 import { LONG, longTest } from "../effort.js";
 import { refusalOf } from "../model/support.js";
 import { ENGINES, runCheck } from "./run-check.js";
@@ -59,11 +58,11 @@ longTest("a single step that needs more is refused", SLOW, async () => {
   await expect(runCheck(text)).rejects.toMatchObject({ diagnostic: { message: expect.stringContaining("100,000 operations") } });
 });
 
-test("a function that is too large for a kernel ends the search, and is no fault", () => {
+test("a function that is too large for WebAssembly is told from any other failure", () => {
   const module = new ModuleBuilder();
   const kilobyte = new Code("none", new Array(1000).fill(NO_OPERATION));
   module.export("large", 0, "none", () => new Code("none", new Array(8000).fill(kilobyte)));
-  expect(() => module.compile()).toThrow(LimitReached);
+  expect(() => module.compile()).toThrow(CodeTooLarge);
 });
 
 test.each([

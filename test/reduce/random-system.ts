@@ -1,6 +1,6 @@
 // Small concurrent models with properties. Each uses a few of the language's constructs, and each of its processes a few
 // of the variables, so that there is much to reduce and a wrong rule is not covered up by another.
-import { seededRandom } from "../../src/promela/codegen/random.js";
+import { seededRandom } from "../../src/lts/random.js";
 
 /** How many models in a hundred have each. */
 // biome-ignore format: a table

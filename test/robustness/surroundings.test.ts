@@ -1,7 +1,7 @@
 // Bad files, disks and threads.
 import { describe, expect, test } from "vitest";
 import { verify } from "../../src/index.js";
-import { Signal } from "../../src/search/board.js";
+import { Signal } from "../../src/search/threads/work-queue.js";
 import { Scratch } from "../cli/tspin.js";
 import { inShell } from "./shell.js";
 
@@ -30,8 +30,8 @@ test("a trail that is cut short is refused", () => {
 test("a worker that dies in a job never gives `holds`", async () => {
   // It takes a part in the job, as a real one would, and is gone.
   const startWorker = (onDeath) => ({
-    post({ board, lane }) {
-      board.serving[lane] = board.signals[Signal.active] = 1;
+    post({ queue, thread }) {
+      queue.serving[thread] = queue.signals[Signal.active] = 1;
       onDeath();
     },
     stop() {},

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatTrail, ModelError, parseTrail, positionOf, replay, simulate, UsageError, verify } from "../../src/index.js";
-import { seededRandom } from "../../src/promela/codegen/random.js";
+import { seededRandom } from "../../src/lts/random.js";
 import { loadModel } from "../../src/promela/load.js";
 import { parseFormula } from "../../src/promela/syntax/parse.js";
 import { formatDiagnostic } from "../../src/report/diagnostics.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import xxhash from "xxhash-wasm";
-import { seededRandom } from "../../src/promela/codegen/random.js";
+import { seededRandom } from "../../src/lts/random.js";
 import { hashWords } from "../../src/store/tables/hash.js";
 import { add, multiply } from "../../src/wasm/integers.js";
 import { instantiate, ModuleBuilder, newMemory } from "../../src/wasm/module.js";

@@ -1,20 +1,22 @@
 // Threads and lossy stores must give the answers of one thread with an exact store.
 
 import { describe, expect, test } from "vitest";
+import { Budget } from "../../src/budget/budget.js";
 import { nodeHost } from "../../src/node/host.js";
 import { compileChecks } from "../../src/promela/checks.js";
-import { Specialiser } from "../../src/promela/codegen/specialiser.js";
-import { DEFAULT_TUNING } from "../../src/promela/codegen/tuning.js";
 import { loadModel } from "../../src/promela/load.js";
+import { KernelSystem } from "../../src/promela/next-state/kernel-system.js";
+import { Specialiser } from "../../src/promela/next-state/specialiser.js";
 import { bitstateEstimate } from "../../src/store/tables/kinds.js";
-import { Collector } from "../../src/verify/collector.js";
-import { compiledSearch } from "../../src/verify/compiled-search.js";
+import { sampleOf } from "../../src/verify/model-graph.js";
 import { Resources } from "../../src/verify/resources.js";
+import { planSearch } from "../../src/verify/strategy.js";
+import { DEFAULT_TUNING } from "../../src/verify/tuning.js";
 import { LONG, longTest, seedsFor } from "../effort.js";
 import { randomModel } from "../engine/random-model.js";
 import { COUNTING, ENGINES, hostForTests, runCheck } from "../engine/run-check.js";
 
-/** Workers start at once, and without scouting the layout changes under them. */
+/** Workers start at once, and without sampling the layout changes under them. */
 const EAGER = { ...ENGINES.refitting, statesPerWorker: 1, compressionWords: 1000 };
 const SEEDS = seedsFor(1, 6, 100);
 
@@ -32,11 +34,11 @@ const grid = (count, size, extra = "") => `
 
 const SETTINGS = {
   "8 threads": { threads: 8 },
-  compact: { supervision: { store: "compact" } },
-  "compact on 8 threads": { threads: 8, supervision: { store: "compact" } },
-  bitstate: { supervision: { store: "bitstate", hashes: 8 } },
-  "bitstate on 8 threads": { threads: 8, supervision: { store: "bitstate", hashes: 8 } },
-  "a swarm task": { supervision: { store: "bitstate", hashes: 8, swarmTask: 3 } },
+  compact: { search: { store: "compact" } },
+  "compact on 8 threads": { threads: 8, search: { store: "compact" } },
+  bitstate: { search: { store: "bitstate", hashes: 8 } },
+  "bitstate on 8 threads": { threads: 8, search: { store: "bitstate", hashes: 8 } },
+  "a swarm task": { search: { store: "bitstate", hashes: 8, swarmTask: 3 } },
 };
 
 describe.each(Object.entries(SETTINGS))("with %s", (_, setting) => {
@@ -60,7 +62,7 @@ describe.each(Object.entries(SETTINGS))("with %s", (_, setting) => {
   test("an error in the last state gets a trail that replays", async () => {
     const size = LONG ? 16 : 7;
     const found = await run(grid(5, size, "active proctype watch() { timeout -> assert(false) }"), {
-      supervision: { ...setting.supervision, shortest: true },
+      search: { ...setting.search, shortest: true },
     });
     expect(found.kind).toBe("assertion");
     expect(found.run.steps).toHaveLength(2 * 5 * (size - 1) + 2);
@@ -115,7 +117,7 @@ describe.each(LONG ? [1, 4] : [1])("wide states on %i threads", (threads) => {
   });
 
   test("give trails and lassos", async () => {
-    const options = { threads, tuning: EAGER, supervision: { shortest: true } };
+    const options = { threads, tuning: EAGER, search: { shortest: true } };
     expect((await runCheck(rows("active proctype watch() { timeout -> assert(false) }"), options)).run.steps).toHaveLength(
       4 * 19 + 2,
     );
@@ -135,7 +137,7 @@ describe.runIf(LONG).each([2 ** 32, 2 ** 33])("threads that may use %i bytes", (
 
   test("record where their states came from", async () => {
     const text = grid(5, 16, "active proctype watch() { timeout -> assert(false) }");
-    expect(await runCheck(text, { ...options, supervision: { shortest: true } })).toMatchObject({
+    expect(await runCheck(text, { ...options, search: { shortest: true } })).toMatchObject({
       kind: "assertion",
       workers: 3,
     });
@@ -145,17 +147,20 @@ describe.runIf(LONG).each([2 ** 32, 2 ** 33])("threads that may use %i bytes", (
 test("a search that stops during a conversion samples no misread states", () => {
   const { model } = loadModel({ path: "model.pml", text: grid(5, 15) });
   const { stepper, checks } = compileChecks(model, ["safety"], {});
-  const [{ rules }] = checks;
+  const [{ config }] = checks;
   const tuning = DEFAULT_TUNING;
-  const specialiser = new Specialiser(stepper, rules, stepper.initial(rules), tuning, false);
-  const resources = new Resources({}, 2 ** 29, 1);
-  const search = compiledSearch({ specialiser, sample: [], resources, collector: new Collector(0), tuning });
+  const initial = stepper.initial(config);
+  const specialiser = new Specialiser(stepper, config, initial, [initial], tuning);
+  const resources = new Resources(new Budget({ memoryBytes: 2 ** 29 }));
+  const search = planSearch(
+    { question: "reachability", newSystem: () => new KernelSystem(specialiser), choice: {}, tuning },
+    resources,
+  );
   Array.from(search.run());
-  const { graph } = search.main;
-  const sample = () => graph.sample(10).join(";");
+  const { graph } = search;
+  const sample = () => sampleOf(graph, 10).join(";");
   const before = sample();
   specialiser.stopFitting();
-  specialiser.kernelFor([]);
   for (const _ of graph.catchUp()) expect(["", before]).toContain(sample());
   expect(sample()).toBe(before);
 });
@@ -172,7 +177,7 @@ test("a worker that fails in a job makes the search incomplete", async () => {
   const real = hostForTests();
   const startWorker = (onDeath) => {
     const worker = real.startWorker(onDeath);
-    return { ...worker, post: (briefing) => worker.post({ ...briefing, memory: undefined }) };
+    return { ...worker, post: (configuration) => worker.post({ ...configuration, nextState: undefined }) };
   };
   const found = await runCheck(counters(7, 16), { threads: 2, host: { startWorker }, tuning: EAGER, maxStates: 2e7 });
   expect(found).toMatchObject({ result: "incomplete", stopped: "a worker thread failed" });
@@ -189,7 +194,7 @@ test.each([
   [2 ** 23, 1],
 ])("a table of %i bits with %i hashes estimates how many states it omits", async (tableBits, hashes) => {
   const all = 12 ** 5;
-  const { states, estimate } = await runCheck(counters(5, 12), { supervision: { store: "bitstate", tableBits, hashes } });
+  const { states, estimate } = await runCheck(counters(5, 12), { search: { store: "bitstate", tableBits, hashes } });
   expect(estimate.hashFactor).toBeCloseTo(tableBits / states);
   expect(estimate.expectedOmissions / (all - states)).toBeGreaterThan(0.8);
   expect(estimate.expectedOmissions / (all - states)).toBeLessThan(1.25);
@@ -202,7 +207,7 @@ test("no number of hashes takes the probability of an omission below that of two
 });
 
 test("hash compaction gives the birthday bound", async () => {
-  const { estimate } = await runCheck(counters(5, 12), { supervision: { store: "compact" } });
+  const { estimate } = await runCheck(counters(5, 12), { search: { store: "compact" } });
   expect(estimate.omissionProbability / (12 ** 10 / 2 ** 65)).toBeCloseTo(1, 3);
 });
 

@@ -1,10 +1,10 @@
 // The Web Worker. It does one job at a time.
 
+import { LimitReached } from "../../budget/budget.js";
 import { formatErrors } from "../../report/diagnostics.js";
 import { PLAIN } from "../../report/page/record.js";
 import { ModelError } from "../../text/diagnostic.js";
 import { UsageError } from "../../text/usage-error.js";
-import { LimitReached } from "../../wasm/limit.js";
 import { diagnosticForBrowser } from "./browser-wording.js";
 import { diagnose, simulate, verifyProject } from "./jobs.js";
 import type { JobKind, Reply, Request, Result } from "./protocol.js";

@@ -3,9 +3,9 @@
 import type { Formula } from "../../logic/formula.js";
 import type { Automaton, Condition, Expression, Location, Model, Property, TraceEvent } from "../model/model.js";
 import { allExpressions, expressionsAt, withOperands } from "../model/traverse.js";
+import type { CheckConfig } from "./check-config.js";
 import type { Facts } from "./facts.js";
 import { allActions } from "./queries.js";
-import type { Rules } from "./rules.js";
 
 export interface Observer {
   /** The expressions of the check's claim and conditions. */
@@ -25,41 +25,41 @@ export interface Observer {
 
 const MARKS = { "accept-labels": "accepting", "no-progress": "progress", claim: undefined, any: undefined } as const;
 
-function conditionsFor({ fairness }: Model, { observed = [], constrained }: Rules): Condition[] {
+function conditionsFor({ fairness }: Model, { observed = [], constrained }: CheckConfig): Condition[] {
   return [...new Set([...observed, ...(constrained ? fairness : [])])];
 }
 
 /** The model with this check's claim and conditions in place of all its properties. */
-export function observedOnlyBy(model: Model, rules: Rules): Model {
-  const claim = rules.claim?.automaton;
+export function observedOnlyBy(model: Model, config: CheckConfig): Model {
+  const claim = config.claim?.automaton;
   return {
     ...model,
     properties: claim ? [{ kind: "never", name: "claim", span: claim.locations[0].span, claim }] : [],
-    conditions: conditionsFor(model, rules),
-    fairness: rules.constrained ? model.fairness : [],
-    trace: rules.trace ? model.trace : undefined,
+    conditions: conditionsFor(model, config),
+    fairness: config.constrained ? model.fairness : [],
+    trace: config.trace ? model.trace : undefined,
   };
 }
 
 /** Why the check needs every run of the model, each with all of its states, if it does. */
-export function whyEveryRunCounts(rules: Rules, property: Property | undefined): string | undefined {
+export function whyEveryRunCounts(config: CheckConfig, property: Property | undefined): string | undefined {
   if (property?.kind === "ctl") return "CTL sees every choice";
-  return rules.fair || rules.constrained ? "fairness sees every step" : undefined;
+  return config.fair || config.constrained ? "fairness sees every step" : undefined;
 }
 
-export function observerOf(model: Model, { ranges }: Facts, rules: Rules, everyError = false): Observer {
+export function observerOf(model: Model, { ranges }: Facts, config: CheckConfig, everyError = false): Observer {
   const observed = [
-    ...expressionsAt(rules.claim?.automaton.locations ?? []),
-    ...conditionsFor(model, rules).map(({ value }) => value),
+    ...expressionsAt(config.claim?.automaton.locations ?? []),
+    ...conditionsFor(model, config).map(({ value }) => value),
   ];
   for (const expression of observed) ranges.observe(expression);
   return {
     observed,
-    events: rules.trace ? (model.trace?.locations.flatMap(({ events }) => events) ?? []) : [],
-    marks: rules.cycles && MARKS[rules.cycles],
-    assertions: rules.assertions,
-    loseMessages: rules.loseMessages ?? false,
-    ordersFailures: everyError || rules.claim !== undefined,
+    events: config.trace ? (model.trace?.locations.flatMap(({ events }) => events) ?? []) : [],
+    marks: config.cycles && MARKS[config.cycles],
+    assertions: config.assertions,
+    loseMessages: config.loseMessages ?? false,
+    ordersFailures: everyError || config.claim !== undefined,
   };
 }
 

@@ -3,6 +3,7 @@
 import type { Buchi, BuchiEdge } from "../../logic/buchi.js";
 import type { Formula } from "../../logic/formula.js";
 import { FormulaTooLarge, translate } from "../../logic/translate.js";
+import type { Checkpoint } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import { CONNECTIVES, joined, negation, statementAt } from "../model/conditions.js";
@@ -67,9 +68,9 @@ function asAutomaton({ states, universal }: Buchi<Proposition>, span: Span): Aut
   return { locations, statements: [] };
 }
 
-function claimAgainst(formula: Ltl, span: Span): Automaton {
+function claimAgainst(formula: Ltl, span: Span, checkpoint?: Checkpoint): Automaton {
   try {
-    return asAutomaton(translate({ kind: "not", operand: mergeConditions(formula) }), span);
+    return asAutomaton(translate({ kind: "not", operand: mergeConditions(formula) }, checkpoint), span);
   } catch (error) {
     if (error instanceof FormulaTooLarge) refuse("formula-too-large", span, error.message);
     throw error;
@@ -77,10 +78,10 @@ function claimAgainst(formula: Ltl, span: Span): Automaton {
 }
 
 /** A CTL formula has one only if it asks whether a goal can be reached. The claim then matches the runs that reach it. */
-export function claimOf(property: Property): Automaton | undefined {
+export function claimOf(property: Property, checkpoint?: Checkpoint): Automaton | undefined {
   if (property.kind === "never") return property.claim;
   const { span } = property;
-  if (property.kind === "ltl") return claimAgainst(property.formula, span);
+  if (property.kind === "ltl") return claimAgainst(property.formula, span, checkpoint);
   const goal = asReachability(property.formula)?.goal;
   const statement = statementAt(span);
   return (

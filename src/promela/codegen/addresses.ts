@@ -4,7 +4,9 @@ const MEGABYTE = 2 ** 20;
 
 /** With every variable at its declared width. */
 export const MAX_STATE_BYTES = 8 * MEGABYTE;
-export const DOSSIER_BYTES = 128;
+export const PROCESS_RECORD_BYTES = 128;
+/** Room for a turn, a label and a header beside a state. */
+const SNAPSHOT_SPARE_BYTES = 256;
 const TABLE_BYTES = 32 * MEGABYTE;
 
 /** The fixed part of every memory that generated code runs in. Pages that are never touched cost nothing. */
@@ -18,12 +20,9 @@ export interface Addresses {
   /** Two words per key of a quantity: the range of its values. */
   readonly rangesSeen: number;
   /** Room for each pid while a stubborn set is sought. */
-  readonly dossiers: number;
+  readonly processRecords: number;
   /** A byte per pid: where its process was before the processes were sorted. */
   readonly formerPids: number;
-  /** One state each, to notice that a loop repeats. */
-  readonly atomicSnapshot: number;
-  readonly dStepSnapshot: number;
   readonly tables: number;
   readonly end: number;
 }
@@ -45,11 +44,19 @@ export function assignAddresses(model: Model, quantityKeys: number): Addresses {
     truncated: take(8 * model.statements.length),
     processesSeen: take(MAX_PROCESSES * model.proctypes.length),
     rangesSeen: take(8 * quantityKeys),
-    dossiers: take(MAX_PROCESSES * DOSSIER_BYTES),
+    processRecords: take(MAX_PROCESSES * PROCESS_RECORD_BYTES),
     formerPids: take(MAX_PROCESSES),
-    atomicSnapshot: take(MAX_STATE_BYTES + 4),
-    dStepSnapshot: take(MAX_STATE_BYTES + 4),
     tables: take(TABLE_BYTES),
     end: take(0),
   };
+}
+
+/** One state each, to notice that a loop repeats. They follow the fixed addresses. */
+export function snapshotsOf(layout: {
+  readonly words: number;
+  readonly system: { readonly addresses: Addresses };
+}): Readonly<Record<"dStep" | "atomic" | "macroStep" | "end", number>> {
+  const take = allocator(layout.system.addresses.end);
+  const bytes = 4 * layout.words + SNAPSHOT_SPARE_BYTES;
+  return { dStep: take(bytes), atomic: take(bytes), macroStep: take(bytes), end: take(0) };
 }

@@ -4,6 +4,7 @@ import type { Effect, Int } from "../../wasm/code.js";
 import { bind, forRange, sequence, steps, TRAP, times, when } from "../../wasm/control.js";
 import { add, multiply, type Operand } from "../../wasm/integers.js";
 import { zeroBytes } from "../../wasm/memory.js";
+import type { Module } from "../../wasm/module.js";
 import { ModuleBuilder } from "../../wasm/module.js";
 import type { Column } from "./layout/column.js";
 import { addressIn, eachProcess, type Frame, locationIn, withVacancy } from "./layout/frames.js";
@@ -47,9 +48,13 @@ function convertProcess(source: Int, from: Frame, target: Int, to: Frame): Effec
   );
 }
 
-/** Exports `convert(source, sourceStride, target, targetStride, count)`. It zeroes `targetStride` bytes of each target. */
-export function buildConverter(from: Layout, to: Layout): WebAssembly.Module {
-  const module = new ModuleBuilder();
+export interface ConverterExports {
+  /** It zeroes `targetStride` bytes of each target. */
+  convert(source: number, sourceStride: number, target: number, targetStride: number, count: number): void;
+}
+
+export function buildConverter(from: Layout, to: Layout): Module<ConverterExports> {
+  const module = new ModuleBuilder<ConverterExports>();
   const convert = module.function("convert one", 2, "none", (source, target) =>
     steps(
       ...(["processCount", "last", "trace", "claim"] as const).map((name) => write(to[name], target, 0, from[name].read(source))),

@@ -1,6 +1,6 @@
-// The stepper's code: one step at a time on roomy states, with a record of each move, fault and value.
+// The stepper's code: one step at a time on unpacked states, with a record of each move, fault and value.
 
-import { type Effect, INT_MIN, type Int, NOTHING } from "../../wasm/code.js";
+import { type Effect, type Int, NOTHING } from "../../wasm/code.js";
 import {
   after,
   bind,
@@ -15,35 +15,21 @@ import {
   steps,
   when,
 } from "../../wasm/control.js";
-import {
-  above,
-  add,
-  and,
-  equal,
-  int,
-  not,
-  or,
-  select,
-  shiftLeft,
-  shiftRightUnsigned,
-  subtract,
-  xor,
-} from "../../wasm/integers.js";
+import { add, equal, int, not, or, shiftLeft, shiftRightUnsigned, subtract } from "../../wasm/integers.js";
 import { copyBytes, load, store, zeroBytes } from "../../wasm/memory.js";
-import { type Callable, ModuleBuilder } from "../../wasm/module.js";
-import type { Claim } from "../analysis/rules.js";
+import type { Callable, ModuleBuilder } from "../../wasm/module.js";
+import type { Claim } from "../analysis/check-config.js";
 import { MAX_PROCESSES, type Statement } from "../model/model.js";
 import { Column } from "./layout/column.js";
 import { addressIn, type Frame, frameOffset } from "./layout/frames.js";
 import type { Layout } from "./layout/layout.js";
-import { isByte, NEGATIVE_BYTES } from "./layout/quantities.js";
 import { Header, LABEL_WORDS } from "./layout/unpacked.js";
 import { withChannel } from "./lower/channels.js";
 import { valueById } from "./lower/conditions.js";
 import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { createScope, spawn } from "./lower/spawn.js";
-import { calleeSite } from "./lower/support.js";
+import { calleeSite, resetGlobals } from "./lower/support.js";
 import {
   Actor,
   type FaultSite,
@@ -53,14 +39,37 @@ import {
   type Switches,
   soloLabel,
   switchesFrom,
-  type Target,
   Turn,
 } from "./lower/target.js";
+import type { SchedulingTarget } from "./macro-step.js";
+import { schedule } from "./macro-step.js";
 import { MoveSelector } from "./move-selector.js";
-import { exportWalk } from "./walker.js";
+import { recordValue } from "./record-value.js";
+import { walk } from "./walker.js";
 
-export class TracedTarget implements Target {
-  readonly module = new ModuleBuilder();
+/** States and records are given by their byte addresses. Those that make records return the end of the last. */
+export interface StepperExports {
+  initial(blank: number, out: number): number;
+  /** Makes a record for each move of a state. */
+  step(state: number, out: number): number;
+  /** Runs the scheduler of a macro step, with the host listening. */
+  schedule(cursor: number, end: number, depth: number, allowance: number): number;
+  /** Readies a state to be stored, with the claim at this code. */
+  settle(state: number, claim: number): void;
+  /** 1 or 0, or -1 after a fault. It is only there if the model has conditions. */
+  evaluate(state: number, id: number): number;
+  /** Writes the last fault into a record. */
+  blame(record: number): void;
+  /** Takes a value for each of `SWITCH_NAMES`. */
+  configure(...switches: number[]): void;
+  /** The channel must have one field, and room. */
+  feed(state: number, id: number, value: number): number;
+  listen(on: number): void;
+  /** Only a stepper that walks has it. */
+  walk(state: number, log: number, turns: number, stopsAtRun: number): number;
+}
+
+export class TracedTarget implements SchedulingTarget {
   readonly operators = PROCESS_OPERATORS;
   /** A record's `faultSite` is an index into these, plus one. */
   readonly faults: FaultSite[] = [];
@@ -70,16 +79,24 @@ export class TracedTarget implements Target {
   readonly regionOffset = 4 * Header.region;
   readonly claims: readonly Claim[];
   readonly switches: Switches;
-  private readonly keepsEffects = this.module.global("keeps effects");
-  readonly keepEffects = this.keepsEffects.set(int(1));
-  private readonly hostNote: Callable<"none"> = this.module.import("note", 4);
+  readonly keepsEffects: Mutable;
+  readonly keepEffects: Effect;
+  readonly visit: Callable<"i32">;
+  readonly poll: Callable<"none">;
+  private readonly hostNote: Callable<"none">;
   private readonly selector?: MoveSelector;
 
   /** One that `walks` can also take random moves in place. It observes no ranges, which only a kernel needs. */
   constructor(
     readonly layout: Layout,
-    walks = false,
+    readonly module: ModuleBuilder<StepperExports>,
+    walks: boolean,
   ) {
+    this.hostNote = module.import("note", 4, "none");
+    this.visit = module.import("visit", 5, "i32");
+    this.poll = module.import("poll", 1, "none");
+    this.keepsEffects = module.global("keeps effects");
+    this.keepEffects = this.keepsEffects.set(int(1));
     this.claims = layout.system.claims;
     this.switches = switchesFrom((name) => this.module.global(name).value);
     this.selector = walks ? new MoveSelector(this.module, layout) : undefined;
@@ -179,18 +196,25 @@ export class TracedTarget implements Target {
     return steps(module.global("fault site").set(int(this.faults.push(fault))), module.global("fault value").set(value), abandon);
   }
 
-  admit({ quantity }: Column, value: Int, pid?: Int): Effect {
-    if (!quantity || this.selector) return NOTHING;
-    const { rangesSeen } = this.layout.system.addresses;
-    const byte = isByte(quantity.type);
-    const observe = this.module.function(byte ? "observe byte" : "observe", 2, "none", (key, seen) =>
-      bind(xor(byte ? subtract(and(add(seen, NEGATIVE_BYTES), 0xff), NEGATIVE_BYTES) : seen, INT_MIN), (biased) => {
-        const raise = (offset: number, to: Int): Effect =>
-          bind(load(shiftLeft(key, 3), offset), (old) => store(shiftLeft(key, 3), offset, select(above(to, old), to, old)));
-        return steps(raise(rangesSeen, biased), raise(rangesSeen + 4, xor(biased, -1)));
-      }),
-    );
-    return observe(quantity.perProcess && pid ? add(pid, quantity.key) : quantity.key, value);
+  entryBytes(record: Int): Int {
+    return shiftLeft(load(record, 4 * Header.words), 2);
+  }
+
+  identityOf(record: Int): readonly [Int, Int] {
+    return [add(record, 4 * Header.turn), subtract(this.entryBytes(record), 4 * Header.turn)];
+  }
+
+  /** Every record goes on the stack, and the host takes those that end the step. */
+  expand(record: Int, top: Mutable): Effect {
+    return bind(load(record, 4 * Header.turn), (turn) => takeTurn(this, record, turn, top));
+  }
+
+  charge(): Effect {
+    return NOTHING;
+  }
+
+  admit(column: Column, value: Int, pid?: Int): Effect {
+    return this.selector ? NOTHING : recordValue(this, column, value, pid);
   }
 
   admitProcess(state: Int, frame: Frame): Effect {
@@ -226,7 +250,11 @@ export class TracedTarget implements Target {
 
   defineExports(): void {
     defineExports(this);
-    if (this.selector) exportWalk(this, this.selector);
+    const { selector } = this;
+    if (selector)
+      this.module.export("walk", 4, "i32", (state, log, turns, stopsAtRun) =>
+        walk(this, selector, state, log, turns, stopsAtRun),
+      );
   }
 }
 
@@ -271,7 +299,10 @@ function defineExports(target: TracedTarget): void {
     "step",
     2,
     "i32",
-    producing((state, out) => bind(load(state, 4 * Header.turn), (turn) => takeTurn(target, state, turn, out))),
+    producing((state, out) => target.expand(state, out)),
+  );
+  module.export("schedule", 4, "i32", (cursor, end, depth, allowance) =>
+    schedule(target, [cursor, end, depth, int(0)], allowance, int(1)),
   );
   module.export("settle", 2, "none", (state, claim) => steps(layout.claim.write(state, 0, claim), finishState(target, state)));
   const { conditions } = layout.system.model;
@@ -280,9 +311,12 @@ function defineExports(target: TracedTarget): void {
     module.export("blame", 1, "none", (record) => target.storeFault(record));
   }
   module.export("configure", SWITCH_NAMES.length, "none", (...values) =>
-    sequence(SWITCH_NAMES.map((name, index) => module.global(name).set(values[index]))),
+    steps(
+      resetGlobals(target),
+      target.keepsEffects.set(int(0)),
+      ...SWITCH_NAMES.map((name, index) => module.global(name).set(values[index])),
+    ),
   );
-  // The channel must have one field, and room.
   module.export("feed", 3, "i32", (state, id, value) =>
     after(
       withChannel(calleeSite(target, state), id, (channel) => channel.insert([value])),

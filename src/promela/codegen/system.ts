@@ -1,5 +1,6 @@
 import { stronglyConnectedComponents } from "../../logic/components.js";
-import type { Claim } from "../analysis/rules.js";
+import { Region } from "../../lts/next-state.js";
+import type { Claim } from "../analysis/check-config.js";
 import type { Automaton, Expression, Model, Proctype, Transition, Variable } from "../model/model.js";
 import {
   allExpressions,
@@ -14,9 +15,6 @@ import type { Reductions } from "../reduce/reductions.js";
 import { type Addresses, assignAddresses } from "./addresses.js";
 import { listQuantities, type Quantities } from "./layout/quantities.js";
 import { Tables } from "./tables.js";
-
-/** Whether a state is outside every accepting cycle, may be inside one, or is itself accepting. */
-export const Region = { outside: 0, inside: 1, accepting: 2 } as const;
 
 /** A model with its claims, and the facts about them that all generated code shares. */
 export class System {

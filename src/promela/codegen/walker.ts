@@ -138,8 +138,7 @@ class Walker {
   }
 }
 
-/** Exports `walk(state, log, turns, stopsAtRun)`. The target must report to this selector. */
-export function exportWalk(target: Target, selector: MoveSelector): void {
-  const walker = new Walker(target, selector);
-  target.module.export("walk", 4, "i32", (state, log, turns, stopsAtRun) => walker.walk(state, log, turns, stopsAtRun));
+/** Returns the number of steps taken. The target must report to this selector. */
+export function walk(target: Target, selector: MoveSelector, ...args: [state: Int, log: Int, turns: Int, stopsAtRun: Int]): Int {
+  return new Walker(target, selector).walk(...args);
 }

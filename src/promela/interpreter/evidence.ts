@@ -1,5 +1,5 @@
 // What one run shows of a CTL formula. It can show that some run has a property, but never that all have it.
-import { subformulasOf, withoutNegation } from "../model/ctl.js";
+import { subformulasOf, withoutNegation } from "../../logic/ctl.js";
 import type { Condition, Ctl, PathFormula } from "../model/model.js";
 
 /** From a search of the whole graph: the value of each temporal subformula in each state of one run. */

@@ -1,4 +1,4 @@
-import type { Rules } from "../analysis/rules.js";
+import type { CheckConfig } from "../analysis/check-config.js";
 import type { Layout } from "../codegen/layout/layout.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { ACTOR_BITS, Actor, NO_PARTNER, Turn } from "../codegen/lower/target.js";
@@ -71,7 +71,7 @@ export class MoveTable<T> {
 /** Runs the processes one step at a time, without any claim or constraint. */
 export class Interpreter {
   state: State;
-  readonly rules: Rules;
+  readonly config: CheckConfig;
   /** Present if the model reads `STDIN`. */
   readonly feeder?: Feeder;
   private readonly participants: MoveTable<Participant>;
@@ -79,24 +79,24 @@ export class Interpreter {
 
   constructor(
     readonly stepper: Stepper,
-    rules: Rules,
+    config: CheckConfig,
   ) {
-    this.rules = { ...rules, claim: undefined, stutter: false, constrained: false };
+    this.config = { ...config, claim: undefined, stutter: false, constrained: false };
     this.participants = new MoveTable(stepper.layout, (participant) => participant);
     const stdin = stdinOf(stepper.system.model);
-    this.feeder = stdin && new Feeder(stepper, this.rules, stdin);
-    this.state = stepper.initial(this.rules);
+    this.feeder = stdin && new Feeder(stepper, this.config, stdin);
+    this.state = stepper.initial(this.config);
     if (this.feeder && !this.state[Header.faultSite]) this.goTo(this.state);
   }
 
   /** Whether no process is in the middle of an atomic sequence. */
-  get betweenRounds(): boolean {
+  get betweenMacroSteps(): boolean {
     return this.state[Header.turn] === Turn.stored;
   }
 
   /** An invalid end state shows as one move of nobody, with that fault. */
   moves(): readonly Move[] {
-    this.available ??= this.stepper.narratedMoves(this.rules, this.state);
+    this.available ??= this.stepper.narratedMoves(this.config, this.state);
     return this.available;
   }
 
@@ -104,7 +104,7 @@ export class Interpreter {
   goTo(state: State): void {
     this.state = this.feeder?.feed(state) ?? state;
     this.available = undefined;
-    if (this.betweenRounds) return;
+    if (this.betweenMacroSteps) return;
     const [first] = this.moves();
     if (!isProcessMove(first.state[Header.mover])) this.goTo(first.state);
   }

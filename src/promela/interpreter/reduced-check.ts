@@ -1,7 +1,9 @@
 // A check of a reduced model, and the way from its runs back to those of the user's model.
 
+import type { Budget } from "../../budget/budget.js";
+import type { Work } from "../../budget/work.js";
 import { UsageError } from "../../text/usage-error.js";
-import type { Rules } from "../analysis/rules.js";
+import type { CheckConfig } from "../analysis/check-config.js";
 import { type Check, stepperFor } from "../checks.js";
 import { System } from "../codegen/system.js";
 import type { Model } from "../model/model.js";
@@ -17,21 +19,21 @@ export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
   readonly check: Check;
 }
 
-export function compileReduced(whole: Model, check: Check, demands: Demands): ReducedCheck {
-  const { model, reductions, used, obstacle } = reduce(whole, check.rules, check.property, demands);
-  const system = new System(model, check.rules.claim ? [check.rules.claim.automaton] : [], reductions);
+export function compileReduced(whole: Model, check: Check, demands: Demands, budget: Budget): ReducedCheck {
+  const { model, reductions, used, obstacle } = reduce(whole, check.config, check.property, demands);
+  const system = new System(model, check.config.claim ? [check.config.claim.automaton] : [], reductions);
   const switches = { stubborn: used.includes("partial order"), symmetry: used.includes("symmetry") };
   return {
-    stepper: stepperFor(system),
-    check: { ...check, rules: { ...check.rules, ...switches, claim: system.claims[0] } },
+    stepper: stepperFor(system, { budget }),
+    check: { ...check, config: { ...check.config, ...switches, claim: system.claims[0] } },
     used,
     obstacle,
   };
 }
 
 /** Sorting lets a process be removed before one with a higher pid. Here each is removed as soon as it really can be. */
-function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonly SymmetricGroup[], run: Run): Run {
-  const interpreter = new Interpreter(stepper, rules);
+function* withRealRemovals(stepper: Stepper, config: CheckConfig, groups: readonly SymmetricGroup[], run: Run): Work<Run> {
+  const interpreter = new Interpreter(stepper, config);
   const steps: TrailStep[] = [];
   const isFinished = (pid: number): boolean => {
     if (!groups.some(({ first, last }) => pid >= first && pid <= last)) return false;
@@ -44,7 +46,7 @@ function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonly Symme
     return move !== undefined;
   };
   let cycleStart: number | undefined;
-  for (let index = 0; index <= run.steps.length; index++) {
+  for (let index = 0; index <= run.steps.length; index++, yield) {
     for (let top = stepper.layout.processCount.valueIn(interpreter.state, 0) - 1; isFinished(top) && take([top, 0]); top--)
       steps.push([top, 0]);
     if (index === run.cycleStart) cycleStart = steps.length;
@@ -57,16 +59,16 @@ function withRealRemovals(stepper: Stepper, rules: Rules, groups: readonly Symme
 }
 
 /** Throws a `UsageError` if the steps do not fit the model. */
-type Replayer<Result> = (stepper: Stepper, check: Check, run: Run) => Result;
+type Replayer<Result> = (stepper: Stepper, check: Check, run: Run) => Work<Result>;
 
-function withReplay<Result>(
+function* withReplay<Result>(
   stepper: Stepper,
   check: Check,
   run: Run,
   replayer: Replayer<Result>,
-): { readonly run: Run; readonly replay: Result } | undefined {
+): Work<{ readonly run: Run; readonly replay: Result } | undefined> {
   try {
-    return { run, replay: replayer(stepper, check, run) };
+    return { run, replay: yield* replayer(stepper, check, run) };
   } catch (error) {
     if (error instanceof UsageError) return undefined;
     throw error;
@@ -77,7 +79,7 @@ function withReplay<Result>(
  * The run of the whole model that a run of the reduced one stands for. There is none where an endless `atomic`
  * only comes back to the same state because a variable was dropped.
  */
-export function carryOver<Result>(
+export function* carryOver<Result>(
   whole: Stepper,
   check: Check,
   reduced: Stepper,
@@ -85,10 +87,10 @@ export function carryOver<Result>(
   replayer: Replayer<Result>,
 ): ReturnType<typeof withReplay<Result>> {
   const { symmetry = [] } = reduced.system.reductions;
-  const run = symmetry.length > 0 ? withRealRemovals(whole, check.rules, symmetry, found) : found;
+  const run = symmetry.length > 0 ? yield* withRealRemovals(whole, check.config, symmetry, found) : found;
   const { steps, cycleStart } = run;
-  const direct = withReplay(whole, check, run, replayer);
+  const direct = yield* withReplay(whole, check, run, replayer);
   if (direct || cycleStart === undefined) return direct;
   // A dead variable may enter the cycle with a value that it never has again.
-  return withReplay(whole, check, { steps: steps.concat(steps.slice(cycleStart)), cycleStart: steps.length }, replayer);
+  return yield* withReplay(whole, check, { steps: steps.concat(steps.slice(cycleStart)), cycleStart: steps.length }, replayer);
 }

@@ -1,23 +1,29 @@
 // Executes a trail's steps again and finds the violation for itself. It trusts nothing that the search concluded.
 
+import type { Work } from "../../budget/work.js";
+import { subformulasOf } from "../../logic/ctl.js";
+import type { LabelSummary } from "../../lts/fairness.js";
+import { bitsOf } from "../../lts/fairness.js";
+import { Region } from "../../lts/next-state.js";
 import { positionOf } from "../../text/source.js";
 import { UsageError } from "../../text/usage-error.js";
 import { type Check, type CtlCheck, isCtl } from "../checks.js";
-import { bitsOf, Fairness, type LabelSummary } from "../codegen/fairness.js";
 import { Header } from "../codegen/layout/unpacked.js";
-import { Round } from "../codegen/round.js";
-import { Slabs } from "../codegen/slabs.js";
-import { Region } from "../codegen/system.js";
-import { conditionsOf, subformulasOf } from "../model/ctl.js";
-import { type Condition, MAX_PROCESSES } from "../model/model.js";
+import { fairnessOf } from "../codegen/vector-layout.js";
+import { conditionsOf } from "../model/ctl.js";
+import type { Condition } from "../model/model.js";
 import { runClaim } from "./claim-run.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
 import { evidenceOf } from "./evidence.js";
 import { type ProcessView, processesIn } from "./inspect.js";
 import { choicesIn, Interpreter, isNamedBy, type Move, type Participant } from "./interpreter.js";
+import { inevitableFault } from "./macro-step.js";
 import { agreeOnCone } from "./same-cone.js";
+import { Slabs } from "./slabs.js";
 import { type Fault, neglectedIn, type State, type Stepper, sameState } from "./stepper.js";
 import type { Run, TrailStep } from "./trail.js";
+
+const STEPS_PER_YIELD = 16;
 
 export type ViolationKind = Fault["kind"] | "non-progress-cycle" | "acceptance-cycle";
 
@@ -41,13 +47,13 @@ export interface Replay {
   /** If the run shows a CTL formula to be true. */
   readonly witness?: Conclusion;
   readonly finalState: State;
-  /** For a property, the states between rounds. */
+  /** For a property, the states between macro steps. */
   readonly states: readonly State[];
 }
 
 class Replayer {
   private readonly interpreter: Interpreter;
-  /** The states between rounds: all of them for a property, else those of the cycle. */
+  /** The states between macro steps: all of them for a property, else those of the cycle. */
   private states: State[] = [];
   /** In the stepper's, each of them would also keep the moves that were not taken. */
   private readonly slabs = new Slabs();
@@ -56,8 +62,8 @@ class Replayer {
   private stepsTaken = 0;
   private witness?: Conclusion;
   private failedMove?: State;
-  /** The start of the current round, and the states since. */
-  private round: State[] = [];
+  /** The start of the current macro step, and the states since. */
+  private macroStep: State[] = [];
   private loopTo?: number;
   private cycleLabels: LabelSummary = { all: -1n, any: 0n };
 
@@ -68,33 +74,34 @@ class Replayer {
     private readonly onStep?: (step: ReplayedStep) => void,
   ) {
     // Following fairness changes no move, and shows who is starved.
-    this.interpreter = new Interpreter(stepper, { ...check.rules, fair: run.cycleStart !== undefined });
+    this.interpreter = new Interpreter(stepper, { ...check.config, fair: run.cycleStart !== undefined });
   }
 
-  replay(): Replay {
-    const violation = this.violation();
+  *replay(): Work<Replay> {
+    const violation = yield* this.violation();
     return { violation, witness: this.witness, finalState: this.failedMove ?? this.interpreter.state, states: this.states };
   }
 
-  private violation(): Violation | undefined {
+  private *violation(): Work<Violation | undefined> {
     const { interpreter, run } = this;
     let fault = this.stepper.faultOf(interpreter.state);
     if (!fault) this.arrive();
     for (let index = 0; index <= run.steps.length; index++) {
       if (fault && index < run.steps.length) throw new UsageError(`the trail goes on after an error at step ${index}`);
+      if (index % STEPS_PER_YIELD === 0) yield;
       if (index === run.cycleStart) this.startCycle();
       if (index < run.steps.length) fault = this.take(run.steps[index], index);
     }
-    return fault ?? (run.cycleStart === undefined ? this.finiteViolation() : this.cycleViolation());
+    return fault ?? (yield* run.cycleStart === undefined ? this.finiteViolation() : this.cycleViolation());
   }
 
   private arrive(): void {
-    const { state, betweenRounds } = this.interpreter;
-    if (!betweenRounds) {
-      this.round.push(state);
+    const { state, betweenMacroSteps } = this.interpreter;
+    if (!betweenMacroSteps) {
+      this.macroStep.push(state);
       return;
     }
-    this.round = [state];
+    this.macroStep = [state];
     if (this.check.property || this.loopTo !== undefined) this.states.push(this.slabs.copy(state, 0, state.length));
     if (this.check.property) this.stepCounts.push(this.stepsTaken);
     if (this.loopTo === undefined) return;
@@ -103,7 +110,7 @@ class Replayer {
   }
 
   private startCycle(): void {
-    if (!this.interpreter.betweenRounds) throw new UsageError("the trail's cycle starts inside an atomic sequence");
+    if (!this.interpreter.betweenMacroSteps) throw new UsageError("the trail's cycle starts inside an atomic sequence");
     if (!this.check.property) this.states = [this.interpreter.state];
     this.loopTo = this.states.length - 1;
   }
@@ -111,14 +118,14 @@ class Replayer {
   private isLooping(): boolean {
     const { state } = this.interpreter;
     const body = (of: State): State => of.map((word, index) => (index >= Header.neglected && index < Header.body ? 0 : word));
-    return this.round.slice(1, -1).some((earlier) => sameState(body(earlier), body(state)));
+    return this.macroStep.slice(1, -1).some((earlier) => sameState(body(earlier), body(state)));
   }
 
   private take(step: TrailStep, index: number): Fault | undefined {
     const { interpreter } = this;
     if (step === "spin") {
       if (!this.isLooping()) throw new UsageError(`step ${index + 1} of the trail claims a loop that is not there`);
-      const repeated = this.round[0].slice();
+      const repeated = this.macroStep[0].slice();
       repeated.set(neglectedIn(interpreter.state), Header.neglected);
       interpreter.goTo(repeated);
     } else {
@@ -137,9 +144,9 @@ class Replayer {
     return undefined;
   }
 
-  private claimVerdict(states: readonly State[], loopTo?: number): Violation | undefined {
-    const { rules, property } = this.check;
-    const verdict = runClaim(this.stepper, rules, states, loopTo);
+  private *claimVerdict(states: readonly State[], loopTo?: number): Work<Violation | undefined> {
+    const { config, property } = this.check;
+    const verdict = yield* runClaim(this.stepper, config, states, loopTo);
     if (verdict === false) return undefined;
     if (verdict !== true && (verdict.kind !== "property" || property?.kind === "never")) return verdict;
     const message = property?.kind === "never" ? "the claim accepts this run" : "the formula is false on this run";
@@ -151,7 +158,7 @@ class Replayer {
     const values = new Map(conditions.map((condition): [Condition, boolean[]] => [condition, []]));
     for (const state of states) {
       for (const [condition, own] of values) {
-        const value = this.stepper.observe(this.interpreter.rules, state, condition);
+        const value = this.stepper.observe(this.interpreter.config, state, condition);
         if (typeof value !== "boolean") return value;
         own.push(value);
       }
@@ -161,20 +168,20 @@ class Replayer {
 
   /** A fairness constraint that is true in none of these states, or a fault in working that out. */
   private unmetIn(states: readonly State[]): Condition | Fault | undefined {
-    const values = this.observe(this.check.rules.constrained ? this.stepper.system.model.fairness : [], states);
+    const values = this.observe(this.check.config.constrained ? this.stepper.system.model.fairness : [], states);
     return values instanceof Map ? [...values].find(([, own]) => !own.includes(true))?.[0] : values;
   }
 
   /** An infinite run must have been found fair. */
   private ctlVerdict(
-    { property, graphRules, truths }: CtlCheck,
+    { property, graphConfig, truths }: CtlCheck,
     states: readonly State[],
     loopTo?: number,
   ): Violation | undefined {
     const values = this.observe(conditionsOf(property.formula), states);
     if (!(values instanceof Map)) return values;
     const isTrue = (condition: Condition, position: number): boolean => values.get(condition)?.[position] === true;
-    const counts = loopTo !== undefined || !graphRules.constrained;
+    const counts = loopTo !== undefined || !graphConfig.constrained;
     const evidence = evidenceOf(property.formula, { length: states.length, loopTo, counts, isTrue }, truths);
     if (!evidence) return undefined;
     const conclusion = conclusionOf(evidence, property.span, states, this.stepCounts);
@@ -183,37 +190,33 @@ class Replayer {
     return undefined;
   }
 
-  private finiteViolation(): Violation | undefined {
+  private *finiteViolation(): Work<Violation | undefined> {
     const { interpreter, stepper, states } = this;
-    if (!interpreter.betweenRounds) {
-      if (!this.isLooping()) return undefined;
-      const round = new Round(stepper, interpreter.rules, interpreter.state);
-      const outcomes = round.advance(Number.POSITIVE_INFINITY);
-      return outcomes.length === 0 ? round.failure?.fault : undefined;
-    }
+    if (!interpreter.betweenMacroSteps)
+      return this.isLooping() ? inevitableFault(stepper, interpreter.config, interpreter.state) : undefined;
     const moves = interpreter.moves();
     const unmet = this.unmetIn([interpreter.state]);
     if (unmet && "kind" in unmet) return unmet;
     const loopTo = moves.length === 0 && !unmet ? states.length - 1 : undefined;
     if (isCtl(this.check)) return this.ctlVerdict(this.check, states, loopTo);
-    if (this.check.rules.claim) return this.claimVerdict(states, loopTo);
+    if (this.check.config.claim) return yield* this.claimVerdict(states, loopTo);
     return moves.length === 1 && choicesIn(moves[0].state).length === 0 ? stepper.faultOf(moves[0].state) : undefined;
   }
 
-  private cycleViolation(): Violation | undefined {
+  private *cycleViolation(): Work<Violation | undefined> {
     const { interpreter, states, loopTo = 0 } = this;
-    const { rules } = this.check;
+    const { config } = this.check;
     const stutters = loopTo === states.length - 1;
     const [first, last] = [states[loopTo], interpreter.state];
     const closes = stutters
-      ? rules.stutter && interpreter.moves().length === 0
-      : sameState(first, last) || agreeOnCone(this.stepper, this.check.graphRules ?? rules, first, last);
-    if (!interpreter.betweenRounds || !closes) throw new UsageError("the trail's cycle does not close");
-    const fairness = new Fairness(this.stepper.system.model, interpreter.rules, MAX_PROCESSES);
+      ? config.stutter && interpreter.moves().length === 0
+      : sameState(first, last) || agreeOnCone(this.stepper, this.check.graphConfig ?? config, first, last);
+    if (!interpreter.betweenMacroSteps || !closes) throw new UsageError("the trail's cycle does not close");
+    const fairness = fairnessOf(this.stepper.system.model, interpreter.config);
     const labels = stutters ? { all: 0n, any: 0n } : this.cycleLabels;
     const isNeglected = ({ pid }: ProcessView): boolean => (labels.all & fairness.neglectOf(pid)) !== 0n;
     const starved = processesIn(this.stepper.layout, interpreter.state).filter(isNeglected);
-    if (rules.fair && !fairness.isFair(labels)) throw new UsageError("the trail's cycle is not fair");
+    if (config.fair && !fairness.isFair(labels)) throw new UsageError("the trail's cycle is not fair");
     const unmet = this.unmetIn(states.slice(loopTo));
     if (unmet && "kind" in unmet) return unmet;
     if (unmet)
@@ -226,14 +229,14 @@ class Replayer {
       const needsCycle = subformulasOf(this.check.property.formula).some(({ kind }) => kind === "EG");
       return refutation && { ...refutation, starved: needsCycle ? starved : [] };
     }
-    const violation = rules.claim ? this.claimVerdict(lasso, loopTo) : this.labelViolation(lasso);
+    const violation = config.claim ? yield* this.claimVerdict(lasso, loopTo) : this.labelViolation(lasso);
     if (!violation) throw new UsageError("the trail's cycle does not violate its check");
     return { ...violation, starved };
   }
 
   private labelViolation(cycle: readonly State[]): Violation | undefined {
     const accepts = (state: State): boolean => state[Header.region] === Region.accepting;
-    if (this.check.rules.cycles === "no-progress") {
+    if (this.check.config.cycles === "no-progress") {
       return cycle.every(accepts) ? { kind: "non-progress-cycle", message: "this cycle passes no progress label" } : undefined;
     }
     return cycle.some(accepts) ? { kind: "acceptance-cycle", message: "this cycle passes an accept label for ever" } : undefined;
@@ -241,6 +244,11 @@ class Replayer {
 }
 
 /** Throws a `UsageError` if the steps do not fit the model. */
-export function replayRun(stepper: Stepper, check: Check, run: Run, onStep?: (step: ReplayedStep) => void): Replay {
+export function replaying(stepper: Stepper, check: Check, run: Run, onStep?: (step: ReplayedStep) => void): Work<Replay> {
   return new Replayer(stepper, check, run, onStep).replay();
+}
+
+/** The same without a pause. */
+export function replayRun(stepper: Stepper, check: Check, run: Run, onStep?: (step: ReplayedStep) => void): Replay {
+  return stepper.budget.finish(replaying(stepper, check, run, onStep));
 }

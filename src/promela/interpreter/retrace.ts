@@ -1,13 +1,30 @@
 // From a path of stored states to the steps between them.
 
-import type { Counterexample } from "../../search/explorer.js";
-import type { ModelGraph } from "../../store/model-graph.js";
-import { type Failure, movesOf, type Path, Round } from "../codegen/round.js";
+import type { Work } from "../../budget/work.js";
+import { bitsOf } from "../../lts/fairness.js";
+import type { CheckConfig } from "../analysis/check-config.js";
 import { choicesOf, isProcessMove } from "./interpreter.js";
+import { type Failure, isFailure, macroStep, movesOf, type Path } from "./macro-step.js";
+import type { Stepper } from "./stepper.js";
 import { neglectedIn, type State, sameState } from "./stepper.js";
 import type { Run, TrailStep } from "./trail.js";
 
-const INSTALMENT = 1000;
+/** What a step of a trail takes, with the room that a growing array keeps spare. */
+const STEP_BYTES = 24;
+const RESERVED_STEPS = 2 ** 16;
+
+interface Sequence<Item> {
+  readonly length: number;
+  at(index: number): Item;
+}
+
+/** The stored states of a counterexample. An edge of the cycle has its label, if labels count. */
+export interface StatePath {
+  readonly stem: Sequence<State>;
+  readonly cycle?: Sequence<readonly [target: State, label?: bigint]>;
+  /** Without a cycle, the run ends with the steps of this one. */
+  readonly failure?: Failure;
+}
 
 function stepsOf(path: Path | undefined): TrailStep[] {
   const steps: TrailStep[] = [];
@@ -34,15 +51,23 @@ interface Hop {
 }
 
 /** With a `label`, the edge must also neglect the same processes. */
-function hopBetween(graph: ModelGraph, from: State, to: State, label?: number): Hop {
-  const { stepper, rules } = graph;
-  const round = new Round(stepper, rules.symmetry ? { ...rules, symmetry: false } : rules, from, () => true);
-  while (!round.finished) {
-    for (const { state, path, spins } of round.advance(INSTALMENT)) {
-      const stored = rules.symmetry ? stepper.representative(rules, state) : { state, formerPids: undefined };
-      if (sameState(stored.state, to) && (label === undefined || !graph.fair || graph.labels.of(neglectedIn(state)) === label))
+function* hopBetween(
+  stepper: Stepper,
+  config: CheckConfig,
+  plain: CheckConfig,
+  from: State,
+  to: State,
+  label?: bigint,
+): Work<Hop> {
+  for (const endings of macroStep(stepper, plain, from)) {
+    for (const ending of endings) {
+      if (isFailure(ending)) continue;
+      const { state, path, spins } = ending;
+      const stored = config.symmetry ? stepper.representative(config, state) : { state, formerPids: undefined };
+      if (sameState(stored.state, to) && (label === undefined || bitsOf(neglectedIn(state)) === label))
         return { steps: spins ? [...stepsOf(path), "spin"] : stepsOf(path), formerPids: stored.formerPids };
     }
+    yield;
   }
   throw new Error("the stepper does not find a step that the search took");
 }
@@ -67,32 +92,35 @@ class Identities {
   }
 }
 
-/** Without a cycle, the run ends with the steps of `failure`, by default the one that stopped the search. */
-export function retrace(graph: ModelGraph, { stem, cycle }: Counterexample, failure?: Failure): Run {
-  const { stepper, rules } = graph;
+export function* retrace(stepper: Stepper, config: CheckConfig, { stem, cycle, failure }: StatePath): Work<Run> {
+  const plain = config.symmetry ? { ...config, symmetry: false } : config;
   const identities = new Identities();
-  if (rules.symmetry)
-    identities.follow({ ...stepper.representative(rules, stepper.initial({ ...rules, symmetry: false })), steps: [] });
-  let current = graph.stateOf(stem[0]);
-  const hopTo = (state: number, label?: number): Hop => {
-    const from = current;
-    current = graph.stateOf(state);
-    return hopBetween(graph, from, current, label);
-  };
+  if (config.symmetry) identities.follow({ ...stepper.representative(config, stepper.initial(plain)), steps: [] });
   const steps: TrailStep[] = [];
   const shared = stepSharer();
-  for (let index = 1; index < stem.length; index++)
-    for (const step of identities.follow(hopTo(stem[index]))) steps.push(shared(step));
-  if (!cycle)
-    return {
-      steps: steps.concat(identities.follow({ steps: stepsOf((failure ?? graph.failures.get(stem[stem.length - 1]))?.path) })),
-    };
+  const take = (hop: Hop): void => {
+    for (const step of identities.follow(hop))
+      if (steps.push(shared(step)) % RESERVED_STEPS === 0) stepper.budget.reserve(STEP_BYTES * RESERVED_STEPS);
+  };
+  let current = stem.at(0);
+  const hopTo = (state: State, label?: bigint): Work<Hop> => {
+    const from = current;
+    current = state;
+    return hopBetween(stepper, config, plain, from, state, label);
+  };
+  for (let index = 1; index < stem.length; index++, yield) take(yield* hopTo(stem.at(index)));
+  if (!cycle) {
+    take({ steps: stepsOf(failure?.path) });
+    return { steps };
+  }
 
   // A cycle of sorted states is a real one once every process is back in its place.
-  const hops = cycle.map(({ target, label }) => hopTo(target, label));
-  const start = String(identities);
-  const laps: TrailStep[][] = [];
-  do laps.push(hops.flatMap((hop) => identities.follow(hop)));
-  while (String(identities) !== start);
-  return { steps: steps.concat(laps.flat()), cycleStart: steps.length };
+  const hops: Hop[] = [];
+  for (let index = 0; index < cycle.length; index++, yield) hops.push(yield* hopTo(...cycle.at(index)));
+  const [start, cycleStart] = [String(identities), steps.length];
+  do {
+    for (const hop of hops) take(hop);
+    yield;
+  } while (String(identities) !== start);
+  return { steps, cycleStart };
 }

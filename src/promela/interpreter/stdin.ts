@@ -1,6 +1,6 @@
 // `chan STDIN`. In a simulation it becomes a channel of capacity 1, which is filled when a process is about to use it.
 
-import type { Rules } from "../analysis/rules.js";
+import type { CheckConfig } from "../analysis/check-config.js";
 import type { Action, ChannelType, Location, Model, Variable } from "../model/model.js";
 import { allTransitions, expressionsOf, withOperands } from "../model/traverse.js";
 import { processesIn } from "./inspect.js";
@@ -75,7 +75,7 @@ export class Feeder {
 
   constructor(
     private readonly stepper: Stepper,
-    private readonly rules: Rules,
+    private readonly config: CheckConfig,
     private readonly stdin: Stdin,
   ) {
     const reads = (location: Location): boolean =>
@@ -96,6 +96,6 @@ export class Feeder {
     const value = input.at(this.position);
     if (value === undefined) return state;
     this.position++;
-    return this.stepper.feed(this.rules, state, channelId, value);
+    return this.stepper.feed(this.config, state, channelId, value);
   }
 }

@@ -1,21 +1,29 @@
+import { Budget, LimitReached } from "../../budget/budget.js";
+import { copyWords } from "../../lts/vectors.js";
 import type { Span } from "../../text/source.js";
-import { LimitReached } from "../../wasm/limit.js";
-import { type Exports, growTo, instantiate, newMemory } from "../../wasm/module.js";
-import type { Rules } from "../analysis/rules.js";
-import { MAX_STATE_BYTES } from "../codegen/addresses.js";
+import { GROWABLE, growTo, instantiate, ModuleBuilder } from "../../wasm/module.js";
+import type { CheckConfig } from "../analysis/check-config.js";
+import { allocator, snapshotsOf } from "../codegen/addresses.js";
 import type { Layout } from "../codegen/layout/layout.js";
 import { Header, unpackedLayout } from "../codegen/layout/unpacked.js";
-import { type FaultKind, type FaultSite, Note, SWITCH_NAMES, switchValue, Turn } from "../codegen/lower/target.js";
-import { Marks } from "../codegen/marks.js";
-import { Slabs } from "../codegen/slabs.js";
+import { type FaultKind, type FaultSite, firstTurnOf, Note, SWITCH_NAMES, switchValue, Turn } from "../codegen/lower/target.js";
+import type { Visitor } from "../codegen/macro-step.js";
+import { FRAME_BYTES, Stopped, Visit, writeBottom } from "../codegen/macro-step.js";
+import { Profile } from "../codegen/profile.js";
+import type { StepperExports } from "../codegen/stepper-module.js";
 import { TracedTarget } from "../codegen/stepper-module.js";
 import type { System } from "../codegen/system.js";
-import { copyWords } from "../codegen/words.js";
 import type { Condition, Statement } from "../model/model.js";
+import { checkPasses, codeMemory } from "./code-host.js";
+import { Slabs } from "./slabs.js";
 
-const MAX_MEMORY_BYTES = 2 ** 30;
+/** The room for records at first. A walk keeps its log there. */
+const FIRST_OUTPUT_BYTES = 2 ** 20;
+const WALK_LOG_BYTES = 2 ** 23;
+/** A unit of work is about one move of a state of this many words, or this share of the loop passes between two polls. */
+const WORK = { words: 256, perPoll: 4 };
 
-/** A state in the roomy layout. Its `Header` tells of the move that led to it, so it also stands for that move. */
+/** A state in the unpacked layout. Its `Header` tells of the move that led to it, so it also stands for that move. */
 export type State = Int32Array;
 
 export interface Fault {
@@ -39,44 +47,72 @@ export interface Move {
 
 export type Hearing = "nothing" | "prints" | "everything";
 
+/** Like a `Visitor`, with indexes into `words` for addresses. */
+export type StepVisitor = (words: Int32Array, at: number, end: number, depth: number, isOnly: boolean) => number;
+
+/** Where the scheduler is in a macro step. */
+export interface StepPlace {
+  readonly start: number;
+  cursor: number;
+  end: number;
+  depth: number;
+  /** What the visitor made of the record at `cursor`, if it has been asked already. */
+  answer?: number;
+}
+
+/** The stepper has reached its `workLimit`. */
+export class WorkExhausted extends LimitReached {}
+
+export interface StepperOptions {
+  /** Only a stepper that walks has `walk`. It does not observe the ranges that a kernel needs. */
+  readonly walks?: boolean;
+  readonly budget?: Budget;
+}
+
 const NO_NOTES: readonly HeardNote[] = [];
 
 /** Gives the moves of a state, one step each. Small searches, trails, replay and simulation all run on it. */
 export class Stepper {
   readonly layout: Layout;
-  readonly marks: Marks;
+  readonly profile: Profile;
   readonly slabs = new Slabs();
   /** How many times it has been asked for moves, weighted by their size. */
   work = 0;
+  /** Past this it throws `WorkExhausted`, even in the middle of a step. */
+  workLimit = Number.POSITIVE_INFINITY;
+  readonly budget: Budget;
   /** The whole memory. */
   private words: Int32Array;
   private readonly memory: WebAssembly.Memory;
-  private readonly code: Exports;
+  private readonly code: StepperExports;
   private readonly faults: readonly FaultSite[];
   private readonly input: number;
-  private readonly output: number;
-  private rules?: Rules;
+  /** Where records go. It lies above any macro step that has paused. */
+  private output: number;
+  private visitor: Visitor = () => Visit.pause;
+  private config?: CheckConfig;
   /** Four numbers for each note of the last call: its move, its kind, its statement and its value. */
   readonly heard: number[] = [];
   heardLength = 0;
   private hearing: Hearing = "nothing";
 
-  /** Only one that `walks` has `walk`. It does not observe the ranges that a kernel needs. */
   constructor(
     readonly system: System,
-    walks = false,
+    { walks = false, budget = new Budget() }: StepperOptions = {},
   ) {
+    this.budget = budget;
     // The turn of an atomic's holder gives the moves of one process alone, which a random walk asks for in any model.
     this.layout = unpackedLayout({ ...system, usesAtomic: true });
-    const target = new TracedTarget(this.layout, walks);
+    const target = new TracedTarget(this.layout, new ModuleBuilder(GROWABLE, budget.check), walks);
     target.defineExports();
     const module = target.module.compile();
     this.faults = target.faults;
-    this.input = system.addresses.end;
-    this.output = this.input + MAX_STATE_BYTES;
-    this.memory = newMemory(this.output + 2 * MAX_STATE_BYTES);
+    const take = allocator(snapshotsOf(this.layout).end);
+    this.input = take(4 * this.layout.words);
+    this.output = take(4 * this.layout.words + FRAME_BYTES);
+    this.memory = codeMemory(take(0) + (walks ? WALK_LOG_BYTES : FIRST_OUTPUT_BYTES), budget);
     this.words = new Int32Array(this.memory.buffer);
-    this.marks = new Marks(system, this.memory);
+    this.profile = new Profile(system, this.memory);
     system.tables.writeTo(this.memory);
     let wanted = false;
     const note = (address: number, kind: number, statement: number, value: number): void => {
@@ -87,76 +123,159 @@ export class Stepper {
       this.heard[this.heardLength++] = statement;
       this.heard[this.heardLength++] = value;
     };
-    this.code = instantiate(module, this.memory, { note });
+    const poll = (passes: number): void => {
+      checkPasses(passes);
+      this.spend(WORK.perPoll);
+    };
+    const visit: Visitor = (entry, end, depth, out, isOnly) => this.visitor(entry, end, depth, out, isOnly);
+    this.code = instantiate(module, this.memory, { note, poll, visit });
   }
 
-  private configure(rules: Rules): void {
-    if (rules !== this.rules) this.code.configure(...SWITCH_NAMES.map((name) => switchValue(rules, name)));
-    this.rules = rules;
+  private spend(work: number): void {
+    if (this.work >= this.workLimit) throw new WorkExhausted("the stepper has done its share");
+    this.work += work;
+    this.budget.check();
   }
 
-  /** Gives the address of the end of the records. */
-  private produce(producer: Exports[string], source: number, out: number): number {
-    this.heardLength = 0;
+  /** Returns nothing if the action takes more than this much work. */
+  within<Result>(work: number, action: () => Result): Result | undefined {
+    const outer = this.workLimit;
+    this.workLimit = this.work + work;
     try {
-      return producer(source, out);
+      return action();
     } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-      // The only trap in this code is running out of room for the records.
-      const bytes = this.memory.buffer.byteLength;
-      if (bytes >= MAX_MEMORY_BYTES) throw new LimitReached("the moves of one state need more than 1 GiB", { cause: error });
-      growTo(this.memory, 2 * bytes);
-      this.words = new Int32Array(this.memory.buffer);
-      return this.produce(producer, source, out);
+      if (!(error instanceof WorkExhausted)) throw error;
+      return undefined;
+    } finally {
+      this.workLimit = outer;
     }
   }
 
-  private records(producer: Exports[string]): State[] {
-    const end = this.produce(producer, this.input, this.output) >> 2;
-    const { words, slabs } = this;
+  private configure(config: CheckConfig): void {
+    if (config !== this.config) this.code.configure(...SWITCH_NAMES.map((name) => switchValue(config, name)));
+    this.config = config;
+  }
+
+  /** Calls code that makes records, and calls it again if it needs more memory for them. */
+  private produce(config: CheckConfig, call: () => number): number {
+    for (;;) {
+      this.configure(config);
+      this.heardLength = 0;
+      try {
+        return call();
+      } catch (error) {
+        // The code has been left in the middle, so its globals must be set anew.
+        this.config = undefined;
+        // The only trap in this code is running out of room for the records.
+        if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+        this.grow();
+      }
+    }
+  }
+
+  private grow(): void {
+    const more = Math.max(4 * this.layout.words + FRAME_BYTES, Math.ceil((this.words.byteLength - this.input) / 2));
+    this.budget.allocate(more, () => growTo(this.memory, this.words.byteLength + more));
+    this.words = new Int32Array(this.memory.buffer);
+  }
+
+  recordAt(at: number): State {
+    return this.slabs.copy(this.words, at, this.words[at + Header.words]);
+  }
+
+  private records(config: CheckConfig, producer: (state: number, out: number) => number): State[] {
+    const end = this.produce(config, () => producer(this.input, this.output)) >> 2;
     const first = this.output >> 2;
-    this.work += 1 + ((end - first) >> 8);
+    this.spend(1 + Math.floor((end - first) / WORK.words));
     const records: State[] = [];
-    for (let at = first; at < end; at += words[at + Header.words]) records.push(slabs.copy(words, at, words[at + Header.words]));
+    for (let at = first; at < end; at += this.words[at + Header.words]) records.push(this.recordAt(at));
     return records;
   }
 
+  /** Makes a stored state, which has been placed at this index, ready for the first turn of a macro step. */
+  private beginTurn(config: CheckConfig, at: number): void {
+    if (this.words[at + Header.turn] !== Turn.stored) return;
+    this.words[at + Header.turn] = firstTurnOf(config);
+    for (let word = Header.neglected; word < Header.body; word++) this.words[at + word] = 0;
+  }
+
+  /** Puts a state on the scheduler's stack. */
+  startStep(config: CheckConfig, state: State): StepPlace {
+    const start = this.output;
+    const end = start + 4 * state.length;
+    if (end + FRAME_BYTES > this.words.byteLength) this.grow();
+    copyWords(state, 0, this.words, start >> 2, state.length);
+    this.words[(start >> 2) + Header.faultSite] = 0;
+    this.beginTurn(config, start >> 2);
+    writeBottom(this.words, end);
+    return { start, cursor: start, end, depth: 0 };
+  }
+
+  /** Goes on with a macro step until it ends or the work reaches `pauseAt`. Returns one of `Stopped` if it is not done. */
+  schedule(
+    config: CheckConfig,
+    place: StepPlace,
+    allowance: number,
+    visit: StepVisitor,
+    pauseAt = Number.POSITIVE_INFINITY,
+  ): number {
+    let isResuming = false;
+    this.visitor = (entry, end, depth, _, isOnly) => {
+      const own = (isResuming ? place.answer : undefined) ?? visit(this.words, entry >> 2, end >> 2, depth, isOnly !== 0);
+      isResuming = false;
+      if (own < 0) return own;
+      place.cursor = entry;
+      place.end = end;
+      place.depth = depth;
+      place.answer = own;
+      if (this.work >= pauseAt) return Visit.pause;
+      this.spend(1 + Math.floor((end - entry) / 4 / WORK.words));
+      return own;
+    };
+    const result = this.produce(config, () => {
+      isResuming = true;
+      return this.code.schedule(place.cursor, place.end, place.depth, allowance);
+    });
+    this.output = result === Stopped.paused ? place.end + FRAME_BYTES : place.start;
+    return result;
+  }
+
+  /** Frees the stack of a macro step that may have paused. */
+  dropStep({ start }: StepPlace): void {
+    this.output = start;
+  }
+
   /** It has a fault if an initialiser fails. */
-  initial(rules: Rules): State {
-    this.configure(rules);
-    const [state] = this.records(this.code.initial);
-    return state[Header.faultSite] ? state : this.settle(rules, state, rules.claim?.firstCode ?? 0);
+  initial(config: CheckConfig): State {
+    const [state] = this.records(config, this.code.initial);
+    return state[Header.faultSite] ? state : this.settle(config, state, config.claim?.firstCode ?? 0);
   }
 
   /** A copy of a state with the claim at this code, ready to be stored. */
-  settle(rules: Rules, state: State, claimCode: number): State {
-    const at = this.place(rules, state);
+  settle(config: CheckConfig, state: State, claimCode: number): State {
+    const at = this.place(config, state);
     this.words[at + Header.turn] = Turn.stored;
     this.code.settle(this.input, claimCode);
     return this.slabs.copy(this.words, at, state.length);
   }
 
   /** The state that is stored for this one under symmetry, and for each pid there, the pid that its process had here. */
-  representative(rules: Rules, state: State): { readonly state: State; readonly formerPids: readonly number[] } {
+  representative(config: CheckConfig, state: State): { readonly state: State; readonly formerPids: readonly number[] } {
     const pids = new Uint8Array(this.memory.buffer, this.system.addresses.formerPids, this.layout.processCount.valueIn(state, 0));
     for (const pid of pids.keys()) pids[pid] = pid;
-    return { state: this.settle(rules, state, this.layout.claim.valueIn(state, 0)), formerPids: [...pids] };
+    return { state: this.settle(config, state, this.layout.claim.valueIn(state, 0)), formerPids: [...pids] };
   }
 
   /** Highest pid first, then in the order of the guards. The order is the same in every run. */
-  moves(rules: Rules, state: State): State[] {
-    const at = this.place(rules, state);
-    if (state[Header.turn] === Turn.stored) {
-      this.words[at + Header.turn] = rules.claim ? Turn.claim : Turn.everyone;
-      for (let word = Header.neglected; word < Header.body; word++) this.words[at + word] = 0;
-    }
-    return this.records(this.code.step);
+  moves(config: CheckConfig, state: State): State[] {
+    this.beginTurn(config, this.place(config, state));
+    return this.records(config, this.code.step);
   }
 
   /** The moves, each with what it prints, sends and receives. */
-  narratedMoves(rules: Rules, state: State): Move[] {
+  narratedMoves(config: CheckConfig, state: State): Move[] {
     this.listen("everything");
-    const moves = this.moves(rules, state);
+    const moves = this.moves(config, state);
     this.listen("nothing");
     let address = this.output;
     return moves.map((state) => {
@@ -172,22 +291,26 @@ export class Stepper {
   }
 
   /** Copies a state to where the code reads it, and gives its index in `words`. */
-  place(rules: Rules, state: State): number {
-    this.configure(rules);
+  place(config: CheckConfig, state: State): number {
+    this.configure(config);
     copyWords(state, 0, this.words, this.input >> 2, state.length);
     return this.input / 4;
   }
 
   /** The placed state, room for a copy, and the `WalkLog`. They are the caller's until it asks for moves. */
-  walkingRoom(): [state: Int32Array, spare: Int32Array, journal: Int32Array] {
-    const from = (address: number): Int32Array => this.words.subarray(address / 4, (address + MAX_STATE_BYTES) / 4);
-    return [from(this.input), from(this.output), from(this.output + MAX_STATE_BYTES)];
+  walkingRoom(): [state: Int32Array, spare: Int32Array, log: Int32Array] {
+    const [input, output, log] = [this.input, this.output, this.walkLog].map((address) => address / 4);
+    return [this.words.subarray(input, output), this.words.subarray(output, log), this.words.subarray(log)];
+  }
+
+  private get walkLog(): number {
+    return this.output + 4 * this.layout.words;
   }
 
   /** Changes the placed state by at most this many random steps, and gives how many. */
-  walk(rounds: number, stopsAtRun: boolean): number {
+  walk(turns: number, stopsAtRun: boolean): number {
     this.heardLength = 0;
-    return this.code.walk(this.input, this.output + MAX_STATE_BYTES, rounds, Number(stopsAtRun));
+    return this.code.walk(this.input, this.walkLog, turns, Number(stopsAtRun));
   }
 
   /** What was heard of the move at this address, or of this step of a walk. */
@@ -203,15 +326,15 @@ export class Stepper {
   }
 
   /** A copy of a state with one more message in a global channel, which must have one field and room. */
-  feed(rules: Rules, state: State, channelId: number, value: number): State {
-    const at = this.place(rules, state);
+  feed(config: CheckConfig, state: State, channelId: number, value: number): State {
+    const at = this.place(config, state);
     this.code.feed(this.input, channelId, value);
     return this.words.slice(at, at + state.length);
   }
 
   /** The value of a condition in a stored state, or what goes wrong in working it out. */
-  observe(rules: Rules, state: State, { id }: Condition): boolean | Fault {
-    const at = this.place(rules, state);
+  observe(config: CheckConfig, state: State, { id }: Pick<Condition, "id">): boolean | Fault {
+    const at = this.place(config, state);
     const value = this.code.evaluate(this.input, id);
     if (value >= 0) return value === 1;
     this.code.blame(this.input);
@@ -229,7 +352,7 @@ export class Stepper {
 
 const BYTES_AS_TEXT = new TextDecoder("latin1");
 
-/** Equal for equal states. In the middle of a round, whose turn it is counts too. */
+/** Equal for equal states. In the middle of a macro step, whose turn it is counts too. */
 export function keyOf(state: State): string {
   return BYTES_AS_TEXT.decode(state.subarray(identityStart(state)));
 }

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../text/diagnostic.js";
-import type { Truncation } from "../codegen/marks.js";
+import type { Truncation } from "../codegen/profile.js";
 import type { Model } from "../model/model.js";
 import type { Stepper } from "./stepper.js";
 
@@ -11,8 +11,8 @@ export function allWarnings(model: Model, truncations: readonly Truncation[], ot
   return [...new Map(all.map((warning) => [keyOf(warning), warning])).values()];
 }
 
-export function warningsOf({ system, marks }: Stepper): Diagnostic[] {
-  return allWarnings(system.model, marks.truncations());
+export function warningsOf({ system, profile }: Stepper): Diagnostic[] {
+  return allWarnings(system.model, profile.truncations());
 }
 
 function truncationWarnings(truncations: readonly Truncation[]): Diagnostic[] {

@@ -1,5 +1,6 @@
 // Rewrites a CTL formula with negation, conjunction, EX, EU and EG alone.
 
+import { subformulasOf, withoutNegation } from "../../logic/ctl.js";
 import type { Formula } from "../../logic/formula.js";
 import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
@@ -55,24 +56,6 @@ export function ctlOf(root: Formula<Proposition>, span: Span, tables: ModelTable
     }
   }
   return convert(root);
-}
-
-/** Strips the outer negations. Also gives the value that the rest must have for the formula to have `value`. */
-export function withoutNegation(formula: Ctl, value: boolean): [Exclude<Ctl, { kind: "not" }>, boolean] {
-  return formula.kind === "not" ? withoutNegation(formula.operand, !value) : [formula, value];
-}
-
-/** Lists each subformula once, after its operands. */
-export function subformulasOf(root: Ctl): Ctl[] {
-  const found = new Set<Ctl>();
-  const visit = (formula: Ctl | undefined): void => {
-    if (!formula || found.has(formula)) return;
-    if (formula.kind === "and") [formula.left, formula.right].forEach(visit);
-    else if (formula.kind !== "condition") [formula.kind === "EU" ? formula.before : undefined, formula.operand].forEach(visit);
-    found.add(formula);
-  };
-  visit(root);
-  return [...found];
 }
 
 export function conditionsOf(root: Ctl): Condition[] {

@@ -1,5 +1,6 @@
 // A model with its names resolved, its structures flattened and each body turned into an automaton.
 
+import type { Ctl as GenericCtl, PathFormula as GenericPathFormula } from "../../logic/ctl.js";
 import type { Formula } from "../../logic/formula.js";
 import type { Diagnostic } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
@@ -221,21 +222,8 @@ export interface Premise {
   readonly outermost: boolean;
 }
 
-/** "Some run from this state has `operand` next, at some point, or always." */
-export interface PathFormula {
-  readonly kind: "EX" | "EU" | "EG";
-  readonly operand: Ctl;
-  /** The left operand of `EU`. Absent for `EF`. */
-  readonly before?: Ctl;
-  /** The operator that was written. If that is `universal`, this formula describes the runs that refute it. */
-  readonly source: { readonly span: Span; readonly universal: boolean };
-}
-
-export type Ctl =
-  | { readonly kind: "condition"; readonly condition: Condition }
-  | { readonly kind: "not"; readonly operand: Ctl }
-  | { readonly kind: "and"; readonly left: Ctl; readonly right: Ctl }
-  | PathFormula;
+export type Ctl = GenericCtl<Condition>;
+export type PathFormula = GenericPathFormula<Condition>;
 
 /** An automaton that follows sends and receives. */
 export interface Trace {

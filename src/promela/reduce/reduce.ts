@@ -1,5 +1,6 @@
 // Applies to a model the reductions that cannot change the verdict of one check.
 
+import type { CheckConfig } from "../analysis/check-config.js";
 import { ConeOfInfluence } from "../analysis/cone-of-influence.js";
 import { Conflicts } from "../analysis/conflicts.js";
 import { factsAbout } from "../analysis/facts.js";
@@ -10,7 +11,6 @@ import {
   whyEveryStepIsVisible,
   whyStutteringMatters,
 } from "../analysis/observer.js";
-import type { Rules } from "../analysis/rules.js";
 import type { Model, Property } from "../model/model.js";
 import { usesPriorities } from "../model/traverse.js";
 import { mergeSteps } from "./merge.js";
@@ -39,19 +39,19 @@ export interface Demands {
   readonly shortest?: boolean;
 }
 
-export function reduce(whole: Model, rules: Rules, property: Property | undefined, demands: Demands): Reduced {
+export function reduce(whole: Model, config: CheckConfig, property: Property | undefined, demands: Demands): Reduced {
   const used: ReductionName[] = [];
   const facts = factsAbout(whole);
   if (!facts) return { model: whole, reductions: {}, used, obstacle: "an expression is nested too deeply" };
-  const observer = observerOf(whole, facts, rules, demands.everyError);
-  const sliced = new Slicer(observedOnlyBy(whole, rules), facts, observer, new ConeOfInfluence(whole, facts, observer));
+  const observer = observerOf(whole, facts, config, demands.everyError);
+  const sliced = new Slicer(observedOnlyBy(whole, config), facts, observer, new ConeOfInfluence(whole, facts, observer));
   if (sliced.dropped) used.push("slicing");
   let model = resetDeadVariables(sliced.model);
   if (model !== sliced.model) used.push("dead variables");
 
   // The reductions above preserve bisimulation. Those below leave out or permute runs.
   const everyRun =
-    whyEveryRunCounts(rules, property) ??
+    whyEveryRunCounts(config, property) ??
     (demands.shortest ? "the counterexample must be a shortest one" : whyEveryStepIsVisible(model, facts, observer));
   const stuttering = whyStutteringMatters(property);
   const priorities = usesPriorities(model) ? "the model has priorities" : undefined;

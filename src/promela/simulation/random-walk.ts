@@ -71,7 +71,7 @@ export class RandomWalk {
   walkTo(limit: number): void {
     const { interpreter, stepper, log, journal } = this;
     while (log.length < limit && !this.halted) {
-      stepper.place(interpreter.rules, interpreter.state);
+      stepper.place(interpreter.config, interpreter.state);
       stepper.listen(this.hears);
       journal[WalkLog.random] = this.random;
       // Input is fed between walks.
@@ -99,10 +99,10 @@ export class RandomWalk {
     this.journal[WalkLog.random] = this.savedRandom;
   }
 
-  private takeBatch(rounds: number): void {
+  private takeBatch(turns: number): void {
     const { stepper, log, listener, journal, moves, codes } = this;
     this.save();
-    const length = stepper.walk(rounds, listener.everyStep);
+    const length = stepper.walk(turns, listener.everyStep);
     const ending = journal[WalkLog.ending];
     if (ending === Ending.unusual) {
       // The last step overwrote the state that the listener needs, so the walk is repeated up to that step.

@@ -28,8 +28,8 @@ function plainSteps({ steps }: Trail): readonly TrailStep[] {
 /** A simulation at the end of the trail. `reader` supplies `STDIN` once the trail's own input is used up. */
 export async function resume(source: ReadOptions, trail: Trail, seed: number | undefined, reader: Reader): Promise<Simulation> {
   const { stepper, own, safety } = await compileForTrail(source, trail, true);
-  const follow = ({ name, rules }: Check): Simulation => {
-    const setup: Setup = { stepper, rules, header: async () => ({ ...trail, check: name }) };
+  const follow = ({ name, config }: Check): Simulation => {
+    const setup: Setup = { stepper, config, header: async () => ({ ...trail, check: name }) };
     const simulation = new Simulation(setup, seed);
     for (const step of plainSteps(trail)) simulation.take(simulation.find(step));
     return simulation;

@@ -1,7 +1,7 @@
 // One run of a model, made step by step or at random, that can be saved as a trail.
 
 import { UsageError } from "../../text/usage-error.js";
-import type { Rules } from "../analysis/rules.js";
+import type { CheckConfig } from "../analysis/check-config.js";
 import { compileChecks } from "../checks.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { Interpreter, isNamedBy, isProcessMove, type Move } from "../interpreter/interpreter.js";
@@ -24,7 +24,7 @@ export type StopReason = "finished" | "violation" | "step-limit" | "interrupted"
 /** A compiled model, and what the trails of its runs must say about it. */
 export interface Setup {
   readonly stepper: Stepper;
-  readonly rules: Rules;
+  readonly config: CheckConfig;
   readonly header: () => Promise<Omit<Trail, "steps">>;
 }
 
@@ -41,7 +41,7 @@ export function setUp(source: ReadOptions, loseMessages: boolean | undefined, re
   const { stepper, checks } = compileChecks(withInput(model, new Input([], reader)), ["safety"], options, true);
   return {
     stepper,
-    rules: checks[0].rules,
+    config: checks[0].config,
     header: async () => ({ fingerprint: await fingerprint(), check: "safety", options }),
   };
 }
@@ -57,7 +57,7 @@ export class Simulation {
     readonly seed: number = Math.floor(Math.random() * 2 ** 31),
   ) {
     this.random = seed | 0;
-    this.interpreter = new Interpreter(setup.stepper, setup.rules);
+    this.interpreter = new Interpreter(setup.stepper, setup.config);
   }
 
   /** How many steps it has taken. */
@@ -106,7 +106,7 @@ export class Simulation {
 
   /** The generator is not reset, so that a second try can turn out differently. */
   restart(): void {
-    this.interpreter = new Interpreter(this.setup.stepper, this.setup.rules);
+    this.interpreter = new Interpreter(this.setup.stepper, this.setup.config);
     this.log = new StepLog();
     this.failedMove = undefined;
   }

@@ -1,10 +1,11 @@
 // The state graph of a small model: the states that `safety` stores with no reduction.
 
-import type { Rules } from "../../promela/analysis/rules.js";
+import type { CheckConfig } from "../../promela/analysis/check-config.js";
 import { type CheckOptions, compileChecks } from "../../promela/checks.js";
-import { type Failure, movesOf, type Path, Round } from "../../promela/codegen/round.js";
 import { Describer, nameOf, quoted } from "../../promela/interpreter/describe.js";
 import { choicesOf, Interpreter, isNamedBy, isProcessMove } from "../../promela/interpreter/interpreter.js";
+import type { Path } from "../../promela/interpreter/macro-step.js";
+import { isFailure, macroStep, movesOf } from "../../promela/interpreter/macro-step.js";
 import { clipped } from "../../promela/interpreter/statement-text.js";
 import { keyOf, type State, type Stepper } from "../../promela/interpreter/stepper.js";
 import { counted, processLabel } from "../../promela/interpreter/wording.js";
@@ -18,7 +19,6 @@ import { depthsOf } from "./depths.js";
 import { type Attributes, type Edge, ERROR_LINE, FILL, type Graph } from "./dot.js";
 
 const MAX_GRAPH = { states: 2000, transitions: 20_000 };
-const WORK_PER_CALL = 1000;
 const MOST_STATEMENTS = 3;
 const LABEL_STYLE = { ...styleFor(false), width: 44 };
 
@@ -54,16 +54,16 @@ class StateGraph {
 
   constructor(
     private readonly stepper: Stepper,
-    private readonly rules: Rules,
+    private readonly config: CheckConfig,
     private readonly model: string,
   ) {
     this.describer = new Describer(stepper.layout);
-    this.interpreter = new Interpreter(stepper, rules);
+    this.interpreter = new Interpreter(stepper, config);
   }
 
   explore(): Graph {
     const { states, errors, stepper } = this;
-    const initial = stepper.initial(this.rules);
+    const initial = stepper.initial(this.config);
     states.indexOf(keyOf(initial), initial);
     const nodes: Attributes[] = [];
     for (const [index, state] of states.items.entries())
@@ -79,16 +79,14 @@ class StateGraph {
   private expand(from: number): string | undefined {
     const { states, edges, errors } = this;
     const source = states.items[from];
-    const failures: Failure[] = [];
-    const round = new Round(this.stepper, this.rules, source, (failure) => failures.push(failure) > 0);
     const groups = new Map<string, PathGroup>();
     let ownFault: string | undefined;
-    while (!round.finished) {
-      for (const { state, path } of round.advance(WORK_PER_CALL)) {
+    for (const endings of macroStep(this.stepper, this.config, source)) {
+      for (const { state, path } of endings.filter((ending) => "state" in ending)) {
         addPath(groups, states.indexOf(keyOf(state), state), processMoves(path));
         this.transitions++;
       }
-      for (const { fault, path } of failures.splice(0)) {
+      for (const { fault, path } of endings.filter(isFailure)) {
         const moves = processMoves(path);
         if (moves.length === 0) ownFault = fault.message;
         else addPath(groups, fault.message, moves);
@@ -114,7 +112,7 @@ class StateGraph {
     for (const { mover, partner } of moves.slice(0, MOST_STATEMENTS)) {
       interpreter.goTo(state);
       const move = interpreter.moves().find((each) => isNamedBy(choicesOf(mover, partner), each.state));
-      if (!move) throw new Error("the interpreter does not find a step of a round");
+      if (!move) throw new Error("the interpreter does not find a move of a macro step");
       for (const each of interpreter.participantsOf(move))
         lines.push(clipped(`${processLabel(nameOf(each))}: ${shortStatement(quoted(each))}`, LABEL_STYLE.width));
       state = move.state;
@@ -134,7 +132,7 @@ class StateGraph {
 /** Throws a `UsageError` as soon as the graph passes `MAX_GRAPH`. */
 export function stateGraph(model: Model, path: string, options: CheckOptions): Graph {
   const { stepper, checks } = compileChecks(model, ["safety"], options);
-  const graph = new StateGraph(stepper, checks[0].rules, path).explore();
+  const graph = new StateGraph(stepper, checks[0].config, path).explore();
   // A row for each depth makes the picture easier to follow, and its layout many times faster.
   const rows: number[][] = [];
   for (const [node, depth] of depthsOf(graph).entries()) rows[depth] = [...(rows[depth] ?? []), node];

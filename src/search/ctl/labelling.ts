@@ -1,7 +1,9 @@
 // The states in which each subformula is true, after Clarke, Emerson and Sistla (1986). Only fair runs count.
-import type { Condition, Ctl, PathFormula } from "../../promela/model/model.js";
+
+import type { Work } from "../../budget/work.js";
+import type { Ctl, PathFormula } from "../../logic/ctl.js";
 import { FairComponents } from "../graph/fair-components.js";
-import type { RecordedGraph, StateSet, Work } from "../graph/recorded-graph.js";
+import type { RecordedGraph, StateSet } from "../graph/recorded-graph.js";
 
 /** The states from which some fair run stays within a set. */
 export function* fairlyStayingIn(graph: RecordedGraph, within: StateSet): Work<StateSet> {
@@ -10,8 +12,8 @@ export function* fairlyStayingIn(graph: RecordedGraph, within: StateSet): Work<S
   return yield* graph.addReaching(yield* graph.setOf((state) => Math.sign(componentOf[state])), within);
 }
 
-export class Labelling {
-  private readonly sets = new Map<Ctl, StateSet>();
+export class Labelling<Condition> {
+  private readonly sets = new Map<Ctl<Condition>, StateSet>();
 
   constructor(
     readonly graph: RecordedGraph,
@@ -21,28 +23,33 @@ export class Labelling {
   ) {}
 
   /** The formula must have been labelled. */
-  setOf(formula: Ctl): StateSet {
+  setOf(formula: Ctl<Condition>): StateSet {
     const set = this.sets.get(formula);
     if (!set) throw new Error("a subformula was not labelled");
     return set;
   }
 
-  isTrue(formula: Ctl, state: number): boolean {
+  isTrue(formula: Ctl<Condition>, state: number): boolean {
     return this.setOf(formula)[state] === 1;
   }
 
+  /** The first initial state in which the formula is false, or -1. */
+  firstFalse(formula: Ctl<Condition>): number {
+    return this.setOf(formula).subarray(0, this.graph.initialStates).indexOf(0);
+  }
+
   /** 1 if a path for `EX` or `EU` may end in a state. */
-  goalOf({ operand }: PathFormula): (state: number) => number {
+  goalOf({ operand }: PathFormula<Condition>): (state: number) => number {
     const [set, fair] = [this.setOf(operand), this.fair];
     return fair ? (state) => set[state] & fair[state] : (state) => set[state];
   }
 
   /** Its operands must have been labelled. */
-  *label(formula: Ctl): Work<void> {
+  *label(formula: Ctl<Condition>): Work {
     this.sets.set(formula, yield* this.statesOf(formula));
   }
 
-  private *statesOf(formula: Ctl): Work<StateSet> {
+  private *statesOf(formula: Ctl<Condition>): Work<StateSet> {
     const { graph } = this;
     switch (formula.kind) {
       case "condition":

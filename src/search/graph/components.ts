@@ -1,8 +1,9 @@
 // Strongly connected components in typed arrays. Breadth-first passes follow the order in which the states lie in memory, and are
 // several times faster than a depth-first search. So they peel off components while that wastes little, and Tarjan's algorithm
 // (1972) takes the rest, which keeps the whole linear.
+import type { Work } from "../../budget/work.js";
 import { ENTRY_HEADER } from "../edge-table.js";
-import { type Predecessors, type RecordedGraph, SLICE, type StateSet, type Work } from "./recorded-graph.js";
+import { type Predecessors, type RecordedGraph, SLICE, type StateSet } from "./recorded-graph.js";
 
 // A state's mark. Between these lie those of the states that are being worked on.
 const WAITING = 0;
@@ -48,11 +49,11 @@ export class Components {
   }
 
   /** `peeling` is how many visits the breadth-first passes may waste. */
-  *visitAll(within: StateSet, peeling: number): Work<void> {
+  *visitAll(within: StateSet, peeling: number): Work {
     const { graph, marks } = this;
     for (let state = 0; state < graph.size; state++) marks[state] = within[state] ? WAITING : FINISHED;
     if (peeling > 0) yield* this.peel(yield* graph.predecessors(), peeling);
-    for (; this.root < graph.size; yield) this.dive();
+    for (; this.root < graph.size; yield) this.searchDepthFirst();
     graph.release(this.stack);
   }
 
@@ -62,7 +63,7 @@ export class Components {
   }
 
   /** A pivot's component is what it reaches among the states that reach it. Few others reach the one with the lowest number. */
-  private *peel({ bounds, sources }: Predecessors, allowance: number): Work<void> {
+  private *peel({ bounds, sources }: Predecessors, allowance: number): Work {
     const { graph, marks, open: behind } = this;
     const { size, starts, pool, stride } = graph;
     const ahead = graph.workspace(3);
@@ -121,7 +122,7 @@ export class Components {
     stack[top + ANY] = 0;
   }
 
-  private dive(): void {
+  private searchDepthFirst(): void {
     const { marks } = this;
     const { size, pool, stride } = this.graph;
     for (let left = SLICE; left > 0 && this.root < size; left--) {

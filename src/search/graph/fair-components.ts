@@ -1,9 +1,10 @@
 // The components in which a run can stay for ever and be fair. For strong fairness they are split again, as by Emerson and
 // Lei (1987). Each split rules out a process, so there are few.
-import type { LabelSummary } from "../../promela/codegen/fairness.js";
+import type { Work } from "../../budget/work.js";
+import type { LabelSummary } from "../../lts/fairness.js";
 import type { Edge } from "../explorer.js";
 import { Components } from "./components.js";
-import type { RecordedGraph, StateSet, Work } from "./recorded-graph.js";
+import type { RecordedGraph, StateSet } from "./recorded-graph.js";
 
 function summaryOf(labels: Iterable<number>, graph: RecordedGraph): LabelSummary {
   const sets = [...new Set(labels)].map((label) => graph.labels.bitsOf(label));

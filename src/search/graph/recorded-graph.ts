@@ -1,18 +1,18 @@
 // The edges that a search has recorded, and the linear passes over them. Each pass yields often, so that it can be stopped.
-import { Fairness } from "../../promela/codegen/fairness.js";
-import { MAX_PROCESSES } from "../../promela/model/model.js";
-import type { Labels } from "../../store/labels.js";
-import type { ModelGraph } from "../../store/model-graph.js";
-import { LimitReached } from "../../wasm/limit.js";
-import { type EdgeTable, ENTRY_HEADER } from "../edge-table.js";
+import type { Budget } from "../../budget/budget.js";
+import type { Work } from "../../budget/work.js";
+import { inSlices } from "../../budget/work.js";
+import { Fairness } from "../../lts/fairness.js";
+import type { EdgeLabels } from "../edge-labels.js";
+import { ENTRY_HEADER } from "../edge-table.js";
 import type { Edge } from "../explorer.js";
+import type { StateGraph } from "../state-graph.js";
 
 export const SLICE = 2 ** 16;
 
-/** Sweeps give up after this many, or once they have tested this many times the graph's states. That keeps labelling linear. */
-const SWEEPS = { most: 16, tests: 4 };
+/** Passes in memory order give up after this many, or once they have tested this many times the graph's states. That keeps labelling linear. */
+const PASSES = { most: 16, tests: 4 };
 
-export type Work<Result> = Generator<void, Result>;
 /** A 1 or a 0 for each state. Numbers that no state has may have either. */
 export type StateSet = Uint8Array;
 
@@ -22,49 +22,35 @@ export interface Predecessors {
   readonly sources: Int32Array;
 }
 
-/** The loops are in plain functions, which V8 optimises better than generators. */
-export function* inSlices(count: number, body: (from: number, to: number) => void): Work<void> {
-  for (let from = 0; from < count; from += SLICE) {
-    body(from, Math.min(count, from + SLICE));
-    yield;
-  }
-}
-
 export class RecordedGraph {
   /** Above the number of every state. */
   readonly size: number;
   readonly starts: Int32Array;
   readonly pool: Int32Array;
   readonly stride: number;
-  readonly labels: Labels;
+  readonly labels: EdgeLabels;
+  readonly initialStates: number;
+  private readonly budget: Budget;
   readonly fairness: Fairness;
   /** What the passes have taken. */
   memoryBytes = 0;
   private reversed?: Predecessors;
   private readonly workspaces: Int32Array[] = [];
 
-  constructor(
-    graph: ModelGraph,
-    table: EdgeTable,
-    private readonly allowedBytes: number,
-  ) {
-    this.size = graph.filled.at(-1)?.[1] ?? 0;
-    this.starts = table.starts;
-    this.pool = table.pool;
-    this.stride = graph.fair ? 2 : 1;
-    this.labels = graph.labels;
-    this.fairness = new Fairness(graph.stepper.system.model, graph.rules, MAX_PROCESSES);
-    if (this.size > table.starts.length) throw new LimitReached("out of memory");
+  constructor({ edges, size, labels, initialStates, budget, system }: StateGraph) {
+    if (!edges) throw new Error("the search has recorded no edges");
+    ({ starts: this.starts, pool: this.pool, stride: this.stride } = edges);
+    this.size = size;
+    this.labels = labels;
+    this.initialStates = initialStates;
+    this.budget = budget;
+    this.fairness = system.fairness ?? new Fairness(0, false, 0);
   }
 
   private allocate(bytes: number): ArrayBuffer {
+    const buffer = this.budget.allocate(bytes, () => new ArrayBuffer(bytes));
     this.memoryBytes += bytes;
-    if (this.memoryBytes > this.allowedBytes) throw new LimitReached("out of memory");
-    try {
-      return new ArrayBuffer(bytes);
-    } catch (error) {
-      throw error instanceof RangeError ? new LimitReached("out of memory", { cause: error }) : error;
-    }
+    return buffer;
   }
 
   newSet(): StateSet {
@@ -74,6 +60,7 @@ export class RecordedGraph {
   /** For an array of its making that the caller no longer holds. */
   release({ byteLength }: StateSet | Int32Array): void {
     this.memoryBytes -= byteLength;
+    this.budget.release(byteLength);
   }
 
   widened(words: Int32Array, count: number): Int32Array {
@@ -95,7 +82,7 @@ export class RecordedGraph {
 
   *setOf(test: (state: number) => number): Work<StateSet> {
     const set = this.newSet();
-    yield* inSlices(this.size, (from, to) => {
+    yield* inSlices(this.size, SLICE, (from, to) => {
       for (let state = from; state < to; state++) set[state] = test(state);
     });
     return set;
@@ -121,16 +108,16 @@ export class RecordedGraph {
     if (this.reversed) return this.reversed;
     const { size, starts, pool, stride } = this;
     const bounds = this.newWords(size + 1);
-    yield* inSlices(size, (from, to) => {
+    yield* inSlices(size, SLICE, (from, to) => {
       for (let state = from; state < to; state++) {
         for (let at = starts[state] + ENTRY_HEADER, end = pool[starts[state]]; at < end; at += stride) bounds[pool[at]]++;
       }
     });
-    yield* inSlices(size, (from, to) => {
+    yield* inSlices(size, SLICE, (from, to) => {
       for (let state = from; state < to; state++) bounds[state + 1] += bounds[state];
     });
     const sources = this.newWords(bounds[size]);
-    yield* inSlices(size, (from, to) => {
+    yield* inSlices(size, SLICE, (from, to) => {
       for (let state = from; state < to; state++) {
         for (let at = starts[state] + ENTRY_HEADER, end = pool[starts[state]]; at < end; at += stride)
           sources[--bounds[pool[at]]] = state;
@@ -141,11 +128,11 @@ export class RecordedGraph {
   }
 
   /** Visits the source of every edge into a seed. Each source for which `visit` gives true becomes a seed, and must do so only once. */
-  private *spreadBackwards(isSeed: (state: number) => boolean, visit: (source: number) => boolean): Work<void> {
+  private *spreadBackwards(isSeed: (state: number) => boolean, visit: (source: number) => boolean): Work {
     const { bounds, sources } = yield* this.predecessors();
     const queue = this.workspace(0);
     let [head, tail] = [0, 0];
-    yield* inSlices(this.size, (from, to) => {
+    yield* inSlices(this.size, SLICE, (from, to) => {
       for (let state = from; state < to; state++) if (isSeed(state)) queue[tail++] = state;
     });
     const advance = (limit: number): void => {
@@ -158,10 +145,10 @@ export class RecordedGraph {
   }
 
   /**
-   * Flips each `open` state for which having an edge into the set says otherwise, newest first, and gives whether that came to an end.
-   * Most edges lead to newer states, so a few passes in memory order usually do, and spare reversing the edges.
+   * Flips each state whose value is `open` if its having an edge into the set says otherwise, newest first. Returns whether it reached
+   * the fixed point. Most edges lead to newer states, so a few passes in memory order usually do, and spare reversing the edges.
    */
-  private *sweep(set: StateSet, open: number, through?: StateSet): Work<boolean> {
+  private *settle(set: StateSet, open: number, through?: StateSet): Work<boolean> {
     const { size } = this;
     let [tests, flips] = [0, 1];
     const pass = (from: number, to: number): void => {
@@ -173,17 +160,17 @@ export class RecordedGraph {
         flips++;
       }
     };
-    for (let sweeps = 0; flips > 0; sweeps++) {
-      if (sweeps === SWEEPS.most || tests > SWEEPS.tests * size) return false;
+    for (let passes = 0; flips > 0; passes++) {
+      if (passes === PASSES.most || tests > PASSES.tests * size) return false;
       flips = 0;
-      yield* inSlices(size, pass);
+      yield* inSlices(size, SLICE, pass);
     }
     return true;
   }
 
   /** Adds to `set` the states that have a path to it, all of whose earlier states are in `through`. */
   *addReaching(set: StateSet, through?: StateSet): Work<StateSet> {
-    if (yield* this.sweep(set, 0, through)) return set;
+    if (yield* this.settle(set, 0, through)) return set;
     yield* this.spreadBackwards(
       (state) => set[state] === 1,
       (source) => {
@@ -200,7 +187,7 @@ export class RecordedGraph {
     const { starts, pool, stride } = this;
     const within = this.newSet();
     within.set(given);
-    if (yield* this.sweep(within, 1)) return within;
+    if (yield* this.settle(within, 1)) return within;
     const exits = this.workspace(1);
     const staying = yield* this.setOf((state) => {
       exits[state] = 0;

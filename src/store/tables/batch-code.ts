@@ -1,17 +1,26 @@
 // What the code of every kind of table shares. It counts in words, so that 32 bits reach all of a 16 GiB memory.
+
 import type { Effect, Int, Long } from "../../wasm/code.js";
 import { after, bind, type Mutable, mutable, repeatWhile, steps, when } from "../../wasm/control.js";
 import { add, int, multiply, notEqual, type Operand, shiftLeft } from "../../wasm/integers.js";
 import * as longs from "../../wasm/longs.js";
 import { type Address, copyWords, load, loadVector, store, VECTOR_BYTES, zeroBytes } from "../../wasm/memory.js";
+import type { Module } from "../../wasm/module.js";
 import { type MemoryType, ModuleBuilder } from "../../wasm/module.js";
 import { laneBits, type Vector } from "../../wasm/vectors.js";
 import { hashWords } from "./hash.js";
 
 /** The most states that go through the code at once. */
 export const PIECE = 1024;
-/** Offsets into a lane's scratch space. The first three have a word for each state of a piece. */
-export const Scratch = { results: 0, places: PIECE, extras: 2 * PIECE, sink: 3 * PIECE, successors: 3 * PIECE + 16 } as const;
+/** Offsets into a thread's scratch space. The first four have a word for each state of a piece. */
+export const Scratch = {
+  results: 0,
+  places: PIECE,
+  extras: 2 * PIECE,
+  parents: 3 * PIECE,
+  sink: 4 * PIECE,
+  successors: 4 * PIECE + 16,
+} as const;
 export const LINE_WORDS = 16;
 /** Up to this width, copying a state that turns out to be old costs less than a mispredicted branch. */
 const BRANCHLESS_WORDS = 32;
@@ -23,9 +32,9 @@ export interface TableShape {
   readonly stateWords: number;
   /** A record is a state, in a lossy store followed by the number of its parent. */
   readonly recordWords: number;
-  /** The distance between the successors in a batch. Each starts with its record. */
+  /** The distance between the successors in a batch. Each starts with its state. */
   readonly successorWords: number;
-  readonly arena: number;
+  readonly firstRecord: number;
 }
 
 /** A batch goes through in passes, so that the cache misses of each overlap. */
@@ -62,7 +71,7 @@ export abstract class BatchCode {
   }
 
   protected record(number: Int): Int {
-    return add(multiply(number, this.shape.recordWords), this.shape.arena);
+    return add(multiply(number, this.shape.recordWords), this.shape.firstRecord);
   }
 
   protected hashOf(state: Int): Long {
@@ -110,13 +119,14 @@ export abstract class BatchCode {
 
   /** Writes the record at `next`, which is free until it is counted. New and old states take the same path where they can. */
   protected append(successor: Int, next: Mutable, isNew: Int): Effect {
-    const copy = copyWords(this.at(this.record(next.value)), this.at(successor), this.shape.recordWords);
+    const copy = copyWords(this.at(this.record(next.value)), this.at(successor), this.shape.stateWords);
     return this.shape.stateWords > BRANCHLESS_WORDS ? when(isNew, () => copy) : copy;
   }
 
   /** The end of an insertion into a lossy table, which cannot tell the number of an old state. */
-  protected keepIf(fresh: Int, successor: Int, next: Mutable): Effect {
-    return bind(fresh, (isNew) => steps(this.append(successor, next, isNew), next.set(add(next.value, isNew))));
+  protected keepIf(fresh: Int, successor: Int, slot: Int, next: Mutable): Effect {
+    const parent = store(this.at(this.record(next.value)), 4 * this.shape.stateWords, this.read(slot, Scratch.parents));
+    return bind(fresh, (isNew) => steps(this.append(successor, next, isNew), parent, next.set(add(next.value, isNew))));
   }
 
   /** A fraction of 2^32, scaled to below `range`. */
@@ -125,15 +135,18 @@ export abstract class BatchCode {
   }
 }
 
-/**
- * Exports `insert(scratch, table, size, successors, count, salt, next)`, which gives the next free number,
- * `rebuild(scratch, table, size, first, count)` and `clear(word, words)`.
- */
+export interface TableExports {
+  /** Returns the next free number. */
+  insert(scratch: number, table: number, size: number, successors: number, count: number, salt: number, next: number): number;
+  rebuild(scratch: number, table: number, size: number, first: number, count: number): void;
+  clear(word: number, words: number): void;
+}
+
 export function buildTableCode(
   shape: TableShape,
   codeFor: (scratch: Int, table: Int, size: Int) => BatchCode,
-): WebAssembly.Module {
-  const module = new ModuleBuilder(shape.memory);
+): Module<TableExports> {
+  const module = new ModuleBuilder<TableExports>(shape.memory);
   const locate = module.function("locate", 6, "none", (scratch, table, size, successors, count, salt) =>
     codeFor(scratch, table, size).locate(successors, count, salt),
   );

@@ -87,6 +87,7 @@ export class BitstateCode extends BatchCode {
         this.keepIf(
           this.withBits(line, seed, (bits) => (this.shape.shared ? this.setTogether(bits) : this.setAlone(bits))),
           successor,
+          slot,
           next,
         ),
       ),

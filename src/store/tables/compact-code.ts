@@ -1,5 +1,5 @@
-// Hash compaction (Wolper and Leroy 1993): a state is its 64-bit hash. The top bits choose one of the segments, which lie
-// far apart so that each can grow in place, and the next bits a line in it. A line fills from the front, then the next.
+// Hash compaction (Wolper and Leroy 1993): a state is its 64-bit hash. The top bits choose one of the segments, which
+// grow one at a time, and the next bits a line in it. A line fills from the front, then the next.
 import type { Effect, Int, Long } from "../../wasm/code.js";
 import {
   after,
@@ -30,7 +30,7 @@ import {
 import * as longs from "../../wasm/longs.js";
 import { compareExchange, copyBytes, loadLong, storeLong, zeroBytes } from "../../wasm/memory.js";
 import * as vectors from "../../wasm/vectors.js";
-import { BatchCode, LINE_WORDS, Scratch, type TableShape } from "./batch-code.js";
+import { BatchCode, LINE_WORDS, Scratch } from "./batch-code.js";
 import { salted } from "./hash.js";
 
 const SEGMENT_BITS = 8;
@@ -39,18 +39,8 @@ export const ENTRIES_PER_LINE = LINE_WORDS / 2;
 
 /** `size` is the number of lines in a segment. */
 export class CompactCode extends BatchCode {
-  constructor(
-    shape: TableShape,
-    scratch: Int,
-    table: Int,
-    size: Int,
-    private readonly segmentWords: number,
-  ) {
-    super(shape, scratch, table, size);
-  }
-
   private segment(index: Int): Int {
-    return add(this.table, multiply(index, this.segmentWords));
+    return add(this.table, multiply(index, multiply(this.size, LINE_WORDS)));
   }
 
   private segmentOf(high: Int): Int {
@@ -151,7 +141,7 @@ export class CompactCode extends BatchCode {
   insert(successors: Int, count: Int, next: Mutable): Effect {
     return this.eachSuccessor(successors, count, (successor, slot) =>
       bind(this.savedHash(slot), (hash) =>
-        this.keepIf(this.enter(this.read(slot, Scratch.places), hash, this.shape.shared), successor, next),
+        this.keepIf(this.enter(this.read(slot, Scratch.places), hash, this.shape.shared), successor, slot, next),
       ),
     );
   }

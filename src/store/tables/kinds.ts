@@ -1,61 +1,68 @@
 // The three kinds of table: how large each is for a number of states, and what it may lose.
 
+import type { Module } from "../../wasm/module.js";
+import type { TableExports } from "./batch-code.js";
 import { buildTableCode, LINE_WORDS } from "./batch-code.js";
 import { BitstateCode, LINE_BITS } from "./bitstate-code.js";
 import { CompactCode, ENTRIES_PER_LINE, SEGMENTS } from "./compact-code.js";
 import { ExactCode } from "./exact-code.js";
-import { type Estimate, estimateOf, type Placement, type Table } from "./table.js";
+import type { TableKind, TableSize } from "./table.js";
+import { type Estimate, estimateOf } from "./table.js";
 
 /** Up to here a table grows fast, as its memory hardly matters and every growth rehashes. */
 const SMALL_WORDS = 2 ** 22;
 const EXACT = { firstEntries: 2 ** 16, maxEntries: 2 ** 31, load: 0.8125, lastLoad: 0.9375 };
-const COMPACT = { firstLines: 32, growth: 1.3, load: 0.88, shareOfMemory: 0.75 };
+const COMPACT = { firstLines: 32, growth: 1.3, load: 0.88, shareOfRoom: 0.9 };
 const ESTIMATE_STEPS = 200;
 
-/** `top` is the number of words in the memory. */
-export function exactTable(top: number): Table {
-  return {
-    kind: "exact",
-    compile: (shape) => buildTableCode(shape, (...args) => new ExactCode(shape, ...args)),
-    estimate: () => undefined,
-    place(states, wordsPerState, room) {
-      const withLoad = (size: number, load: number): Placement => {
-        const fitting = size > EXACT.maxEntries ? 0 : Math.floor((room - size) / wordsPerState);
-        return { start: top - size, size, words: size, states: Math.min(size * load, fitting) };
-      };
-      let size = EXACT.firstEntries;
-      let smaller = size;
-      while (size * EXACT.load <= states) [smaller, size] = [size, size * (size < SMALL_WORDS ? 4 : 2)];
-      // When memory is short, a fuller table leaves more room for the states than a larger one.
-      const [usual, crowded] = [withLoad(size, EXACT.load), withLoad(smaller, EXACT.lastLoad)];
-      const best = crowded.states > usual.states && usual.states < size * EXACT.load ? crowded : usual;
-      return best.states > states ? best : undefined;
-    },
-  };
-}
+/** The small searches of one process mostly share a few shapes. */
+const exactCodes = new Map<string, Module<TableExports>>();
+const KEPT_CODES = 64;
 
-export function compactTable(top: number, threads: number, maxWords: number): Table {
+export const EXACT_TABLE: TableKind = {
+  name: "exact",
+  compile(shape) {
+    const key = JSON.stringify(shape);
+    const code = exactCodes.get(key) ?? buildTableCode(shape, (...args) => new ExactCode(shape, ...args));
+    if (exactCodes.size >= KEPT_CODES) exactCodes.clear();
+    exactCodes.set(key, code);
+    return code;
+  },
+  estimate: () => undefined,
+  sizeFor(states, wordsPerState, room) {
+    const withLoad = (size: number, load: number): TableSize => {
+      const fitting = size > EXACT.maxEntries ? 0 : Math.floor((room - size) / wordsPerState);
+      return { size, words: size, states: Math.min(size * load, fitting), segments: 1, segmentWords: size };
+    };
+    let size = EXACT.firstEntries;
+    let smaller = size;
+    while (size * EXACT.load <= states) [smaller, size] = [size, size * (size < SMALL_WORDS ? 4 : 2)];
+    // When memory is short, a fuller table leaves more room for the states than a larger one.
+    const [usual, crowded] = [withLoad(size, EXACT.load), withLoad(smaller, EXACT.lastLoad)];
+    const best = crowded.states > usual.states && usual.states < size * EXACT.load ? crowded : usual;
+    return best.states > states ? best : undefined;
+  },
+};
+
+export function compactTable(threads: number): TableKind {
   // Each thread has a spare segment to rebuild in.
-  const segments = SEGMENTS + threads;
-  const maxLines = Math.floor(Math.min(maxWords, top * COMPACT.shareOfMemory) / segments / LINE_WORDS);
-  const segmentWords = maxLines * LINE_WORDS;
-  const placement = (lines: number): Placement => {
+  const wordsPerLine = (SEGMENTS + threads) * LINE_WORDS;
+  const withLines = (lines: number): TableSize => {
     const entries = lines * ENTRIES_PER_LINE;
     // Some segment is always a few standard deviations fuller than the mean.
     const states = Math.floor(SEGMENTS * Math.min(entries * COMPACT.load, entries - 6 * Math.sqrt(entries)));
-    return { start: top - segments * segmentWords, size: lines, words: SEGMENTS * lines * LINE_WORDS, states };
+    return { size: lines, words: lines * wordsPerLine, states, segments: SEGMENTS, segmentWords: lines * LINE_WORDS };
   };
   return {
-    kind: "compact",
-    compile: (shape) => buildTableCode(shape, (...args) => new CompactCode(shape, ...args, segmentWords)),
+    name: "compact",
+    compile: (shape) => buildTableCode(shape, (...args) => new CompactCode(shape, ...args)),
     estimate: (stored) => estimateOf((stored * (stored - 1)) / 2 ** 65),
-    place(states, _, room) {
-      const most = Math.min(maxLines, Math.floor(room / SEGMENTS / LINE_WORDS));
+    sizeFor(states, _, room) {
+      const most = Math.floor((COMPACT.shareOfRoom * room) / wordsPerLine);
       let lines = Math.min(most, COMPACT.firstLines);
-      while (placement(lines).states <= states && lines < most) {
-        lines = Math.min(most, Math.ceil(lines * (placement(lines).words < SMALL_WORDS ? 2 : COMPACT.growth)));
-      }
-      return placement(lines).states > states ? placement(lines) : undefined;
+      while (withLines(lines).states <= states && lines < most)
+        lines = Math.min(most, Math.ceil(lines * (withLines(lines).words < SMALL_WORDS ? 2 : COMPACT.growth)));
+      return withLines(lines).states > states ? withLines(lines) : undefined;
     },
   };
 }
@@ -83,14 +90,14 @@ export function bitstateEstimate(stored: number, tableBits: number, hashes: numb
   return { ...estimateOf(omitted), hashFactor: tableBits / stored, tableBits, hashes };
 }
 
-export function bitstateTable(top: number, bits: number, hashes: number): Table {
+export function bitstateTable(bits: number, hashes: number): TableKind {
   const lines = Math.ceil(bits / LINE_BITS);
   const words = lines * LINE_WORDS;
   return {
-    kind: "bitstate",
+    name: "bitstate",
     compile: (shape) => buildTableCode(shape, (...args) => new BitstateCode(shape, ...args, hashes)),
-    place: (_, __, room) =>
-      words < room ? { start: top - words, size: lines, words, states: Number.POSITIVE_INFINITY } : undefined,
+    sizeFor: (_, __, room) =>
+      words < room ? { size: lines, words, states: Number.POSITIVE_INFINITY, segments: 1, segmentWords: words } : undefined,
     estimate: (stored) => bitstateEstimate(stored, lines * LINE_BITS, hashes),
   };
 }

@@ -1,4 +1,5 @@
-import type { TableShape } from "./batch-code.js";
+import type { Module } from "../../wasm/module.js";
+import type { TableExports, TableShape } from "./batch-code.js";
 
 export type StoreKind = "exact" | "compact" | "bitstate";
 
@@ -14,21 +15,23 @@ export interface Estimate {
   readonly hashes?: number;
 }
 
-/** Where a table lies, in words, and how many states it takes before it must grow. */
-export interface Placement {
-  readonly start: number;
-  /** As its code counts it. */
+export interface TableSize {
+  /** As the table's code counts it. */
   readonly size: number;
   readonly words: number;
+  /** How many states it takes before it must grow. */
   readonly states: number;
+  /** It starts with this many equal segments. When a lossy table grows, each is rebuilt from the start of its new place. */
+  readonly segments: number;
+  readonly segmentWords: number;
 }
 
-/** One way to tell a new state from an old one. The table lies at the top of its memory, and the records grow towards it. */
-export interface Table {
-  readonly kind: StoreKind;
-  compile(shape: TableShape): WebAssembly.Module;
-  /** A placement for more than `states`, if the table's words and `wordsPerState` for each state fit in `room`. */
-  place(states: number, wordsPerState: number, room: number): Placement | undefined;
+/** One way to tell a new state from an old one. */
+export interface TableKind {
+  readonly name: StoreKind;
+  compile(shape: TableShape): Module<TableExports>;
+  /** A size for more than `states`, if the table's words and `wordsPerState` for each state fit in `room`. */
+  sizeFor(states: number, wordsPerState: number, room: number): TableSize | undefined;
   estimate(stored: number): Estimate | undefined;
 }
 

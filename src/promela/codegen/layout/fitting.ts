@@ -1,10 +1,10 @@
 // Chooses a layout with room for the values and processes seen so far. Margins grow with each surprise, which bounds the refits.
 
+import type { CheckConfig } from "../../analysis/check-config.js";
 import { type Range, rangeOfType, unite } from "../../analysis/intervals.js";
-import type { Rules } from "../../analysis/rules.js";
 import type { Proctype, Variable } from "../../model/model.js";
 import { allTransitions } from "../../model/traverse.js";
-import type { Marks } from "../marks.js";
+import type { Profile } from "../profile.js";
 import type { System } from "../system.js";
 import { type Layout, layOut, type Plan } from "./layout.js";
 import type { Quantity } from "./quantities.js";
@@ -14,6 +14,8 @@ import { ValueFlow } from "./value-flow.js";
 
 /** After this many surprises of one kind the sample has proved a poor guide, and everything of that kind gets a margin. */
 const TOLERATED_SURPRISES = 2;
+/** A large step starts again after each refit, and the sample has seen little of it. */
+const LARGE_STEP_MARGIN = 12;
 const NOTHING_SEEN: Range = { min: 0, max: 0 };
 
 type Slots = readonly (readonly Proctype[])[];
@@ -40,8 +42,8 @@ export class Fitting {
 
   constructor(
     private readonly system: System,
-    private readonly rules: Rules,
-    private readonly marks: Marks,
+    private readonly config: CheckConfig,
+    private readonly profile: Profile,
     private readonly constants: ReadonlyMap<Variable, readonly number[]>,
     private readonly limits: { readonly slots: number; readonly specialisedTransitions: number },
   ) {
@@ -56,13 +58,13 @@ export class Fitting {
 
   private overflowing(quantity: Quantity): boolean {
     return this.keysOf(quantity, this.slots).some((key) => {
-      const seen = this.marks.rangeSeen(key);
+      const seen = this.profile.rangeSeen(key);
       return seen !== undefined && !contains(quantity, this.granted.get(key) ?? NOTHING_SEEN, seen);
     });
   }
 
   private lacksProcesses(): boolean {
-    return this.marks.processesSeen().some((seen, pid) => seen.some((proctype) => !this.slots[pid]?.includes(proctype)));
+    return this.profile.processesSeen().some((seen, pid) => seen.some((proctype) => !this.slots[pid]?.includes(proctype)));
   }
 
   /** Whether the last layout has room for everything that the stepper has produced. */
@@ -71,7 +73,7 @@ export class Fitting {
   }
 
   private nextSlots(): Slots {
-    const seen = this.marks.processesSeen();
+    const seen = this.profile.processesSeen();
     const surprised = this.slots.length > 0 && this.lacksProcesses();
     const surprises = surprised ? ++this.surprises.processes : 0;
     const grown = surprised && seen.length > this.slots.length;
@@ -88,10 +90,11 @@ export class Fitting {
       });
   }
 
-  private noteOverflows(): Set<Quantity> {
+  private noteOverflows(leastMargin: number): Set<Quantity> {
     const { all, processCount } = this.system.quantities;
     const overflowed = this.slots.length > 0 ? all.filter((quantity) => this.overflowing(quantity)) : [];
-    for (const quantity of overflowed) this.overflows.set(quantity, 2 * (this.overflows.get(quantity) ?? 0.5));
+    for (const quantity of overflowed)
+      this.overflows.set(quantity, Math.max(leastMargin, 2 * (this.overflows.get(quantity) ?? 0)));
     if (overflowed.some((quantity) => this.lengths.has(quantity))) this.surprises.lengths++;
     if (overflowed.some((quantity) => !this.lengths.has(quantity) && quantity !== processCount)) this.surprises.values++;
     return new Set(overflowed);
@@ -115,7 +118,7 @@ export class Fitting {
       const keys = this.keysOf(quantity, slots);
       const including = (held: Range | undefined, more: Range | undefined): Range | undefined =>
         held && more && contains(quantity, held, more) ? held : unite(held, more);
-      const needs = keys.map((key) => including(this.granted.get(key), this.marks.rangeSeen(key)));
+      const needs = keys.map((key) => including(this.granted.get(key), this.profile.rangeSeen(key)));
       const pooled = including(needs.reduce(unite, undefined), predicted.get(quantity));
       const apart =
         quantity.perProcess && specialised && !overflowed.has(quantity) && this.surprises.values <= TOLERATED_SURPRISES;
@@ -134,30 +137,30 @@ export class Fitting {
   }
 
   private layOutWith(evidence: Evidence, spareBits: number): { granted: Map<number, Range>; layout: Layout } {
-    const { system, rules } = this;
+    const { system, config } = this;
     const granted = this.nextRanges(evidence, spareBits);
-    const firstCode = rules.claim?.firstCode ?? 0;
+    const firstCode = config.claim?.firstCode ?? 0;
     const plan: Plan = {
       rangeOf: ({ key, perProcess }, pid = 0) => granted.get(perProcess ? key + pid : key) ?? NOTHING_SEEN,
       slots: evidence.slots,
       specialised: evidence.specialised,
       constants: this.constants,
-      claimCodes: { min: firstCode, max: firstCode + (rules.claim?.automaton.locations.length ?? 1) - 1 },
-      followsTrace: rules.trace && system.model.trace !== undefined,
+      claimCodes: { min: firstCode, max: firstCode + (config.claim?.automaton.locations.length ?? 1) - 1 },
+      followsTrace: config.trace && system.model.trace !== undefined,
       headerWords: 0,
     };
     return { granted, layout: layOut(system, plan) };
   }
 
   /** A layout with room for every state of the last one, too. */
-  refit(): Layout {
-    const overflowed = this.noteOverflows();
+  refit(inLargeStep: boolean): Layout {
+    const overflowed = this.noteOverflows(inLargeStep ? LARGE_STEP_MARGIN : 1);
     const slots = this.nextSlots();
     const total = (proctypes: readonly Proctype[]): number => proctypes.reduce((sum, { id }) => sum + this.sizes[id], 0);
     const repeated = total(slots.flat()) - total(this.system.model.proctypes);
     const predicted = this.flow.predict((quantity) =>
       this.keysOf(quantity, slots)
-        .map((key) => this.marks.rangeSeen(key))
+        .map((key) => this.profile.rangeSeen(key))
         .reduce(unite, undefined),
     );
     const evidence = { slots, specialised: repeated <= this.limits.specialisedTransitions, overflowed, predicted };

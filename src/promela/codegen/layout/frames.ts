@@ -38,13 +38,15 @@ export function inFrame<R extends CodeType>(
   body: (frame: Frame) => Code<R>,
 ): Code<R> {
   if (process.pid !== undefined) return body({ process, pid: int(process.pid), offset: int(0) });
-  return bind(frameOffset(layout, pid), (offset) => body({ process, pid: within(pid, 0, layout.unitsByPid.length - 1), offset }));
+  return bind(frameOffset(layout, pid), (offset) =>
+    body({ process, pid: within(pid, 0, layout.processesByPid.length - 1), offset }),
+  );
 }
 
 type Visit = (frame: Frame) => Effect;
 
 function inSpecialisedSlot(layout: Layout, state: Int, pid: number, visit: Visit): Effect {
-  const processes = layout.unitsByPid[pid];
+  const processes = layout.processesByPid[pid];
   const surely = processes.length === 1 && pid < layout.processCount.range.min;
   return sequence(
     processes.map((process) =>
@@ -73,14 +75,14 @@ export function withProcess(layout: Layout, state: Int, anyPid: Int, visit: Visi
     }
     return switchOn(
       pid,
-      layout.unitsByPid.map((_, slot) => [slot, () => inSpecialisedSlot(layout, state, slot, visit)]),
+      layout.processesByPid.map((_, slot) => [slot, () => inSpecialisedSlot(layout, state, slot, visit)]),
     );
   });
 }
 
 export function eachProcess(layout: Layout, state: Int, order: "rising" | "falling", visit: Visit): Effect {
   if (layout.plan.specialised) {
-    const visits = layout.unitsByPid.map((_, pid) => inSpecialisedSlot(layout, state, pid, visit));
+    const visits = layout.processesByPid.map((_, pid) => inSpecialisedSlot(layout, state, pid, visit));
     return sequence(order === "rising" ? visits : visits.toReversed());
   }
   return bind(layout.processCount.read(state), (count) =>
@@ -92,7 +94,7 @@ export function eachProcess(layout: Layout, state: Int, order: "rising" | "falli
 
 /** Visits the place for a new process, or does `noRoom`. */
 export function withVacancy(layout: Layout, pid: Int, proctype: Proctype, visit: Visit, noRoom: () => Effect): Effect {
-  const places = layout.unitsByPid.map((processes) => processes.find((process) => process.proctype === proctype));
+  const places = layout.processesByPid.map((processes) => processes.find((process) => process.proctype === proctype));
   if (layout.plan.specialised) {
     const cases = places.flatMap((process, slot) =>
       process ? [[slot, () => inFrame(layout, process, pid, visit)] as const] : [],

@@ -57,7 +57,7 @@ export interface Layout {
   readonly trace: Column;
   readonly claim: Column;
   readonly processes: readonly ProcessLayout[];
-  readonly unitsByPid: readonly (readonly ProcessLayout[])[];
+  readonly processesByPid: readonly (readonly ProcessLayout[])[];
   /** With shared code, the byte offset of each pid's frame, then that of the end of the last. */
   readonly frameOffsets: readonly number[];
   /** The global channels come first, in the order of their ids. */
@@ -143,16 +143,16 @@ export function layOut(system: System, plan: Plan): Layout {
     queues: builder.queues,
   };
   if (plan.specialised) {
-    const unitsByPid = plan.slots.map((proctypes, pid) => builder.frame(proctypes, packer, pid).processes);
-    return { ...common, words: Math.max(1, packer.words), processes: unitsByPid.flat(), unitsByPid, frameOffsets: [] };
+    const processesByPid = plan.slots.map((proctypes, pid) => builder.frame(proctypes, packer, pid).processes);
+    return { ...common, words: Math.max(1, packer.words), processes: processesByPid.flat(), processesByPid, frameOffsets: [] };
   }
   const { processes, words } = builder.frame(model.proctypes, new Packer());
   const frameOffsets = [4 * packer.words];
   for (const [pid, proctypes] of plan.slots.entries()) {
     frameOffsets.push(frameOffsets[pid] + 4 * Math.max(...proctypes.map(({ id }) => words[id])));
   }
-  const unitsByPid = plan.slots.map((proctypes) => proctypes.map(({ id }) => processes[id]));
-  return { ...common, words: frameOffsets[plan.slots.length] / 4, processes, unitsByPid, frameOffsets };
+  const processesByPid = plan.slots.map((proctypes) => proctypes.map(({ id }) => processes[id]));
+  return { ...common, words: frameOffsets[plan.slots.length] / 4, processes, processesByPid, frameOffsets };
 }
 
 export function columnOf(scope: ScopeLayout, variable: Variable): Column {

@@ -4,6 +4,7 @@ import type { Effect, Int } from "../../../wasm/code.js";
 import { bindAll, block, both, discard, jump, sequence, some, steps, when } from "../../../wasm/control.js";
 import { add, equal, int, not } from "../../../wasm/integers.js";
 import { type Action, LEAVE_D_STEP, type Location, type Transition } from "../../model/model.js";
+import { snapshotsOf } from "../addresses.js";
 import { assign, evaluate } from "./expressions.js";
 import { canReceive, canSend, performReceive, performSend } from "./messages.js";
 import { setPriority } from "./remote.js";
@@ -64,7 +65,7 @@ export function finishDStep(outer: Site, body: readonly Location[], start: numbe
       continues: ({ target }) => target !== LEAVE_D_STEP,
       leave: () => jump(end),
       blocked,
-      snapshot: site.target.layout.system.addresses.dStepSnapshot,
+      snapshot: snapshotsOf(site.target.layout).dStep,
       endless: "this `d_step` never ends",
     }),
   );

@@ -6,6 +6,7 @@ import { add, greater, int, type Operand, truth } from "../../../wasm/integers.j
 import { isElse, weightOf } from "../../analysis/queries.js";
 import type { Proctype, Transition } from "../../model/model.js";
 import { expressionsOf, withOperands } from "../../model/traverse.js";
+import { snapshotsOf } from "../addresses.js";
 import { addressIn, type Frame } from "../layout/frames.js";
 import { effectOf, guardOf } from "./actions.js";
 import { noteMover } from "./conditions.js";
@@ -66,7 +67,7 @@ function startsProcess({ action }: Transition): boolean {
 
 function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
   const { locations } = frame.process.proctype;
-  const { readsLocations, addresses } = target.layout.system;
+  const { readsLocations } = target.layout.system;
   const site = { ...calleeSite(target, state, frame), timeout: int(0) };
   return finalValue(state, (out) =>
     block((end) => {
@@ -90,7 +91,7 @@ function runOn(target: Target, frame: Frame, state: Int, start: Int): Int {
               stopAt(location, target.commit(out, add(frame.pid, Turn.holder), UNLABELLED)),
             ),
           ),
-        snapshot: addresses.atomicSnapshot,
+        snapshot: snapshotsOf(target.layout).atomic,
         endless: "this `atomic` never ends",
       });
     }),

@@ -51,7 +51,7 @@ interface ChannelTable {
 
 const channelTableOf = memoised((layout: Layout): ChannelTable => {
   const owners = layout.globals.queues.map(() => -1);
-  for (const [pid, processes] of layout.plan.specialised ? layout.unitsByPid.entries() : []) {
+  for (const [pid, processes] of layout.plan.specialised ? layout.processesByPid.entries() : []) {
     if (processes.length > 1 && processes.some(({ queues }) => queues.length > 0)) break;
     owners.push(...processes[0].queues.map(() => pid));
   }

@@ -3,8 +3,8 @@
 import type { Effect, Int } from "../../../wasm/code.js";
 import { type Mutable, sequence, steps, when } from "../../../wasm/control.js";
 import { constantOf, int, subtract } from "../../../wasm/integers.js";
+import type { Claim } from "../../analysis/check-config.js";
 import { isElse } from "../../analysis/queries.js";
-import type { Claim } from "../../analysis/rules.js";
 import type { Location, Transition } from "../../model/model.js";
 import { restingLocations } from "../../model/stored-locations.js";
 import type { Frame } from "../layout/frames.js";

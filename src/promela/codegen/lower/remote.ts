@@ -30,7 +30,7 @@ function ask(target: Target, name: string, args: readonly Int[], answer: (frame:
 }
 
 function lowestInstance({ layout, module }: Target, state: Int, proctype: number): Int {
-  const pids = layout.unitsByPid.flatMap((processes, pid) =>
+  const pids = layout.processesByPid.flatMap((processes, pid) =>
     processes.some((process) => process.proctype.id === proctype) ? [pid] : [],
   );
   if (pids.length <= 1) return int(pids[0] ?? -1);

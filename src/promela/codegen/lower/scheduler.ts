@@ -1,12 +1,12 @@
 // Whose turn it is, and what happens when they cannot move.
 
+import { Region } from "../../../lts/next-state.js";
 import type { Effect, Int } from "../../../wasm/code.js";
 import { bind, both, choose, jump, loop, type Mutable, sequence, some, steps, when } from "../../../wasm/control.js";
 import { add, atLeast, equal, int, not, or, select, subtract } from "../../../wasm/integers.js";
 import { store } from "../../../wasm/memory.js";
 import { addressIn, eachProcess, type Frame, withProcess } from "../layout/frames.js";
 import type { ScopeLayout } from "../layout/layout.js";
-import { Region } from "../system.js";
 import { noteFalseConstraints, noteReady } from "./conditions.js";
 import { canMove, topPriority } from "./enabled.js";
 import { claimMoves, processMoves } from "./moves.js";

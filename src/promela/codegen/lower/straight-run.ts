@@ -2,32 +2,25 @@
 
 import type { Effect, Int, Label } from "../../../wasm/code.js";
 import {
-  after,
-  bind,
-  both,
-  forRange,
   jump,
   jumpTable,
-  leaveWith,
   loop,
   type Mutable,
   mutable,
   newLabel,
-  search,
   sections,
   sequence,
   steps,
   when,
 } from "../../../wasm/control.js";
-import { add, and, atLeast, equal, int, not, notEqual, shiftLeft, shiftRightUnsigned, subtract } from "../../../wasm/integers.js";
-import { copyBytes, load, store } from "../../../wasm/memory.js";
+import { add, and, atLeast, int, not, or, subtract } from "../../../wasm/integers.js";
 import type { Location, Transition } from "../../model/model.js";
+import { mayRepeat, repeats } from "./repetition.js";
 import { fail } from "./support.js";
-import type { Site, Target } from "./target.js";
+import type { Site } from "./target.js";
 
-/** Shorter loops pay nothing for the test of whether they repeat. */
-const PASSES_BEFORE_WATCHING = 1024;
-const MAX_PASSES = 2 ** 28;
+/** A loop polls the host after so many passes, and shorter ones pay nothing for the test of whether they repeat. */
+const PASSES_PER_POLL = 1024;
 
 /** The effects of `leave` and `blocked` must jump away, and never fall through to the code after them. */
 export interface StraightRun {
@@ -69,42 +62,19 @@ function orderLocations({ locations, starts, continues }: StraightRun): number[]
   return order.reverse();
 }
 
-/** Brent's method: remember the state at each power of two, and compare with it in between. */
-function repeats(target: Target, snapshot: number, state: Int, location: Int, pass: Int): Int {
-  const saved = snapshot + 4;
-  // The word that differed last time usually still does, which spares a loop over a large array a scan on each pass.
-  const suspect = target.module.global(`differing word ${snapshot}`);
-  return target.module.function(`repeats ${snapshot}`, 3, "i32", (at, where, count) =>
-    bind(target.stateBytes(at), (bytes) => {
-      const remember = steps(store(0, snapshot, where), copyBytes(saved, at, bytes), suspect.set(int(0)), leaveWith(int(0)));
-      const differs = (word: Int): Int => notEqual(load(shiftLeft(word, 2), saved), load(add(at, shiftLeft(word, 2))));
-      const sameWords = search(1, (found) =>
-        steps(
-          when(differs(suspect.value), () => found(0)),
-          forRange(0, shiftRightUnsigned(bytes, 2), (word) => when(differs(word), () => steps(suspect.set(word), found(0)))),
-        ),
-      );
-      return after(
-        when(not(and(count, subtract(count, 1))), () => remember),
-        both(equal(load(0, snapshot), where), () => sameWords),
-      );
-    }),
-  )(state, location, pass);
-}
-
-function countPass(site: Site, run: StraightRun, passes: Mutable, location: Int): Effect {
+function countPass(site: Site, { snapshot, endless }: StraightRun, passes: Mutable, location: Int): Effect {
+  const { target, state } = site;
+  const isDue = not(and(passes.value, PASSES_PER_POLL - 1));
+  const examine = (): Effect =>
+    steps(
+      when(isDue, () => target.poll(passes.value)),
+      when(repeats(target, snapshot, state, target.stateBytes(state), location, passes.value), () =>
+        fail(site, "runtime-error", endless),
+      ),
+    );
   return steps(
     passes.set(add(passes.value, 1)),
-    when(atLeast(passes.value, PASSES_BEFORE_WATCHING), () =>
-      steps(
-        when(repeats(site.target, run.snapshot, site.state, location, passes.value), () =>
-          fail(site, "runtime-error", run.endless),
-        ),
-        when(atLeast(passes.value, MAX_PASSES), () =>
-          fail(site, "limit", `one step passed the limit of ${MAX_PASSES} loop passes`),
-        ),
-      ),
-    ),
+    when(atLeast(passes.value, PASSES_PER_POLL), () => when(or(isDue, mayRepeat(snapshot, state)), examine)),
   );
 }
 

@@ -23,7 +23,7 @@ import { add, atLeast, equal, greater, int, less, multiply, not, notEqual, or, s
 import { load, store } from "../../../wasm/memory.js";
 import { MAX_PROCESSES } from "../../model/model.js";
 import type { StubbornTables } from "../../reduce/reductions.js";
-import { DOSSIER_BYTES } from "../addresses.js";
+import { PROCESS_RECORD_BYTES } from "../addresses.js";
 import { eachProcess, type Frame } from "../layout/frames.js";
 import { clashes, futureOf, IRREDUCIBLE, type Masks, nextStep, stepMasks } from "./footprints.js";
 import { isAt } from "./remote.js";
@@ -98,11 +98,11 @@ class ProcessTable {
   }
 
   read(pid: Int, word: number): Int {
-    return load(multiply(pid, DOSSIER_BYTES), this.target.layout.system.addresses.dossiers + 4 * word);
+    return load(multiply(pid, PROCESS_RECORD_BYTES), this.target.layout.system.addresses.processRecords + 4 * word);
   }
 
   write(pid: Int, word: number, value: Int): Effect {
-    return store(multiply(pid, DOSSIER_BYTES), this.target.layout.system.addresses.dossiers + 4 * word, value);
+    return store(multiply(pid, PROCESS_RECORD_BYTES), this.target.layout.system.addresses.processRecords + 4 * word, value);
   }
 
   step(pid: Int): Masks {

@@ -80,3 +80,8 @@ export function processFunction<R extends CodeType>(
   );
   return (...args) => call(...args, ...pid);
 }
+
+/** A trap or an exception may have left these set. */
+export function resetGlobals(target: Target): Effect {
+  return sequence([timeoutFlag(target), target.module.global("enabled nesting")].map((global) => global.set(int(0))));
+}

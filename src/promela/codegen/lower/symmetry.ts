@@ -104,7 +104,7 @@ function orderAt(target: Target, group: SymmetricGroup, state: Int, pid: Int): I
   const { layout } = target;
   const pairAt = (slot: number, lowerPid: Int): Int => {
     const [lower, upper] = [slot, slot + 1].map(
-      (at) => layout.unitsByPid[at].filter(({ proctype }) => proctype.id === group.proctype)[0],
+      (at) => layout.processesByPid[at].filter(({ proctype }) => proctype.id === group.proctype)[0],
     );
     return inFrame(layout, lower, lowerPid, (first) =>
       inFrame(layout, upper, add(lowerPid, 1), (second) => orderPair(target, group, state, [first, second])),

@@ -5,7 +5,7 @@ import type { Effect, Int } from "../../../wasm/code.js";
 import type { Mutable } from "../../../wasm/control.js";
 import { and, int, or } from "../../../wasm/integers.js";
 import type { ModuleBuilder } from "../../../wasm/module.js";
-import type { Claim, Rules } from "../../analysis/rules.js";
+import type { CheckConfig, Claim } from "../../analysis/check-config.js";
 import type { Proctype, Statement } from "../../model/model.js";
 import type { Column } from "../layout/column.js";
 import type { Frame } from "../layout/frames.js";
@@ -13,6 +13,10 @@ import type { Layout } from "../layout/layout.js";
 
 /** Who moves next. A state is only stored between macro steps. `holder` plus a pid is a process inside an `atomic`. */
 export const Turn = { stored: 0, claim: 1, everyone: 2, holder: 3 } as const;
+
+export function firstTurnOf({ claim }: CheckConfig): number {
+  return claim ? Turn.claim : Turn.everyone;
+}
 
 /** A mover is a pid or one of these in its low bits, with the index of the transition at its location above them. */
 export const Actor = { claim: 255, nobody: 256 } as const;
@@ -73,10 +77,10 @@ export function switchesFrom(codeFor: (name: SwitchName) => Int): Switches {
   return Object.fromEntries(SWITCH_NAMES.map((name) => [name, codeFor(name)])) as Switches;
 }
 
-export function switchValue(rules: Rules, name: SwitchName): number {
-  if (name === "acceptLabels") return Number(rules.cycles === "accept-labels");
-  if (name === "anyCycle") return Number(rules.cycles === "any");
-  return Number(name === "noProgress" ? rules.cycles === "no-progress" : (rules[name] ?? false));
+export function switchValue(config: CheckConfig, name: SwitchName): number {
+  if (name === "acceptLabels") return Number(config.cycles === "accept-labels");
+  if (name === "anyCycle") return Number(config.cycles === "any");
+  return Number(name === "noProgress" ? config.cycles === "no-progress" : (config[name] ?? false));
 }
 
 /** The kinds of event that a step reports to replay and simulation. */
@@ -120,6 +124,9 @@ export interface Target {
   fail(fault: FaultSite, value: Int, abandon: Effect): Effect;
   /** Comes before a `d_step` is abandoned, so that the record of the fault shows what it had done by then. */
   readonly keepEffects?: Effect;
+
+  /** Lets the host look at its limits during a loop that has made so many passes. */
+  poll(passes: Int): Effect;
 
   /** Comes before each write to a column with an observed range. */
   admit(column: Column, value: Int, pid?: Int): Effect;

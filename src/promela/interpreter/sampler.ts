@@ -1,0 +1,72 @@
+// Random walks on the stepper, which show what a search will only meet later.
+
+import { seededRandom } from "../../lts/random.js";
+import type { CheckConfig } from "../analysis/check-config.js";
+import { Header } from "../codegen/layout/unpacked.js";
+import { ACTOR_BITS, Turn } from "../codegen/lower/target.js";
+import type { State, Stepper } from "./stepper.js";
+
+const LONGEST_WALK = 500;
+const WEIGHTS = 32;
+const WALKING: CheckConfig = { assertions: false, endStates: false, trace: false, stutter: false, fair: false };
+
+/** The bits of choice that stubborn sets must save in a state to pay for themselves. Their cost grows with the footprints. */
+const PRICE = { least: 0.1, perWord: 1 / 64 };
+
+/** States to start from, each made when it is asked for. There is at least one. */
+export interface Sample {
+  readonly length: number;
+  at(index: number): State | undefined;
+}
+
+export class RandomWalkSampler {
+  private readonly random = seededRandom(1);
+  private readonly config: CheckConfig;
+
+  constructor(
+    private readonly stepper: Stepper,
+    { assertions, loseMessages }: CheckConfig,
+  ) {
+    this.config = { ...WALKING, assertions, loseMessages };
+  }
+
+  /** It uses no reduction that the configuration can switch off. An `even` walk favours no process, and so meets typical states. */
+  walk(starts: Sample, work: number, visit?: (state: State, moves: readonly State[]) => void, even = false): void {
+    const { stepper, random, config } = this;
+    stepper.within(work, () => {
+      for (;;) {
+        let state = starts.at(random(starts.length));
+        // Favouring some processes fills channels and drives counters further than a fair walk does.
+        const weights = Array.from({ length: WEIGHTS }, () => (even ? 1 : 1 + random(4) ** 3));
+        const drawFor = (move: State): number =>
+          move[Header.faultSite] === 0 ? weights[move[Header.mover] % WEIGHTS] * (1 + random(16)) : 0;
+        for (let length = 0; state && length < LONGEST_WALK; length++) {
+          const moves: State[] = stepper.moves(config, state);
+          visit?.(state, moves);
+          const draws = moves.map(drawFor);
+          const highest = draws.reduce((most, draw) => Math.max(most, draw), 1);
+          state = moves[draws.indexOf(highest)];
+        }
+      }
+    });
+  }
+
+  /** Whether stubborn sets are likely to save more time than they take. It counts moves, so the answer is the same in every run. */
+  stubbornSetsPay(starts: Sample, work: number): boolean {
+    const { stepper } = this;
+    const reducing = { ...this.config, stubborn: true };
+    const movers = new Set<number>();
+    let [saved, price] = [0, 0];
+    const weigh = (state: State, moves: readonly State[]): void => {
+      if (state[Header.turn] !== Turn.stored || moves.length === 0) return;
+      for (const move of moves) movers.add(move[Header.mover] % 2 ** ACTOR_BITS);
+      // While one process sets things up, nothing can be said of the rest.
+      if (movers.size < 2) return;
+      const words = stepper.layout.processCount.valueIn(state, 0) * (stepper.system.reductions.stubborn?.words ?? 0);
+      price += PRICE.least + PRICE.perWord * words;
+      if (moves.length > 1) saved += Math.log2(moves.length / stepper.moves(reducing, state).length);
+    };
+    this.walk(starts, work, weigh, true);
+    return saved >= price;
+  }
+}

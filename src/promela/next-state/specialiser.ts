@@ -1,0 +1,110 @@
+// Keeps a kernel for one check that has room for every value that has been seen.
+
+import { LimitReached } from "../../budget/budget.js";
+import type { VectorLayout } from "../../lts/next-state.js";
+import type { Module } from "../../wasm/module.js";
+import { CodeTooLarge } from "../../wasm/module.js";
+import type { CheckConfig } from "../analysis/check-config.js";
+import type { ConverterExports } from "../codegen/converter.js";
+import { buildConverter } from "../codegen/converter.js";
+import type { Kernel } from "../codegen/kernel.js";
+import { buildKernel } from "../codegen/kernel.js";
+import { Fitting } from "../codegen/layout/fitting.js";
+import type { Layout } from "../codegen/layout/layout.js";
+import { Profile } from "../codegen/profile.js";
+import { codeMemory } from "../interpreter/code-host.js";
+import { valuesIn } from "../interpreter/inspect.js";
+import type { Sample } from "../interpreter/sampler.js";
+import { RandomWalkSampler } from "../interpreter/sampler.js";
+import type { State, Stepper } from "../interpreter/stepper.js";
+import type { Statement, Variable } from "../model/model.js";
+
+export interface KernelTuning {
+  /** The stepper's work for the random walks before each kernel. */
+  readonly samplingWork: number;
+  /** Code for each pid is faster, but past this many repeated transitions it takes too long to compile. */
+  readonly specialisedTransitions: number;
+}
+
+export class Specialiser {
+  /** The newest. */
+  kernel: Kernel;
+  private readonly fitting: Fitting;
+  private readonly sampler: RandomWalkSampler;
+  private readonly layouts = new Map<VectorLayout, Layout>();
+  private readonly converters = new Map<Layout, Map<Layout, Module<ConverterExports>>>();
+  /** Of every kernel that has run, on any thread. */
+  private readonly memories: WebAssembly.Memory[] = [];
+
+  constructor(
+    readonly stepper: Stepper,
+    readonly config: CheckConfig,
+    readonly initial: State,
+    sample: Sample,
+    private readonly tuning: KernelTuning,
+  ) {
+    const { system, layout, profile } = stepper;
+    this.sampler = new RandomWalkSampler(stepper, config);
+    const unwritten = system.model.globals.variables.filter((variable) => !system.written.has(variable));
+    const constants = new Map<Variable, number[]>(unwritten.map((variable) => [variable, valuesIn(layout, initial, variable)]));
+    this.fitting = new Fitting(system, config, profile, constants, {
+      slots: layout.processesByPid.length,
+      specialisedTransitions: tuning.specialisedTransitions,
+    });
+    this.kernel = this.build(sample, false);
+  }
+
+  /** Builds a new kernel if the newest lacks room. `recent` are states near the values that it lacks room for. */
+  refit(recent: Sample, inLargeStep: boolean): void {
+    if (!this.fitting.isSufficient()) this.kernel = this.build(recent, inLargeStep);
+  }
+
+  /** Builds the last kernel that any value can call for. */
+  stopFitting(): void {
+    this.fitting.declaredWidths = true;
+    this.kernel = this.build([this.initial], false);
+  }
+
+  private build(recent: Sample, inLargeStep: boolean): Kernel {
+    const { stepper, config } = this;
+    // Values that turn up now need no refit later.
+    this.sampler.walk(recent, this.tuning.samplingWork);
+    const executed = stepper.profile.executed();
+    // Only `safety` reports the statements that it never reached.
+    const statements: readonly Statement[] = config.claim || config.cycles ? [] : stepper.system.model.statements;
+    const unreached = new Set(statements.filter((statement) => !executed.has(statement)));
+    const layout = this.fitting.refit(inLargeStep);
+    try {
+      const kernel = buildKernel(layout, config, unreached, stepper.budget.check);
+      this.layouts.set(kernel.vector, layout);
+      return kernel;
+    } catch (error) {
+      throw error instanceof CodeTooLarge ? new LimitReached(error.message, { cause: error }) : error;
+    }
+  }
+
+  layoutOf(vector: VectorLayout): Layout {
+    const layout = this.layouts.get(vector);
+    if (!layout) throw new Error("no kernel of this check has this layout");
+    return layout;
+  }
+
+  converter(from: Layout, to: Layout): Module<ConverterExports> {
+    const fromHere = this.converters.get(from) ?? new Map<Layout, Module<ConverterExports>>();
+    const module = fromHere.get(to) ?? buildConverter(from, to);
+    this.converters.set(from, fromHere.set(to, module));
+    return module;
+  }
+
+  /** For one thread's kernels. */
+  newMemory(): WebAssembly.Memory {
+    const memory = codeMemory(this.kernel.buffers.end, this.stepper.budget);
+    this.memories.push(memory);
+    return memory;
+  }
+
+  /** Tells the stepper which statements the kernels have run, and what they have truncated. */
+  reportCoverage(): void {
+    for (const memory of this.memories) this.stepper.profile.absorb(new Profile(this.stepper.system, memory));
+  }
+}

@@ -1,0 +1,60 @@
+// Runs the checks of a model in turn, and turns each search into a verdict.
+import type { Check } from "../promela/checks.js";
+import { isCtl } from "../promela/checks.js";
+import type { Diagnostic } from "../text/diagnostic.js";
+import { CtlChecks } from "./ctl-checks.js";
+import { EmptyPasses } from "./empty-passes.js";
+import type { SearchGoal } from "./explore.js";
+import { FairRun } from "./fair-run.js";
+import type { CheckResult } from "./results.js";
+import { headOf, LEAST_HASH_FACTOR, REASONS, stoppedBy, unreachedIn } from "./results.js";
+import type { Session } from "./session.js";
+import { shareTime } from "./time-share.js";
+import { varietyIn } from "./variety.js";
+
+export class CheckRunner {
+  private readonly emptyPasses: EmptyPasses;
+  private readonly fairRun: FairRun;
+
+  constructor(private readonly session: Session) {
+    this.emptyPasses = new EmptyPasses(session);
+    this.fairRun = new FairRun(session);
+  }
+
+  get warnings(): Diagnostic[] {
+    return [...this.emptyPasses.warnings, ...this.fairRun.warnings];
+  }
+
+  async runAll(checks: readonly Check[]): Promise<readonly CheckResult[]> {
+    const { session, fairRun } = this;
+    const ctlChecks = new CtlChecks(session, checks, (...args) => this.run(...args), this.emptyPasses);
+    const results = await shareTime(checks, session.budget.end, async (check, deadline) => {
+      const result = await (isCtl(check) ? ctlChecks.run(check, deadline) : this.run(check, deadline)).catch((error: unknown) =>
+        stoppedBy(error, headOf(check)),
+      );
+      await fairRun.note(check, result, deadline);
+      return result;
+    });
+    return fairRun.confirm(results);
+  }
+
+  private async run(check: Check, deadline: number, goal?: SearchGoal): Promise<CheckResult> {
+    const { session, emptyPasses } = this;
+    const found = await session.search(check, deadline, goal);
+    const { statistics, reductions, stopped, graph } = found;
+    const common = { ...headOf(check), statistics, reductions, reason: stopped, counterexamples: [] };
+    if (found.counterexamples.length > 0)
+      return { ...common, ...(await session.resultOf(check, found.counterexamples, found.retellings)) };
+    const estimate = stopped ? undefined : found.estimate;
+    const reason = (estimate?.hashFactor ?? LEAST_HASH_FACTOR) < LEAST_HASH_FACTOR ? REASONS.table : stopped;
+    if (reason || !graph) return { ...common, result: "incomplete", reason, estimate, variety: graph && varietyIn(graph) };
+    emptyPasses.findBlockedClaim(check, found);
+    if (estimate) return { ...common, result: "not-found", estimate };
+    await emptyPasses.examine(check, graph, statistics, deadline);
+    return {
+      ...common,
+      result: "holds",
+      unreached: check.name === "safety" ? unreachedIn(session.model, found.stepper) : undefined,
+    };
+  }
+}

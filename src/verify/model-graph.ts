@@ -1,0 +1,55 @@
+// A graph of a Promela check, read in the model's own terms.
+
+import type { Work } from "../budget/work.js";
+import type { Failure } from "../promela/interpreter/macro-step.js";
+import { retrace } from "../promela/interpreter/retrace.js";
+import type { Fault, State } from "../promela/interpreter/stepper.js";
+import type { Run } from "../promela/interpreter/trail.js";
+import type { Condition } from "../promela/model/model.js";
+import type { PromelaSystem } from "../promela/next-state/promela-system.js";
+import type { Counterexample } from "../search/explorer.js";
+import type { StateGraph } from "../search/state-graph.js";
+
+/** Either the values in the states from `first` on, which last until the next reading, or the fault in that state. */
+export type Reading = { readonly first: number } & ({ readonly values: Uint8Array } | { readonly fault: Fault });
+
+export type ModelGraph = StateGraph<Failure> & { readonly system: PromelaSystem };
+
+export function stateOf(graph: ModelGraph, state: number): State {
+  return graph.system.stateOf(graph.layout, graph.vectorOf(state));
+}
+
+/** About this many states, evenly spread. */
+export function sampleOf(graph: ModelGraph, count: number): State[] {
+  const { filled } = graph.store;
+  const step = Math.ceil(filled.reduce((sum, [from, to]) => sum + to - from, 0) / count);
+  return filled.flatMap(([from, to]) =>
+    Array.from({ length: Math.ceil((to - from) / step) }, (_, index) => stateOf(graph, from + index * step)),
+  );
+}
+
+/** Asks a condition of every stored state. */
+export function* readingsOf(graph: ModelGraph, condition: Condition): Generator<Reading> {
+  const { stepper, config } = graph.system;
+  for (const [from, to] of graph.store.filled) {
+    for (let first = from; first < to; ) {
+      const values = graph.evaluate(condition.id, first, to - first);
+      if (values.length > 0) yield { first, values };
+      else {
+        const value = stepper.observe(config, stateOf(graph, first), condition);
+        yield typeof value === "boolean" ? { first, values: Uint8Array.of(Number(value)) } : { first, fault: value };
+      }
+      first += Math.max(1, values.length);
+    }
+  }
+}
+
+/** The steps of a counterexample. Without a cycle, they end with those of `failure`, by default the one that stopped the search. */
+export function runOf(graph: ModelGraph, { stem, cycle }: Counterexample, failure?: Failure): Work<Run> {
+  const labelOf = (label: number): bigint | undefined => (graph.hasLabels ? graph.labels.bitsOf(label) : undefined);
+  return retrace(graph.system.stepper, graph.system.config, {
+    stem: { length: stem.length, at: (index) => stateOf(graph, stem[index]) },
+    cycle: cycle && { length: cycle.length, at: (index) => [stateOf(graph, cycle[index].target), labelOf(cycle[index].label)] },
+    failure: failure ?? graph.violations.get(stem[stem.length - 1]),
+  });
+}

@@ -1,0 +1,142 @@
+// The table that picks a search for each kind of question and store. It knows no language.
+
+import type { TransitionSystem } from "../lts/next-state.js";
+import type { CycleSearch } from "../search/breadth-first.js";
+import { BreadthFirst } from "../search/breadth-first.js";
+import { componentCycleSearch, nestedCycleSearch } from "../search/cycles.js";
+import { LossyDepthFirst } from "../search/lossy-depth-first.js";
+import { Search } from "../search/search.js";
+import { StateGraph } from "../search/state-graph.js";
+import { Jobs } from "../search/threads/jobs.js";
+import { bitstateTable, compactTable, EXACT_TABLE } from "../store/tables/kinds.js";
+import type { StoreKind, TableKind } from "../store/tables/table.js";
+import type { Resources } from "./resources.js";
+
+const DEFAULT_TABLE_BITS = 2 ** 30;
+/** In one cache line, four bits lose fewer states than three anywhere in the table. */
+const DEFAULT_HASHES = 4;
+/** Of a small allowance, the share at which compression is considered. */
+const COMPRESSION_SHARE = 1 / 8;
+const PROBE_SHARE = 1 / 8;
+/** Leaves room for the names that a cycle search gives one state. */
+const SALTS_PER_TASK = 1024;
+const SMALL_SHORTENING_EFFORT = 256;
+
+/** `cycle` asks for an accepting cycle that is at most weakly fair. `whole-graph` only asks that every edge is recorded. */
+export type Question = "reachability" | "cycle" | "strongly-fair-cycle" | "whole-graph";
+
+interface Strategy {
+  /** A depth-first search has one thread and a lossy store. */
+  readonly order: "breadth-first" | "depth-first";
+  readonly recordsEdges?: boolean;
+  readonly seekCycle?: CycleSearch;
+  /** Whether a probe runs beside it, and its counterexamples are shortened. Both know only weak fairness. */
+  readonly probes?: boolean;
+  readonly shortens?: boolean;
+}
+
+const REACHABILITY: Strategy = { order: "breadth-first", probes: true };
+const SWARM_TASK: Strategy = { order: "depth-first", shortens: true };
+
+/** A question that has no entry for a kind of store cannot be answered on it. */
+const STRATEGIES: Readonly<Record<Question, Partial<Record<"exact" | "lossy" | "swarm", Strategy>>>> = {
+  reachability: { exact: REACHABILITY, lossy: REACHABILITY, swarm: SWARM_TASK },
+  cycle: {
+    exact: { order: "breadth-first", recordsEdges: true, seekCycle: nestedCycleSearch, probes: true, shortens: true },
+    lossy: { order: "depth-first", probes: true, shortens: true },
+    swarm: SWARM_TASK,
+  },
+  "strongly-fair-cycle": { exact: { order: "breadth-first", recordsEdges: true, seekCycle: componentCycleSearch } },
+  "whole-graph": { exact: { order: "breadth-first", recordsEdges: true } },
+};
+
+export function needsExactStore(question: Question): boolean {
+  return STRATEGIES[question].lossy === undefined;
+}
+
+export interface StoreChoice {
+  /** `exact` by default. The others may take a new state for an old one, and so miss errors. */
+  readonly store?: StoreKind;
+  /** The size of the bit table: by default 2^30 bits, or half of the memory if that is less. */
+  readonly tableBits?: number;
+  /** The bits that a state sets in it: 4 by default. */
+  readonly hashes?: number;
+  /** Which of a swarm's searches to be, from 1. Each is depth first, on one thread, with a hash and an order of its own. */
+  readonly swarmTask?: number;
+}
+
+export interface SearchTuning {
+  /** A search starts another worker thread each time that it has stored this many more states. */
+  readonly statesPerWorker: number;
+  /** When the states take this many words, an exact store sees whether compressing them would pay. Before that, time matters more. */
+  readonly compressionWords: number;
+}
+
+export interface SearchPlan<Violation> {
+  readonly question: Question;
+  /** Called for each graph that the search needs. */
+  readonly newSystem: () => TransitionSystem<Violation>;
+  readonly choice: StoreChoice;
+  readonly tuning: SearchTuning;
+  /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
+  readonly shortest?: boolean;
+  /** Whether it will be given up after a few thousand states. It then has one thread, and probes only for cycles. */
+  readonly isSmall?: boolean;
+  /** Hears of each graph, and of whether its states are in order of depth. */
+  readonly onGraph?: (graph: StateGraph<Violation>, ordered: boolean) => void;
+}
+
+function tableOf(
+  { store = "exact", tableBits, hashes = DEFAULT_HASHES }: StoreChoice,
+  threads: number,
+  memoryBytes: number,
+): TableKind {
+  if (store === "bitstate") return bitstateTable(tableBits ?? Math.min(DEFAULT_TABLE_BITS, 4 * memoryBytes), hashes);
+  return store === "compact" ? compactTable(threads) : EXACT_TABLE;
+}
+
+export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Resources): Search<Violation> {
+  const { question, newSystem, choice, tuning, shortest, isSmall, onGraph } = plan;
+  const { store = "exact", swarmTask } = choice;
+  const strategy = STRATEGIES[question][swarmTask !== undefined ? "swarm" : store === "exact" ? "exact" : "lossy"];
+  if (!strategy) throw new Error(`the ${store} store cannot answer the question ${question}`);
+  const { budget, pool } = resources;
+  const isDepthFirst = strategy.order === "depth-first";
+  const threads = isDepthFirst || isSmall ? 1 : pool.threads;
+  const compressionWords = Math.min(tuning.compressionWords, (COMPRESSION_SHARE * budget.memoryBytes) / 4);
+
+  const graph = new StateGraph(newSystem(), {
+    budget,
+    arena: resources.arenasOf(isSmall ? "small" : "main", 1),
+    table: tableOf(choice, threads, budget.memoryBytes),
+    threads,
+    salt: SALTS_PER_TASK * (swarmTask ?? 0),
+    compressionWords: store === "exact" && !isSmall ? compressionWords : undefined,
+    recordsEdges: strategy.recordsEdges,
+    appends: isDepthFirst,
+  });
+  onGraph?.(graph, !isDepthFirst);
+  const secondGraph = (): StateGraph<Violation> => {
+    const arena = resources.arenasOf("probe", PROBE_SHARE);
+    const second = new StateGraph(newSystem(), {
+      budget,
+      arena,
+      table: EXACT_TABLE,
+      threads: 1,
+      recordsEdges: question === "cycle",
+    });
+    onGraph?.(second, false);
+    return second;
+  };
+  const explorer = isDepthFirst
+    ? new LossyDepthFirst(graph, (swarmTask ?? 1) - 1)
+    : new BreadthFirst(graph, new Jobs(graph, threads > 1 ? pool : undefined, tuning.statesPerWorker), strategy.seekCycle);
+  return new Search(graph, explorer, {
+    ordered: !strategy.shortens,
+    probes: strategy.probes === true && (!isSmall || question === "cycle"),
+    shortensInPlace: store === "exact" && threads === 1,
+    secondGraph,
+    shortest,
+    shorteningEffort: isSmall ? SMALL_SHORTENING_EFFORT : undefined,
+  });
+}

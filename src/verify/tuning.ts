@@ -1,0 +1,22 @@
+import type { KernelTuning } from "../promela/next-state/specialiser.js";
+import type { SearchTuning } from "./strategy.js";
+
+/** What to spend where. No setting changes a result, and the tests vary them to show that. Work is in the stepper's units. */
+export interface Tuning extends KernelTuning, SearchTuning {
+  /** How long a search stays on the stepper: about what it would cost to build a kernel for a short model. */
+  readonly smallWork: number;
+  /** For the walks that decide whether partial-order reduction pays in a kernel. With none, it is kept. */
+  readonly trialWork: number;
+  /** How far to search the whole model for a shorter counterexample than the reduced one gave. */
+  readonly plainTrailStates: number;
+}
+
+export const DEFAULT_TUNING: Tuning = {
+  smallWork: 3000,
+  samplingWork: 8000,
+  trialWork: 3000,
+  plainTrailStates: 30_000,
+  specialisedTransitions: 4000,
+  statesPerWorker: 40_000,
+  compressionWords: 2 ** 28,
+};
