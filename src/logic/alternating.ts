@@ -49,7 +49,7 @@ class AlternatingAutomaton {
     const outermost: Term[] = [];
     for (let rest = obligations; rest !== NOTHING; ) {
       const highestBit = rest.toString(2).length - 1;
-      this.labels.budget.spend(MOVE_COST + (highestBit >> 3));
+      this.labels.workLimit.spend(MOVE_COST + (highestBit >> 3));
       outermost.push(this.members[highestBit]);
       rest &= ~this.obligationsOf(this.members[highestBit]);
     }
@@ -94,7 +94,7 @@ class AlternatingAutomaton {
       const combined: Moves = new Map();
       for (const [target, label] of moves) {
         for (const [otherTarget, otherLabel] of this.movesOf(conjunct)) {
-          this.labels.budget.spend(MOVE_COST + (this.members.length >> 5));
+          this.labels.workLimit.spend(MOVE_COST + (this.members.length >> 5));
           addEdge(combined, target | otherTarget, this.labels.and(label, otherLabel), this.labels);
         }
       }
@@ -106,7 +106,7 @@ class AlternatingAutomaton {
   private anyOf(alternatives: readonly Moves[]): Moves {
     const union: Moves = new Map();
     for (const moves of alternatives) {
-      this.labels.budget.spend(MOVE_COST * moves.size);
+      this.labels.workLimit.spend(MOVE_COST * moves.size);
       for (const [target, label] of moves) addEdge(union, target, label, this.labels);
     }
     return this.withoutDominated(union);
@@ -115,7 +115,7 @@ class AlternatingAutomaton {
   /** A move is redundant where another leaves fewer obligations and promises no more. */
   private withoutDominated(moves: Moves): Moves {
     if (moves.size < 2 || moves.size > MAX_COMPARED_MOVES) return moves;
-    this.labels.budget.spend(moves.size ** 2);
+    this.labels.workLimit.spend(moves.size ** 2);
     const needed: Moves = new Map();
     for (const [target, label] of moves) {
       let rest = label;

@@ -36,7 +36,7 @@ export function explore<Key extends number | bigint>(
       numbers.set(target, number);
       edges.set(number, label);
     }
-    labels.budget.spend(STATE_COST + EDGE_COST * edges.size);
+    labels.workLimit.spend(STATE_COST + EDGE_COST * edges.size);
     states.push(edges);
   }
   return { states, keys };

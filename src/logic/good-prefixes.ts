@@ -17,7 +17,7 @@ export function goodPrefixAutomaton(automaton: Automaton, negation: Automaton, l
   function edgesOf(alive: bigint): Edges<bigint> {
     let edges: Edges<bigint> = new Map([[0n, alive === 0n ? TRUE : labels.of(promise)]]);
     negation.states.forEach((successors, state) => {
-      labels.budget.spend(1);
+      labels.workLimit.spend(1);
       if (((alive >> BigInt(state)) & 1n) === 0n) return;
       for (const [target, label] of successors) {
         const guard = labels.guardOf(label);

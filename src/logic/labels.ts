@@ -4,7 +4,7 @@
 // and promises. A promise is made by an edge that puts off the goal of an until. Labels are monotone in promises:
 // an edge may always promise more than it must. So n fairness premises are one label of 2n nodes, not 2^n edges.
 
-import { type Budget, FormulaTooLarge } from "./budget.js";
+import { FormulaTooLarge, type WorkLimit } from "./work-limit.js";
 
 /** A node of the diagram. Equal functions have equal numbers. A guard is a label that mentions no promise. */
 export type Label = number;
@@ -16,7 +16,7 @@ export const TRUE: Label = 1;
 
 /** The operations recurse once per variable on a path. */
 const MAX_HEIGHT = 3000;
-/** Above any node count that the budget allows, so that two nodes make one key. */
+/** Above any node count that the work limit allows, so that two nodes make one key. */
 const PAIR = 2 ** 26;
 /** What a new cache entry costs, in steps. */
 const ENTRY_COST = 10;
@@ -41,7 +41,7 @@ export class BddManager {
   private readonly restrictions = new Map<number, Label>();
   private readonly covers = new Map<number, Cover>();
 
-  constructor(readonly budget: Budget) {}
+  constructor(readonly workLimit: WorkLimit) {}
 
   newVariable(kind: "proposition" | "promise"): Variable {
     this.nodesOf.push(new Map());
@@ -62,7 +62,7 @@ export class BddManager {
 
   and(left: Label, right: Label): Label {
     if (left > right) return this.and(right, left);
-    this.budget.spend(1);
+    this.workLimit.spend(1);
     if (left === FALSE) return FALSE;
     if (left === TRUE || left === right) return right;
     const key = left * PAIR + right;
@@ -139,7 +139,7 @@ export class BddManager {
     const positive = this.coverBetween(this.without(lowerTrue, upperFalse), upperTrue);
     const uncovered = this.or(this.without(lowerFalse, negative.label), this.without(lowerTrue, positive.label));
     const either = this.coverBetween(uncovered, this.and(upperFalse, upperTrue));
-    this.budget.spend(either.cubes.length >> 2);
+    this.workLimit.spend(either.cubes.length >> 2);
     return this.remember(this.covers, key, {
       cubes: either.cubes.concat(this.extend(positive, variable, false), this.extend(negative, variable, true)),
       label: this.or(this.node(variable, negative.label, positive.label), either.label),
@@ -149,7 +149,7 @@ export class BddManager {
   private extend(cover: Cover, variable: Variable, negated: boolean): Cube[] {
     const literal = { variable, negated };
     return cover.cubes.map((cube) => {
-      this.budget.spend(1 + cube.length);
+      this.workLimit.spend(1 + cube.length);
       return cube.concat(literal);
     });
   }
@@ -187,7 +187,7 @@ export class BddManager {
 
   private remember<Value>(cache: Map<number, Value>, key: number, value: Value): Value {
     cache.set(key, value);
-    this.budget.spend(ENTRY_COST);
+    this.workLimit.spend(ENTRY_COST);
     return value;
   }
 }

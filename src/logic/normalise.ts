@@ -1,9 +1,9 @@
 // Rewrites a formula into a simplified term in negation normal form.
 
-import { FormulaTooLarge } from "./budget.js";
 import type { Formula } from "./formula.js";
 import type { Label } from "./labels.js";
 import { conjunctsOf, ignoresPrefix, type Term, type Terms } from "./terms.js";
+import { FormulaTooLarge } from "./work-limit.js";
 
 /** Rewriting and expansion recurse over the nesting. A chain of `&&` or of `||` is one level. */
 const MAX_NESTING = 250;

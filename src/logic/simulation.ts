@@ -13,7 +13,7 @@ type Simulation = readonly Uint8Array[];
 /** The same language with no more states. Expects a trimmed automaton and returns one. */
 export function reduce(automaton: Automaton, allowance: number, labels: BddManager): Automaton {
   let best = automaton;
-  labels.budget.attempt(allowance, () => {
+  labels.workLimit.attempt(allowance, () => {
     while (best.states.length > 1) {
       const before = best;
       best = reduceDirectly(best, labels);
@@ -66,7 +66,7 @@ function simulation(
   labels: BddManager,
 ): Simulation {
   const count = order.length;
-  labels.budget.spend(count * count);
+  labels.workLimit.spend(count * count);
   const relation = order.map(() => new Uint8Array(count).fill(1));
   const UNKNOWN = -1;
   const answerTo = new Int32Array(count);
@@ -74,14 +74,14 @@ function simulation(
   function matches(strong: number, weak: number): boolean {
     for (const [target, label] of challenges[weak]) {
       if (answerTo[target] === UNKNOWN) {
-        labels.budget.spend(answers[strong].size);
+        labels.workLimit.spend(answers[strong].size);
         let answer = FALSE;
         answers[strong].forEach((ownLabel, ownTarget) => {
           if (relation[ownTarget][target]) answer = labels.or(answer, ownLabel);
         });
         answerTo[target] = answer;
       }
-      labels.budget.spend(1);
+      labels.workLimit.spend(1);
       if (!labels.implies(label, answerTo[target])) return false;
     }
     return true;
@@ -89,7 +89,7 @@ function simulation(
 
   for (let changed = true; changed; ) {
     changed = false;
-    labels.budget.spend((count * count) >> 3);
+    labels.workLimit.spend((count * count) >> 3);
     for (const strong of order) {
       answerTo.fill(UNKNOWN);
       for (const weak of order) {
@@ -113,7 +113,7 @@ function rebuild(
   function edgesOf(source: number): Edges {
     const edges: Edges = new Map();
     for (const [target, label] of automaton.states[source]) addEdge(edges, representatives[target], label, labels);
-    labels.budget.spend(edges.size ** 2);
+    labels.workLimit.spend(edges.size ** 2);
     // Edges are updated in place, so that of two equivalent edges only one is removed.
     for (const [target, label] of edges) {
       let rest = label;

@@ -22,7 +22,7 @@ export type Term = Shape & {
   readonly universal: boolean;
 };
 
-/** Above any term count that the budget allows, so that two terms make one key. */
+/** Above any term count that the work limit allows, so that two terms make one key. */
 const PAIR = 2 ** 26;
 /** What a new term and a new implication cost, in steps. */
 const TERM_COST = 100;
@@ -137,13 +137,13 @@ export class Terms {
 
   /** Sound, but it misses implications that the syntax does not show. */
   private implies(a: Term, b: Term): boolean {
-    this.labels.budget.spend(1);
+    this.labels.workLimit.spend(1);
     if (a === b || a === this.false || b === this.true) return true;
     if (a.kind === "guard" && b.kind === "guard") return this.labels.implies(a.guard, b.guard);
     const key = a.id * PAIR + b.id;
     let result = this.implications.get(key);
     if (result === undefined) {
-      this.labels.budget.spend(IMPLICATION_COST);
+      this.labels.workLimit.spend(IMPLICATION_COST);
       result = this.followsFromParts(a, b) || this.followsFromParts(this.not(b), this.not(a));
       this.implications.set(key, result);
     }
@@ -173,7 +173,7 @@ export class Terms {
     const key = keyOf(shape);
     const known = this.byKey.get(key);
     if (known) return known;
-    this.labels.budget.spend(TERM_COST);
+    this.labels.workLimit.spend(TERM_COST);
     const dual = this.dualOf(shape);
     const id = this.all.length;
     const eventual = this.isEventual(shape);

@@ -5,7 +5,6 @@ import { type Checkpoint, ticker } from "../text/checkpoint.js";
 import { generalisedAutomaton } from "./alternating.js";
 import { type Automaton, isDeterministic, isUniversal } from "./automaton.js";
 import type { Buchi } from "./buchi.js";
-import { Budget } from "./budget.js";
 import { degeneralise } from "./degeneralise.js";
 import type { Formula } from "./formula.js";
 import { goodPrefixAutomaton } from "./good-prefixes.js";
@@ -14,8 +13,9 @@ import { normalise, suspendChoices } from "./normalise.js";
 import { reduce } from "./simulation.js";
 import { type Term, Terms } from "./terms.js";
 import { decompose, trim } from "./trim.js";
+import { WorkLimit } from "./work-limit.js";
 
-export { FormulaTooLarge } from "./budget.js";
+export { FormulaTooLarge } from "./work-limit.js";
 
 const WORK_LIMIT = 20_000_000;
 /** Improvements have allowances of their own; past them, the automaton stays as it is. */
@@ -27,7 +27,7 @@ const GOOD_PREFIX_ALLOWANCE = 300_000;
  * A state on no cycle is never accepting. Throws `FormulaTooLarge` rather than run for more than a few seconds.
  */
 export function translate<P>(formula: Formula<P>, checkpoint?: Checkpoint): Buchi<P> {
-  const labels = new BddManager(new Budget(WORK_LIMIT, ticker(checkpoint)));
+  const labels = new BddManager(new WorkLimit(WORK_LIMIT, ticker(checkpoint)));
   const terms = new Terms(labels);
   const variables = new Map<P, Variable>();
   const propositions: P[] = [];
@@ -40,7 +40,7 @@ export function translate<P>(formula: Formula<P>, checkpoint?: Checkpoint): Buch
 
   const generalised = reduce(expand(term, terms, labels), REDUCTION_ALLOWANCE, labels);
   const automaton = reduce(trim(degeneralise(generalised, labels), labels), REDUCTION_ALLOWANCE, labels);
-  const improved = labels.budget.attempt(GOOD_PREFIX_ALLOWANCE, () => acceptingEarlier(automaton, term, terms, labels));
+  const improved = labels.workLimit.attempt(GOOD_PREFIX_ALLOWANCE, () => acceptingEarlier(automaton, term, terms, labels));
   return toBuchi(improved ?? automaton, propositions, labels);
 }
 
@@ -73,7 +73,7 @@ function toBuchi<P>(automaton: Automaton, propositions: readonly P[], labels: Bd
     accepting: accepting[state],
     edges: [...edges].sort(byProgress).map(([target, label]) => ({
       guard: labels.cubesOf(labels.guardOf(label)).map((cube) => {
-        labels.budget.spend(2 * cube.length);
+        labels.workLimit.spend(2 * cube.length);
         return cube.map(({ variable, negated }) => ({ proposition: propositions[variable], negated }));
       }),
       target,

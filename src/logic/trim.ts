@@ -29,7 +29,7 @@ export function decompose({ states, promises }: Automaton, labels: BddManager): 
     const innerLabels = new Set<Label>();
     const inner = members.map((state) => {
       const edges: Edges = new Map();
-      labels.budget.spend(10 + 3 * states[state].size);
+      labels.workLimit.spend(10 + 3 * states[state].size);
       states[state].forEach((label, target) => {
         if (componentOf[target] !== index) return;
         edges.set(positionOf[target], label);
@@ -38,7 +38,7 @@ export function decompose({ states, promises }: Automaton, labels: BddManager): 
       return edges;
     });
     const distinct = [...innerLabels];
-    labels.budget.spend(distinct.length * promises.length);
+    labels.workLimit.spend(distinct.length * promises.length);
     const canAvoid = (promise: Variable) => distinct.some((label) => labels.restrict(label, promise, false) !== FALSE);
     return { members, inner, accepting: distinct.length > 0 && promises.every(canAvoid) };
   });
@@ -48,7 +48,7 @@ export function decompose({ states, promises }: Automaton, labels: BddManager): 
 /** The promises, among those given, that some edge may have to make. */
 export function promisesMade(states: readonly Edges[], promises: readonly Variable[], labels: BddManager): Variable[] {
   const distinct = [...new Set(states.flatMap((edges) => [...edges.values()]))];
-  labels.budget.spend(distinct.length * promises.length);
+  labels.workLimit.spend(distinct.length * promises.length);
   return promises.filter((promise) => distinct.some((label) => labels.restrict(label, promise, false) !== label));
 }
 

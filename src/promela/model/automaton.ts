@@ -61,7 +61,7 @@ class AutomatonBuilder {
     const transitions: Transition[] = [];
     const ranks = jumps.guardsByRank(node);
     for (let rank = ranks.length - 1; rank >= 0; rank--) {
-      this.tables.transitionBudget.spend(ranks[rank].length, node.span);
+      this.tables.transitionQuota.spend(ranks[rank].length, node.span);
       this.tables.tick(ranks[rank].length);
       for (const guard of ranks[rank]) {
         const { action, statement } = this.stepOf(guard);

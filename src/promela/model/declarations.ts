@@ -185,7 +185,7 @@ export class ScopeBuilder {
     checkAtMost(MAX_CHANNELS, total, member.span, `with \`${member.name}\` there are ${total} channels`);
     const instance = this.allocate(member, environment);
     const channels = channelsOf(instance);
-    for (const { type } of channels) environment.tables.valueBudget.spend(type.capacity * type.fields.length, member.span);
+    for (const { type } of channels) environment.tables.valueQuota.spend(type.capacity * type.fields.length, member.span);
     (!this.owner && "fields" in instance ? this.lastChannels : this.channels).push(...channels);
     return instance;
   }

@@ -221,7 +221,7 @@ function resolveCells(reference: Syntax.Reference, environment: Environment): Re
   const { member } = place.instance;
   const count = cellCount(place.wholeArray ? member : { type: member.type });
   checkFieldCount(count, reference.span);
-  if (count > 1) environment.tables.passedValueBudget.spend(count, reference.span);
+  if (count > 1) environment.tables.passedValueQuota.spend(count, reference.span);
   environment.tables.tick(count);
   return cellsOf(place);
 }

@@ -1,6 +1,6 @@
 import type { Tick } from "../../text/checkpoint.js";
 import type { Span } from "../../text/source.js";
-import { Budget, checkLimit } from "../syntax/limits.js";
+import { checkLimit, Quota } from "../syntax/limits.js";
 import type { ChannelType, Condition, Expression, ScalarType, Statement, Variable } from "./model.js";
 
 /** The model-wide lists, which give their entries their ids. */
@@ -10,16 +10,16 @@ export class ModelTables {
   readonly statements: Statement[] = [];
   readonly conditions: Condition[] = [];
   /** A short text can ask for a great many of each of these. */
-  readonly transitionBudget = new Budget("transitions");
-  readonly valueBudget = new Budget("values");
-  readonly passedValueBudget = new Budget("passedValues");
+  readonly transitionQuota = new Quota("transitions");
+  readonly valueQuota = new Quota("values");
+  readonly passedValueQuota = new Quota("passedValues");
 
   constructor(readonly tick: Tick) {}
 
   addVariable(details: Omit<Variable, "id">): Variable {
     this.tick();
     checkLimit("variables", this.variables.length + 1, details);
-    this.valueBudget.spend(details.cells, details.span);
+    this.valueQuota.spend(details.cells, details.span);
     const variable = { id: this.variables.length, ...details };
     this.variables.push(variable);
     return variable;

@@ -4,7 +4,7 @@ import type { Tick } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import { joinSpans, positionOf, type Span } from "../../text/source.js";
 import { refuseUnclosed } from "./brackets.js";
-import { Budget, checkLimit } from "./limits.js";
+import { checkLimit, Quota } from "./limits.js";
 import { countArguments } from "./preprocessor/macros.js";
 import { makeToken, type Token, words } from "./tokens.js";
 
@@ -89,7 +89,7 @@ function readArguments(tokens: readonly Token[], open: number): { args: Token[][
 class Expander {
   readonly output: Token[] = [];
   private readonly callers: Inline[] = [];
-  private readonly budget = new Budget("inlineTokens");
+  private readonly quota = new Quota("inlineTokens");
 
   constructor(
     private readonly inlines: ReadonlyMap<string, Inline>,
@@ -123,7 +123,7 @@ class Expander {
       refuse("inline-arguments", callSpan, message);
     }
     checkLimit("nesting", this.callers.length, callSpan);
-    this.budget.spend(body.length, callSpan);
+    this.quota.spend(body.length, callSpan);
     // Of two parameters with one name, the first counts.
     const argsByName = new Map(parameters.map(({ text }, index) => [text, args[index]] as const).reverse());
     const pasted: Token[] = [];
@@ -162,7 +162,7 @@ class Expander {
   }
 
   private paste(tokens: readonly Token[], place: Token, destination: Token[]): void {
-    this.budget.spend(tokens.length, place.span);
+    this.quota.spend(tokens.length, place.span);
     this.tick(tokens.length);
     tokens.forEach(({ kind, text, origin }, index) => {
       destination.push({ kind, text, span: place.span, origin, startsLine: index === 0 && place.startsLine });

@@ -47,7 +47,7 @@ export function refuseAtLimit(name: LimitName, span: Span): never {
 }
 
 /** A running total that must stay within a limit. */
-export class Budget {
+export class Quota {
   private left: number;
 
   constructor(

@@ -2,7 +2,7 @@
 import type { Tick } from "../../../text/checkpoint.js";
 import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import type { SourceFile, Span } from "../../../text/source.js";
-import type { Budget } from "../limits.js";
+import type { Quota } from "../limits.js";
 import { REPLACEMENT_CHARACTER, refuseCharacter } from "./characters.js";
 
 export interface Lexeme {
@@ -101,8 +101,8 @@ function warnIfCommentHidesCode({ file, start, end }: Span, warnings: Diagnostic
   });
 }
 
-export function lex(file: SourceFile, budget?: Budget, warnings?: Diagnostic[]): Lexeme[] {
-  const spliced = new SplicedText(file, budget?.tick);
+export function lex(file: SourceFile, quota?: Quota, warnings?: Diagnostic[]): Lexeme[] {
+  const spliced = new SplicedText(file, quota?.tick);
   const { text } = spliced;
   const lexemes: Lexeme[] = [];
   let lineEnds = 0;
@@ -117,7 +117,7 @@ export function lex(file: SourceFile, budget?: Budget, warnings?: Diagnostic[]):
     } else if (text[start] === "\n") {
       end++;
       lineEnds++;
-      budget?.tick?.();
+      quota?.tick?.();
       followsSpace = opensLine = true;
     } else if (text.startsWith("//", start)) {
       end = endOfMatch(REST_OF_LINE, text, start);
@@ -132,7 +132,7 @@ export function lex(file: SourceFile, budget?: Budget, warnings?: Diagnostic[]):
       const token = scanToken(spliced, start);
       end = token.end;
       const span = spliced.span(start, end);
-      budget?.spend(1, span);
+      quota?.spend(1, span);
       // `cpp` breaks its output at a splice too, unless that would separate adjacent tokens.
       if (followsSpace) line = lineEnds + spliced.splicesPassed;
       const { kind } = token;

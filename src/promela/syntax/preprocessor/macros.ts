@@ -2,7 +2,7 @@
 import type { Tick } from "../../../text/checkpoint.js";
 import { refuse } from "../../../text/diagnostic.js";
 import { joinSpans, positionOf, type Span } from "../../../text/source.js";
-import { Budget, checkLimit } from "../limits.js";
+import { checkLimit, Quota } from "../limits.js";
 import { type Lexeme, lex, refuseAnyInvalid, spell } from "./lexer.js";
 
 /** Told of each definition and use of a macro, for tools that lead from a use to its definition. */
@@ -41,8 +41,8 @@ export class Macros {
     ["__FILE__", (span) => JSON.stringify(span.file.path)],
     ["__COUNTER__", () => String(this.counter++)],
   ]);
-  private readonly tokenBudget = new Budget("macroTokens");
-  private readonly characterBudget = new Budget("macroCharacters");
+  private readonly tokenQuota = new Quota("macroTokens");
+  private readonly characterQuota = new Quota("macroCharacters");
 
   constructor(
     readonly tick: Tick,
@@ -123,14 +123,14 @@ export class Macros {
         : { args: [], expandedArgs: [], span: lexeme.span };
       checkLimit("nesting", depth, call.span);
       const argumentTokens = call.args.reduce((total, { length }) => total + length, 0);
-      this.tokenBudget.spend(1 + argumentTokens, call.span);
+      this.tokenQuota.spend(1 + argumentTokens, call.span);
       const replacement = this.substitute(macro, macro.body, call, depth);
       checkLimit("expandedTokens", output.length + pending.length + replacement.length, call.span);
       macro.expanding = true;
       pending.push(macro);
       for (let index = replacement.length - 1; index >= 0; index--) {
         const { text, span, followsSpace } = replacement[index];
-        this.characterBudget.spend(text.length, span);
+        this.characterQuota.spend(text.length, span);
         pending.push(placed(replacement[index], span, lexeme.line, index === 0 ? lexeme.followsSpace : followsSpace));
       }
     }
@@ -165,12 +165,12 @@ export class Macros {
       } else if (isReplaced(text)) {
         const optional = optionalPart(body, index);
         index += optional.length + 2;
-        this.tokenBudget.spend(optional.length, span);
+        this.tokenQuota.spend(optional.length, span);
         piece =
           this.expandedArgument(call, args.length - 1, depth).length > 0 ? this.substitute(macro, optional, call, depth) : [];
       }
       if (quotes) piece = this.relex(stringify(piece), part);
-      this.tokenBudget.spend(Math.max(piece.length, 1), span);
+      this.tokenQuota.spend(Math.max(piece.length, 1), span);
 
       let head = piece.slice(0, 1);
       if (pastes && variadic && parameter === args.length - 1 && body[index - 2].text === ",") {
@@ -191,7 +191,7 @@ export class Macros {
 
   /** The lexemes of text made by the preprocessor itself, standing where `place` does. */
   private relex(text: string, place: Lexeme): Lexeme[] {
-    this.characterBudget.spend(text.length, place.span);
+    this.characterQuota.spend(text.length, place.span);
     if (/^\/[/*]/.test(text)) refuse("bad-macro", place.span, "`##` cannot make a comment");
     const { span, written, line, followsSpace } = place;
     const writtenAt = ({ kind }: Lexeme): Span => (kind === "invalid" ? written : span);

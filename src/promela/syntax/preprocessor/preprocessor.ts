@@ -5,7 +5,7 @@ import { type Checkpoint, type Tick, ticker } from "../../../text/checkpoint.js"
 import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import { joinSpans, type SourceFile, type Span, sourceFile } from "../../../text/source.js";
 import { didYouMean } from "../../../text/suggest.js";
-import { Budget, checkLimit } from "../limits.js";
+import { checkLimit, Quota } from "../limits.js";
 import { conditionHolds } from "./condition.js";
 import { pathIn } from "./include-path.js";
 import { type Lexeme, lex, refuseAnyInvalid, spell } from "./lexer.js";
@@ -66,16 +66,16 @@ export class Preprocessor {
   /** The text of each `-D`, by the name of its macro, until the model redefines that. */
   private readonly commandLine = new Map<string, string>();
   private readonly includedOnce = new Set<string>();
-  private readonly characterBudget = new Budget("characters");
-  private readonly tokenBudget: Budget;
-  private readonly includeBudget = new Budget("includes");
+  private readonly characterQuota = new Quota("characters");
+  private readonly tokenQuota: Quota;
+  private readonly includeQuota = new Quota("includes");
 
   constructor(
     private readonly options: PreprocessorOptions,
     private readonly observer?: PreprocessorObserver,
   ) {
     this.tick = ticker(options.checkpoint);
-    this.tokenBudget = new Budget("tokens", this.tick);
+    this.tokenQuota = new Quota("tokens", this.tick);
     this.macros = new Macros(this.tick, observer);
     this.realPath = options.realPath ?? normalize;
     for (const define of PREDEFINED) this.predefine(define);
@@ -114,8 +114,8 @@ export class Preprocessor {
   }
 
   private lex(file: SourceFile): Lexeme[] {
-    this.characterBudget.spend(file.text.length, { file, start: 0, end: 0 });
-    return lex(file, this.tokenBudget, this.warnings);
+    this.characterQuota.spend(file.text.length, { file, start: 0, end: 0 });
+    return lex(file, this.tokenQuota, this.warnings);
   }
 
   private open(file: SourceFile): void {
@@ -202,7 +202,7 @@ export class Preprocessor {
       refuse("bad-directive", span, "`#include` needs a file name in double quotes");
     }
     checkLimit("includeDepth", this.openFiles.length, span);
-    this.includeBudget.spend(1, span);
+    this.includeQuota.spend(1, span);
     this.options.checkpoint?.();
     const { includePaths = [], readFile } = this.options;
     const beside = dirname(span.file.path);

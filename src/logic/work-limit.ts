@@ -10,7 +10,7 @@ export class FormulaTooLarge extends Error {
 }
 
 /** Counts work rather than time, so that a formula gets the same automaton, or the same refusal, on every machine. */
-export class Budget {
+export class WorkLimit {
   private remaining: number;
 
   constructor(
