@@ -5,4 +5,8 @@ import type { Command, Given } from "./options.js";
 export interface Request extends Omit<NormalisedArguments, "options"> {
   readonly given: Given;
   readonly command: Command;
+  /** In one run of a sweep: those of `given.define` that `--sweep` gave. */
+  readonly swept?: readonly string[];
+  /** In one run of a sweep: what sets the names of its trails apart. */
+  readonly trailTag?: string;
 }

@@ -1,6 +1,6 @@
 // Options that cannot all be obeyed. They are refused, since to drop one could change a verdict.
 
-import { UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";
+import { macroNameOf, UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";
 import { UsageError } from "../text/usage-error.js";
 import type { Request } from "./command-line.js";
 import { refuseRepeated } from "./options.js";
@@ -12,7 +12,7 @@ function refuseRedefinition(defines: readonly string[]): void {
       definitions.delete(define.slice(UNDEFINE.length));
       continue;
     }
-    const [name] = define.split(/[=(]/);
+    const name = macroNameOf(define);
     const definition = define.includes("=") ? define : `${define}=1`;
     const earlier = definitions.get(name) ?? definition;
     if (earlier !== definition)

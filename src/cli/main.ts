@@ -1,16 +1,16 @@
 // Picks the command, and turns every failure into a message and an exit code.
 
-import { LimitReached } from "../budget/budget.js";
 import { formatErrors } from "../report/diagnostics.js";
 import { plainLine } from "../report/escape.js";
 import { fileAndLine } from "../report/style.js";
 import { ModelError } from "../text/diagnostic.js";
 import { UsageError } from "../text/usage-error.js";
 import { throwAsLimit } from "../verify/resources.js";
+import { batchCommand, isBatch } from "./batch.js";
 import type { Request } from "./command-line.js";
 import { refuseConflicts } from "./conflicts.js";
 import { EXIT } from "./exit-codes.js";
-import { causeOf } from "./files.js";
+import { failureOf, printFailureAsJson } from "./failure.js";
 import { graphCommand } from "./graph.js";
 import { languageServerCommand } from "./language-server.js";
 import { mergeCommand } from "./merge.js";
@@ -20,6 +20,7 @@ import { playgroundCommand, siteCommand } from "./playground.js";
 import { replayCommand } from "./replay.js";
 import { displayOf, readRequest, sourceOf } from "./request.js";
 import { needsRestart, restart } from "./restart.js";
+import { SINGLE_RUN, serveRun } from "./run-process.js";
 import { simulateCommand } from "./simulate.js";
 import { STDERR, styleOf, terminalWidth, writeError, writeOutput } from "./terminal.js";
 import { trailFolderOf } from "./trail-folder.js";
@@ -35,7 +36,8 @@ async function runCommand(request: Request): Promise<number> {
   if (given.version && !given.help && files.length > 0)
     throw new UsageError(`-V only prints the version, so it cannot go with ${files[0]}`);
   if (given.help || given.version) {
-    writeOutput(`${given.help ? await helpText(Math.min(terminalWidth() ?? HELP_WIDTH, HELP_WIDTH)) : `tspin ${VERSION}`}\n`);
+    const help = given.help ? await helpText(Math.min(terminalWidth() ?? HELP_WIDTH, HELP_WIDTH)) : undefined;
+    writeOutput(`${given.json ? JSON.stringify({ version: VERSION, help }) : (help ?? `tspin ${VERSION}`)}\n`);
     return 0;
   }
   refuseMisplacedOptions(given, command);
@@ -44,7 +46,7 @@ async function runCommand(request: Request): Promise<number> {
   if (needsRestart(request)) return restart();
   switch (command) {
     case "verify":
-      return verifyCommand(request);
+      return isBatch(request) ? batchCommand(request, (error) => reportError(error, given.run === true)) : verifyCommand(request);
     case "merge":
       return mergeCommand(request);
     case "lsp":
@@ -78,30 +80,27 @@ async function runCommand(request: Request): Promise<number> {
 }
 
 function reportError(error: unknown, inSpinFormat: boolean): number {
-  const fail = (message: string, code: number): number => {
-    writeError(`tspin: ${plainLine(message)}\n`);
-    return code;
-  };
-  if (error instanceof UsageError) return fail(error.message, EXIT.badInput);
-  if (error instanceof LimitReached) return fail(error.message, EXIT.incomplete);
   if (error instanceof ModelError) {
     writeError(`${formatErrors(error.diagnostics, styleOf(STDERR)).join("\n")}\n`);
     if (inSpinFormat)
       for (const { span, message } of error.diagnostics) writeError(`spin: ${fileAndLine(span)}, Error: ${plainLine(message)}\n`);
     return EXIT.badInput;
   }
-  if (error instanceof Error && "syscall" in error) return fail(`cannot ${error.syscall}: ${causeOf(error)}`, EXIT.internalError);
-  if (process.env.TSPIN_DEBUG && error instanceof Error) writeError(`${error.stack}\n`);
-  return fail(`internal error, please report it: ${error}`, EXIT.internalError);
+  const { result, reason } = failureOf(error);
+  if (result === "crashed" && process.env.TSPIN_DEBUG && error instanceof Error) writeError(`${error.stack}\n`);
+  writeError(`tspin: ${plainLine(reason)}\n`);
+  return EXIT[result];
 }
 
 /** Runs one command line and gives its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
+  if (args[0] === SINGLE_RUN && process.send) return serveRun((error) => reportError(error, false));
   let request: Request | undefined;
   try {
     request = readRequest(args);
     return await runCommand(request).catch(throwAsLimit);
   } catch (error) {
+    printFailureAsJson(error, args, request?.files.length === 1 && !request.given.merge ? request.files[0] : undefined);
     return reportError(error, request?.given.run === true);
   }
 }

@@ -42,8 +42,8 @@ function wholeNumber(flag: string, least: number) {
   return single((text) => (fits(text) ? Number(text) : refuseValue(flag, `a whole number from ${least} up`, text)));
 }
 
-function readSeconds(text: string): number {
-  return Number(text) > 0 ? Number(text) : refuseValue("--timeout", "a number of seconds above 0", text);
+function seconds(flag: string) {
+  return single((text) => (Number(text) > 0 ? Number(text) : refuseValue(flag, "a number of seconds above 0", text)));
 }
 
 function size(flag: string) {
@@ -88,6 +88,7 @@ const CHECKS_AND_GRAPHS = { ...CHECKS, commands: [...CHECKS.commands, "graph"] }
 const SOURCE = { ...MODEL, commands: [...MODEL.commands, "lsp", "graph", "playground", "site"] } as const;
 const pagesAndGraphs = (...commands: Command[]) => ({ group: "Pages and graphs:", commands });
 const SEARCH = { group: "The search:", commands: ["verify"] } as const;
+const BATCH = { group: "CI and grading:", commands: ["verify"] } as const;
 const STEPS = { group: "Simulation and replay:", commands: ["simulate", "replay"] } as const;
 const GENERAL = { group: "General:", commands: MODEL.commands } as const;
 
@@ -95,6 +96,7 @@ const GENERAL = { group: "General:", commands: MODEL.commands } as const;
 export const OPTIONS = {
   verify: { ...FLAG, ...command("verify"), alias: "a", describe: "Run every check that the model has" },
   run: { ...FLAG, ...command("verify"), describe: "As -run or -search: verify, reading pan's flags after it and printing pan's summary" },
+  parse: { ...FLAG, ...command("verify"), describe: "Only check the syntax, names and types of each model" },
   replay: { ...FLAG, ...command("replay"), alias: "t", describe: "Replay the first counterexample of the last run; -tN replays the Nth" },
   trail: { ...TEXT, ...command("replay"), alias: "k", describe: "FILE: replay this trail" },
   interactive: { ...FLAG, ...command("simulate", "replay"), alias: "i", describe: "Simulate, choosing each step; with -t, from the trail" },
@@ -124,7 +126,8 @@ export const OPTIONS = {
 
   "max-errors": { ...wholeNumber("--max-errors", 0), ...SEARCH, describe: "N: collect up to N distinct violations in each check; 0 for all" },
   shortest: { ...FLAG, ...SEARCH, describe: "Find a shortest path to an error, however long that takes" },
-  timeout: { ...single(readSeconds), ...SEARCH, describe: "SECONDS: stop then, with the verdict incomplete" },
+  timeout: { ...seconds("--timeout"), ...SEARCH, describe: "SECONDS: stop then, with the verdict incomplete" },
+  "timeout-each": { ...seconds("--timeout-each"), ...SEARCH, describe: "SECONDS: the same for each of several runs" },
   memory: { ...size("--memory"), ...SEARCH, describe: "SIZE: such as 500M; by default most of what is available, and at most 16G" },
   threads: { ...wholeNumber("--threads", 1), ...SEARCH, describe: "N: by default the cores available; 1 is deterministic" },
   store: { ...single(readStore), ...SEARCH, describe: "KIND: exact (the default), or compact or bitstate, which are smaller and may miss states" },
@@ -144,6 +147,11 @@ export const OPTIONS = {
   skip: { ...wholeNumber("-j", 0), ...STEPS, alias: "j", describe: "-jN: print nothing for the first N steps" },
   "max-steps": { ...wholeNumber("-u", 0), ...STEPS, alias: "u", describe: "-uN: stop after N steps" },
   seed: { ...wholeNumber("-n", 0), ...STEPS, alias: "n", describe: "-nN: seed the random choices" },
+
+  sweep: { ...LIST, ...BATCH, describe: "NAME=2..6 or NAME=a,b: one run for each value of the macro; may be repeated" },
+  properties: { ...TEXT, ...BATCH, commands: CHECKS.commands, describe: "FILE: check its properties in place of the model's, out of reach of the model's macros" },
+  strict: { ...FLAG, ...BATCH, describe: "A warning fails the run" },
+  junit: { ...TEXT, ...BATCH, describe: "FILE.xml: also write a test case for each check of each run" },
 
   html: { ...TEXT, ...pagesAndGraphs(...MODEL.commands), describe: "FILE.html: also write a page with the verdicts, and each run to step through" },
   output: { ...TEXT, ...pagesAndGraphs("graph"), describe: "FILE: write the graph there; as SVG if it ends in .svg" },
@@ -184,6 +192,7 @@ export function refuseMisplacedOptions(given: Given, chosen: Command): void {
 const USAGE = `tspin: a model checker for Promela
 
   tspin -a model.pml           verify assertions, deadlocks and every property
+  tspin -a *.pml               verify several models, with a summary
   tspin -t model.pml           replay the counterexample
   tspin model.pml              simulate at random
   tspin -i model.pml           simulate, choosing each step

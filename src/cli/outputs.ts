@@ -8,12 +8,15 @@ import { ifAccessible, inFolder, isSameFile } from "./files.js";
 import { STDOUT } from "./terminal.js";
 import { isTrailFileOf } from "./trail-names.js";
 
-const EXTENSIONS = { html: [".html", ".htm"], output: [".svg", ".dot", ".gv"] };
+const EXTENSIONS = { html: [".html", ".htm"], output: [".svg", ".dot", ".gv"], junit: [".xml"] };
 /** As in Linux. */
 const MAX_LINKS = 40;
 
+/** An output has the place of an input. */
+export class OverwriteError extends UsageError {}
+
 function namedOutputs({ given }: Request): { readonly option: keyof typeof EXTENSIONS; readonly path: string }[] {
-  return (["html", "output"] as const).flatMap((option) =>
+  return (["html", "output", "junit"] as const).flatMap((option) =>
     given[option] === undefined ? [] : [{ option, path: given[option] }],
   );
 }
@@ -40,7 +43,7 @@ export function refuseTrailName({ given, command }: Request, model: string, path
 /** Call it for every file that the command reads. */
 export function refuseOverwriting(request: Request, input: string): void {
   for (const { option, path } of namedOutputs(request)) {
-    if (isSameFile(path, input)) throw new UsageError(`--${option} ${path} would overwrite the input ${input}`);
+    if (isSameFile(path, input)) throw new OverwriteError(`--${option} ${path} would overwrite the input ${input}`);
   }
 }
 
@@ -53,6 +56,6 @@ export function refuseBadOutputs(request: Request): void {
     if (isSameFile(path, STDOUT)) throw new UsageError(`--${option} ${path} would overwrite standard output`);
     if (resolve(path) === resolve(given["trail-folder"] ?? "."))
       throw new UsageError(`--${option} and --trail-folder both name ${path}`);
-    if (files.length > 0) refuseTrailName(request, files[0], path);
+    for (const file of files) refuseTrailName(request, file, path);
   }
 }

@@ -31,7 +31,7 @@ class OutputClosed extends Error {}
 /** Scripts repeat the flags of the search. They cannot change a replay, so they must agree with the trail. */
 function refuseDisagreement(request: Request, { check, options }: Trail, file: string): void {
   const { given } = request;
-  const { formula, ctlFormula, claimFile, names } = propertiesOf(request);
+  const { formula, ctlFormula, claimFile, propertiesFile, names } = propertiesOf(request);
   const claimTexts = listOf(options.claimFile).map(({ text }) => text);
   const hasFiles = claimFile.every(({ text }) => claimTexts.includes(text));
   // The search ran `safety` and every other property that it was given too, so the trail may be of any of them.
@@ -43,6 +43,7 @@ function refuseDisagreement(request: Request, { check, options }: Trail, file: s
     ["check", given.check?.includes(check) || (isChosen && [given.ltl, given.ctl, given.claim].some(Boolean))],
     ["ltl", formula.every((text) => listOf(options.formula).includes(text))],
     ["ctl", ctlFormula.every((text) => listOf(options.ctlFormula).includes(text))],
+    ["properties", propertiesFile?.text === options.propertiesFile?.text],
     ["claim", hasFiles && (names.length === 0 || isChosen)],
   ];
   const [flag] = agreements.find(([name, agrees]) => given[name] !== undefined && !agrees) ?? [];

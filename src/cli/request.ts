@@ -8,6 +8,7 @@ import type { SourceFile } from "../text/source.js";
 import { UsageError } from "../text/usage-error.js";
 import { normaliseArguments } from "./arguments.js";
 import type { Request } from "./command-line.js";
+import { macroRulesOf } from "./defines.js";
 import type { DisplayOptions } from "./display.js";
 import { isSameFile, readIncluded, readText } from "./files.js";
 import { type Command, type Given, parseOptions } from "./options.js";
@@ -19,7 +20,7 @@ function commandOf(given: Given): Command {
   if (given.playground) return "playground";
   if (given.site !== undefined) return "site";
   if (given.graph) return "graph";
-  if (given.verify || given.run) return "verify";
+  if (given.verify || given.run || given.parse) return "verify";
   if (given.replay || given.trail !== undefined) return "replay";
   return given.translate === undefined ? "simulate" : "translate";
 }
@@ -42,6 +43,7 @@ export interface Properties {
   readonly formula: readonly string[];
   readonly ctlFormula: readonly string[];
   readonly claimFile: readonly SourceFile[];
+  readonly propertiesFile?: SourceFile;
   readonly names: readonly string[];
 }
 
@@ -50,10 +52,12 @@ export function propertiesOf(request: Request): Properties {
   const { ltl = [], ctl = [], claim = [] } = given;
   const paths = claim.filter((name) => existsSync(name) && !statSync(name).isDirectory());
   const distinct = paths.filter((path, index) => !paths.slice(0, index).some((earlier) => isSameFile(earlier, path)));
+  const read = (path: string): SourceFile => ({ path, text: readText(safeInput(request, path)) });
   return {
     formula: ltl,
     ctlFormula: ctl,
-    claimFile: distinct.map((path) => ({ path, text: readText(safeInput(request, path)) })),
+    claimFile: distinct.map(read),
+    propertiesFile: given.properties === undefined ? undefined : read(given.properties),
     names: [...claim.filter((name) => !paths.includes(name)), ...(pan.claims ?? [])],
   };
 }
@@ -62,10 +66,8 @@ export function sourceOf(request: Request): ReadOptions {
   const { files, given } = request;
   const [path] = files;
   if (path === undefined) throw new UsageError("no model is named; try tspin -a model.pml, or tspin --help");
-  if (files.length > 1) {
-    const hint = given.fair ? "; with -a, -f means fairness, and --ltl checks a formula" : "";
-    throw new UsageError(`tspin takes one model, not ${files.map((file) => `"${file}"`).join(" and ")}${hint}`);
-  }
+  if (files.length > 1)
+    throw new UsageError(`this command takes one model, not ${files.map((file) => `"${file}"`).join(" and ")}`);
   // A trail records each folder as given and as an absolute path, so it replays from another folder and also after the whole project has moved.
   const { include = [] } = given;
   const includePaths = [...new Set([...include, ...include.map(realPathOnDisk)])];
@@ -80,6 +82,7 @@ export function sourceOf(request: Request): ReadOptions {
     readFile,
     realPath: realPathOnDisk,
     defines: given.define,
+    ...macroRulesOf(request),
     includePaths,
   };
 }

@@ -31,9 +31,15 @@ export function styleOf(descriptor: Descriptor = STDOUT): Style {
   return styleFor(wantsColour(descriptor), terminalWidth(descriptor));
 }
 
+let hasWritten = false;
+
+/** Whether anything has gone to standard output, or failed to. */
+export const hasOutput = (): boolean => hasWritten;
+
 /** Gives false if the pipe has been closed. */
 function writeFully(descriptor: Descriptor, text: string | Uint8Array): boolean {
   const bytes = typeof text === "string" ? Buffer.from(text) : text;
+  hasWritten ||= descriptor === STDOUT && bytes.length > 0;
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);

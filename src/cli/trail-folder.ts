@@ -17,6 +17,8 @@ export interface ReplaceOptions {
   readonly numberedAsInPan?: boolean;
   /** The tasks of a swarm may share a folder, so each touches only the trails with its own number. */
   readonly task?: number;
+  /** The same for the runs of a sweep. */
+  readonly tag?: string;
   /** If the model's path may mean another file here, only trails with this fingerprint count as its own. */
   readonly fingerprint?: string;
 }
@@ -40,6 +42,16 @@ function keptFilesIn(folder: string): Map<string, string[]> {
     if (original !== name) kept.set(original, [...(kept.get(original) ?? []), inFolder(folder, name)]);
   }
   return kept;
+}
+
+/** Where the file that was written at `path` is now: it may have been moved aside. */
+export function currentPathOf(path: string, identity: string | undefined): string {
+  if (identityOf(path) === identity) return path;
+  return (
+    keptFilesIn(dirname(path))
+      .get(basename(path))
+      ?.find((kept) => identityOf(kept) === identity) ?? path
+  );
 }
 
 export class TrailFolder {
@@ -71,21 +83,22 @@ export class TrailFolder {
   }
 
   /** Removes the trails of the model's last run, so that `-t` never shows a stale one. Gives the files of the new ones. */
-  replaceAll(trails: readonly Trail[], { numberedAsInPan, task, fingerprint }: ReplaceOptions = {}): Map<Trail, string> {
-    const stem = task === undefined ? this.model : `${this.model}.task${task}`;
+  replaceAll(trails: readonly Trail[], options: ReplaceOptions = {}): Map<Trail, string> {
+    const { numberedAsInPan, task, fingerprint, tag = task === undefined ? undefined : `task${task}` } = options;
+    const stem = tag === undefined ? this.model : `${this.model}.${tag}`;
     const kept = keptFilesIn(this.folder);
     const filesNamed = (name: string): string[] => [
       ...[inFolder(this.folder, name)].filter(existsSync),
       ...(kept.get(name) ?? []),
     ];
-    for (const nameOf of task === undefined ? [trailName, panTrailName] : [trailName]) {
+    for (const nameOf of tag === undefined ? [trailName, panTrailName] : [trailName]) {
       // Stopping at the first gap spares a copy that the user has named like `m.pml.2027.trail`.
       for (let number = 1; number === 1 || filesNamed(nameOf(stem, number)).length > 0; number++) {
         for (const path of filesNamed(nameOf(stem, number)))
           if (fingerprint === undefined || readTrailHeader(path)?.fingerprint === fingerprint) this.removeIfOwn(path);
       }
     }
-    const nameOf = numberedAsInPan && task === undefined ? panTrailName : trailName;
+    const nameOf = numberedAsInPan && tag === undefined ? panTrailName : trailName;
     const files = new Map<Trail, string>();
     for (const [index, trail] of trails.entries()) {
       const path = inFolder(this.folder, nameOf(stem, index + 1));

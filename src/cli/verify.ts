@@ -5,11 +5,12 @@ import { type Grant, grant } from "../node/limits.js";
 import { verifyOnNode } from "../node/verify.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
-import { reportAsJson } from "../report/json.js";
+import { reportDocument } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
 import { panSummary } from "../report/pan-summary.js";
+import { outcomeOf } from "../report/runs.js";
 import { printReport } from "../report/text.js";
-import { overallVerdict, REASONS, type Report } from "../verify/results.js";
+import { REASONS, type Report } from "../verify/results.js";
 import type { Request } from "./command-line.js";
 import { EXIT } from "./exit-codes.js";
 import { savePage } from "./page.js";
@@ -17,8 +18,8 @@ import { Progress } from "./progress.js";
 import { checkOptionsOf, propertiesOf, sourceOf } from "./request.js";
 import { chooseChecks } from "./selection.js";
 import { storeOptionsOf } from "./store-options.js";
-import { Output, styleOf, writeError } from "./terminal.js";
-import { trailFolderOf } from "./trail-folder.js";
+import { Output, styleOf, writeError, writeOutput } from "./terminal.js";
+import { type TrailFolder, trailFolderOf } from "./trail-folder.js";
 import { VERSION } from "./version.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
@@ -63,25 +64,53 @@ function trailsIn({ checks }: Report): Trail[] {
   ];
 }
 
-export async function verifyCommand(request: Request): Promise<number> {
+export interface Verification {
+  readonly source: ReadOptions;
+  readonly granted: Grant;
+  readonly report: Report;
+  readonly trails: TrailFolder;
+  readonly files: Map<Trail, string>;
+}
+
+/** Searches, and saves the trails. */
+export async function verifyModel(request: Request): Promise<Verification> {
   const { given, pan } = request;
   const { names, ...properties } = propertiesOf(request);
   const source = { ...sourceOf(request), ...properties };
   const trails = trailFolderOf(given, source.path);
   const granted = grant({ threads: given.threads, memoryBytes: given.memory });
   const report = await search(request, source, names, granted);
-  const files = trails.replaceAll(trailsIn(report), { numberedAsInPan: pan.numberedTrails, task: report.swarm?.task });
+  const files = trails.replaceAll(trailsIn(report), {
+    numberedAsInPan: pan.numberedTrails,
+    task: report.swarm?.task,
+    tag: request.trailTag,
+  });
+  return { source, granted, report, trails, files };
+}
+
+/** Prints the report, unless it is to be JSON, and saves the page. */
+export async function presentVerification({ given, pan }: Request, verification: Verification): Promise<void> {
+  const { source, granted, report, trails, files } = verification;
   const options = checkOptionsOf(given);
   const output = new Output();
-  if (given.json) output.line(reportAsJson(report, files));
-  else if (given.run) output.line(panSummary(report, { ...options, ...pan, files, version: VERSION }).join("\n"));
-  else {
+  if (given.run && !given.json) output.line(panSummary(report, { ...options, ...pan, files, version: VERSION }).join("\n"));
+  else if (!given.json) {
     const commands = trails.replayCommands(files);
     printReport(report, { ...options, style: styleOf(), replayCommands: commands }, (line) => output.line(line));
   }
   output.flush();
   if (granted.shortOfAddresses && report.checks.some(({ reason }) => reason === REASONS.memory))
     writeError("tspin: `ulimit -v` left the search less memory than it could have used; limit the real memory instead\n");
+  if (outcomeOf(report, given.strict) === "warnings")
+    writeError("tspin: no check failed, but with --strict a warning fails the run\n");
   await savePage(given.html, () => reportPage(source, report, options));
-  return EXIT[overallVerdict(report)];
+}
+
+export async function verifyCommand(request: Request): Promise<number> {
+  const verification = await verifyModel(request);
+  const { report, files } = verification;
+  const outcome = outcomeOf(report, request.given.strict);
+  if (request.given.json) writeOutput(`${JSON.stringify(reportDocument(report, files, outcome))}\n`);
+  await presentVerification(request, verification);
+  return EXIT[outcome];
 }

@@ -32,19 +32,27 @@ export function loadModel(source: ReadOptions): LoadedModel {
 }
 
 /** What a trail records so that `loadForTrail` can read the model in the same way. */
-export function recordedOptions({ defines, includePaths, formula, ctlFormula, claimFile }: ReadOptions): TrailOptions {
+export function recordedOptions({
+  defines,
+  includePaths,
+  formula,
+  ctlFormula,
+  claimFile,
+  propertiesFile,
+}: ReadOptions): TrailOptions {
   return {
     defines,
     includePaths,
     formula: unwrapped(formula),
     ctlFormula: unwrapped(ctlFormula),
     claimFile: unwrapped(claimFile),
+    propertiesFile,
   };
 }
 
 /** Reads the model as it was read when the trail was made. Throws a `UsageError` if it is not the same model. */
 export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<LoadedModel> {
-  const { defines = [], includePaths = [], formula, ctlFormula, claimFile, input } = trail.options;
+  const { defines = [], includePaths = [], formula, ctlFormula, claimFile, propertiesFile, input } = trail.options;
   const loaded = loadModel({
     ...source,
     defines: [...defines, ...(source.defines ?? [])],
@@ -52,6 +60,7 @@ export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<L
     formula,
     ctlFormula,
     claimFile,
+    propertiesFile,
   });
   if ((await loaded.fingerprint()) === trail.fingerprint)
     return input ? { ...loaded, model: withInput(loaded.model, new Input(input)) } : loaded;

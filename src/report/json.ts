@@ -1,8 +1,11 @@
 // The report for programs. docs/command-line.md lists its fields.
+
+import type { Step } from "../promela/interpreter/describe.js";
 import { formatTrail, type Trail } from "../promela/interpreter/trail.js";
 import { positionOf, type Span } from "../text/source.js";
-import type { Witness } from "../verify/counterexample.js";
+import type { Story, Witness } from "../verify/counterexample.js";
 import type { CheckResult, Report } from "../verify/results.js";
+import type { Outcome } from "./runs.js";
 
 /** The file that each trail is in. */
 export type TrailFiles = ReadonlyMap<Trail, string>;
@@ -17,6 +20,13 @@ function conclusionAsJson({ subformula, ...rest }: Witness): object {
   if (!subformula) return placed(rest);
   const processes = subformula.state.processes.map(({ guards: _, ...process }) => placed(process));
   return { ...placed(rest), subformula: { ...subformula, state: { ...subformula.state, processes } } };
+}
+
+const stepAsJson = (step: Step): object => ({ ...step, actions: step.actions.map(placed) });
+
+/** A long run is cut as in the report for people, which shows in the steps' numbers. */
+function runAsJson(story?: Story): object | undefined {
+  return story && { stepCount: story.length, steps: story.excerpt().map(stepAsJson) };
 }
 
 function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false): object {
@@ -34,15 +44,19 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false)
     witness: witness && conclusionAsJson(witness),
     trail: trail && files.get(trail),
     trailText: trail && embedsTrail ? formatTrail(trail) : undefined,
-    counterexamples: several?.map((each) => ({ violation: placed(each.violation), trail: files.get(each.trail) })),
+    counterexamples: several?.map((each) => ({
+      violation: placed(each.violation),
+      trail: files.get(each.trail),
+      ...runAsJson(each.story),
+    })),
     unreached: unreached?.map(placed),
   };
 }
 
-export function reportAsJson({ model, store, swarm, checks, warnings }: Report, files: TrailFiles): string {
+export function reportDocument({ model, store, swarm, checks, warnings }: Report, files: TrailFiles, result: Outcome): object {
   // A task's report may be all that comes back from the machine that it ran on.
-  const checksAsJson = checks.map((check) => checkAsJson(check, files, swarm !== undefined));
-  return JSON.stringify({ model, store, swarm, checks: checksAsJson, warnings: warnings.map(placed) });
+  const checksAsJson = checks.map((check) => ({ ...checkAsJson(check, files, swarm !== undefined), ...runAsJson(check.story) }));
+  return { model, result, store, swarm, checks: checksAsJson, warnings: warnings.map(placed) };
 }
 
 /** The same shape, with the steps in its one check. They are written one by one, since they may not fit in a string. */
@@ -50,7 +64,7 @@ export function writeReplayAsJson({ model, checks, warnings }: Report, files: Tr
   const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
   write(`${unclosed({ model, warnings: warnings.map(placed) })},"checks":[${unclosed(checkAsJson(checks[0], files))},"steps":[`);
   checks[0].story?.forEachStep((step) => {
-    write(`${step.number > 1 ? "," : ""}\n${JSON.stringify({ ...step, actions: step.actions.map(placed) })}`);
+    write(`${step.number > 1 ? "," : ""}\n${JSON.stringify(stepAsJson(step))}`);
   });
   write("]}]}\n");
 }

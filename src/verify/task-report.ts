@@ -92,9 +92,12 @@ export function parseTaskFile(text: string, file: string): TaskFile {
   const whole = parseJson(trimmed);
   // A report that was cut short has no line end, so after `cat` the next one starts in the same line.
   const documents = whole === undefined ? trimmed.split(/\n\s*|(?=\{"model":)/).map(parseJson) : [whole];
-  const problem = documents.every(isObject) ? undefined : `${file} has a report that is cut short, or text that is not JSON`;
+  const objects = documents.filter(isObject);
+  const reports = objects.filter(({ errors }) => errors === undefined);
+  const failed = reports.length < objects.length ? `${file} is from a task that failed` : undefined;
+  const problem = objects.length < documents.length ? `${file} has a report that is cut short, or text that is not JSON` : failed;
   try {
-    return { reports: documents.filter(isObject).map((report) => readReport(report, file)), problem };
+    return { reports: reports.map((report) => readReport(report, file)), problem };
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`${file}: ${error.message}`) : error;
   }

@@ -1,5 +1,5 @@
 // Divides the time allowed among the checks, so that a large one cannot starve the rest.
-import { type CheckResult, REASONS } from "./results.js";
+import { REASONS } from "./results.js";
 
 /** Starting a search again only pays if it can get well beyond where it was. */
 const WORTH_RETRYING = 1.25;
@@ -8,13 +8,13 @@ const WORTH_RETRYING = 1.25;
  * Gives each check an equal share of the time that is left. If later checks finish early, those that ran out of time
  * start again with what they left. Times are those of `performance.now()`.
  */
-export async function shareTime<Job>(
+export async function shareTime<Job, Result extends { readonly result: string; readonly reason?: string }>(
   jobs: readonly Job[],
   end: number,
-  run: (job: Job, deadline: number) => Promise<CheckResult>,
-): Promise<CheckResult[]> {
+  run: (job: Job, deadline: number) => Promise<Result>,
+): Promise<Result[]> {
   const shareOf = (waiting: number): number => (end - performance.now()) / waiting;
-  const results: CheckResult[] = [];
+  const results: Result[] = [];
   const starved: { readonly index: number; readonly had: number }[] = [];
   for (const [index, job] of jobs.entries()) {
     const had = shareOf(jobs.length - index);

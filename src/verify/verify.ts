@@ -103,7 +103,14 @@ async function verifyWithin(
   const report = { ...reportOn(source, session.model, results, warnings), store };
   if (swarmTask === undefined) return report;
   // Tasks may run in different folders, and the fingerprint covers what was included.
-  const agreed = { ...trailOptions(source, options), includePaths: undefined, claimFile: undefined, tableBits, hashes };
+  const agreed = {
+    ...trailOptions(source, options),
+    includePaths: undefined,
+    claimFile: undefined,
+    propertiesFile: undefined,
+    tableBits,
+    hashes,
+  };
   return {
     ...report,
     swarm: { task: swarmTask, tasks: options.swarmTasks ?? swarmTask, fingerprint: await session.fingerprint(), options: agreed },

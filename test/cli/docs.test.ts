@@ -12,16 +12,20 @@ const LARGE_MODELS = Object.fromEntries(
   ["go-back-n.pml", "replicas.pml"].map((name) => [name, readFileSync(`bench/models/${name}`, "utf8")]),
 );
 
-test.each([...PAGES, "docs/large-models.md", "docs/reductions.md", "docs/choosing-properties.md", "README.md"])(
-  "the transcripts in %s are true",
-  (page) => {
-    const folder = new Scratch({ ...MODELS, ...LARGE_MODELS });
-    for (const [, command, shown] of readFileSync(page, "utf8").matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)) {
-      const { stdout } = folder.tspin(argumentsOf(command));
-      for (const part of shown.split("...\n")) expect(stdout, command).toContain(part);
-    }
-  },
-);
+test.each([
+  ...PAGES,
+  "docs/large-models.md",
+  "docs/reductions.md",
+  "docs/choosing-properties.md",
+  "docs/ci-and-grading.md",
+  "README.md",
+])("the transcripts in %s are true", (page) => {
+  const folder = new Scratch({ ...MODELS, ...LARGE_MODELS });
+  for (const [, command, shown] of readFileSync(page, "utf8").matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)) {
+    const { stdout } = folder.tspin(argumentsOf(command));
+    for (const part of shown.split("...\n")) expect(stdout, command).toContain(part);
+  }
+});
 
 longTest.each(PAGES)("the commands in the tables of %s are accepted", (page) => {
   const model = "bit x; init { x = 1; assert(!x) }\nltl p { [] !x }";

@@ -9,7 +9,7 @@ import { formatDiagnostic } from "../../src/report/diagnostics.js";
 import { claimGraph, processGraph } from "../../src/report/graphs/automata.js";
 import { asDot } from "../../src/report/graphs/dot.js";
 import { stateGraph } from "../../src/report/graphs/states.js";
-import { reportAsJson, writeReplayAsJson } from "../../src/report/json.js";
+import { reportDocument, writeReplayAsJson } from "../../src/report/json.js";
 import { reportPage } from "../../src/report/page/pages.js";
 import { panSummary } from "../../src/report/pan-summary.js";
 import { styleFor } from "../../src/report/style.js";
@@ -62,7 +62,10 @@ const NONSENSE = /\bundefined\b|\bNaN\b|\[object/;
 
 /** Writes a report in every form. */
 async function writeReports(source, report) {
-  const texts = [reportAsJson(report, NO_FILES), ...panSummary(report, { version: "0", files: NO_FILES })];
+  const texts = [
+    JSON.stringify(reportDocument(report, NO_FILES, "holds")),
+    ...panSummary(report, { version: "0", files: NO_FILES }),
+  ];
   printReport(report, { style: STYLE }, (line) => texts.push(line));
   if (!report.store) writeReplayAsJson(report, NO_FILES, (text) => texts.push(text));
   texts.push(JSON.stringify(await reportPage(source, report)));

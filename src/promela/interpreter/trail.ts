@@ -7,7 +7,7 @@ import type { CheckOptions } from "../checks.js";
 import type { ReadOptions } from "../syntax/parse.js";
 
 const FORMAT = "tspin trail";
-/** Version 2 allows lists of formulas and claim files. A trail is written in the lowest version that can hold it. */
+/** Version 2 allows lists of formulas and claim files, and a file of properties. A trail is written in the lowest version that can hold it. */
 const VERSIONS = [1, 2];
 const STEPS = { before: ',"steps":[\n', between: ",\n", after: "\n]}\n" };
 /** A long trail repeats far fewer steps than this. */
@@ -22,7 +22,7 @@ export type TrailStep = readonly number[] | "spin";
 
 export interface TrailOptions
   extends CheckOptions,
-    Pick<ReadOptions, "defines" | "includePaths" | "formula" | "ctlFormula" | "claimFile"> {
+    Pick<ReadOptions, "defines" | "includePaths" | "formula" | "ctlFormula" | "claimFile" | "propertiesFile"> {
   /** What a simulation read from `STDIN`: bytes, then -1 if it met the end. */
   readonly input?: readonly number[];
   /** Whether a simulation made it, and not a search. */
@@ -45,8 +45,8 @@ export interface Trail extends Run {
 
 /** The text of the file in chunks, so that a long trail need not be in memory twice. */
 export function* trailChunks({ steps, ...header }: Trail): Generator<string> {
-  const { formula, ctlFormula, claimFile } = header.options;
-  const version = [formula, ctlFormula, claimFile].some(Array.isArray) ? 2 : 1;
+  const { formula, ctlFormula, claimFile, propertiesFile } = header.options;
+  const version = propertiesFile || [formula, ctlFormula, claimFile].some(Array.isArray) ? 2 : 1;
   // A trail that was parsed carries the version that it was read in.
   const fields = Object.assign({ format: FORMAT, version }, header, { version });
   yield JSON.stringify(fields).slice(0, -1) + STEPS.before;
@@ -89,8 +89,10 @@ const isStep = (value: unknown): boolean =>
   value === "spin" || (isList(value, isCount) && (value.length === 2 || value.length === 4));
 
 function hasValidOptions(options: Fields): boolean {
-  const { defines = [], includePaths = [], formula, ctlFormula, claimFile, input = [], ...flags } = options;
-  const validClaim = listOf(claimFile).every((file) => isObject(file) && isText(file.path) && isText(file.text));
+  const { defines = [], includePaths = [], formula, ctlFormula, claimFile, propertiesFile, input = [], ...flags } = options;
+  const validClaim = [claimFile, propertiesFile]
+    .flatMap(listOf)
+    .every((file) => isObject(file) && isText(file.path) && isText(file.text));
   const validFlags = Object.values(flags).every((flag) => typeof flag === "boolean");
   const validInput = isList(input, (value) => value === -1 || (isCount(value) && Number(value) <= 0xff));
   return (

@@ -1,16 +1,19 @@
 // Runs the passes that turn a model's text into its syntax tree.
 
+import { dirname } from "pathe";
 import type { Formula } from "../../logic/formula.js";
 import type { Tick } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import { listOf, type OneOrMany } from "../../text/one-or-many.js";
 import { type SourceFile, sourceFile } from "../../text/source.js";
+import { UsageError } from "../../text/usage-error.js";
 import { checkBrackets } from "./brackets.js";
 import { buildUnit } from "./build/units.js";
 import { applyContext } from "./context.js";
-import { pasteInlines, takeInlines } from "./inlines.js";
+import { type Inline, pasteInlines, takeInlines } from "./inlines.js";
 import { matchUnits } from "./phrases.js";
-import { Preprocessor, type PreprocessorOptions } from "./preprocessor/preprocessor.js";
+import { macroNameOf, Preprocessor, type PreprocessorOptions } from "./preprocessor/preprocessor.js";
+import { readPropertiesFile, withoutOwnProperties } from "./properties-file.js";
 import { makeToken, refuseInvalidToken, type Token, toTokens } from "./tokens.js";
 import type { Expression, Program, Unit } from "./tree.js";
 
@@ -23,11 +26,15 @@ export interface ReadOptions extends PreprocessorOptions {
   readonly ctlFormula?: OneOrMany<string>;
   /** From `-N`. Each is read after the model, with its macros. */
   readonly claimFile?: OneOrMany<SourceFile>;
+  /** From `--properties`. It is read without the model's macros, and replaces the model's properties and fairness constraints. */
+  readonly propertiesFile?: SourceFile;
 }
 
 /** Throws a `ModelError` at the first mistake. */
 export function parseProgram(options: ReadOptions): Program {
+  if (options.propertiesFile) return parseWithProperties(options, options.propertiesFile);
   const preprocessor = new Preprocessor(options);
+  const readers: Preprocessor[] = [];
   const file = sourceFile(options.path, options.text);
   const { tick } = preprocessor;
   const own = toTokens(preprocessor.read(file), tick);
@@ -35,6 +42,7 @@ export function parseProgram(options: ReadOptions): Program {
     // The macros of one claim file must not change the meaning of the next.
     const reader = index === 0 ? preprocessor : new Preprocessor(options);
     if (index > 0) reader.read(file);
+    readers.push(reader);
     const earlierWarnings = reader.warnings.length;
     const tokens = toTokens(reader.read(sourceFile(path, text)), tick);
     if (index > 0) preprocessor.warnings.push(...reader.warnings.slice(earlierWarnings));
@@ -54,8 +62,32 @@ export function parseProgram(options: ReadOptions): Program {
     units: parseTokens(tokens, tick),
     additions: added.map(({ path, tokens }) => ({ path, files: new Set(tokens.map(({ span }) => span.file)) })),
     canonicalText: tokens.map(({ text }) => text).join(" "),
-    warnings: preprocessor.warnings,
+    warnings: [...preprocessor.warnings, ...preprocessor.unreadMacros(readers)],
     span: { file, start: 0, end: 0 },
+  };
+}
+
+function parseWithProperties(options: ReadOptions, propertiesFile: SourceFile): Program {
+  const { path, text, defines = [], includePaths = [], formula, ctlFormula, claimFile } = options;
+  if ([formula, ctlFormula, claimFile].some((given) => listOf<unknown>(given).length > 0))
+    throw new UsageError(`a formula or a claim file would be read with the model's macros; put it in ${propertiesFile.path}`);
+  const includableFolders = [dirname(path), ...includePaths];
+  const preprocessor = new Preprocessor({ ...options, fixedMacros: defines.map(macroNameOf), includableFolders });
+  const file = sourceFile(path, text);
+  const { tick } = preprocessor;
+  const span = { file, start: 0, end: 0 };
+  const own = toTokens(preprocessor.read(file), tick);
+  const added = readPropertiesFile(propertiesFile, options, preprocessor, tick);
+  const tokens = own.concat(makeToken(";", span), added.tokens);
+  // The model must be complete by itself, so that nothing at its end can take in what follows.
+  const ownCount = parseTokens(own, tick, takeInlines(tokens).inlines).length;
+  const { units, warnings } = withoutOwnProperties(parseTokens(tokens, tick), ownCount, propertiesFile);
+  return {
+    units,
+    additions: [],
+    canonicalText: tokens.map(({ text }) => text).join(" "),
+    warnings: [...preprocessor.warnings, ...added.reader.warnings, ...preprocessor.unreadMacros([added.reader]), ...warnings],
+    span,
   };
 }
 
@@ -67,8 +99,10 @@ export function parseFormula(text: string): Formula<Expression> {
   return unit.formula;
 }
 
-function parseTokens(written: readonly Token[], tick: Tick): Unit[] {
-  const { inlines, rest } = takeInlines(written);
+/** `known` replaces the inlines that the tokens define. */
+function parseTokens(written: readonly Token[], tick: Tick, known?: ReadonlyMap<string, Inline>): Unit[] {
+  const { inlines: defined, rest } = takeInlines(written);
+  const inlines = known ?? defined;
   return parseUnits(pasteInlines(rest, inlines, tick), [...inlines.keys()], tick);
 }
 

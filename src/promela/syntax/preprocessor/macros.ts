@@ -34,6 +34,8 @@ type Read = () => Lexeme | undefined;
 const OPTIONAL = "__VA_OPT__";
 
 export class Macros {
+  /** The names that were expanded or tested. */
+  readonly namesRead = new Set<string>();
   private readonly macros = new Map<string, Macro>();
   private counter = 0;
   private readonly computed = new Map<string, (span: Span) => string>([
@@ -66,14 +68,19 @@ export class Macros {
   }
 
   undefine(name: Lexeme): void {
-    if (this.isDefined(name)) this.macros.delete(name.text);
+    if (this.find(name)) this.macros.delete(name.text);
     this.computed.delete(name.text);
   }
 
-  isDefined(name: Lexeme): boolean {
+  private find(name: Lexeme): Macro | undefined {
     const macro = this.macros.get(name.text);
     if (macro) this.observer?.used(name, macro.name);
-    return macro !== undefined || this.computed.has(name.text);
+    return macro;
+  }
+
+  isDefined(name: Lexeme): boolean {
+    this.namesRead.add(name.text);
+    return this.find(name) !== undefined || this.computed.has(name.text);
   }
 
   /** Expands everything that `read` gives. `read` may define macros as it goes. */
@@ -117,6 +124,7 @@ export class Macros {
           continue;
         }
       }
+      this.namesRead.add(lexeme.text);
       this.observer?.used(lexeme, macro.name);
       const call = macro.parameters
         ? readCall(lexeme, macro.parameters.size, macro.variadic, next)

@@ -1,12 +1,13 @@
 // The C preprocessor's directives.
 
-import { dirname, isAbsolute, normalize } from "pathe";
+import { dirname, isAbsolute, normalize, relative } from "pathe";
 import { type Checkpoint, type Tick, ticker } from "../../../text/checkpoint.js";
 import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import { joinSpans, type SourceFile, type Span, sourceFile } from "../../../text/source.js";
 import { didYouMean } from "../../../text/suggest.js";
 import { checkLimit, Quota } from "../limits.js";
 import { conditionHolds } from "./condition.js";
+import { GivenMacros } from "./given-macros.js";
 import { pathIn } from "./include-path.js";
 import { type Lexeme, lex, refuseAnyInvalid, spell } from "./lexer.js";
 import { type MacroObserver, Macros, macroName } from "./macros.js";
@@ -19,6 +20,12 @@ export interface PreprocessorOptions {
   readonly readFile?: (path: string) => string | undefined;
   /** The same for all paths of one file or folder, with symbolic links followed. Without it there are no links. */
   readonly realPath?: (path: string) => string;
+  /** @internal Those of `defines`, by name, that draw a warning if nothing reads them. */
+  readonly expectedMacros?: readonly string[];
+  /** @internal Those of `defines`, by name, that the model may not replace or remove. */
+  readonly fixedMacros?: readonly string[];
+  /** @internal If given, only files within these folders may be included. */
+  readonly includableFolders?: readonly string[];
   /** @internal Called every few milliseconds while a large model is read. What it throws is passed on. */
   readonly checkpoint?: Checkpoint;
 }
@@ -51,20 +58,22 @@ export const COMMAND_LINE = "-D";
 /** Starts an entry of `defines` that removes a macro. */
 export const UNDEFINE = "-U";
 
+/** Of an entry of `defines`. */
+export const macroNameOf = (define: string): string => define.trim().split(/[=(\s]/)[0];
+
 const IGNORED_DIRECTIVES = ["warning", "line", "ident"];
 const DIRECTIVES = ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error", "pragma"];
-
-const definitionText = (definition: readonly Lexeme[]): string => definition.map(({ text }) => text).join(" ");
 
 /** Macros last from one `read` to the next. */
 export class Preprocessor {
   readonly warnings: Diagnostic[] = [];
+  /** Where each name was last given a `#define`, even if an `#undef` followed. */
+  readonly definedInText = new Map<string, Span>();
   readonly tick: Tick;
   private readonly macros: Macros;
   private readonly realPath: (path: string) => string;
   private readonly openFiles: OpenFile[] = [];
-  /** The text of each `-D`, by the name of its macro, until the model redefines that. */
-  private readonly commandLine = new Map<string, string>();
+  private readonly given: GivenMacros;
   private readonly includedOnce = new Set<string>();
   private readonly characterQuota = new Quota("characters");
   private readonly tokenQuota: Quota;
@@ -78,12 +87,16 @@ export class Preprocessor {
     this.tokenQuota = new Quota("tokens", this.tick);
     this.macros = new Macros(this.tick, observer);
     this.realPath = options.realPath ?? normalize;
+    this.given = new GivenMacros(options.fixedMacros);
     for (const define of PREDEFINED) this.predefine(define);
-    this.commandLine.clear();
-    for (const define of options.defines ?? []) this.predefine(define);
+    for (const define of options.defines ?? []) {
+      const lexemes = this.predefine(define);
+      if (define.startsWith(UNDEFINE)) this.given.withdraw(lexemes[0]);
+      else this.given.give(lexemes);
+    }
   }
 
-  private predefine(define: string): void {
+  private predefine(define: string): Lexeme[] {
     const removes = define.startsWith(UNDEFINE);
     const definition = define.includes("=") ? define.replace("=", " ") : `${define} 1`;
     const file = sourceFile(COMMAND_LINE, removes ? define.slice(UNDEFINE.length) : definition);
@@ -91,21 +104,14 @@ export class Preprocessor {
     const lexemes = this.lex(file);
     if (removes) this.macros.undefine(macroName(lexemes, span));
     else this.macros.define(lexemes, span);
-    if (removes) this.commandLine.delete(lexemes[0].text);
-    else this.commandLine.set(lexemes[0].text, definitionText(lexemes));
+    return lexemes;
   }
 
-  private warnIfOverriding(definition: readonly Lexeme[]): void {
-    const [name] = definition;
-    const given = this.commandLine.get(name.text);
-    if (given === undefined || given === definitionText(definition)) return;
-    this.commandLine.delete(name.text);
-    this.warnings.push({
-      code: "overridden-define",
-      span: name.span,
-      message: `this replaces the value that \`-D\` gave to \`${name.text}\``,
-      hint: `put it between \`#ifndef ${name.text}\` and \`#endif\``,
-    });
+  /** Call it once all is read. `others` have read further texts with the same options. */
+  unreadMacros(others: readonly Preprocessor[]): Diagnostic[] {
+    const { expectedMacros = [] } = this.options;
+    if (expectedMacros.length === 0) return [];
+    return this.given.unread(expectedMacros, new Set([this, ...others].flatMap(({ macros }) => [...macros.namesRead])));
   }
 
   read(file: SourceFile): Lexeme[] {
@@ -158,9 +164,11 @@ export class Preprocessor {
       return;
     } else if (directive === "define") {
       this.macros.define(rest, span);
-      this.warnIfOverriding(rest);
+      this.definedInText.set(rest[0].text, rest[0].span);
+      this.warnings.push(...this.given.replace(rest[0], rest));
     } else if (directive === "undef") {
       this.macros.undefine(macroName(rest, span));
+      this.given.replace(rest[0]);
     } else if (directive === "include") {
       this.include(rest, span);
     } else if (directive === "error") {
@@ -192,6 +200,19 @@ export class Preprocessor {
     return holds ? "taking" : "waiting";
   }
 
+  private refuseIfOutside(path: string, span: Span): void {
+    const holds = (folder: string): boolean => {
+      const route = relative(this.realPath(folder), this.realPath(path));
+      return !route.startsWith("../") && !isAbsolute(route);
+    };
+    if (this.options.includableFolders?.some(holds) === false)
+      refuse(
+        "foreign-include",
+        span,
+        "with `--properties`, a model may only include files in its own folder or one given with `-I`",
+      );
+  }
+
   private include(rest: readonly Lexeme[], directive: Span): void {
     const span = joinSpans(directive, rest.at(-1)?.span ?? directive);
     const [, quoted, bracketed] =
@@ -211,6 +232,7 @@ export class Preprocessor {
       if (this.includedOnce.size > 0 && this.includedOnce.has(this.realPath(path))) return;
       const text = readFile?.(path);
       if (text === undefined) continue;
+      this.refuseIfOutside(path, span);
       const file = sourceFile(path, text);
       this.observer?.included(span, file);
       this.open(file);

@@ -1,0 +1,96 @@
+// The results of a command that verifies several models, or one model under several macros.
+
+import { counted, grouped } from "../promela/interpreter/wording.js";
+import { overallVerdict, type Report, type Verdict } from "../verify/results.js";
+import { plainLine } from "./escape.js";
+import { longest, type Style } from "./style.js";
+import { verdictText } from "./text.js";
+
+/** From the worst to the best. `warnings` is a pass that `--strict` turns down, and `parsed` a pass of `--parse`. */
+const OUTCOMES = ["crashed", "error", "violated", "incomplete", "warnings", "not-found", "holds", "parsed"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface CheckSummary {
+  readonly name: string;
+  readonly result: Verdict;
+  readonly states?: number;
+  readonly seconds?: number;
+  /** The violation, or why the search stopped short. */
+  readonly message?: string;
+  /** The kind of the violation. */
+  readonly kind?: string;
+  /** Its part of the report for people. */
+  readonly text?: string;
+}
+
+/** Plain data, which one process can send to another. */
+export interface RunSummary {
+  readonly result: Outcome;
+  /** Why it has no checks, or why an `incomplete` one stopped short. */
+  readonly reason?: string;
+  readonly checks: readonly CheckSummary[];
+  /** Each as the report for people has it. */
+  readonly warnings: readonly string[];
+}
+
+export interface RunName {
+  readonly model: string;
+  /** Such as `N=3`, for each macro of a sweep. */
+  readonly swept: readonly string[];
+}
+
+export interface NamedRun extends RunName, RunSummary {}
+
+export function outcomeOf(report: Report, strict?: boolean): Outcome {
+  const verdict = overallVerdict(report);
+  return strict && report.warnings.length > 0 ? worstOf([verdict, "warnings"]) : verdict;
+}
+
+export function worstOf(outcomes: readonly Outcome[]): Outcome {
+  return OUTCOMES.find((outcome) => outcomes.includes(outcome)) ?? "error";
+}
+
+export function runTitle({ model, swept }: RunName): string {
+  return plainLine([model, ...swept].join(" "));
+}
+
+function outcomeText(outcome: Outcome, style: Style): string {
+  const { bold, red, green } = style.colours;
+  if (outcome === "parsed") return bold(green(outcome));
+  return outcome === "crashed" || outcome === "error" || outcome === "warnings"
+    ? bold(red(outcome))
+    : verdictText(outcome, style);
+}
+
+function remarksOn({ checks, warnings, reason }: RunSummary): string {
+  const failed = checks.flatMap(({ name, result, message }) => {
+    if (result === "violated") return [`${name} violated`];
+    return result === "incomplete" ? [`${name} ${result} (${message})`] : [];
+  });
+  const remarks = checks.length === 0 && reason ? [reason] : failed;
+  return plainLine([...remarks, ...(warnings.length > 0 ? [counted(warnings.length, "warning")] : [])].join(", "));
+}
+
+/** A row for each run, and then the totals. */
+export function summaryTable(runs: readonly NamedRun[], style: Style): string[] {
+  const sum = ({ checks }: RunSummary, field: "states" | "seconds"): number =>
+    checks.reduce((total, check) => total + (check[field] ?? 0), 0);
+  const figures = (run: RunSummary): string[] =>
+    run.checks.length > 0 ? [grouped(sum(run, "states")), sum(run, "seconds").toFixed(2)] : ["", ""];
+  const searched = runs.some(({ checks }) => checks.length > 0);
+  const rows = [
+    ["run", "result", ...(searched ? ["states", "seconds"] : []), ""],
+    ...runs.map((run) => [runTitle(run), run.result, ...(searched ? figures(run) : []), remarksOn(run)]),
+  ];
+  const widths = rows[0].map((_, column) => longest(rows.map((row) => row[column])));
+  const lines = rows.map(([title, result, ...rest], index) => {
+    const painted = index === 0 ? result : outcomeText(runs[index - 1].result, style);
+    const cells = rest.map((cell, at) => (at < rest.length - 1 ? cell.padStart(widths[at + 2]) : cell));
+    return `  ${[title.padEnd(widths[0]), painted + " ".repeat(widths[1] - result.length), ...cells].join("  ")}`.trimEnd();
+  });
+  const totals = OUTCOMES.flatMap((outcome) => {
+    const { length } = runs.filter(({ result }) => result === outcome);
+    return length > 0 ? [`${grouped(length)} ${outcome}`] : [];
+  });
+  return [...lines, style.colours.bold(`${counted(runs.length, "run")}: ${totals.join(", ")}`)];
+}
