@@ -30,6 +30,8 @@ export class Specialiser {
   /** The newest. */
   kernel: Kernel;
   private readonly fitting: Fitting;
+  /** Whether a limit has stopped the last build, so that `fitting` has more room than `kernel`. */
+  private isBehind = false;
   private readonly sampler: RandomWalkSampler;
   private readonly layouts = new Map<VectorLayout, Layout>();
   private readonly converters = new Map<Layout, Map<Layout, Module<ConverterExports>>>();
@@ -56,7 +58,7 @@ export class Specialiser {
 
   /** Builds a new kernel if the newest lacks room. `recent` are states near the values that it lacks room for. */
   refit(recent: Sample, inLargeStep: boolean): void {
-    if (!this.fitting.isSufficient()) this.kernel = this.build(recent, inLargeStep);
+    if (this.isBehind || !this.fitting.isSufficient()) this.kernel = this.build(recent, inLargeStep);
   }
 
   /** Builds the last kernel that any value can call for. */
@@ -74,9 +76,11 @@ export class Specialiser {
     const statements: readonly Statement[] = config.claim || config.cycles ? [] : stepper.system.model.statements;
     const unreached = new Set(statements.filter((statement) => !executed.has(statement)));
     const layout = this.fitting.refit(inLargeStep);
+    this.isBehind = true;
     try {
       const kernel = buildKernel(layout, config, unreached, stepper.budget.check);
       this.layouts.set(kernel.vector, layout);
+      this.isBehind = false;
       return kernel;
     } catch (error) {
       throw error instanceof CodeTooLarge ? new LimitReached(error.message, { cause: error }) : error;
