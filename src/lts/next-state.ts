@@ -48,6 +48,8 @@ export type Piece<Violation> =
   | { readonly kind: "successors"; readonly count: number }
   /** The successors that the violation leads to are left out. */
   | { readonly kind: "violation"; readonly violation: Violation }
+  /** The successors so far will come again. */
+  | { readonly kind: "restart" }
   /** The system has a new layout. This is the last piece, and the state must be expanded again in that layout. */
   | { readonly kind: "relayout" };
 

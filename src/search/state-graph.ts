@@ -201,7 +201,7 @@ export class StateGraph<Violation = unknown> {
       if (typeof ending === "number") yield* this.takePiece(ending, state, wanted, edges);
       edges.close();
       if (ending !== "relayout") return ending === "violation" ? undefined : edges;
-      this.expander.set.countTransitions(-edges.total);
+      this.forget(edges);
     }
   }
 
@@ -210,6 +210,10 @@ export class StateGraph<Violation = unknown> {
     let empty = 0;
     for (const piece of this.nextState.resolve(this.vectorOf(state))) {
       if (piece.kind === "relayout") return "relayout";
+      if (piece.kind === "restart") {
+        this.forget(edges);
+        continue;
+      }
       if (piece.kind === "violation") {
         if (this.tolerates?.(state, piece.violation)) continue;
         this.violations.set(state, piece.violation);
@@ -222,6 +226,11 @@ export class StateGraph<Violation = unknown> {
       yield PIECE_WORK;
     }
     return 0;
+  }
+
+  private forget(edges: EdgeList): void {
+    this.expander.set.countTransitions(-edges.total);
+    edges.total = edges.ends[0] = 0;
   }
 
   private *takePiece(count: number, state: number, wanted: Wanted, edges: EdgeList): Work {

@@ -120,6 +120,7 @@ export class KernelSystem implements PromelaSystem {
   private *resolve(runner: KernelRunner, vector: Int32Array): Generator<Piece<Failure>> {
     const { specialiser, stepper, config, kernel } = this;
     if (yield* largeStep(runner, vector, stepper.budget)) return;
+    yield { kind: "restart" };
     stepper.profile.absorbRanges(new Profile(stepper.system, runner.shared.memory));
     const source = this.stateOf(kernel.vector, vector);
     const small = stepper.within(SMALL_STEP_WORK, () => smallStep(stepper, config, source));
