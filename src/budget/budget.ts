@@ -7,6 +7,8 @@ export class LimitReached extends Error {}
 export const LIMITS = { memory: "out of memory", time: "out of time", interrupted: "interrupted" } as const;
 
 const CHECK_MILLISECONDS = 5;
+/** No process touches new pages faster than this. */
+const FASTEST_BYTES_PER_MILLISECOND = 2 ** 24;
 const PAUSE_MILLISECONDS = 50;
 /** What the process may grow by beyond the memory limit: its heap, its code and its threads. Node itself starts at about 50 MB. */
 const OVERHEAD_BYTES = 80 * 2 ** 20;
@@ -43,6 +45,7 @@ export class Budget {
   private nextCheck = 0;
   private mostResidentBytes: number;
   private residentAfterCollection = 0;
+  private reading = { time: 0, spareBytes: 0, spareHeapBytes: 0 };
 
   constructor(private limits: Limits = {}) {
     const { memoryBytes = Number.POSITIVE_INFINITY, seconds = Number.POSITIVE_INFINITY, gauge } = limits;
@@ -113,7 +116,7 @@ export class Budget {
   private fitsInProcess(moreBytes: number): boolean {
     const { gauge } = this.limits;
     if (!gauge) return true;
-    const fits = (): boolean => gauge.residentBytes() + moreBytes <= this.mostResidentBytes && gauge.spareHeapBytes() > 0;
+    const fits = (): boolean => moreBytes <= this.spareResidentBytes(moreBytes) && this.reading.spareHeapBytes > 0;
     if (fits()) return true;
     if (Math.abs(gauge.residentBytes() - this.residentAfterCollection) < SMALL_BYTES) return false;
     gauge.collectGarbage();
@@ -121,10 +124,26 @@ export class Budget {
     return fits();
   }
 
+  /** A reading takes a tenth of a millisecond, so the last one serves while even the fastest growth since would leave `wanted`. */
+  private spareResidentBytes(wanted: number): number {
+    const { gauge } = this.limits;
+    if (!gauge) return Number.POSITIVE_INFINITY;
+    const now = performance.now();
+    const growth = (now - this.reading.time) * FASTEST_BYTES_PER_MILLISECOND;
+    if (this.reading.spareBytes - growth > wanted && this.reading.spareHeapBytes > growth)
+      return this.reading.spareBytes - growth;
+    this.reading = {
+      time: now,
+      spareBytes: this.mostResidentBytes - gauge.residentBytes(),
+      spareHeapBytes: gauge.spareHeapBytes(),
+    };
+    return this.reading.spareBytes;
+  }
+
   get availableBytes(): number {
     const unreserved = this.memoryBytes - this.reservedBytes;
-    const resident = this.limits.gauge?.residentBytes() ?? Number.NEGATIVE_INFINITY;
-    return Math.max(0, Math.min(unreserved, this.mostResidentBytes - resident - OVERHEAD_BYTES / 8));
+    const spare = this.spareResidentBytes(unreserved) - OVERHEAD_BYTES / 8;
+    return Math.max(0, Math.min(unreserved, spare));
   }
 
   reserve(bytes: number): void {
@@ -156,8 +175,8 @@ export class Budget {
   /** The same array if it has this length, or else a longer copy that takes its place in the budget. */
   withRoom<T extends Int32Array | Uint8Array>(array: T, length: number): T {
     if (length <= array.length) return array;
-    const ample = Math.min(2 * array.length, Math.floor(this.availableBytes / array.BYTES_PER_ELEMENT));
-    const wanted = Math.max(length, array.byteLength < SMALL_BYTES ? 2 * array.length : ample);
+    const most = array.byteLength < SMALL_BYTES ? 2 * array.length : Math.floor(this.availableBytes / array.BYTES_PER_ELEMENT);
+    const wanted = Math.max(length, Math.min(2 * array.length, most));
     const bytes = wanted * array.BYTES_PER_ELEMENT;
     const longer = this.allocate(
       bytes < SMALL_BYTES ? 0 : bytes,
