@@ -17,6 +17,7 @@ buildSync({
     launch: "src/cli/launch.ts",
     worker: "src/node/worker.ts",
     lsp: "src/node/language-server.ts",
+    help: "src/node/help.ts",
     graphviz: "src/node/graphviz.ts",
     playground: "src/node/playground.ts",
   },

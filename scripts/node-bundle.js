@@ -5,10 +5,9 @@ export const NODE_BUNDLE = {
   platform: "node",
   format: "cjs",
   target: "node20.19",
-  alias: Object.fromEntries(["assert", "ohm-js", "picocolors", "string-width"].map((name) => [name, `./scripts/${name}.js`])),
+  alias: Object.fromEntries(["ohm-js", "picocolors"].map((name) => [name, `./scripts/${name}.js`])),
   legalComments: "external",
   minifyWhitespace: true,
-  // yargs would open standard output as a stream, for a width that we always give it.
-  define: { "import.meta.url": "bundleUrl", "process.stdout.columns": "undefined" },
+  define: { "import.meta.url": "bundleUrl" },
   banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
 };

@@ -1,4 +1,4 @@
-// Rewrites a command line with long options only. yargs cannot read SPIN's spellings: -DN=2 is one option and -pgl three,
+// Rewrites a command line with long options only. No parser for options can read SPIN's spellings: -DN=2 is one option and -pgl three,
 // and -f, -l and -m change their meaning with -a and again after -run.
 
 import { UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";

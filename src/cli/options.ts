@@ -1,9 +1,10 @@
 // Every option of the command line, and the commands that it belongs to.
-import yargs, { type InferredOptionTypes, type Options } from "yargs";
+
 import type { StoreKind } from "../store/tables/table.js";
 import { didYouMean } from "../text/suggest.js";
 import { UsageError } from "../text/usage-error.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
+import { loadLate } from "./dist.js";
 
 export type Command = "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp" | "graph" | "playground" | "site";
 
@@ -22,19 +23,24 @@ const COMMAND_NAMES: Readonly<Record<Command, string>> = {
   site: "writing a site (--site)",
 };
 
-interface Option extends Options {
+interface Option {
+  readonly type: "boolean" | "string";
   readonly alias?: string;
+  readonly group: string;
+  readonly describe: string;
   readonly commands: readonly Command[];
-  /** Only for an option that takes a single value. */
+  /** Only for an option that takes a single value. Any other that takes values gives the list of them. */
   readonly read?: (text: string) => unknown;
 }
+
+type ValueOf<Kind> = Kind extends { read(text: string): infer Value } ? Value : Kind extends typeof FLAG ? boolean : string[];
 
 function refuseValue(flag: string, wanted: string, text: string): never {
   throw new UsageError(`${flag} needs ${wanted}, not "${text}"`);
 }
 
 function single<Value>(read: (text: string) => Value) {
-  return { type: "string", requiresArg: true, read, coerce: (given: string | string[]) => read([given].flat()[0]) } as const;
+  return { type: "string", read } as const;
 }
 
 function wholeNumber(flag: string, least: number) {
@@ -78,7 +84,7 @@ function readFolder(text: string): string {
 
 const FLAG = { type: "boolean" } as const;
 const TEXT = single(String);
-const LIST = { type: "string", requiresArg: true, coerce: (given: string | string[]) => [given].flat() } as const;
+const LIST = { type: "string" } as const;
 
 const command = (...commands: Command[]) => ({ group: "Commands:", commands });
 const MODEL = { group: "Reading the model:", commands: ["verify", "replay", "simulate"] } as const;
@@ -165,7 +171,7 @@ export const OPTIONS = {
 } as const satisfies Record<string, Option>;
 
 export type OptionName = keyof typeof OPTIONS;
-export type Given = Partial<InferredOptionTypes<typeof OPTIONS>>;
+export type Given = { readonly [Name in OptionName]?: ValueOf<(typeof OPTIONS)[Name]> };
 
 export const OPTION_LIST = Object.entries(OPTIONS) as [OptionName, Option][];
 
@@ -206,42 +212,27 @@ const EXIT_CODES = `Exit codes: 0 holds or not-found, 1 violated, 2 bad model or
 3 incomplete (time, memory, Ctrl-C or a crowded bit table),
 70 a fault in tspin or its surroundings.`;
 
-function parser() {
-  return yargs()
-    .detectLocale(false)
-    .help(false)
-    .version(false)
-    .parserConfiguration({
-      "boolean-negation": false,
-      "camel-case-expansion": false,
-      "dot-notation": false,
-      "parse-positional-numbers": false,
-    })
-    .fail((message, error) => {
-      throw new UsageError(message ?? error.message);
-    });
-}
-
 export function refuseRepeated(flag: string, first: string | number, second: string | number): never {
   throw new UsageError(`${flag} is given twice, as "${first}" and as "${second}"; give it once`);
 }
 
-function refuseDifferentValues(options: readonly string[], name: OptionName, read: (text: string) => unknown): void {
-  const prefix = `--${name}=`;
-  const [first, ...others] = options.filter((option) => option.startsWith(prefix)).map((option) => option.slice(prefix.length));
-  const different = others.find((text) => JSON.stringify(read(text)) !== JSON.stringify(read(first)));
-  if (different !== undefined) refuseRepeated(flagName(name), first, different);
+function readOption(name: OptionName, { type, read }: Option, texts: readonly string[]): unknown {
+  if (!read) return type === "boolean" || texts;
+  const different = texts.find((text) => JSON.stringify(read(text)) !== JSON.stringify(read(texts[0])));
+  return different === undefined ? read(texts[0]) : refuseRepeated(flagName(name), texts[0], different);
 }
 
-/** The options must have their long names. Only those in use are declared to yargs, since each one costs start-up time. */
+/** Each option must be a known `--name` or `--name=value`. */
 export function parseOptions(options: readonly string[]): Given {
-  const used = OPTION_LIST.filter(([name]) => options.some((option) => option.split("=")[0] === `--${name}`));
-  for (const [name, { read }] of used) if (read) refuseDifferentValues(options, name, read);
-  return parser().options(Object.fromEntries(used)).strict().parseSync(options) as Given;
+  const given = OPTION_LIST.flatMap(([name, option]) => {
+    const texts = options.filter((text) => text.split("=")[0] === `--${name}`).map((text) => text.slice(`--${name}=`.length));
+    return texts.length > 0 ? [[name, readOption(name, option, texts)]] : [];
+  });
+  return Object.fromEntries(given);
 }
 
 export function helpText(width: number): Promise<string> {
   // The types are left out, since yargs would print one after each description.
   const described = OPTION_LIST.map(([name, { alias, describe, group }]) => [name, { alias, describe, group }]);
-  return parser().usage(USAGE).options(Object.fromEntries(described)).epilogue(EXIT_CODES).wrap(width).getHelp();
+  return loadLate<typeof import("../node/help.js")>("help").formatHelp(USAGE, Object.fromEntries(described), EXIT_CODES, width);
 }
