@@ -122,6 +122,7 @@ export function defineChecks(
   const system = new System(
     model,
     automata.filter((automaton) => automaton !== undefined),
+    names.some((name) => name !== "safety"),
   );
   const checks = names.map((name) => {
     const index = properties.findIndex((property) => property.name === name);

@@ -47,6 +47,8 @@ import { MoveSelector } from "./move-selector.js";
 import { recordValue } from "./record-value.js";
 import { walk } from "./walker.js";
 
+const CYCLE_SWITCHES = ["fair", "strongFair", "constrained", "anyCycle", "acceptLabels", "noProgress"];
+
 /** States and records are given by their byte addresses. Those that make records return the end of the last. */
 export interface StepperExports {
   initial(blank: number, out: number): number;
@@ -98,7 +100,9 @@ export class TracedTarget implements SchedulingTarget {
     this.keepsEffects = module.global("keeps effects");
     this.keepEffects = this.keepsEffects.set(int(1));
     this.claims = layout.system.claims;
-    this.switches = switchesFrom((name) => this.module.global(name).value);
+    this.switches = switchesFrom((name) =>
+      layout.system.seeksCycles || !CYCLE_SWITCHES.includes(name) ? module.global(name).value : int(0),
+    );
     this.selector = walks ? new MoveSelector(this.module, layout) : undefined;
   }
 

@@ -42,6 +42,8 @@ export class System {
   constructor(
     readonly model: Model,
     claims: readonly Automaton[],
+    /** Whether any of its checks looks for cycles. Otherwise the stepper needs no code for fairness. */
+    readonly seeksCycles: boolean,
     readonly reductions: Reductions = {},
   ) {
     const transitions = model.proctypes.flatMap(({ locations }) => allTransitions(locations));

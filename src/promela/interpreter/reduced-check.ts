@@ -21,7 +21,12 @@ export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
 
 export function compileReduced(whole: Model, check: Check, demands: Demands, budget: Budget): ReducedCheck {
   const { model, reductions, used, obstacle } = reduce(whole, check.config, check.property, demands);
-  const system = new System(model, check.config.claim ? [check.config.claim.automaton] : [], reductions);
+  const system = new System(
+    model,
+    check.config.claim ? [check.config.claim.automaton] : [],
+    check.config.cycles !== undefined,
+    reductions,
+  );
   const switches = { stubborn: used.includes("partial order"), symmetry: used.includes("symmetry") };
   return {
     stepper: stepperFor(system, { budget }),
