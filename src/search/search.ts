@@ -9,7 +9,7 @@ import type { StateGraph } from "./state-graph.js";
 /** The probe gets its turn after about this many states of the main search, or this many bytes of successors. */
 const SLICE = { firstStates: 64, states: 16_384, bytes: 2 ** 23 };
 /** The probe's share of the work is the square of the frontier's share of the states, within these bounds. */
-const PROBE_SHARE = { min: 0.01, max: 0.5 };
+const PROBE_SHARE = { min: 0.005, max: 0.5 };
 /** Expanding a state that leads to no new one is work too, so the new states of a slice count this many times. */
 const SLACK = 4;
 /** After the probe has found an error, the main search may store this much more to find the shortest. */
