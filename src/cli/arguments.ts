@@ -42,7 +42,7 @@ class ArgumentReader implements NormalisedArguments {
     else if (/^(--?run|-search)$/.test(arg)) this.startRun();
     else if (arg.startsWith("--")) this.readLong(arg);
     else if (arg.startsWith("-U")) this.undefine(arg.slice(2) || this.valueFor(arg));
-    else if (/^-w\d+$/.test(arg) || (this.afterRun && !/^-(D.|I.)/.test(arg)))
+    else if (/^-w\d+$/.test(arg) || (this.verifies && /^-(c\d+|e)$/.test(arg)) || (this.afterRun && !/^-(D.|I.)/.test(arg)))
       this.options.push(...readPanFlag(arg, () => this.valueFor(arg), this.pan));
     else if (arg === "-replay") this.options.push("--replay");
     else if (arg === "-help") this.options.push("--help");

@@ -126,11 +126,13 @@ export const OPTIONS = {
   progress: { ...FLAG, ...SEARCH, group: CHECKS.group, describe: "Look for non-progress cycles even with no progress label; also -a -l" },
   fair: { ...FLAG, ...CHECKS, describe: "Weak fairness between processes; also -a -f" },
   "strong-fair": { ...FLAG, ...CHECKS, describe: "Strong fairness between processes" },
+  "no-stutter": { ...FLAG, ...CHECKS, describe: "A run that ends is no cycle, as with pan's -DNOSTUTTER" },
   "ignore-assertions": { ...FLAG, ...CHECKS_AND_GRAPHS, alias: "A", describe: "A failed assertion acts as skip" },
   "ignore-end-states": { ...FLAG, ...CHECKS_AND_GRAPHS, alias: "E", describe: "A deadlock is no error" },
   "empty-channels": { ...FLAG, ...CHECKS_AND_GRAPHS, describe: "A valid end state has no message left" },
 
   "max-errors": { ...wholeNumber("--max-errors", 0), ...SEARCH, describe: "N: collect up to N distinct violations in each check; 0 for all" },
+  "every-state": { ...FLAG, ...SEARCH, describe: "A trail for every failing state, not one for each failing statement; also -c0 -e" },
   shortest: { ...FLAG, ...SEARCH, describe: "Find a shortest path to an error, however long that takes" },
   timeout: { ...seconds("--timeout"), ...SEARCH, describe: "SECONDS: stop then, with the verdict incomplete" },
   "timeout-each": { ...seconds("--timeout-each"), ...SEARCH, describe: "SECONDS: the same for each of several runs" },

@@ -94,6 +94,7 @@ export const CHECK_FLAGS = {
   ignoreEndStates: "ignore-end-states",
   emptyChannels: "empty-channels",
   loseMessages: "lose-messages",
+  noStutter: "no-stutter",
 } as const satisfies Record<keyof CheckOptions, keyof Given>;
 
 export function checkOptionsOf(given: Given): CheckOptions {

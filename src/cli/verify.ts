@@ -25,8 +25,8 @@ import { VERSION } from "./version.js";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 async function search(request: Request, source: ReadOptions, names: readonly string[], granted: Grant): Promise<Report> {
-  const { given, pan } = request;
-  const maxErrors = given["max-errors"] ?? (pan.numberedTrails ? 0 : 1);
+  const { given } = request;
+  const maxErrors = given["max-errors"] ?? (given["every-state"] ? 0 : 1);
   const progress = new Progress();
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
@@ -39,6 +39,7 @@ async function search(request: Request, source: ReadOptions, names: readonly str
       ...checkOptionsOf(given),
       checks: chooseChecks(request, names),
       maxErrors: maxErrors || Number.POSITIVE_INFINITY,
+      everyState: given["every-state"],
       ...storeOptionsOf(request, granted),
       threads: granted.threads,
       memoryBytes: granted.memoryBytes,

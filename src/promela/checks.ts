@@ -27,6 +27,8 @@ export interface CheckOptions {
   readonly emptyChannels?: boolean;
   /** A send to a full channel loses its message, as with SPIN's `-m`. */
   readonly loseMessages?: boolean;
+  /** A run that ends does not repeat its last state, as with pan's `-DNOSTUTTER`. CTL is not affected. */
+  readonly noStutter?: boolean;
 }
 
 export interface Check {
@@ -68,9 +70,12 @@ export function defaultChecks(model: Model): string[] {
   return knownChecks(model).filter((name) => !left.includes(name));
 }
 
-function livenessConfig({ fairness }: Model, { fair = false, strongFair = false, loseMessages }: CheckOptions): CheckConfig {
+function livenessConfig(
+  { fairness }: Model,
+  { fair = false, strongFair = false, loseMessages, noStutter }: CheckOptions,
+): CheckConfig {
   const fairnesses = { fair: fair || strongFair, strongFair, constrained: fairness.length > 0 };
-  return { assertions: false, endStates: false, trace: false, stutter: true, ...fairnesses, loseMessages };
+  return { assertions: false, endStates: false, trace: false, stutter: !noStutter, ...fairnesses, loseMessages };
 }
 
 function builtInCheck(name: string, model: Model, options: CheckOptions): Check {
@@ -90,7 +95,7 @@ function claimConfig(claim: Claim, liveness: CheckConfig): CheckConfig {
 
 function propertyCheck(property: Property, claim: Claim | undefined, model: Model, options: CheckOptions): Check {
   const { name } = property;
-  const liveness = livenessConfig(model, options);
+  const liveness = livenessConfig(model, property.kind === "ctl" ? { ...options, noStutter: false } : options);
   const observed = property.kind === "never" ? [] : property.premises.map(({ condition }) => condition);
   const graphConfig: CheckConfig = { ...liveness, cycles: "any", recordsGraph: true, observed: model.conditions };
   const config = claim ? { ...claimConfig(claim, liveness), observed } : graphConfig;

@@ -61,6 +61,7 @@ export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<L
     ctlFormula,
     claimFile,
     propertiesFile,
+    skipsEmbeddedC: trail.options.simulated,
   });
   if ((await loaded.fingerprint()) === trail.fingerprint)
     return input ? { ...loaded, model: withInput(loaded.model, new Input(input)) } : loaded;

@@ -28,7 +28,10 @@ function errorText({ name, property }: CheckResult, { violation: { kind, message
   switch (kind) {
     case "assertion":
     case "runtime-error":
-      return message;
+      return message.replace(
+        /^this would make more than \d+ (processes|channels)$/,
+        (_, what) => `too many ${what === "channels" ? "queues" : what}`,
+      );
     case "trace":
       return "event_trace error (no matching event)";
     case "invalid-end-state":
@@ -78,7 +81,10 @@ function unreachedLines({ checks, proctypes }: Report): string[] {
     const own = unreached.filter(({ proctype }) => proctype === name);
     return [
       name === "init" ? "unreached in init" : `unreached in proctype ${name}`,
-      ...own.map(({ span, statement }) => `\t${fileAndLine(span)}, "${statement === "}" ? "-end-" : plainLine(statement)}"`),
+      ...own.map(
+        ({ span, state, statement }) =>
+          `\t${fileAndLine(span)}, state ${state}, "${statement === "}" ? "-end-" : plainLine(statement)}"`,
+      ),
       `\t(${own.length} of ${statements} states)`,
     ];
   });

@@ -1,5 +1,7 @@
+import { Header } from "../promela/codegen/layout/unpacked.js";
 import { processesIn } from "../promela/interpreter/inspect.js";
-import type { Failure } from "../promela/interpreter/macro-step.js";
+import { type Failure, movesOf } from "../promela/interpreter/macro-step.js";
+import { keyOf } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
 import type { ModelGraph } from "./model-graph.js";
 import { runOf, stateOf } from "./model-graph.js";
@@ -23,7 +25,27 @@ export class Collector {
 
   private isClosed = false;
 
-  constructor(private room: number) {}
+  /** By a stored state and a state that fails in its next step: the paths between them, each with a number. */
+  private readonly paths = new Map<string, Map<string, number>>();
+
+  /** With `everyState`, violations are also distinct if their states differ. */
+  constructor(
+    private room: number,
+    private readonly everyState = false,
+  ) {}
+
+  /** As in pan, each path through an `atomic` counts, even if they end in the same state. */
+  private failingStateOf({ graph, state, failure: { failedState, path } }: Entry): string {
+    const source = stateOf(graph, state);
+    const failed = keyOf((failedState ?? source).slice().fill(0, 0, Header.body));
+    const ends = keyOf(source) + failed;
+    const numbers = this.paths.get(ends) ?? new Map<string, number>();
+    const moves = movesOf(path)
+      .map(({ mover, partner }) => [mover, partner])
+      .join();
+    if (!numbers.has(moves)) this.paths.set(ends, numbers.set(moves, numbers.size));
+    return `${numbers.get(moves)} ${failed}`;
+  }
 
   /** From now on it only lets a search pass the violations that it has. */
   close(): void {
@@ -37,7 +59,7 @@ export class Collector {
     const own = new Set<string>();
     graph.tolerates = (state, failure) => {
       const entry = { graph, state, failure };
-      const identity = identityOf(entry);
+      const identity = this.everyState ? `${identityOf(entry)} ${this.failingStateOf(entry)}` : identityOf(entry);
       const known = this.entries.has(identity);
       if (!known && this.entries.size >= this.room) return false;
       // The steps are worked out at once, as a lossy store renumbers its states.

@@ -65,9 +65,9 @@ export class EmptyPasses {
     }
   }
 
-  /** After any search that came to its end. A run that ends stutters, so only the claim can leave a state without an edge. */
-  findBlockedClaim({ property }: Check, { statistics }: Exploration): void {
-    if (property?.kind !== "never" || statistics.transitions > 0) return;
+  /** After any search that came to its end. If a run that ends stutters, only the claim can leave a state without an edge. */
+  findBlockedClaim({ property, config }: Check, { statistics }: Exploration): void {
+    if (property?.kind !== "never" || !config.stutter || statistics.transitions > 0) return;
     this.warnings.push({
       code: "claim-never-starts",
       span: property.claim.locations[0].span,

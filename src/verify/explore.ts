@@ -65,6 +65,8 @@ export const NO_STATISTICS: Statistics = {
 export interface SearchGoal {
   /** How many distinct violations to collect. One by default. */
   readonly maxErrors?: number;
+  /** Whether violations of one statement are distinct if their states differ. */
+  readonly everyState?: boolean;
   /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
   readonly shortest?: boolean;
   /** The search stops soon after it has stored this many. */
@@ -124,7 +126,7 @@ class CheckSearch {
   ) {
     this.tuning = context.tuning ?? DEFAULT_TUNING;
     this.budget = context.resources.budget;
-    this.collector = new Collector((goal.maxErrors ?? 1) - 1);
+    this.collector = new Collector((goal.maxErrors ?? 1) - 1, goal.everyState);
   }
 
   private get statistics(): Statistics {

@@ -39,12 +39,12 @@ export async function exploreReduced(
   goal: SearchGoal,
   context: SearchContext,
 ): Promise<ReducedExploration> {
-  const { maxErrors = 1, shortest } = goal;
+  const { maxErrors = 1, everyState, shortest } = goal;
   const {
     resources: { budget },
     tuning = DEFAULT_TUNING,
   } = context;
-  const reduced = compileReduced(whole.model, check, { everyError: maxErrors > 1, shortest }, budget);
+  const reduced = compileReduced(whole.model, check, { everyError: maxErrors > 1, everyState, shortest }, budget);
   const found = await explore(reduced.stepper, reduced.check.config, goal, context);
   const reductions = found.backedOff
     ? { used: reduced.used.filter((name) => name !== "partial order"), withheld: "it would cost more time than it saves" }

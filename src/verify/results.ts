@@ -38,6 +38,8 @@ export function lacksFairRun({ reason }: { readonly reason?: string }): boolean 
 export interface Unreached {
   readonly proctype: string;
   readonly statement: string;
+  /** SPIN's number for the statement. */
+  readonly state?: number;
   readonly span: Span;
 }
 
@@ -128,9 +130,11 @@ export function stoppedBy(error: unknown, head: ReturnType<typeof headOf>): Chec
 
 export function unreachedIn(model: Model, stepper: Stepper): Unreached[] {
   const executed = stepper.profile.executed();
-  return model.proctypes.flatMap(({ name, statements }) =>
-    statements
-      .filter((statement) => !executed.has(statement))
-      .map(({ text, span }) => ({ proctype: name, statement: clipped(text), span })),
+  return model.proctypes.flatMap(({ name, statements, stateNumbers }) =>
+    statements.flatMap((statement, index) =>
+      executed.has(statement)
+        ? []
+        : [{ proctype: name, statement: clipped(statement.text), state: stateNumbers?.[index], span: statement.span }],
+    ),
   );
 }

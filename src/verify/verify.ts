@@ -35,6 +35,8 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
   readonly reduce?: boolean;
   /** How many distinct violations each check collects. One by default; `Infinity` is allowed. */
   readonly maxErrors?: number;
+  /** With `maxErrors`: whether each failing state is a violation of its own, and not only each failing statement. */
+  readonly everyState?: boolean;
   /** What one search may take: at most 16 GiB. By default most of what is available, or 4 GiB without a host. */
   readonly memoryBytes?: number;
   /** For all checks together. Each gets a share. */
@@ -51,8 +53,8 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
 }
 
 function trailOptions(source: ReadOptions, options: CheckOptions): TrailOptions {
-  const { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages } = options;
-  const flags = { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages };
+  const { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages, noStutter } = options;
+  const flags = { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages, noStutter };
   return { ...recordedOptions(source), ...flags };
 }
 
@@ -79,7 +81,7 @@ async function verifyWithin(
     const defined = defineChecks(loaded.model, names, options, budget.check);
     checks = defined.checks;
     session = new Session(loaded, defined.system, resources, {
-      goal: { maxErrors, shortest, maxStates },
+      goal: { maxErrors, everyState: options.everyState, shortest, maxStates },
       choice: { store, swarmTask, tableBits, hashes },
       trailOptions: trailOptions(source, options),
       hasFewAddresses: options.host?.hasFewAddresses,

@@ -74,7 +74,7 @@ test.each([
   ["-a -t m.pml", "-t (--replay) belongs to"],
   ["--fair m.pml", "--fair belongs to verification"],
   ["-a -f []p m.pml", "--ltl checks a formula"],
-  ["-run -p_permute m.pml", "pan's option -p_permute"],
+  ["-run -J m.pml", "pan's option -J"],
   ["-a", "no model is named"],
   ["-a .", "cannot read .: it is a folder"],
   ["-a absent.pml", "cannot read absent.pml: no such file"],

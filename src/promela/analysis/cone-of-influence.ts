@@ -108,6 +108,6 @@ export class ConeOfInfluence {
 }
 
 /** Whether the action discards the values of its expressions. */
-export function isOnlyEvaluated({ kind }: Action, { assertions }: Observer): boolean {
-  return kind === "evaluate" || kind === "print" || (kind === "assert" && !assertions);
+export function isOnlyEvaluated({ kind }: Action, { assertions, prints }: Observer): boolean {
+  return kind === "evaluate" || (kind === "print" && !prints) || (kind === "assert" && !assertions);
 }

@@ -16,6 +16,8 @@ export interface Observer {
   readonly marks?: "accepting" | "progress";
   readonly assertions: boolean;
   readonly loseMessages: boolean;
+  /** Whether the values that are printed count. */
+  readonly prints?: boolean;
   /**
    * Whether a step that may fail must keep its place among the others. A claim may drop a run before it gets there,
    * and a search for several errors must reach those that this failure would cut off.

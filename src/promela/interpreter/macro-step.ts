@@ -32,6 +32,8 @@ export interface Outcome {
 
 export interface Failure {
   readonly fault: Fault;
+  /** The values that the failing statement saw. */
+  readonly failedState?: State;
   readonly path?: Path;
 }
 
@@ -62,7 +64,7 @@ function pathTo(words: Int32Array, at: number, paths: readonly (Path | undefined
 function endingAt(stepper: Stepper, at: number, path: Path | undefined): Ending {
   const state = stepper.recordAt(at);
   const fault = stepper.faultOf(state);
-  return fault ? { fault, path } : { state, path };
+  return fault ? { fault, failedState: state, path } : { state, path };
 }
 
 /** The endings in SPIN's order, or nothing if the step is large or has a loop. */

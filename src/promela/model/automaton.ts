@@ -28,7 +28,8 @@ export function buildAutomaton(flow: Flow, { tables, diagnostics }: Environment,
     const hint = "a process cannot wait at a guard, inside a `d_step` or in dead code; label the `if`, `do` or `d_step` itself";
     diagnostics.warn("label-never-reached", label.span, `no process is ever at \`${label.text}\`, so this is always false`, hint);
   }
-  return { locations, statements: builder.statementsOf(flow) };
+  const steps = builder.statementsOf(flow);
+  return { locations, statements: steps.map(({ statement }) => statement), stateNumbers: steps.map(({ number }) => number) };
 }
 
 class AutomatonBuilder {
@@ -52,8 +53,11 @@ class AutomatonBuilder {
     return locations;
   }
 
-  statementsOf({ nodes }: Flow): Statement[] {
-    return nodes.flatMap((node) => ("statement" in node.form ? node.form : this.steps.get(node))?.statement ?? []);
+  statementsOf({ nodes }: Flow): { readonly statement: Statement; readonly number: number }[] {
+    return nodes.flatMap((node) => {
+      const statement = ("statement" in node.form ? node.form : this.steps.get(node))?.statement;
+      return statement ? [{ statement, number: node.number }] : [];
+    });
   }
 
   private location(node: FlowNode, indexOf: (node: FlowNode) => number): Location {

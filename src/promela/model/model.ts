@@ -166,6 +166,8 @@ export interface Automaton {
   readonly locations: readonly Location[];
   /** Every statement that would be a step, in text order: those in dead code and inside a `d_step` too. */
   readonly statements: readonly Statement[];
+  /** SPIN's number for each of `statements`. A claim that was made from a formula has none. */
+  readonly stateNumbers?: readonly number[];
 }
 
 /** An `xr` or `xs`: the promise that no other process receives from a channel, or sends on it. Nothing relies on one. */

@@ -15,7 +15,7 @@ import type { Model, Property } from "../model/model.js";
 import { usesPriorities } from "../model/traverse.js";
 import { mergeSteps } from "./merge.js";
 import type { Reductions } from "./reductions.js";
-import { resetDeadVariables } from "./resets.js";
+import { globalAndPrinted, resetDeadVariables } from "./resets.js";
 import { Slicer } from "./slice.js";
 import { StubbornTableBuilder } from "./stubborn.js";
 import { symmetricGroups } from "./symmetry.js";
@@ -35,6 +35,8 @@ export interface Reduced {
 export interface Demands {
   /** Whether the search goes on after an error. */
   readonly everyError?: boolean;
+  /** Whether failing states must stay apart if they differ in a global that is read, or in a value that is printed. */
+  readonly everyState?: boolean;
   /** Whether a counterexample must have the fewest steps. */
   readonly shortest?: boolean;
 }
@@ -43,10 +45,10 @@ export function reduce(whole: Model, config: CheckConfig, property: Property | u
   const used: ReductionName[] = [];
   const facts = factsAbout(whole);
   if (!facts) return { model: whole, reductions: {}, used, obstacle: "an expression is nested too deeply" };
-  const observer = observerOf(whole, facts, config, demands.everyError);
+  const observer = { ...observerOf(whole, facts, config, demands.everyError), prints: demands.everyState };
   const sliced = new Slicer(observedOnlyBy(whole, config), facts, observer, new ConeOfInfluence(whole, facts, observer));
   if (sliced.dropped) used.push("slicing");
-  let model = resetDeadVariables(sliced.model);
+  let model = resetDeadVariables(sliced.model, demands.everyState ? globalAndPrinted(whole) : undefined);
   if (model !== sliced.model) used.push("dead variables");
 
   // The reductions above preserve bisimulation. Those below leave out or permute runs.

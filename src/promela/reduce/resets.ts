@@ -2,11 +2,11 @@
 
 import { Instances } from "../analysis/instances.js";
 import { edgesOf } from "../analysis/loops.js";
-import { scopesOf } from "../analysis/queries.js";
+import { allActions, scopesOf } from "../analysis/queries.js";
 import { append } from "../model/lists.js";
 import { Liveness, readBy } from "../model/liveness.js";
 import type { Location, Model, Proctype, Transition, Variable } from "../model/model.js";
-import { expressionsAt, writtenBy } from "../model/traverse.js";
+import { expressionsAt, expressionsOf, writtenBy } from "../model/traverse.js";
 import { withProctypes, withTransitions } from "./rewrite.js";
 
 /** A limit on the pairs of a variable and a location where it is live. Past it, the remaining variables are not reset. */
@@ -41,8 +41,13 @@ function indexOf(proctype: Proctype): { readonly own: ReadonlySet<Location>; rea
   return { own: new Set(proctype.locations), writers };
 }
 
-/** Gives the model itself if there is nothing to reset. */
-export function resetDeadVariables(model: Model): Model {
+export function globalAndPrinted(model: Model): Set<Variable> {
+  const printed = allActions(model).flatMap((action) => (action.kind === "print" ? expressionsOf(action) : []));
+  return new Set([...model.globals.variables, ...readBy(printed)]);
+}
+
+/** Gives the model itself if there is nothing to reset. The variables in `kept` keep their values. */
+export function resetDeadVariables(model: Model, kept?: ReadonlySet<Variable>): Model {
   const instances = new Instances(model);
   const liveness = new Liveness(model, instances.written);
   const users = soleUsers(model, instances);
@@ -52,7 +57,7 @@ export function resetDeadVariables(model: Model): Model {
   const resets = new Map<Transition, Reset[]>();
   let work = 0;
   for (const variable of instances.written) {
-    if (scratch.has(variable) || liveness.alwaysLive.has(variable)) continue;
+    if (scratch.has(variable) || kept?.has(variable) || liveness.alwaysLive.has(variable)) continue;
     const live = liveness.whereLive(variable);
     work += live.size;
     if (work > MAX_WORK) break;

@@ -36,7 +36,7 @@ export interface RunOptions {
 
 /** A simulation looks for what `safety` does, so that its trails replay as that check's. */
 export function setUp(source: ReadOptions, loseMessages: boolean | undefined, reader: Reader): Setup {
-  const { model, fingerprint } = loadModel(source);
+  const { model, fingerprint } = loadModel({ ...source, skipsEmbeddedC: true });
   const options = { ...recordedOptions(source), loseMessages };
   const { stepper, checks } = compileChecks(withInput(model, new Input([], reader)), ["safety"], options, true);
   return {

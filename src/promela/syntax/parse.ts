@@ -10,6 +10,7 @@ import { UsageError } from "../../text/usage-error.js";
 import { checkBrackets } from "./brackets.js";
 import { buildUnit } from "./build/units.js";
 import { applyContext } from "./context.js";
+import { withoutEmbeddedC } from "./embedded-c.js";
 import { type Inline, pasteInlines, takeInlines } from "./inlines.js";
 import { matchUnits } from "./phrases.js";
 import { macroNameOf, Preprocessor, type PreprocessorOptions } from "./preprocessor/preprocessor.js";
@@ -28,6 +29,8 @@ export interface ReadOptions extends PreprocessorOptions {
   readonly claimFile?: OneOrMany<SourceFile>;
   /** From `--properties`. It is read without the model's macros, and replaces the model's properties and fairness constraints. */
   readonly propertiesFile?: SourceFile;
+  /** @internal For a simulation: embedded C draws a warning and does nothing. */
+  readonly skipsEmbeddedC?: boolean;
 }
 
 /** Throws a `ModelError` at the first mistake. */
@@ -37,7 +40,8 @@ export function parseProgram(options: ReadOptions): Program {
   const readers: Preprocessor[] = [];
   const file = sourceFile(options.path, options.text);
   const { tick } = preprocessor;
-  const own = toTokens(preprocessor.read(file), tick);
+  const written = toTokens(preprocessor.read(file), tick);
+  const own = options.skipsEmbeddedC ? withoutEmbeddedC(written, preprocessor.warnings) : written;
   const claims = listOf(options.claimFile).map(({ path, text }, index) => {
     // The macros of one claim file must not change the meaning of the next.
     const reader = index === 0 ? preprocessor : new Preprocessor(options);

@@ -22,7 +22,7 @@ export function words(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
 }
 
-const EMBEDDED_C = words("c_code c_decl c_expr c_state c_track");
+export const EMBEDDED_C = words("c_code c_decl c_expr c_state c_track");
 const NAMED_CONSTANTS: ReadonlyMap<string, number> = new Map(Object.entries({ false: 0, true: 1, skip: 1 }));
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", f: "\f" };
 
