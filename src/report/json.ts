@@ -56,7 +56,7 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false)
 export function reportDocument({ model, store, swarm, checks, warnings }: Report, files: TrailFiles, result: Outcome): object {
   // A task's report may be all that comes back from the machine that it ran on.
   const checksAsJson = checks.map((check) => ({ ...checkAsJson(check, files, swarm !== undefined), ...runAsJson(check.story) }));
-  return { model, result, store, swarm, checks: checksAsJson, warnings: warnings.map(placed) };
+  return { model, store, swarm, checks: checksAsJson, warnings: warnings.map(placed), result };
 }
 
 /** The same shape, with the steps in its one check. They are written one by one, since they may not fit in a string. */
