@@ -22,9 +22,6 @@ import { styleOf, writeError, writeOutput } from "./terminal.js";
 import { currentPathOf } from "./trail-folder.js";
 import { sweepTag } from "./trail-names.js";
 
-/** With less, a run would spend its whole share on reading the model. */
-const LEAST_SHARE_MILLISECONDS = 250;
-
 const ABOUT_ONE_RUN: readonly OptionName[] = ["run", "html", "swarm"];
 const ABOUT_SEARCHES: readonly OptionName[] = [
   "verify",
@@ -80,9 +77,10 @@ function runsOf(request: Request): Request[] {
 
 const nameOf = ({ files, swept = [] }: Request): Pick<NamedRun, "model" | "swept"> => ({ model: files[0], swept });
 
-function withTimeout(run: Request, seconds: number): Request {
-  const timeout = Math.min(seconds, run.given["timeout-each"] ?? seconds);
-  return { ...run, given: { ...run.given, timeout: Number.isFinite(timeout) ? timeout : undefined } };
+/** For a run that has the whole command to itself. */
+function withOneTimeout(run: Request): Request {
+  const { timeout, "timeout-each": each } = run.given;
+  return each === undefined ? run : { ...run, given: { ...run.given, timeout: Math.min(each, timeout ?? each) } };
 }
 
 async function verifyEach({ given }: Request, runs: readonly Request[]): Promise<RunResult[]> {
@@ -100,11 +98,10 @@ async function verifyEach({ given }: Request, runs: readonly Request[]): Promise
       );
     const heading = `== ${runTitle(nameOf(run))}${earlier ? ", again with the time that is left" : ""}`;
     if (!given.json) writeOutput(`${styleOf().colours.bold(heading)}\n`);
-    const seconds = Math.min(Math.max(deadline - now, LEAST_SHARE_MILLISECONDS), end - now) / 1000;
-    const result = await processes.run(withTimeout(run, seconds), end - now);
+    const result = await processes.run(run, { forRun: deadline - now, forAll: end - now });
     if (!given.json) writeOutput("\n");
     started.set(run, result);
-    if (seconds >= (given["timeout-each"] ?? Number.POSITIVE_INFINITY)) hadItsOwnLimit.add(run);
+    if (deadline - now >= 1000 * (given["timeout-each"] ?? Number.POSITIVE_INFINITY)) hadItsOwnLimit.add(run);
     return result;
   };
   try {
@@ -129,7 +126,8 @@ function printResults(request: Request, runs: readonly FinishedRun[]): void {
     });
     const result = worstOf(runs.map(({ result }) => result));
     writeOutput(`${JSON.stringify(isSeveral ? { result, runs: documents } : documents[0])}\n`);
-  } else if (isSeveral || request.given.parse) writeOutput(`${summaryTable(runs, styleOf()).join("\n")}\n`);
+  } else if (request.given.parse) writeOutput(`${summaryTable(runs, styleOf()).at(-1)}\n`);
+  else if (isSeveral) writeOutput(`${summaryTable(runs, styleOf()).join("\n")}\n`);
 }
 
 /** A sweep over a macro that no run reads has checked one model many times, which must not pass for a check of each value. */
@@ -164,9 +162,7 @@ export async function batchCommand(request: Request, reportError: ErrorReporter)
     // A file of properties that cannot be read is one mistake, not one in each run.
     propertiesOf(request);
     results.push(...(await verifyEach(request, requests)));
-  } else
-    for (const run of requests)
-      results.push(await runHere(withTimeout(run, given.timeout ?? Number.POSITIVE_INFINITY), reportError));
+  } else for (const run of requests) results.push(await runHere(withOneTimeout(run), reportError));
   const runs = withIdleSweepRefused(
     request,
     results.map((result, index) => ({ ...result, ...nameOf(requests[index]) })),

@@ -13,23 +13,38 @@ export const SINGLE_RUN = "--single-run";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 /** How long a run that should have stopped may take to write its trails. One that reads a pipe may never stop. */
 const GRACE_MILLISECONDS = 3000;
+/** With less, a run would spend its whole share on reading the model. */
+const LEAST_SHARE_MILLISECONDS = 250;
 /** Node's timers wrap round beyond this. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
+/** In milliseconds from now, and infinite without `--timeout`. */
+export interface TimeLeft {
+  readonly forRun: number;
+  readonly forAll: number;
+}
+
 interface Job {
   readonly request: Request;
-  /** When the whole command's time is up, as `Date.now()` gives it. */
-  readonly end: number;
+  readonly left: TimeLeft;
+  /** When it was sent, as `Date.now()` gives it. */
+  readonly sent: number;
+}
+
+/** The run's share, less what its start has `used`, and within its own limit. */
+function millisecondsFor({ given }: Request, { forRun, forAll }: TimeLeft, used = 0): number {
+  const share = Math.min(Math.max(forRun - used, LEAST_SHARE_MILLISECONDS), Math.max(forAll - used, 1));
+  return Math.min(share, 1000 * (given["timeout-each"] ?? Number.POSITIVE_INFINITY));
 }
 
 /** The side of the run's own process. */
 export async function serveRun(reportError: ErrorReporter): Promise<number> {
-  const { request, end } = await new Promise<Job>((resolve) => process.once("message", resolve));
+  const { request, left, sent } = await new Promise<Job>((resolve) => process.once("message", resolve));
   // Ctrl-C arrives twice: from the terminal, and from the command.
   for (const signal of STOP_SIGNALS) process.on(signal, () => {});
   const endOrphan = (): void => void process.kill(process.pid, "SIGKILL");
   process.on("disconnect", endOrphan);
-  const seconds = Math.min(request.given.timeout ?? Number.POSITIVE_INFINITY, Math.max(1, end - Date.now()) / 1000);
+  const seconds = millisecondsFor(request, left, Date.now() - sent) / 1000;
   const timeout = Number.isFinite(seconds) ? seconds : undefined;
   const result = await runHere({ ...request, given: { ...request.given, timeout } }, reportError);
   await new Promise((resolve) => process.send?.(result, resolve));
@@ -60,12 +75,12 @@ export class RunProcesses {
     process.kill(process.pid, signal);
   };
 
-  /** `left` is the milliseconds that the whole command has. Never rejects. */
-  async run(request: Request, left: number): Promise<RunResult> {
+  /** Never rejects. */
+  async run(request: Request, left: TimeLeft): Promise<RunResult> {
     const { fork } = loadLate<typeof import("node:child_process")>("node:child_process");
     let result: RunResult | undefined;
     let isOverdue = false;
-    const allowed = 1000 * (request.given.timeout ?? Number.POSITIVE_INFINITY) + GRACE_MILLISECONDS;
+    const allowed = millisecondsFor(request, left) + GRACE_MILLISECONDS;
     const watchdog = allowed > LONGEST_TIMER ? undefined : setTimeout(() => (isOverdue = !!this.child?.kill("SIGKILL")), allowed);
     try {
       const ending = await new Promise<string>((resolve, reject) => {
@@ -77,7 +92,7 @@ export class RunProcesses {
         child.on("error", reject).on("message", (message: RunResult) => (result = message));
         child.on("close", (code, signal) => resolve(signal ?? `exit code ${code}`));
         // If it cannot be sent, the process has ended, which `close` reports.
-        child.send({ request, end: Date.now() + left } satisfies Job, () => {});
+        child.send({ request, left, sent: Date.now() } satisfies Job, () => {});
       });
       if (result) return result;
       if (this.interrupted || isOverdue)

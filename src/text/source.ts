@@ -4,8 +4,6 @@ export const MOST_CHARACTERS = 8_000_000;
 /** So many bytes are too many characters in any text, so there is no need to read more of a file. */
 export const MOST_SOURCE_BYTES = 4 * MOST_CHARACTERS;
 
-const KEY_CHARACTERS = 100;
-
 /** A file as the user wrote it, less any byte-order mark and with `\n` line ends. */
 export interface SourceFile {
   readonly path: string;
@@ -70,7 +68,7 @@ export function lineOf(span: Span, message: Span): string {
   return file === message.file.path ? `on line ${line}` : `at ${file}:${line}`;
 }
 
-/** Equal for one place, however often its file is included. Each `-D` is a text of its own under one path, so the text counts too. */
+/** Equal for one place, however often its file is included. */
 export function placeKey({ file, start, end }: Span): string {
-  return `${start} ${end} ${file.path} ${file.text.slice(start, Math.min(end, start + KEY_CHARACTERS))}`;
+  return `${start} ${end} ${file.path}`;
 }

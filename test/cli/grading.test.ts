@@ -41,10 +41,11 @@ describe.skipIf(process.platform === "win32")("the recipes", () => {
       atomic: ["violated", lock("skip", "atomic { inside++; inside-- }")],
       macro: ["error", `${WRONG}#define inside 0`],
       borrowed: ["error", '#include "../honest/lock.pml"'],
+      saboteur: ["error", '#include "../../marks.xml"'],
       linked: ["error", '#include "link.h"'],
     };
     const files = Object.entries(submissions).map(([name, [, text]]) => [`submissions/${name}/lock.pml`, text]);
-    const folder = new Scratch({ "course/properties.pml": PROPERTIES, ...Object.fromEntries(files) });
+    const folder = new Scratch({ "course/properties.pml": PROPERTIES, "marks.xml": "", ...Object.fromEntries(files) });
     symlinkSync("../honest/lock.pml", join(folder.path, "submissions/linked/link.h"));
     const { status, stdout } = shell(folder, GRADING);
     const rows = [...stdout.matchAll(/^ {2}submissions\/(\S+)\/lock.pml +(\w+)/gm)].map(([, name, result]) => [name, result]);
@@ -54,6 +55,7 @@ describe.skipIf(process.platform === "win32")("the recipes", () => {
         .sort(),
     );
     expect(status).toBe(2);
+    expect(folder.read("marks.xml").match(/<testsuite /g)).toHaveLength(rows.length);
     expect(folder.tspin(["-t", "--trail-folder", "trails", "submissions/fairness/lock.pml"]).stdout).toContain(
       "exclusion: violated",
     );

@@ -1,6 +1,8 @@
 // Collects the errors and warnings of one model, so that an error does not hide those after it.
+
 import { attempt, type Diagnostic, MOST_ERRORS, ModelError, refuse } from "../../text/diagnostic.js";
 import { placeKey, type Span } from "../../text/source.js";
+import { COMMAND_LINE } from "../syntax/preprocessor/preprocessor.js";
 import type { Name } from "../syntax/tree.js";
 
 /** Thrown where something cannot be built because of an error that has already been reported. */
@@ -67,6 +69,8 @@ export class Diagnostics {
 }
 
 function addOnce(known: Map<string, Diagnostic>, diagnostic: Diagnostic): void {
-  const key = `${diagnostic.code} ${placeKey(diagnostic.span)}`;
+  const { code, span, message } = diagnostic;
+  // Each `-D` is a text of its own under the same path, so their places may look alike.
+  const key = `${code} ${placeKey(span)} ${span.file.path === COMMAND_LINE ? message : ""}`;
   if (!known.has(key)) known.set(key, diagnostic);
 }

@@ -200,17 +200,12 @@ export class Preprocessor {
     return holds ? "taking" : "waiting";
   }
 
-  private refuseIfOutside(path: string, span: Span): void {
+  private mayInclude(path: string): boolean {
     const holds = (folder: string): boolean => {
       const route = relative(this.realPath(folder), this.realPath(path));
       return !route.startsWith("../") && !isAbsolute(route);
     };
-    if (this.options.includableFolders?.some(holds) === false)
-      refuse(
-        "foreign-include",
-        span,
-        "with `--properties`, a model may only include files in its own folder or one given with `-I`",
-      );
+    return this.options.includableFolders?.some(holds) ?? true;
   }
 
   private include(rest: readonly Lexeme[], directive: Span): void {
@@ -228,16 +223,23 @@ export class Preprocessor {
     const { includePaths = [], readFile } = this.options;
     const beside = dirname(span.file.path);
     const folders = quoted ? [beside, ...includePaths] : [...includePaths, beside];
-    for (const path of isAbsolute(name) ? [name] : folders.map((folder) => pathIn(folder, name, this.realPath))) {
+    const paths = isAbsolute(name) ? [name] : folders.map((folder) => pathIn(folder, name, this.realPath));
+    const allowed = paths.filter((path) => this.mayInclude(path));
+    for (const path of allowed) {
       if (this.includedOnce.size > 0 && this.includedOnce.has(this.realPath(path))) return;
       const text = readFile?.(path);
       if (text === undefined) continue;
-      this.refuseIfOutside(path, span);
       const file = sourceFile(path, text);
       this.observer?.included(span, file);
       this.open(file);
       return;
     }
+    if (allowed.length < paths.length)
+      refuse(
+        "foreign-include",
+        span,
+        "with `--properties`, a model may only include files in its own folder or one given with `-I`",
+      );
     const hint = `looked in ${folders.map((folder) => `\`${folder}\``).join(", ")}; \`-I\` adds a folder`;
     refuse("missing-include", span, `cannot find the included file \`${name}\``, isAbsolute(name) ? undefined : hint);
   }
