@@ -4,6 +4,8 @@ import type { StepFlags } from "../report/spin-steps.js";
 export interface DisplayOptions extends StepFlags {
   /** `-uN` */
   readonly maxSteps?: number;
+  /** For the stand-in: a run ends with SPIN's lines alone, and a simulation writes no trail. */
+  readonly asSpin?: boolean;
 }
 
 /** Whether any flag asks for SPIN's lines about each step. */

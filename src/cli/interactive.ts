@@ -23,6 +23,7 @@ import { ifAccessible } from "./files.js";
 import { savePage } from "./page.js";
 import type { SimulateCommandOptions } from "./simulate-options.js";
 import { saveSimulation } from "./simulation-trail.js";
+import { warnOfEmbeddedC } from "./simulation-warnings.js";
 import type { StandardInput } from "./standard-input.js";
 import { type Output, styleOf } from "./terminal.js";
 import { readTrailHeader } from "./trail-file.js";
@@ -247,6 +248,7 @@ export async function interactiveCommand(
   const read = (): Uint8Array => ask("A line for STDIN: ");
   const { trail, seed, loseMessages } = options;
   const simulation = trail ? await resume(source, trail, seed, read) : new Simulation(setUp(source, loseMessages, read), seed);
+  warnOfEmbeddedC(simulation);
   const code = await new InteractiveSession(simulation, source.path, options, ask, output).run();
   output.flush();
   await savePage(options.html, () => simulationPage(source, simulation, false));

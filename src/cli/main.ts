@@ -2,7 +2,7 @@
 
 import { formatErrors } from "../report/diagnostics.js";
 import { plainLine } from "../report/escape.js";
-import { fileAndLine } from "../report/style.js";
+import { spinErrorLine } from "../report/spin-format.js";
 import { ModelError } from "../text/diagnostic.js";
 import { UsageError } from "../text/usage-error.js";
 import { throwAsLimit } from "../verify/resources.js";
@@ -22,6 +22,8 @@ import { displayOf, readRequest, sourceOf } from "./request.js";
 import { needsRestart, restart } from "./restart.js";
 import { SINGLE_RUN, serveRun } from "./run-process.js";
 import { simulateCommand } from "./simulate.js";
+import { AS_PAN, AS_SPIN, installSpinCommand } from "./spin/launcher.js";
+import { standIn } from "./spin/stand-in.js";
 import { STDERR, styleOf, terminalWidth, writeError, writeOutput } from "./terminal.js";
 import { trailFolderOf } from "./trail-folder.js";
 import { translateCommand } from "./translate.js";
@@ -46,9 +48,13 @@ async function runCommand(request: Request): Promise<number> {
   if (needsRestart(request)) return restart();
   switch (command) {
     case "verify":
-      return isBatch(request) ? batchCommand(request, (error) => reportError(error, given.run === true)) : verifyCommand(request);
+      return isBatch(request)
+        ? batchCommand(request, (error) => reportError(error, given.run === true && !given.json))
+        : verifyCommand(request);
     case "merge":
       return mergeCommand(request);
+    case "install":
+      return installSpinCommand(given["install-spin"] ?? "", files);
     case "lsp":
       return languageServerCommand(request);
     case "graph":
@@ -82,8 +88,7 @@ async function runCommand(request: Request): Promise<number> {
 function reportError(error: unknown, inSpinFormat: boolean): number {
   if (error instanceof ModelError) {
     writeError(`${formatErrors(error.diagnostics, styleOf(STDERR)).join("\n")}\n`);
-    if (inSpinFormat)
-      for (const { span, message } of error.diagnostics) writeError(`spin: ${fileAndLine(span)}, Error: ${plainLine(message)}\n`);
+    if (inSpinFormat) for (const diagnostic of error.diagnostics) writeOutput(`${spinErrorLine(diagnostic)}\n`);
     return EXIT.badInput;
   }
   const { result, reason } = failureOf(error);
@@ -95,12 +100,16 @@ function reportError(error: unknown, inSpinFormat: boolean): number {
 /** Runs one command line and gives its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
   if (args[0] === SINGLE_RUN && process.send) return serveRun((error) => reportError(error, false));
+  if (args[0] === AS_SPIN || args[0] === AS_PAN)
+    return standIn(args[0], args.slice(1))
+      .catch(throwAsLimit)
+      .catch((error) => reportError(error, false));
   let request: Request | undefined;
   try {
     request = readRequest(args);
     return await runCommand(request).catch(throwAsLimit);
   } catch (error) {
     printFailureAsJson(error, args, request?.files.length === 1 && !request.given.merge ? request.files[0] : undefined);
-    return reportError(error, request?.given.run === true);
+    return reportError(error, request?.given.run === true && !request.given.json);
   }
 }

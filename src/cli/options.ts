@@ -6,7 +6,8 @@ import { UsageError } from "../text/usage-error.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
 import { loadLate } from "./dist.js";
 
-export type Command = "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp" | "graph" | "playground" | "site";
+export type Command =
+  "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp" | "graph" | "playground" | "site" | "install";
 
 const GRAPH_KINDS = ["process", "claim", "states"] as const;
 export type GraphKind = (typeof GRAPH_KINDS)[number];
@@ -21,6 +22,7 @@ const COMMAND_NAMES: Readonly<Record<Command, string>> = {
   graph: "drawing (--graph)",
   playground: "the playground (--playground)",
   site: "writing a site (--site)",
+  install: "writing a stand-in (--install-spin)",
 };
 
 interface Option {
@@ -114,6 +116,7 @@ export const OPTIONS = {
   graph: { ...single(readGraph), ...command("graph"), describe: "KIND: draw the automata of each process or claim, or the states, as DOT" },
   playground: { ...FLAG, ...command("playground"), describe: "Serve an editor, the verifier and the viewer to a browser on this machine" },
   site: { ...TEXT, ...command("site"), describe: "FOLDER: write the playground there with the named models, for a static host" },
+  "install-spin": { ...TEXT, ...command("install"), describe: "FOLDER: write a spin there that runs SPIN's scripts unchanged" },
 
   define: { ...LIST, ...SOURCE, alias: "D", describe: "-DNAME[=VALUE]: define a macro; -UNAME removes one" },
   include: { ...LIST, ...SOURCE, alias: "I", describe: "-IFOLDER: also look there for #include" },

@@ -45,12 +45,15 @@ export async function replayStepsCommand(source: ReadOptions, trail: Trail, opti
     const { violation, witness, finalState } = replayRun(stepper, check, trail, show);
     markCycle(trail.steps.length);
     const isPrinted = violation && printer.error(violation);
+    // SPIN turns a formula that fails in finitely many steps into an assertion.
+    if (options.asSpin && violation && !isPrinted && check.property?.kind === "ltl" && trail.cycleStart === undefined)
+      printer.error({ kind: "assertion", message: violation.message, span: check.property.span });
     printer.line(`spin: trail ends after ${number} steps`);
     printer.finish(finalState, number);
     const verdict = violation
       ? violationLines(violation, stepper.layout, finalState, source.path, styleOf())
       : [witness ? `Witness: ${plainLine(witness.message)}.` : "The trail ends without a violation."];
-    if (!isPrinted) output.line(["", ...verdict].join("\n"));
+    if (!isPrinted && !options.asSpin) output.line(["", ...verdict].join("\n"));
     return violation ? EXIT.violated : witness ? EXIT.holds : EXIT.incomplete;
   } catch (error) {
     if (!(error instanceof StepLimit)) throw error;

@@ -51,7 +51,7 @@ function refuseDisagreement(request: Request, { check, options }: Trail, file: s
 }
 
 /** The first that fits the model, or else the very first, whose replay will say what is wrong with it. */
-async function chooseTrail(source: ReadOptions, candidates: readonly string[]): Promise<{ file: string; trail: Trail }> {
+export async function chooseTrail(source: ReadOptions, candidates: readonly string[]): Promise<{ file: string; trail: Trail }> {
   for (const file of candidates.length > 1 ? candidates : []) {
     try {
       const trail = readTrailFile(file);

@@ -16,6 +16,7 @@ import { refuseOverwriting, refuseTrailName } from "./outputs.js";
 
 function commandOf(given: Given): Command {
   if (given.merge) return "merge";
+  if (given["install-spin"] !== undefined) return "install";
   if (given.lsp) return "lsp";
   if (given.playground) return "playground";
   if (given.site !== undefined) return "site";

@@ -12,7 +12,7 @@ const RUNS_MODEL: readonly Command[] = ["verify", "replay", "simulate", "graph"]
 /** Ctrl-C reaches both processes, and a second one would cost the report. */
 const PASSED_ON = ["SIGTERM", "SIGHUP"] as const;
 
-export function needsRestart({ command }: Request): boolean {
+export function needsRestart({ command }: Pick<Request, "command">): boolean {
   return RUNS_MODEL.includes(command) && !process.execArgv.includes(BOUNDS_CHECKS) && Number.isFinite(addressHeadroom());
 }
 

@@ -8,20 +8,20 @@ import { counted } from "../promela/interpreter/wording.js";
 import type { StepListener } from "../promela/simulation/random-walk.js";
 import { type RunOptions, Simulation, type StopReason, setUp } from "../promela/simulation/simulation.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
-import { formatDiagnostic } from "../report/diagnostics.js";
 import { placed } from "../report/json.js";
 import { simulationPage } from "../report/page/pages.js";
 import { finishedText, violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
 import { UsageError } from "../text/usage-error.js";
-import { showsSteps } from "./display.js";
+import { type DisplayOptions, showsSteps } from "./display.js";
 import { EXIT } from "./exit-codes.js";
 import { interactiveCommand } from "./interactive.js";
 import { savePage } from "./page.js";
 import type { SimulateCommandOptions } from "./simulate-options.js";
 import { saveSimulation } from "./simulation-trail.js";
+import { isAboutC, printWarnings, warnOfEmbeddedC } from "./simulation-warnings.js";
 import { StandardInput } from "./standard-input.js";
-import { Output, STDERR, styleOf, writeError } from "./terminal.js";
+import { Output, styleOf } from "./terminal.js";
 
 const EXIT_BY_REASON: Readonly<Record<StopReason, number>> = {
   finished: EXIT.holds,
@@ -60,6 +60,19 @@ function closingText(stopped: StopReason, { setup, state, length, seed }: Simula
   return `The simulation stopped after ${steps}: ${reason}. Repeat it with -n${seed}.`;
 }
 
+/** Ends a run in SPIN's format. Gives whether a statement has failed. */
+export function printEnding(simulation: Simulation, stopped: StopReason, printer: SpinSteps, options: DisplayOptions): boolean {
+  const { state, length, setup } = simulation;
+  const fault = simulation.fault();
+  const hasFailed = fault !== undefined && printer.error(fault);
+  if (stopped === "step-limit") printer.stepLimit(length);
+  const isBlocked =
+    stopped === "finished" ? setup.stepper.layout.processCount.valueIn(state, 0) > 0 : fault?.kind === "invalid-end-state";
+  if (isBlocked) printer.line(`${options.noIndent ? "" : "      "}timeout${options.asSpin ? "" : " (no process can move)"}`);
+  printer.finish(state, length);
+  return hasFailed;
+}
+
 async function simulateAsText(
   simulation: Simulation,
   model: string,
@@ -83,24 +96,23 @@ async function simulateAsText(
       return !output.closed;
     },
   };
+  warnOfEmbeddedC(simulation);
   printer.start(simulation.state);
   const stopped = await runUntilInterrupted(simulation, listener, output, options);
   if (output.closed && stopped !== "violation") return EXIT.holds;
 
-  const { state, length } = simulation;
   const fault = simulation.fault();
-  const isPrinted = fault && printer.error(fault);
-  if (stopped === "step-limit") printer.stepLimit(length);
-  const isBlocked = stopped === "finished" ? layout.processCount.valueIn(state, 0) > 0 : fault?.kind === "invalid-end-state";
-  if (isBlocked) printer.line(`${options.noIndent ? "" : "      "}timeout (no process can move)`);
-  printer.finish(state, length);
-  if (fault && !isPrinted) output.line(["", ...violationLines(fault, layout, state, model, styleOf())].join("\n"));
-  output.line(closingText(stopped, simulation));
+  const isPrinted = printEnding(simulation, stopped, printer, options);
+  if (!options.asSpin) {
+    if (fault && !isPrinted) output.line(["", ...violationLines(fault, layout, simulation.state, model, styleOf())].join("\n"));
+    output.line(closingText(stopped, simulation));
+    output.flush();
+    if (fault) output.line((await saveSimulation(simulation, options.trails)).message);
+  }
   output.flush();
-  if (fault) output.line((await saveSimulation(simulation, options.trails)).message);
-  for (const warning of warningsOf(simulation.setup.stepper))
-    writeError(`${formatDiagnostic(warning, "warning", styleOf(STDERR)).join("\n")}\n`);
-  return EXIT_BY_REASON[stopped];
+  printWarnings(warningsOf(simulation.setup.stepper).filter((warning) => !isAboutC(warning)));
+  // For SPIN a deadlock is no failure of a simulation.
+  return options.asSpin && fault && !isPrinted ? EXIT.holds : EXIT_BY_REASON[stopped];
 }
 
 /** The model's output is written as it comes, since it may not fit in a string. */

@@ -23,7 +23,7 @@ export interface ReplaceOptions {
   readonly fingerprint?: string;
 }
 
-function quoted(word: string): string {
+export function quoted(word: string): string {
   // On Windows a backslash is plain, and no name can hold a double quote.
   if (process.platform === "win32") return /^[\w./:\\-]+$/.test(word) ? word : `"${word}"`;
   return /^[\w./:+@%,=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -20,7 +20,7 @@ function withPrintedPropositions(formula: Formula<Expression>): Formula<string> 
 }
 
 /** `spin -f` groups these connectives from the left, so it differs from an `ltl` block where a tighter one comes second. */
-function ambiguousPair(text: string): readonly [string, string] | undefined {
+export function ambiguousPair(text: string): readonly [string, string] | undefined {
   const previousByDepth = [""];
   for (const [token] of text.matchAll(/<->|->|\|\||&&|\\\/|\/\\|[()]/g)) {
     if (token === "(") previousByDepth.push("");
@@ -33,7 +33,7 @@ function ambiguousPair(text: string): readonly [string, string] | undefined {
   return undefined;
 }
 
-function claimFor(text: string): string {
+export function claimFor(text: string): string {
   try {
     return printNeverClaim(translate(withPrintedPropositions(parseFormula(text))), plainLine(text));
   } catch (error) {

@@ -24,7 +24,7 @@ import { VERSION } from "./version.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
-async function search(request: Request, source: ReadOptions, names: readonly string[], granted: Grant): Promise<Report> {
+export async function search(request: Request, source: ReadOptions, names: readonly string[], granted: Grant): Promise<Report> {
   const { given } = request;
   const maxErrors = given["max-errors"] ?? (given["every-state"] ? 0 : 1);
   const progress = new Progress();
@@ -58,7 +58,7 @@ async function search(request: Request, source: ReadOptions, names: readonly str
 }
 
 /** Witnesses come last, so that `tspin -t` shows a counterexample if there is one. */
-function trailsIn({ checks }: Report): Trail[] {
+export function trailsIn({ checks }: Report): Trail[] {
   return [
     ...checks.flatMap(({ counterexamples }) => counterexamples.map(({ trail }) => trail)),
     ...checks.flatMap(({ witness, trail }) => (witness && trail ? [trail] : [])),

@@ -5,7 +5,7 @@ import type { CheckOptions } from "../promela/checks.js";
 import { processLabel } from "../promela/interpreter/wording.js";
 import type { Counterexample } from "../verify/counterexample.js";
 import type { Statistics } from "../verify/explore.js";
-import { type CheckResult, overallVerdict, type Report } from "../verify/results.js";
+import { type CheckResult, overallVerdict, REASONS, type Report } from "../verify/results.js";
 import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
 import { hashFactorText, reductionLines, shortfallLines } from "./search-notes.js";
@@ -17,6 +17,10 @@ export interface SummaryOptions extends CheckOptions {
   readonly files: TrailFiles;
   /** pan's `-n` */
   readonly hideUnreached?: boolean;
+  /** Takes the place of tspin's name and version. */
+  readonly banner?: string;
+  /** Whether end states are ignored because there is a claim, as in pan. */
+  readonly claimHidesEnds?: boolean;
 }
 
 const NOTE_WIDTH = 100;
@@ -59,18 +63,21 @@ function errorLines({ checks }: Report, files: TrailFiles): string[] {
   });
 }
 
-function scopeLines({ checks }: Report, { fair, strongFair, ignoreAssertions, ignoreEndStates }: SummaryOptions): string[] {
+function scopeLines(
+  { checks }: Report,
+  { fair, strongFair, ignoreAssertions, ignoreEndStates, claimHidesEnds }: SummaryOptions,
+): string[] {
   const ran = (wanted: string): boolean => checks.some(({ name }) => name === wanted);
   const claims = checks.filter(({ property }) => property).map(({ name }) => name);
   const fairness = `+ (fairness ${fair || strongFair ? "enabled" : "disabled"})`;
-  const inSafety = (ignored: boolean | undefined, flag: string): string =>
-    ignored ? `- (disabled by ${flag} flag)` : ran("safety") ? "+" : "- (not selected)";
+  const inSafety = (ignored: boolean | undefined, cause: string): string =>
+    ignored ? `- (disabled by ${cause})` : ran("safety") ? "+" : "- (not selected)";
   return [
     `\tnever claim         \t${claims.length > 0 ? `+ (${claims.join(", ")})` : "- (none specified)"}`,
-    `\tassertion violations\t${inSafety(ignoreAssertions, "-A")}`,
+    `\tassertion violations\t${inSafety(ignoreAssertions, "-A flag")}`,
     `\tacceptance   cycles \t${claims.length > 0 || ran("acceptance") ? fairness : "- (not selected)"}`,
     ...(ran("progress") ? [`\tnon-progress cycles \t${fairness}`] : []),
-    `\tinvalid end states\t${inSafety(ignoreEndStates, "-E")}`,
+    `\tinvalid end states\t${inSafety(ignoreEndStates, claimHidesEnds ? "never claim" : "-E flag")}`,
   ];
 }
 
@@ -121,9 +128,10 @@ export function panSummary(report: Report, options: SummaryOptions): string[] {
   return [
     ...warnings.map(({ span, message }) => `spin: ${fileAndLine(span)}, warning: ${plainLine(message)}`),
     ...errorLines(report, options.files),
+    ...(checks.some(({ reason }) => reason === REASONS.memory) ? ["pan: out of memory"] : []),
     ...checks.flatMap((check) => verdictLines(check, report, options.files)),
     "",
-    `(tspin ${options.version})`,
+    `(${options.banner ?? `tspin ${options.version}`})`,
     ...(["holds", "not-found"].includes(overallVerdict(report)) ? [] : ["Warning: Search not completed"]),
     "",
     `${SEARCH_NAMES[report.store ?? "exact"]} search for:`,

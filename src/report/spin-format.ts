@@ -2,11 +2,19 @@
 import type { ChannelContent, ProcessView } from "../promela/interpreter/inspect.js";
 import { cellName, channelName, formatContents, formatValue } from "../promela/interpreter/values.js";
 import type { Proctype, Variable } from "../promela/model/model.js";
+import type { Diagnostic } from "../text/diagnostic.js";
+import { plainLine } from "./escape.js";
+import { fileAndLine } from "./style.js";
 
 export const NUMBER_WIDTH = 3;
 
 export function inColumn(number: number, width: number = NUMBER_WIDTH): string {
   return String(number).padStart(width);
+}
+
+export function spinErrorLine({ code, span, message, hint }: Diagnostic): string {
+  const text = `${code === "syntax" ? "syntax error: " : ""}${message}${hint ? `; ${hint}` : ""}`;
+  return `spin: ${fileAndLine(span)}, Error: ${plainLine(text)}`;
 }
 
 export function spinName({ name }: Proctype): string {

@@ -43,6 +43,14 @@ export interface StepFlags {
   readonly noPrint?: boolean;
   /** `-jN`: the steps before this one are not shown, except for what they print. */
   readonly skip?: number;
+  /** `-w`: `globals` and `locals` also show the values that a step did not change. */
+  readonly allValues?: boolean;
+  /** `-B` */
+  readonly noFinalState?: boolean;
+  /** `-qN`: the ids of the channels whose messages are not shown. */
+  readonly hiddenQueues?: readonly number[];
+  /** pan's `-PN`: the one pid whose steps are shown. */
+  readonly onlyProcess?: number;
 }
 
 const INDENT = { first: 6, perPid: 4 };
@@ -121,7 +129,9 @@ export class SpinSteps {
       this.act(step, number, participants[0], events.slice(0, sent));
       this.act(step, number, participants[1], events.slice(sent));
     }
-    if (flags.steps && (flags.globals || flags.locals)) this.showChanges(step, events);
+    if (!flags.steps || !(flags.globals || flags.locals)) return;
+    if (flags.allValues) this.showValues(step);
+    else this.showChanges(step, events);
   }
 
   private announceCreated({ before, move: { state }, participants }: ReplayedStep, number: number): void {
@@ -134,8 +144,10 @@ export class SpinSteps {
   }
 
   private act(step: ReplayedStep, number: number, actor: Participant, events: readonly StepEvent[]): void {
+    if ((this.flags.onlyProcess ?? actor.pid) !== actor.pid) return;
     for (const event of events) {
       if (event.kind === "print") this.print(event.text, actor.pid);
+      else if (this.flags.hiddenQueues?.includes(event.channelId)) continue;
       else if (this.chart) this.chart.addMessage(actor.pid, event);
       else this.showMessage(step, number, actor, event);
     }
@@ -195,6 +207,13 @@ export class SpinSteps {
     this.line(`${inColumn(number)}:\t${this.who(actor, step.before)} ${fileAndLine(span)} ${message}`);
   }
 
+  private showValues({ move: { state }, participants }: ReplayedStep): void {
+    const { layout, flags } = this;
+    if (flags.globals) this.showScope(state, layout.system.model.globals);
+    for (const process of flags.locals ? processesIn(layout, state) : [])
+      if (participants.some(({ pid }) => pid === process.pid)) this.showScope(state, process.proctype.locals, process);
+  }
+
   private showChanges({ before, move: { state } }: ReplayedStep, events: readonly StepEvent[]): void {
     const { layout, flags } = this;
     const isWanted = (local: boolean): boolean => Boolean(local ? flags.locals : flags.globals);
@@ -227,32 +246,34 @@ export class SpinSteps {
 
   /** The end of a run. */
   finish(state: State, number: number): void {
+    if (this.flags.noFinalState) return;
     if (this.chart) this.line(`${RULE}\nfinal state:\n${RULE}`);
     if (this.layout.processCount.valueIn(state, 0) > 0 || this.flags.globals) this.showState(state, number, this.flags.locals);
     this.line(`${this.created} process${this.created === 1 ? "" : "es"} created`);
   }
 
+  private showScope(state: State, scope: Scope, owner?: ProcessView, channels = channelsIn(this.layout, state)): void {
+    for (const content of channels) {
+      if (content.owner === owner?.pid && content.channel.type.capacity > 0) this.line(queueLine(content, owner));
+    }
+    for (const variable of shownVariables(scope)) {
+      for (const [cell, value] of valuesIn(this.layout, state, variable, owner).entries()) {
+        this.line(variableLine(variable, cell, value, owner));
+      }
+    }
+  }
+
   showState(state: State, number: number, withLocals?: boolean): void {
     const { layout } = this;
     const channels = channelsIn(layout, state);
-    const showScope = (scope: Scope, owner?: ProcessView): void => {
-      for (const content of channels) {
-        if (content.owner === owner?.pid && content.channel.type.capacity > 0) this.line(queueLine(content, owner));
-      }
-      for (const variable of shownVariables(scope)) {
-        for (const [cell, value] of valuesIn(layout, state, variable, owner).entries()) {
-          this.line(variableLine(variable, cell, value, owner));
-        }
-      }
-    };
     const processes = processesIn(layout, state);
     this.line(`#processes: ${processes.length}`);
-    showScope(layout.system.model.globals);
+    this.showScope(state, layout.system.model.globals, undefined, channels);
     for (const process of processes.toReversed()) {
       const { span, number: at, validEnd } = process.location;
       const place = `${fileAndLine(span)} (state ${at})${validEnd ? " <valid end state>" : ""}`;
       this.line(`${inColumn(number)}:\t${this.who(process, state)} ${place}`);
-      if (withLocals) showScope(process.proctype.locals, process);
+      if (withLocals) this.showScope(state, process.proctype.locals, process, channels);
     }
   }
 }

@@ -81,5 +81,5 @@ test.each(["-c0 -e", "--every-state"])("-a %s gives a trail for each thing that 
 });
 
 test("a bad model is also reported in SPIN's format", () => {
-  expect(tspin(["-run", "m"], { m: "init { y++ }" }).stderr).toMatch(/^spin: m:1, Error: /m);
+  expect(tspin(["-run", "m"], { m: "init { y++ }" }).stdout).toMatch(/^spin: m:1, Error: /m);
 });
