@@ -134,9 +134,9 @@ export class StateGraph<Violation = unknown> {
 
   private *followStore(): Work {
     const { capacity } = this.store.records;
+    this.expander.set = this.store.set;
     if (this.layout.hasRegions) yield* this.regionArray.grow(capacity);
     if (this.edges) yield* this.edges.grow(capacity, this.budget.availableBytes);
-    this.expander.set = this.store.set;
     this.expander.stateRegions = this.regions;
     this.version++;
   }

@@ -40,7 +40,7 @@ export class StateStore {
   private compressionDue: number;
   private own?: StateSet;
   /** Whether the records are part old and part new. They stay so if the search stops then. */
-  private migrating = false;
+  migrating = false;
 
   /** It has no room until `makeRoom` has been called. */
   constructor(
@@ -128,7 +128,6 @@ export class StateStore {
     const { stateWords, successorWords } = migration;
     const { partWords, offsets } = cutOf(stateWords);
     const isCut = compressed && mayPay(stateWords);
-    this.migrating = true;
     this.shape = { stateWords, successorWords };
     const tasks = yield* records.reshape(isCut ? { stateWords: offsets.length, successorWords: offsets.length } : this.shape);
     const partShape = { stateWords: partWords, successorWords };
@@ -136,6 +135,7 @@ export class StateStore {
       ? new StateTable(options.arena(`parts ${this.partsTurn++ % 2}`), EXACT_TABLE, options.threads, partShape)
       : undefined;
     yield* this.resize(yield* this.roomForParts());
+    this.migrating = true;
     yield* this.rewrite(before, filled, migration);
     yield* this.resize(tasks);
     this.migrating = false;

@@ -12,7 +12,7 @@ export const Tally = { inserted: 0, transitions: 1, next: 2, limit: 3, size: 16 
 /** The work that a table needs after it has grown. It comes in items, so that threads can share it. */
 export const ResizeTask = { clear: 0, rebuild: 1 } as const;
 export const CLEARED_WORDS = 2 ** 19;
-export const REBUILT_WORDS = 2 ** 16;
+const REBUILT_WORDS = 2 ** 16;
 const REBUILD_BATCH = 512;
 
 export type Range = readonly [from: number, to: number];

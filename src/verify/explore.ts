@@ -237,6 +237,7 @@ class CheckSearch {
     const { statistics, backedOff, search } = this;
     const { runs } = this.collector;
     try {
+      if (search?.finding?.graph.store.migrating) throw new LimitReached(stopped ?? LIMITS.memory);
       if (search?.finding) runs.push(await budget.run(runOf(search.finding.graph as ModelGraph, search.finding.counterexample)));
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;

@@ -21,7 +21,7 @@ import { bitsFor, isByte, type Quantity } from "./quantities.js";
 
 export const WORD_BITS = 32;
 
-export function maskOf(bits: number): number {
+function maskOf(bits: number): number {
   return bits >= WORD_BITS ? -1 : ~(-1 << bits);
 }
 
