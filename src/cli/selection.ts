@@ -18,8 +18,11 @@ export function chooseChecks({ given, pan }: Request, names: readonly string[]):
       const isExcluded = check === "progress" ? pan.safetyOnly : pan.noClaim;
       return !isExcluded && names.length === 0 && defaults.includes(check);
     };
+    // With `ltl progress` and no progress label, `--check progress` must not pass over the property.
+    const withNamesakes = (check: string): readonly string[] =>
+      all.includes(check) ? [check] : [check, ...checksNamed(check, all)];
     return [
-      ...(given.check ?? all.filter(isImplied)),
+      ...(given.check?.flatMap(withNamesakes) ?? all.filter(isImplied)),
       ...(pan.acceptance && all.includes("acceptance") ? ["acceptance"] : []),
       ...(given.progress ? ["progress"] : []),
       ...names.flatMap((name) => checksNamed(name, all)),

@@ -1,4 +1,5 @@
 import xxhash from "xxhash-wasm";
+import { refuse } from "../text/diagnostic.js";
 import { unwrapped } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
 import { heaviestStep } from "./codegen/lower/parts.js";
@@ -8,6 +9,7 @@ import { buildModel } from "./model/build.js";
 import type { Model } from "./model/model.js";
 import { checkLimit } from "./syntax/limits.js";
 import { parseProgram, type ReadOptions } from "./syntax/parse.js";
+import type { Program } from "./syntax/tree.js";
 
 export interface LoadedModel {
   readonly model: Model;
@@ -17,12 +19,21 @@ export interface LoadedModel {
   fingerprint(): Promise<string>;
 }
 
+/** A constraint applies to every check, so one in a claim file could void a formula or a claim that was given beside it. */
+function refuseSharedFairness({ additions }: Program, { fairness }: Model): void {
+  const added = fairness.find(({ span }) => additions.some(({ files }) => files.has(span.file)));
+  if (!added || additions.length < 2) return;
+  const message = "this constraint would also apply to the other formulas and claim files of the command";
+  refuse("shared-fairness", added.span, message, "check this file by itself, or move the constraint into the model");
+}
+
 /** Throws a `ModelError` if the model has errors. */
 export function loadModel(source: ReadOptions): LoadedModel {
   const program = parseProgram(source);
   const model = buildModel(program, source.checkpoint);
   const heaviest = heaviestStep(model.proctypes);
   checkLimit("stepWeight", heaviest.weight, heaviest);
+  refuseSharedFairness(program, model);
   const requested = program.additions.map(({ path, files }) => {
     const names = model.properties.filter(({ span }) => files.has(span.file)).map(({ name }) => name);
     if (names.length === 0) throw new UsageError(`${path} holds no claim`);

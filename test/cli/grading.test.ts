@@ -102,3 +102,9 @@ test.each([
   ]);
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+test("priorities cannot starve a monitor unnoticed", () => {
+  const files = { "p.pml": "active proctype Monitor() { assert(inside <= 1) }", "m.pml": WRONG.replace("P()", "P() priority 2") };
+  const { status, stdout } = new Scratch(files).tspin(["-a", "--strict", "-DN=2", "--properties", "p.pml", "m.pml"]);
+  expect([status, stdout]).toEqual([2, expect.stringContaining("a priority can keep the processes of p.pml from moving")]);
+});

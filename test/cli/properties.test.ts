@@ -17,6 +17,8 @@ const FILES = {
   "one.pml": reaches("x == 1"),
   "big.pml": reaches("big"),
   "redefines.pml": `#undef big\n#define big (x > 0)\n${reaches("big")}`,
+  "hides.pml": `#define x 0\n${reaches("x")}`,
+  "constrains.pml": `fairness { x == 0 }\n${reaches("big")}`,
   "pair.pml": reaches("x == 2", "first") + reaches("x == 1", "second"),
   "includes.pml": `${reaches("x == 2")}#include "one.pml"\n`,
 };
@@ -31,6 +33,9 @@ test.each([
   ["-a --ltl true --ltl false --check formula m.pml", "formula formula_2!"],
   ["-a -N one.pml -N big.pml -N ./one.pml -N ok m.pml", "safety ok never_0! never_1"],
   ["-a -N redefines.pml -N big.pml m.pml", "safety never_0! never_1"],
+  ["-a -N hides.pml --ltl [](x==0) m.pml", "safety never_0 formula!"],
+  ["-a -N redefines.pml --ltl <>big m.pml", "safety never_0! formula!"],
+  ["-a --check progress m.pml", "progress ltl:progress!"],
   ["-a -N includes.pml m.pml", "safety never_0 never_1!"],
   ["-a -N pair.pml --check ok m.pml", "ok first second!"],
   ["-a -N pair.pml --check first m.pml", "first"],
@@ -85,4 +90,9 @@ test.each([
 ])("the macros %j before %j draw the warnings %j", async (defines, lines, codes) => {
   const { warnings } = await verify({ path: "m.pml", text: `${lines}\ninit { skip }`, defines }, { memoryBytes: 2 ** 26 });
   expect(warnings.map(({ code }) => code)).toEqual(codes);
+});
+
+test("a claim file's fairness constraint cannot void a formula beside it", () => {
+  const { status, stderr } = tspin(["-a", "-N", "constrains.pml", "--ltl", "[] (x == 0)", "m.pml"], FILES);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("constrains.pml:1:1: error: this constraint would also apply")]);
 });

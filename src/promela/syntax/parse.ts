@@ -14,7 +14,7 @@ import { withoutEmbeddedC } from "./embedded-c.js";
 import { type Inline, pasteInlines, takeInlines } from "./inlines.js";
 import { matchUnits } from "./phrases.js";
 import { macroNameOf, Preprocessor, type PreprocessorOptions } from "./preprocessor/preprocessor.js";
-import { readPropertiesFile, withoutOwnProperties } from "./properties-file.js";
+import { readPropertiesFile, starvationWarnings, withoutOwnProperties } from "./properties-file.js";
 import { makeToken, refuseInvalidToken, type Token, toTokens } from "./tokens.js";
 import type { Expression, Program, Unit } from "./tree.js";
 
@@ -42,11 +42,22 @@ export function parseProgram(options: ReadOptions): Program {
   const { tick } = preprocessor;
   const written = toTokens(preprocessor.read(file), tick);
   const own = options.skipsEmbeddedC ? withoutEmbeddedC(written, preprocessor.warnings) : written;
+  const ownMacros = new Map(preprocessor.definedInText);
+  const afterModelAlone = (): Preprocessor => {
+    const reader = new Preprocessor(options);
+    reader.read(file);
+    readers.push(reader);
+    return reader;
+  };
+  // A formula may use a new macro of the first claim file, but none that gives a name of the model another meaning.
+  const formulaReader = (): Preprocessor => {
+    const added = [...preprocessor.definedInText].filter(([name, span]) => ownMacros.get(name) !== span);
+    const clashes = added.some(([name]) => ownMacros.has(name) || own.some(({ text }) => text === name));
+    return clashes ? afterModelAlone() : preprocessor;
+  };
   const claims = listOf(options.claimFile).map(({ path, text }, index) => {
     // The macros of one claim file must not change the meaning of the next.
-    const reader = index === 0 ? preprocessor : new Preprocessor(options);
-    if (index > 0) reader.read(file);
-    readers.push(reader);
+    const reader = index === 0 ? preprocessor : afterModelAlone();
     const earlierWarnings = reader.warnings.length;
     const tokens = toTokens(reader.read(sourceFile(path, text)), tick);
     if (index > 0) preprocessor.warnings.push(...reader.warnings.slice(earlierWarnings));
@@ -58,7 +69,7 @@ export function parseProgram(options: ReadOptions): Program {
   ].map(({ logic, text }, index) => {
     const name = index === 0 ? "formula" : `formula_${index + 1}`;
     const path = index === 0 ? `--${logic}` : `--${logic} (${name})`;
-    return { path, tokens: formulaTokens(preprocessor, path, text, logic, name) };
+    return { path, tokens: formulaTokens(formulaReader(), path, text, logic, name) };
   });
   const added = [...claims, ...formulas];
   const tokens = own.concat(...added.map(({ tokens }) => tokens));
@@ -90,7 +101,13 @@ function parseWithProperties(options: ReadOptions, propertiesFile: SourceFile): 
     units,
     additions: [],
     canonicalText: tokens.map(({ text }) => text).join(" "),
-    warnings: [...preprocessor.warnings, ...added.reader.warnings, ...preprocessor.unreadMacros([added.reader]), ...warnings],
+    warnings: [
+      ...preprocessor.warnings,
+      ...added.reader.warnings,
+      ...preprocessor.unreadMacros([added.reader]),
+      ...warnings,
+      ...starvationWarnings(own, added.tokens, propertiesFile),
+    ],
     span,
   };
 }

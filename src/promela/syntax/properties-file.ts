@@ -27,6 +27,13 @@ export function readPropertiesFile(
   return { tokens, reader };
 }
 
+/** A process of lower priority moves only while the others are blocked, so a model could keep a monitor from ever running. */
+export function starvationWarnings(own: readonly Token[], added: readonly Token[], { path }: SourceFile): Diagnostic[] {
+  const priority = own.find(({ kind }) => kind === "priority" || kind === "set_priority");
+  if (!priority || !added.some(({ kind }) => kind === "proctype" || kind === "D_proctype" || kind === "init")) return [];
+  return [{ code: "starved-monitor", span: priority.span, message: `a priority can keep the processes of ${path} from moving` }];
+}
+
 /** Leaves out the properties and fairness constraints of the model, whose units are the first `ownCount`. */
 export function withoutOwnProperties(
   units: readonly Unit[],
