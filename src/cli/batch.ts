@@ -1,5 +1,6 @@
 // Several models, `--sweep`, `--parse` and `--junit`: the commands that sum up their runs.
 
+import { statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { plainLine } from "../report/escape.js";
 import { junitReport } from "../report/junit.js";
@@ -48,6 +49,10 @@ function refuseUnsuitedOptions(request: Request): void {
   };
   if (given.parse) refuseAny(ABOUT_SEARCHES, "cannot go with --parse, which verifies nothing");
   if (hasSeveralRuns(request)) refuseAny(ABOUT_ONE_RUN, "takes one model, and no --sweep");
+  const shared = [...(given.claim ?? []), given.properties ?? "", ...(given.sweep ? files : [])];
+  const pipe =
+    hasSeveralRuns(request) && shared.find((path) => ifAccessible(() => statSync(path).isFIFO() || statSync(path).isSocket()));
+  if (pipe) throw new UsageError(`${pipe} is a pipe, which only one run could read; save it as a file`);
   const formula = given.fair && files.find((file) => /\[\]|<>/.test(file) && identityOf(file) === undefined);
   if (formula) throw new UsageError(`there is no model "${formula}"; with -a, -f means fairness, and --ltl checks a formula`);
 }

@@ -3,12 +3,13 @@
 import { macroNameOf, UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";
 import { UsageError } from "../text/usage-error.js";
 import type { Request } from "./command-line.js";
+import { PAN_MACROS } from "./pan-flags.js";
 
 export const MOST_RUNS = 10_000;
 
-/** After `-run`, these are meant for pan, so the model need not read them. */
-const PAN_MACROS =
-  /^(SAFETY|NP|BFS\w*|NO[A-Z_]+|BITSTATE|MEM(LIM|CNT)|NCORE|HC\d?|COLLAPSE|MA|VECTORSZ|NFAIR|XUSAFE|REACH|SC|SPACE|[PT]_RAND|(T_)?REVERSE|[VPQ]MAX|PRINTF|CHECK|VERBOSE|PEG|VAR_RANGES)$/;
+/** pan's macros that change no result. Like those that do, the model need not read them after `-run`. */
+const HARMLESS_PAN_MACROS =
+  /^(BFS_\w+|NO(FAIR|BOUNDCHECK|COMP|VSZ)|MEMCNT|COLLAPSE|MA|VECTORSZ|NFAIR|XUSAFE|REACH|SC|SPACE|[PT]_RAND|([PT]_)?REVERSE|[VPQ]MAX|PRINTF|CHECK|VERBOSE|PEG|VAR_RANGES)$/;
 
 export interface Sweep {
   readonly name: string;
@@ -46,7 +47,7 @@ export function sweepsOf({ given }: Request): Sweep[] {
 export function macroRulesOf({ given, swept = [] }: Request): { expectedMacros: string[]; fixedMacros: string[] } {
   const names = (given.define ?? []).map(macroNameOf);
   return {
-    expectedMacros: names.filter((name) => !(given.run && PAN_MACROS.test(name))),
+    expectedMacros: names.filter((name) => !(given.run && (PAN_MACROS.includes(name) || HARMLESS_PAN_MACROS.test(name)))),
     fixedMacros: swept.map(macroNameOf),
   };
 }

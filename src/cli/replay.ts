@@ -40,7 +40,11 @@ function refuseDisagreement(request: Request, { check, options }: Trail, file: s
   const flags = Object.entries(CHECK_FLAGS) as [keyof CheckOptions, OptionName][];
   const agreements: [OptionName, boolean | undefined][] = [
     ...flags.map(([option, flag]): [OptionName, boolean | undefined] => [flag, options[option]]),
-    ["check", given.check?.includes(check) || (isChosen && [given.ltl, given.ctl, given.claim].some(Boolean))],
+    [
+      "check",
+      given.check?.some((name) => name === check || checksNamed(name, [check]).includes(check)) ||
+        (isChosen && [given.ltl, given.ctl, given.claim].some(Boolean)),
+    ],
     ["ltl", formula.every((text) => listOf(options.formula).includes(text))],
     ["ctl", ctlFormula.every((text) => listOf(options.ctlFormula).includes(text))],
     ["properties", propertiesFile?.text === options.propertiesFile?.text],

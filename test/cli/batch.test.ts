@@ -107,6 +107,11 @@ test.each([
   expect(JSON.parse(stdout)).toMatchObject({ result: "error", errors: [{ message: expect.stringContaining(message) }] });
 });
 
+test.skipIf(process.platform === "win32")("a sweep refuses a model that can be read only once", () => {
+  const { status, stderr } = tspin(words("-a --sweep SIZE=1,2 /dev/stdin"), {}, { input: MODELS["sized.pml"] });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("is a pipe")]);
+});
+
 test("the JSON places a model's errors, and has a counterexample's steps", () => {
   const { errors, checks } = JSON.parse(tspin(words("-a --json broken.pml"), MODELS).stdout);
   expect([errors, checks]).toMatchObject([[{ file: "broken.pml", line: 1, column: expect.any(Number) }], undefined]);
