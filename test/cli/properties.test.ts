@@ -14,6 +14,7 @@ const reaches = (condition, name = "") => `never ${name} { do :: ${condition} ->
 const FILES = {
   "m.pml": MODEL,
   "loops.pml": "byte x; active proctype P() { accept: do :: x = 1 od }",
+  "named.pml": "bit x; init { x = 1 } ltl formula { <> x } ctl formula_3 { EF x }",
   "one.pml": reaches("x == 1"),
   "big.pml": reaches("big"),
   "redefines.pml": `#undef big\n#define big (x > 0)\n${reaches("big")}`,
@@ -26,6 +27,7 @@ const FILES = {
 test.each([
   ["-a --ltl false --ltl true m.pml", "safety formula! formula_2"],
   ["-a --ctl AG(x==0) --ltl true --ctl AG(x<2) m.pml", "safety formula formula_2! formula_3"],
+  ["-a --ltl false --ltl true named.pml", "safety formula_2! formula_4"],
   ["-a -N bad -N ok m.pml", "safety bad! ok"],
   ["-a --ltl false -N ok m.pml", "safety ok formula!"],
   ["-a --ltl true -N progress m.pml", "safety ltl:progress! formula"],

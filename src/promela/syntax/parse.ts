@@ -21,7 +21,10 @@ import type { Expression, Program, Unit } from "./tree.js";
 export interface ReadOptions extends PreprocessorOptions {
   readonly path: string;
   readonly text: string;
-  /** From `--ltl`. Each is read after the model, with its macros, as a unit `ltl formula { ... }`, then `formula_2` and so on. */
+  /**
+   * From `--ltl`. Each is read after the model, with its macros, as a unit `ltl formula { ... }`, then `formula_2` and so on.
+   * Names that the model's own properties have are skipped.
+   */
   readonly formula?: OneOrMany<string>;
   /** From `--ctl`. The same, as `ctl` units, numbered after the LTL formulas. */
   readonly ctlFormula?: OneOrMany<string>;
@@ -63,11 +66,12 @@ export function parseProgram(options: ReadOptions): Program {
     if (index > 0) preprocessor.warnings.push(...reader.warnings.slice(earlierWarnings));
     return { path, tokens };
   });
+  const names = freeFormulaNames([own, ...claims.map(({ tokens }) => tokens)]);
   const formulas = [
     ...listOf(options.formula).map((text) => ({ logic: "ltl" as const, text })),
     ...listOf(options.ctlFormula).map((text) => ({ logic: "ctl" as const, text })),
   ].map(({ logic, text }, index) => {
-    const name = index === 0 ? "formula" : `formula_${index + 1}`;
+    const name = names.next().value;
     const path = index === 0 ? `--${logic}` : `--${logic} (${name})`;
     return { path, tokens: formulaTokens(formulaReader(), path, text, logic, name) };
   });
@@ -110,6 +114,15 @@ function parseWithProperties(options: ReadOptions, propertiesFile: SourceFile): 
     ],
     span,
   };
+}
+
+/** `formula`, `formula_2` and so on, less those that name a property in these texts. */
+function* freeFormulaNames(texts: readonly (readonly Token[])[]): Generator<string, never> {
+  const named = texts.flatMap((tokens) => tokens.filter((_, index) => /^(ltl|ctl|never)$/.test(tokens[index - 1]?.text ?? "")));
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? "formula" : `formula_${number}`;
+    if (!named.some(({ text }) => text === name)) yield name;
+  }
 }
 
 /** A formula without a model, as given to `-f`. */
