@@ -67,7 +67,7 @@ function Reductions({ checks, isOpen }: { readonly checks: readonly PageCheck[];
 }
 
 export function Verdicts({ page, ...choosing }: Choosing & { readonly page: Page }): JSX.Element {
-  const { checks, warnings } = page;
+  const { checks, defines, warnings } = page;
   const { chosen } = choosing;
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [page]);
@@ -93,6 +93,7 @@ export function Verdicts({ page, ...choosing }: Choosing & { readonly page: Page
             ))}
           </tbody>
         </table>
+        {defines.length > 0 && <p class="defines">macros: {defines.join(", ")}</p>}
         <Reductions checks={checks} isOpen={!chosen} />
         {warnings.length > 0 && (
           <details class="warnings" open={!chosen}>

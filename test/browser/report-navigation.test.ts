@@ -1,5 +1,6 @@
 // Nothing on the page is out of reach: failures, changes, long lists, and what has been scrolled away.
 import { expect, test } from "vitest";
+import { formatTrail, verify as verifyModel } from "../../src/index.js";
 import { MODELS } from "../models/support.js";
 import { button, cell, expectStep, textsOf } from "./browser.js";
 import { open } from "./report.js";
@@ -49,6 +50,16 @@ test("the count and the failures come first, and the footer names the check", as
   await textsOf(page.locator(".ending .check")).toEqual(["entry"]);
   await page.locator('[data-check="entry_if_all_leave"] button').click();
   await textsOf(page.locator(".ending .check")).toEqual(["entry_if_all_leave"]);
+});
+
+test("the page names the macros that its verdicts depend on, also those of a trail", async () => {
+  const model = "init { assert(N < 3) }";
+  const page = await verify(model, ["-DN=2", "-DTAG=<b>"]);
+  await textsOf(page.locator(".defines")).toEqual(["macros: N=2, TAG=<b>"]);
+
+  const { checks } = await verifyModel({ path: "m.pml", text: model, defines: ["N=3"] }, { memoryBytes: 2 ** 28 });
+  const replayed = await open(["-t", "m.pml"], { "m.pml": model, "m.pml.trail": formatTrail(checks[0].trail) });
+  await textsOf(replayed.locator(".defines")).toEqual(["macros: N=3"]);
 });
 
 test("a failure is in sight however many checks hold before it", async () => {

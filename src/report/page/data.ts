@@ -105,6 +105,8 @@ export interface PageCheck {
 
 export interface Page {
   readonly model: string;
+  /** From `-D`. The verdicts depend on them, and the files do not show them. */
+  readonly defines: readonly string[];
   readonly files: readonly SourceFile[];
   readonly checks: readonly PageCheck[];
   readonly warnings: readonly string[];

@@ -30,6 +30,8 @@ type Overlooked = Pick<TextOptions, "ignoreAssertions" | "ignoreEndStates">;
 class PageMaker {
   private readonly files: Map<string, SourceFile>;
   private readonly source: ReadOptions;
+  /** A trail that is replayed brings its own. */
+  private trailDefines: readonly string[] = [];
 
   /** Every file that the model includes goes on the page, whether or not a run passes through it. */
   constructor(source: ReadOptions) {
@@ -46,6 +48,7 @@ class PageMaker {
   async runsOf(all: readonly RunResult[], notes: string[]): Promise<Recording[]> {
     const runs: Recording[] = [];
     for (const run of all.slice(0, MOST_RUNS)) {
+      this.trailDefines = run.trail.options.defines ?? [];
       try {
         runs.push(await record(this.source, run, this.files));
       } catch (error) {
@@ -58,8 +61,10 @@ class PageMaker {
   }
 
   page(checks: readonly PageCheck[], warnings: readonly Diagnostic[]): Page {
+    const defines = [...this.trailDefines, ...(this.source.defines ?? [])];
     return {
       model: plainLine(this.source.path),
+      defines: defines.filter((define, index) => defines.lastIndexOf(define) === index).map(plainLine),
       files: [...this.files.values()],
       checks,
       warnings: warnings.map((warning) => formatDiagnostic(warning, "warning", PLAIN).join("\n")),
