@@ -215,6 +215,43 @@ test("a model with only a formula added follows its file on disk", async () => {
   await expectNotices(page);
 });
 
+test("coming back to the page reads the disk again, and leaves no verdict on the old files", async () => {
+  const folder = new Scratch({ "m.pml": "init { skip }" });
+  const page = await visit(await startPlayground(folder, ["m.pml"]));
+  const changeOnDisk = (text: string) => {
+    folder.write("m.pml", text);
+    return page.evaluate(() => dispatchEvent(new Event("focus")));
+  };
+  await verify(page, ["holds"]);
+  await changeOnDisk("init { assert(false) }");
+  await expectText(page, "init { assert(false) }");
+  await textsOf(page.locator(".verdict")).toEqual([]);
+
+  await field(page, "Formula").fill("true");
+  await changeOnDisk("init { assert(true) }");
+  await expectText(page, "init { assert(true) }");
+  await verify(page, ["holds", "holds"]);
+
+  await write(page, MINE);
+  await changeOnDisk("init { false }");
+  await expectNotices(page, "has changed on disk");
+  await expectText(page, MINE);
+  await expectModels(page, ["m.pml"]);
+});
+
+test("other macros on the command line are not replaced by those of a copy", async () => {
+  const folder = new Scratch({ "m.pml": "init { assert(N < 3) }" });
+  const page = await visit(await startPlayground(folder, ["-DN=1", "m.pml"]));
+  await field(page, "Macros").fill("N=2");
+  // As if the server had been started again with -DN=5.
+  const served = await (await fetch(`${page.url()}project.json`)).json();
+  await page.context().route("**/project.json", (route) => route.fulfill({ json: { ...served, defines: ["N=5"] } }));
+  const tab = await newTab(page);
+  await verify(tab, ["violated"]);
+  await button(tab, "Open my copy").click();
+  await expect.poll(() => field(tab, "Macros").inputValue()).toBe("N=2");
+});
+
 test("a second playground takes another port, and its page says so", async () => {
   const folder = new Scratch();
   const first = await startPlayground(folder, [], []);

@@ -201,6 +201,29 @@ test("a mistake in the formula is told in the playground's terms", async () => {
   const message = await page.getByRole("alert").innerText();
   expect(message).toMatch(/^formula:1:1: .*choose CTL/s);
   expect(message).not.toContain("--");
+  await field(page, "Formula").fill("ltl named { <> p }");
+  await textsOf(page.locator(".problems")).toEqual([expect.stringMatching(/at the start of a formula; write only the formula/)]);
+});
+
+test("a formula joins a property that is called formula, and nothing in a stale result is green", async () => {
+  const page = await open("bit x; init { x = 1 } ltl formula { <> x }");
+  const colours = () => page.locator(".holds").evaluateAll((all) => all.map((each) => getComputedStyle(each).color));
+  await verify(page, ["holds", "holds"]);
+  const [green] = await colours();
+  await field(page, "Formula").fill("[] x");
+  await expect.poll(colours).not.toContain(green);
+  await verify(page, ["holds", "holds", "violated"]);
+  await textsOf(page.locator('[data-check="formula_2"] .verdict')).toEqual(["violated"]);
+});
+
+test("beside the editor, a verdict's text has most of the row", async () => {
+  const page = await open(undefined, { viewport: { width: 1280, height: 800 } });
+  await choose(page, "Examples", "three-state-turn.pml");
+  await verify(page, ["holds", "holds", "violated", "violated"]);
+  const [row, text] = await Promise.all(
+    ["tr", ".meaning"].map((part) => page.locator(`.verdicts ${part}`).first().boundingBox()),
+  );
+  expect(text.width).toBeGreaterThan(row.width / 2);
 });
 
 test("the keyboard leaves the editor, and the focus outlasts a verification", async () => {

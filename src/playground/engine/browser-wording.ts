@@ -10,7 +10,9 @@ const FIELDS: ReadonlyMap<string, Problem["field"]> = new Map([
   [COMMAND_LINE, "macros"],
 ]);
 
-const ADVICE: readonly (readonly [RegExp, string])[] = [
+type Rewordings = readonly (readonly [RegExp, string])[];
+
+const ADVICE: Rewordings = [
   [/give it with `--ctl`/, "choose CTL beside the formula"],
   [/that `-D` gave/, "that Macros gave"],
   [/\badd --fair\b/, "choose weak fairness"],
@@ -18,12 +20,18 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/`-I` adds a folder/, "to add the file to this model, use Open or drop it on the page"],
 ];
 
+/** The engine reads a formula inside a block, which the user does not see. */
+const WITHOUT_BLOCK: Rewordings = [
+  [/after `\{`/, "at the start of a formula"],
+  [/the usual form is `[lc]tl \w+ \{ (.*) \}`/, "write only the formula, such as `$1`"],
+];
+
 const FIELD_HINTS = { macros: "a macro with spaces needs quotes, as in `'OK=x < 2'`", formula: undefined };
 const ANY_FLAG = /[ (]--[a-z]/;
 const TOO_LARGE = "Download the model and run tspin -a on it, which can use every core and more memory.";
 
-function reworded(text: string): string {
-  return ADVICE.reduce((sofar, [flag, control]) => sofar.replace(flag, control), text);
+function reworded(text: string, rewordings = ADVICE): string {
+  return rewordings.reduce((sofar, [flag, control]) => sofar.replace(flag, control), text);
 }
 
 function shownPath(path: string): string {
@@ -38,17 +46,18 @@ export function fieldOf({ span }: Diagnostic): Problem["field"] {
 export function diagnosticForBrowser(diagnostic: Diagnostic): Diagnostic {
   const { span, message, hint } = diagnostic;
   const field = fieldOf(diagnostic);
+  const rewordings = field === "formula" ? [...ADVICE, ...WITHOUT_BLOCK] : ADVICE;
   return {
     ...diagnostic,
-    message: reworded(message),
+    message: reworded(message, rewordings),
     span: field ? { ...span, file: { ...span.file, path: field } } : span,
-    hint: hint === undefined ? field && FIELD_HINTS[field] : reworded(hint),
+    hint: hint === undefined ? field && FIELD_HINTS[field] : reworded(hint, rewordings),
   };
 }
 
 function checkForBrowser(check: PageCheck): PageCheck {
   const notes = check.notes
-    .map(reworded)
+    .map((note) => reworded(note))
     .map((note) => (check.result === "incomplete" && ANY_FLAG.test(note) ? TOO_LARGE : note));
   const runs = check.runs.map((run) => ({
     ...run,

@@ -42,6 +42,11 @@ async function load(name: string, folder: string): Promise<Loaded> {
   }
 }
 
+/** The site's first offer as it is now, if it can be read. */
+export async function loadServed(folder: string): Promise<Offer | undefined> {
+  return (await load(PROJECT_FILE, folder)).offers.at(0);
+}
+
 /** It does not fail, because the user's own models must stay within reach. */
 export async function loadSite(): Promise<Site> {
   const folder = new URL(".", location.href).pathname;

@@ -1,6 +1,6 @@
 // Loads the site's models and the user's, and chooses the one to open.
 import { dequal } from "dequal/lite";
-import { sourcesOf } from "../project.js";
+import { followDisk, rereadDisk } from "./disk.js";
 import { isModelFragment } from "./link.js";
 import { ModelList } from "./model-list.js";
 import { releasedDrafts } from "./released-drafts.js";
@@ -19,18 +19,6 @@ async function importDrafts(workspace: Workspace): Promise<OpenModel | undefined
     if (!list.hasUnsaved) draft.forget();
   }
   return imported;
-}
-
-/** A copy in which the user has set only macros, a formula or the fairness takes the files as they are on disk now. */
-function followDisk({ list, site }: Workspace): void {
-  const [{ key, project: now, onDisk }] = site.offers;
-  if (onDisk === undefined) return;
-  for (const model of list.kept()) {
-    const { origin, project } = model;
-    if (origin?.key !== key || dequal(origin.project, now) || !dequal(project.files, origin.project.files)) continue;
-    const { defines } = dequal(project.defines, origin.project.defines) ? now : project;
-    list.put({ ...model, project: { ...project, ...sourcesOf(now), defines }, origin: { key, project: now } });
-  }
 }
 
 function firstModel({ list, site }: Workspace, last: TabState | undefined): OpenModel {
@@ -61,6 +49,7 @@ export async function startWorkspace(): Promise<Workspace> {
   }
 
   addEventListener("hashchange", () => workspace.showLink());
+  addEventListener("focus", () => rereadDisk(workspace));
   // A tab in the background may be frozen, and miss what the others tell it.
   document.addEventListener("visibilitychange", () => document.hidden || list.refresh());
   return workspace;

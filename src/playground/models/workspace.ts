@@ -29,7 +29,7 @@ export class Workspace implements ListObserver {
   onChange?: () => void;
 
   constructor(
-    readonly site: Site,
+    public site: Site,
     readonly list: ModelList,
     private readonly tab: string,
   ) {
