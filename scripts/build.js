@@ -15,6 +15,7 @@ buildSync({
   entryPoints: {
     cli: "src/cli/main.ts",
     launch: "src/cli/launch.ts",
+    thread: "src/cli/thread-entry.ts",
     worker: "src/node/worker.ts",
     lsp: "src/node/language-server.ts",
     help: "src/node/help.ts",

@@ -28,6 +28,8 @@ export interface Limits {
   readonly seconds?: number;
   readonly signal?: { readonly aborted: boolean };
   readonly gauge?: MemoryGauge;
+  /** The size of the process from which the memory counts. By default its size now. */
+  readonly baseBytes?: number;
   /** Hears how long the event loop has had no turn, during which no signal can arrive. It may throw. */
   readonly onBusy?: (milliseconds: number) => void;
 }
@@ -51,7 +53,7 @@ export class Budget {
     const { memoryBytes = Number.POSITIVE_INFINITY, seconds = Number.POSITIVE_INFINITY, gauge } = limits;
     this.memoryBytes = memoryBytes;
     this.end = this.deadline = this.lastTurn + 1000 * seconds;
-    this.mostResidentBytes = (gauge?.residentBytes() ?? 0) + memoryBytes + OVERHEAD_BYTES;
+    this.mostResidentBytes = (limits.baseBytes ?? gauge?.residentBytes() ?? 0) + memoryBytes + OVERHEAD_BYTES;
   }
 
   /** Sets the deadline for what comes next, which may go on for `grace` milliseconds after that or after an interruption. */

@@ -12,6 +12,7 @@ import { refuseConflicts } from "./conflicts.js";
 import { EXIT } from "./exit-codes.js";
 import { failureOf, printFailureAsJson } from "./failure.js";
 import { graphCommand } from "./graph.js";
+import { type Handover, NeedsThread } from "./interruption.js";
 import { languageServerCommand } from "./language-server.js";
 import { mergeCommand } from "./merge.js";
 import { helpText, refuseMisplacedOptions } from "./options.js";
@@ -22,9 +23,13 @@ import { displayOf, readRequest, sourceOf } from "./request.js";
 import { needsRestart, restart } from "./restart.js";
 import { SINGLE_RUN, serveRun } from "./run-process.js";
 import { simulateCommand } from "./simulate.js";
+import { runHere } from "./single-run.js";
 import { AS_PAN, AS_SPIN, installSpinCommand } from "./spin/launcher.js";
+import { runPan } from "./spin/pan.js";
 import { standIn } from "./spin/stand-in.js";
 import { STDERR, styleOf, terminalWidth, writeError, writeOutput } from "./terminal.js";
+import { runInThread, serveThread, type ThreadJob } from "./thread.js";
+import { IN_THREAD } from "./thread-argument.js";
 import { trailFolderOf } from "./trail-folder.js";
 import { translateCommand } from "./translate.js";
 import { verifyCommand } from "./verify.js";
@@ -97,19 +102,34 @@ function reportError(error: unknown, inSpinFormat: boolean): number {
   return EXIT[result];
 }
 
+async function runArguments(args: readonly string[], handover?: Handover): Promise<number> {
+  let request: Request | undefined;
+  try {
+    request = { ...readRequest(args), handover };
+    return await runCommand(request).catch((error: unknown) =>
+      error instanceof NeedsThread ? runInThread<number>({ args }, error.attempt) : throwAsLimit(error),
+    );
+  } catch (error) {
+    printFailureAsJson(error, args, request?.files.length === 1 && !request.given.merge ? request.files[0] : undefined);
+    return reportError(error, request?.given.run === true && !request.given.json);
+  }
+}
+
+function perform(job: ThreadJob, handover: Handover): Promise<unknown> {
+  if ("pan" in job)
+    return runPan(job.pan, handover)
+      .catch(throwAsLimit)
+      .catch((error) => reportError(error, false));
+  if ("args" in job) return runArguments(job.args, handover);
+  return runHere({ ...job.run, handover }, (error) => reportError(error, job.run.given.run === true));
+}
+
 /** Runs one command line and gives its exit code. */
-export async function main(args: readonly string[]): Promise<number> {
+export function main(args: readonly string[]): Promise<number> {
   if (args[0] === SINGLE_RUN && process.send) return serveRun((error) => reportError(error, false));
   if (args[0] === AS_SPIN || args[0] === AS_PAN)
     return standIn(args[0], args.slice(1))
       .catch(throwAsLimit)
       .catch((error) => reportError(error, false));
-  let request: Request | undefined;
-  try {
-    request = readRequest(args);
-    return await runCommand(request).catch(throwAsLimit);
-  } catch (error) {
-    printFailureAsJson(error, args, request?.files.length === 1 && !request.given.merge ? request.files[0] : undefined);
-    return reportError(error, request?.given.run === true && !request.given.json);
-  }
+  return args[0] === IN_THREAD ? serveThread(perform) : runArguments(args);
 }

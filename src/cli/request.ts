@@ -39,6 +39,10 @@ function safeInput(request: Request, path: string): string {
   return path;
 }
 
+function readInput(request: Request, path: string): string {
+  return request.handover?.texts.get(path) ?? readText(safeInput(request, path));
+}
+
 /** The properties that the command line asks for: formulas, claim files, and the names given with `-N` or pan's `-ltl`. */
 export interface Properties {
   readonly formula: readonly string[];
@@ -53,7 +57,7 @@ export function propertiesOf(request: Request): Properties {
   const { ltl = [], ctl = [], claim = [] } = given;
   const paths = claim.filter((name) => existsSync(name) && !statSync(name).isDirectory());
   const distinct = paths.filter((path, index) => !paths.slice(0, index).some((earlier) => isSameFile(earlier, path)));
-  const read = (path: string): SourceFile => ({ path, text: readText(safeInput(request, path)) });
+  const read = (path: string): SourceFile => ({ path, text: readInput(request, path) });
   return {
     formula: ltl,
     ctlFormula: ctl,
@@ -73,13 +77,13 @@ export function sourceOf(request: Request): ReadOptions {
   const { include = [] } = given;
   const includePaths = [...new Set([...include, ...include.map(realPathOnDisk)])];
   const readFile = (name: string): string | undefined => {
-    const text = readIncluded(name);
+    const text = request.handover?.texts.get(name) ?? readIncluded(name);
     if (text !== undefined) safeInput(request, name);
     return text;
   };
   return {
     path,
-    text: readText(safeInput(request, path)),
+    text: readInput(request, path),
     readFile,
     realPath: realPathOnDisk,
     defines: given.define,

@@ -5,12 +5,12 @@ import { REASONS } from "../verify/results.js";
 import type { Request } from "./command-line.js";
 import { loadLate } from "./dist.js";
 import { failure, failureOf } from "./failure.js";
+import { STOP_SIGNALS } from "./interruption.js";
 import { type ErrorReporter, failedRun, type RunResult, runHere } from "./single-run.js";
 
 /** The only argument of such a process. */
 export const SINGLE_RUN = "--single-run";
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 /** How long a run that should have stopped may take to write its trails. One that reads a pipe may never stop. */
 const GRACE_MILLISECONDS = 3000;
 /** With less, a run would spend its whole share on reading the model. */

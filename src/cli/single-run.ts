@@ -13,10 +13,12 @@ import { selectChecks } from "../verify/select-checks.js";
 import type { Request } from "./command-line.js";
 import { type Failure, failureDocument, failureOf } from "./failure.js";
 import { identityOf } from "./files.js";
+import { NeedsThread } from "./interruption.js";
 import { OverwriteError } from "./outputs.js";
 import { checkOptionsOf, propertiesOf, sourceOf } from "./request.js";
 import { chooseChecks } from "./selection.js";
 import { STDERR, styleOf, writeError } from "./terminal.js";
+import { runInThread } from "./thread.js";
 import { presentVerification, type Verification, verifyModel } from "./verify.js";
 
 const PLAIN = styleFor(false);
@@ -98,7 +100,9 @@ export async function runHere(request: Request, reportError: ErrorReporter): Pro
     return summarise(request, verification);
   };
   try {
-    return await run().catch(throwAsLimit);
+    return await run().catch((error: unknown) =>
+      error instanceof NeedsThread ? runInThread<RunResult>({ run: request }, error.attempt) : throwAsLimit(error),
+    );
   } catch (error) {
     reportError(error);
     return { ...failedRun(request, failureOf(error)), readsOutput: error instanceof OverwriteError };

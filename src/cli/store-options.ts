@@ -5,7 +5,7 @@ import { chosenStore, type StoreRequest } from "../verify/store-rules.js";
 import type { Request } from "./command-line.js";
 
 /** Refuses a bad combination here, where the options still have the names that the user typed. */
-export function storeOptionsOf({ given, pan }: Request, { memoryBytes, shortOfAddresses }: Grant): StoreRequest {
+export function storeOptionsOf({ given, pan }: Request, { memoryBytes, limitedBy }: Grant): StoreRequest {
   const { store, swarm, shortest, "table-size": tableBytes } = given;
   // With any other store, pan's -w only sizes a table that tspin grows by itself.
   const panBits = pan.tableLog !== undefined && (store === "bitstate" || swarm) ? 2 ** pan.tableLog : undefined;
@@ -24,7 +24,7 @@ export function storeOptionsOf({ given, pan }: Request, { memoryBytes, shortOfAd
     swarmTask: "--swarm",
     swarmTasks: "--swarm",
     shortest: "--shortest",
-    memoryBytes: shortOfAddresses ? "the memory that `ulimit -v` leaves a search" : askedMemory,
+    memoryBytes: limitedBy ? `the memory that \`${limitedBy}\` leaves a search` : askedMemory,
   });
   return request;
 }

@@ -2,7 +2,6 @@
 
 import { setInlining } from "../node/host.js";
 import { type Grant, grant } from "../node/limits.js";
-import { verifyOnNode } from "../node/verify.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { reportDocument } from "../report/json.js";
@@ -11,8 +10,10 @@ import { panSummary } from "../report/pan-summary.js";
 import { outcomeOf } from "../report/runs.js";
 import { printReport } from "../report/text.js";
 import { REASONS, type Report } from "../verify/results.js";
+import type { VerifyOptions } from "../verify/verify.js";
 import type { Request } from "./command-line.js";
 import { EXIT } from "./exit-codes.js";
+import { verifyInterruptibly } from "./interruption.js";
 import { savePage } from "./page.js";
 import { Progress } from "./progress.js";
 import { checkOptionsOf, propertiesOf, sourceOf } from "./request.js";
@@ -22,20 +23,14 @@ import { Output, styleOf, writeError, writeOutput } from "./terminal.js";
 import { type TrailFolder, trailFolderOf } from "./trail-folder.js";
 import { VERSION } from "./version.js";
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
-
 export async function search(request: Request, source: ReadOptions, names: readonly string[], granted: Grant): Promise<Report> {
   const { given } = request;
   const maxErrors = given["max-errors"] ?? (given["every-state"] ? 0 : 1);
   const progress = new Progress();
-  const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
-  // Only once, so that a second Ctrl-C ends the program at once.
-  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
   // Last, since Node compiles its own modules without their cache once a flag has changed.
   setInlining(false);
   try {
-    return await verifyOnNode(source, {
+    const options: VerifyOptions = {
       ...checkOptionsOf(given),
       checks: chooseChecks(request, names),
       maxErrors: maxErrors || Number.POSITIVE_INFINITY,
@@ -45,14 +40,13 @@ export async function search(request: Request, source: ReadOptions, names: reado
       memoryBytes: granted.memoryBytes,
       reduce: !given["no-reduce"],
       timeoutSeconds: given.timeout,
-      signal: interruption.signal,
       onProgress: (check, statistics) => {
         setInlining(check !== "safety");
         progress.update(check, statistics);
       },
-    });
+    };
+    return await verifyInterruptibly(source, options, request.handover);
   } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
     progress.end();
   }
 }
@@ -100,8 +94,10 @@ export async function presentVerification({ given, pan }: Request, verification:
     printReport(report, { ...options, style: styleOf(), replayCommands: commands }, (line) => output.line(line));
   }
   output.flush();
-  if (granted.shortOfAddresses && report.checks.some(({ reason }) => reason === REASONS.memory))
-    writeError("tspin: `ulimit -v` left the search less memory than it could have used; limit the real memory instead\n");
+  if (granted.limitedBy && report.checks.some(({ reason }) => reason === REASONS.memory))
+    writeError(
+      `tspin: \`${granted.limitedBy}\` left the search less memory than it could have used; limit the real memory instead\n`,
+    );
   if (outcomeOf(report, given.strict) === "warnings")
     writeError("tspin: no check failed, but with --strict a warning fails the run\n");
   await savePage(given.html, () => reportPage(source, report, options));

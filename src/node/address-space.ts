@@ -1,4 +1,4 @@
-// Life under `ulimit -v`. V8 surrounds every WebAssembly memory with up to 10 GiB of addresses, unless Node is started
+// What `ulimit -v` and `ulimit -d` leave a search. V8 surrounds every WebAssembly memory with up to 10 GiB of addresses, unless Node is started
 // with bounds checks in the code instead. A memory then takes the addresses for its largest size.
 
 import { MAX_MEMORY_BYTES } from "../store/arena.js";
@@ -15,6 +15,21 @@ const LEAST_MEMORY_BYTES = 2 ** 27;
 
 /** With less, V8 may find no room for its heap, and then ends the process. */
 export const LEAST_ADDRESSES = 6 * LEAST_MEMORY_BYTES;
+
+/** Writable but mostly untouched: the fixed buffers of the steppers and kernels of one check. */
+const FIXED_DATA_BYTES = 2 ** 28;
+/** The rest is for the heap, the workers, and the gap below a table. */
+const SHARE_OF_DATA = { least: 1 / 8, most: 3 / 4 };
+/** A worker's fixed buffers, heap and stack take about an eighth of this. */
+const DATA_PER_WORKER = 2 ** 29;
+
+export function memoryWithinData(data: number): number {
+  return Math.floor(Math.max(SHARE_OF_DATA.least * data, SHARE_OF_DATA.most * (data - FIXED_DATA_BYTES)));
+}
+
+export function threadsWithinData(data: number): number {
+  return 1 + Math.floor(data / DATA_PER_WORKER);
+}
 
 export function memoryWithin(addresses: number): number {
   return Math.floor(addresses / ADDRESSES_PER_BYTE);

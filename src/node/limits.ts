@@ -1,8 +1,8 @@
 // The cores and the memory that this process can really use. Node 20 overlooks a container's CPU quota, and no Node
 // looks at the control groups above its own, which is where Slurm and systemd put their limits.
 import { existsSync, readFileSync } from "node:fs";
-import { availableParallelism, freemem } from "node:os";
-import { memoryWithin, threadsWithin } from "./address-space.js";
+import { availableParallelism, freemem, totalmem } from "node:os";
+import { memoryWithin, memoryWithinData, threadsWithin, threadsWithinData } from "./address-space.js";
 
 /** The rest is for Node itself, the counterexample, and other programs. */
 const SHARE_OF_MEMORY = 0.8;
@@ -11,8 +11,8 @@ const MOUNT = "/sys/fs/cgroup";
 export interface Grant {
   readonly threads: number;
   readonly memoryBytes: number;
-  /** Whether `ulimit -v` is what limits the memory. */
-  readonly shortOfAddresses: boolean;
+  /** The setting that limits the memory, if one does. */
+  readonly limitedBy?: "ulimit -v" | "ulimit -d";
 }
 
 /** Gives nothing for a file that is not there. */
@@ -60,12 +60,27 @@ export function memoryHeadroom(read: SystemReader = readSystemFile): number {
   return Math.min(...rooms);
 }
 
-/** The addresses that `ulimit -v` leaves, and infinite if it is not set. */
-export function addressHeadroom(read: SystemReader = readSystemFile): number {
-  const [, limit] = /^Max address space +(\d+)/m.exec(read("/proc/self/limits")) ?? [];
+/** What a resource limit leaves, by its name and that of its use in /proc. It is infinite if the limit is not set. */
+function headroomUnder(name: string, use: string, read: SystemReader): number {
+  const [, limit] = new RegExp(`^${name} +(\\d+)`, "m").exec(read("/proc/self/limits")) ?? [];
   if (limit === undefined) return Number.POSITIVE_INFINITY;
-  const [, usedKilobytes = 0] = /^VmSize:\s+(\d+)/m.exec(read("/proc/self/status")) ?? [];
+  const [, usedKilobytes = 0] = new RegExp(`^${use}:\\s+(\\d+)`, "m").exec(read("/proc/self/status")) ?? [];
   return Math.max(0, Number(limit) - 1024 * Number(usedKilobytes));
+}
+
+/** The addresses that `ulimit -v` leaves. */
+export function addressHeadroom(read: SystemReader = readSystemFile): number {
+  return headroomUnder("Max address space", "VmSize", read);
+}
+
+/** The writable memory that `ulimit -d` leaves. */
+export function dataHeadroom(read: SystemReader = readSystemFile): number {
+  return headroomUnder("Max data size", "VmData", read);
+}
+
+/** Only Linux and Windows count cached files as free. Elsewhere next to nothing is free once the machine has run a while. */
+export function freeMemory(platform: string, free: number, total: number): number {
+  return platform === "linux" || platform === "win32" ? free : Math.max(free, total / 2);
 }
 
 function availableThreads(): number {
@@ -73,16 +88,17 @@ function availableThreads(): number {
 }
 
 function availableMemory(): number {
-  return Math.floor(SHARE_OF_MEMORY * Math.min(freemem(), memoryHeadroom()));
+  return Math.floor(SHARE_OF_MEMORY * Math.min(freeMemory(process.platform, freemem(), totalmem()), memoryHeadroom()));
 }
 
-/** What was asked for, or else what is available, as far as `ulimit -v` allows. */
+/** What was asked for, or else what is available, as far as `ulimit` allows. */
 export function grant(asked: { readonly threads?: number; readonly memoryBytes?: number }): Grant {
   const { threads = availableThreads(), memoryBytes = availableMemory() } = asked;
-  const addresses = addressHeadroom();
+  const [addresses, data] = [addressHeadroom(), dataHeadroom()];
+  const granted = Math.min(memoryBytes, memoryWithin(addresses), memoryWithinData(data));
   return {
-    threads: Math.min(threads, threadsWithin(addresses)),
-    memoryBytes: Math.min(memoryBytes, memoryWithin(addresses)),
-    shortOfAddresses: memoryWithin(addresses) < memoryBytes,
+    threads: Math.min(threads, threadsWithin(addresses), threadsWithinData(data)),
+    memoryBytes: granted,
+    limitedBy: granted === memoryBytes ? undefined : granted === memoryWithin(addresses) ? "ulimit -v" : "ulimit -d",
   };
 }

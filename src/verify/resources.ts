@@ -15,7 +15,7 @@ const KEPT_SHARE = 1 / 8;
 /** Every WebAssembly memory reserves about 10 GiB of addresses, however small it is. Any other error is thrown as it is. */
 export function throwAsLimit(error: unknown): never {
   if (!(error instanceof RangeError && /^WebAssembly.*memory/.test(error.message))) throw error;
-  throw new LimitReached("out of address space; raise `ulimit -v`", { cause: error });
+  throw new LimitReached("out of address space; raise `ulimit -v` or `ulimit -d`", { cause: error });
 }
 
 export class Resources {

@@ -47,6 +47,8 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
   readonly onProgress?: (check: string, statistics: Statistics) => void;
   /** Hears how many milliseconds the event loop has had no turn. What it throws ends the verification. */
   readonly onBusy?: (milliseconds: number) => void;
+  /** The size of the process from which `memoryBytes` counts. By default its size now. */
+  readonly baseBytes?: number;
   /** These two are for tests. */
   readonly tuning?: Tuning;
   readonly maxStates?: number;
@@ -128,6 +130,7 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
     seconds,
     signal,
     gauge: host?.gauge,
+    baseBytes: options.baseBytes,
     onBusy,
   });
   const resources = new Resources(budget, host, threads);
