@@ -78,7 +78,8 @@ export class CtlGraph {
     const { formula } = check.property;
     const { states } = yield* replaying(graph.system.stepper, { ...check, config: graph.system.config }, run);
     const numbers = [0];
-    for (const state of states.slice(1)) {
+    for (let position = 1; position < states.length; position++) {
+      const state = states.at(position);
       const edge = recorded.edgesOf(numbers[numbers.length - 1]).find(({ target }) => sameState(stateOf(graph, target), state));
       if (!edge) throw new Error("the graph lacks a step that the stepper took");
       numbers.push(edge.target);

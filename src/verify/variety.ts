@@ -11,6 +11,8 @@ import { sampleOf } from "./model-graph.js";
 const MOST_LISTED = 5;
 /** Wide states get a smaller sample, as the user is waiting for the search to stop. */
 const MOST_WORDS = 200_000;
+/** Naming and tallying a variable costs about as much as this many words. */
+const WORDS_PER_VARIABLE = 8;
 const SAMPLED_STATES = { fewest: 20, most: 2000 };
 
 export interface Varying {
@@ -47,7 +49,11 @@ class Tally {
 /** There is none for states so wide that a sample would take long. */
 export function varietyIn(graph: ModelGraph): Variety | undefined {
   const { layout } = graph.system.stepper;
-  const fitting = Math.floor(MOST_WORDS / (sampleOf(graph, 1).at(-1)?.length ?? 1));
+  const typical = sampleOf(graph, 2).at(-1);
+  if (!typical) return undefined;
+  const scopes = [layout.system.model.globals, ...processesIn(layout, typical).map(({ proctype }) => proctype.locals)];
+  const words = scopes.reduce((sum, { variables }) => sum + WORDS_PER_VARIABLE * variables.length, typical.length);
+  const fitting = Math.floor(MOST_WORDS / words);
   if (fitting < 2) return undefined;
   const states = sampleOf(graph, Math.min(SAMPLED_STATES.most, Math.max(SAMPLED_STATES.fewest, fitting)));
   const [variables, channels, processes] = [new Tally(), new Tally(), new Tally()];

@@ -7,6 +7,7 @@ import type { CheckConfig } from "../analysis/check-config.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { ACTOR_BITS, Turn } from "../codegen/lower/target.js";
 import { inevitableFault } from "./macro-step.js";
+import { partOf, type Sequence } from "./state-list.js";
 import { statementText } from "./statement-text.js";
 import type { Fault, State, Stepper } from "./stepper.js";
 
@@ -37,33 +38,66 @@ function readState(stepper: Stepper, config: CheckConfig, stored: State, code: n
   return (loops ? inevitableFault(stepper, config, start) : undefined) ?? [...reached];
 }
 
+/** For a code of the claim: a bit for each code that leads to it from the start of a pass, and for those that accept on the way. */
+interface Origins {
+  readonly all: bigint;
+  readonly accepting: bigint;
+}
+
+/** Reads the states in turn from each of these codes, in memory that does not grow with the run. */
+function* readStates(
+  stepper: Stepper,
+  config: CheckConfig,
+  states: Sequence<State>,
+  codes: readonly number[],
+): Work<Fault | Map<number, Origins>> {
+  const { regionByClaimCode } = stepper.system;
+  let current = new Map(codes.map((code, index): [number, Origins] => [code, { all: 1n << BigInt(index), accepting: 0n }]));
+  for (let position = 0; position < states.length && current.size > 0; position++, yield) {
+    const next = new Map<number, Origins>();
+    for (const [code, { all, accepting }] of current) {
+      const targets = readState(stepper, config, states.at(position), code);
+      if (!Array.isArray(targets)) return targets;
+      const own = { all, accepting: regionByClaimCode[code] === Region.accepting ? all : accepting };
+      for (const target of targets) {
+        const other = next.get(target);
+        next.set(target, other ? { all: other.all | all, accepting: other.accepting | own.accepting } : own);
+      }
+    }
+    current = next;
+  }
+  return current;
+}
+
 /** `loopTo` is the position that follows the last state, if the run is infinite. Gives a fault, or whether the claim accepts. */
 export function* runClaim(
   stepper: Stepper,
   config: CheckConfig,
-  states: readonly State[],
+  states: Sequence<State>,
   loopTo?: number,
 ): Work<Fault | boolean> {
-  const { regionByClaimCode } = stepper.system;
-  const nodes = [{ position: 0, code: config.claim?.firstCode ?? 0 }];
-  const numbers = new Map([[nodes[0].code, 0]]);
-  const edges: number[][] = [];
-  for (const { position, code } of nodes) {
-    yield;
-    const codes = readState(stepper, config, states[position], code);
-    if (!Array.isArray(codes)) return codes;
-    const next = position + 1 < states.length ? position + 1 : loopTo;
-    const numberOf = (at: number, target: number): number => {
-      const key = at * regionByClaimCode.length + target;
-      const number = numbers.get(key) ?? nodes.push({ position: at, code: target }) - 1;
-      numbers.set(key, number);
-      return number;
-    };
-    edges.push(next === undefined ? [] : codes.map((target) => numberOf(next, target)));
+  const afterStem = yield* readStates(stepper, config, partOf(states, 0, loopTo), [config.claim?.firstCode ?? 0]);
+  if (!(afterStem instanceof Map)) return afterStem;
+  if (loopTo === undefined) return false;
+
+  // The nodes are the codes that the claim can have at the start of the cycle, and an edge is one lap.
+  const codes = [...afterStem.keys()];
+  const laps: { readonly target: number; readonly accepts: boolean }[][] = [];
+  while (laps.length < codes.length) {
+    const fresh = codes.slice(laps.length);
+    const reached = yield* readStates(stepper, config, partOf(states, loopTo), fresh);
+    if (!(reached instanceof Map)) return reached;
+    const targets = [...reached].map(([code, origins]) => {
+      if (!codes.includes(code)) codes.push(code);
+      return { target: codes.indexOf(code), ...origins };
+    });
+    for (const index of fresh.keys()) {
+      const has = (bits: bigint): boolean => ((bits >> BigInt(index)) & 1n) === 1n;
+      laps.push(targets.filter(({ all }) => has(all)).map(({ target, accepting }) => ({ target, accepts: has(accepting) })));
+      yield;
+    }
   }
-  return stronglyConnectedComponents(nodes.length, (node) => edges[node]).some(
-    (members) =>
-      (members.length > 1 || edges[members[0]].includes(members[0])) &&
-      members.some((node) => regionByClaimCode[nodes[node].code] === Region.accepting),
+  return stronglyConnectedComponents(codes.length, (node) => laps[node].map(({ target }) => target)).some((members) =>
+    members.some((node) => laps[node].some(({ target, accepts }) => accepts && members.includes(target))),
   );
 }

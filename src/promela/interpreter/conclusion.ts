@@ -2,6 +2,7 @@
 
 import type { Span } from "../../text/source.js";
 import type { Evidence } from "./evidence.js";
+import type { Sequence } from "./state-list.js";
 import { clipped } from "./statement-text.js";
 import type { State } from "./stepper.js";
 
@@ -28,7 +29,7 @@ export interface Conclusion<Where = State> {
 export function conclusionOf(
   { value, assumption, decidedAt }: Evidence,
   property: Span,
-  states: readonly State[],
+  states: Sequence<State>,
   stepCounts: readonly number[],
 ): Conclusion {
   if (!assumption) {
@@ -38,7 +39,7 @@ export function conclusionOf(
   const { span, universal } = assumption.formula.source;
   const text = clipped(span.file.text.slice(span.start, span.end).replace(/\s+/g, " "));
   const step = stepCounts[assumption.position];
-  const subformula = { text, value: assumption.value !== universal, step, state: states[assumption.position] };
+  const subformula = { text, value: assumption.value !== universal, step, state: states.at(assumption.position) };
   const message = `\`${text}\` is ${subformula.value} ${step === 0 ? "in the initial state" : `in the state after step ${step}`}`;
   return { message, span, subformula };
 }

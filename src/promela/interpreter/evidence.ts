@@ -1,5 +1,6 @@
 // What one run shows of a CTL formula. It can show that some run has a property, but never that all have it.
 import { subformulasOf, withoutNegation } from "../../logic/ctl.js";
+import type { Tick } from "../../text/checkpoint.js";
 import type { Condition, Ctl, PathFormula } from "../model/model.js";
 
 /** From a search of the whole graph: the value of each temporal subformula in each state of one run. */
@@ -22,6 +23,7 @@ export interface RunOfStates {
   /** Whether it is known to be fair, or to be the start of a fair run. */
   readonly counts: boolean;
   isTrue(condition: Condition, position: number): boolean;
+  readonly tick?: Tick;
 }
 
 export interface Evidence {
@@ -47,6 +49,7 @@ function proofsAlong({ kind, operand, before }: PathFormula, run: RunOfStates, p
   // The first pass settles the start of the cycle, and the second carries that round to the rest.
   for (let pass = 0; pass < 2; pass++) {
     for (let position = length - 1; position >= 0; position--) {
+      run.tick?.();
       const later = next(proofs, position);
       proofs[position] =
         kind === "EG"
@@ -61,7 +64,10 @@ function shownBy(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undef
   const known = new Map<Ctl, Proofs>();
   const proofsOf = (formula: Ctl): Proofs => known.get(formula) ?? [[], []];
   const everywhere = (proofAt: (position: number) => Proof): Proof[] =>
-    Array.from({ length: run.length }, (_, position) => proofAt(position));
+    Array.from({ length: run.length }, (_, position) => {
+      run.tick?.();
+      return proofAt(position);
+    });
   const [outermost] = withoutNegation(root, true);
   const prove = (formula: Ctl): Proofs => {
     if (formula.kind === "condition") {

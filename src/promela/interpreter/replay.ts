@@ -5,6 +5,7 @@ import { subformulasOf } from "../../logic/ctl.js";
 import type { LabelSummary } from "../../lts/fairness.js";
 import { bitsOf } from "../../lts/fairness.js";
 import { Region } from "../../lts/next-state.js";
+import { ticker } from "../../text/checkpoint.js";
 import { positionOf } from "../../text/source.js";
 import { UsageError } from "../../text/usage-error.js";
 import { type Check, type CtlCheck, isCtl } from "../checks.js";
@@ -19,7 +20,7 @@ import { type ProcessView, processesIn } from "./inspect.js";
 import { choicesIn, Interpreter, isNamedBy, type Move, type Participant } from "./interpreter.js";
 import { inevitableFault } from "./macro-step.js";
 import { agreeOnCone } from "./same-cone.js";
-import { Slabs } from "./slabs.js";
+import { partOf, type Sequence, StateList } from "./state-list.js";
 import { type Fault, neglectedIn, type State, type Stepper, sameState } from "./stepper.js";
 import type { Run, TrailStep } from "./trail.js";
 
@@ -48,15 +49,13 @@ export interface Replay {
   readonly witness?: Conclusion;
   readonly finalState: State;
   /** For a property, the states between macro steps. */
-  readonly states: readonly State[];
+  readonly states: Sequence<State>;
 }
 
 class Replayer {
   private readonly interpreter: Interpreter;
   /** The states between macro steps: all of them for a property, else those of the cycle. */
-  private states: State[] = [];
-  /** In the stepper's, each of them would also keep the moves that were not taken. */
-  private readonly slabs = new Slabs();
+  private readonly states: StateList;
   /** For a property, how many steps lead to each. */
   private readonly stepCounts: number[] = [];
   private stepsTaken = 0;
@@ -73,6 +72,7 @@ class Replayer {
     private readonly run: Run,
     private readonly onStep?: (step: ReplayedStep) => void,
   ) {
+    this.states = new StateList(stepper.budget);
     // Following fairness changes no move, and shows who is starved.
     this.interpreter = new Interpreter(stepper, { ...check.config, fair: run.cycleStart !== undefined });
   }
@@ -102,7 +102,7 @@ class Replayer {
       return;
     }
     this.macroStep = [state];
-    if (this.check.property || this.loopTo !== undefined) this.states.push(this.slabs.copy(state, 0, state.length));
+    if (this.check.property || this.loopTo !== undefined) this.states.push(state);
     if (this.check.property) this.stepCounts.push(this.stepsTaken);
     if (this.loopTo === undefined) return;
     const label = bitsOf(neglectedIn(state));
@@ -111,7 +111,7 @@ class Replayer {
 
   private startCycle(): void {
     if (!this.interpreter.betweenMacroSteps) throw new UsageError("the trail's cycle starts inside an atomic sequence");
-    if (!this.check.property) this.states = [this.interpreter.state];
+    if (!this.check.property) this.states.push(this.interpreter.state);
     this.loopTo = this.states.length - 1;
   }
 
@@ -144,7 +144,7 @@ class Replayer {
     return undefined;
   }
 
-  private *claimVerdict(states: readonly State[], loopTo?: number): Work<Violation | undefined> {
+  private *claimVerdict(states: Sequence<State>, loopTo?: number): Work<Violation | undefined> {
     const { config, property } = this.check;
     const verdict = yield* runClaim(this.stepper, config, states, loopTo);
     if (verdict === false) return undefined;
@@ -154,11 +154,12 @@ class Replayer {
   }
 
   /** The value of each condition in each state, or the first fault in working them out. */
-  private observe(conditions: readonly Condition[], states: readonly State[]): Map<Condition, boolean[]> | Fault {
+  private observe(conditions: readonly Condition[], states: Sequence<State>): Map<Condition, boolean[]> | Fault {
     const values = new Map(conditions.map((condition): [Condition, boolean[]] => [condition, []]));
-    for (const state of states) {
+    for (let position = 0; position < states.length && values.size > 0; position++) {
+      this.stepper.budget.check();
       for (const [condition, own] of values) {
-        const value = this.stepper.observe(this.interpreter.config, state, condition);
+        const value = this.stepper.observe(this.interpreter.config, states.at(position), condition);
         if (typeof value !== "boolean") return value;
         own.push(value);
       }
@@ -167,7 +168,7 @@ class Replayer {
   }
 
   /** A fairness constraint that is true in none of these states, or a fault in working that out. */
-  private unmetIn(states: readonly State[]): Condition | Fault | undefined {
+  private unmetIn(states: Sequence<State>): Condition | Fault | undefined {
     const values = this.observe(this.check.config.constrained ? this.stepper.system.model.fairness : [], states);
     return values instanceof Map ? [...values].find(([, own]) => !own.includes(true))?.[0] : values;
   }
@@ -175,14 +176,15 @@ class Replayer {
   /** An infinite run must have been found fair. */
   private ctlVerdict(
     { property, graphConfig, truths }: CtlCheck,
-    states: readonly State[],
+    states: Sequence<State>,
     loopTo?: number,
   ): Violation | undefined {
     const values = this.observe(conditionsOf(property.formula), states);
     if (!(values instanceof Map)) return values;
     const isTrue = (condition: Condition, position: number): boolean => values.get(condition)?.[position] === true;
     const counts = loopTo !== undefined || !graphConfig.constrained;
-    const evidence = evidenceOf(property.formula, { length: states.length, loopTo, counts, isTrue }, truths);
+    const tick = ticker(this.stepper.budget.check);
+    const evidence = evidenceOf(property.formula, { length: states.length, loopTo, counts, isTrue, tick }, truths);
     if (!evidence) return undefined;
     const conclusion = conclusionOf(evidence, property.span, states, this.stepCounts);
     if (!evidence.value) return { kind: "property", ...conclusion };
@@ -195,7 +197,7 @@ class Replayer {
     if (!interpreter.betweenMacroSteps)
       return this.isLooping() ? inevitableFault(stepper, interpreter.config, interpreter.state) : undefined;
     const moves = interpreter.moves();
-    const unmet = this.unmetIn([interpreter.state]);
+    const unmet = this.unmetIn({ length: 1, at: () => interpreter.state });
     if (unmet && "kind" in unmet) return unmet;
     const loopTo = moves.length === 0 && !unmet ? states.length - 1 : undefined;
     if (isCtl(this.check)) return this.ctlVerdict(this.check, states, loopTo);
@@ -207,7 +209,7 @@ class Replayer {
     const { interpreter, states, loopTo = 0 } = this;
     const { config } = this.check;
     const stutters = loopTo === states.length - 1;
-    const [first, last] = [states[loopTo], interpreter.state];
+    const [first, last] = [states.at(loopTo), interpreter.state];
     const closes = stutters
       ? config.stutter && interpreter.moves().length === 0
       : sameState(first, last) || agreeOnCone(this.stepper, this.check.graphConfig ?? config, first, last);
@@ -217,12 +219,12 @@ class Replayer {
     const isNeglected = ({ pid }: ProcessView): boolean => (labels.all & fairness.neglectOf(pid)) !== 0n;
     const starved = processesIn(this.stepper.layout, interpreter.state).filter(isNeglected);
     if (config.fair && !fairness.isFair(labels)) throw new UsageError("the trail's cycle is not fair");
-    const unmet = this.unmetIn(states.slice(loopTo));
+    const unmet = this.unmetIn(partOf(states, loopTo));
     if (unmet && "kind" in unmet) return unmet;
     if (unmet)
       throw new UsageError(`the trail's cycle never meets the fairness constraint on line ${positionOf(unmet.span).line}`);
 
-    const lasso = stutters ? states : states.slice(0, -1);
+    const lasso = stutters ? states : partOf(states, 0, states.length - 1);
     if (isCtl(this.check)) {
       const refutation = this.ctlVerdict(this.check, lasso, loopTo);
       // Otherwise the cycle only continues a finite run, and fairness to the processes would not rule that out.
@@ -234,12 +236,18 @@ class Replayer {
     return { ...violation, starved };
   }
 
-  private labelViolation(cycle: readonly State[]): Violation | undefined {
-    const accepts = (state: State): boolean => state[Header.region] === Region.accepting;
-    if (this.check.config.cycles === "no-progress") {
-      return cycle.every(accepts) ? { kind: "non-progress-cycle", message: "this cycle passes no progress label" } : undefined;
+  private labelViolation(cycle: Sequence<State>): Violation | undefined {
+    let accepting = 0;
+    for (let position = 0; position < cycle.length; position++) {
+      this.stepper.budget.check();
+      accepting += Number(cycle.at(position)[Header.region] === Region.accepting);
     }
-    return cycle.some(accepts) ? { kind: "acceptance-cycle", message: "this cycle passes an accept label for ever" } : undefined;
+    if (this.check.config.cycles === "no-progress") {
+      return accepting === cycle.length
+        ? { kind: "non-progress-cycle", message: "this cycle passes no progress label" }
+        : undefined;
+    }
+    return accepting > 0 ? { kind: "acceptance-cycle", message: "this cycle passes an accept label for ever" } : undefined;
   }
 }
 

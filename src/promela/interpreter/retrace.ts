@@ -5,6 +5,7 @@ import { bitsOf } from "../../lts/fairness.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import { choicesOf, isProcessMove } from "./interpreter.js";
 import { type Failure, isFailure, macroStep, movesOf, type Path } from "./macro-step.js";
+import type { Sequence } from "./state-list.js";
 import type { Stepper } from "./stepper.js";
 import { neglectedIn, type State, sameState } from "./stepper.js";
 import type { Run, TrailStep } from "./trail.js";
@@ -12,11 +13,6 @@ import type { Run, TrailStep } from "./trail.js";
 /** What a step of a trail takes, with the room that a growing array keeps spare. */
 const STEP_BYTES = 24;
 const RESERVED_STEPS = 2 ** 16;
-
-interface Sequence<Item> {
-  readonly length: number;
-  at(index: number): Item;
-}
 
 /** The stored states of a counterexample. An edge of the cycle has its label, if labels count. */
 export interface StatePath {
@@ -115,12 +111,8 @@ export function* retrace(stepper: Stepper, config: CheckConfig, { stem, cycle, f
   }
 
   // A cycle of sorted states is a real one once every process is back in its place.
-  const hops: Hop[] = [];
-  for (let index = 0; index < cycle.length; index++, yield) hops.push(yield* hopTo(...cycle.at(index)));
   const [start, cycleStart] = [String(identities), steps.length];
-  do {
-    for (const hop of hops) take(hop);
-    yield;
-  } while (String(identities) !== start);
+  do for (let index = 0; index < cycle.length; index++, yield) take(yield* hopTo(...cycle.at(index)));
+  while (String(identities) !== start);
   return { steps, cycleStart };
 }
