@@ -4,6 +4,7 @@
 // - who listens on a rendezvous channel, for the senders that can notice that nobody does;
 // - whether a process is at a label that something asks about; the set of processes; the model's trace.
 
+import { memoize } from "../../text/memoize.js";
 import { append } from "../model/lists.js";
 import {
   type Action,
@@ -136,6 +137,7 @@ export class AccessFinder {
   }
 
   of(proctype: Proctype, source: number, transition: Transition): Accesses {
+    this.model.checkpoint();
     const location = proctype.locations[source];
     const { action } = transition;
     const openers = openersOf(transition).map((opener) => opener.action);
@@ -171,13 +173,14 @@ export class AccessFinder {
   }
 
   /** Whether what a process does here may depend on a send or receive not being executable. */
-  private noticesBlocking(location: Location): boolean {
+  private readonly noticesBlocking = memoize((location: Location): boolean => {
     const { transitions } = location;
     const hasFallback = transitions.some((transition) => isElse(transition) || transition.rank !== transitions[0].rank);
     return hasFallback || this.hasPriorities || this.insideAtomic.has(location);
-  }
+  });
 
   private effectOf(action: Action, noticesBlocking: boolean): Access[] {
+    this.model.checkpoint();
     const stores = targetsOf(action).flatMap((target) => this.variable(target, true));
     const accesses = [...this.reads(expressionsOf(action)), ...stores];
     if (action.kind === "initialise")

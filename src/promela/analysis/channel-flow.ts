@@ -1,5 +1,6 @@
 // A flow-insensitive points-to analysis: which channels each channel variable can hold, through copies, parameters and messages.
 
+import { memoize } from "../../text/memoize.js";
 import { append } from "../model/lists.js";
 import type { Action, Channel, ChannelType, Expression, Location, Model, Reference, Variable } from "../model/model.js";
 import { allExpressions, endOf } from "../model/traverse.js";
@@ -65,7 +66,10 @@ export class ChannelFlow {
       this.changed = false;
       this.known.clear();
       this.follow({ kind: "initialise", initialisers });
-      for (const action of actions) this.follow(action);
+      for (const action of actions) {
+        model.checkpoint();
+        this.follow(action);
+      }
       for (const { parameter, value } of passed) this.assign(parameter.variable, value);
     }
   }
@@ -85,11 +89,11 @@ export class ChannelFlow {
   }
 
   /** The rendezvous receives that a process offers while it is at this location. */
-  listenersAt({ transitions }: Location): Reference[] {
-    return transitions
+  readonly listenersAt = memoize(({ transitions }: Location): readonly Reference[] =>
+    transitions
       .flatMap(openersOf)
-      .flatMap(({ action }) => (action.kind === "receive" && this.mayRendezvous(action) ? [action.channel] : []));
-  }
+      .flatMap(({ action }) => (action.kind === "receive" && this.mayRendezvous(action) ? [action.channel] : [])),
+  );
 
   private resolve({ variable, subscripts }: Reference): PointsTo {
     const own = this.declared.get(variable);

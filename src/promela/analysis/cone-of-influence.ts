@@ -14,7 +14,7 @@ export class ConeOfInfluence {
   private readonly consequences = new Map<Slot, (() => void)[]>();
 
   constructor(
-    model: Model,
+    private readonly model: Model,
     private readonly facts: Facts,
     private readonly observer: Observer,
   ) {
@@ -42,6 +42,7 @@ export class ConeOfInfluence {
   }
 
   private need(expressions: readonly Expression[]): void {
+    this.model.checkpoint();
     for (const part of withOperands(expressions)) {
       if ("reference" in part) this.found.add(part.reference.variable);
       if (part.kind === "poll") this.needMatches(part.channel, part.patterns);

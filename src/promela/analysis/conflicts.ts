@@ -47,9 +47,12 @@ export class Conflicts {
       })),
     );
     for (const access of finder.observed) this.addUse(access);
-    for (const { proctype, accesses } of found)
+    for (const { proctype, accesses } of found) {
+      model.checkpoint();
       if (this.instances.exists(proctype)) for (const access of allOf(accesses)) this.addUse(access, proctype);
+    }
     for (const { proctype, transition, accesses } of found) {
+      model.checkpoint();
       const conflicting = (list: readonly Access[]): Access[] => list.filter((access) => this.hasConflict(access, proctype));
       this.accesses.set(transition, {
         guard: accesses.guard.map(({ reads, test }) => ({ reads: conflicting(reads), test })),
@@ -65,6 +68,7 @@ export class Conflicts {
   }
 
   of(transition: Transition): Accesses {
+    this.model.checkpoint();
     const accesses = this.accesses.get(transition);
     if (!accesses) throw new Error("this transition is not from the analysed model");
     return accesses;
@@ -79,6 +83,7 @@ export class Conflicts {
   /** Whether the process may move again before the next stored state: in an `atomic`, or as the receiver of a further rendezvous. */
   continuesStep({ locations }: Proctype, { keepsControl, action, target }: Transition): boolean {
     const { channels } = this.facts;
+    this.model.checkpoint();
     return (
       keepsControl ||
       (action.kind === "send" && channels.mayRendezvous(action) && channels.listenersAt(locations[target]).length > 0)

@@ -98,6 +98,7 @@ class Pass {
   }
 
   private store(state: AbstractState, variable: Variable, range: Range): AbstractState {
+    this.model.checkpoint();
     return this.evaluator.refine(state, variable, this.note(variable, variable.type, range));
   }
 
@@ -190,6 +191,7 @@ class Pass {
 
   private after(action: Action, before: AbstractState): AbstractState | undefined {
     const { evaluator } = this;
+    this.model.checkpoint();
     switch (action.kind) {
       case "condition":
         return evaluator.split(action.value, before)[0];

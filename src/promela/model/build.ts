@@ -30,12 +30,12 @@ interface Resolved extends Pick<Model, "globals" | "properties" | "fairness" | "
 }
 
 /** Throws a `ModelError` with the model's errors. Those of the model as a whole are sought only if its parts have none. */
-export function buildModel(program: Program, checkpoint?: Checkpoint): Model {
+export function buildModel(program: Program, checkpoint: Checkpoint = () => {}): Model {
   const diagnostics = new Diagnostics();
   for (const { code, span, message, hint } of program.warnings) diagnostics.warn(code, span, message, hint);
   const environment = globalEnvironment(diagnostics, checkpoint);
   const resolved = diagnostics.collect(() => resolveUnits(program.units, environment));
-  return diagnostics.collect(() => finishModel(resolved, program.span, environment));
+  return diagnostics.collect(() => finishModel(resolved, program.span, environment, checkpoint));
 }
 
 /** Tells the listener what each name means, passing over errors. */
@@ -98,7 +98,12 @@ function resolveTrace(unit: Extract<Unit, { kind: Trace["kind"] }>, environment:
   return environment.diagnostics.hasErrors ? undefined : buildTrace(unit.kind, unit.span, flow);
 }
 
-function finishModel({ drafts, hidden, ...parts }: Resolved, start: Span, environment: Environment): Model {
+function finishModel(
+  { drafts, hidden, ...parts }: Resolved,
+  start: Span,
+  environment: Environment,
+  checkpoint: Checkpoint,
+): Model {
   const { tables, constants, diagnostics } = environment;
   const proctypes = drafts.map((draft) => draft.finish());
   diagnostics.recover(() => constants.checkUnchanged(proctypes));
@@ -108,7 +113,7 @@ function finishModel({ drafts, hidden, ...parts }: Resolved, start: Span, enviro
   const firstMoves = initialProcesses.map(({ name, span }) => tables.addStatement(span, name));
   const { variables, channelTypes, statements, conditions } = tables;
   const lists = { variables, channelTypes, statements, conditions };
-  const model = { ...parts, ...lists, proctypes, initialProcesses, firstMoves, scratch: [], warnings: [] };
+  const model = { ...parts, ...lists, proctypes, initialProcesses, firstMoves, scratch: [], warnings: [], checkpoint };
   lint(model, environment);
   const scratch = findScratch(hidden, model, environment);
   return { ...model, scratch, warnings: [...diagnostics.warnings.values()] };

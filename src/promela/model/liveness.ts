@@ -51,6 +51,7 @@ export class Liveness {
     this.stored = storedLocations(model);
     for (const { locations } of model.proctypes) {
       for (const location of locations) {
+        model.checkpoint();
         for (const transition of location.transitions) this.addTransition(location, transition, locations[transition.target]);
       }
     }

@@ -2,6 +2,7 @@
 
 import type { Ctl as GenericCtl, PathFormula as GenericPathFormula } from "../../logic/ctl.js";
 import type { Formula } from "../../logic/formula.js";
+import type { Checkpoint } from "../../text/checkpoint.js";
 import type { Diagnostic } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import type { BinaryOperator, UnaryOperator } from "../syntax/tree.js";
@@ -271,4 +272,6 @@ export interface Model {
   /** The globals whose value in a stored state cannot matter. They are zeroed before a state is stored. */
   readonly scratch: readonly Variable[];
   readonly warnings: readonly Diagnostic[];
+  /** The one that it was read with. Every long pass over the model calls it. */
+  readonly checkpoint: Checkpoint;
 }

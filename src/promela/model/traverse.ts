@@ -161,6 +161,7 @@ export function observerExpressions(model: Pick<Model, "properties" | "condition
 
 /** Every expression node anywhere: in processes, initialisers, `provided` clauses, claims, formulas and the trace. */
 export function allExpressions(model: Model): Expression[] {
+  model.checkpoint();
   return withOperands([
     ...initialValuesOf(model.globals),
     ...model.proctypes.flatMap(({ locals, provided, locations }) => [

@@ -33,6 +33,7 @@ function transientLocations(proctype: Proctype, conflicts: Conflicts): Set<numbe
   // Every loop must keep a stored state, or the other processes would never move.
   const merges = ({ keepsControl, target }: Transition): boolean => !keepsControl && transient.has(target);
   for (let round = 0; ; round++) {
+    conflicts.model.checkpoint();
     const running = edges.filter(
       ({ transition }) => mergeable.has(transition) && (transition.keepsControl || merges(transition)),
     );

@@ -57,6 +57,7 @@ export function stickyTransitions(
   for (const { transition } of loops.flat()) if (runsBy(transition).length > 0) picked.add(transition);
   for (let round = 0; ; round++) {
     for (let before = -1, size = loops.flat().length; size !== before; size = loops.flat().length) {
+      model.checkpoint();
       before = size;
       const open = loops.map((loop) => loop.filter(({ transition }) => !picked.has(transition)));
       loops = withPartners(open, facts, loseMessages).flatMap((edges) => endlessLoopsAmong(edges, facts.ranges));

@@ -58,6 +58,7 @@ export function resetDeadVariables(model: Model, kept?: ReadonlySet<Variable>): 
   let work = 0;
   for (const variable of instances.written) {
     if (scratch.has(variable) || kept?.has(variable) || liveness.alwaysLive.has(variable)) continue;
+    model.checkpoint();
     const live = liveness.whereLive(variable);
     work += live.size;
     if (work > MAX_WORK) break;

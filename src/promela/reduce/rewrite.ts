@@ -8,6 +8,9 @@ export function withTransitions(locations: readonly Location[], change: (transit
 }
 
 export function withProctypes(model: Model, change: (proctype: Proctype) => Partial<Proctype>): Model {
-  const proctypes = model.proctypes.map((proctype) => ({ ...proctype, ...change(proctype) }));
+  const proctypes = model.proctypes.map((proctype) => {
+    model.checkpoint();
+    return { ...proctype, ...change(proctype) };
+  });
   return { ...model, proctypes, initialProcesses: model.initialProcesses.map(({ id }) => proctypes[id]) };
 }

@@ -23,7 +23,7 @@ export class Slicer {
   private readonly sliced = memoize((action: Action) => this.action(action));
 
   constructor(
-    whole: Model,
+    private readonly whole: Model,
     private readonly facts: Facts,
     private readonly observer: Observer,
     private readonly cone: ConeOfInfluence,
@@ -59,6 +59,7 @@ export class Slicer {
   }
 
   private action(action: Action): Action {
+    this.whole.checkpoint();
     const { cone } = this;
     const { hazards } = this.facts;
     switch (action.kind) {

@@ -47,6 +47,7 @@ class GroupFinder {
     private readonly instances: Instances,
     private readonly proctype: Proctype,
   ) {
+    model.checkpoint();
     this.first = model.initialProcesses.indexOf(proctype);
     this.last = model.initialProcesses.lastIndexOf(proctype);
     const isUniform = (part: Expression): boolean =>

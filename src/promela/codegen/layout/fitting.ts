@@ -115,6 +115,7 @@ export class Fitting {
     const { slots, specialised, overflowed, predicted } = evidence;
     const granted = new Map<number, Range>();
     for (const quantity of this.system.quantities.all) {
+      this.system.model.checkpoint();
       const keys = this.keysOf(quantity, slots);
       const including = (held: Range | undefined, more: Range | undefined): Range | undefined =>
         held && more && contains(quantity, held, more) ? held : unite(held, more);

@@ -44,6 +44,7 @@ export class ValueFlow {
   }
 
   private add(target: Quantity | undefined, value: Expression): void {
+    this.system.model.checkpoint();
     if (!target) return;
     if (value.kind === "constant")
       this.literals.set(target, unite(this.literals.get(target), storedIn(target, { min: value.value, max: value.value })));
@@ -75,6 +76,7 @@ export class ValueFlow {
     );
     const changed = [...this.copies.keys()];
     for (const source of changed) {
+      this.system.model.checkpoint();
       const range = ranges.get(source);
       for (const target of this.copies.get(source) ?? []) {
         const before = ranges.get(target);
