@@ -87,16 +87,26 @@ export class Budget {
     this.nextCheck = now + CHECK_MILLISECONDS;
   };
 
+  private get isPauseDue(): boolean {
+    return performance.now() >= this.lastTurn + PAUSE_MILLISECONDS;
+  }
+
+  /** Gives the event loop a turn, unless it has just had one. Call it between two long synchronous phases. */
+  async pause(): Promise<void> {
+    if (!this.isPauseDue) return;
+    await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+    this.lastTurn = performance.now();
+  }
+
   /** Runs work under the limits. About twenty times a second it calls `onPause` and gives the event loop a turn. */
   async run<Result>(work: Work<Result>, onPause?: () => void): Promise<Result> {
     try {
       for (;;) {
         const step = work.next();
         if (step.done) return step.value;
-        if (performance.now() >= this.lastTurn + PAUSE_MILLISECONDS) {
+        if (this.isPauseDue) {
           onPause?.();
-          await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
-          this.lastTurn = performance.now();
+          await this.pause();
         }
         this.check();
       }

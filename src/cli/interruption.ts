@@ -27,7 +27,8 @@ export const Flag = { stop: 0, finished: 1 } as const;
 export interface Attempt {
   /** The files that it read, by path. A pipe cannot be read again. */
   readonly texts: ReadonlyMap<string, string>;
-  readonly seconds: number;
+  /** When it began, as `Date.now()` gives it. */
+  readonly start: number;
   /** Whether it has left garbage. */
   readonly hasBegun: boolean;
   /** The size of the process when it began, from which the memory limit counts. */
@@ -69,9 +70,8 @@ async function verifyOnMainThread(source: ReadOptions, options: VerifyOptions): 
   const texts = new Map(
     [source, ...listOf(source.claimFile), ...listOf(source.propertiesFile)].map(({ path, text }) => [path, text]),
   );
-  const [started, residentBytes] = [performance.now(), process.memoryUsage.rss()];
-  const needsThread = (hasBegun: boolean): NeedsThread =>
-    new NeedsThread({ texts, hasBegun, seconds: (performance.now() - started) / 1000, residentBytes });
+  const [start, started, residentBytes] = [Date.now(), performance.now(), process.memoryUsage.rss()];
+  const needsThread = (hasBegun: boolean): NeedsThread => new NeedsThread({ texts, hasBegun, start, residentBytes });
   if (source.text.length >= LARGE_CHARACTERS && mayStartThread()) throw needsThread(false);
 
   const readFile = (path: string): string | undefined => {
@@ -108,13 +108,13 @@ async function verifyOnMainThread(source: ReadOptions, options: VerifyOptions): 
 }
 
 async function verifyInThread(source: ReadOptions, options: VerifyOptions, handover: Handover): Promise<Report> {
-  const { flags, seconds, residentBytes } = handover;
+  const { flags, start, residentBytes } = handover;
   const signal = {
     get aborted(): boolean {
       return Atomics.load(flags, Flag.stop) !== 0;
     },
   };
-  const timeoutSeconds = options.timeoutSeconds && Math.max(0, options.timeoutSeconds - seconds);
+  const timeoutSeconds = options.timeoutSeconds && Math.max(0, options.timeoutSeconds - (Date.now() - start) / 1000);
   try {
     return await verifyOnNode(source, { ...options, signal, timeoutSeconds, baseBytes: residentBytes });
   } finally {

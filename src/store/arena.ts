@@ -15,6 +15,8 @@ const COPIED_ARRAY_BYTES = 2 ** 20;
 export interface Platform {
   /** Called if WebAssembly does not take 64-bit memories yet. */
   enableWideMemory?(): void;
+  /** The most that a 32-bit memory may hold. Tests lower it. */
+  readonly narrowBytes?: number;
 }
 
 function memoryOf(type: MemoryType): WebAssembly.Memory {
@@ -27,6 +29,7 @@ export class Arena {
   /** What it holds of the budget. That never falls, since pages cannot be given back. */
   reservedBytes = 0;
   private wideBytes: number;
+  private readonly narrowBytes: number;
 
   /** It may use up to `limitBytes`, spread over twice as many addresses. */
   constructor(
@@ -34,8 +37,10 @@ export class Arena {
     private readonly limitBytes: number,
     private readonly platform: Platform,
   ) {
-    this.wideBytes = limitBytes > NARROW_BYTES ? Math.min(2 * limitBytes, MAX_MEMORY_BYTES) : 0;
-    const maxPages = Math.ceil(Math.min(2 * limitBytes + COPIED_ARRAY_BYTES, NARROW_BYTES) / PAGE_BYTES);
+    const { narrowBytes = NARROW_BYTES } = platform;
+    this.narrowBytes = narrowBytes;
+    this.wideBytes = limitBytes > narrowBytes ? Math.min(2 * limitBytes, MAX_MEMORY_BYTES) : 0;
+    const maxPages = Math.ceil(Math.min(2 * limitBytes + COPIED_ARRAY_BYTES, narrowBytes) / PAGE_BYTES);
     this.type = { wide: false, minPages: 0, maxPages };
     this.memory = budget.allocate(0, () => memoryOf(this.type));
   }
@@ -52,7 +57,7 @@ export class Arena {
 
   /** Makes the addresses below `endBytes` usable, of which `usedBytes` may be touched. `memory` and `type` may change. */
   *grow(endBytes: number, usedBytes: number = endBytes): Work {
-    if (this.wideBytes > 0 && endBytes > Math.min(WIDENING_SHARE * this.limitBytes, NARROW_BYTES / 2)) yield* this.widen();
+    if (this.wideBytes > 0 && endBytes > Math.min(WIDENING_SHARE * this.limitBytes, this.narrowBytes / 2)) yield* this.widen();
     if (endBytes > this.maxBytes) throw new LimitReached(LIMITS.memory);
     this.budget.allocate(Math.max(0, usedBytes - this.reservedBytes), () => growTo(this.memory, endBytes));
     this.reservedBytes = Math.max(usedBytes, this.reservedBytes);
@@ -60,7 +65,7 @@ export class Arena {
 
   /** Node 20 cannot grow a 64-bit memory, so it has its whole size at once. If the system refuses that, a smaller one is tried. */
   private newWideMemory(bytes: number): [MemoryType, WebAssembly.Memory] | undefined {
-    if (bytes <= NARROW_BYTES) return undefined;
+    if (bytes <= this.narrowBytes) return undefined;
     const pages = Math.floor(bytes / PAGE_BYTES);
     const type = { wide: true, minPages: pages, maxPages: pages };
     if (!WebAssembly.validate(memoryModule(type))) this.platform.enableWideMemory?.();

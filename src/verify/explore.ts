@@ -205,6 +205,7 @@ class CheckSearch {
     this.backedOff =
       this.config.stubborn && !new RandomWalkSampler(stepper, this.config).stubbornSetsPay(sample, tuning.trialWork);
     const config = this.backedOff ? { ...this.config, stubborn: false } : this.config;
+    await this.budget.pause();
     const specialiser = new Specialiser(stepper, config, initial, sample, tuning);
     this.specialiser = specialiser;
     for (;;) {
@@ -222,6 +223,7 @@ class CheckSearch {
     const { stepper, budget, context } = this;
     let stopped: string | undefined;
     await context.resources.reclaim();
+    await budget.pause();
     try {
       budget.until(context.deadline ?? budget.end);
       const initial = stepper.initial(this.config);

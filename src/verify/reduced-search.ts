@@ -44,7 +44,7 @@ export async function exploreReduced(
     resources: { budget },
     tuning = DEFAULT_TUNING,
   } = context;
-  const reduced = compileReduced(whole.model, check, { everyError: maxErrors > 1, everyState, shortest }, budget);
+  const reduced = await compileReduced(whole.model, check, { everyError: maxErrors > 1, everyState, shortest }, budget);
   const found = await explore(reduced.stepper, reduced.check.config, goal, context);
   const reductions = found.backedOff
     ? { used: reduced.used.filter((name) => name !== "partial order"), withheld: "it would cost more time than it saves" }

@@ -78,6 +78,7 @@ export class Session implements Whole {
     reduce: boolean = this.options.reduce,
   ): Promise<ReducedExploration> {
     const { budget, resources, options } = this;
+    await budget.pause();
     const reason = budget.until(budget.end + LATE_START_MILLISECONDS).reasonToStop;
     if (reason) throw new LimitReached(reason);
     const context: SearchContext = {

@@ -80,6 +80,7 @@ async function verifyWithin(
     budget.until(budget.end, GRACE_MILLISECONDS);
     const loaded = loadModel({ ...source, checkpoint: budget.check });
     names = selectChecks(loaded, options.checks);
+    await budget.pause();
     const defined = defineChecks(loaded.model, names, options, budget.check);
     checks = defined.checks;
     session = new Session(loaded, defined.system, resources, {

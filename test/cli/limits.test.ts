@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { cpuQuota, memoryHeadroom } from "../../src/node/limits.js";
+import { cpuQuota, dataHeadroom, freeMemory, memoryHeadroom } from "../../src/node/limits.js";
 import type { CheckResult } from "../../src/verify/results.js";
 import { shareTime } from "../../src/verify/time-share.js";
 
@@ -35,6 +35,19 @@ test("a container with version 1 sees its own group at the root", () => {
     "memory/memory.stat": "inactive_file 1\nactive_file 1\ntotal_inactive_file 30\ntotal_active_file 20\n",
   };
   expect(limitsWith("4:memory:/docker/a\n2:cpu,cpuacct:/docker/a\n", files)).toEqual([2, 550]);
+});
+
+test("the data in use does not count as free", () => {
+  const files = {
+    "/proc/self/limits": "Max data size    4096000    unlimited    bytes\n",
+    "/proc/self/status": "VmData:\t 1000 kB\n",
+  };
+  expect(dataHeadroom((path) => files[path])).toBe(3_072_000);
+  expect(dataHeadroom(() => "Max data size    unlimited    unlimited    bytes\n")).toBe(Infinity);
+});
+
+test("on macOS half of the machine counts as free, whatever is cached", () => {
+  expect([freeMemory("darwin", 0.1, 18), freeMemory("darwin", 12, 18), freeMemory("linux", 0.1, 18)]).toEqual([9, 12, 0.1]);
 });
 
 afterEach(() => vi.restoreAllMocks());

@@ -47,3 +47,17 @@ describe.runIf(LONG && process.platform === "linux")("under ulimit -v", () => {
     expect(outcome).toMatchObject({ status: 3, stderr: expect.stringContaining("`ulimit -v` left the search less memory") });
   });
 });
+
+describe.runIf(LONG && process.platform === "linux")("under ulimit -d", () => {
+  const within = (command) => inShell(new Scratch(FILES), `ulimit -d ${400 * 2 ** 10}; ${command}`);
+
+  test("a small search works", () => {
+    const { stdout } = within("tspin -a --json --no-reduce --threads 4 m.pml");
+    expect(JSON.parse(stdout).checks).toMatchObject([{ result: "violated" }, { result: "holds" }]);
+  });
+
+  test("a search that runs out of memory says why", () => {
+    const outcome = within("tspin -a --no-reduce endless.pml");
+    expect(outcome).toMatchObject({ status: 3, stderr: expect.stringContaining("`ulimit -d` left the search less memory") });
+  });
+});

@@ -19,8 +19,9 @@ export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
   readonly check: Check;
 }
 
-export function compileReduced(whole: Model, check: Check, demands: Demands, budget: Budget): ReducedCheck {
+export async function compileReduced(whole: Model, check: Check, demands: Demands, budget: Budget): Promise<ReducedCheck> {
   const { model, reductions, used, obstacle } = reduce(whole, check.config, check.property, demands);
+  await budget.pause();
   const system = new System(
     model,
     check.config.claim ? [check.config.claim.automaton] : [],

@@ -79,6 +79,7 @@ function performDStep(site: Site, body: readonly Location[]): Effect {
 
 function perform(site: Site, action: Action, statement: Transition["statement"]): Effect {
   const { target, state, frame } = site;
+  target.layout.system.model.checkpoint();
   switch (action.kind) {
     case "condition":
     case "else":
