@@ -252,6 +252,14 @@ class CheckSearch {
 }
 
 /** The stepper must have the budget of the context's resources. */
-export function explore(stepper: Stepper, config: CheckConfig, goal: SearchGoal, context: SearchContext): Promise<Exploration> {
-  return new CheckSearch(stepper, config, goal, context).run();
+export async function explore(
+  stepper: Stepper,
+  config: CheckConfig,
+  goal: SearchGoal,
+  context: SearchContext,
+): Promise<Exploration> {
+  const found = await new CheckSearch(stepper, config, goal, context).run();
+  // The graph is of no more use, and replaying a long trail needs the room.
+  if (found.counterexamples.length > 0) await context.resources.reclaim();
+  return found;
 }
