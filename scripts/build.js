@@ -1,6 +1,6 @@
 // Bundles the command line and its pages into dist/.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { buildPages } from "./build-pages.js";
@@ -24,6 +24,11 @@ buildSync({
   },
   outdir: dist,
 });
+
+// The launcher reads this bundle as ASCII, and esbuild leaves other characters in regular expressions as they are.
+const cli = join(dist, "cli.cjs");
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync(cli, readFileSync(cli, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 
 buildPages(dist);
 

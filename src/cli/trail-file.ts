@@ -12,7 +12,7 @@ import { keptName } from "./trail-names.js";
 /** Enough for the longest path. */
 const HEADER_BYTES = 2 ** 15;
 const HEADER =
-  /^\{\s*"format":\s*"tspin trail",\s*"version":\s*\d+,\s*(?:"model":\s*("(?:[^"\\]|\\.)*"),\s*)?"fingerprint":\s*"(\w*)"/;
+  /^\s*\{\s*"format":\s*"tspin trail",\s*"version":\s*\d+,\s*(?:"model":\s*("(?:[^"\\]|\\.)*"),\s*)?"fingerprint":\s*"(\w*)"/;
 
 export type TrailHeader = Pick<Trail, "model" | "fingerprint">;
 

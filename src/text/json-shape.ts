@@ -8,9 +8,10 @@ export const isCount = (value: unknown): value is number => Number.isInteger(val
 export const isList = (value: unknown, test: (item: unknown) => boolean): value is unknown[] =>
   Array.isArray(value) && value.every(test);
 
+/** Gives `undefined` unless the text is JSON, with or without a byte-order mark. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(/^\uFEFF/, ""));
   } catch {
     return undefined;
   }
