@@ -203,6 +203,20 @@ test("a search that is cancelled is incomplete", async () => {
   await rows(panel().locator(".verdict")).toEqual(["incomplete"]);
 });
 
+test("the page of a model that was edited during its search is out of date, also once it is loaded again", async () => {
+  await searchEndlessly();
+  await typeAtEndOf("int a", " ");
+  await lens("cancel").click();
+  await lenses().toEqual(["Verify all"]);
+  await panel().locator("body.outdated").waitFor();
+  await panel()
+    .locator("body")
+    .evaluate((body) => body.classList.add("earlier"));
+  await command("Developer: Reload Webviews");
+  await panel().locator("body.outdated:not(.earlier)").waitFor();
+  await command("File: Revert File");
+});
+
 test("a search that is killed is incomplete, and leaves no earlier page in sight", async () => {
   await searchEndlessly();
   process.kill(verifiers()[0], "SIGKILL");

@@ -1,7 +1,8 @@
 // The verifier of the packed extension, with no editor.
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { beforeAll, expect, inject, test } from "vitest";
@@ -68,10 +69,13 @@ test("a warning that only the search finds is a problem too", async () => {
   expect([outcome.results[0].result, lines(outcome.warnings)]).toEqual(["holds", ["warning 3"]]);
 });
 
-test("a search that is large enough for threads finishes", async () => {
+test("a large search runs on the extension's own worker threads", async () => {
+  const [worker, mark] = ["extension/dist/worker.cjs", "worker-started"].map((name) => join(folder, name));
+  appendFileSync(worker, `\n;require("node:fs").writeFileSync(${JSON.stringify(mark)}, "")`);
   const { outcome, html } = await verify(`byte a, b, c; active proctype P() {
-    do :: a++ :: b++ :: c = (c + 1) % 16 :: assert(a + b + c < 600) od }`);
+    do :: a++ :: b++ :: c = (c + 1) % 64 :: assert(a + b + c < 600) od }`);
   expect([outcome.results[0].result, html.startsWith("<!doctype html>")]).toEqual(["holds", true]);
+  expect(existsSync(mark)).toBe(availableParallelism() > 1);
 });
 
 test("a search ends when its editor has gone", async () => {

@@ -14,7 +14,9 @@ const STYLE = `<style>
   .outdated .verdicts { filter: grayscale(1) }
 </style>`;
 
-const SCRIPT = `addEventListener("message", ({ data }) => document.body.classList.toggle("outdated", data.outdated === true))`;
+/** The editor loads the page again when it moves to another window, so each load asks whether it is out of date. */
+const SCRIPT = `addEventListener("message", ({ data }) => document.body?.classList.toggle("outdated", data.outdated === true));
+addEventListener("DOMContentLoaded", () => acquireVsCodeApi().postMessage("loaded"))`;
 
 function forEditor(html: string, check = ""): string {
   const nonce = randomUUID();
@@ -27,6 +29,7 @@ function forEditor(html: string, check = ""): string {
 export class Panel {
   private panel?: WebviewPanel;
   private shown?: Verification;
+  private current: readonly Verification[] = [];
 
   /** A verification with no page closes the panel, which would otherwise pass for its result. */
   show(verification: Verification | undefined, check?: string): void {
@@ -46,11 +49,13 @@ export class Panel {
     panel.onDidDispose(() => {
       this.panel = undefined;
     });
+    panel.webview.onDidReceiveMessage(() => this.compare(this.current));
     return panel;
   }
 
   /** Says whether the page is that of one of these. */
   compare(current: readonly Verification[]): void {
+    this.current = current;
     const { panel, shown } = this;
     if (!panel || !shown) return;
     const outdated = !current.some(({ html }) => html === shown.html);
