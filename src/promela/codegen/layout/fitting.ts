@@ -16,6 +16,8 @@ import { ValueFlow } from "./value-flow.js";
 const TOLERATED_SURPRISES = 2;
 /** A large step starts again after each refit, and the sample has seen little of it. */
 const LARGE_STEP_MARGIN = 12;
+/** The code that finds one process in a state is about as long as this many transitions. */
+const FRAME_TRANSITIONS = 20;
 const NOTHING_SEEN: Range = { min: 0, max: 0 };
 
 type Slots = readonly (readonly Proctype[])[];
@@ -153,18 +155,23 @@ export class Fitting {
     return { granted, layout: layOut(system, plan) };
   }
 
+  /** Code for each pid is compiled again whenever new processes turn up, so each such surprise counts against it. */
+  private specialisingPays(slots: Slots): boolean {
+    const frame = FRAME_TRANSITIONS * (1 + this.surprises.processes);
+    const total = (proctypes: readonly Proctype[]): number => proctypes.reduce((sum, { id }) => sum + this.sizes[id] + frame, 0);
+    return total(slots.flat()) - total(this.system.model.proctypes) <= this.limits.specialisedTransitions;
+  }
+
   /** A layout with room for every state of the last one, too. */
   refit(inLargeStep: boolean): Layout {
     const overflowed = this.noteOverflows(inLargeStep ? LARGE_STEP_MARGIN : 1);
     const slots = this.nextSlots();
-    const total = (proctypes: readonly Proctype[]): number => proctypes.reduce((sum, { id }) => sum + this.sizes[id], 0);
-    const repeated = total(slots.flat()) - total(this.system.model.proctypes);
     const predicted = this.flow.predict((quantity) =>
       this.keysOf(quantity, slots)
         .map((key) => this.profile.rangeSeen(key))
         .reduce(unite, undefined),
     );
-    const evidence = { slots, specialised: repeated <= this.limits.specialisedTransitions, overflowed, predicted };
+    const evidence = { slots, specialised: this.specialisingPays(slots), overflowed, predicted };
     // A margin is free while the state takes no more words.
     const tight = this.layOutWith(evidence, 0);
     const generous = this.layOutWith(evidence, 1);
