@@ -1,8 +1,8 @@
 // Runs a verification in a thread, which leaves the main thread free to hear signals.
 
 import { LIMITS, LimitReached } from "../budget/budget.js";
-import { setInlining } from "../node/host.js";
 import { GAUGE } from "../node/memory-gauge.js";
+import { suspendOptimiser } from "../node/optimiser.js";
 import type { Request } from "./command-line.js";
 import { inDist, loadLate } from "./dist.js";
 import { type Attempt, Flag, type Handover, listenOnce } from "./interruption.js";
@@ -43,8 +43,7 @@ export function runInThread<Result>(job: ThreadJob, attempt: Attempt): Promise<R
   const streams = ([STDOUT, STDERR] as const).map((stream) => ({ isTTY: isTerminal(stream), columns: terminalWidth(stream) }));
   const workerData: ThreadData = { job, handover: { ...attempt, flags }, streams };
   if (attempt.hasBegun) GAUGE.collectGarbage();
-  // Code caches only fit V8's usual flags.
-  setInlining(true);
+  suspendOptimiser();
   const worker = new (workerThreads().Worker)(inDist("thread.cjs"), { workerData });
   return new Promise<Result>((resolve, reject) => {
     worker.on("message", resolve).on("exit", () => reject(new Error("the thread of the search ended without a result")));

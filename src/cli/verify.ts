@@ -1,7 +1,7 @@
 // `tspin -a` and `tspin -run`.
 
-import { setInlining } from "../node/host.js";
 import { type Grant, grant } from "../node/limits.js";
+import { setOptimiser } from "../node/optimiser.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { reportDocument } from "../report/json.js";
@@ -28,7 +28,7 @@ export async function search(request: Request, source: ReadOptions, names: reado
   const maxErrors = given["max-errors"] ?? (given["every-state"] ? 0 : 1);
   const progress = new Progress();
   // Last, since Node compiles its own modules without their cache once a flag has changed.
-  setInlining(false);
+  setOptimiser("sparing");
   try {
     const options: VerifyOptions = {
       ...checkOptionsOf(given),
@@ -41,7 +41,7 @@ export async function search(request: Request, source: ReadOptions, names: reado
       reduce: !given["no-reduce"],
       timeoutSeconds: given.timeout,
       onProgress: (check, statistics) => {
-        setInlining(check !== "safety");
+        setOptimiser(check === "safety" ? "sparing" : "thorough");
         progress.update(check, statistics);
       },
     };

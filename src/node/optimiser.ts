@@ -1,0 +1,29 @@
+// Sets how eagerly V8 optimises JavaScript. The flags hold for every thread, so only a process that is tspin's own changes them.
+import { setFlagsFromString } from "node:v8";
+
+/** Node 20 optimises a function after this many bytes of its bytecode have run. Later releases wait longer, and lack the flag. */
+const budget = (bytes: number): string => (process.versions.v8.startsWith("11.3.") ? ` --interrupt-budget=${bytes}` : "");
+
+const FLAGS = {
+  /** Code caches fit no others, not even those of Node's own modules. */
+  usual: `--turbo-inlining${budget(67_584)}`,
+  /** Reading and compiling a model runs much code briefly. V8 would spend a core on it, just when a worker needs that core. */
+  sparing: `--no-turbo-inlining${budget(500_000)}`,
+  /** A cycle search has its inner loop in JavaScript. */
+  thorough: `--turbo-inlining${budget(500_000)}`,
+};
+
+export type Optimiser = keyof typeof FLAGS;
+
+let current: Optimiser | undefined;
+
+export function setOptimiser(optimiser: Optimiser): void {
+  setFlagsFromString(FLAGS[optimiser]);
+  current = optimiser;
+}
+
+/** Lets a thread start from the code caches, which halves the time. It gives what that thread should set once it runs. */
+export function suspendOptimiser(): Optimiser | undefined {
+  if (current) setFlagsFromString(FLAGS.usual);
+  return current;
+}
