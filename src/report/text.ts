@@ -5,7 +5,7 @@ import type { Trail } from "../promela/interpreter/trail.js";
 import { counted, formatBytes, grouped, processLabel } from "../promela/interpreter/wording.js";
 import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
-import type { Statistics } from "../verify/explore.js";
+import { type Statistics, WHILE_RETRACING } from "../verify/explore.js";
 import { type CheckResult, lacksFairRun, type Report, type Unreached, type Verdict } from "../verify/results.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
@@ -133,6 +133,7 @@ class TextReport {
     else if (lacksFairRun({ reason }))
       this.print("  No violation was found, but that says nothing unless some run meets the fairness constraints.");
     else if (property?.kind === "ctl" && statistics) this.print("  The states that were searched do not decide the formula.");
+    else if (reason.endsWith(WHILE_RETRACING)) this.print("  The search met a violation, but its trail has not been confirmed.");
     else if (statistics) this.print("  No violation so far, but the states that were not searched may hold one.");
     else this.print("  The search did not start.");
   }

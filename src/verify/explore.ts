@@ -105,8 +105,11 @@ export function questionOf({ cycles, strongFair, recordsGraph }: CheckConfig): Q
   return recordsGraph ? "whole-graph" : strongFair ? "strongly-fair-cycle" : "cycle";
 }
 
+/** The end of the reason for a limit that came after the search had found something. */
+export const WHILE_RETRACING = "while it worked out the trail of an error";
+
 export function whileRetracing({ message }: LimitReached): string {
-  return `${message} while it worked out the trail of an error`;
+  return `${message} ${WHILE_RETRACING}`;
 }
 
 class CheckSearch {

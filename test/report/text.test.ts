@@ -1,8 +1,10 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { LIMITS, LimitReached } from "../../src/budget/budget.js";
 import { type VerifyOptions, verify } from "../../src/index.js";
 import { formatDiagnostic } from "../../src/report/diagnostics.js";
 import { styleFor } from "../../src/report/style.js";
 import { printReport } from "../../src/report/text.js";
+import * as counterexample from "../../src/verify/counterexample.js";
 import { STARVING } from "../cli/models.js";
 
 async function reportOn(text: string, options: VerifyOptions = {}, style = styleFor(false, 80)): Promise<string> {
@@ -112,4 +114,14 @@ test("the caret stays under its text after tabs, escapes and the cut in a long l
   expect(head).toBe("m.pml:1:5003: error: wrong");
   expect(carets.indexOf("^^^^")).toBe(line.indexOf("here"));
   expect(line.length).toBeLessThan(150);
+});
+
+test("a violation whose trail a limit has cut short is not denied", async () => {
+  const retell = vi.spyOn(counterexample, "retell").mockImplementation(() => {
+    throw new LimitReached(LIMITS.memory);
+  });
+  onTestFinished(() => retell.mockRestore());
+  expect(await reportOn("init { assert(false) }", { reduce: false })).toMatch(
+    /incomplete \(out of memory while .*\n {2}The search met a violation/,
+  );
 });
