@@ -10,8 +10,11 @@ const CHECK_MILLISECONDS = 5;
 /** No process touches new pages faster than this. */
 const FASTEST_BYTES_PER_MILLISECOND = 2 ** 24;
 const PAUSE_MILLISECONDS = 50;
-/** What the process may grow by beyond the memory limit: its heap, its code and its threads. Node itself starts at about 50 MB. */
-const OVERHEAD_BYTES = 80 * 2 ** 20;
+/**
+ * What the process may grow by beyond the memory limit: its heap, its code and its threads. Of the 150 MB that are promised,
+ * Node starts with about 50, and the rest is for growth between two checks and during a garbage collection.
+ */
+const OVERHEAD_BYTES = 68 * 2 ** 20;
 /** An array below this size counts towards the overhead, so that a trail can still be worked out when memory is full. */
 const SMALL_BYTES = 2 ** 20;
 

@@ -63,6 +63,7 @@ export class Neighbourhood {
   }
 
   successorsOf(node: number): Edge[] {
+    this.graph.budget.check();
     const edges: Edge[] = [];
     for (let edge = this.firstEdges[node]; edge >= 0; edge = this.nextEdges[edge]) {
       if (this.labels[edge] !== UNKNOWN_LABEL) edges.push({ target: this.targets[edge], label: this.labels[edge] });

@@ -42,8 +42,6 @@ export function nextCounter(labels: EdgeLabels, counter: number, accepts: boolea
 }
 
 export class NestedSearch {
-  /** Its last edge leads to where its first starts. */
-  cycle?: Edge[];
   /** The root of the current search. */
   root = -1;
   /** The state whose edges must be recorded before it can go on, or -1. */
@@ -57,6 +55,8 @@ export class NestedSearch {
   private readonly pages: Uint8Array[] = [];
   private stack = new Int32Array(64 * FRAME);
   private top = -FRAME;
+  /** The frames of the cycle that it has found. */
+  private found?: { readonly first: number; readonly last: number; edges?: Edge[] };
 
   /**
    * Searches on other threads may share `edges.safe`. Each marks only what it has proved, so none can mislead another.
@@ -71,8 +71,25 @@ export class NestedSearch {
     ({ pool: this.pool, starts: this.starts, safe: this.safe, stride: this.stride } = edges);
   }
 
+  get hasCycle(): boolean {
+    return this.found !== undefined;
+  }
+
+  /** Its last edge leads to where its first starts. It is built on demand, as it may take more memory than the search did. */
+  get cycle(): Edge[] | undefined {
+    const { found, stack, pool, stride } = this;
+    if (!found || found.edges) return found?.edges;
+    const length = (found.last - found.first) / FRAME + 1;
+    found.edges = Array.from({ length }, (_, index) => {
+      if (index % NESTED_SLICE === NESTED_SLICE - 1) this.budget.check();
+      const taken = stack[found.first + index * FRAME + CURSOR] - stride;
+      return { target: pool[taken], label: stride === 2 ? pool[taken + 1] : 0 };
+    });
+    return found.edges;
+  }
+
   get busy(): boolean {
-    return !this.cycle && (this.top >= 0 || this.root + 1 < this.endRoot);
+    return !this.found && (this.top >= 0 || this.root + 1 < this.endRoot);
   }
 
   get memoryBytes(): number {
@@ -178,14 +195,10 @@ export class NestedSearch {
   }
 
   private closeCycle(state: number, counter: number): void {
-    const { stack, pool, stride } = this;
+    const { stack } = this;
     let first = this.top;
     while (stack[first + STATE] !== state || stack[first + COUNTER] !== counter) first -= FRAME;
-    this.cycle = [];
-    for (let frame = first; frame <= this.top; frame += FRAME) {
-      const taken = stack[frame + CURSOR] - stride;
-      this.cycle.push({ target: pool[taken], label: stride === 2 ? pool[taken + 1] : 0 });
-    }
+    this.found = { first, last: this.top };
     this.top = -FRAME;
   }
 }

@@ -3,7 +3,7 @@ import { LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import type { Counterexample, Explorer } from "./explorer.js";
 import { Probe } from "./probe.js";
-import { lengthOf, shorten } from "./shorten.js";
+import { hasRoomToShorten, lengthOf, shorten } from "./shorten.js";
 import type { StateGraph } from "./state-graph.js";
 
 /** The probe gets its turn after about this many states of the main search, or this many bytes of successors. */
@@ -94,7 +94,7 @@ export class Search<Violation> {
     }
     yield;
     try {
-      if (this.finding) yield* this.shorten(this.finding);
+      if (this.finding && hasRoomToShorten(graph, this.finding.counterexample)) yield* this.shorten(this.finding);
     } catch (error) {
       // A long counterexample is better than none.
       if (!(error instanceof LimitReached)) throw error;

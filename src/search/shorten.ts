@@ -1,6 +1,6 @@
 // Makes a counterexample shorter by searching the graph around it, again and again while that pays.
 
-import type { Work } from "../budget/work.js";
+import { inSlices, type Work } from "../budget/work.js";
 import { stronglyConnectedComponents } from "../logic/components.js";
 import { Region } from "../lts/next-state.js";
 import type { Counterexample, Edge } from "./explorer.js";
@@ -12,11 +12,16 @@ const WORTHWHILE_GAIN = 0.1;
 /** The first pass takes in every stored state of a graph up to this size. */
 const WHOLE_GRAPH_STATES = 500_000;
 const STATES_PER_STEP = 4;
+const STEPS_PER_SLICE = 4096;
 /** About what a neighbourhood takes for each step of the counterexample. */
 const BYTES_PER_STEP = 400;
 
 export function lengthOf({ stem, cycle }: Counterexample): number {
   return stem.length - 1 + (cycle?.length ?? 0);
+}
+
+export function hasRoomToShorten(graph: StateGraph, found: Counterexample): boolean {
+  return BYTES_PER_STEP * lengthOf(found) <= graph.budget.availableBytes;
 }
 
 function neglectedBy(graph: StateGraph, label: number): number[] {
@@ -46,10 +51,7 @@ function shortLasso(area: Neighbourhood): Counterexample {
   const { graph, states } = area;
   const accepts = (node: number): boolean => graph.regionOf(states[node]) === Region.accepting;
   const onCycles = (node: number): boolean => graph.regionOf(states[node]) !== Region.outside;
-  const successors = (node: number): number[] => {
-    graph.budget.check();
-    return onCycles(node) ? area.successorsOf(node).map(({ target }) => target) : [];
-  };
+  const successors = (node: number): number[] => (onCycles(node) ? area.successorsOf(node).map(({ target }) => target) : []);
   const componentOf = new Map<number, ReadonlySet<number>>();
   for (const nodes of stronglyConnectedComponents(states.length, successors)) {
     if (!nodes.some(accepts)) continue;
@@ -82,10 +84,15 @@ function shortLasso(area: Neighbourhood): Counterexample {
 
 function* improve(graph: StateGraph, { stem, cycle }: Counterexample, effort: number, wholeGraph: boolean): Work<Counterexample> {
   const area = new Neighbourhood(graph);
-  for (let index = 1; index < stem.length; index++) area.connect(stem[index - 1], stem[index], UNKNOWN_LABEL);
+  yield* inSlices(stem.length - 1, STEPS_PER_SLICE, (from, to) => {
+    for (let index = from; index < to; index++) area.connect(stem[index], stem[index + 1], UNKNOWN_LABEL);
+  });
   const last = stem[stem.length - 1];
-  for (const [index, { target, label }] of cycle?.entries() ?? [])
-    area.connect(cycle?.[index - 1]?.target ?? last, target, label);
+  if (cycle)
+    yield* inSlices(cycle.length, STEPS_PER_SLICE, (from, to) => {
+      for (let index = from; index < to; index++)
+        area.connect(cycle[index - 1]?.target ?? last, cycle[index].target, cycle[index].label);
+    });
   if (wholeGraph) for (let state = 0; state < graph.size; state++) area.nodeOf(state);
   yield* area.grow(area.states.length + effort);
   if (!cycle) area.violations.add(area.nodeOf(last));
@@ -103,7 +110,6 @@ export function* shorten(
   effort: number,
   onShorter: (shorter: Counterexample) => void,
 ): Work {
-  if (BYTES_PER_STEP * lengthOf(found) > graph.budget.availableBytes) return;
   for (let pass = 0, best = found; pass < MAX_PASSES; pass++) {
     const before = lengthOf(best);
     const wholeGraph = pass === 0 && graph.size <= WHOLE_GRAPH_STATES;

@@ -252,7 +252,7 @@ export class RecordedGraph {
       if (!last) continue;
       const path = [last];
       for (let state = queue[head]; state !== from; state = parents[state])
-        path.push(this.edgesOf(parents[state]).filter(({ target }) => target === state)[0]);
+        if (path.push(this.edgesOf(parents[state]).filter(({ target }) => target === state)[0]) % SLICE === 0) yield;
       return path.reverse();
     }
     throw new Error("the recorded graph lacks a path that its labelling promised");

@@ -122,7 +122,7 @@ export class Worker {
     }
     try {
       const work = nested.advance(NESTED_SLICE);
-      return nested.cycle ? this.stopWith(Report.cycle, nested.root, nested.root + 1) : work;
+      return nested.hasCycle ? this.stopWith(Report.cycle, nested.root, nested.root + 1) : work;
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       return this.stopWith(Report.full, 0, MAX_STATES);
