@@ -12,9 +12,11 @@ const FASTEST_BYTES_PER_MILLISECOND = 2 ** 24;
 const PAUSE_MILLISECONDS = 50;
 /**
  * What the process may grow by beyond the memory limit: its heap, its code and its threads. Of the 150 MB that are promised,
- * Node starts with about 50, and the rest is for growth between two checks and during a garbage collection.
+ * Node starts with about 50, and the rest is for growth between two checks.
  */
 const OVERHEAD_BYTES = 68 * 2 ** 20;
+/** A garbage collection copies objects before it frees any, so a heap that has grown needs room for that. */
+const COLLECTION = { share: 1 / 5, mostBytes: 2 ** 26 };
 /** An array below this size counts towards the overhead, so that a trail can still be worked out when memory is full. */
 const SMALL_BYTES = 2 ** 20;
 
@@ -50,6 +52,7 @@ export class Budget {
   private nextCheck = 0;
   private mostResidentBytes: number;
   private residentAfterCollection = 0;
+  private mostSpareHeapBytes = 0;
   private reading = { time: 0, spareBytes: 0, spareHeapBytes: 0 };
 
   constructor(private limits: Limits = {}) {
@@ -147,11 +150,10 @@ export class Budget {
     const growth = (now - this.reading.time) * FASTEST_BYTES_PER_MILLISECOND;
     if (this.reading.spareBytes - growth > wanted && this.reading.spareHeapBytes > growth)
       return this.reading.spareBytes - growth;
-    this.reading = {
-      time: now,
-      spareBytes: this.mostResidentBytes - gauge.residentBytes(),
-      spareHeapBytes: gauge.spareHeapBytes(),
-    };
+    const spareHeapBytes = gauge.spareHeapBytes();
+    this.mostSpareHeapBytes = Math.max(this.mostSpareHeapBytes, spareHeapBytes);
+    const copied = Math.min(COLLECTION.mostBytes, COLLECTION.share * (this.mostSpareHeapBytes - spareHeapBytes));
+    this.reading = { time: now, spareBytes: this.mostResidentBytes - gauge.residentBytes() - copied, spareHeapBytes };
     return this.reading.spareBytes;
   }
 

@@ -63,6 +63,16 @@ describe("a budget", () => {
     expect(new Budget({ memoryBytes: 100 * MB, gauge, baseBytes: 50 * MB }).check).toThrow("out of memory");
   });
 
+  test("leaves room to collect a heap that has grown", () => {
+    fakeClock(100);
+    const gauge = Object.assign(fakeGauge(), { spareHeap: 1000 * MB });
+    const budget = new Budget({ memoryBytes: 100 * MB, gauge });
+    gauge.live = 210 * MB;
+    budget.check();
+    gauge.spareHeap = 900 * MB;
+    expect(budget.check).toThrow("out of memory");
+  });
+
   test("stops before the heap is full", () => {
     expect(new Budget({ gauge: Object.assign(fakeGauge(), { spareHeap: 0 }) }).check).toThrow("out of memory");
   });
