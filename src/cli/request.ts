@@ -1,6 +1,7 @@
 // Parses a command line into a request, and reads the model and claim files that it names.
 
 import { existsSync, statSync } from "node:fs";
+import { dirname, sep } from "node:path";
 import { realPathOnDisk } from "../node/real-path.js";
 import type { CheckOptions } from "../promela/checks.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
@@ -76,7 +77,10 @@ export function sourceOf(request: Request): ReadOptions {
   // A trail records each folder as given and as an absolute path, so it replays from another folder and also after the whole project has moved.
   const { include = [] } = given;
   const includePaths = [...new Set([...include, ...include.map(realPathOnDisk)])];
+  // The preprocessor takes a backslash for Windows's separator, and would read another folder's files.
+  const misread = sep === "/" ? [dirname(path), ...include].find((folder) => folder.includes("\\")) : undefined;
   const readFile = (name: string): string | undefined => {
+    if (misread) throw new UsageError(`cannot include files from ${misread}, since it has a backslash in its name`);
     const text = request.handover?.texts.get(name) ?? readIncluded(name);
     if (text !== undefined) safeInput(request, name);
     return text;

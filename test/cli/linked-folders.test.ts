@@ -35,7 +35,13 @@ onPosix("the command reads the file that the operating system finds, and so does
   expect(folder.tspin(["-a", "link/lost.pml"]).stderr).toContain("cannot find the included file");
 });
 
-onPosix("so does the library, whose files may also be in memory", async () => {
+onPosix("a folder with a backslash in its name is not taken for two folders", () => {
+  const folder = new Scratch({ "a\\b/m.pml": `#include "v.h"\n${USE}`, "a\\b/v.h": "#define V 1", "a/b/v.h": "#define V 2" });
+  const { status, stderr } = folder.tspin(["-a", "a\\b/m.pml"]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("has a backslash in its name")]);
+});
+
+onPosix("the library also follows links, and its files may be in memory", async () => {
   const path = join(project().path, "link/m.pml");
   const readFile = (name) => (existsSync(name) ? readFileSync(name, "utf8") : undefined);
   const text = readFile(path);
