@@ -249,7 +249,8 @@ export class StateGraph<Violation = unknown> {
     const { set } = this.expander;
     const vector = new Int32Array(set.readWords);
     set.read(state, 1, vector, 0);
-    return vector.subarray(0, set.shared.stateWords);
+    // A view would move a short array out of the heap, which costs far more than a copy.
+    return vector.slice(0, set.shared.stateWords);
   }
 
   /** The value of a proposition in some of the `count` states from `first` on. It has none if the first one has no value. */
