@@ -23,6 +23,8 @@ import { Output, styleOf, writeError, writeOutput } from "./terminal.js";
 import { type TrailFolder, trailFolderOf } from "./trail-folder.js";
 import { VERSION } from "./version.js";
 
+const BRIEF_SECONDS = 1;
+
 export async function search(request: Request, source: ReadOptions, names: readonly string[], granted: Grant): Promise<Report> {
   const { given } = request;
   const maxErrors = given["max-errors"] ?? (given["every-state"] ? 0 : 1);
@@ -41,7 +43,7 @@ export async function search(request: Request, source: ReadOptions, names: reado
       reduce: !given["no-reduce"],
       timeoutSeconds: given.timeout,
       onProgress: (check, statistics) => {
-        setOptimiser(check === "safety" ? "sparing" : "thorough");
+        setOptimiser(check === "safety" && statistics.seconds < BRIEF_SECONDS ? "sparing" : "thorough");
         progress.update(check, statistics);
       },
     };

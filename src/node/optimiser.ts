@@ -4,13 +4,16 @@ import { setFlagsFromString } from "node:v8";
 /** Node 20 optimises a function after this many bytes of its bytecode have run. Later releases wait longer, and lack the flag. */
 const budget = (bytes: number): string => (process.versions.v8.startsWith("11.3.") ? ` --interrupt-budget=${bytes}` : "");
 
+/** Once a small search has kept its steps, V8 would make all later ones in the old generation, even the millions of a trail. */
+const OWN = `--no-allocation-site-pretenuring${budget(500_000)}`;
+
 const FLAGS = {
   /** Code caches fit no others, not even those of Node's own modules. */
-  usual: `--turbo-inlining${budget(67_584)}`,
+  usual: `--turbo-inlining --allocation-site-pretenuring${budget(67_584)}`,
   /** Reading and compiling a model runs much code briefly. V8 would spend a core on it, just when a worker needs that core. */
-  sparing: `--no-turbo-inlining${budget(500_000)}`,
-  /** A cycle search has its inner loop in JavaScript. */
-  thorough: `--turbo-inlining${budget(500_000)}`,
+  sparing: `--no-turbo-inlining ${OWN}`,
+  /** A cycle search has its inner loop in JavaScript, and so has the trail that a long search may end with. */
+  thorough: `--turbo-inlining ${OWN}`,
 };
 
 export type Optimiser = keyof typeof FLAGS;

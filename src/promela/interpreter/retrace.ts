@@ -4,7 +4,7 @@ import type { Work } from "../../budget/work.js";
 import { bitsOf } from "../../lts/fairness.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import { choicesOf, isProcessMove } from "./interpreter.js";
-import { type Failure, isFailure, macroStep, movesOf, type Path } from "./macro-step.js";
+import { type Failure, isFailure, macroStep, movesOf, type Outcome, type Path, smallStep } from "./macro-step.js";
 import type { Sequence } from "./state-list.js";
 import type { Stepper } from "./stepper.js";
 import { neglectedIn, type State, sameState } from "./stepper.js";
@@ -12,6 +12,7 @@ import type { Run, TrailStep } from "./trail.js";
 
 /** What a step of a trail takes, with the room that a growing array keeps spare. */
 const STEP_BYTES = 24;
+const HOPS_PER_YIELD = 64;
 const RESERVED_STEPS = 2 ** 16;
 
 /** The stored states of a counterexample. An edge of the cycle has its label, if labels count. */
@@ -68,6 +69,11 @@ function* hopBetween(
   throw new Error("the stepper does not find a step that the search took");
 }
 
+function onlyOutcomeOf(stepper: Stepper, config: CheckConfig, from: State): Outcome | undefined {
+  const endings = config.symmetry ? undefined : smallStep(stepper, config, from);
+  return endings?.length === 1 && !isFailure(endings[0]) ? endings[0] : undefined;
+}
+
 /** Follows who is really who in the sorted states. */
 class Identities {
   private pids: readonly number[] = [];
@@ -104,7 +110,15 @@ export function* retrace(stepper: Stepper, config: CheckConfig, { stem, cycle, f
     current = state;
     return hopBetween(stepper, config, plain, from, state, label);
   };
-  for (let index = 1; index < stem.length; index++, yield) take(yield* hopTo(stem.at(index)));
+  // A long trail mostly has one way on, and unpacking the next state would take longer than that step.
+  let only: Outcome | undefined;
+  for (let index = 1; index < stem.length; index++) {
+    const isDue = index % HOPS_PER_YIELD === 0;
+    only = (only || isDue) && index < stem.length - 1 ? onlyOutcomeOf(stepper, config, current) : undefined;
+    if (only) current = only.state;
+    take(only ? { steps: stepsOf(only.path) } : yield* hopTo(stem.at(index)));
+    if (isDue || !only) yield;
+  }
   if (!cycle) {
     take({ steps: stepsOf(failure?.path) });
     return { steps };

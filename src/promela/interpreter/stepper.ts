@@ -21,7 +21,7 @@ import { Slabs } from "./slabs.js";
 const FIRST_OUTPUT_BYTES = 2 ** 20;
 const WALK_LOG_BYTES = 2 ** 23;
 /** A unit of work is about one move of a state of this many words, or this share of the loop passes between two polls. */
-const WORK = { words: 256, perPoll: 4 };
+const WORK = { words: 256, perPoll: 4, perCheck: 16 };
 
 /** A state in the unpacked layout. Its `Header` tells of the move that led to it, so it also stands for that move. */
 export type State = Int32Array;
@@ -91,6 +91,7 @@ export class Stepper {
   private output: number;
   private visitor: Visitor = () => Visit.pause;
   private config?: CheckConfig;
+  private nextCheck = 0;
   /** Four numbers for each note of the last call: its move, its kind, its statement and its value. */
   readonly heard: number[] = [];
   heardLength = 0;
@@ -134,6 +135,8 @@ export class Stepper {
   private spend(work: number): void {
     if (this.work >= this.workLimit) throw new WorkExhausted("the stepper has done its share");
     this.work += work;
+    if (this.work < this.nextCheck) return;
+    this.nextCheck = this.work + WORK.perCheck;
     this.budget.check();
   }
 
