@@ -119,7 +119,10 @@ function withExtension(name: string, { extension = TRAIL_EXTENSION }: OwnFlags):
 }
 
 function saveTrails(report: Report, numberedAsInPan: boolean | undefined, own: OwnFlags): Map<Trail, string> {
-  const trails = trailsIn(report);
+  // Without -e there is one trail, of the error at which pan stops.
+  const trails = numberedAsInPan ? trailsIn(report) : trailsIn(report).slice(-1);
+  // A pass leaves an earlier trail, since a script may look for one only after it has checked several claims.
+  if (trails.length === 0) return new Map();
   if (!own.extension && !own.keepsTrails) return new TrailFolder(report.model, ".").replaceAll(trails, { numberedAsInPan });
   // With these flags a script looks after its trails, so none of an earlier run is removed.
   const files = new Map<Trail, string>();
@@ -149,6 +152,7 @@ async function verifyAsPan(
     ...asked.given,
     check: ["safety", ...(accepts ? ["acceptance"] : []), ...claims],
     "max-errors": asked.given["max-errors"] ?? 1,
+    "every-state": (asked.given["max-errors"] ?? 1) !== 1,
     "ignore-end-states": asked.given["ignore-end-states"] || claimHidesEnds || undefined,
     "lose-messages": loseMessages,
   };
