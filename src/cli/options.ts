@@ -135,7 +135,7 @@ export const OPTIONS = {
   "empty-channels": { ...FLAG, ...CHECKS_AND_GRAPHS, describe: "A valid end state has no message left" },
 
   "max-errors": { ...wholeNumber("--max-errors", 0), ...SEARCH, describe: "N: collect up to N distinct violations in each check; 0 for all" },
-  "every-state": { ...FLAG, ...SEARCH, describe: "A trail for every failing state, not one for each failing statement; also -c0 -e" },
+  "every-state": { ...FLAG, ...SEARCH, describe: "A trail for every failing state, not one for each failing statement; -c0 -e is much the same" },
   shortest: { ...FLAG, ...SEARCH, describe: "Find a shortest path to an error, however long that takes" },
   timeout: { ...seconds("--timeout"), ...SEARCH, describe: "SECONDS: stop then, with the verdict incomplete" },
   "timeout-each": { ...seconds("--timeout-each"), ...SEARCH, describe: "SECONDS: the same for each of several runs" },

@@ -8,6 +8,8 @@ export interface PanOptions {
   claims?: string[];
   /** `-safety`: no search for cycles through labels, unless `-a` or `-l` asks for one. */
   safetyOnly?: boolean;
+  /** In the stand-in, `-safety` also applies to the claim. */
+  finiteClaims?: boolean;
   /** `-a` */
   acceptance?: boolean;
   noClaim?: boolean;

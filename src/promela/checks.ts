@@ -39,6 +39,8 @@ export interface Check {
   readonly graphConfig?: CheckConfig;
   /** For CTL: what a search has found out about the states of the one run that is to be replayed. */
   readonly truths?: Truths;
+  /** Whether a cycle could violate the property, and none is sought. */
+  readonly skipsCycles?: boolean;
 }
 
 export interface CtlCheck extends Check {
@@ -91,6 +93,13 @@ function claimConfig(claim: Claim, liveness: CheckConfig): CheckConfig {
   // Every finite run goes on to one that is fair to the processes, so that cannot change the verdict on a claim that only fails finitely.
   const finite = !liveness.constrained && claimRegions(claim.automaton).every((region) => region === Region.outside);
   return finite ? { ...liveness, claim, fair: false, strongFair: false } : { ...liveness, claim, cycles: "claim" };
+}
+
+/** Leaves of an `ltl` or `never` block only the violations that a finite run shows. */
+export function withoutCycles(check: Check): Check {
+  const { config } = check;
+  if (config.cycles !== "claim" || config.constrained || isCtl(check)) return check;
+  return { ...check, skipsCycles: true, config: { ...config, cycles: undefined, fair: false, strongFair: false } };
 }
 
 function propertyCheck(property: Property, claim: Claim | undefined, model: Model, options: CheckOptions): Check {

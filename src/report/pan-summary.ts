@@ -63,6 +63,10 @@ function errorLines({ checks }: Report, files: TrailFiles): string[] {
   });
 }
 
+function skipsCycles({ reason }: CheckResult): boolean {
+  return reason === REASONS.noCycleSearch;
+}
+
 function scopeLines(
   { checks }: Report,
   { fair, strongFair, ignoreAssertions, ignoreEndStates, claimHidesEnds }: SummaryOptions,
@@ -75,7 +79,9 @@ function scopeLines(
   return [
     `\tnever claim         \t${claims.length > 0 ? `+ (${claims.join(", ")})` : "- (none specified)"}`,
     `\tassertion violations\t${inSafety(ignoreAssertions, "-A flag")}`,
-    `\tacceptance   cycles \t${claims.length > 0 || ran("acceptance") ? fairness : "- (not selected)"}`,
+    checks.some(skipsCycles)
+      ? "\tcycle checks       \t- (disabled by -DSAFETY)"
+      : `\tacceptance   cycles \t${claims.length > 0 || ran("acceptance") ? fairness : "- (not selected)"}`,
     ...(ran("progress") ? [`\tnon-progress cycles \t${fairness}`] : []),
     `\tinvalid end states\t${inSafety(ignoreEndStates, claimHidesEnds ? "never claim" : "-E flag")}`,
   ];
@@ -127,6 +133,7 @@ export function panSummary(report: Report, options: SummaryOptions): string[] {
   const errors = overallVerdict(report) === "incomplete" ? "unknown" : checks.flatMap((check) => check.counterexamples).length;
   return [
     ...warnings.map(({ span, message }) => `spin: ${fileAndLine(span)}, warning: ${plainLine(message)}`),
+    ...(checks.some(skipsCycles) ? ["warning: never claim + accept labels requires -a flag to fully verify"] : []),
     ...errorLines(report, options.files),
     ...(checks.some(({ reason }) => reason === REASONS.memory) ? ["pan: out of memory"] : []),
     ...checks.flatMap((check) => verdictLines(check, report, options.files)),

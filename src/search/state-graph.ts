@@ -43,6 +43,8 @@ export class StateGraph<Violation = unknown> {
   readonly violations = new Map<number, Violation>();
   /** Decides whether the search goes on past a violation. */
   tolerates?(state: number, violation: Violation): boolean;
+  /** From an explorer that keeps the path to the state that it is expanding. */
+  currentStem?: () => number[];
   /** Hears of each range of new states. */
   onDiscovery?: (from: number, to: number) => void;
   /** The initial states have the numbers below this. */

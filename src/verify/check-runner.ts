@@ -49,6 +49,7 @@ export class CheckRunner {
     const reason = (estimate?.hashFactor ?? LEAST_HASH_FACTOR) < LEAST_HASH_FACTOR ? REASONS.table : stopped;
     if (reason || !graph) return { ...common, result: "incomplete", reason, estimate, variety: graph && varietyIn(graph) };
     emptyPasses.findBlockedClaim(check, found);
+    if (check.skipsCycles) return { ...common, result: "not-found", reason: REASONS.noCycleSearch, estimate };
     if (estimate) return { ...common, result: "not-found", estimate };
     await emptyPasses.examine(check, graph, statistics, deadline);
     return {

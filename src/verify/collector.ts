@@ -66,7 +66,7 @@ export class Collector {
       if (!known || (ordered && !this.isClosed && !own.has(identity)))
         this.entries.set(
           identity,
-          graph.budget.finish(runOf(graph, { stem: graph.budget.finish(graph.stemOf(state)) }, failure)),
+          graph.budget.finish(runOf(graph, { stem: graph.currentStem?.() ?? graph.budget.finish(graph.stemOf(state)) }, failure)),
         );
       own.add(identity);
       return true;

@@ -18,7 +18,7 @@ import { LayoutChanged } from "../search/state-graph.js";
 import type { Estimate } from "../store/tables/table.js";
 import { Collector } from "./collector.js";
 import type { ModelGraph } from "./model-graph.js";
-import { runOf, stateOf } from "./model-graph.js";
+import { processCountOf, runOf, stateOf } from "./model-graph.js";
 import type { Resources } from "./resources.js";
 import type { Question, SearchPlan, StoreChoice } from "./strategy.js";
 import { planSearch } from "./strategy.js";
@@ -67,6 +67,8 @@ export interface SearchGoal {
   readonly maxErrors?: number;
   /** Whether violations of one statement are distinct if their states differ. */
   readonly everyState?: boolean;
+  /** Whether to take the paths in the order of pan's depth-first search, and not the shortest. */
+  readonly inModelOrder?: boolean;
   /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
   readonly shortest?: boolean;
   /** The search stops soon after it has stored this many. */
@@ -167,6 +169,8 @@ class CheckSearch {
       choice: isSmall ? {} : (context.choice ?? {}),
       tuning,
       shortest: this.goal.shortest,
+      // pan lets a process start others before those move, which decides the pids that they get.
+      rank: this.goal.inModelOrder ? (graph, state) => processCountOf(graph as ModelGraph, state) : undefined,
       isSmall,
       onGraph: (graph, ordered) => collector.watch(graph as ModelGraph, ordered),
     };

@@ -19,6 +19,10 @@ export function stateOf(graph: ModelGraph, state: number): State {
   return graph.system.stateOf(graph.layout, graph.vectorOf(state));
 }
 
+export function processCountOf(graph: ModelGraph, state: number): number {
+  return graph.system.stepper.layout.processCount.valueIn(stateOf(graph, state), 0);
+}
+
 /** About this many states, evenly spread. */
 export function sampleOf(graph: ModelGraph, count: number): State[] {
   const { filled } = graph.store;

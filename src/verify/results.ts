@@ -25,6 +25,7 @@ export const LEAST_HASH_FACTOR = 100;
 export const REASONS = {
   ...LIMITS,
   table: `under ${LEAST_HASH_FACTOR} bits per state in the bit table`,
+  noCycleSearch: "cycles were not sought",
   noWitness: "a lossy search found no witness",
   /** The start of a reason, which goes on with "exists" or with "was found" and the cause. */
   noFairRun: "no fair run",

@@ -4,6 +4,7 @@ import type { TransitionSystem } from "../lts/next-state.js";
 import type { CycleSearch } from "../search/breadth-first.js";
 import { BreadthFirst } from "../search/breadth-first.js";
 import { componentCycleSearch, nestedCycleSearch } from "../search/cycles.js";
+import { DepthFirst } from "../search/depth-first.js";
 import { LossyDepthFirst } from "../search/lossy-depth-first.js";
 import { Search } from "../search/search.js";
 import { StateGraph } from "../search/state-graph.js";
@@ -26,8 +27,8 @@ const SMALL_SHORTENING_EFFORT = 256;
 export type Question = "reachability" | "cycle" | "strongly-fair-cycle" | "whole-graph";
 
 interface Strategy {
-  /** A depth-first search has one thread and a lossy store. */
-  readonly order: "breadth-first" | "depth-first";
+  /** A depth-first search has one thread, and a lossy store unless it is `exact-depth-first`. */
+  readonly order: "breadth-first" | "depth-first" | "exact-depth-first";
   readonly recordsEdges?: boolean;
   readonly seekCycle?: CycleSearch;
   /** Whether a probe runs beside it, and its counterexamples are shortened. Both know only weak fairness. */
@@ -36,6 +37,7 @@ interface Strategy {
 }
 
 const REACHABILITY: Strategy = { order: "breadth-first", probes: true };
+const IN_MODEL_ORDER: Strategy = { order: "exact-depth-first" };
 const SWARM_TASK: Strategy = { order: "depth-first", shortens: true };
 
 /** A question that has no entry for a kind of store cannot be answered on it. */
@@ -80,6 +82,8 @@ export interface SearchPlan<Violation> {
   readonly tuning: SearchTuning;
   /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
   readonly shortest?: boolean;
+  /** With it, an exact search for reachability is depth first, tries the successors of a higher rank first, and keeps its paths. */
+  readonly rank?: (graph: StateGraph<Violation>, state: number) => number;
   /** Whether it will be given up after a few thousand states. It then has one thread, and probes only for cycles. */
   readonly isSmall?: boolean;
   /** Hears of each graph, and of whether its states are in order of depth. */
@@ -96,13 +100,14 @@ function tableOf(
 }
 
 export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Resources): Search<Violation> {
-  const { question, newSystem, choice, tuning, shortest, isSmall, onGraph } = plan;
+  const { question, newSystem, choice, tuning, shortest, isSmall, onGraph, rank } = plan;
   const { store = "exact", swarmTask } = choice;
-  const strategy = STRATEGIES[question][swarmTask !== undefined ? "swarm" : store === "exact" ? "exact" : "lossy"];
+  const usual = STRATEGIES[question][swarmTask !== undefined ? "swarm" : store === "exact" ? "exact" : "lossy"];
+  const strategy = rank && usual === REACHABILITY && store === "exact" && !shortest ? IN_MODEL_ORDER : usual;
   if (!strategy) throw new Error(`the ${store} store cannot answer the question ${question}`);
   const { budget, pool } = resources;
   const isDepthFirst = strategy.order === "depth-first";
-  const threads = isDepthFirst || isSmall ? 1 : pool.threads;
+  const threads = strategy.order !== "breadth-first" || isSmall ? 1 : pool.threads;
   const compressionWords = Math.min(tuning.compressionWords, (COMPRESSION_SHARE * budget.memoryBytes) / 4);
 
   const graph = new StateGraph(newSystem(), {
@@ -130,7 +135,9 @@ export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Re
   };
   const explorer = isDepthFirst
     ? new LossyDepthFirst(graph, (swarmTask ?? 1) - 1)
-    : new BreadthFirst(graph, new Jobs(graph, threads > 1 ? pool : undefined, tuning.statesPerWorker), strategy.seekCycle);
+    : rank && strategy === IN_MODEL_ORDER
+      ? new DepthFirst(graph, (state) => rank(graph, state))
+      : new BreadthFirst(graph, new Jobs(graph, threads > 1 ? pool : undefined, tuning.statesPerWorker), strategy.seekCycle);
   return new Search(graph, explorer, {
     ordered: !strategy.shortens,
     probes: strategy.probes === true && (!isSmall || question === "cycle"),

@@ -1,5 +1,5 @@
 import { Budget } from "../budget/budget.js";
-import { type Check, type CheckOptions, compileChecks, defineChecks } from "../promela/checks.js";
+import { type Check, type CheckOptions, compileChecks, defineChecks, withoutCycles } from "../promela/checks.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
 import { allWarnings, warningsOf } from "../promela/interpreter/warnings.js";
@@ -37,6 +37,10 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
   readonly maxErrors?: number;
   /** With `maxErrors`: whether each failing state is a violation of its own, and not only each failing statement. */
   readonly everyState?: boolean;
+  /** Whether `safety` searches depth first on one thread, so that its trails and their order are much like pan's. */
+  readonly inModelOrder?: boolean;
+  /** @internal For the stand-in's `-DSAFETY`: a claim only fails in finitely many steps. One that could fail otherwise is at best `not-found`. */
+  readonly finiteClaims?: boolean;
   /** What one search may take: at most 16 GiB. By default most of what is available, or 4 GiB without a host. */
   readonly memoryBytes?: number;
   /** For all checks together. Each gets a share. */
@@ -82,9 +86,9 @@ async function verifyWithin(
     names = selectChecks(loaded, options.checks);
     await budget.pause();
     const defined = defineChecks(loaded.model, names, options, budget.check);
-    checks = defined.checks;
+    checks = options.finiteClaims ? defined.checks.map(withoutCycles) : defined.checks;
     session = new Session(loaded, defined.system, resources, {
-      goal: { maxErrors, everyState: options.everyState, shortest, maxStates },
+      goal: { maxErrors, everyState: options.everyState, inModelOrder: options.inModelOrder, shortest, maxStates },
       choice: { store, swarmTask, tableBits, hashes },
       trailOptions: trailOptions(source, options),
       hasFewAddresses: options.host?.hasFewAddresses,

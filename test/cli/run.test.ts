@@ -80,6 +80,13 @@ test.each(["-c0 -e", "--every-state"])("-a %s gives a trail for each thing that 
   expect(printed.sort()).toEqual(["1 1", "1 2", "2 1", "2 2", "3 1", "3 2"]);
 });
 
+test("-e finds the errors in pan's order, in which processes are started before they move", () => {
+  const m = 'byte x; proctype P() { x = 10 * x + _pid } init { run P(); run P(); _nr_pr == 1; printf("%d", x); assert(false) }';
+  const folder = new Scratch({ m });
+  folder.tspin(["-run", "-c0", "-e", "m"]);
+  expect([1, 2, 3].map((number) => folder.tspin(["-T", `-t${number}`, "m"]).stdout.split("\n")[0])).toEqual(["21", "12", "11"]);
+});
+
 test("a bad model is also reported in SPIN's format", () => {
   expect(tspin(["-run", "m"], { m: "init { y++ }" }).stdout).toMatch(/^spin: m:1, Error: /m);
 });

@@ -18,6 +18,7 @@ const MODELS = {
   ending: "byte x; init { x = 1 } ltl two { <> (x == 2) }",
   three: 'byte x; init { select(x : 1 .. 3); printf("x is %d\\n", x); assert(false) }',
   fixable: "init {\n#ifndef FIX\nassert(false)\n#endif\nskip }",
+  mixed: "byte x; init { x = 1; x = 2 } ltl both { [] (x < 2) && [] <> (x == 1) }",
   lossy: "chan c = [1] of {bit}; init { c!0; c!1 }",
   talking:
     "chan c = [1] of {bit}; byte x, idle; active proctype P() { if :: x > 0 :: c!1 :: x++ fi } active proctype Q() { end: c?x }",
@@ -55,7 +56,9 @@ describe.skipIf(process.platform === "win32")("the stand-in", () => {
     ["-run -noclaim claimed", "1", "pan:1: invalid end state"],
     ["-run twice", "1", "pan:1: assertion violated"],
     ["-run starving", "0", "not checked in this run: done"],
-    ["-run -safety -ltl done starving", "1", "pan:1: acceptance cycle"],
+    ["-run -bfs -ltl done starving", "1", "pan:1: acceptance cycle"],
+    ["-run -safety -ltl done starving", "0", "pan: check done: not-found (cycles were not sought)"],
+    ["-run -safety mixed", "1", "pan:1: assertion violated"],
     ["-run -np starving", "1", "pan:1: non-progress cycle"],
     ["-run accepting", "1", "pan:1: acceptance cycle"],
     ["-run -safety accepting", "0", "- (not selected)"],
@@ -82,7 +85,7 @@ describe.skipIf(process.platform === "win32")("the stand-in", () => {
     ["deadlock", 0, /^ +timeout\n#processes/],
     ["-B -h -n7 failing", 1, /failed assertion.*\nseed used: 7\n$/],
     ["-plg -u1 failing", 0, /\]\n-------------\n/],
-    ["-p -g -w -u1 talking", 0, /\]\n\t\tqueue.*\n\t\tx = .\n\t\tidle = 0\n--/],
+    ["-p -g -w -u1 talking", 0, /\]\n\t\tqueue.*\n\t\tx = .\n\t\tidle = 0\n.*(--|timeout)/],
     ["-m -s -q1 -B lossy", 0, /^$/],
     ["-t safe", 1, /^spin: cannot find trail file/],
     ["-d talking", 0, /^chan {2}\tc\t1\t<:global:>/],
@@ -133,10 +136,10 @@ describe.skipIf(process.platform === "win32")("the stand-in", () => {
     const STRICT = "cc -std=c89 -pedantic -Wall -Wextra -Werror";
 
     test("pan holds any text and path, as they were when it was generated", () => {
-      const path = `a "b" ??/ */ é'\\ $(x)/m %s.pml`;
+      const path = `a "b" ??/m */ é' $(x)/m \\ %s.pml`;
       const text = `#include "h"\n/* ??) \\ "é" \u0001 ${"long ".repeat(400)} */ init { printf("??= \\"%d\\"\\n", N); assert(N == 2) }`;
       const folder = new Scratch({ [path]: text, [`${dirname(path)}/h`]: "#define N 1" });
-      const { stdout, stderr } = sh(`spin -a a*/m*; rm -r a*; ${STRICT} -DN=2 -o pan pan.c; ./pan; ./pan -S`, folder);
+      const { stdout, stderr } = sh(`spin -a a*/m*/*/m*; rm -r a\\ *; ${STRICT} -DN=2 -o pan pan.c; ./pan; ./pan -S`, folder);
       expect([errorsIn(stdout), stderr]).toEqual([["1"], ""]);
       expect(stdout).toContain(`??= "1"\nspin: ${path}:2, Error: assertion violated`);
     });

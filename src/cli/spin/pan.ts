@@ -160,7 +160,7 @@ async function verifyAsPan(
   const usesFile = model.properties.some(({ name, span }) => claims.includes(name) && span.file.path !== source.path);
   const searched = usesFile ? source : { ...source, claimFile: undefined };
   const granted = grant({ threads: given.threads, memoryBytes: given.memory });
-  const request = { ...asked, given, pan: { ...pan, acceptance: false } };
+  const request = { ...asked, given, pan: { ...pan, acceptance: false, finiteClaims: pan.safetyOnly && !pan.acceptance } };
   const report = withFirstErrors(await search(request, searched, [], granted), given["max-errors"]);
   const files = saveTrails(report, pan.numberedTrails, own);
   if (own.readOnly) for (const file of files.values()) chmodSync(file, 0o444);
