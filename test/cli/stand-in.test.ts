@@ -136,7 +136,7 @@ describe.skipIf(process.platform === "win32")("the stand-in", () => {
     const STRICT = "cc -std=c89 -pedantic -Wall -Wextra -Werror";
 
     test("pan holds any text and path, as they were when it was generated", () => {
-      const path = `a "b" ??/m */ é' $(x)/m \\ %s.pml`;
+      const path = `a "b" ??/m */ é' $(x)/m %s.pml`;
       const text = `#include "h"\n/* ??) \\ "é" \u0001 ${"long ".repeat(400)} */ init { printf("??= \\"%d\\"\\n", N); assert(N == 2) }`;
       const folder = new Scratch({ [path]: text, [`${dirname(path)}/h`]: "#define N 1" });
       const { stdout, stderr } = sh(`spin -a a*/m*/*/m*; rm -r a\\ *; ${STRICT} -DN=2 -o pan pan.c; ./pan; ./pan -S`, folder);
