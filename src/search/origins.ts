@@ -1,13 +1,12 @@
 // Trace reconstruction. An exact store keeps no parents, only the range of sources behind each batch of new states.
 // A parent is found by expanding those again.
 import type { Budget } from "../budget/budget.js";
+import { LongList } from "../budget/long-list.js";
 import type { Work } from "../budget/work.js";
 import { sameWords } from "../lts/vectors.js";
 import type { Expander } from "./expander.js";
 
 const ORIGIN_WORDS = 4;
-/** What a state of a stem takes, with the room that a growing array keeps spare. */
-const STEM_BYTES = 24;
 const SLICE = 2 ** 16;
 
 function parentAmong(expander: Expander, state: number, from: number, to: number): number {
@@ -51,13 +50,11 @@ export class Origins {
 
   *stemOf(last: number, initialStates: number, expander: Expander): Work<number[]> {
     const { batches } = this;
-    const stem = [last];
+    const stem = new LongList<number>(this.budget);
+    stem.push(last);
     let at = this.length;
     for (let state = last; state >= initialStates; stem.push(state)) {
-      if (stem.length % SLICE === 0) {
-        this.budget.reserve(STEM_BYTES * SLICE);
-        yield;
-      }
+      if (stem.length % SLICE === 0) yield;
       if (expander.set.lossy) {
         state = expander.set.parentOf(state);
         continue;
@@ -68,6 +65,6 @@ export class Origins {
       state = to - from === 1 ? from : parentAmong(expander, state, from, to);
       if (to - from > 1) yield;
     }
-    return stem.reverse();
+    return stem.toArray().reverse();
   }
 }

@@ -1,6 +1,7 @@
 // The clock and the gauge are fakes, so nothing here depends on the machine.
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Budget } from "../../src/budget/budget.js";
+import { LongList } from "../../src/budget/long-list.js";
 import { defineChecks } from "../../src/promela/checks.js";
 import { loadModel } from "../../src/promela/load.js";
 import { reduce } from "../../src/promela/reduce/reduce.js";
@@ -76,6 +77,16 @@ describe("a budget", () => {
   test("stops before the heap is full", () => {
     expect(new Budget({ gauge: Object.assign(fakeGauge(), { spareHeap: 0 }) }).check).toThrow("out of memory");
   });
+});
+
+test("a long list keeps its items whole and in order, within its budget", () => {
+  const gathered = (memoryBytes) => {
+    const list = new LongList(new Budget({ memoryBytes }));
+    for (let index = 0; index < 200_000; index++) list.push([index]);
+    return list.toArray();
+  };
+  expect(gathered(4 * MB).filter(([value], index) => value === index)).toHaveLength(200_000);
+  expect(() => gathered(2 * MB)).toThrow("out of memory");
 });
 
 describe("a signal at any moment", () => {

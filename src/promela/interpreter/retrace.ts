@@ -1,5 +1,6 @@
 // From a path of stored states to the steps between them.
 
+import { LongList } from "../../budget/long-list.js";
 import type { Work } from "../../budget/work.js";
 import { bitsOf } from "../../lts/fairness.js";
 import type { CheckConfig } from "../analysis/check-config.js";
@@ -10,10 +11,7 @@ import type { Stepper } from "./stepper.js";
 import { neglectedIn, type State, sameState } from "./stepper.js";
 import type { Run, TrailStep } from "./trail.js";
 
-/** What a step of a trail takes, with the room that a growing array keeps spare. */
-const STEP_BYTES = 24;
 const HOPS_PER_YIELD = 64;
-const RESERVED_STEPS = 2 ** 16;
 
 /** The stored states of a counterexample. An edge of the cycle has its label, if labels count. */
 export interface StatePath {
@@ -98,11 +96,10 @@ export function* retrace(stepper: Stepper, config: CheckConfig, { stem, cycle, f
   const plain = config.symmetry ? { ...config, symmetry: false } : config;
   const identities = new Identities();
   if (config.symmetry) identities.follow({ ...stepper.representative(config, stepper.initial(plain)), steps: [] });
-  const steps: TrailStep[] = [];
+  const steps = new LongList<TrailStep>(stepper.budget);
   const shared = stepSharer();
   const take = (hop: Hop): void => {
-    for (const step of identities.follow(hop))
-      if (steps.push(shared(step)) % RESERVED_STEPS === 0) stepper.budget.reserve(STEP_BYTES * RESERVED_STEPS);
+    for (const step of identities.follow(hop)) steps.push(shared(step));
   };
   let current = stem.at(0);
   const hopTo = (state: State, label?: bigint): Work<Hop> => {
@@ -121,12 +118,12 @@ export function* retrace(stepper: Stepper, config: CheckConfig, { stem, cycle, f
   }
   if (!cycle) {
     take({ steps: stepsOf(failure?.path) });
-    return { steps };
+    return { steps: steps.toArray() };
   }
 
   // A cycle of sorted states is a real one once every process is back in its place.
   const [start, cycleStart] = [String(identities), steps.length];
   do for (let index = 0; index < cycle.length; index++, yield) take(yield* hopTo(...cycle.at(index)));
   while (String(identities) !== start);
-  return { steps, cycleStart };
+  return { steps: steps.toArray(), cycleStart };
 }
