@@ -1,6 +1,7 @@
 // The playground's handling of files, macros and links, which needs no browser.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { diagnose } from "../../src/playground/engine/jobs.js";
 import { definesIn, macrosText } from "../../src/playground/macros.js";
 import { fragmentOf, readFragment } from "../../src/playground/models/link.js";
 import { arrangePicked } from "../../src/playground/models/picked-files.js";
@@ -26,6 +27,12 @@ test("any macros come back from their field as they were", () => {
     fc.property(defines, (given) => void expect(definesIn(macrosText(given))).toEqual(given)),
     SEEDED,
   );
+});
+
+test("a macro that nothing reads draws a warning", () => {
+  const project = { ...projectOf([{ path: "m.pml", text: "init { assert(N < 3) }" }]), defines: ["N=2", "LIMIT=5"] };
+  const message = "nothing reads the macro `LIMIT`, so its value has no effect";
+  expect(diagnose({ project })).toMatchObject([{ severity: "warning", field: "macros", message }]);
 });
 
 test("a quote that is still open ends with the field", () => {

@@ -26,7 +26,7 @@ const WITHOUT_BLOCK: Rewordings = [
   [/the usual form is `[lc]tl \w+ \{ (.*) \}`/, "write only the formula, such as `$1`"],
 ];
 
-const FIELD_HINTS = { macros: "a macro with spaces needs quotes, as in `'OK=x < 2'`", formula: undefined };
+const QUOTES_HINT = "a macro with spaces needs quotes, as in `'OK=x < 2'`";
 const ANY_FLAG = /[ (]--[a-z]/;
 const TOO_LARGE = "Download the model and run tspin -a on it, which can use every core and more memory.";
 
@@ -46,12 +46,13 @@ export function fieldOf({ span }: Diagnostic): Problem["field"] {
 export function diagnosticForBrowser(diagnostic: Diagnostic): Diagnostic {
   const { span, message, hint } = diagnostic;
   const field = fieldOf(diagnostic);
+  const fieldHint = field === "macros" && diagnostic.code !== "unused-define" ? QUOTES_HINT : undefined;
   const rewordings = field === "formula" ? [...ADVICE, ...WITHOUT_BLOCK] : ADVICE;
   return {
     ...diagnostic,
     message: reworded(message, rewordings),
     span: field ? { ...span, file: { ...span.file, path: field } } : span,
-    hint: hint === undefined ? field && FIELD_HINTS[field] : reworded(hint, rewordings),
+    hint: hint === undefined ? fieldHint : reworded(hint, rewordings),
   };
 }
 

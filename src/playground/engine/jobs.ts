@@ -8,6 +8,7 @@ import { NO_LISTENER } from "../../promela/simulation/random-walk.js";
 import { resume } from "../../promela/simulation/resume.js";
 import { Simulation, setUp } from "../../promela/simulation/simulation.js";
 import type { ReadOptions } from "../../promela/syntax/parse.js";
+import { macroNameOf } from "../../promela/syntax/preprocessor/preprocessor.js";
 import type { Page } from "../../report/page/data.js";
 import { reportPage, simulationPage } from "../../report/page/pages.js";
 import { shortStatement } from "../../report/short-statement.js";
@@ -37,9 +38,10 @@ function problemOf(diagnostic: Diagnostic, severity: Problem["severity"]): Probl
 }
 
 function sourceWithFormula(project: Project): ReadOptions {
-  const { formula, logic } = project;
-  if (formula.trim() === "") return sourceIn(project);
-  return { ...sourceIn(project), ...(logic === "CTL" ? { ctlFormula: formula } : { formula }) };
+  const { formula, logic, defines } = project;
+  const source = { ...sourceIn(project), expectedMacros: defines.map(macroNameOf) };
+  if (formula.trim() === "") return source;
+  return { ...source, ...(logic === "CTL" ? { ctlFormula: formula } : { formula }) };
 }
 
 export function diagnose({ project }: Input<"diagnose">): Problem[] {
