@@ -45,6 +45,7 @@ class ArgumentReader implements NormalisedArguments {
     else if (/^-w\d+$/.test(arg) || (this.verifies && /^-(c\d+|e)$/.test(arg)) || (this.afterRun && !/^-(D.|I.)/.test(arg)))
       this.options.push(...readPanFlag(arg, () => this.valueFor(arg), this.pan));
     else if (arg === "-replay") this.options.push("--replay");
+    else if (arg === "-pp") throw new UsageError("tspin does not have SPIN's option -pp: it has no formatter");
     else if (arg === "-help") this.options.push("--help");
     else if (!IGNORED_FLAGS.test(arg)) this.readShort(arg);
   }

@@ -71,6 +71,10 @@ export function propertiesOf(request: Request): Properties {
 export function sourceOf(request: Request): ReadOptions {
   const { files, given } = request;
   const [path] = files;
+  if (path === undefined && given.include)
+    throw new UsageError(
+      `no model is named, since -I takes ${given.include.at(-1)} as a folder; SPIN's -I is in the stand-in (--install-spin)`,
+    );
   if (path === undefined) throw new UsageError("no model is named; try tspin -a model.pml, or tspin --help");
   if (files.length > 1)
     throw new UsageError(`this command takes one model, not ${files.map((file) => `"${file}"`).join(" and ")}`);

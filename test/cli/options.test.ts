@@ -74,6 +74,8 @@ test.each([
   ["-a -t m.pml", "-t (--replay) belongs to"],
   ["--fair m.pml", "--fair belongs to verification"],
   ["-a -f []p m.pml", "--ltl checks a formula"],
+  ["-pp m.pml", "SPIN's option -pp"],
+  ["-I m.pml", "-I takes m.pml as a folder"],
   ["-run -J m.pml", "pan's option -J"],
   ["-a", "no model is named"],
   ["-a .", "cannot read .: it is a folder"],

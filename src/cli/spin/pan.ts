@@ -150,7 +150,8 @@ async function verifyAsPan(
   const claimHidesEnds = (claims.length > 0 || asked.given.progress === true) && !asked.given["empty-channels"];
   const given = {
     ...asked.given,
-    check: ["safety", ...(accepts ? ["acceptance"] : []), ...claims],
+    // Of several errors, one of the kind that was asked for is reported.
+    check: [...(asked.given.progress ? ["progress"] : []), "safety", ...(accepts ? ["acceptance"] : []), ...claims],
     "max-errors": asked.given["max-errors"] ?? 1,
     "every-state": (asked.given["max-errors"] ?? 1) !== 1,
     "ignore-end-states": asked.given["ignore-end-states"] || claimHidesEnds || undefined,
