@@ -2,6 +2,7 @@
 
 import { plainLine } from "../report/escape.js";
 import { mergedAsJson, mergedLines } from "../report/merged.js";
+import { worstOf } from "../report/runs.js";
 import { UsageError } from "../text/usage-error.js";
 import { mergeReports } from "../verify/merge.js";
 import { overallVerdict } from "../verify/results.js";
@@ -43,5 +44,8 @@ export function mergeCommand(request: Request): number {
   );
   const lines = given.json ? [mergedAsJson(report, trails)] : mergedLines(report, folder.replayCommands(trails), styleOf());
   writeOutput(`${lines.join("\n")}\n`);
-  return EXIT[overallVerdict(report)];
+  const strict = reports.find(({ failedStrict }) => failedStrict);
+  if (!strict) return EXIT[overallVerdict(report)];
+  writeError(`tspin: --strict failed task ${strict.task} for a warning, which is in ${plainLine(strict.file)}\n`);
+  return EXIT[worstOf([overallVerdict(report), "warnings"])];
 }

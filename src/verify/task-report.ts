@@ -25,6 +25,8 @@ export interface TaskReport extends SwarmTask {
   readonly file: string;
   readonly model: string;
   readonly checks: readonly TaskCheck[];
+  /** Whether `--strict` failed the task for a warning. */
+  readonly failedStrict?: boolean;
 }
 
 function ensure(condition: unknown): asserts condition {
@@ -75,6 +77,7 @@ function readReport(report: Fields, file: string): TaskReport {
     tasks,
     fingerprint,
     options,
+    failedStrict: report.result === "warnings",
     checks: checks.map((check) => readCheck(check as Fields, fingerprint, noFairRun)),
   };
 }

@@ -93,6 +93,11 @@ describe("--merge", () => {
     expect(merge([first, second], "absent.json").status).toBe(3);
   });
 
+  test("a task that --strict failed fails the merge", () => {
+    const merged = (model: string, flags: string) => merge([task("1/1", model, `-DUNREAD ${flags}`)]).status;
+    expect([merged(SAFE, ""), merged(SAFE, "--strict"), merged(FAILING, "--strict")]).toEqual([0, 2, 1]);
+  });
+
   test("spares the trail of another model that has the same path here", () => {
     const folder = new Scratch({ m: FAILING, both: first + second });
     folder.tspin(["-a", "m"]);
