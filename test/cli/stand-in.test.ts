@@ -107,6 +107,18 @@ describe.skipIf(process.platform === "win32")("the stand-in", () => {
     },
   );
 
+  test("a refused flag leaves no verifier of an earlier model", () => {
+    const left = (line: string) => sh(`spin -a safe; spin -run safe >log; spin ${line} || echo pan*`).stdout;
+    expect(["-o7 -a failing", "-J -run -a failing", "-J failing"].map(left)).toEqual(["pan*\n", "pan.c\n", "pan pan.c\n"]);
+  });
+
+  test("-Nn numbers the claims as pan does", () => {
+    const folder = new Scratch({ m: "bit x; ltl p { [] !x } never n { x } init { skip } ltl q { [] !x } never o { x }" });
+    const { stdout, stderr } = sh("spin -run -N0 m; for n in 1 2 3 4; do ./pan -N$n; done", folder);
+    expect([...stdout.matchAll(/never claim\s+\+ \((.)\)/g)].map(([, name]) => name)).toEqual(["q", "p", "o", "n"]);
+    expect(stderr).toContain("cannot find claim '4'");
+  });
+
   test("-f groups connectives from the left, as SPIN's does", () => {
     const body = (formula: string) => sh(`spin -f '${formula}'`).stdout.replace(/.*\n/, "");
     expect(body("a || b && c")).toBe(body("(a || b) && c"));

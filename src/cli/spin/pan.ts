@@ -50,7 +50,7 @@ const LONG_OPTIONS = /^--(memory|timeout|threads)(=|$)/;
 
 const USAGE = `Valid Options are:
 \t-a -l -f  acceptance cycles, non-progress cycles, weak fairness
-\t-N name  the claim to check
+\t-N name -Nn  the claim to check, by name or number
 \t-A -E -q  ignore assertions, ignore end states, require empty channels
 \t-cN -e  stop at the Nth error, write a trail for every error
 \t-i -I -n -QN  shortest trail, no unreached code, time limit in minutes
@@ -92,10 +92,16 @@ function significant(definitions: readonly string[]): string[] {
   });
 }
 
+/** For `-N0` and so on. pan counts from the last formula back to the first, and then from the last `never` back. */
+function claimNumbered(number: string, properties: Model["properties"]): string {
+  const claims = ["never", "ltl"].flatMap((kind) => properties.filter((property) => property.kind === kind)).reverse();
+  return claims[Number(number)]?.name ?? number;
+}
+
 /** pan uses one claim: the one that is named, or else the first `never`, or else the first formula. */
 function claimsFor({ given, pan }: Request, { properties }: Model): readonly string[] {
   const names = properties.map(({ name }) => name);
-  const named = pan.claims?.flatMap((name) => checksNamed(name, names));
+  const named = pan.claims?.flatMap((name) => (/^\d+$/.test(name) ? claimNumbered(name, properties) : checksNamed(name, names)));
   const unknown = named?.find((name) => !names.includes(name));
   if (unknown !== undefined) throw new UsageError(`cannot find claim '${unknown}'; the model has ${names.join(", ") || "none"}`);
   if (named || pan.noClaim || given.progress) return named ?? [];

@@ -56,7 +56,23 @@ function formulaLines({ properties }: Model): string[] {
   return formulas.map(({ name, span }) => `ltl ${name}: ${/\{(.*)\}/s.exec(writtenText(span))?.[1].trim() ?? ""}`);
 }
 
-/** If the model is bad, no verifier of an earlier model may be left for a script to run. */
+/** If the model or a flag is refused, no verifier of an earlier model may be left for a script to run. */
+function removeVerifier(withSource: boolean): void {
+  if (withSource) removeFile("pan.c");
+  if (ifAccessible(() => statSync("pan").isFile() && readFileSync("pan").includes(SIGNATURE))) removeFile("pan");
+}
+
+function flagsIn(args: readonly string[]): SpinFlags {
+  try {
+    return readSpinFlags(args);
+  } catch (error) {
+    const runs = args.some((arg) => arg === "-run" || arg === "-search");
+    const generates = !runs && args.some((arg) => arg.startsWith("-a"));
+    if (runs || generates) removeVerifier(generates && !args.some((arg) => isSameFile(arg, "pan.c")));
+    throw error;
+  }
+}
+
 function prepare(flags: SpinFlags, output: string): { snapshot: Snapshot; model: Model } {
   const input = [flags.model, flags.claimFile, flags.formulaFile].find((path) => path !== undefined && isSameFile(path, output));
   if (input !== undefined) throw new UsageError(`${output} would overwrite the input ${input}`);
@@ -65,8 +81,7 @@ function prepare(flags: SpinFlags, output: string): { snapshot: Snapshot; model:
     printLines(formulaLines(loaded.model));
     return { snapshot, model: loaded.model };
   } catch (error) {
-    if (output === "pan.c") removeFile(output);
-    if (ifAccessible(() => statSync("pan").isFile() && readFileSync("pan").includes(SIGNATURE))) removeFile("pan");
+    removeVerifier(output === "pan.c");
     throw error;
   }
 }
@@ -131,7 +146,7 @@ function listing(action: NonNullable<SpinFlags["action"]>, source: ReadOptions):
 }
 
 async function spin(args: readonly string[]): Promise<number> {
-  const flags = readSpinFlags(args);
+  const flags = flagsIn(args);
   const { action, model, ignored = [] } = flags;
   if (ignored.length > 0) writeError(`spin: warning: the model must come last, so ${plainLine(ignored.join(" "))} is ignored\n`);
   if (action === "generate") return generate(flags);
