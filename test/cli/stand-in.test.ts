@@ -112,6 +112,11 @@ describe.skipIf(process.platform === "win32")("the stand-in", () => {
     expect(["-o7 -a failing", "-J -run -a failing", "-J failing"].map(left)).toEqual(["pan*\n", "pan.c\n", "pan pan.c\n"]);
   });
 
+  test("a refused model leaves no pan of SPIN's, but spares a user's script", () => {
+    const isLeft = (pan: string) => sh("spin -a embedded || test -f pan", new Scratch({ ...MODELS, pan })).status === 0;
+    expect(["\0Spin Version 6\0State-vector", "grep -e 'Spin Version' -e State-vector log"].map(isLeft)).toEqual([false, true]);
+  });
+
   test("-Nn numbers the claims as pan does", () => {
     const folder = new Scratch({ m: "bit x; ltl p { [] !x } never n { x } init { skip } ltl q { [] !x } never o { x }" });
     const { stdout, stderr } = sh("spin -run -N0 m; for n in 1 2 3 4; do ./pan -N$n; done", folder);

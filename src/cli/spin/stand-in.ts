@@ -56,10 +56,15 @@ function formulaLines({ properties }: Model): string[] {
   return formulas.map(({ name, span }) => `ltl ${name}: ${/\{(.*)\}/s.exec(writtenText(span))?.[1].trim() ?? ""}`);
 }
 
+/** The stand-in's, or one compiled from SPIN's pan.c: a binary that has the words of pan's report. */
+function isVerifier(program: Buffer): boolean {
+  return program.includes(SIGNATURE) || ["\0", "Spin Version", "State-vector"].every((text) => program.includes(text));
+}
+
 /** If the model or a flag is refused, no verifier of an earlier model may be left for a script to run. */
 function removeVerifier(withSource: boolean): void {
   if (withSource) removeFile("pan.c");
-  if (ifAccessible(() => statSync("pan").isFile() && readFileSync("pan").includes(SIGNATURE))) removeFile("pan");
+  if (ifAccessible(() => statSync("pan").isFile() && isVerifier(readFileSync("pan")))) removeFile("pan");
 }
 
 function flagsIn(args: readonly string[]): SpinFlags {
