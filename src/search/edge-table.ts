@@ -97,6 +97,11 @@ export class EdgeTable implements Edges {
     return this.arrays.safe.values;
   }
 
+  /** On average, among this many. The pool's first chunk would weigh too much among fewer than it has words. */
+  bytesPerState(states: number): number {
+    return this.starts.BYTES_PER_ELEMENT + this.safe.BYTES_PER_ELEMENT + (4 * this.top[0]) / Math.max(states, CHUNK_WORDS);
+  }
+
   /** Makes room for entries of the states below this number, and for the entry that did not fit. */
   *grow(states: number, spareBytes: number): Work {
     const { starts, pool, safe } = this.arrays;

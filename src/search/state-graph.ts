@@ -67,7 +67,7 @@ export class StateGraph<Violation = unknown> {
   ) {
     this.budget = options.budget;
     this.nextState = system.open();
-    this.store = new StateStore(options, shapeOf(this.layout));
+    this.store = new StateStore(options, shapeOf(this.layout), () => this.sideBytes);
     this.origins = new Origins(this.budget);
     this.regionArray = new SharedArray(new Uint8Array(0), () => options.arena("regions"));
     this.edges = options.recordsEdges ? new EdgeTable(this.hasLabels, options.arena) : undefined;
@@ -98,9 +98,13 @@ export class StateGraph<Violation = unknown> {
     return this.store.records.total(Tally.transitions);
   }
 
+  /** What a state's region and edges take, on average. */
+  private get sideBytes(): number {
+    return Number(this.layout.hasRegions) + (this.edges?.bytesPerState(this.size) ?? 0);
+  }
+
   get memoryBytes(): number {
-    const bytesPerState = Number(this.layout.hasRegions) + (this.edges ? 4 : 0);
-    return this.store.memoryBytes + this.origins.memoryBytes + bytesPerState * this.size + 4 * (this.edges?.top[0] ?? 0);
+    return this.store.memoryBytes + this.origins.memoryBytes + Math.round(this.sideBytes * this.size);
   }
 
   /** The `Region` of each state, if cycles count. */

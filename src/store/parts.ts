@@ -12,7 +12,7 @@ const JUDGED_WORDS = 2 ** 24;
 /** What a part costs besides its words: its share of the table. */
 const PART_OVERHEAD_WORDS = 2;
 /** Looking up the parts takes time, so a smaller saving is not worth it. */
-const WORTHWHILE_SHARE = 0.65;
+const WORTHWHILE_SHARE = 0.75;
 
 export interface Cut {
   readonly partWords: number;

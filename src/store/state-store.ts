@@ -42,12 +42,13 @@ export class StateStore {
   /** Whether the records are part old and part new. They stay so if the search stops then. */
   migrating = false;
 
-  /** It has no room until `makeRoom` has been called. */
+  /** It has no room until `makeRoom` has been called. It leaves `sideBytes` of the budget for each state that it takes. */
   constructor(
     private readonly options: StoreOptions,
     private shape: RecordShape,
+    sideBytes?: () => number,
   ) {
-    this.records = new StateTable(options.arena("records"), options.table, options.threads, shape);
+    this.records = new StateTable(options.arena("records"), options.table, options.threads, shape, sideBytes);
     this.compressionDue = options.compressionWords ?? Number.POSITIVE_INFINITY;
   }
 

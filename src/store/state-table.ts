@@ -47,6 +47,7 @@ export class StateTable {
     readonly kind: TableKind,
     private readonly threads: number,
     private shape: RecordShape,
+    private readonly sideBytes: () => number = () => 0,
   ) {
     this.tallies = new Float64Array(new SharedArrayBuffer(8 * Tally.size * threads));
     this.touched = Math.min(arena.reservedBytes, arena.memory.buffer.byteLength) / 4;
@@ -106,8 +107,16 @@ export class StateTable {
     return Math.floor(this.arena.roomBytes / 4) - this.shared.firstRecord - LINE_WORDS;
   }
 
+  /** The words of a state and the room for all of them, counting what others keep for each. */
+  private get withSide(): [wordsPerState: number, room: number] {
+    const sideWords = this.sideBytes() / 4;
+    return [this.shared.recordWords + sideWords, this.room + sideWords * this.capacity];
+  }
+
   private mostRecords(tableWords: number): number {
-    return Math.min(MAX_STATES, Math.floor((this.room - tableWords) / this.shared.recordWords));
+    const [wordsPerState, room] = this.withSide;
+    const fitting = Math.min((this.room - tableWords) / this.shared.recordWords, (room - tableWords) / wordsPerState);
+    return Math.min(MAX_STATES, Math.floor(fitting));
   }
 
   /** Makes room for the records in a new shape. They must be rewritten before the resize tasks are done. */
@@ -127,7 +136,7 @@ export class StateTable {
     const states = lossy ? this.stored + this.total(Tally.limit) - this.total(Tally.next) : top;
     const skips = widening && !lossy && states < SKIPPING.maxStates && SKIPPING.room * states * recordWords < room;
     const size =
-      this.size && states < this.size.states ? this.size : this.kind.sizeFor(skips ? 2 * states : states, recordWords, room);
+      this.size && states < this.size.states ? this.size : this.kind.sizeFor(skips ? 2 * states : states, ...this.withSide);
     if (top >= this.garbageLimit) this.garbageLimit = Math.max(2 * top, Math.ceil(FIRST_COLLECTION_WORDS / recordWords));
     const most =
       size && Math.min(this.mostRecords(size.words), top + size.states - states, lossy ? this.garbageLimit : MAX_STATES);
