@@ -5,7 +5,7 @@ import { setFlagsFromString } from "node:v8";
 const budget = (bytes: number): string => (process.versions.v8.startsWith("11.3.") ? ` --interrupt-budget=${bytes}` : "");
 
 /** Once a small search has kept its steps, V8 would make all later ones in the old generation, even the millions of a trail. */
-const OWN = `--no-allocation-site-pretenuring${budget(500_000)}`;
+const OWN = `--no-allocation-site-pretenuring${budget(1_500_000)}`;
 
 const FLAGS = {
   /** Code caches fit no others, not even those of Node's own modules. */

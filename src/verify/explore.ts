@@ -29,8 +29,6 @@ import { DEFAULT_TUNING } from "./tuning.js";
 const KERNEL_OVERHEAD_STATEMENTS = 200;
 /** Unpacked states take much memory. */
 const MAX_SMALL_SCALE = 32;
-/** The share of the stored states that still wait when the stepper gives up, above which a graph tends to be large. */
-const WIDE_FRONTIER = 0.05;
 /** A lossy search that must start again after this many states makes sure that it need not do so twice. */
 const DEAR_RESTART_STATES = 1_000_000;
 /** After a timeout or an interruption, an error that has been found still gets this long for its trail. */
@@ -196,16 +194,9 @@ class CheckSearch {
     return this.search?.finding !== undefined || (this.context.choice?.store ?? "exact") === "exact";
   }
 
-  /** Whether the search so far suggests a graph that is large enough for threads. */
-  private get isWide(): boolean {
-    return this.context.choice?.swarmTask === undefined && (this.search?.explorer.frontier ?? 0) > WIDE_FRONTIER;
-  }
-
   private async searchOnKernels(initial: State): Promise<void> {
     const { stepper, tuning, context } = this;
     await context.beforeKernels?.();
-    // A thread takes about as long to start as the first kernel takes to build.
-    if (this.isWide) context.resources.pool.start(1);
     const small = this.search?.graph as ModelGraph | undefined;
     const [[, size] = [0, 0]] = small?.store.filled ?? [];
     const sample: Sample = small && size > 0 ? { length: size, at: (state) => stateOf(small, state) } : [initial];

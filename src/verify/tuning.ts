@@ -12,8 +12,8 @@ export interface Tuning extends KernelTuning, SearchTuning {
 }
 
 export const DEFAULT_TUNING: Tuning = {
-  smallWork: 3000,
-  samplingWork: 8000,
+  smallWork: 2000,
+  samplingWork: 3000,
   trialWork: 3000,
   plainTrailStates: 30_000,
   specialisedTransitions: 4000,

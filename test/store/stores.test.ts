@@ -184,7 +184,7 @@ test("a worker that fails in a job makes the search incomplete", async () => {
 });
 
 test("a small model starts no worker", async () => {
-  expect(await runCheck(counters(3, 8), { threads: 8 })).toMatchObject({ states: 512, workers: 0 });
+  expect(await runCheck(counters(3, 20), { threads: 8 })).toMatchObject({ states: 8000, workers: 0 });
 });
 
 test.each([

@@ -47,7 +47,7 @@ export class Jobs {
     const { graph } = this;
     if (items < SHARED_ITEMS || !this.pool || this.pool.threads === 1) return false;
     const suitsThreads = graph.layout.labelBits <= SHARED_LABEL_BITS && graph.nextState.forWorker !== undefined;
-    return suitsThreads && (graph.stored >= this.statesPerWorker || Atomics.load(this.queue.serving, 1) === 1);
+    return suitsThreads && graph.stored >= this.statesPerWorker;
   }
 
   private configureWorkers(): void {

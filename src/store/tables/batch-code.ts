@@ -74,8 +74,8 @@ export abstract class BatchCode {
     return add(multiply(number, this.shape.recordWords), this.shape.firstRecord);
   }
 
-  protected hashOf(state: Int): Long {
-    return hashWords((words) => this.at(add(state, words)), this.shape.stateWords);
+  protected hashOf(state: Int, hash = hashWords): Long {
+    return hash((words) => this.at(add(state, words)), this.shape.stateWords);
   }
 
   protected each(first: Int, stride: number, count: Int, body: (item: Int, slot: Int) => Effect): Effect {

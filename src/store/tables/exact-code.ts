@@ -38,6 +38,7 @@ import { atomicLoad, compareExchange, load, loadLong, loadVector, store } from "
 import type { Vector } from "../../wasm/vectors.js";
 import * as vectors from "../../wasm/vectors.js";
 import { BatchCode, LINE_WORDS, Scratch } from "./batch-code.js";
+import { quickHash } from "./hash.js";
 
 const VECTOR_WORDS = 4;
 
@@ -97,7 +98,9 @@ export class ExactCode extends BatchCode {
       bind(and(load(this.at(place)), this.mask), (number) => this.record(subtract(number, truth(number))));
     return this.touching((touch) =>
       steps(
-        this.each(states, stride, count, (state, slot) => this.write(slot, Scratch.results, longs.lowHalf(this.hashOf(state)))),
+        this.each(states, stride, count, (state, slot) =>
+          this.write(slot, Scratch.results, longs.lowHalf(this.hashOf(state, quickHash))),
+        ),
         this.eachSlot(count, (slot) => touch(this.line(this.read(slot, Scratch.results)))),
         this.eachSlot(count, (slot) =>
           bind(this.read(slot, Scratch.results), (hash) =>

@@ -1,4 +1,4 @@
-// XXH64 with seed 0, unrolled for one length. The tests hold it to xxhash-wasm, bit for bit.
+// Hashes of a state, unrolled for one length.
 import type { Int, Long } from "../../wasm/code.js";
 import { after, bind, type Mutable, mutable, sequence, times } from "../../wasm/control.js";
 import * as integers from "../../wasm/integers.js";
@@ -11,6 +11,8 @@ const PRIME_3 = 0x165667b19e3779f9n;
 const PRIME_4 = 0x85ebca77c2b2ae63n;
 const PRIME_5 = 0x27d4eb2f165667c5n;
 const STRIPE_BYTES = 32;
+/** For a longer state, XXH64's four lanes are quicker than one chain. */
+const CHAINED_WORDS = 64;
 const LANE_SEEDS = [PRIME_1 + PRIME_2, PRIME_2, 0n, -PRIME_1];
 const LANE_ROTATIONS = [1n, 7n, 12n, 18n];
 
@@ -41,6 +43,7 @@ function hashStripes(locate: Locate, stripes: number, lanes: readonly Mutable<"i
   );
 }
 
+/** XXH64 with seed 0. The tests hold it to xxhash-wasm, bit for bit. */
 export function hashWords(locate: Locate, words: number): Long {
   const address = locate(integers.int(0));
   const bytes = 4 * words;
@@ -53,6 +56,18 @@ export function hashWords(locate: Locate, words: number): Long {
     hash = add(multiply(rotateLeft(xor(hash, multiply(widen(load(address, bytes - 4)), PRIME_1)), 23n), PRIME_2), PRIME_3);
 
   return fold(multiply(fold(multiply(fold(hash, 33n), PRIME_2), 29n), PRIME_3), 32n);
+}
+
+/** One multiplication for eight bytes, for a table in which a collision costs only time. */
+export function quickHash(locate: Locate, words: number): Long {
+  if (words > CHAINED_WORDS) return hashWords(locate, words);
+  const address = locate(integers.int(0));
+  let hash = long(PRIME_5);
+  for (let offset = 0; offset < 4 * words; offset += 8) {
+    const input = offset + 8 <= 4 * words ? loadLong(address, offset) : widen(load(address, offset));
+    hash = fold(multiply(xor(hash, input), PRIME_1), 32n);
+  }
+  return fold(multiply(hash, PRIME_2), 32n);
 }
 
 /** Another hash of the same state for each salt. Distinct hashes stay distinct. */
