@@ -13,7 +13,7 @@ export interface Tuning extends KernelTuning, SearchTuning {
 
 export const DEFAULT_TUNING: Tuning = {
   smallWork: 2000,
-  samplingWork: 3000,
+  samplingWork: 5000,
   trialWork: 3000,
   plainTrailStates: 30_000,
   specialisedTransitions: 4000,

@@ -37,7 +37,9 @@ export class RandomWalkSampler {
       for (;;) {
         let state = starts.at(random(starts.length));
         // Favouring some processes fills channels and drives counters further than a fair walk does.
-        const weights = Array.from({ length: WEIGHTS }, () => (even ? 1 : 1 + random(4) ** 3));
+        // Half of the walks go by strict priority, so that some process starves.
+        const isStrict = random(2) === 0;
+        const weights = Array.from({ length: WEIGHTS }, () => (even ? 1 : isStrict ? 16 ** random(12) : 1 + random(4) ** 3));
         const drawFor = (move: State): number =>
           move[Header.faultSite] === 0 ? weights[move[Header.mover] % WEIGHTS] * (1 + random(16)) : 0;
         for (let length = 0; state && length < LONGEST_WALK; length++) {
