@@ -1,6 +1,9 @@
 import { configDefaults, defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** These start many processes, and only run in `npm run test:long`. */
+const SLOW = ["cli/files", "cli/library", "cli/swarm", "robustness/surroundings"].map((name) => `test/${name}.test.ts`);
+
+export default defineConfig(({ mode }) => ({
   test: {
     globalSetup: "test/cli/build.ts",
     setupFiles: "test/after-file.ts",
@@ -10,6 +13,12 @@ export default defineConfig({
     // Node parses these certificates at every start, and no command in these tests opens a TLS connection.
     env: { NODE_EXTRA_CA_CERTS: "" },
     testTimeout: 60_000,
-    exclude: [...configDefaults.exclude, "test/vscode/**", "test/browser/**", "test/install/**"],
+    exclude: [
+      ...configDefaults.exclude,
+      "test/vscode/**",
+      "test/browser/**",
+      "test/install/**",
+      ...(mode === "long" ? [] : SLOW),
+    ],
   },
-});
+}));

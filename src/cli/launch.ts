@@ -14,7 +14,7 @@ export async function launch(folder: string, args: readonly string[]): Promise<v
     compileCached(filename).runInThisContext()(module, createRequire(filename), filename);
     process.exitCode = await module.exports.main(args);
   } catch (error) {
-    // For example, the current folder has been removed. Node's own exit code, 1, would read as `violated`.
+    // Node's own exit code, 1, would read as `violated`.
     console.error(`tspin: cannot start: ${error instanceof Error ? error.message : error}`);
     process.exitCode = EXIT.internalError;
   }

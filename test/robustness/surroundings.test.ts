@@ -69,7 +69,7 @@ describe.runIf(process.platform === "linux")("on Linux", () => {
 
   test.each([
     ["tspin -a m.pml >/dev/full", 70, "no space left"],
-    ["mkdir gone; cd gone; rmdir ../gone; tspin --version", 70, "cannot start"],
+    ["mkdir gone; cd gone; rmdir ../gone; tspin -a m.pml", 2, "cannot read m.pml"],
     ["tspin -a --trail-folder /proc/a/b m.pml", 2, "cannot make the --trail-folder"],
     ["tspin -a /dev/zero", 2, "limit of 8,000,000 characters"],
     ["tspin -t -k /dev/zero m.pml", 2, "limit of 500 MiB"],

@@ -15,7 +15,7 @@ import { LayoutChanged, StateGraph } from "../../src/search/state-graph.js";
 import { EXACT_TABLE } from "../../src/store/tables/kinds.js";
 import { Resources } from "../../src/verify/resources.js";
 import { planSearch } from "../../src/verify/strategy.js";
-import { seedsFor } from "../effort.js";
+import { LONG, seedsFor } from "../effort.js";
 import { listedSystems } from "./listed-system.js";
 
 const REGIONS = [Region.outside, Region.inside, Region.inside, Region.inside, Region.accepting];
@@ -186,7 +186,7 @@ test("CTL is judged in every initial state", async () => {
   }
 });
 
-describe("on threads", () => {
+describe.runIf(LONG)("on threads", () => {
   const SIZE = 60_000;
   const script = join(inject("buildFolder"), "listed-worker.cjs");
   buildSync({ entryPoints: ["test/search/listed-worker.ts"], outfile: script, bundle: true, platform: "node" });

@@ -116,7 +116,7 @@ describe.each(LONG ? [1, 4] : [1])("wide states on %i threads", (threads) => {
     expect(compressed.memoryBytes).toBeLessThan(plain.memoryBytes / 2);
   });
 
-  test("give trails and lassos", async () => {
+  longTest("give trails and lassos", async () => {
     const options = { threads, tuning: EAGER, search: { shortest: true } };
     expect((await runCheck(rows("active proctype watch() { timeout -> assert(false) }"), options)).run.steps).toHaveLength(
       4 * 19 + 2,
