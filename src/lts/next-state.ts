@@ -2,7 +2,7 @@
 // A state is a vector of 32-bit words. Calls take a batch of states, so that their cost is spread.
 import type { Fairness } from "./fairness.js";
 
-/** What a state can have to do with an accepting cycle. */
+/** An accepting cycle has a state that is `accepting`, and none that is `outside`. */
 export const Region = { outside: 0, inside: 1, accepting: 2 } as const;
 
 /** The most sources, and the most successors, in one batch. */
@@ -74,6 +74,8 @@ export interface TransitionSystem<Violation> {
   readonly layout: VectorLayout;
   /** What the labels of its edges mean, if they have any. */
   readonly fairness?: Fairness;
+  /** Whether no cycle has both a state that is `Region.outside` and one that is not. That saves a lossy search a pass. */
+  readonly hasSeparateRegions?: boolean;
   /** The successor function for the current layout. It may take over the memory of the one before. */
   open(): NextState & SlowPath<Violation>;
 }

@@ -18,6 +18,12 @@ const TRIED = 4;
 const START = 5;
 const FRAME = 6;
 
+/**
+ * The counter of a plain search, which starts a nested one that stays inside the region at each accepting state. One nested
+ * search over all states would be led out and back in, and its second search would then hide cycles that are still on the stack.
+ */
+const PLAIN = -1;
+
 /** The moves to try between two yields. */
 const SLICE = 256;
 
@@ -36,6 +42,7 @@ export class LossyDepthFirst implements Explorer {
   private blocked?: readonly [state: number, counter: number] | "table";
   private readonly single = new Int32Array(1);
   private readonly random: (bound: number) => number;
+  private readonly firstCounter: number;
 
   /** `order` 0 tries moves in the model's order, 1 in reverse, and any other number in an order of its own. */
   constructor(
@@ -43,6 +50,7 @@ export class LossyDepthFirst implements Explorer {
     private readonly order: number,
   ) {
     this.random = seededRandom(order);
+    this.firstCounter = graph.layout.hasRegions && !graph.system.hasSeparateRegions ? PLAIN : 0;
   }
 
   get memoryBytes(): number {
@@ -61,7 +69,7 @@ export class LossyDepthFirst implements Explorer {
         this.push(...blocked, expansion);
       } else if (this.top >= 0) yield this.advance();
       else if (initial === graph.initialStates) break;
-      else if (this.enterIfNew(initial, 0, false)) initial++;
+      else if (this.enterIfNew(initial, this.firstCounter, false)) initial++;
     }
     return this.found;
   }
@@ -79,15 +87,21 @@ export class LossyDepthFirst implements Explorer {
     return Array.from({ length: frame / FRAME + 1 }, (_, index) => this.stack[index * FRAME + STATE]);
   }
 
-  /** Returns false if the table must have room before it can tell. */
+  /** Returns whether it is new, or nothing if the table must have room before it can tell. */
+  private visit(state: number, counter: number, isSecondSearch: boolean): boolean | undefined {
+    const { graph } = this;
+    const name = 2 * (counter - this.firstCounter) + Number(isSecondSearch);
+    const isNew = graph.store.records.tableIsFull ? undefined : graph.expander.set.visit(state, name);
+    if (isNew === undefined) this.blocked = "table";
+    if (isNew && name === 0) this.states++;
+    return isNew;
+  }
+
+  /** Returns false if it must be tried again. */
   private enterIfNew(state: number, counter: number, isSecondSearch: boolean): boolean {
     const { graph, single } = this;
-    const isNew = graph.store.records.tableIsFull
-      ? undefined
-      : graph.expander.set.visit(state, 2 * counter + Number(isSecondSearch));
-    if (isNew === undefined) this.blocked = "table";
+    const isNew = this.visit(state, counter, isSecondSearch);
     if (!isNew) return isNew === false;
-    if (counter === 0 && !isSecondSearch) this.states++;
     single[0] = state;
     const expansion = graph.expand(single, 1);
     if (expansion) this.push(state, counter, expansion);
@@ -130,16 +144,26 @@ export class LossyDepthFirst implements Explorer {
   private tryNext(): void {
     const { graph, stack, top, seed } = this;
     const target = this.successor(top, stack[top + TRIED]);
+    if (stack[top + COUNTER] === PLAIN) {
+      if (this.enterIfNew(target, PLAIN, false)) this.stack[top + TRIED]++;
+      return;
+    }
+    const staysInside = seed >= 0 || this.firstCounter === PLAIN;
     const inside = this.graph.regionOf(target) !== Region.outside;
     const counter =
       graph.hasLabels && inside ? nextCounter(graph.labels, stack[top + COUNTER], this.accepts(top), this.labels[target]) : 0;
     if (seed >= 0 && counter === 0 && graph.expander.set.equal(target, stack[seed + STATE])) this.closeCycle(target);
     // The stack may have been replaced by a longer one.
-    else if ((seed >= 0 && !inside) || this.enterIfNew(target, counter, seed >= 0)) this.stack[top + TRIED]++;
+    else if ((staysInside && !inside) || this.enterIfNew(target, counter, seed >= 0)) this.stack[top + TRIED]++;
   }
 
   private backtrack(): void {
     const { stack, top } = this;
+    if (stack[top + COUNTER] === PLAIN && this.graph.regionOf(stack[top + STATE]) === Region.accepting) {
+      const isNew = this.visit(stack[top + STATE], 0, false);
+      if (isNew) stack[top + COUNTER] = stack[top + TRIED] = 0;
+      if (isNew !== false) return;
+    }
     if (this.seed < 0 && this.accepts(top)) {
       this.seed = top;
       stack[top + TRIED] = 0;

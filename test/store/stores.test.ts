@@ -183,6 +183,12 @@ test("a worker that fails in a job makes the search incomplete", async () => {
   expect(found).toMatchObject({ result: "incomplete", stopped: "a worker thread failed" });
 });
 
+test.each([1, 2, 3, 4])("a way round through a progress label hides no cycle from swarm task %i", async (swarmTask) => {
+  const text = "active proctype p() { do :: skip; progress: skip; skip :: skip; skip od }";
+  const search = { store: "bitstate", hashes: 8, swarmTask };
+  expect(await runCheck(text, { check: "progress", tuning: ENGINES.kernel, search })).toMatchObject({ result: "violated" });
+});
+
 test("a small model starts no worker", async () => {
   expect(await runCheck(counters(3, 20), { threads: 8 })).toMatchObject({ states: 8000, workers: 0 });
 });

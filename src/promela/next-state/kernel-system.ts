@@ -30,6 +30,7 @@ export class KernelSystem implements PromelaSystem {
   readonly stepper: Stepper;
   readonly config: CheckConfig;
   readonly fairness?: Fairness;
+  readonly hasSeparateRegions: boolean;
   /** By thread. */
   private readonly memories: WebAssembly.Memory[] = [];
   private readonly converters = new Map<Module<ConverterExports>, ConverterExports>();
@@ -39,6 +40,7 @@ export class KernelSystem implements PromelaSystem {
   constructor(private readonly specialiser: Specialiser) {
     ({ stepper: this.stepper, config: this.config, kernel: this.kernel } = specialiser);
     this.fairness = hasLabels(this.config) ? fairnessOf(this.stepper.system.model, this.config) : undefined;
+    this.hasSeparateRegions = this.config.cycles !== "no-progress";
   }
 
   get layout(): VectorLayout {
