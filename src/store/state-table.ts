@@ -202,9 +202,10 @@ export class StateTable {
     counters[Counter.capacity] = Math.min(this.capacity, top + (this.size?.states ?? 0) - this.stored);
   }
 
-  /** Ends a garbage collection. */
+  /** Ends a garbage collection. It leaves no room, so that `makeRoom` plans the next one by what has survived. */
   keepOnly(records: number): void {
     this.truncate(records);
+    this.counters[Counter.capacity] = records;
     this.garbageLimit = 0;
   }
 }
