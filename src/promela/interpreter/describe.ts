@@ -135,7 +135,8 @@ export class Describer {
     // The first message that is received in a rendezvous starts the receiver's share.
     const received = participants.length === 2 ? messages.findIndex(({ direction }) => direction === "receive") : -1;
     const shares = received < 0 ? [messages, []] : [messages.slice(0, received), messages.slice(received)];
-    const actions = participants.map((participant, index) => ({ ...quoted(participant), messages: shares[index] }));
+    // A spread would take a quarter of the time of a long replay.
+    const actions = participants.map((participant, index) => Object.assign(quoted(participant), { messages: shares[index] }));
     const changes = changesBetween(this.layout, before, state)
       .map(({ variable, cell, value, process }) => ({
         name: cellName(variable, cell),

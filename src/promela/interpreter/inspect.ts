@@ -35,7 +35,10 @@ export function processAt(layout: Layout, pid: number, at: number): ProcessView 
 }
 
 export function processesIn(layout: Layout, state: State): ProcessView[] {
-  return Array.from({ length: layout.processCount.valueIn(state, 0) }, (_, pid) => processIn(layout, state, pid));
+  const processes: ProcessView[] = [];
+  for (let pid = 0, count = layout.processCount.valueIn(state, 0); pid < count; pid++)
+    processes.push(processIn(layout, state, pid));
+  return processes;
 }
 
 export function priorityOf(layout: Layout, state: State, pid: number): number {
