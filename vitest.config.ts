@@ -1,7 +1,9 @@
 import { configDefaults, defineConfig } from "vitest/config";
 
-/** These start many processes, and only run in `npm run test:long`. */
-const SLOW = ["cli/files", "cli/library", "cli/swarm", "robustness/surroundings"].map((name) => `test/${name}.test.ts`);
+/** These start many processes or search large models, and only run in `npm run test:long`. */
+const SLOW = ["cli/batch", "cli/files", "cli/library", "cli/run", "cli/swarm", "models/answers", "robustness/surroundings"].map(
+  (name) => `test/${name}.test.ts`,
+);
 
 export default defineConfig(({ mode }) => ({
   test: {
