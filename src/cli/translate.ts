@@ -5,15 +5,18 @@ import { printNeverClaim } from "../logic/never-claim.js";
 import { FormulaTooLarge, translate } from "../logic/translate.js";
 import { parseFormula } from "../promela/syntax/parse.js";
 import { printExpression } from "../promela/syntax/print.js";
-import type { Expression } from "../promela/syntax/tree.js";
+import type { Atom } from "../promela/syntax/tree.js";
 import { plainLine } from "../report/escape.js";
 import { UsageError } from "../text/usage-error.js";
 import { writeError, writeOutput } from "./terminal.js";
 
 const BINDING: Readonly<Record<string, number>> = { "->": 1, "<->": 1, "||": 2, "\\/": 2, "&&": 3, "/\\": 3 };
 
-function withPrintedPropositions(formula: Formula<Expression>): Formula<string> {
-  if (formula.kind === "proposition") return { kind: "proposition", proposition: printExpression(formula.proposition) };
+function withPrintedPropositions(formula: Formula<Atom>): Formula<string> {
+  if (formula.kind === "proposition") {
+    if (formula.proposition.kind === "option-fairness") throw new Error("only a fairness block can name an option");
+    return { kind: "proposition", proposition: printExpression(formula.proposition) };
+  }
   if (formula.kind === "constant") return formula;
   if ("operand" in formula) return { kind: formula.kind, operand: withPrintedPropositions(formula.operand) };
   return { kind: formula.kind, left: withPrintedPropositions(formula.left), right: withPrintedPropositions(formula.right) };

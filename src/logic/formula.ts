@@ -19,3 +19,11 @@ export type Formula<Proposition> =
       /** The second arrow of `a -> b -> c`, written without parentheses. */
       readonly chainedArrow?: Span;
     });
+
+const CONNECTIVES: ReadonlySet<string> = new Set(["not", "and", "or", "implies", "equivalent"]);
+
+/** Whether it has a temporal operator. */
+export function isTemporal<Proposition>(formula: Formula<Proposition>): boolean {
+  if ("operand" in formula) return !CONNECTIVES.has(formula.kind) || isTemporal(formula.operand);
+  return "left" in formula && (!CONNECTIVES.has(formula.kind) || isTemporal(formula.left) || isTemporal(formula.right));
+}

@@ -1,5 +1,6 @@
-// What an edge's label says about fairness. Its first bits are the constraints that are false in the edge's source. Then each
-// process has a bit for "could have moved and did not", and under strong fairness a second for "moved".
+// What an edge's label says about fairness, in any language. There are two kinds of condition on a cycle.
+// - A single bit says that the edge neglects something. Some edge of a fair cycle has it clear (generalised Büchi).
+// - A pair is a request bit, with its grant bit just above it. A fair cycle that has the request has the grant too (Streett).
 
 export function bitsOf(words: Int32Array): bigint {
   return words.reduceRight((bits, word) => (bits << 32n) | BigInt(word >>> 0), 0n);
@@ -13,29 +14,21 @@ export interface LabelSummary {
 
 /** Judges cycles by their labels. */
 export class Fairness {
-  /** Under strong fairness, the "moved" bit of every process. */
-  private readonly moved: bigint = 0n;
+  private readonly paired: bigint;
 
-  constructor(
-    private readonly constraints: number,
-    readonly strong: boolean,
-    processes: number,
-  ) {
-    for (let process = 0; strong && process < processes; process++) this.moved |= this.neglectOf(process) << 1n;
+  /** `requests` has the lower bit of each pair. Every bit outside the pairs is a single one. */
+  constructor(readonly requests: bigint = 0n) {
+    this.paired = requests | (requests << 1n);
   }
 
-  neglectOf(process: number): bigint {
-    return 1n << BigInt(this.constraints + (this.strong ? 2 * process : process));
-  }
-
-  /** The constraints that are never true, and the processes that can always move and never do. */
+  /** The single bits that every edge has. */
   unmet({ all }: LabelSummary): bigint {
-    return all & ~this.moved;
+    return all & ~this.paired;
   }
 
-  /** Under strong fairness, the processes that can move at some point and never do. */
+  /** The requests that are made and never granted. */
   passedOver({ any }: LabelSummary): bigint {
-    return any & ((this.moved & ~any) >> 1n);
+    return any & this.requests & ~(any >> 1n);
   }
 
   isFair(cycle: LabelSummary): boolean {

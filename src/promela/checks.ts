@@ -5,7 +5,7 @@ import type { Checkpoint } from "../text/checkpoint.js";
 import { refuse } from "../text/diagnostic.js";
 import { CodeTooLarge } from "../wasm/module.js";
 import type { CheckConfig, Claim } from "./analysis/check-config.js";
-import { claimOf } from "./claims/claim.js";
+import { claimOf, claimUnder } from "./claims/claim.js";
 import { continued } from "./claims/continued.js";
 import { heaviestStep } from "./codegen/lower/parts.js";
 import { claimRegions, System } from "./codegen/system.js";
@@ -13,7 +13,7 @@ import type { Truths } from "./interpreter/evidence.js";
 import type { StepperOptions } from "./interpreter/stepper.js";
 import { Stepper } from "./interpreter/stepper.js";
 import { asReachability } from "./model/ctl.js";
-import type { Location, Model, Property } from "./model/model.js";
+import type { Automaton, Constraint, Location, Model, Property } from "./model/model.js";
 
 export interface CheckOptions {
   /** Weak fairness between processes. */
@@ -29,6 +29,11 @@ export interface CheckOptions {
   readonly loseMessages?: boolean;
   /** A run that ends does not repeat its last state, as with pan's `-DNOSTUTTER`. CTL is not affected. */
   readonly noStutter?: boolean;
+}
+
+interface DefinitionOptions extends CheckOptions {
+  /** The search cannot judge fairness pairs, so a formula that has one among its premises is translated whole. */
+  readonly translatesPairs?: boolean;
 }
 
 export interface Check {
@@ -72,11 +77,21 @@ export function defaultChecks(model: Model): string[] {
   return knownChecks(model).filter((name) => !left.includes(name));
 }
 
+const isPair = ({ request }: Constraint): boolean => request !== undefined;
+
+const UNFAIR = { fair: false, strongFair: false, fairOptions: false, hasPairs: false } as const;
+
 function livenessConfig(
-  { fairness }: Model,
+  { fairness, fairOptions }: Model,
   { fair = false, strongFair = false, loseMessages, noStutter }: CheckOptions,
 ): CheckConfig {
-  const fairnesses = { fair: fair || strongFair, strongFair, constrained: fairness.length > 0 };
+  const fairnesses = {
+    fair: fair || strongFair,
+    strongFair,
+    constrained: fairness.length > 0,
+    fairOptions: fairOptions.length > 0,
+    hasPairs: fairness.some(isPair) || fairOptions.some(({ strong }) => strong),
+  };
   return { assertions: false, endStates: false, trace: false, stutter: !noStutter, ...fairnesses, loseMessages };
 }
 
@@ -90,16 +105,17 @@ function builtInCheck(name: string, model: Model, options: CheckOptions): Check 
 }
 
 function claimConfig(claim: Claim, liveness: CheckConfig): CheckConfig {
-  // Every finite run goes on to one that is fair to the processes, so that cannot change the verdict on a claim that only fails finitely.
+  // Every finite run goes on to one that is fair to the processes and options, so that cannot matter to a claim that only fails finitely.
   const finite = !liveness.constrained && claimRegions(claim.automaton).every((region) => region === Region.outside);
-  return finite ? { ...liveness, claim, fair: false, strongFair: false } : { ...liveness, claim, cycles: "claim" };
+  if (finite) return { ...liveness, claim, ...UNFAIR };
+  return { ...liveness, claim, cycles: "claim", hasPairs: liveness.hasPairs || claim.automaton.premises?.some(isPair) };
 }
 
 /** Leaves of an `ltl` or `never` block only the violations that a finite run shows. */
 export function withoutCycles(check: Check): Check {
   const { config } = check;
   if (config.cycles !== "claim" || config.constrained || isCtl(check)) return check;
-  return { ...check, skipsCycles: true, config: { ...config, cycles: undefined, fair: false, strongFair: false } };
+  return { ...check, skipsCycles: true, config: { ...config, cycles: undefined, ...UNFAIR } };
 }
 
 function propertyCheck(property: Property, claim: Claim | undefined, model: Model, options: CheckOptions): Check {
@@ -109,6 +125,19 @@ function propertyCheck(property: Property, claim: Claim | undefined, model: Mode
   const graphConfig: CheckConfig = { ...liveness, cycles: "any", recordsGraph: true, observed: model.conditions };
   const config = claim ? { ...claimConfig(claim, liveness), observed } : graphConfig;
   return property.kind === "ctl" ? { name, config, property, graphConfig } : { name, config, property };
+}
+
+function automatonFor(
+  property: Property,
+  model: Model,
+  options: DefinitionOptions,
+  checkpoint?: Checkpoint,
+): Automaton | undefined {
+  const premises = property.kind === "ltl" && !options.noStutter ? property.fairPremises : undefined;
+  if (premises && !(options.translatesPairs && premises.constraints.some(isPair)))
+    return claimUnder(premises, property.span, checkpoint);
+  const claim = claimOf(property, checkpoint);
+  return claim && model.fairness.length > 0 ? continued(claim) : claim;
 }
 
 /** Code is split between locations, so only a single location can outgrow a WebAssembly function. */
@@ -126,13 +155,11 @@ export function stepperFor(system: System, options?: StepperOptions): Stepper {
 export function defineChecks(
   model: Model,
   names: readonly string[],
-  options: CheckOptions,
+  options: DefinitionOptions,
   checkpoint?: Checkpoint,
 ): { system: System; checks: Check[] } {
   const properties = model.properties.filter(({ name }) => names.includes(name));
-  const automata = properties
-    .map((property) => claimOf(property, checkpoint))
-    .map((claim) => (claim && model.fairness.length > 0 ? continued(claim) : claim));
+  const automata = properties.map((property) => automatonFor(property, model, options, checkpoint));
   const system = new System(
     model,
     automata.filter((automaton) => automaton !== undefined),

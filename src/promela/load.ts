@@ -20,8 +20,8 @@ export interface LoadedModel {
 }
 
 /** A constraint applies to every check, so one in a claim file could void a formula or a claim that was given beside it. */
-function refuseSharedFairness({ additions }: Program, { fairness }: Model): void {
-  const added = fairness.find(({ span }) => additions.some(({ files }) => files.has(span.file)));
+function refuseSharedFairness({ additions }: Program, { fairness, fairOptions }: Model): void {
+  const added = [...fairness, ...fairOptions].find(({ span }) => additions.some(({ files }) => files.has(span.file)));
   if (!added || additions.length < 2) return;
   const message = "this constraint would also apply to the other formulas and claim files of the command";
   refuse("shared-fairness", added.span, message, "check this file by itself, or move the constraint into the model");

@@ -100,9 +100,9 @@ export interface Exploration {
   readonly graph?: ModelGraph;
 }
 
-export function questionOf({ cycles, strongFair, recordsGraph }: CheckConfig): Question {
+export function questionOf({ cycles, strongFair, hasPairs, recordsGraph }: CheckConfig): Question {
   if (!cycles) return "reachability";
-  return recordsGraph ? "whole-graph" : strongFair ? "strongly-fair-cycle" : "cycle";
+  return recordsGraph ? "whole-graph" : strongFair || hasPairs ? "strongly-fair-cycle" : "cycle";
 }
 
 /** The end of the reason for a limit that came after the search had found something. */

@@ -108,12 +108,12 @@ export function headOf(
   check: Check,
 ): Pick<CheckResult, "name" | "fair" | "strongFair" | "constrained" | "wholeGraph" | "seeksWitness" | "property"> {
   const { name, property, config } = check;
-  const { fair, strongFair, constrained } = config;
+  const { fair, strongFair, constrained, fairOptions } = config;
   return {
     name,
     fair,
     strongFair,
-    constrained,
+    constrained: constrained || fairOptions,
     wholeGraph: needsExactStore(questionOf(config)),
     seeksWitness: seeksWitness(check),
     property: property && { kind: property.kind, span: property.span },

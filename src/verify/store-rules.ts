@@ -69,7 +69,11 @@ export function refuseUnsuitedStore(checks: readonly Check[], { store, swarmTask
     const refuse = (need: string): never => {
       throw new UsageError(`the check "${check.name}" ${need}; use the exact store, or pick other checks`);
     };
-    const whose = check.config.recordsGraph ? "its CTL formula" : "strong fairness";
+    const whose = check.config.recordsGraph
+      ? "its CTL formula"
+      : check.config.strongFair
+        ? "strong fairness"
+        : "a fairness pair or a strong option";
     if (needsExactStore(questionOf(check.config)))
       refuse(`needs the whole graph for ${whose}, and the ${store} store keeps neither states nor edges`);
     if (swarmTask !== undefined && seeksWitness(check)) refuse("asks for a witness, and a swarm only hunts for violations");

@@ -85,7 +85,7 @@ async function verifyWithin(
     const loaded = loadModel({ ...source, checkpoint: budget.check });
     names = selectChecks(loaded, options.checks);
     await budget.pause();
-    const defined = defineChecks(loaded.model, names, options, budget.check);
+    const defined = defineChecks(loaded.model, names, { ...options, translatesPairs: store !== "exact" }, budget.check);
     checks = options.finiteClaims ? defined.checks.map(withoutCycles) : defined.checks;
     session = new Session(loaded, defined.system, resources, {
       goal: { maxErrors, everyState: options.everyState, inModelOrder: options.inModelOrder, shortest, maxStates },

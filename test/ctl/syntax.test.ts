@@ -43,7 +43,7 @@ test.each([
   ["ltl { AG x }", 7, "`AG` belongs to CTL"],
   ["ltl { G (x) }", 7, "`G` is not an operator here"],
   ["ctl { AG (x -> F x) }", 16, "`F` is not an operator here"],
-  ["fairness { [] <> x }", 1, "cannot have a temporal operator"],
+  ["fairness { [] x }", 1, "not a fairness constraint"],
   ["fairness { x = 1 }", 14, "`=` assigns"],
   ["fairness { x } never { d_step { x; assert(false) } }", 36, "assertion inside a `d_step`"],
   [`${"fairness { x } ".repeat(65)}`, 961, "at most 64 fairness constraints"],

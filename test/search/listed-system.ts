@@ -78,7 +78,8 @@ export function listedSystems(data) {
       forWorker: () => [data, next.layout],
     });
   };
-  const fairness = processes > 0 ? new Fairness(0, strong, processes) : undefined;
+  // Under strong fairness, each process has a pair.
+  const fairness = processes > 0 ? new Fairness(strong ? (4n ** BigInt(processes) - 1n) / 3n : 0n) : undefined;
   return () => ({
     get layout() {
       return layout;

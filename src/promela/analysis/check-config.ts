@@ -1,4 +1,4 @@
-import type { Automaton, Condition } from "../model/model.js";
+import type { Automaton, Condition, Constraint, Model } from "../model/model.js";
 
 export interface Claim {
   readonly automaton: Automaton;
@@ -23,6 +23,10 @@ export interface CheckConfig {
   readonly strongFair?: boolean;
   /** Whether only the runs count that meet the model's fairness constraints. */
   readonly constrained?: boolean;
+  /** Whether only the runs count that are fair to the model's fair options. */
+  readonly fairOptions?: boolean;
+  /** Whether a constraint, a premise or an option is a pair of a request and a response. */
+  readonly hasPairs?: boolean;
   /** Whether the search just records the whole graph, and takes no cycle for a violation. */
   readonly recordsGraph?: boolean;
   /** What will be asked of the stored states, besides the claim's guards and the fairness constraints. */
@@ -34,4 +38,14 @@ export interface CheckConfig {
   /** Whether to use these of the system's `Reductions`. */
   readonly stubborn?: boolean;
   readonly symmetry?: boolean;
+}
+
+/** The fairness premises of the check's formula, which its claim leaves to the labels. */
+export function premisesIn({ claim, cycles }: CheckConfig): readonly Constraint[] {
+  return (cycles && claim?.automaton.premises) || [];
+}
+
+/** Those of the model and those of the formula that a run must meet to count. */
+export function constraintsOf({ fairness }: Model, config: CheckConfig): Constraint[] {
+  return [...(config.constrained ? fairness : []), ...premisesIn(config)];
 }

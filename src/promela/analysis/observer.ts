@@ -1,9 +1,10 @@
 // What one check observes of a model, and the reasons for which it may not ignore the order of invisible steps.
 
 import type { Formula } from "../../logic/formula.js";
+import { conditionsInAll } from "../model/conditions.js";
 import type { Automaton, Condition, Expression, Location, Model, Property, TraceEvent } from "../model/model.js";
 import { allExpressions, expressionsAt, withOperands } from "../model/traverse.js";
-import type { CheckConfig } from "./check-config.js";
+import { type CheckConfig, constraintsOf } from "./check-config.js";
 import type { Facts } from "./facts.js";
 import { allActions } from "./queries.js";
 
@@ -27,8 +28,8 @@ export interface Observer {
 
 const MARKS = { "accept-labels": "accepting", "no-progress": "progress", claim: undefined, any: undefined } as const;
 
-function conditionsFor({ fairness }: Model, { observed = [], constrained }: CheckConfig): Condition[] {
-  return [...new Set([...observed, ...(constrained ? fairness : [])])];
+function conditionsFor(model: Model, config: CheckConfig): Condition[] {
+  return [...new Set([...(config.observed ?? []), ...conditionsInAll(constraintsOf(model, config))])];
 }
 
 /** The model with this check's claim and conditions in place of all its properties. */
@@ -39,6 +40,7 @@ export function observedOnlyBy(model: Model, config: CheckConfig): Model {
     properties: claim ? [{ kind: "never", name: "claim", span: claim.locations[0].span, claim }] : [],
     conditions: conditionsFor(model, config),
     fairness: config.constrained ? model.fairness : [],
+    fairOptions: config.fairOptions ? model.fairOptions : [],
     trace: config.trace ? model.trace : undefined,
   };
 }
@@ -46,7 +48,8 @@ export function observedOnlyBy(model: Model, config: CheckConfig): Model {
 /** Why the check needs every run of the model, each with all of its states, if it does. */
 export function whyEveryRunCounts(config: CheckConfig, property: Property | undefined): string | undefined {
   if (property?.kind === "ctl") return "CTL sees every choice";
-  return config.fair || config.constrained ? "fairness sees every step" : undefined;
+  // The premises of a formula are conditions on states, which the reductions keep as they do its other propositions.
+  return config.fair || config.constrained || config.fairOptions ? "fairness sees every step" : undefined;
 }
 
 export function observerOf(model: Model, { ranges }: Facts, config: CheckConfig, everyError = false): Observer {

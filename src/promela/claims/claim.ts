@@ -8,7 +8,8 @@ import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import { CONNECTIVES, joined, negation, statementAt } from "../model/conditions.js";
 import { asReachability } from "../model/ctl.js";
-import type { Action, Automaton, Location, Property, Proposition } from "../model/model.js";
+import type { Action, Automaton, FairPremises, Location, Property, Proposition } from "../model/model.js";
+import { continued } from "./continued.js";
 
 type Ltl = Formula<Proposition>;
 
@@ -75,6 +76,11 @@ function claimAgainst(formula: Ltl, span: Span, checkpoint?: Checkpoint): Automa
     if (error instanceof FormulaTooLarge) refuse("formula-too-large", span, error.message);
     throw error;
   }
+}
+
+/** The claim for a formula without its fairness premises, which only accepts the runs that meet them. */
+export function claimUnder({ constraints, rest }: FairPremises, span: Span, checkpoint?: Checkpoint): Automaton {
+  return { ...continued(claimAgainst(rest, span, checkpoint)), premises: constraints };
 }
 
 /** A CTL formula has one only if it asks whether a goal can be reached. The claim then matches the runs that reach it. */

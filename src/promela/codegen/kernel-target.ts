@@ -17,6 +17,7 @@ import { Column } from "./layout/column.js";
 import type { Layout } from "./layout/layout.js";
 import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { takeTurn } from "./lower/scheduler.js";
+import { eachRecord } from "./lower/support.js";
 import type { Switches } from "./lower/target.js";
 import { switchesFrom, switchValue, Turn } from "./lower/target.js";
 import type { SchedulingTarget } from "./macro-step.js";
@@ -128,7 +129,7 @@ export class KernelTarget implements SchedulingTarget {
     [this.stackTop, this.stackLimit, this.batchCost] = ["stack top", "stack limit", "batch cost"].map((name) =>
       module.global(name),
     );
-    const vector = vectorLayoutOf(layout.system.model, config, layout.words, layout.processesByPid.length);
+    const vector = vectorLayoutOf(layout.system, config, layout.words, layout.processesByPid.length);
     this.vector = vector;
     this.hearsMessages = layout.plan.followsTrace;
     this.switches = switchesFrom((name) => int(switchValue(config, name)));
@@ -174,6 +175,19 @@ export class KernelTarget implements SchedulingTarget {
 
   mark(out: Int): Int {
     return this.usesStack ? add(out, this.stackTop.value) : out;
+  }
+
+  startTurn(out: Int): Effect {
+    return steps(this.module.global("turn start").set(out), this.module.global("turn's first entry").set(this.stackTop.value));
+  }
+
+  eachOfTurn(out: Int, visit: (state: Int) => Effect): Effect {
+    const { module, stackTop, vector } = this;
+    const visitEntry = (entry: Int): Effect => visit(add(entry, 4));
+    return steps(
+      eachRecord(module.global("turn start").value, out, () => 4 * successorWordsOf(vector), visit),
+      eachRecord(module.global("turn's first entry").value, stackTop.value, () => this.entryBytes(), visitEntry),
+    );
   }
 
   entryBytes(): Int {

@@ -29,7 +29,7 @@ import { valueById } from "./lower/conditions.js";
 import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { createScope, spawn } from "./lower/spawn.js";
-import { calleeSite, resetGlobals } from "./lower/support.js";
+import { calleeSite, eachRecord, resetGlobals } from "./lower/support.js";
 import {
   Actor,
   type FaultSite,
@@ -47,7 +47,7 @@ import { MoveSelector } from "./move-selector.js";
 import { recordValue } from "./record-value.js";
 import { walk } from "./walker.js";
 
-const CYCLE_SWITCHES = ["fair", "strongFair", "constrained", "anyCycle", "acceptLabels", "noProgress"];
+const CYCLE_SWITCHES = ["fair", "strongFair", "constrained", "premises", "fairOptions", "anyCycle", "acceptLabels", "noProgress"];
 
 /** States and records are given by their byte addresses. Those that make records return the end of the last. */
 export interface StepperExports {
@@ -147,6 +147,14 @@ export class TracedTarget implements SchedulingTarget {
 
   mark(out: Int): Int {
     return this.selector ? add(out, this.selector.count.value) : out;
+  }
+
+  startTurn(out: Int): Effect {
+    return this.module.global("turn start").set(out);
+  }
+
+  eachOfTurn(out: Int, visit: (state: Int) => Effect): Effect {
+    return eachRecord(this.module.global("turn start").value, out, (record) => this.entryBytes(record), visit);
   }
 
   attempt(source: Int, out: Mutable, label: MoveLabel, body: (abandon: Effect) => Effect): Effect {

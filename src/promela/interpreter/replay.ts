@@ -6,16 +6,17 @@ import type { LabelSummary } from "../../lts/fairness.js";
 import { bitsOf } from "../../lts/fairness.js";
 import { Region } from "../../lts/next-state.js";
 import { ticker } from "../../text/checkpoint.js";
-import { positionOf } from "../../text/source.js";
 import { UsageError } from "../../text/usage-error.js";
+import { constraintsOf } from "../analysis/check-config.js";
 import { type Check, type CtlCheck, isCtl } from "../checks.js";
 import { Header } from "../codegen/layout/unpacked.js";
-import { fairnessOf } from "../codegen/vector-layout.js";
+import { conditionsInAll } from "../model/conditions.js";
 import { conditionsOf } from "../model/ctl.js";
-import type { Condition } from "../model/model.js";
+import type { Condition, Constraint } from "../model/model.js";
 import { runClaim } from "./claim-run.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
 import { evidenceOf } from "./evidence.js";
+import { firstUnmet, isStarved, refuseUnfairLabels, refuseUnmet } from "./fair-cycle.js";
 import { type ProcessView, processesIn } from "./inspect.js";
 import { choicesIn, Interpreter, isNamedBy, type Move, type Participant } from "./interpreter.js";
 import { inevitableFault } from "./macro-step.js";
@@ -167,10 +168,11 @@ class Replayer {
     return values;
   }
 
-  /** A fairness constraint that is true in none of these states, or a fault in working that out. */
-  private unmetIn(states: Sequence<State>): Condition | Fault | undefined {
-    const values = this.observe(this.check.config.constrained ? this.stepper.system.model.fairness : [], states);
-    return values instanceof Map ? [...values].find(([, own]) => !own.includes(true))?.[0] : values;
+  /** A fairness constraint that a run which repeats these states fails, or a fault in working that out. */
+  private unmetIn(states: Sequence<State>): Constraint | Fault | undefined {
+    const constraints = constraintsOf(this.stepper.system.model, this.check.config);
+    const values = this.observe(conditionsInAll(constraints), states);
+    return values instanceof Map ? firstUnmet(constraints, values) : values;
   }
 
   /** An infinite run must have been found fair. */
@@ -214,15 +216,15 @@ class Replayer {
       ? config.stutter && interpreter.moves().length === 0
       : sameState(first, last) || agreeOnCone(this.stepper, this.check.graphConfig ?? config, first, last);
     if (!interpreter.betweenMacroSteps || !closes) throw new UsageError("the trail's cycle does not close");
-    const fairness = fairnessOf(this.stepper.system.model, interpreter.config);
+    const { system, layout } = this.stepper;
     const labels = stutters ? { all: 0n, any: 0n } : this.cycleLabels;
-    const isNeglected = ({ pid }: ProcessView): boolean => (labels.all & fairness.neglectOf(pid)) !== 0n;
-    const starved = processesIn(this.stepper.layout, interpreter.state).filter(isNeglected);
-    if (config.fair && !fairness.isFair(labels)) throw new UsageError("the trail's cycle is not fair");
+    const starved = processesIn(layout, interpreter.state).filter(({ pid }) =>
+      isStarved(system, interpreter.config, labels, pid),
+    );
+    refuseUnfairLabels(system, interpreter.config, labels, config.fair);
     const unmet = this.unmetIn(partOf(states, loopTo));
     if (unmet && "kind" in unmet) return unmet;
-    if (unmet)
-      throw new UsageError(`the trail's cycle never meets the fairness constraint on line ${positionOf(unmet.span).line}`);
+    if (unmet) refuseUnmet(unmet);
 
     const lasso = stutters ? states : partOf(states, 0, states.length - 1);
     if (isCtl(this.check)) {

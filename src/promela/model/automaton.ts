@@ -2,6 +2,7 @@
 
 import { SKIP } from "./actions.js";
 import type { Environment } from "./environment.js";
+import { fairOptionsOf } from "./fair-options.js";
 import { type Flow, type FlowNode, Mark } from "./flow.js";
 import { JumpResolver } from "./jumps.js";
 import { moveMarksPastGuards } from "./marks.js";
@@ -9,7 +10,7 @@ import { type Action, type Automaton, LEAVE_D_STEP, type Location, type Statemen
 import type { ProctypeEntry } from "./remotes.js";
 import type { ModelTables } from "./tables.js";
 
-/** Also fills in the locations of the proctype's labels that remote references name. */
+/** Also fills in the locations of the proctype's labels that remote references name, and lists its fair options. */
 export function buildAutomaton(flow: Flow, { tables, diagnostics }: Environment, proctype?: ProctypeEntry): Automaton {
   const references = (proctype?.remoteLabels ?? []).map(({ label, locations }) => {
     const labels = flow.labels.get(label.text) ?? [];
@@ -27,6 +28,15 @@ export function buildAutomaton(flow: Flow, { tables, diagnostics }: Environment,
     if (referenced.length > 0) continue;
     const hint = "a process cannot wait at a guard, inside a `d_step` or in dead code; label the `if`, `do` or `d_step` itself";
     diagnostics.warn("label-never-reached", label.span, `no process is ever at \`${label.text}\`, so this is always false`, hint);
+  }
+  if (proctype?.fairLabels.length) {
+    const offered = new Set(locations.flatMap(({ transitions }) => transitions.map(({ statement }) => statement)));
+    const firstSteps = (node: FlowNode): Statement[] =>
+      builder.jumps
+        .guardsOf(node)
+        .flatMap((guard) => builder.statementOf(guard) ?? [])
+        .filter((statement) => offered.has(statement));
+    tables.fairOptions.push(...fairOptionsOf(proctype, flow, locations, firstSteps, diagnostics));
   }
   const steps = builder.statementsOf(flow);
   return { locations, statements: steps.map(({ statement }) => statement), stateNumbers: steps.map(({ number }) => number) };
@@ -53,9 +63,14 @@ class AutomatonBuilder {
     return locations;
   }
 
+  /** It has none unless it is a step. */
+  statementOf(node: FlowNode): Statement | undefined {
+    return ("statement" in node.form ? node.form : this.steps.get(node))?.statement;
+  }
+
   statementsOf({ nodes }: Flow): { readonly statement: Statement; readonly number: number }[] {
     return nodes.flatMap((node) => {
-      const statement = ("statement" in node.form ? node.form : this.steps.get(node))?.statement;
+      const statement = this.statementOf(node);
       return statement ? [{ statement, number: node.number }] : [];
     });
   }

@@ -7,6 +7,7 @@ import { Constants } from "./constants.js";
 import { declareMtype, resolveMember, ScopeBuilder } from "./declarations.js";
 import { Diagnostics } from "./diagnostics.js";
 import { type Environment, insideUnit, type NameListener } from "./environment.js";
+import { checkOptionCount, resolveFairness } from "./fairness.js";
 import { Mark, markOf } from "./flow.js";
 import { buildFlow } from "./flow-builder.js";
 import { checkAtMost } from "./limits.js";
@@ -14,7 +15,7 @@ import { lint } from "./lint.js";
 import { MAX_CHANNELS, MAX_PROCESSES, type Model, type Proctype, type Scope, type Trace, type Variable } from "./model.js";
 import { Names } from "./names.js";
 import { type ProctypeDraft, readProctype } from "./proctypes.js";
-import { resolveFairness, resolveProperties } from "./properties.js";
+import { resolveProperties } from "./properties.js";
 import { ProctypeTable } from "./remotes.js";
 import { findScratch } from "./scratch.js";
 import { ModelTables } from "./tables.js";
@@ -111,8 +112,9 @@ function finishModel(
   checkInitialState(initialProcesses, parts.globals, proctypes[0]?.span ?? start);
 
   const firstMoves = initialProcesses.map(({ name, span }) => tables.addStatement(span, name));
-  const { variables, channelTypes, statements, conditions } = tables;
-  const lists = { variables, channelTypes, statements, conditions };
+  const { variables, channelTypes, statements, conditions, fairOptions } = tables;
+  checkOptionCount(fairOptions);
+  const lists = { variables, channelTypes, statements, conditions, fairOptions };
   const model = { ...parts, ...lists, proctypes, initialProcesses, firstMoves, scratch: [], warnings: [], checkpoint };
   lint(model, environment);
   const scratch = findScratch(hidden, model, environment);

@@ -2,7 +2,7 @@
 
 import type { Formula } from "../../logic/formula.js";
 import type { Span } from "../../text/source.js";
-import type { Expression, Premise, Proposition, Statement } from "./model.js";
+import type { Condition, Constraint, Expression, Premise, Proposition, Statement } from "./model.js";
 import type { ModelTables } from "./tables.js";
 import { withOperands } from "./traverse.js";
 
@@ -26,6 +26,10 @@ export const CONNECTIVES: Partial<Record<Resolved["kind"], (left: Expression, ri
   implies: (left, right) => joined("||", [negation(left), right]),
   equivalent: (left, right) => ({ kind: "binary", operator: "==", left: negation(left), right: negation(right) }),
 };
+
+export function conditionsInAll(constraints: readonly Constraint[]): Condition[] {
+  return constraints.flatMap(({ request, response }) => (request ? [request, response] : [response]));
+}
 
 /** The formula as an expression, or undefined if it has a temporal operator. */
 export function expressionOf(formula: Resolved): Expression | undefined {

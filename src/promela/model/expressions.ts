@@ -264,7 +264,7 @@ export function checkMtype(target: DataType, value: Syntax.Expression, environme
   refuse("mtype-mismatch", value.span, message, target.symbols?.length ? `use one of ${target.symbols.join(", ")}` : undefined);
 }
 
-function lookUpProctype(name: Syntax.Name, { proctypes, listener }: Environment): ProctypeEntry {
+export function lookUpProctype(name: Syntax.Name, { proctypes, listener }: Environment): ProctypeEntry {
   const entry = proctypes.lookUp(name);
   listener?.used(name, entry.name.span);
   return entry;

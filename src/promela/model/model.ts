@@ -169,6 +169,8 @@ export interface Automaton {
   readonly statements: readonly Statement[];
   /** SPIN's number for each of `statements`. A claim that was made from a formula has none. */
   readonly stateNumbers?: readonly number[];
+  /** A claim that has these accepts only the runs that meet them. */
+  readonly premises?: readonly Constraint[];
 }
 
 /** An `xr` or `xs`: the promise that no other process receives from a channel, or sends on it. Nothing relies on one. */
@@ -197,7 +199,12 @@ export interface Proctype extends Automaton {
 
 /** In a claim, the closing brace is the location whose one transition is `exit`. */
 export type Property = { readonly name: string; readonly span: Span } & (
-  | { readonly kind: "ltl"; readonly formula: Formula<Proposition>; readonly premises: readonly Premise[] }
+  | {
+      readonly kind: "ltl";
+      readonly formula: Formula<Proposition>;
+      readonly premises: readonly Premise[];
+      readonly fairPremises?: FairPremises;
+    }
   | { readonly kind: "ctl"; readonly formula: Ctl; readonly premises: readonly Premise[] }
   | { readonly kind: "never"; readonly claim: Automaton }
 );
@@ -223,6 +230,30 @@ export interface Premise {
   readonly temporal: boolean;
   /** Whether the implication is outside every temporal operator, and so applies to the initial state alone. */
   readonly outermost: boolean;
+}
+
+/** A run meets it if `response` is true infinitely often, or if there is a `request` and that is not. */
+export interface Constraint {
+  readonly request?: Condition;
+  readonly response: Condition;
+  readonly span: Span;
+}
+
+/** An LTL formula is false on exactly those runs that meet the `constraints` and on which `rest` is false. */
+export interface FairPremises {
+  readonly constraints: readonly Constraint[];
+  readonly rest: Formula<Proposition>;
+}
+
+/** An option that each instance of a proctype is fair to. */
+export interface FairOption {
+  readonly proctype: number;
+  /** If only one instance is. */
+  readonly pid?: number;
+  readonly strong: boolean;
+  /** It is taken by any transition that has one of these. */
+  readonly statements: readonly Statement[];
+  readonly span: Span;
 }
 
 export type Ctl = GenericCtl<Condition>;
@@ -259,9 +290,10 @@ export interface Model {
   readonly initialProcesses: readonly Proctype[];
   /** Each has the name of its check: `ltl_0`, `never_0`, `ltl:progress`. */
   readonly properties: readonly Property[];
-  /** A run is fair if each of these is true in it infinitely often. */
-  readonly fairness: readonly Condition[];
-  /** The fairness constraints, the propositions of CTL formulas, and the premises. */
+  /** Only the runs count that meet all of these. */
+  readonly fairness: readonly Constraint[];
+  readonly fairOptions: readonly FairOption[];
+  /** Those of the fairness constraints, the propositions of CTL formulas, and the premises. */
   readonly conditions: readonly Condition[];
   /** By the pid of each initial process: a statement of no proctype, which counts as executed once that process moves. Their ids are consecutive. */
   readonly firstMoves: readonly Statement[];

@@ -39,7 +39,7 @@ export function readProctype(syntax: ProctypeSyntax, entry: ProctypeEntry, globa
     instances,
     checkUses() {
       for (const check of entry.argumentChecks) diagnostics.recover(() => check(members));
-      for (const { label } of entry.remoteLabels)
+      for (const { label } of [...entry.remoteLabels, ...entry.fairLabels])
         for (const { name } of labelsNamed(flow.labels, label, title, environment)) listener?.used(label, name.span);
     },
     finish: () => ({

@@ -2,7 +2,7 @@
 import { didYouMean } from "../../text/suggest.js";
 import type { Name, Proctype } from "../syntax/tree.js";
 import type { Diagnostics } from "./diagnostics.js";
-import type { Initialiser, Reference } from "./model.js";
+import type { FairOption, Initialiser, Reference } from "./model.js";
 import { refuseDuplicate } from "./names.js";
 import type { ModelTables } from "./tables.js";
 import { BASIC_TYPES, type Instance, type Member } from "./types.js";
@@ -17,6 +17,8 @@ export interface ProctypeEntry {
   pidCopy?: Initialiser;
   /** Each `P@label`. Its locations are filled in once the automaton exists. */
   readonly remoteLabels: { readonly label: Name; readonly locations: number[] }[];
+  /** Each `weak P@label` and `strong P@label`. */
+  readonly fairLabels: { readonly label: Name; readonly option: Omit<FairOption, "statements"> }[];
   /** Checks of the arguments of each `run`, which may come before the parameters are known. */
   readonly argumentChecks: ((parameters: readonly Member[]) => void)[];
 }
@@ -29,11 +31,11 @@ export class ProctypeTable {
 
   declare(proctype: Proctype): void {
     const { name } = proctype;
-    const entry = { id: this.entries.size, name, locals: new Map(), remoteLabels: [], argumentChecks: [] };
+    const entry = { id: this.entries.size, name, locals: new Map(), remoteLabels: [], fairLabels: [], argumentChecks: [] };
     this.entries.set(proctype, entry);
     const earlier = this.byName.get(name.text);
     // The uses of a duplicate name go to an entry that nothing checks, since they could mean either proctype.
-    this.byName.set(name.text, earlier ? { ...earlier, remoteLabels: [], argumentChecks: [] } : entry);
+    this.byName.set(name.text, earlier ? { ...earlier, remoteLabels: [], fairLabels: [], argumentChecks: [] } : entry);
     if (earlier) refuseDuplicate(name.text === "init" ? "" : "the proctype ", name, earlier.name.span);
   }
 

@@ -1,7 +1,7 @@
 import type { Tick } from "../../text/checkpoint.js";
 import type { Span } from "../../text/source.js";
 import { checkLimit, Quota } from "../syntax/limits.js";
-import type { ChannelType, Condition, Expression, ScalarType, Statement, Variable } from "./model.js";
+import type { ChannelType, Condition, Expression, FairOption, ScalarType, Statement, Variable } from "./model.js";
 
 /** The model-wide lists, which give their entries their ids. */
 export class ModelTables {
@@ -9,6 +9,7 @@ export class ModelTables {
   readonly channelTypes: ChannelType[] = [];
   readonly statements: Statement[] = [];
   readonly conditions: Condition[] = [];
+  readonly fairOptions: FairOption[] = [];
   /** A short text can ask for a great many of each of these. */
   readonly transitionQuota = new Quota("transitions");
   readonly valueQuota = new Quota("values");

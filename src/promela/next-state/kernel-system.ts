@@ -11,7 +11,7 @@ import type { Kernel } from "../codegen/kernel.js";
 import type { Layout } from "../codegen/layout/layout.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { Profile } from "../codegen/profile.js";
-import { fairnessOf, hasLabels } from "../codegen/vector-layout.js";
+import { fairnessOf } from "../codegen/vector-layout.js";
 import type { Failure, Outcome } from "../interpreter/macro-step.js";
 import { macroStep, smallStep } from "../interpreter/macro-step.js";
 import type { State, Stepper } from "../interpreter/stepper.js";
@@ -39,7 +39,7 @@ export class KernelSystem implements PromelaSystem {
 
   constructor(private readonly specialiser: Specialiser) {
     ({ stepper: this.stepper, config: this.config, kernel: this.kernel } = specialiser);
-    this.fairness = hasLabels(this.config) ? fairnessOf(this.stepper.system.model, this.config) : undefined;
+    this.fairness = fairnessOf(this.stepper.system, this.config);
     this.hasSeparateRegions = this.config.cycles !== "no-progress";
   }
 

@@ -7,7 +7,7 @@ import { successorWordsOf } from "../../lts/next-state.js";
 import { copyWords } from "../../lts/vectors.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import { Header } from "../codegen/layout/unpacked.js";
-import { fairnessOf, hasLabels, vectorLayoutOf } from "../codegen/vector-layout.js";
+import { fairnessOf, vectorLayoutOf } from "../codegen/vector-layout.js";
 import type { Failure, Outcome } from "../interpreter/macro-step.js";
 import { isFailure, macroStep, smallStep } from "../interpreter/macro-step.js";
 import type { State, Stepper } from "../interpreter/stepper.js";
@@ -34,8 +34,7 @@ export class StepperSystem implements PromelaSystem {
     readonly initial: State,
     readonly regionOf: (source: State, outcome: Outcome) => number = (_, { state }) => state[Header.region],
   ) {
-    const { model } = stepper.system;
-    this.fairness = hasLabels(config) ? fairnessOf(model, config) : undefined;
+    this.fairness = fairnessOf(stepper.system, config);
     this.layout = this.layoutFor(stepper.layout.processCount.valueIn(initial, 0) + SPARE_PROCESSES);
   }
 
@@ -43,7 +42,7 @@ export class StepperSystem implements PromelaSystem {
     const { layout, system } = this.stepper;
     this.processes = Math.min(wanted, layout.processesByPid.length);
     const words = layout.frameOffsets[this.processes] / 4 - Header.body + 1;
-    return vectorLayoutOf(system.model, this.config, Math.ceil(words / WORD_MULTIPLE) * WORD_MULTIPLE, this.processes);
+    return vectorLayoutOf(system, this.config, Math.ceil(words / WORD_MULTIPLE) * WORD_MULTIPLE, this.processes);
   }
 
   /** Returns whether the current layout has room for the state, and otherwise replaces it. */

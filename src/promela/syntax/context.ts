@@ -117,7 +117,7 @@ function declarations(tokens: readonly Token[], keywords: ReadonlySet<string>): 
 
 /** A temporal word is an operator only where a variable could not stand, so a variable may share its name. */
 function kindInFormula({ kind, text }: Token, previous: Token, next: Token, inCtl: boolean): string {
-  if (kind === "pathUntil") return kind;
+  if (kind === "pathUntil" || kind === "strength") return kind;
   if (ENDS_OPERAND.has(previous.kind)) return INFIX_SPELLINGS.get(text) ?? kind;
   const operandFollows = STARTS_OPERAND.has(next.kind) || ["[]", "<>", "quantifier"].includes(next.kind);
   const isMember = previous.kind === "." || previous.kind === "@" || previous.kind === "remoteColon";

@@ -5,6 +5,7 @@ import { ENDS_OPERAND, type Token, withKind, words } from "./tokens.js";
 
 const BLOCK_WORDS = words("ctl fairness");
 const PRECEDES_UNIT = words(`${[...ENDS_OPERAND].join(" ")} ; -> }`);
+const STRENGTHS = words("weak strong");
 const UNTIL_WORDS = words("U until");
 
 /** The kinds of the keywords whose blocks hold a formula. */
@@ -25,7 +26,12 @@ function untilWithin(tokens: readonly Token[], opener: number, tick: Tick): numb
   return undefined;
 }
 
-/** Gives `ctl`, `fairness` and the parts of `A[p U q]` their kinds. The brackets of `written` must pair up. */
+/** Whether `P@` or `P[` starts here. */
+function namesProcess(tokens: readonly Token[], index: number): boolean {
+  return tokens[index]?.kind === "name" && ["@", "["].includes(tokens[index + 1]?.kind);
+}
+
+/** Gives `ctl`, `fairness`, `weak`, `strong` and the parts of `A[p U q]` their kinds. The brackets of `written` must pair up. */
 export function markCtlWords(written: readonly Token[], typedefs: { has(name: string): boolean }, tick: Tick): Token[] {
   const tokens = [...written];
   const opensBlock = (index: number): boolean => {
@@ -33,15 +39,17 @@ export function markCtlWords(written: readonly Token[], typedefs: { has(name: st
     const brace = tokens[index + (tokens[index + 1]?.kind === "name" ? 2 : 1)];
     return brace?.kind === "{" && (!previous || (PRECEDES_UNIT.has(previous.kind) && !typedefs.has(previous.text)));
   };
-  let inCtl = false;
+  let block: string | undefined;
   for (let index = 0, depth = 0; index < tokens.length; depth += depthChange(tokens[index++])) {
     tick();
     const { kind, text } = tokens[index];
     if (depth === 0 && kind === "name" && BLOCK_WORDS.has(text) && opensBlock(index))
       tokens[index] = withKind(tokens[index], text);
-    if (tokens[index].kind === "ctl") inCtl = true;
-    else if (depth === 1 && kind === "}") inCtl = false;
-    const mayQuantify = inCtl && (text === "A" || text === "E") && tokens[index + 1]?.kind === "[";
+    if (FORMULA_BLOCKS.has(tokens[index].kind)) block = tokens[index].kind;
+    else if (depth === 1 && kind === "}") block = undefined;
+    if (block === "fairness" && STRENGTHS.has(text) && namesProcess(tokens, index + 1))
+      tokens[index] = withKind(tokens[index], "strength");
+    const mayQuantify = block === "ctl" && (text === "A" || text === "E") && tokens[index + 1]?.kind === "[";
     const until = mayQuantify ? untilWithin(tokens, index + 1, tick) : undefined;
     if (until === undefined) continue;
     tokens[index] = withKind(tokens[index], "quantifier");

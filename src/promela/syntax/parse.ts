@@ -16,7 +16,7 @@ import { matchUnits } from "./phrases.js";
 import { macroNameOf, Preprocessor, type PreprocessorOptions } from "./preprocessor/preprocessor.js";
 import { readPropertiesFile, starvationWarnings, withoutOwnProperties } from "./properties-file.js";
 import { makeToken, refuseInvalidToken, type Token, toTokens } from "./tokens.js";
-import type { Expression, Program, Unit } from "./tree.js";
+import type { Atom, Program, Unit } from "./tree.js";
 
 export interface ReadOptions extends PreprocessorOptions {
   readonly path: string;
@@ -126,7 +126,7 @@ function* freeFormulaNames(texts: readonly (readonly Token[])[]): Generator<stri
 }
 
 /** A formula without a model, as given to `-f`. */
-export function parseFormula(text: string): Formula<Expression> {
+export function parseFormula(text: string): Formula<Atom> {
   const preprocessor = new Preprocessor({});
   const [unit] = parseTokens(formulaTokens(preprocessor, "-f", text), preprocessor.tick);
   if (unit.kind !== "ltl") throw new Error("a formula was not read as an ltl unit");

@@ -158,6 +158,17 @@ export interface Proctype {
   readonly body: Body;
 }
 
+/** `weak P@label` or `strong P@label`. */
+export interface OptionFairness {
+  readonly kind: "option-fairness";
+  readonly span: Span;
+  readonly strong: boolean;
+  readonly option: ExpressionOf<"remote-label">;
+}
+
+/** What the operators of a formula apply to. */
+export type Atom = Expression | OptionFairness;
+
 export type Unit =
   | Declaration
   | MtypeDeclaration
@@ -165,8 +176,8 @@ export type Unit =
   | { readonly kind: "typedef"; readonly span: Span; readonly name: Name; readonly fields: readonly Declaration[] }
   | { readonly kind: "never"; readonly span: Span; readonly name?: Name; readonly body: Body }
   | { readonly kind: "trace" | "notrace"; readonly span: Span; readonly body: Body }
-  | { readonly kind: "ltl" | "ctl"; readonly span: Span; readonly name?: Name; readonly formula: Formula<Expression> }
-  | { readonly kind: "fairness"; readonly span: Span; readonly formula: Formula<Expression> };
+  | { readonly kind: "ltl" | "ctl"; readonly span: Span; readonly name?: Name; readonly formula: Formula<Atom> }
+  | { readonly kind: "fairness"; readonly span: Span; readonly formulas: readonly Formula<Atom>[] };
 
 export interface Program {
   readonly units: readonly Unit[];

@@ -82,10 +82,14 @@ class Explainer<Condition> {
     const near = graph.nearest(this.last, within, NEAR_STATES);
     let components = yield* new FairComponents(graph).find(near, false);
     graph.release(near);
-    if (!components.componentOf.some((component) => component > 0)) components = yield* new FairComponents(graph).find(within);
+    if (!components.componentOf.some((component) => component > 0)) {
+      components.release();
+      components = yield* new FairComponents(graph).find(within);
+    }
     const { componentOf } = components;
     if (componentOf[this.last] === 0) yield* this.walk((state) => componentOf[state], within);
     this.cycle = yield* components.cycleThrough(this.last);
+    components.release();
   }
 }
 

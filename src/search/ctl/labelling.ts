@@ -8,7 +8,9 @@ import type { RecordedGraph, StateSet } from "../graph/recorded-graph.js";
 /** The states from which some fair run stays within a set. */
 export function* fairlyStayingIn(graph: RecordedGraph, within: StateSet): Work<StateSet> {
   if (graph.stride === 1) return yield* graph.stayingIn(within);
-  const { componentOf } = yield* new FairComponents(graph).find(within);
+  const components = yield* new FairComponents(graph).find(within);
+  const { componentOf } = components;
+  components.release();
   return yield* graph.addReaching(yield* graph.setOf((state) => Math.sign(componentOf[state])), within);
 }
 

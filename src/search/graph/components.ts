@@ -3,7 +3,7 @@
 // (1972) takes the rest, which keeps the whole linear.
 import type { Work } from "../../budget/work.js";
 import { ENTRY_HEADER } from "../edge-table.js";
-import { type Predecessors, type RecordedGraph, SLICE, type StateSet } from "./recorded-graph.js";
+import { type EdgeSet, type Predecessors, type RecordedGraph, SLICE, type StateSet } from "./recorded-graph.js";
 
 // A state's mark. Between these lie those of the states that are being worked on.
 const WAITING = 0;
@@ -38,6 +38,8 @@ export class Components {
   constructor(
     private readonly graph: RecordedGraph,
     private readonly listener: Listener,
+    /** The edges to leave out. */
+    private readonly banned?: EdgeSet,
   ) {
     this.open = graph.workspace(0);
     this.marks = graph.workspace(1);
@@ -52,7 +54,8 @@ export class Components {
   *visitAll(within: StateSet, peeling: number): Work {
     const { graph, marks } = this;
     for (let state = 0; state < graph.size; state++) marks[state] = within[state] ? WAITING : FINISHED;
-    if (peeling > 0) yield* this.peel(yield* graph.predecessors(), peeling);
+    // The reversed edges do not say which are banned.
+    if (peeling > 0 && !this.banned) yield* this.peel(yield* graph.predecessors(), peeling);
     for (; this.root < graph.size; yield) this.searchDepthFirst();
     graph.release(this.stack);
   }
@@ -123,7 +126,7 @@ export class Components {
   }
 
   private searchDepthFirst(): void {
-    const { marks } = this;
+    const { marks, banned } = this;
     const { size, pool, stride } = this.graph;
     for (let left = SLICE; left > 0 && this.root < size; left--) {
       const { stack, top } = this;
@@ -135,7 +138,9 @@ export class Components {
       const end = stack[top + END];
       let at = stack[top + CURSOR];
       // An edge to a waiting state is looked at again on the way back. One to an open state stays in its component.
-      for (; at < end && marks[pool[at]] !== WAITING; at += stride) {
+      for (; at < end; at += stride) {
+        if (banned?.[at >> 1]) continue;
+        if (marks[pool[at]] === WAITING) break;
         const label = stride === 2 ? pool[at + 1] : 0;
         if (marks[pool[at]] !== FINISHED) this.absorb(marks[pool[at]], label, label);
       }

@@ -16,6 +16,9 @@ const PASSES = { most: 16, tests: 4 };
 /** A 1 or a 0 for each state. Numbers that no state has may have either. */
 export type StateSet = Uint8Array;
 
+/** A 1 or a 0 for each edge of a graph with labels, at half of its position in the pool. */
+export type EdgeSet = Uint8Array;
+
 export interface Predecessors {
   /** Those of a state lie from its bound up to the next state's. */
   readonly bounds: Int32Array;
@@ -44,7 +47,7 @@ export class RecordedGraph {
     this.labels = labels;
     this.initialStates = initialStates;
     this.budget = budget;
-    this.fairness = system.fairness ?? new Fairness(0, false, 0);
+    this.fairness = system.fairness ?? new Fairness();
   }
 
   private allocate(bytes: number): ArrayBuffer {
@@ -55,6 +58,10 @@ export class RecordedGraph {
 
   newSet(): StateSet {
     return new Uint8Array(this.allocate(this.size));
+  }
+
+  newEdgeSet(): EdgeSet {
+    return new Uint8Array(this.allocate(Math.ceil(this.pool.length / 2)));
   }
 
   /** For an array of its making that the caller no longer holds. */
@@ -88,11 +95,11 @@ export class RecordedGraph {
     return set;
   }
 
-  edgesOf(state: number): Edge[] {
+  edgesOf(state: number, banned?: EdgeSet): Edge[] {
     const { pool, starts, stride } = this;
     const edges: Edge[] = [];
     for (let at = starts[state] + ENTRY_HEADER; at < pool[starts[state]]; at += stride)
-      edges.push({ target: pool[at], label: stride === 2 ? pool[at + 1] : 0 });
+      if (!banned?.[at >> 1]) edges.push({ target: pool[at], label: stride === 2 ? pool[at + 1] : 0 });
     return edges;
   }
 
@@ -228,6 +235,7 @@ export class RecordedGraph {
     from: number,
     wanted: (target: number, label: number) => boolean,
     allowed: (state: number) => boolean,
+    banned?: EdgeSet,
   ): Work<Edge[]> {
     const { starts, pool, stride } = this;
     const [queue, parents] = [this.workspace(0), this.workspace(1).fill(-1)];
@@ -237,6 +245,7 @@ export class RecordedGraph {
       for (; head < tail && head < limit; head++) {
         const state = queue[head];
         for (let at = starts[state] + ENTRY_HEADER, end = pool[starts[state]]; at < end; at += stride) {
+          if (banned?.[at >> 1]) continue;
           const target = pool[at];
           const label = stride === 2 ? pool[at + 1] : 0;
           if (wanted(target, label)) return { target, label };
@@ -252,7 +261,7 @@ export class RecordedGraph {
       if (!last) continue;
       const path = [last];
       for (let state = queue[head]; state !== from; state = parents[state])
-        if (path.push(this.edgesOf(parents[state]).filter(({ target }) => target === state)[0]) % SLICE === 0) yield;
+        if (path.push(this.edgesOf(parents[state], banned).filter(({ target }) => target === state)[0]) % SLICE === 0) yield;
       return path.reverse();
     }
     throw new Error("the recorded graph lacks a path that its labelling promised");

@@ -5,6 +5,7 @@ import { MAX_STATE_BYTES } from "../addresses.js";
 import type { System } from "../system.js";
 import { type Layout, layOut, type Plan } from "./layout.js";
 
+/** Enough for any number of processes, unless the model is also fair to options or has very many constraints. */
 export const LABEL_WORDS = Math.ceil((MAX_CONSTRAINTS + 2 * MAX_PROCESSES) / 32);
 
 /** The words in front of an unpacked state. They describe the move that led to it and who moves next. */

@@ -6,6 +6,7 @@ import { add, equal, int, not } from "../../../wasm/integers.js";
 import { type Action, LEAVE_D_STEP, type Location, type Transition } from "../../model/model.js";
 import { snapshotsOf } from "../addresses.js";
 import { assign, evaluate } from "./expressions.js";
+import { grantOptions } from "./fair-options.js";
 import { canReceive, canSend, performReceive, performSend } from "./messages.js";
 import { setPriority } from "./remote.js";
 import { resetAfter } from "./resets.js";
@@ -112,7 +113,9 @@ function perform(site: Site, action: Action, statement: Transition["statement"])
     case "d_step":
       return performDStep(site, action.body);
     case "exit":
-      return frame ? removeProcess(target, state, frame) : steps();
+      return frame
+        ? steps(grantOptions(target, frame.process.proctype, frame.pid, state), removeProcess(target, state, frame))
+        : steps();
   }
 }
 

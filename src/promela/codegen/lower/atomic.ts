@@ -10,6 +10,7 @@ import { snapshotsOf } from "../addresses.js";
 import { addressIn, type Frame } from "../layout/frames.js";
 import { effectOf, guardOf } from "./actions.js";
 import { noteMover } from "./conditions.js";
+import { optionsStartingWith } from "./fair-options.js";
 import { mayRendezvous } from "./offers.js";
 import { put } from "./stores.js";
 import { straightRun } from "./straight-run.js";
@@ -41,8 +42,9 @@ function moveTo(state: Int, frame: Frame, location: Operand): Effect {
   return frame.process.code.write(addressIn(state, frame), 0, add(location, frame.process.firstCode));
 }
 
-/** Whether a location offers a choice, or a rendezvous, and so cannot be taken in place. */
+/** Whether a location offers a choice, a rendezvous or a fair option, and so cannot be taken in place. */
 export function branches(site: Site, transitions: readonly Transition[]): Int {
+  if (transitions.some(({ statement }) => optionsStartingWith(site.target, statement).length > 0)) return int(1);
   if (transitions.some((transition) => transition.action.kind === "send" && mayRendezvous(site, transition.action)))
     return int(1);
   if (transitions.slice(0, -1).some((transition, index) => isElse(transition) && transition.rank === transitions[index + 1].rank))

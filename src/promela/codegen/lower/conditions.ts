@@ -2,9 +2,11 @@
 
 import type { Effect, Int } from "../../../wasm/code.js";
 import { bind, type Mutable, search, sequence, steps, switchOn, when } from "../../../wasm/control.js";
-import { add, constantOf, less, not, shiftLeft, truth } from "../../../wasm/integers.js";
+import { add, constantOf, int, less, not, outside, shiftLeft, truth } from "../../../wasm/integers.js";
+import type { Claim } from "../../analysis/check-config.js";
 import { statementAt } from "../../model/conditions.js";
-import type { Condition } from "../../model/model.js";
+import type { Condition, Constraint } from "../../model/model.js";
+import { labelBitsOf, placed } from "../vector-layout.js";
 import { nobodyCanMove } from "./enabled.js";
 import { evaluate } from "./expressions.js";
 import { calleeSite, checkedCall } from "./support.js";
@@ -27,20 +29,35 @@ export function valueById(target: Target, conditions: readonly Condition[], id: 
   );
 }
 
-function neglectBit({ layout, switches }: Target, pid: Int): Int {
-  return add(shiftLeft(pid, switches.strongFair), layout.system.model.fairness.length);
+function neglectBit({ layout: { system }, switches }: Target, pid: Int): Int {
+  return add(shiftLeft(pid, switches.strongFair), system.tables.lookup(labelBitsOf(system).groupOffsets, pid));
 }
 
-export function noteFalseConstraints(target: Target, state: Int, out: Mutable): Effect {
-  const { fairness } = target.layout.system.model;
-  if (fairness.length === 0) return steps();
-  return target.attempt(state, out, soloLabel(Actor.nobody, Idle.stuck), (abandon) =>
-    sequence(
-      fairness.map((constraint, bit) => {
-        const value = checkedCall({ ...calleeSite(target, state), abandon }, truthOf(target, constraint, state));
-        return when(not(value), () => target.neglected.write(state, bit, 1));
-      }),
-    ),
+function noteEach(target: Target, constraints: readonly Constraint[], first: number, state: Int, out: Mutable): Effect {
+  if (constraints.length === 0) return steps();
+  return target.attempt(state, out, soloLabel(Actor.nobody, Idle.stuck), (abandon) => {
+    const isTrue = (condition: Condition): Int =>
+      checkedCall({ ...calleeSite(target, state), abandon }, truthOf(target, condition, state));
+    const setIf = (test: Int, bit: number): Effect => when(test, () => target.neglected.write(state, bit, 1));
+    return sequence(
+      placed(constraints, first).map(([{ request, response }, bit]) =>
+        request ? steps(setIf(isTrue(request), bit), setIf(isTrue(response), bit + 1)) : setIf(not(isTrue(response)), bit),
+      ),
+    );
+  });
+}
+
+/** Writes what a stored state does for the model's constraints, and for the premises of the claim that is running. */
+export function noteConstraints(target: Target, state: Int, out: Mutable): Effect {
+  const { layout, switches, claims } = target;
+  const { system } = layout;
+  const notePremises = ({ automaton: { premises, locations }, firstCode }: Claim): Effect =>
+    when(premises ? not(outside(layout.claim.read(state), firstCode, firstCode + locations.length - 1)) : int(0), () =>
+      noteEach(target, premises ?? [], labelBitsOf(system).firstPremise, state, out),
+    );
+  return steps(
+    when(switches.constrained, () => noteEach(target, system.model.fairness, 0, state, out)),
+    when(switches.premises, () => sequence(claims.map(notePremises))),
   );
 }
 

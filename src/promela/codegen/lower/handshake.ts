@@ -10,6 +10,7 @@ import { finishDStep } from "./actions.js";
 import { endStep } from "./atomic.js";
 import { byRank } from "./choices.js";
 import { noteMover } from "./conditions.js";
+import { noteOptions, noteSenderOptions } from "./fair-options.js";
 import { announce, deliver, withArity } from "./messages.js";
 import { broadcast, type Listener, makeOffer, type Offer, offerGlobals, type Response } from "./offers.js";
 import { resetAfter, resetSender } from "./resets.js";
@@ -50,6 +51,8 @@ const HANDSHAKE: Response = {
         const complete = (listener: Listener, done: Effect): Effect =>
           steps(
             target.begin(out.value, state),
+            noteSenderOptions(target, offer.globals.statement.value, offer.globals.pid.value, state, out.value),
+            noteOptions(target, transition.statement, frame.pid, state, out.value),
             exchange({ ...site, state: out.value }, offer, transition, listener),
             endStep(target, frame, out, transition, label),
             done,

@@ -12,6 +12,7 @@ import { effectOf, guardOf } from "./actions.js";
 import { branches, endStep, runsOn, severalExecutable } from "./atomic.js";
 import { byRank, whenProvided } from "./choices.js";
 import { nobodyCanMove } from "./enabled.js";
+import { noteOptions } from "./fair-options.js";
 import { offerSend } from "./handshake.js";
 import { atLocation, atProcessLocation, type Dispatch, type ProcessSite } from "./parts.js";
 import { calleeSite, errorIf, finalValue, processFunction } from "./support.js";
@@ -35,7 +36,12 @@ function movesAt(outer: Site, out: Mutable, mover: Mover, location: Location): E
         return steps(
           mover.offer(site, transition, label),
           when(guardOf(site, transition), () =>
-            steps(target.begin(out.value, state), effectOf(successor, transition), mover.end(successor, transition, label)),
+            steps(
+              target.begin(out.value, state),
+              noteOptions(target, transition.statement, mover.actor, state, out.value),
+              effectOf(successor, transition),
+              mover.end(successor, transition, label),
+            ),
           ),
         );
       });

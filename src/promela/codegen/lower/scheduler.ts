@@ -7,8 +7,9 @@ import { add, atLeast, equal, int, not, or, select, subtract } from "../../../wa
 import { store } from "../../../wasm/memory.js";
 import { addressIn, eachProcess, type Frame, withProcess } from "../layout/frames.js";
 import type { ScopeLayout } from "../layout/layout.js";
-import { noteFalseConstraints, noteReady } from "./conditions.js";
+import { noteConstraints, noteReady } from "./conditions.js";
 import { canMove, topPriority } from "./enabled.js";
+import { startTurn } from "./fair-options.js";
 import { claimMoves, processMoves } from "./moves.js";
 import { anyProcessAt, priorityIn } from "./remote.js";
 import { fill } from "./spawn.js";
@@ -70,8 +71,11 @@ function everyoneMoves(target: Target, state: Int, out: Mutable): Effect {
     const unmoved = equal(target.mark(out.value), start);
     const retry = both(int(Number(layout.system.usesTimeout)), () => both(unmoved, () => not(timeout.value)));
     return steps(
-      when(or(switches.fair, switches.constrained), () => neglected.clear(state)),
-      when(switches.constrained, () => noteFalseConstraints(target, state, out)),
+      when(or(or(switches.fair, switches.fairOptions), or(switches.constrained, switches.premises)), () =>
+        neglected.clear(state),
+      ),
+      noteConstraints(target, state, out),
+      startTurn(target, out.value, true),
       when(switches.fair, () => unlessOutranked(target, state, everyone, noteIfReady)),
       bind(stubbornSet(target, state), (set) =>
         when(set, () =>
@@ -96,13 +100,14 @@ function holderMoves(target: Target, state: Int, pid: Int, out: Mutable): Effect
   const holder: Visitor = (visit) => withProcess(target.layout, state, pid, visit);
   return bind(target.mark(out.value), (start) =>
     steps(
+      startTurn(target, out.value, false),
       unlessOutranked(target, state, holder, (frame) => processMoves(target, frame, state, out)),
       when(equal(target.mark(out.value), start), () => repeatState(target, state, out, Idle.pause)),
     ),
   );
 }
 
-/** Adds the moves from `source` at `next`. With fairness, it writes to `source` on everyone's turn. */
+/** Adds the moves from `source` at `next`. With fairness, it writes to the label of `source`. */
 export function takeTurn(target: Target, source: Int, turn: Int, next: Mutable): Effect {
   const { module, layout, claims } = target;
   const everyone = module.function("everyone", 2, "i32", (state, first) =>

@@ -1,12 +1,13 @@
 // Creating and removing processes, and initialising variables.
 
 import type { Effect, Int } from "../../../wasm/code.js";
-import { after, bind, bindAll, sequence, steps, times } from "../../../wasm/control.js";
-import { add, atLeast, greater, int, multiply, within } from "../../../wasm/integers.js";
+import { after, bind, bindAll, sequence, steps, times, when } from "../../../wasm/control.js";
+import { add, atLeast, greater, int, multiply, or, within } from "../../../wasm/integers.js";
 import { type Initialiser, MAX_CHANNELS, MAX_PROCESSES, type Proctype, type Scope, type Variable } from "../../model/model.js";
 import { MAX_STATE_BYTES } from "../addresses.js";
 import { addressIn, type Frame, withVacancy } from "../layout/frames.js";
 import { columnsOf } from "../layout/layout.js";
+import { labelBitsOf } from "../vector-layout.js";
 import { channelCount } from "./channels.js";
 import { cellOf, evaluate } from "./expressions.js";
 import { writePriority } from "./remote.js";
@@ -78,6 +79,15 @@ function createProcess(outer: Site, frame: Frame, priority: Int, channelsBefore:
   );
 }
 
+function checkLabelRoom(site: Site, pid: Int): Effect {
+  const { layout, switches } = site.target;
+  return when(or(switches.fair, switches.fairOptions), () => {
+    const { processes, groupOffsets } = labelBitsOf(layout.system);
+    const isPast = processes < groupOffsets.length - 1 ? atLeast(pid, processes) : int(0);
+    return when(isPast, () => fail(site, "limit", `with this much fairness, a run can have at most ${processes} processes`));
+  });
+}
+
 /** Starts a process and gives its pid. */
 export function spawn(site: Site, proctype: Proctype, args: readonly Int[], priority: number): Int {
   const { target, state } = site;
@@ -88,7 +98,10 @@ export function spawn(site: Site, proctype: Proctype, args: readonly Int[], prio
     const noRoom = (): Effect => fail(callee, "limit", `a state would be larger than the limit of ${MAX_STATE_BYTES} bytes`);
     return bind(layout.processCount.read(at), (pid) =>
       after(
-        withVacancy(layout, pid, proctype, (frame) => createProcess(callee, frame, level, channelsBefore), noRoom),
+        steps(
+          checkLabelRoom(callee, pid),
+          withVacancy(layout, pid, proctype, (frame) => createProcess(callee, frame, level, channelsBefore), noRoom),
+        ),
         pid,
       ),
     );

@@ -1,8 +1,19 @@
 // Faults, the calling conventions of the generated functions, and a few combinators.
 
 import type { Code, CodeType, Effect, Int } from "../../../wasm/code.js";
-import { after, bind, choose, leaveWith, type Mutable, mutable, sequence, when } from "../../../wasm/control.js";
-import { int, less, type Operand } from "../../../wasm/integers.js";
+import {
+  after,
+  bind,
+  choose,
+  leaveWith,
+  type Mutable,
+  mutable,
+  repeatWhile,
+  sequence,
+  steps,
+  when,
+} from "../../../wasm/control.js";
+import { add, int, less, notEqual, type Operand } from "../../../wasm/integers.js";
 import type { Callable } from "../../../wasm/module.js";
 import { type Frame, inFrame } from "../layout/frames.js";
 import type { FaultKind, Site, Target } from "./target.js";
@@ -36,6 +47,13 @@ export function checkedCall(site: Site, call: Int): Int {
 /** The value that a variable has after `body`. */
 export function finalValue(initial: Int, body: (variable: Mutable) => Effect): Int {
   return mutable(initial, (variable) => after(body(variable), variable.value));
+}
+
+/** Visits the records that lie one after another from `first` up to `end`. */
+export function eachRecord(first: Int, end: Int, bytesOf: (record: Int) => Operand, visit: (record: Int) => Effect): Effect {
+  return mutable(first, (at) =>
+    repeatWhile(notEqual(at.value, end), () => steps(visit(at.value), at.set(add(at.value, bytesOf(at.value))))),
+  );
 }
 
 /** Gives `value` if the test holds, and otherwise 0. Unlike `both`, it never evaluates `value` ahead of the test. */

@@ -5,7 +5,7 @@ import type { Effect, Int } from "../../../wasm/code.js";
 import type { Mutable } from "../../../wasm/control.js";
 import { and, int, or } from "../../../wasm/integers.js";
 import type { ModuleBuilder } from "../../../wasm/module.js";
-import type { CheckConfig, Claim } from "../../analysis/check-config.js";
+import { type CheckConfig, type Claim, premisesIn } from "../../analysis/check-config.js";
 import type { Proctype, Statement } from "../../model/model.js";
 import type { Column } from "../layout/column.js";
 import type { Frame } from "../layout/frames.js";
@@ -60,6 +60,8 @@ export const SWITCH_NAMES = [
   "fair",
   "strongFair",
   "constrained",
+  "premises",
+  "fairOptions",
   "anyCycle",
   "acceptLabels",
   "noProgress",
@@ -79,6 +81,7 @@ export function switchesFrom(codeFor: (name: SwitchName) => Int): Switches {
 
 export function switchValue(config: CheckConfig, name: SwitchName): number {
   if (name === "acceptLabels") return Number(config.cycles === "accept-labels");
+  if (name === "premises") return Number(premisesIn(config).length > 0);
   if (name === "anyCycle") return Number(config.cycles === "any");
   return Number(name === "noProgress" ? config.cycles === "no-progress" : (config[name] ?? false));
 }
@@ -106,7 +109,7 @@ export interface Target {
   readonly runsOn: boolean;
   /** Whether the fields that a receive discards must still be read, for notes or for the trace. */
   readonly hearsMessages: boolean;
-  /** The fairness label of the current macro step. A bit marks a false constraint, or a ready process that did not move. */
+  /** The fairness label of the current macro step. vector-layout.ts says where its bits lie. */
   readonly neglected: Column;
   /** The byte offset at which `finishState` writes a state's `Region`, if it is wanted. */
   readonly regionOffset?: number;
@@ -118,6 +121,10 @@ export interface Target {
   commit(out: Mutable, turn: Int, label: MoveLabel): Effect;
   /** Gives a value that changes with every commit, so that callers can tell whether anything has moved. */
   mark(out: Int): Int;
+  /** Notes where the successors of a turn will start. */
+  startTurn(out: Int): Effect;
+  /** Visits those that the turn has committed so far. */
+  eachOfTurn(out: Int, visit: (state: Int) => Effect): Effect;
 
   /** Runs `body` as one move. `abandon` is how it leaves after a fault. */
   attempt(source: Int, out: Mutable, label: MoveLabel, body: (abandon: Effect) => Effect): Effect;

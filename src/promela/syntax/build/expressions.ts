@@ -16,7 +16,15 @@ import {
 } from "../nodes.js";
 import { PRECEDENCE } from "../operators.js";
 import { numberValue } from "../tokens.js";
-import type { BinaryOperator, ChannelPredicate, Expression, ReceiveArgument, Reference, UnaryOperator } from "../tree.js";
+import type {
+  BinaryOperator,
+  ChannelPredicate,
+  Expression,
+  ExpressionOf,
+  ReceiveArgument,
+  Reference,
+  UnaryOperator,
+} from "../tree.js";
 import { buildChain, type ChainRules } from "./chain.js";
 
 export const EXPRESSION_CHAIN: ChainRules<Expression> = {
@@ -83,12 +91,9 @@ function buildPrimary(primary: Node, depth: number): Expression {
       return { kind: "poll", span, channel: referenceIn(node, depth), random: optional(node, "??") !== undefined, args };
     }
     case "remoteLabel":
-    case "remoteVariable": {
-      const member = required(node, "member");
-      const process = { span, proctype: nameIn(member), pid: optionalExpression(optional(member, "index"), depth) };
-      if (node.kind === "remoteLabel") return { kind: "remote-label", ...process, label: nameIn(node) };
-      return { kind: "remote-variable", ...process, variable: referenceIn(node, depth) };
-    }
+      return buildRemoteLabel(node, depth);
+    case "remoteVariable":
+      return { kind: "remote-variable", ...processIn(node, depth), variable: referenceIn(node, depth) };
     case "channelTest": {
       const predicate = first(node).kind as ChannelPredicate;
       return { kind: "channel-predicate", span, predicate, channel: referenceIn(node, depth) };
@@ -105,6 +110,15 @@ function buildPrimary(primary: Node, depth: number): Expression {
       return { kind: node.kind, span };
   }
   return unexpected(node);
+}
+
+function processIn(remote: Node, depth: number): Pick<ExpressionOf<"remote-label">, "span" | "proctype" | "pid"> {
+  const member = required(remote, "member");
+  return { span: remote.span, proctype: nameIn(member), pid: optionalExpression(optional(member, "index"), depth) };
+}
+
+export function buildRemoteLabel(node: Node, depth: number): ExpressionOf<"remote-label"> {
+  return { kind: "remote-label", ...processIn(node, depth), label: nameIn(node) };
 }
 
 function buildReference(node: Node, depth = 0): Reference {

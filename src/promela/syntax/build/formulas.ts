@@ -2,9 +2,9 @@ import type { Formula } from "../../../logic/formula.js";
 import { refuse } from "../../../text/diagnostic.js";
 import type { Span } from "../../../text/source.js";
 import { all, first, firstToken, type Node, required } from "../nodes.js";
-import type { Expression } from "../tree.js";
+import type { Atom, Expression } from "../tree.js";
 import { buildChain, type ChainRules } from "./chain.js";
-import { buildOperand, EXPRESSION_CHAIN, withPrefixes } from "./expressions.js";
+import { buildOperand, buildRemoteLabel, EXPRESSION_CHAIN, withPrefixes } from "./expressions.js";
 
 const CONNECTIVES = {
   U: "until",
@@ -18,13 +18,13 @@ const CONNECTIVES = {
 const MODIFIERS = { "[]": "always", "<>": "eventually", X: "next", "!": "not" } as const;
 const CTL_MODIFIERS = { G: "always", F: "eventually", X: "next" } as const;
 
-const FORMULA_CHAIN: ChainRules<Formula<Expression>> = {
+const FORMULA_CHAIN: ChainRules<Formula<Atom>> = {
   precedence: { "->": 1, "<->": 1, "||": 2, "&&": 3, U: 4, W: 4, V: 4 },
   operand: buildTerm,
   combine: (connective, left, right, span) => ({ kind: CONNECTIVES[connective as keyof typeof CONNECTIVES], left, right, span }),
 };
 
-export function buildFormula(node: Node, depth = 0): Formula<Expression> {
+export function buildFormula(node: Node, depth = 0): Formula<Atom> {
   const connectives = all(node, "connective");
   const formula = buildChain(all(node, "term"), connectives, FORMULA_CHAIN, depth);
   const arrows = connectives.map(firstToken).filter(({ kind }) => kind === "->" || kind === "<->");
@@ -45,9 +45,9 @@ function buildValue(node: Node, depth: number): Expression {
 }
 
 /** Converts a formula that is an operand of arithmetic or of a comparison, as in `(p -> q) == r`. */
-function asExpression(formula: Formula<Expression>, span: Span): Expression {
+function asExpression(formula: Formula<Atom>, span: Span): Expression {
   const not = (operand: Expression): Expression => ({ kind: "unary", span, operator: "!", operand });
-  if (formula.kind === "proposition") return formula.proposition;
+  if (formula.kind === "proposition" && formula.proposition.kind !== "option-fairness") return formula.proposition;
   if (formula.kind === "constant") return { kind: "number", span, value: Number(formula.value), text: String(formula.value) };
   if (formula.kind === "not") return not(asExpression(formula.operand, span));
   if ("left" in formula) {
@@ -60,12 +60,16 @@ function asExpression(formula: Formula<Expression>, span: Span): Expression {
   refuse("syntax", span, "a temporal formula has no value to compare or calculate with", "to compare two formulas, use `<->`");
 }
 
-function buildTerm(term: Node, depth: number): Formula<Expression> {
+function buildTerm(term: Node, depth: number): Formula<Atom> {
   const node = first(term);
   if (node.kind === "proposition") return liftConnectives(buildValue(first(node), depth));
   if (node.kind === "subformula") return buildFormula(required(node, "formula"), depth);
   const { span } = node;
   const { text } = firstToken(node);
+  if (node.kind === "fairOption") {
+    const option = buildRemoteLabel(required(node, "remoteLabel"), depth);
+    return { kind: "proposition", proposition: { kind: "option-fairness", span, strong: text === "strong", option } };
+  }
   const quantifier = text.startsWith("A") ? "A" : "E";
   if (node.kind === "pathFormula") {
     const [left, right] = all(node, "formula").map((operand) => buildFormula(operand, depth + 1));
@@ -79,7 +83,7 @@ function buildTerm(term: Node, depth: number): Formula<Expression> {
 }
 
 /** Exposes `!`, `&&` and `||` to the translator, which can then see that `p` and `!p` exclude each other. */
-function liftConnectives(expression: Expression): Formula<Expression> {
+function liftConnectives(expression: Expression): Formula<Atom> {
   if (expression.kind === "number") return { kind: "constant", value: expression.value !== 0 };
   if (expression.kind === "unary" && expression.operator === "!")
     return { kind: "not", operand: liftConnectives(expression.operand) };

@@ -22,10 +22,11 @@ export function buildUnit(unit: Node): Unit {
       return { kind: "never", span, name: optionalName(node), body: bodyIn(node) };
     case "traceUnit":
       return { kind: first(node).kind as "trace" | "notrace", span, body: bodyIn(node) };
-    case "formulaUnit":
-    case "fairnessUnit": {
+    case "fairnessUnit":
+      return { kind: "fairness", span, formulas: all(node, "formula").map((formula) => buildFormula(formula)) };
+    case "formulaUnit": {
       const formula = buildFormula(required(node, "formula"));
-      return { kind: first(node).kind as "ltl" | "ctl" | "fairness", span, name: optionalName(node), formula };
+      return { kind: first(node).kind as "ltl" | "ctl", span, name: optionalName(node), formula };
     }
   }
   return unexpected(node);

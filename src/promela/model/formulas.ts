@@ -1,0 +1,47 @@
+// Expands the quantifiers of a formula, and resolves its propositions.
+
+import type { Formula } from "../../logic/formula.js";
+import { refuse } from "../../text/diagnostic.js";
+import { printExpression } from "../syntax/print.js";
+import type { Atom, Expression } from "../syntax/tree.js";
+import type { Environment } from "./environment.js";
+import { constant, resolveExpression } from "./expressions.js";
+import type { Proposition } from "./model.js";
+
+export function expandQuantifiers(formula: Formula<Atom>, _environment: Environment): Formula<Atom> {
+  return formula;
+}
+
+/** Equal propositions become one object. */
+export function resolveFormula(root: Formula<Atom>, environment: Environment): Formula<Proposition> {
+  const { diagnostics, tables } = environment;
+  const known = new Map<string, Proposition>();
+  const propositionOf = (expression: Expression): Proposition => {
+    const text = printExpression(expression);
+    const value = diagnostics.recover(() => resolveExpression(expression, environment)) ?? constant(0);
+    const proposition = known.get(text) ?? { value, statement: tables.addStatement(expression.span, text) };
+    known.set(text, proposition);
+    return proposition;
+  };
+  const resolve = (formula: Formula<Atom>): Formula<Proposition> => {
+    if (formula.kind === "constant") return formula;
+    if (formula.kind === "proposition") {
+      const atom = formula.proposition;
+      if (atom.kind === "option-fairness")
+        refuse(
+          "syntax",
+          atom.span,
+          "fairness to an option cannot be part of a larger formula",
+          "give it a `fairness` block of its own",
+        );
+      return { kind: "proposition", proposition: propositionOf(atom) };
+    }
+    if ("operand" in formula) return { ...formula, operand: resolve(formula.operand) };
+    if (formula.chainedArrow) {
+      const message = "arrows group from the left, so `a -> b -> c` means `(a -> b) -> c`";
+      diagnostics.warn("chained-implication", formula.chainedArrow, message, "add parentheses to say which you mean");
+    }
+    return { ...formula, left: resolve(formula.left), right: resolve(formula.right) };
+  };
+  return resolve(expandQuantifiers(root, environment));
+}

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { lastCheck, verdictOf } from "../ctl/support.js";
+
+const ANY = "byte x; active proctype P() { do :: x = 0 :: x = 1 :: x = 2 od }";
+
+test("a formula whose premise no run meets holds", async () => {
+  expect(await verdictOf(ANY, { formula: "([]<> x == 7) -> false" })).toBe("holds");
+});
+
+test("a run that ends meets a premise by its last state", async () => {
+  const text = "byte x; init { x = 1; x = 2 }";
+  expect(await verdictOf(text, { formula: "([]<> x == 1 -> []<> x == 0) -> [] x < 2" })).toBe("violated");
+  expect(await verdictOf(text, { formula: "([]<> x == 2 -> []<> x == 0) -> [] x < 2" })).toBe("holds");
+});
+
+test("twenty pairs add no states", async () => {
+  const pairs = Array.from({ length: 20 }, (_, value) => `([]<> x == ${value} -> []<> x == ${value + 1})`);
+  const text = "byte x; active proctype P() { do :: x = 0 :: d_step { x < 20; x++ } od }";
+  const { result, statistics } = await lastCheck(text, { formula: `(${pairs.join(" && ")}) -> <> x == 20` });
+  expect([result, statistics.states]).toEqual(["holds", 21]);
+});
+
+test("the reductions still apply", async () => {
+  const text =
+    "bit p, q; active [3] proctype W() { byte n; do :: n = (n + 1) % 4 od } active proctype P() { do :: p = !p :: q = !q od }";
+  const { reductions } = await lastCheck(text, { formula: "([]<> p && ([]<> p -> []<> q)) -> <> q" });
+  expect(reductions.withheld).toBeUndefined();
+});
+
+test.each(["compact", "bitstate"])("a %s store still takes a formula with a pair", async (store) => {
+  const options = { store, tableBits: store === "bitstate" ? 2 ** 16 : undefined };
+  expect(await verdictOf(ANY, { ...options, formula: "([]<> x == 1 -> []<> x == 2) -> <> x == 2" })).toBe("violated");
+  expect(await verdictOf(ANY, { ...options, formula: "([]<> x == 2) -> <> x == 2" })).toBe("not-found");
+});
