@@ -1,0 +1,259 @@
+// Runs the start-up of a model at compile time: the steps of the one process that starts the others, up to its last `run`.
+// If those steps are the same in every run, each pid has a known proctype and known arguments.
+
+import { memoize } from "../../text/memoize.js";
+import { readBy } from "../model/liveness.js";
+import type { Action, Channel, Expression, Initialiser, Model, Proctype, Scope, Statement } from "../model/model.js";
+import { LEAVE_D_STEP, type Location, MAX_CHANNELS, MAX_PROCESSES, type Transition, type Variable } from "../model/model.js";
+import { endOf, expressionsAt, initialValuesOf, usesPriorities, variablesWrittenIn } from "../model/traverse.js";
+import { cellIn, truncated, UNKNOWN, valueIn } from "./concrete.js";
+import { reachableBits } from "./loops.js";
+import { openersOf, runsBy, runsIn } from "./queries.js";
+
+const MAX_STEPS = 20_000;
+
+/** The cells of each variable of a scope. */
+export type Values = ReadonlyMap<Variable, ArrayLike<number>>;
+
+export interface ProcessSnapshot {
+  readonly proctype: Proctype;
+  readonly location: number;
+  readonly values: Values;
+}
+
+export interface QueueSnapshot {
+  readonly channel: Channel;
+  /** The pid of its process, if it is local. */
+  readonly owner?: number;
+  readonly messages: readonly (readonly number[])[];
+}
+
+/** A state as plain data. */
+export interface Snapshot {
+  readonly globals: Values;
+  /** By pid. */
+  readonly processes: readonly ProcessSnapshot[];
+  /** By the channel's id, less one. */
+  readonly queues: readonly QueueSnapshot[];
+}
+
+/** The state after the start-up, if no other process has moved. It has every process that can ever exist. */
+export interface Startup extends Snapshot {
+  /** The process that starts the others, and for each of its locations whether a `run` still lies ahead. */
+  readonly starter?: { readonly pid: number; readonly isStarting: readonly boolean[] };
+  /** The first statement of the start-up before which a process that it has started may move. */
+  readonly interleavedAt?: Statement;
+  /** The changes to globals that another process may use before the start-up is over, and all those after `interleavedAt`. */
+  readonly exposedWrites: ReadonlyMap<Variable, Statement>;
+}
+
+/** Why an analysis does not apply. `reason` continues a sentence whose subject is the statement. */
+export class Obstacle {
+  constructor(
+    readonly reason: string,
+    readonly statement?: Statement,
+  ) {}
+}
+
+interface Process extends ProcessSnapshot {
+  readonly pid: number;
+  location: number;
+  readonly values: Map<Variable, Int32Array>;
+}
+
+const mentionsOf = memoize((proctype: Proctype) => {
+  const written = variablesWrittenIn({ proctypes: [proctype] });
+  const read = readBy([...expressionsAt(proctype.locations), ...(proctype.provided ? [proctype.provided] : [])]);
+  return { written, used: new Set([...written, ...read]) };
+});
+
+class Machine {
+  readonly globals = new Map<Variable, Int32Array>();
+  readonly processes: Process[] = [];
+  readonly queues: (QueueSnapshot & { readonly messages: number[][] })[] = [];
+  readonly exposedWrites = new Map<Variable, Statement>();
+  interleavedAt?: Statement;
+  /** The proctypes of the other processes that may have moved by now. */
+  private readonly rivals = new Set<Proctype>();
+  private mayHaveRemoved = false;
+  private statement?: Statement;
+  private steps = 0;
+
+  constructor(private readonly model: Model) {
+    this.createScope(model.globals, this.globals);
+    for (const proctype of model.initialProcesses) this.create(proctype, []);
+  }
+
+  runStartup(starter: Process, isStarting: readonly boolean[]): void {
+    const { locations, provided } = starter.proctype;
+    const isPreemptive = provided !== undefined || usesPriorities(this.model);
+    for (let hasControl = false; isStarting[starter.location]; ) {
+      const at = locations[starter.location];
+      this.statement = at.transitions[0].statement;
+      if (!hasControl) this.letOthersMove(starter);
+      const [transition, ...others] = this.executable(at, starter);
+      if (!transition || others.length > 0) this.refuse("waits or makes a choice before every process is started");
+      this.perform(transition, starter);
+      starter.location = transition.target;
+      hasControl = transition.keepsControl && !isPreemptive;
+    }
+  }
+
+  private refuse(reason: string): never {
+    throw new Obstacle(reason, this.statement);
+  }
+
+  private known(value: number): number {
+    return Number.isNaN(value) ? this.refuse("has a value that is not known before the search") : value;
+  }
+
+  private letOthersMove(starter: Process): void {
+    for (const process of this.processes) if (process !== starter) this.rivals.add(process.proctype);
+    if (this.processes.length > this.model.initialProcesses.length) this.interleavedAt ??= this.statement;
+    const top = this.processes[this.processes.length - 1];
+    this.mayHaveRemoved ||= top !== starter && endOf(top.proctype) >= 0;
+  }
+
+  private cellsOf(variable: Variable, process?: Process): Int32Array | undefined {
+    return (variable.owner === undefined ? this.globals : process?.values)?.get(variable);
+  }
+
+  private read(expression: Expression, process?: Process): number {
+    if (expression.kind === "pid") return process?.pid ?? 0;
+    if (expression.kind === "run") {
+      const args = expression.args.map((argument) => this.value(argument, process));
+      if (this.mayHaveRemoved) this.refuse("may reuse the pid of a process that has ended; put every `run` into one `atomic`");
+      return this.create(this.model.proctypes[expression.proctype], args);
+    }
+    if (expression.kind !== "variable") return UNKNOWN;
+    const { variable } = expression.reference;
+    if (variable.owner === undefined && [...this.rivals].some((rival) => mentionsOf(rival).written.has(variable))) return UNKNOWN;
+    return this.cellsOf(variable, process)?.[cellIn(expression.reference, (inner) => this.read(inner, process))] ?? UNKNOWN;
+  }
+
+  private value(expression: Expression, process?: Process): number {
+    return this.known(valueIn(expression, (inner) => this.read(inner, process)));
+  }
+
+  private write(variable: Variable, cell: number, value: number, process?: Process): void {
+    const cells = this.cellsOf(variable, process) as Int32Array;
+    const kept = truncated(value, variable.type);
+    if (variable.owner === undefined && this.statement) {
+      const users = [...this.rivals].map(mentionsOf).filter(({ used }) => used.has(variable));
+      const changes = cells[cell] !== kept || users.some(({ written }) => written.has(variable));
+      if (changes && (users.length > 0 || this.interleavedAt)) this.exposedWrites.set(variable, this.statement);
+    }
+    cells[cell] = kept;
+  }
+
+  private initialise({ variable, values, cyclic }: Initialiser, process?: Process): void {
+    const used = values.slice(0, variable.cells);
+    for (const [first, expression] of used.entries()) {
+      const value = this.value(expression, process);
+      const step = cyclic ? used.length : first === used.length - 1 ? 1 : variable.cells;
+      for (let cell = first; cell < variable.cells; cell += step) this.write(variable, cell, value, process);
+    }
+  }
+
+  private createScope(scope: Scope, values: Map<Variable, Int32Array>, process?: Process, args: readonly number[] = []): void {
+    this.model.checkpoint();
+    for (const variable of scope.variables) values.set(variable, new Int32Array(variable.cells));
+    for (const [index, value] of args.entries()) {
+      const parameter = (process as Process).proctype.parameters[index];
+      this.write(parameter.variable, this.known(cellIn(parameter, () => UNKNOWN)), value, process);
+    }
+    for (const channel of scope.channels)
+      this.write(channel.variable, channel.cell, this.queues.push({ channel, owner: process?.pid, messages: [] }), process);
+    if (runsIn(initialValuesOf(scope)).length > 0) this.refuse("starts a process in a declaration");
+    for (const initialiser of scope.initialisers) this.initialise(initialiser, process);
+  }
+
+  private create(proctype: Proctype, args: readonly number[]): number {
+    const process: Process = { pid: this.processes.length, proctype, location: 0, values: new Map() };
+    this.processes.push(process);
+    this.createScope(proctype.locals, process.values, process, args);
+    if (this.processes.length > MAX_PROCESSES || this.queues.length > MAX_CHANNELS) this.refuse("starts too many processes");
+    return process.pid;
+  }
+
+  /** Only a send that nobody can have come before, into a buffer with room. */
+  private queueFor(action: Extract<Action, { kind: "send" }>, process: Process): (typeof this.queues)[number] {
+    const queue = this.queues[this.value({ kind: "variable", reference: action.channel }, process) - 1];
+    const type = queue?.channel.type;
+    const fits = type && queue.messages.length < type.capacity && type.fields.length === action.values.length;
+    return fits && !action.sorted && this.rivals.size === 0 ? queue : this.refuse("sends before every process is started");
+  }
+
+  private executable({ transitions }: Location, process: Process): Transition[] {
+    const found: Transition[] = [];
+    const isOpen = ({ action }: Transition): boolean =>
+      action.kind === "condition" ? this.value(action.value, process) !== 0 : action.kind !== "else" || found.length === 0;
+    for (const transition of transitions) {
+      if (transition.rank > 0) this.refuse("can be interrupted before every process is started");
+      if (transition.action.kind === "d_step" && openersOf(transition).some(({ action }) => action.kind === "else"))
+        this.refuse("makes a choice before every process is started");
+      if (openersOf(transition).some(isOpen)) found.push(transition);
+    }
+    return found;
+  }
+
+  private perform({ action, statement }: Transition, process: Process): void {
+    this.statement = statement;
+    if (++this.steps > MAX_STEPS) this.refuse("takes too long before every process is started");
+    if (action.kind === "assign") {
+      const cell = this.known(cellIn(action.target, (inner) => this.read(inner, process)));
+      this.write(action.target.variable, cell, this.value(action.value, process), process);
+    } else if (action.kind === "initialise") {
+      for (const initialiser of action.initialisers) this.initialise(initialiser, process);
+    } else if (action.kind === "evaluate") {
+      for (const value of action.values) this.value(value, process);
+    } else if (action.kind === "assert") {
+      if (!this.value(action.value, process)) this.refuse("fails");
+    } else if (action.kind === "send") {
+      const { messages, channel } = this.queueFor(action, process);
+      messages.push(action.values.map((value, field) => truncated(this.value(value, process), channel.type.fields[field])));
+    } else if (action.kind === "d_step") {
+      for (let at = 0; at !== LEAVE_D_STEP; ) {
+        const [next = this.refuse("blocks")] = this.executable(action.body[at], process);
+        this.perform(next, process);
+        at = next.target;
+      }
+    } else if (action.kind === "print") {
+      if (runsIn(action.args.map(({ value }) => value)).length > 0) this.refuse("starts a process in a `printf`");
+    } else if (action.kind !== "condition" && action.kind !== "else") this.refuse("comes before every process is started");
+  }
+}
+
+function firstRunIn({ locations }: Proctype): Transition | undefined {
+  return locations.flatMap(({ transitions }) => transitions).find((transition) => runsBy(transition).length > 0);
+}
+
+function runStartup(model: Model): Startup {
+  const machine = new Machine(model);
+  const starts = memoize(firstRunIn);
+  const process = machine.processes.find(({ proctype }) => starts(proctype));
+  let starter: Startup["starter"];
+  if (process) {
+    const runsAhead = reachableBits(
+      process.proctype,
+      (transition) => BigInt(runsBy(transition).length > 0),
+      () => true,
+    );
+    starter = { pid: process.pid, isStarting: runsAhead.map(Boolean) };
+    machine.runStartup(process, starter.isStarting);
+  }
+  const second = machine.processes.find((other) => other !== process && starts(other.proctype));
+  if (second) throw new Obstacle("is in a second process that starts others", starts(second.proctype)?.statement);
+  const { globals, processes, queues, interleavedAt, exposedWrites } = machine;
+  return { globals, processes, queues, starter, interleavedAt, exposedWrites };
+}
+
+/** It recurses over expressions, so it is only for a model that has `Facts`. */
+export const startupOf = memoize((model: Model): Startup | Obstacle => {
+  try {
+    return runStartup(model);
+  } catch (error) {
+    if (error instanceof Obstacle) return error;
+    throw error;
+  }
+});
