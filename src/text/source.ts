@@ -15,6 +15,13 @@ export interface Span {
   readonly file: SourceFile;
   readonly start: number;
   readonly end: number;
+  /** For a statement in an inline: the call that it was pasted for, which may have a `call` of its own. */
+  readonly call?: Span;
+}
+
+/** The calls of inlines that lead to a statement, outermost first. */
+export function callsTo({ call }: Span): Span[] {
+  return call ? [...callsTo(call), call] : [];
 }
 
 /** Lines and columns count from 1. */

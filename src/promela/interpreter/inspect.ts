@@ -3,8 +3,11 @@
 import { ANY, exactly, type Range } from "../analysis/intervals.js";
 import { RangeEvaluator } from "../analysis/range-evaluator.js";
 import { columnOf, type Layout, type ScopeLayout } from "../codegen/layout/layout.js";
-import type { Channel, Location, Proctype, Reference, Variable } from "../model/model.js";
+import type { Channel, Expression, Location, Proctype, Reference, Variable } from "../model/model.js";
 import type { State } from "./stepper.js";
+
+const NO_VARIABLES: ReadonlySet<Variable> = new Set();
+const NO_RANGES: ReadonlyMap<Variable, Range> = new Map();
 
 export interface ProcessView {
   readonly pid: number;
@@ -67,17 +70,22 @@ export function lookUp(
     const { value } = lookUp(layout, state, process, inner);
     return Number.isNaN(value) ? ANY : exactly(value);
   };
-  const evaluator = new RangeEvaluator(new Set(), read);
-  evaluator.pid = exactly(process.pid);
+  const subscriptOf = (index: Expression): number => {
+    if (index.kind === "constant") return index.value;
+    if (index.kind === "pid") return process.pid;
+    if (index.kind === "variable") return lookUp(layout, state, process, index.reference).value;
+    const evaluator = new RangeEvaluator(NO_VARIABLES, read);
+    evaluator.pid = exactly(process.pid);
+    const { min, max } = evaluator.evaluate(index, NO_RANGES);
+    return min === max ? min : Number.NaN;
+  };
   const { variable, subscripts } = reference;
   const cell = subscripts.reduce((outer, { index, length }) => {
-    const { min, max } = evaluator.evaluate(index, new Map());
-    return min === max && min >= 0 && min < length ? outer * length + min : Number.NaN;
+    const value = subscriptOf(index);
+    return value >= 0 && value < length ? outer * length + value : Number.NaN;
   }, 0);
-  return {
-    cell,
-    value: valuesIn(layout, state, variable, variable.owner === undefined ? undefined : process)[cell] ?? Number.NaN,
-  };
+  const [scope, firstWord] = scopeOf(layout, variable.owner === undefined ? undefined : process);
+  return { cell, value: Number.isNaN(cell) ? cell : columnOf(scope, variable).valueIn(state, firstWord, cell) };
 }
 
 /** All channels that exist, in the order of their ids. */

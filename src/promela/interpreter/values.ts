@@ -1,16 +1,18 @@
 // States and steps in the model's own terms: names, values, messages and printed text.
 
+import { memoize } from "../../text/memoize.js";
 import { type Column, WORD_BITS } from "../codegen/layout/column.js";
-import { columnOf, type Layout } from "../codegen/layout/layout.js";
+import type { Layout, ScopeLayout } from "../codegen/layout/layout.js";
 import { Note } from "../codegen/lower/target.js";
 import type { Channel, ChannelType, ScalarType, Statement, Variable } from "../model/model.js";
 import { allTransitions } from "../model/traverse.js";
-import { type ChannelContent, channelsIn, type ProcessView, processesIn, scopeOf } from "./inspect.js";
+import { type ChannelContent, channelsIn, type ProcessView, processIn, scopeOf } from "./inspect.js";
 import { formatPrint, type Print } from "./print-format.js";
 import type { HeardNote, State } from "./stepper.js";
 
 /** Such as `a[1].b[2]`. */
 export function cellName({ path, cells }: Variable, cell: number): string {
+  if (path.length === 1) return path[0].length === undefined ? path[0].name : `${path[0].name}[${cell}]`;
   let stride = cells;
   const parts = path.map(({ name, length }) => {
     if (length === undefined) return name;
@@ -48,35 +50,52 @@ export interface Change {
   readonly process?: ProcessView;
 }
 
-/** Looks only into the words that differ, so a step in a wide state stays cheap. */
-function changedCells(column: Column, firstWord: number, before: State, after: State): number[] {
-  const start = firstWord + column.flip(0, 0)[0] / 4;
-  const end = start + Math.ceil(column.bits / WORD_BITS);
-  if (firstWord >= before.length) {
-    return Array.from({ length: column.cells }, (_, cell) => cell).filter((cell) => column.valueIn(after, firstWord, cell) !== 0);
-  }
-  const cells: number[] = [];
-  for (let word = start; word < end; word++) {
-    if (before[word] === after[word]) continue;
-    const perWord = column.bits > WORD_BITS ? WORD_BITS / column.width : column.cells;
-    const first = (word - start) * perWord;
-    for (let cell = first; cell < Math.min(first + perWord, column.cells); cell++) {
-      if (column.valueIn(before, firstWord, cell) !== column.valueIn(after, firstWord, cell)) cells.push(cell);
-    }
-  }
-  return cells;
+/** A variable, and the words of its frame that it lies in. */
+interface Extent {
+  readonly variable: Variable;
+  readonly column: Column;
+  readonly start: number;
+  readonly end: number;
 }
 
-/** The cells that one step changed: globals, then locals by pid. Those of a new process count if they are not zero. */
+const extentsIn = memoize(({ columns }: ScopeLayout): Extent[] =>
+  [...columns].map(([variable, column]) => {
+    const start = column.flip(0, 0)[0] / 4;
+    return { variable, column, start, end: start + Math.ceil(column.bits / WORD_BITS) };
+  }),
+);
+
+/** Looks only into the words that differ, so a step in a wide state stays cheap. */
+function addChanges(changes: Change[], layout: Layout, before: State, after: State, process?: ProcessView): void {
+  const [scope, firstWord] = scopeOf(layout, process);
+  const isNew = firstWord >= before.length;
+  for (const { variable, column, start, end } of extentsIn(scope)) {
+    const perWord = column.bits > WORD_BITS ? WORD_BITS / column.width : column.cells;
+    for (let word = start; word < end; word++) {
+      if (!isNew && before[firstWord + word] === after[firstWord + word]) continue;
+      const first = (word - start) * perWord;
+      for (let cell = first; cell < Math.min(first + perWord, column.cells); cell++) {
+        const value = column.valueIn(after, firstWord, cell);
+        if (value !== (isNew ? 0 : column.valueIn(before, firstWord, cell))) changes.push({ variable, cell, value, process });
+      }
+    }
+  }
+}
+
+function differIn(before: State, after: State, start: number, end: number): boolean {
+  if (start >= before.length) return true;
+  for (let word = start; word < end; word++) if (before[word] !== after[word]) return true;
+  return false;
+}
+
+/** The cells that differ: globals, then locals by pid. Those of a new process count if they are not zero. */
 export function changesBetween(layout: Layout, before: State, after: State): Change[] {
   const changes: Change[] = [];
-  for (const process of [undefined, ...processesIn(layout, after)]) {
-    const [scope, firstWord] = scopeOf(layout, process);
-    for (const variable of (process?.proctype.locals ?? layout.system.model.globals).variables) {
-      const column = columnOf(scope, variable);
-      for (const cell of changedCells(column, firstWord, before, after))
-        changes.push({ variable, cell, value: column.valueIn(after, firstWord, cell), process });
-    }
+  const { frameOffsets, processCount } = layout;
+  addChanges(changes, layout, before, after);
+  for (let pid = 0, count = processCount.valueIn(after, 0); pid < count; pid++) {
+    if (differIn(before, after, frameOffsets[pid] / 4, frameOffsets[pid + 1] / 4))
+      addChanges(changes, layout, before, after, processIn(layout, after, pid));
   }
   return changes;
 }

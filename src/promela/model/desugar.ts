@@ -2,7 +2,7 @@
 import { refuse } from "../../text/diagnostic.js";
 import type { Span } from "../../text/source.js";
 import { WIDEST_ONE_STEP_SELECT } from "../syntax/build/statements.js";
-import { printExpression } from "../syntax/print.js";
+import { printExpression, printStatement } from "../syntax/print.js";
 import { type Expression, numberAt, type Reference, type Sequence, type Statement, type StatementOf } from "../syntax/tree.js";
 import type { ScopeBuilder } from "./declarations.js";
 import type { Environment } from "./environment.js";
@@ -61,19 +61,42 @@ export function expandFor(
   ]);
 }
 
-export function expandSelect({ variable, from, to, oneStep, span }: StatementOf<"select">): Sequence {
-  const assignment = (value: Expression): Statement => ({ kind: "assign", span, target: variable, value });
+/** Notes in its span that a statement was pasted for this call of an inline. */
+export function withCall(statement: Statement, call: Span | undefined): Statement {
+  if (!call || statement.span.call === call) return statement;
+  const span = { ...statement.span, call };
+  if (statement.kind !== "declaration") return { ...statement, span };
+  return { ...statement, span, declarators: statement.declarators.map((each) => ({ ...each, span: { ...each.span, call } })) };
+}
+
+/** The span of each statement that a `select` counts with. Reports show them as one step. */
+export interface SelectSpan extends Span {
+  /** The text of the `select`. */
+  readonly select: string;
+  /** False for the first statement, which sets the variable to the lower bound. */
+  readonly isCounting: boolean;
+}
+
+export function isOfSelect(span: Span): span is SelectSpan {
+  return "select" in span;
+}
+
+export function expandSelect(select: StatementOf<"select">): Sequence {
+  const { variable, from, to, oneStep } = select;
+  const assignment = (value: Expression, span: Span): Statement => ({ kind: "assign", span, target: variable, value });
   if (oneStep && from.kind === "number" && to.kind === "number" && from.value <= to.value) {
     const options = Array.from({ length: to.value - from.value + 1 }, (_, offset) => [
-      assignment(numberAt(span, from.value + offset)),
+      assignment(numberAt(select.span, from.value + offset), select.span),
     ]);
-    return [{ kind: "if", span, options }];
+    return [{ kind: "if", span: select.span, options }];
   }
+  const start: SelectSpan = { ...select.span, select: printStatement(select), isCounting: false };
+  const span: SelectSpan = { ...start, isCounting: true };
   const countUp: Sequence = [comparison(variable, "<", to, span), { kind: "increment", span, target: variable }];
   const stop: Sequence = [{ kind: "break", span }];
   // The order decides what a `d_step` picks. SPIN stops first, except in a range that is only too wide for one step.
   const isWide = from.kind === "number" && to.kind === "number" && to.value - from.value > WIDEST_ONE_STEP_SELECT;
-  return [assignment(from), { kind: "do", span, options: isWide ? [countUp, stop] : [stop, countUp] }];
+  return [assignment(from, start), { kind: "do", span, options: isWide ? [countUp, stop] : [stop, countUp] }];
 }
 
 /** Any constant 1 counts, even an mtype name. */

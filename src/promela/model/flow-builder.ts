@@ -5,7 +5,7 @@ import { printStatement } from "../syntax/print.js";
 import type { Body, Declaration, Name, Sequence, Statement, StatementOf } from "../syntax/tree.js";
 import { type BasicStatement, refuseNonEvent, resolveAction, resolveClaimAction, resolveEvent, SKIP } from "./actions.js";
 import { declareMtype, ScopeBuilder, statementOf } from "./declarations.js";
-import { expandFor, expandSelect, isRedundantSkip } from "./desugar.js";
+import { expandFor, expandSelect, isRedundantSkip, withCall } from "./desugar.js";
 import { banRun, type Environment } from "./environment.js";
 import { resolvePlace } from "./expressions.js";
 import { type DStep, type Escape, type Flow, type FlowNode, type Label, markOf, type NodeForm } from "./flow.js";
@@ -27,6 +27,8 @@ interface Context {
   readonly loopExit?: FlowNode;
   readonly handler?: Escape;
   readonly dStep?: DStep;
+  /** The innermost call of an inline. */
+  readonly call?: Span;
 }
 
 /** The graph of some statements, entered at `first` and left through `last.next`. */
@@ -61,7 +63,8 @@ function insideBraces(context: Context, block?: Statement): Context {
   const { names, owner } = context.environment;
   const inline = block?.kind === "inline" ? block.name : undefined;
   const environment = { ...context.environment, names: names.nested(inline !== undefined), owner: inline ?? owner };
-  return { ...context, environment, labels: { own: new Map(), outer: context.labels } };
+  const call = block?.kind === "inline" ? withCall(block, context.call).span : context.call;
+  return { ...context, environment, call, labels: { own: new Map(), outer: context.labels } };
 }
 
 /** SPIN tests no escape at the point where branches join. */
@@ -156,7 +159,7 @@ class FlowBuilder {
 
   /** Undefined if it has no node, or an error. */
   private statement(statement: Statement, context: Context): Fragment | undefined {
-    return context.environment.diagnostics.recover(() => this.fragmentOf(statement, context));
+    return context.environment.diagnostics.recover(() => this.fragmentOf(withCall(statement, context.call), context));
   }
 
   private fragmentOf(statement: Statement, context: Context): Fragment | undefined {
@@ -315,8 +318,15 @@ class FlowBuilder {
   private dStep(dStep: StatementOf<"block" | "atomic" | "d_step">, context: Context): Fragment {
     const { span } = dStep;
     const statement = context.environment.tables.addStatement(span, printStatement(dStep));
-    const { environment, labels, loopExit } = insideBraces(context);
-    const inner = { environment: banRun(environment, "inside a `d_step`"), labels, loopExit, isAtomic: false, dStep: { span } };
+    const { environment, labels, loopExit, call } = insideBraces(context);
+    const inner = {
+      environment: banRun(environment, "inside a `d_step`"),
+      labels,
+      loopExit,
+      call,
+      isAtomic: false,
+      dStep: { span },
+    };
     const body = this.sequence(dStep.body, span, inner);
     const node = this.node({ kind: "d_step", first: body.first, statement }, span, context);
     return { ...single(node), labels: hoistLabels(body, node) };
