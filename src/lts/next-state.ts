@@ -9,20 +9,30 @@ export const Region = { outside: 0, inside: 1, accepting: 2 } as const;
 export const MAX_SOURCES = 1024;
 export const MAX_SUCCESSORS = 2 ** 18;
 
-/** Plain data. A successor is its state, then its `Region` if cycles count, then the words of its edge's label. */
+/** Plain data. A successor is its state, then its `Region` if cycles count, then the words of its edge's label, then any permutation. */
 export interface VectorLayout {
   readonly stateWords: number;
   readonly hasRegions: boolean;
   /** How many bits a label can have. `Fairness` says what they mean. */
   readonly labelBits: number;
+  /**
+   * Present if states are stored up to a permutation of this many processes, and fairness must follow them. For each process of
+   * a successor, a byte then says which it was in the source. A label speaks of those in the source, and is not recorded.
+   */
+  readonly permutedProcesses?: number;
 }
 
 export function labelWordsOf({ labelBits }: VectorLayout): number {
   return Math.ceil(labelBits / 32);
 }
 
-export function successorWordsOf(layout: VectorLayout): number {
+/** The words of a successor up to its permutation. */
+export function labelledWordsOf(layout: VectorLayout): number {
   return layout.stateWords + Number(layout.hasRegions) + labelWordsOf(layout);
+}
+
+export function successorWordsOf(layout: VectorLayout): number {
+  return labelledWordsOf(layout) + Math.ceil((layout.permutedProcesses ?? 0) / 4);
 }
 
 /** The successor function of one thread, for one layout. Each call may overwrite what the last one gave. */

@@ -1,9 +1,10 @@
-// The two ways to look for an accepting cycle among the edges that a breadth-first search has recorded so far.
+// The ways to look for an accepting cycle among the edges that a breadth-first search has recorded so far.
 // A state that has not been expanded yet counts as having no edges.
 import type { Work } from "../budget/work.js";
 import { Region } from "../lts/next-state.js";
 import type { Counterexample, Edge } from "./explorer.js";
 import { FairComponents } from "./graph/fair-components.js";
+import { fairQuotientCycle } from "./graph/quotient-cycles.js";
 import { RecordedGraph } from "./graph/recorded-graph.js";
 import { NESTED_SLICE, NestedSearch } from "./nested.js";
 import type { StateGraph } from "./state-graph.js";
@@ -36,6 +37,12 @@ export function* nestedCycleSearch(graph: StateGraph, jobs: Jobs): Work<Countere
   nested.release();
   if (!nested.cycle && roots[1] - roots[0] < size) throw new Error("the cycle that a worker found is not there");
   return nested.cycle && (yield* lassoOf(graph, nested.cycle));
+}
+
+/** It knows weak fairness, on a graph whose edges permute the processes. */
+export function* quotientCycleSearch(graph: StateGraph): Work<Counterexample | undefined> {
+  const cycle = yield* fairQuotientCycle(graph);
+  return cycle && (yield* lassoOf(graph, cycle));
 }
 
 /** It knows strong fairness too. */

@@ -34,7 +34,7 @@ export class Expander implements Expansion {
     private readonly appends = false,
   ) {
     this.ends = nextState.ends;
-    this.labelWords = labelWordsOf(nextState.layout);
+    this.labelWords = nextState.layout.permutedProcesses ? 0 : labelWordsOf(nextState.layout);
   }
 
   /** Makes `count` states from `first` on the sources from `position` on. */

@@ -3,6 +3,8 @@ import type { Work } from "../budget/work.js";
 export interface Edge {
   readonly target: number;
   readonly label: number;
+  /** If the layout has `permutedProcesses`: for each process of the target, which it was in the source. */
+  readonly formerPids?: readonly number[];
 }
 
 /** A path from an initial state. It ends at a state with a violation, or where `cycle` starts and ends. */

@@ -25,6 +25,8 @@ export interface SearchOptions<Violation> {
   /** Whether a counterexample of the main search needs no shortening. */
   readonly ordered: boolean;
   readonly probes: boolean;
+  /** How many states the main search stores before the probe starts. */
+  readonly probesAfter?: number;
   /** Whether the main graph is exact and numbered without gaps. Otherwise a counterexample is shortened in the second graph. */
   readonly shortensInPlace: boolean;
   /** Makes a second, exact graph. The probe has its own, so that the main one stays in order of depth. */
@@ -114,7 +116,7 @@ export class Search<Violation> {
         if (work < this.slice) continue;
         workLeft -= work;
         if (graph.stored >= mostStored || workLeft <= 0) return undefined;
-        if (options.probes && !this.finding) {
+        if (options.probes && !this.finding && graph.stored >= (options.probesAfter ?? 0)) {
           const share = Math.min(PROBE_SHARE.max, Math.max(PROBE_SHARE.min, Math.max(0, explorer.frontier ?? 1) ** 2));
           yield* this.runProbe(share * Math.min(work, 1 + SLACK * (graph.stored - stored)));
           const cheap = Math.max(Math.min(CHEAP.states, CHEAP.bytes / this.stateBytes), graph.stored / 4);

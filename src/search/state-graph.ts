@@ -59,6 +59,7 @@ export class StateGraph<Violation = unknown> {
   version = 0;
   private readonly regionArray: SharedArray<Uint8Array>;
   private readonly origins: Origins;
+  private onPiece?: (successors: number) => void;
 
   /** It is empty until `start` has run. */
   constructor(
@@ -79,8 +80,9 @@ export class StateGraph<Violation = unknown> {
     return this.nextState.layout;
   }
 
+  /** Whether its expansions and recorded edges have labels. */
   get hasLabels(): boolean {
-    return this.system.fairness !== undefined;
+    return this.system.fairness !== undefined && !this.layout.permutedProcesses;
   }
 
   /** Above the number of every state. Only a graph on one thread numbers its states without gaps. */
@@ -243,7 +245,31 @@ export class StateGraph<Violation = unknown> {
     yield* this.storeAll(count, state, wanted !== "none");
     this.expander.set.countTransitions(count);
     edges.total += count;
+    this.onPiece?.(count);
     if (wanted !== "none") edges.append(this.expander, count);
+  }
+
+  /**
+   * Expands some of these states again, from the first on, and returns how many. `visit` gets the index of each edge's source,
+   * its target, and where its label lies. It may hear of an edge twice.
+   */
+  *revisit(states: Int32Array, visit: (source: number, target: number, words: Int32Array, label: number) => void): Work<number> {
+    const visitRange = (source: number, from: number, to: number): void => {
+      const { stateWords, successorWords } = this.expander.set.shared;
+      for (let index = from; index < to; index++)
+        visit(source, this.expander.targets[index], this.nextState.successors, index * successorWords + stateWords + 1);
+    };
+    const { transitions } = this;
+    const { count = 0, ends = [] } = this.expand(states, states.length) ?? {};
+    for (let source = 0; source < count; source++) visitRange(source, source === 0 ? 0 : ends[source - 1], ends[source]);
+    try {
+      this.onPiece = (successors) => visitRange(0, 0, successors);
+      if (count === 0) yield* this.resolve(states[0], "all");
+    } finally {
+      this.onPiece = undefined;
+      this.expander.set.countTransitions(transitions - this.transitions);
+    }
+    return Math.max(1, count);
   }
 
   /** Records the edges of the source with this index in an expansion. */

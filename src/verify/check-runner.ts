@@ -6,9 +6,11 @@ import { CtlChecks } from "./ctl-checks.js";
 import { EmptyPasses } from "./empty-passes.js";
 import type { SearchGoal } from "./explore.js";
 import { FairRun } from "./fair-run.js";
+import type { ReducedExploration } from "./reduced-search.js";
 import type { CheckResult } from "./results.js";
 import { headOf, LEAST_HASH_FACTOR, REASONS, stoppedBy, unreachedIn } from "./results.js";
 import type { Session } from "./session.js";
+import { SharedInvariants } from "./shared-invariants.js";
 import { shareTime } from "./time-share.js";
 import { varietyIn } from "./variety.js";
 
@@ -27,9 +29,17 @@ export class CheckRunner {
 
   async runAll(checks: readonly Check[]): Promise<readonly CheckResult[]> {
     const { session, fairRun } = this;
-    const ctlChecks = new CtlChecks(session, checks, (...args) => this.run(...args), this.emptyPasses);
+    const invariants = new SharedInvariants(session, checks, (...args) => this.judge(...args));
+    const run = async (check: Check, deadline: number, goal?: SearchGoal): Promise<CheckResult> => {
+      const answer = await invariants.answer(check, deadline);
+      if (answer) return answer;
+      const found = await session.search(check, deadline, goal);
+      invariants.note(check, found);
+      return this.judge(check, found, deadline);
+    };
+    const ctlChecks = new CtlChecks(session, checks, run, this.emptyPasses);
     const results = await shareTime(checks, session.budget.end, async (check, deadline) => {
-      const result = await (isCtl(check) ? ctlChecks.run(check, deadline) : this.run(check, deadline)).catch((error: unknown) =>
+      const result = await (isCtl(check) ? ctlChecks.run(check, deadline) : run(check, deadline)).catch((error: unknown) =>
         stoppedBy(error, headOf(check)),
       );
       await fairRun.note(check, result, deadline);
@@ -38,9 +48,8 @@ export class CheckRunner {
     return fairRun.confirm(results);
   }
 
-  private async run(check: Check, deadline: number, goal?: SearchGoal): Promise<CheckResult> {
+  private async judge(check: Check, found: ReducedExploration, deadline: number): Promise<CheckResult> {
     const { session, emptyPasses } = this;
-    const found = await session.search(check, deadline, goal);
     const { statistics, reductions, stopped, graph } = found;
     const common = { ...headOf(check), statistics, reductions, reason: stopped, counterexamples: [] };
     if (found.counterexamples.length > 0)

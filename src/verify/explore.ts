@@ -2,7 +2,7 @@
 import type { Budget } from "../budget/budget.js";
 import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
-import type { CheckConfig } from "../promela/analysis/check-config.js";
+import { type CheckConfig, followsProcesses } from "../promela/analysis/check-config.js";
 import type { Failure } from "../promela/interpreter/macro-step.js";
 import type { Sample } from "../promela/interpreter/sampler.js";
 import { RandomWalkSampler } from "../promela/interpreter/sampler.js";
@@ -69,6 +69,8 @@ export interface SearchGoal {
   readonly inModelOrder?: boolean;
   /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
   readonly shortest?: boolean;
+  /** Whether to stop at the first accepting cycle, and report only `hasCycle`. */
+  readonly skipsCycleTrail?: boolean;
   /** The search stops soon after it has stored this many. */
   readonly maxStates?: number;
 }
@@ -94,14 +96,18 @@ export interface Exploration {
   readonly stopped?: string;
   /** Whether it gave up partial-order reduction as not worth its time. */
   readonly backedOff?: boolean;
+  /** With `skipsCycleTrail`: whether it has met an accepting cycle. */
+  readonly hasCycle?: boolean;
   /** From a lossy store. */
   readonly estimate?: Estimate;
   /** That of the main search, if it found nothing. It lasts until the next search starts. */
   readonly graph?: ModelGraph;
 }
 
-export function questionOf({ cycles, strongFair, hasPairs, recordsGraph }: CheckConfig): Question {
+export function questionOf(config: CheckConfig): Question {
+  const { cycles, strongFair, hasPairs, recordsGraph } = config;
   if (!cycles) return "reachability";
+  if (followsProcesses(config)) return "quotient-cycle";
   return recordsGraph ? "whole-graph" : strongFair || hasPairs ? "strongly-fair-cycle" : "cycle";
 }
 
@@ -150,6 +156,7 @@ class CheckSearch {
   private *supervised(search: Search<Failure>): Work {
     const { maxStates } = this.goal;
     for (const _ of search.run()) {
+      if (this.goal.skipsCycleTrail && search.finding?.counterexample.cycle) break;
       if (search.isOver) {
         this.collector.close();
         this.stepper.workLimit = Number.POSITIVE_INFINITY;
@@ -159,11 +166,12 @@ class CheckSearch {
     }
   }
 
-  private drive(newSystem: () => PromelaSystem, isSmall: boolean): Promise<void> {
+  private drive(newSystem: () => PromelaSystem, isSmall: boolean, newProbeSystem?: () => PromelaSystem): Promise<void> {
     const { context, tuning, collector } = this;
     const plan: SearchPlan<Failure> = {
       question: questionOf(this.config),
       newSystem,
+      newProbeSystem,
       choice: isSmall ? {} : (context.choice ?? {}),
       tuning,
       shortest: this.goal.shortest,
@@ -206,9 +214,17 @@ class CheckSearch {
     await this.budget.pause();
     const specialiser = new Specialiser(stepper, config, initial, sample, tuning);
     this.specialiser = specialiser;
+    const withoutSymmetry = (): PromelaSystem => {
+      const plain = { ...config, symmetry: false };
+      return new KernelSystem(new Specialiser(stepper, plain, stepper.initial(plain), sample, tuning));
+    };
     for (;;) {
       try {
-        return await this.drive(() => new KernelSystem(specialiser), false);
+        return await this.drive(
+          () => new KernelSystem(specialiser),
+          false,
+          followsProcesses(config) ? withoutSymmetry : undefined,
+        );
       } catch (error) {
         if (!(error instanceof LayoutChanged)) throw error;
         if (this.statistics.states >= DEAR_RESTART_STATES) specialiser.stopFitting();
@@ -236,6 +252,8 @@ class CheckSearch {
     this.specialiser?.reportCoverage();
     const { statistics, backedOff, search } = this;
     const { runs } = this.collector;
+    if (this.goal.skipsCycleTrail && search?.finding?.counterexample.cycle)
+      return { stepper, statistics, counterexamples: [], hasCycle: true };
     try {
       if (search?.finding?.graph.store.migrating) throw new LimitReached(stopped ?? LIMITS.memory);
       if (search?.finding) runs.push(await budget.run(runOf(search.finding.graph as ModelGraph, search.finding.counterexample)));

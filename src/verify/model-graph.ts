@@ -7,7 +7,7 @@ import type { Fault, State } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
 import type { Condition } from "../promela/model/model.js";
 import type { PromelaSystem } from "../promela/next-state/promela-system.js";
-import type { Counterexample } from "../search/explorer.js";
+import type { Counterexample, Edge } from "../search/explorer.js";
 import type { StateGraph } from "../search/state-graph.js";
 
 /** Either the values in the states from `first` on, which last until the next reading, or the fault in that state. */
@@ -50,10 +50,11 @@ export function* readingsOf(graph: ModelGraph, condition: Condition): Generator<
 
 /** The steps of a counterexample. Without a cycle, they end with those of `failure`, by default the one that stopped the search. */
 export function runOf(graph: ModelGraph, { stem, cycle }: Counterexample, failure?: Failure): Work<Run> {
-  const labelOf = (label: number): bigint | undefined => (graph.hasLabels ? graph.labels.bitsOf(label) : undefined);
+  const edgeOf = ({ target, label, formerPids }: Edge) =>
+    [stateOf(graph, target), graph.system.fairness && graph.labels.bitsOf(label), formerPids] as const;
   return retrace(graph.system.stepper, graph.system.config, {
     stem: { length: stem.length, at: (index) => stateOf(graph, stem[index]) },
-    cycle: cycle && { length: cycle.length, at: (index) => [stateOf(graph, cycle[index].target), labelOf(cycle[index].label)] },
+    cycle: cycle && { length: cycle.length, at: (index) => edgeOf(cycle[index]) },
     failure: failure ?? graph.violations.get(stem[stem.length - 1]),
   });
 }

@@ -1,15 +1,21 @@
 // Searches a reduced model in place of the user's, and tells what it finds in terms of the user's.
 
 import { LimitReached } from "../budget/budget.js";
-import type { Check } from "../promela/checks.js";
-import { carryOver, compileReduced } from "../promela/interpreter/reduced-check.js";
+import { type Check, isCtl } from "../promela/checks.js";
+import {
+  carryOver,
+  compileFair,
+  compileReduced,
+  type ReducedCheck,
+  withoutFairness,
+} from "../promela/interpreter/reduced-check.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
 import type { Model } from "../promela/model/model.js";
 import type { ReductionName } from "../promela/reduce/reduce.js";
 import { type Retelling, retell } from "./counterexample.js";
 import type { SearchContext, SearchGoal } from "./explore.js";
-import { type Exploration, explore, whileRetracing } from "./explore.js";
+import { type Exploration, explore, WHILE_RETRACING, whileRetracing } from "./explore.js";
 import { DEFAULT_TUNING } from "./tuning.js";
 
 const REORDERING: readonly ReductionName[] = ["step merging", "partial order", "symmetry"];
@@ -33,26 +39,67 @@ export interface Whole {
   readonly stepper: Stepper;
 }
 
+async function exploreCompiled(reduced: ReducedCheck, goal: SearchGoal, context: SearchContext): Promise<ReducedExploration> {
+  const found = await explore(reduced.stepper, reduced.check.config, goal, context);
+  const reductions = found.backedOff
+    ? { used: reduced.used.filter((name) => name !== "partial order"), withheld: "it would cost more time than it saves" }
+    : { used: reduced.used, withheld: reduced.obstacle };
+  return { ...found, reductions };
+}
+
+/** Whether a search that ignored fairness has answered the fair check too. Only a cycle can be unfair. */
+function settlesFairCheck({ hasCycle, counterexamples, stopped }: Exploration): boolean {
+  return !hasCycle && counterexamples.every(({ cycleStart }) => cycleStart === undefined) && !stopped?.endsWith(WHILE_RETRACING);
+}
+
+/** Its counterexamples are runs of the reduced model. */
+export async function searchReduced(
+  model: Model,
+  check: Check,
+  goal: SearchGoal,
+  context: SearchContext,
+): Promise<ReducedExploration> {
+  const { maxErrors = 1, everyState, shortest } = goal;
+  const { resources, choice: { store = "exact" } = {}, tuning = DEFAULT_TUNING } = context;
+  const demands = { everyError: maxErrors > 1, everyState, shortest };
+  const compile = (own: Check): Promise<ReducedCheck> => compileReduced(model, own, demands, resources.budget);
+  if (!check.config.fair && !check.config.fairOptions) return exploreCompiled(await compile(check), goal, context);
+
+  // What holds on all runs holds on the fair ones. That search is quicker, and ends at the first cycle.
+  let unfair: ReducedCheck | undefined;
+  if (tuning.triesUnfair && !isCtl(check)) {
+    unfair = await compile(withoutFairness(model, check));
+    const found = await exploreCompiled(unfair, { ...goal, skipsCycleTrail: true }, context);
+    if (settlesFairCheck(found)) return found;
+  }
+  return exploreCompiled(await compileFair(model, check, demands, unfair, store === "exact", resources.budget), goal, context);
+}
+
 export async function exploreReduced(
   whole: Whole,
   check: Check,
   goal: SearchGoal,
   context: SearchContext,
 ): Promise<ReducedExploration> {
-  const { maxErrors = 1, everyState, shortest } = goal;
+  return onWholeModel(whole, check, await searchReduced(whole.model, check, goal, context), goal, context);
+}
+
+/** Turns the counterexamples of a reduced search into those of the user's model. */
+export async function onWholeModel(
+  whole: Whole,
+  check: Check,
+  found: ReducedExploration,
+  goal: SearchGoal,
+  context: SearchContext,
+): Promise<ReducedExploration> {
+  if (found.counterexamples.length === 0) return found;
+  const { maxErrors = 1 } = goal;
   const {
     resources: { budget },
     tuning = DEFAULT_TUNING,
   } = context;
-  const reduced = await compileReduced(whole.model, check, { everyError: maxErrors > 1, everyState, shortest }, budget);
-  const found = await explore(reduced.stepper, reduced.check.config, goal, context);
-  const reductions = found.backedOff
-    ? { used: reduced.used.filter((name) => name !== "partial order"), withheld: "it would cost more time than it saves" }
-    : { used: reduced.used, withheld: reduced.obstacle };
-  if (found.counterexamples.length === 0) return { ...found, reductions };
-
   // Such reductions put in steps that have nothing to do with the error.
-  const reorders = reduced.used.some((name) => REORDERING.includes(name));
+  const reorders = found.reductions?.used.some((name) => REORDERING.includes(name));
   let { stopped } = found;
   const shown: { readonly run: Run; readonly replay: Retelling }[] = [];
   try {
@@ -63,10 +110,10 @@ export async function exploreReduced(
         { maxStates: tuning.plainTrailStates },
         { ...context, choice: {} },
       );
-      if (plain.counterexamples.length > 0) return { ...found, counterexamples: plain.counterexamples, reductions };
+      if (plain.counterexamples.length > 0) return { ...found, counterexamples: plain.counterexamples };
     }
     for (const run of found.counterexamples) {
-      const real = await budget.run(carryOver(whole.stepper, check, reduced.stepper, run, retell));
+      const real = await budget.run(carryOver(whole.stepper, check, found.stepper, run, retell));
       if (real?.replay.violation || real?.replay.witness) shown.push(real);
     }
   } catch (error) {
@@ -79,7 +126,6 @@ export async function exploreReduced(
       counterexamples: shown.map(({ run }) => run),
       retellings: shown.map(({ replay }) => replay),
       stopped,
-      reductions,
     };
   const withheld = "the reduced model's counterexample does not carry over";
   return { ...(await explore(whole.stepper, check.config, goal, context)), reductions: { used: [], withheld } };

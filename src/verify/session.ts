@@ -70,18 +70,18 @@ export class Session implements Whole {
     return this.hashed;
   };
 
-  /** Its graph lasts until the next search. It throws a `LimitReached` if it cannot start. */
-  async search(
-    check: Check,
-    deadline: number,
-    goal: SearchGoal = {},
-    reduce: boolean = this.options.reduce,
-  ): Promise<ReducedExploration> {
+  /** Of a stepper for a reduced model. */
+  noteTruncations({ profile }: Stepper): void {
+    this.reducedTruncations.push(...profile.truncations());
+  }
+
+  /** For a search that is about to start. It throws a `LimitReached` if none can. */
+  async contextFor(check: Check, deadline: number): Promise<SearchContext> {
     const { budget, resources, options } = this;
     await budget.pause();
     const reason = budget.until(budget.end + LATE_START_MILLISECONDS).reasonToStop;
     if (reason) throw new LimitReached(reason);
-    const context: SearchContext = {
+    return {
       resources,
       choice: options.choice,
       tuning: options.tuning,
@@ -89,10 +89,20 @@ export class Session implements Whole {
       onProgress: (statistics) => options.onProgress?.(check.name, statistics),
       beforeKernels: options.hasFewAddresses ? this.fingerprint : undefined,
     };
-    const whole = { ...options.goal, ...goal };
+  }
+
+  /** Its graph lasts until the next search. It throws a `LimitReached` if it cannot start. */
+  async search(
+    check: Check,
+    deadline: number,
+    goal: SearchGoal = {},
+    reduce: boolean = this.options.reduce,
+  ): Promise<ReducedExploration> {
+    const context = await this.contextFor(check, deadline);
+    const whole = { ...this.options.goal, ...goal };
     if (!reduce) return explore(this.stepper, check.config, whole, context);
     const found = await exploreReduced(this, check, whole, context);
-    this.reducedTruncations.push(...found.stepper.profile.truncations());
+    this.noteTruncations(found.stepper);
     return found;
   }
 

@@ -3,7 +3,7 @@
 import type { TransitionSystem } from "../lts/next-state.js";
 import type { CycleSearch } from "../search/breadth-first.js";
 import { BreadthFirst } from "../search/breadth-first.js";
-import { componentCycleSearch, nestedCycleSearch } from "../search/cycles.js";
+import { componentCycleSearch, nestedCycleSearch, quotientCycleSearch } from "../search/cycles.js";
 import { DepthFirst } from "../search/depth-first.js";
 import { LossyDepthFirst } from "../search/lossy-depth-first.js";
 import { Search } from "../search/search.js";
@@ -22,9 +22,14 @@ const PROBE_SHARE = 1 / 8;
 /** Leaves room for the names that a cycle search gives one state. */
 const SALTS_PER_TASK = 1024;
 const SMALL_SHORTENING_EFFORT = 256;
+/** A probe beside the search of a quotient needs code of its own, which fewer states are not worth. */
+const QUOTIENT_PROBE_STATES = 100_000;
 
-/** `cycle` asks for an accepting cycle that is at most weakly fair. `whole-graph` only asks that every edge is recorded. */
-export type Question = "reachability" | "cycle" | "strongly-fair-cycle" | "whole-graph";
+/**
+ * `cycle` asks for an accepting cycle that is at most weakly fair, and `quotient-cycle` for a weakly fair one where edges permute the
+ * processes. `whole-graph` only asks that every edge is recorded.
+ */
+export type Question = "reachability" | "cycle" | "quotient-cycle" | "strongly-fair-cycle" | "whole-graph";
 
 interface Strategy {
   /** A depth-first search has one thread, and a lossy store unless it is `exact-depth-first`. */
@@ -48,6 +53,7 @@ const STRATEGIES: Readonly<Record<Question, Partial<Record<"exact" | "lossy" | "
     lossy: { order: "depth-first", probes: true, shortens: true },
     swarm: SWARM_TASK,
   },
+  "quotient-cycle": { exact: { order: "breadth-first", recordsEdges: true, seekCycle: quotientCycleSearch, probes: true } },
   "strongly-fair-cycle": { exact: { order: "breadth-first", recordsEdges: true, seekCycle: componentCycleSearch } },
   "whole-graph": { exact: { order: "breadth-first", recordsEdges: true } },
 };
@@ -78,6 +84,8 @@ export interface SearchPlan<Violation> {
   readonly question: Question;
   /** Called for each graph that the search needs. */
   readonly newSystem: () => TransitionSystem<Violation>;
+  /** For `quotient-cycle`: the system without its symmetry, which the probe explores. */
+  readonly newProbeSystem?: () => TransitionSystem<Violation>;
   readonly choice: StoreChoice;
   readonly tuning: SearchTuning;
   /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
@@ -123,12 +131,12 @@ export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Re
   onGraph?.(graph, !isDepthFirst);
   const secondGraph = (): StateGraph<Violation> => {
     const arena = resources.arenasOf("probe", PROBE_SHARE);
-    const second = new StateGraph(newSystem(), {
+    const second = new StateGraph((plan.newProbeSystem ?? newSystem)(), {
       budget,
       arena,
       table: EXACT_TABLE,
       threads: 1,
-      recordsEdges: question === "cycle",
+      recordsEdges: question !== "reachability",
     });
     onGraph?.(second, false);
     return second;
@@ -141,6 +149,7 @@ export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Re
   return new Search(graph, explorer, {
     ordered: !strategy.shortens,
     probes: strategy.probes === true && (!isSmall || question === "cycle"),
+    probesAfter: question === "quotient-cycle" ? QUOTIENT_PROBE_STATES : 0,
     shortensInPlace: store === "exact" && threads === 1,
     secondGraph,
     shortest,

@@ -9,6 +9,10 @@ export interface Tuning extends KernelTuning, SearchTuning {
   readonly trialWork: number;
   /** How far to search the whole model for a shorter counterexample than the reduced one gave. */
   readonly plainTrailStates: number;
+  /** Whether a check under fairness to the processes is first tried without it. */
+  readonly triesUnfair: boolean;
+  /** Invariants share a search once an earlier check has needed this many states. */
+  readonly sharingStates: number;
 }
 
 export const DEFAULT_TUNING: Tuning = {
@@ -16,6 +20,8 @@ export const DEFAULT_TUNING: Tuning = {
   samplingWork: 5000,
   trialWork: 3000,
   plainTrailStates: 30_000,
+  triesUnfair: true,
+  sharingStates: 1000,
   specialisedTransitions: 4000,
   statesPerWorker: 40_000,
   compressionWords: 2 ** 28,

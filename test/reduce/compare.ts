@@ -1,11 +1,12 @@
 // The slow checker of the reductions: the same questions with and without them, and on every engine.
 import { verify } from "../../src/verify/verify.js";
-import { COUNTING, ENGINES } from "../engine/run-check.js";
+import { COUNTING, ENGINES } from "../engine/engines.js";
+import { smallSystem } from "./random-small.js";
 
 const MAX_STATES = 2000;
 
-/** Never backs off, and reports the reduced search's own counterexample. */
-const strict = (tuning) => ({ ...tuning, trialWork: 0, plainTrailStates: 0 });
+/** Never backs off, reports the reduced search's own counterexample, and mostly leaves a fair check to the fair search. */
+const strict = (tuning, seed) => ({ ...tuning, trialWork: 0, plainTrailStates: 0, sharingStates: 0, triesUnfair: seed % 11 < 2 });
 
 /** What must not depend on the reductions. */
 function answerOf({ name, result, unreached, counterexamples }, { maxErrors }) {
@@ -29,30 +30,39 @@ function questionsFor(seed) {
   return [{ ...safety, ...COUNTING }, {}, ...(seed % 2 ? [extra[seed % extra.length]] : [])];
 }
 
-/** Gives a line for each disagreement, and adds the names of what it has compared to `covered`. `host` gives threads. */
-export async function disagreementsOn(text, seed, host, covered = new Set()) {
+/**
+ * Gives a line for each disagreement, and adds the names of what it has compared to `covered`. `host` gives threads.
+ * Without `kernels`, only the stepper runs.
+ */
+export async function disagreementsOn(
+  text,
+  seed,
+  host,
+  covered = new Set(),
+  { questions = questionsFor(seed), kernels = true } = {},
+) {
   const count = (name) => covered.add(name);
   const run = (options) => verify({ path: "random.pml", text }, { memoryBytes: 2 ** 26, maxStates: MAX_STATES, ...options });
   const found = [];
   // Such an atomic is a case for the stepper on every engine.
   const spins = text.includes("do :: l = (l + 1) % 3");
-  const questions = questionsFor(seed);
   for (const [index, question] of questions.entries()) {
     const whole = await run({ ...question, reduce: false });
     if (whole.checks.every(({ reason }) => reason)) break;
     if (index === 0) count("models");
-    const reduced = await run({ ...question, tuning: strict(ENGINES.stepper) });
-    const kernels = [ENGINES.kernel, ENGINES.refitting, ENGINES.shared, { ...ENGINES.kernel, statesPerWorker: 1 }];
+    const reduced = await run({ ...question, tuning: strict(ENGINES.stepper, seed) });
+    const engines = [ENGINES.kernel, ENGINES.refitting, ENGINES.shared, { ...ENGINES.kernel, statesPerWorker: 1 }];
     const engine = Math.floor(seed / 2) % 4;
     const threads = engine === 3 ? { host, threads: 3 } : {};
     // Kernels are slow to build, so one question of each model gets them. The first one explores the whole graph.
-    const onKernel = index === (seed % 3 === 0 ? questions.length - 1 : 0) && !spins;
-    const compiled = onKernel ? await run({ ...question, ...threads, tuning: strict(kernels[engine]) }) : reduced;
+    const onKernel = kernels && index === (seed % 3 === 0 ? questions.length - 1 : 0) && !spins;
+    const compiled = onKernel ? await run({ ...question, ...threads, tuning: strict(engines[engine], seed) }) : reduced;
     for (const [at, expected] of whole.checks.entries()) {
       const [small, large] = [reduced.checks[at], compiled.checks[at]];
       const complain = (what) => found.push(`${JSON.stringify(question)} ${expected.name}: ${what}`);
       if ([expected, small, large].some(({ reason }) => reason)) continue;
       for (const name of ["checks", expected.result, ...(small.reductions?.used ?? [])]) count(name);
+      if (small.fair) for (const name of small.reductions.used) count(`fair ${name}, ${expected.result}`);
       // Only a kernel packs its states.
       if (large.statistics.stateBytes < small.statistics.stateBytes)
         for (const name of ["on a kernel", ...(threads.host ? ["on threads"] : [])]) count(name);
@@ -72,4 +82,11 @@ export async function disagreementsOn(text, seed, host, covered = new Set()) {
       found.push(`invented truncations at ${invented}`);
   }
   return found;
+}
+
+/** The same for a small model with its one question. One in eight also runs on a kernel. */
+export async function disagreementsOnSmall(seed, host, covered, theme) {
+  const { text, question } = smallSystem(seed, theme);
+  const options = { questions: [question], kernels: Math.floor(seed / 40) % 8 === 0 || seed % 40 === 1 };
+  return { text, found: await disagreementsOn(text, seed, host, covered, options) };
 }

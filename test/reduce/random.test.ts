@@ -1,9 +1,10 @@
-// FIRST_SEED=1 MODELS=20000 npx vitest run test/reduce/random.test.ts makes a long run of it.
+// scripts/compare-reductions.js makes a long run of it.
 
 import { expect, test } from "vitest";
 import { seedsFor } from "../effort.js";
 import { hostForTests } from "../engine/run-check.js";
-import { disagreementsOn } from "./compare.js";
+import { disagreementsOn, disagreementsOnSmall } from "./compare.js";
+import { THEMES } from "./random-small.js";
 import { randomSystem } from "./random-system.js";
 
 const seeds = seedsFor(12, 60);
@@ -23,4 +24,11 @@ test("most of these random models reach a kernel, and every reduction is tried",
   expect(modelsWith("fewer states")).toBeGreaterThan(0.5 * seeds.length);
   const wanted = ["slicing", "dead variables", "step merging", "partial order", "symmetry", "holds", "violated", "on threads"];
   expect(wanted.filter((name) => modelsWith(name) === 0)).toEqual([]);
+});
+
+test.each(Object.keys(THEMES))("nor for small models of %s", async (theme) => {
+  for (const seed of seedsFor(8, 400)) {
+    const { text, found } = await disagreementsOnSmall(seed, hostForTests(), new Set(), THEMES[theme]);
+    expect(found, `${seed}: ${text}`).toEqual([]);
+  }
 });

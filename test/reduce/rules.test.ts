@@ -146,8 +146,9 @@ test.each([
 test.each([
   ["the formula has X", "ltl { [] (g -> X g) }", {}],
   ["a never claim may count steps", "never { !g; !g; g == 2 }", {}],
-  ["fairness sees every step", "ltl { <> g }", { fair: true }],
-  ["fairness sees every step", "fairness { g } ltl { <> g }", {}],
+  [undefined, "ltl { <> g }", { fair: true }],
+  [undefined, "fairness { g } ltl { <> g }", {}],
+  ["strong fairness sees the order of steps", "active proctype L() { do :: skip od } ltl { <> g }", { strongFair: true }],
   ["CTL sees every choice", "ctl { AG EF g }", {}],
   ["the model uses _last", "ltl { [] _last < 2 }", {}],
   ["the model uses enabled", "ltl { <> !enabled(0) }", {}],

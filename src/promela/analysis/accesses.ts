@@ -188,13 +188,15 @@ export class AccessFinder {
     return isMessage(action) ? [...accesses, ...this.message(action, noticesBlocking)] : accesses;
   }
 
-  private message(action: MessageAction, noticesBlocking: boolean): Access[] {
+  private message(action: MessageAction, hasFallback: boolean): Access[] {
     const { channel } = action;
+    const offers = action.kind === "send" && this.facts.channels.mayRendezvous(action);
+    const noticesBlocking = hasFallback || (offers && this.observer.seesBlocking);
     const accesses: Access[] = [];
     if (action.kind === "send") {
       accesses.push(this.end("tail", channel, true));
       if (action.sorted) accesses.push(this.end("head", channel, true));
-      if (noticesBlocking && this.facts.channels.mayRendezvous(action)) accesses.push(this.end("listeners", channel, false));
+      if (noticesBlocking && offers) accesses.push(this.end("listeners", channel, false));
     } else {
       accesses.push(this.end("head", channel, !action.copy));
     }

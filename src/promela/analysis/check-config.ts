@@ -49,3 +49,8 @@ export function premisesIn({ claim, cycles }: CheckConfig): readonly Constraint[
 export function constraintsOf({ fairness }: Model, config: CheckConfig): Constraint[] {
   return [...(config.constrained ? fairness : []), ...premisesIn(config)];
 }
+
+/** Whether fairness must follow the processes through the permutations of symmetry. */
+export function followsProcesses({ fair, symmetry = false }: CheckConfig): boolean {
+  return fair && symmetry;
+}

@@ -54,10 +54,14 @@ export class Conflicts {
     for (const { proctype, transition, accesses } of found) {
       model.checkpoint();
       const conflicting = (list: readonly Access[]): Access[] => list.filter((access) => this.hasConflict(access, proctype));
+      // Unless another process uses the same end of its channel, a process that waits there is blocked or ready for good in the end.
+      const isContended = (access: Access): boolean =>
+        access.cellById !== undefined && this.hasConflict({ ...access, writes: false }, proctype);
+      const flickers = observer.seesBlocking && accesses.effect.some(isContended);
       this.accesses.set(transition, {
         guard: accesses.guard.map(({ reads, test }) => ({ reads: conflicting(reads), test })),
         blocked: conflicting(accesses.blocked),
-        effect: conflicting(accesses.effect),
+        effect: conflicting(flickers ? [...accesses.effect, ...accesses.blocked] : accesses.effect),
         unblocks: conflicting(accesses.unblocks),
       });
       if (this.isPinned(proctype, transition)) this.pinned.add(transition);

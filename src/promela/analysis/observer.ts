@@ -24,6 +24,8 @@ export interface Observer {
    * and a search for several errors must reach those that this failure would cut off.
    */
   readonly ordersFailures: boolean;
+  /** Whether it counts that a process is blocked, as it does under fairness to the processes. */
+  readonly seesBlocking: boolean;
 }
 
 const MARKS = { "accept-labels": "accepting", "no-progress": "progress", claim: undefined, any: undefined } as const;
@@ -48,8 +50,7 @@ export function observedOnlyBy(model: Model, config: CheckConfig): Model {
 /** Why the check needs every run of the model, each with all of its states, if it does. */
 export function whyEveryRunCounts(config: CheckConfig, property: Property | undefined): string | undefined {
   if (property?.kind === "ctl") return "CTL sees every choice";
-  // The premises of a formula are conditions on states, which the reductions keep as they do its other propositions.
-  return config.fair || config.constrained || config.fairOptions ? "fairness sees every step" : undefined;
+  return config.fairOptions ? "fairness to an option sees every step" : undefined;
 }
 
 export function observerOf(model: Model, { ranges }: Facts, config: CheckConfig, everyError = false): Observer {
@@ -65,6 +66,7 @@ export function observerOf(model: Model, { ranges }: Facts, config: CheckConfig,
     assertions: config.assertions,
     loseMessages: config.loseMessages ?? false,
     ordersFailures: everyError || config.claim !== undefined,
+    seesBlocking: config.fair,
   };
 }
 

@@ -69,7 +69,7 @@ function asAutomaton({ states, universal }: Buchi<Proposition>, span: Span): Aut
   return { locations, statements: [] };
 }
 
-function claimAgainst(formula: Ltl, span: Span, checkpoint?: Checkpoint): Automaton {
+export function claimAgainst(formula: Ltl, span: Span, checkpoint?: Checkpoint): Automaton {
   try {
     return asAutomaton(translate({ kind: "not", operand: mergeConditions(formula) }, checkpoint), span);
   } catch (error) {

@@ -1,7 +1,7 @@
 // The kernel's side of the lowering. At anything unusual (a fault, a value with no room, a full buffer) its code just traps.
 
 import type { VectorLayout } from "../../lts/next-state.js";
-import { labelWordsOf, MAX_SOURCES, MAX_SUCCESSORS, successorWordsOf } from "../../lts/next-state.js";
+import { labelledWordsOf, labelWordsOf, MAX_SOURCES, MAX_SUCCESSORS, successorWordsOf } from "../../lts/next-state.js";
 import type { Effect, Int } from "../../wasm/code.js";
 import { NOTHING } from "../../wasm/code.js";
 import type { Mutable } from "../../wasm/control.js";
@@ -18,6 +18,7 @@ import type { Layout } from "./layout/layout.js";
 import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { takeTurn } from "./lower/scheduler.js";
 import { eachRecord } from "./lower/support.js";
+import { exchangeFormerPids } from "./lower/symmetry.js";
 import type { Switches } from "./lower/target.js";
 import { switchesFrom, switchValue, Turn } from "./lower/target.js";
 import type { SchedulingTarget } from "./macro-step.js";
@@ -138,7 +139,7 @@ export class KernelTarget implements SchedulingTarget {
     this.regionOffset = config.cycles && 4 * vector.stateWords;
     this.usesStack = layout.system.usesAtomic || config.claim !== undefined || hasLabels(config);
     // Copying a little too much is harmless, and can save an instruction.
-    const needed = hasLabels(config) ? successorWordsOf(vector) : vector.stateWords;
+    const needed = hasLabels(config) ? labelledWordsOf(vector) : vector.stateWords;
     this.copiedWords = needed > 2 ? Math.ceil(needed / 4) * 4 : needed;
     this.buffers = buffersOf(layout, vector, this.copiedWords, 1 + needed);
   }
@@ -239,8 +240,8 @@ export class KernelTarget implements SchedulingTarget {
     return this.unreached.size > 0 ? store(statementId, this.layout.system.addresses.executed, 1, 8) : NOTHING;
   }
 
-  noteExchange(): Effect {
-    return NOTHING;
+  noteExchange(pid: Int): Effect {
+    return this.vector.permutedProcesses ? exchangeFormerPids(this.layout, pid) : NOTHING;
   }
 
   note(_state: Int, _note: number, _statement: Statement, value: Int): Effect {

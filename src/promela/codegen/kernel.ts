@@ -1,13 +1,13 @@
 // The kernel: code for one check that takes whole macro steps from a batch of packed states.
 
 import type { VectorLayout } from "../../lts/next-state.js";
-import { successorWordsOf } from "../../lts/next-state.js";
+import { labelledWordsOf, successorWordsOf } from "../../lts/next-state.js";
 import type { Effect, Int } from "../../wasm/code.js";
 import { NOTHING } from "../../wasm/code.js";
 import type { Mutable } from "../../wasm/control.js";
 import { after, bind, bindAll, forRange, jump, jumpIf, mutable, repeatWhile, steps, when } from "../../wasm/control.js";
 import { above, add, divide, int, less, multiply, notEqual, or, shiftLeft, subtract } from "../../wasm/integers.js";
-import { store } from "../../wasm/memory.js";
+import { load, store } from "../../wasm/memory.js";
 import type { Module } from "../../wasm/module.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import type { Statement } from "../model/model.js";
@@ -37,9 +37,23 @@ export interface Kernel {
   readonly observed: readonly number[];
 }
 
+/** Writes the permutation too, if the successors have one. */
+function finishSuccessor(target: KernelTarget, state: Int): Effect {
+  const { vector, layout } = target;
+  const { formerPids } = layout.system.addresses;
+  const first = labelledWordsOf(vector);
+  const offsets = Array.from({ length: successorWordsOf(vector) - first }, (_, word) => 4 * word);
+  const identityAt = (pid: number): number => (0x03020100 + 0x01010101 * pid) | 0;
+  return steps(
+    ...offsets.map((pid) => store(0, formerPids + pid, identityAt(pid))),
+    finishState(target, state),
+    ...offsets.map((pid) => store(state, 4 * first + pid, load(0, formerPids + pid))),
+  );
+}
+
 function finishStates(target: KernelTarget, from: Int, to: Int): Effect {
   return mutable(from, (next) => {
-    const finish = finishState(target, next.value);
+    const finish = finishSuccessor(target, next.value);
     const advance = next.set(add(next.value, 4 * successorWordsOf(target.vector)));
     return finish.pure ? NOTHING : repeatWhile(notEqual(next.value, to), () => steps(finish, advance));
   });

@@ -15,7 +15,7 @@ import {
   steps,
   when,
 } from "../../wasm/control.js";
-import { add, equal, int, not, or, shiftLeft, shiftRightUnsigned, subtract } from "../../wasm/integers.js";
+import { add, equal, int, not, shiftLeft, shiftRightUnsigned, subtract } from "../../wasm/integers.js";
 import { copyBytes, load, store, zeroBytes } from "../../wasm/memory.js";
 import type { Callable, ModuleBuilder } from "../../wasm/module.js";
 import type { Claim } from "../analysis/check-config.js";
@@ -30,6 +30,7 @@ import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { createScope, spawn } from "./lower/spawn.js";
 import { calleeSite, eachRecord, resetGlobals } from "./lower/support.js";
+import { exchangeFormerPids } from "./lower/symmetry.js";
 import {
   Actor,
   type FaultSite,
@@ -246,10 +247,7 @@ export class TracedTarget implements SchedulingTarget {
   }
 
   noteExchange(pid: Int): Effect {
-    const { formerPids } = this.layout.system.addresses;
-    return bind(load(pid, formerPids, 16), (pair) =>
-      store(pid, formerPids, or(shiftLeft(pair, 8), shiftRightUnsigned(pair, 8)), 16),
-    );
+    return exchangeFormerPids(this.layout, pid);
   }
 
   note(state: Int, note: number, statement: Statement, value: Int): Effect {

@@ -4,7 +4,7 @@
 import { Fairness } from "../../lts/fairness.js";
 import type { VectorLayout } from "../../lts/next-state.js";
 import { memoize } from "../../text/memoize.js";
-import { type CheckConfig, premisesIn } from "../analysis/check-config.js";
+import { type CheckConfig, followsProcesses, premisesIn } from "../analysis/check-config.js";
 import type { Constraint, FairOption } from "../model/model.js";
 import { LABEL_WORDS, possibleSlots } from "./layout/unpacked.js";
 import type { System } from "./system.js";
@@ -92,5 +92,6 @@ export function vectorLayoutOf(system: System, config: CheckConfig, stateWords: 
     stateWords,
     hasRegions: config.cycles !== undefined,
     labelBits: bits?.processBit(config, Math.min(processes, bits.processes)) ?? 0,
+    permutedProcesses: followsProcesses(config) ? Math.min(processes, bits?.processes ?? 0) : undefined,
   };
 }

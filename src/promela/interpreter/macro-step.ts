@@ -28,6 +28,8 @@ export interface Outcome {
   readonly path?: Path;
   /** The path ends by going round a loop in an atomic, and `state` is the one that the atomic started from. */
   readonly spins?: boolean;
+  /** For each pid of `state`, the pid that its process had before symmetry reduction. Only `sorted` gives it. */
+  readonly formerPids?: readonly number[];
 }
 
 export interface Failure {
@@ -156,6 +158,11 @@ export function* macroStep(stepper: Stepper, config: CheckConfig, start: State):
     step.graph.release();
   }
   yield [...step.endings, ...step.spins.values()];
+}
+
+/** An ending of a step without symmetry reduction, as it is stored with that. */
+export function sorted(stepper: Stepper, config: CheckConfig, ending: Ending): Ending {
+  return config.symmetry && !isFailure(ending) ? { ...ending, ...stepper.representative(config, ending.state) } : ending;
 }
 
 /** The fault of a step that has no way to end, as in an endless `atomic`. */

@@ -3,7 +3,7 @@
 import type { Budget } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
 import { UsageError } from "../../text/usage-error.js";
-import type { CheckConfig } from "../analysis/check-config.js";
+import { type CheckConfig, constraintsOf } from "../analysis/check-config.js";
 import { type Check, stepperFor } from "../checks.js";
 import { System } from "../codegen/system.js";
 import type { Model } from "../model/model.js";
@@ -34,6 +34,41 @@ export async function compileReduced(whole: Model, check: Check, demands: Demand
     check: { ...check, config: { ...check.config, ...switches, claim: system.claims[0] } },
     used,
     obstacle,
+  };
+}
+
+/** The check on all runs that meet its constraints, whether they are fair to the processes and options or not. */
+export function withoutFairness(model: Model, check: Check): Check {
+  const hasPairs = constraintsOf(model, check.config).some(({ request }) => request);
+  return { ...check, config: { ...check.config, fair: false, strongFair: false, fairOptions: false, hasPairs } };
+}
+
+/**
+ * The check under fairness to the processes or to options, with the reductions that stay sound. `unfair` is the same check without it.
+ * Only an `exact` store can follow the permutations of symmetry.
+ */
+export async function compileFair(
+  whole: Model,
+  check: Check,
+  demands: Demands,
+  unfair: ReducedCheck | undefined,
+  exact: boolean,
+  budget: Budget,
+): Promise<ReducedCheck> {
+  const { strongFair, hasPairs, fairOptions } = check.config;
+  // Fairness to the processes only adds conflicts on channels.
+  const reduced =
+    unfair && !fairOptions && whole.channelTypes.length === 0 ? unfair : await compileReduced(whole, check, demands, budget);
+  const { stepper, used, obstacle } = reduced;
+  const seesOrder = strongFair || stepper.system.usesPriorities;
+  const stubborn = reduced.check.config.stubborn && !seesOrder;
+  const symmetry = reduced.check.config.symmetry && !strongFair && !hasPairs && exact;
+  const reason = strongFair ? "strong fairness sees the order of steps" : "fairness under priorities sees the order of steps";
+  return {
+    stepper,
+    check: { ...check, config: { ...check.config, claim: reduced.check.config.claim, stubborn, symmetry } },
+    used: used.filter((name) => (name !== "partial order" || stubborn) && (name !== "symmetry" || symmetry)),
+    obstacle: obstacle ?? (seesOrder && used.includes("partial order") ? reason : undefined),
   };
 }
 

@@ -5,7 +5,7 @@ import type { Work } from "../../budget/work.js";
 import { bitsOf } from "../../lts/fairness.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import { choicesOf, isProcessMove } from "./interpreter.js";
-import { type Failure, isFailure, macroStep, movesOf, type Outcome, type Path, smallStep } from "./macro-step.js";
+import { type Failure, isFailure, macroStep, movesOf, type Outcome, type Path, smallStep, sorted } from "./macro-step.js";
 import type { Sequence } from "./state-list.js";
 import type { Stepper } from "./stepper.js";
 import { neglectedIn, type State, sameState } from "./stepper.js";
@@ -16,7 +16,7 @@ const HOPS_PER_YIELD = 64;
 /** The stored states of a counterexample. An edge of the cycle has its label, if labels count. */
 export interface StatePath {
   readonly stem: Sequence<State>;
-  readonly cycle?: Sequence<readonly [target: State, label?: bigint]>;
+  readonly cycle?: Sequence<readonly [target: State, label?: bigint, formerPids?: readonly number[]]>;
   /** Without a cycle, the run ends with the steps of this one. */
   readonly failure?: Failure;
 }
@@ -45,7 +45,7 @@ interface Hop {
   readonly formerPids?: readonly number[];
 }
 
-/** With a `label`, the edge must also neglect the same processes. */
+/** With a `label`, the edge must also neglect the same processes, and with a `permutation` put them in the same places. */
 function* hopBetween(
   stepper: Stepper,
   config: CheckConfig,
@@ -53,14 +53,16 @@ function* hopBetween(
   from: State,
   to: State,
   label?: bigint,
+  permutation?: readonly number[],
 ): Work<Hop> {
   for (const endings of macroStep(stepper, plain, from)) {
-    for (const ending of endings) {
+    for (const unsorted of endings) {
+      const ending = sorted(stepper, config, unsorted);
       if (isFailure(ending)) continue;
-      const { state, path, spins } = ending;
-      const stored = config.symmetry ? stepper.representative(config, state) : { state, formerPids: undefined };
-      if (sameState(stored.state, to) && (label === undefined || bitsOf(neglectedIn(state)) === label))
-        return { steps: spins ? [...stepsOf(path), "spin"] : stepsOf(path), formerPids: stored.formerPids };
+      const { state, path, spins, formerPids } = ending;
+      if (permutation && formerPids?.some((former, pid) => former !== permutation[pid])) continue;
+      if (sameState(state, to) && (label === undefined || bitsOf(neglectedIn(state)) === label))
+        return { steps: spins ? [...stepsOf(path), "spin"] : stepsOf(path), formerPids };
     }
     yield;
   }
@@ -102,10 +104,10 @@ export function* retrace(stepper: Stepper, config: CheckConfig, { stem, cycle, f
     for (const step of identities.follow(hop)) steps.push(shared(step));
   };
   let current = stem.at(0);
-  const hopTo = (state: State, label?: bigint): Work<Hop> => {
+  const hopTo = (state: State, label?: bigint, permutation?: readonly number[]): Work<Hop> => {
     const from = current;
     current = state;
-    return hopBetween(stepper, config, plain, from, state, label);
+    return hopBetween(stepper, config, plain, from, state, label, permutation);
   };
   // A long trail mostly has one way on, and unpacking the next state would take longer than that step.
   let only: Outcome | undefined;

@@ -13,13 +13,12 @@ import { Header } from "../codegen/layout/unpacked.js";
 import { Profile } from "../codegen/profile.js";
 import { fairnessOf } from "../codegen/vector-layout.js";
 import type { Failure, Outcome } from "../interpreter/macro-step.js";
-import { macroStep, smallStep } from "../interpreter/macro-step.js";
 import type { State, Stepper } from "../interpreter/stepper.js";
 import type { SharedKernel } from "./kernel-runner.js";
 import { KernelRunner } from "./kernel-runner.js";
 import { largeStep } from "./large-step.js";
 import type { PromelaSystem } from "./promela-system.js";
-import { piecesOf, writeTrailer } from "./promela-system.js";
+import { MacroSteps, piecesOf, writeTrailer } from "./promela-system.js";
 import type { Specialiser } from "./specialiser.js";
 
 /** A step that takes the stepper more work than this counts as large. */
@@ -87,14 +86,14 @@ export class KernelSystem implements PromelaSystem {
     return slabs.copy(words, 0, words[Header.words]);
   }
 
-  private pack(state: State, index: number): void {
+  private pack(outcome: Outcome, index: number): void {
     const { vector, buffers } = this.kernel;
     const words = successorWordsOf(vector);
     const to = this.specialiser.layoutOf(vector);
     writeTrailer(
       vector,
-      state,
-      this.convert(this.stepper.layout, to, state, 1, [0, words], buffers.successors + 4 * words * index),
+      outcome,
+      this.convert(this.stepper.layout, to, outcome.state, 1, [0, words], buffers.successors + 4 * words * index),
       0,
     );
   }
@@ -106,7 +105,7 @@ export class KernelSystem implements PromelaSystem {
     const runner = new KernelRunner({ kernel, memory: this.memoryOf(0) }, this.stepper.budget.check);
     const slowPath: SlowPath<Failure> = {
       initial: () => {
-        this.pack(specialiser.initial, 0);
+        this.pack({ state: specialiser.initial }, 0);
         return 1;
       },
       resolve: (vector) => this.resolve(runner, vector),
@@ -125,7 +124,8 @@ export class KernelSystem implements PromelaSystem {
     yield { kind: "restart" };
     stepper.profile.absorbRanges(new Profile(stepper.system, runner.shared.memory));
     const source = this.stateOf(kernel.vector, vector);
-    const small = stepper.within(SMALL_STEP_WORK, () => smallStep(stepper, config, source));
+    const steps = new MacroSteps(stepper, config);
+    const small = stepper.within(SMALL_STEP_WORK, () => steps.small(source));
     const hasRoomFor = (outcomes: readonly Outcome[]): boolean => {
       specialiser.refit(outcomes.length > 0 ? outcomes.map(({ state }) => state) : [source], !small);
       return specialiser.kernel === kernel;
@@ -133,7 +133,7 @@ export class KernelSystem implements PromelaSystem {
     // If the kernel only lacked room, the next one will be far quicker at a large step than the stepper.
     if (!small && !hasRoomFor([])) return yield { kind: "relayout" };
     const capacity = Math.floor(runner.successors.length / successorWordsOf(kernel.vector));
-    const write = ({ state }: Outcome, index: number): void => this.pack(state, index);
-    yield* piecesOf(small ? [small] : macroStep(stepper, config, source), { capacity, hasRoomFor, write });
+    const write = (outcome: Outcome, index: number): void => this.pack(outcome, index);
+    yield* piecesOf(small ? [small] : steps.any(source), { capacity, hasRoomFor, write });
   }
 }

@@ -9,10 +9,10 @@ import type { CheckConfig } from "../analysis/check-config.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { fairnessOf, vectorLayoutOf } from "../codegen/vector-layout.js";
 import type { Failure, Outcome } from "../interpreter/macro-step.js";
-import { isFailure, macroStep, smallStep } from "../interpreter/macro-step.js";
+import { isFailure } from "../interpreter/macro-step.js";
 import type { State, Stepper } from "../interpreter/stepper.js";
 import type { PromelaSystem } from "./promela-system.js";
-import { piecesOf, writeTrailer } from "./promela-system.js";
+import { MacroSteps, piecesOf, writeTrailer } from "./promela-system.js";
 
 const SOURCES = 16;
 const SUCCESSOR_WORDS = 2 ** 13;
@@ -76,9 +76,11 @@ class StepperNextState implements NextState, SlowPath<Failure> {
   private readonly stride: number;
   private readonly capacity: number;
   private readonly processes: number;
+  private readonly steps: MacroSteps;
 
   constructor(private readonly system: StepperSystem) {
     this.layout = system.layout;
+    this.steps = new MacroSteps(system.stepper, system.config);
     this.processes = system.processes;
     this.stride = successorWordsOf(this.layout);
     this.capacity = Math.ceil(SUCCESSOR_WORDS / this.stride);
@@ -87,17 +89,18 @@ class StepperNextState implements NextState, SlowPath<Failure> {
     this.successors = new Int32Array(this.capacity * this.stride);
   }
 
-  private write(state: State, region: number, index: number): void {
+  private write(outcome: Outcome, region: number, index: number): void {
+    const { state } = outcome;
     const { layout, successors } = this;
     const at = index * this.stride;
     copyWords(state, Header.body, successors, at, state.length - Header.body);
     successors.fill(0, at + state.length - Header.body, at + layout.stateWords);
-    writeTrailer(layout, state, successors, at);
+    writeTrailer(layout, outcome, successors, at);
     if (layout.hasRegions) successors[at + layout.stateWords - 1] = successors[at + layout.stateWords] = region;
   }
 
   initial(): number {
-    this.write(this.system.initial, this.system.initial[Header.region], 0);
+    this.write({ state: this.system.initial }, this.system.initial[Header.region], 0);
     return 1;
   }
 
@@ -105,11 +108,11 @@ class StepperNextState implements NextState, SlowPath<Failure> {
     const { system, layout } = this;
     for (let index = 0, total = 0; index < count; this.ends[index++] = total) {
       const source = system.stateOf(layout, this.sources, index * stride);
-      const endings = smallStep(system.stepper, system.config, source);
+      const endings = this.steps.small(source);
       if (!endings || total + endings.length > this.capacity) return index;
       for (const ending of endings) {
         if (isFailure(ending) || system.stepper.layout.processCount.valueIn(ending.state, 0) > this.processes) return index;
-        this.write(ending.state, system.regionOf(source, ending), total++);
+        this.write(ending, system.regionOf(source, ending), total++);
       }
     }
     return count;
@@ -130,17 +133,17 @@ class StepperNextState implements NextState, SlowPath<Failure> {
   resolve(vector: Int32Array): Iterable<Piece<Failure>> {
     const { system, capacity, layout } = this;
     const source = system.stateOf(layout, vector);
-    return piecesOf(macroStep(system.stepper, system.config, source), {
+    return piecesOf(this.steps.any(source), {
       capacity,
       hasRoomFor: (outcomes) => outcomes.every(({ state }) => system.admits(state)) && system.layout === layout,
-      write: (outcome, index) => this.write(outcome.state, system.regionOf(source, outcome), index),
+      write: (outcome, index) => this.write(outcome, system.regionOf(source, outcome), index),
     });
   }
 
   convert(from: VectorLayout, states: Int32Array, count: number, stride: number): void {
     for (let index = 0; index < count; index++) {
       const state = this.system.stateOf(from, states, index * stride);
-      this.write(state, state[Header.region], index);
+      this.write({ state }, state[Header.region], index);
     }
   }
 }

@@ -20,7 +20,7 @@ import { Slicer } from "./slice.js";
 import { StubbornTableBuilder } from "./stubborn.js";
 import { symmetricGroups } from "./symmetry.js";
 
-export type ReductionName = "slicing" | "dead variables" | "step merging" | "partial order" | "symmetry";
+export type ReductionName = "slicing" | "dead variables" | "step merging" | "partial order" | "symmetry" | "shared search";
 
 export interface Reduced {
   /** It has the locations and guards of the whole model, under the same indexes. */

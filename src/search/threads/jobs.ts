@@ -46,7 +46,8 @@ export class Jobs {
   shares(items: number): boolean {
     const { graph } = this;
     if (items < SHARED_ITEMS || !this.pool || this.pool.threads === 1) return false;
-    const suitsThreads = graph.layout.labelBits <= SHARED_LABEL_BITS && graph.nextState.forWorker !== undefined;
+    const suitsThreads =
+      (!graph.hasLabels || graph.layout.labelBits <= SHARED_LABEL_BITS) && graph.nextState.forWorker !== undefined;
     return suitsThreads && graph.stored >= this.statesPerWorker;
   }
 

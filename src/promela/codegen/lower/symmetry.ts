@@ -15,7 +15,22 @@ import {
   times,
   when,
 } from "../../../wasm/control.js";
-import { add, equal, greater, int, less, multiply, notEqual, select, subtract, xor } from "../../../wasm/integers.js";
+import {
+  add,
+  equal,
+  greater,
+  int,
+  less,
+  multiply,
+  notEqual,
+  or,
+  select,
+  shiftLeft,
+  shiftRightUnsigned,
+  subtract,
+  xor,
+} from "../../../wasm/integers.js";
+import { load, store } from "../../../wasm/memory.js";
 import { endOf, rowsOf } from "../../model/traverse.js";
 import type { PidUse, SymmetricGroup } from "../../reduce/reductions.js";
 import type { Column } from "../layout/column.js";
@@ -141,6 +156,14 @@ function sortGroup(target: Target, group: SymmetricGroup, source: Int): Effect {
       ),
     ),
   )(source);
+}
+
+/** Records that the processes with this pid and the next have changed places. */
+export function exchangeFormerPids({ system }: Layout, pid: Int): Effect {
+  const { formerPids } = system.addresses;
+  return bind(load(pid, formerPids, 16), (pair) =>
+    store(pid, formerPids, or(shiftLeft(pair, 8), shiftRightUnsigned(pair, 8)), 16),
+  );
 }
 
 export function sortProcesses(target: Target, state: Int): Effect {

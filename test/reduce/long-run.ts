@@ -1,0 +1,34 @@
+// Compares many random models with their unreduced searches. scripts/compare-reductions.js bundles and runs it.
+import { parseArgs } from "node:util";
+import { nodeHost } from "../../src/node/host.js";
+import { disagreementsOn, disagreementsOnSmall } from "./compare.js";
+import { THEMES } from "./random-small.js";
+import { randomSystem } from "./random-system.js";
+
+const option = (value) => ({ type: "string", default: value });
+const { values } = parseArgs({ options: { first: option("1"), small: option("1000"), large: option("0"), theme: option("") } });
+const host = nodeHost();
+const counts = new Map();
+let failures = 0;
+
+async function compare(kind, seed, run) {
+  const covered = new Set();
+  const { text, found } = await run(covered).catch((error) => ({ text: "", found: [error.stack] }));
+  for (const name of covered) counts.set(name, (counts.get(name) ?? 0) + 1);
+  if (found.length === 0) return;
+  failures++;
+  console.log(`${kind} model ${seed}:\n${text}\n${found.join("\n")}\n`);
+}
+
+async function main() {
+  for (let seed = Number(values.first), left = Number(values.small); left > 0; left--, seed++)
+    await compare("small", seed, (covered) => disagreementsOnSmall(seed, host, covered, THEMES[values.theme]));
+  for (let seed = Number(values.first), left = Number(values.large); left > 0; left--, seed++) {
+    const text = randomSystem(seed);
+    await compare("large", seed, async (covered) => ({ text, found: await disagreementsOn(text, seed, host, covered) }));
+  }
+  console.log(Object.fromEntries([...counts].sort()), `\n${failures} models disagree`);
+  process.exitCode = failures > 0 ? 1 : 0;
+}
+
+void main();
