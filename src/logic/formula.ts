@@ -27,3 +27,26 @@ export function isTemporal<Proposition>(formula: Formula<Proposition>): boolean 
   if ("operand" in formula) return !CONNECTIVES.has(formula.kind) || isTemporal(formula.operand);
   return "left" in formula && (!CONNECTIVES.has(formula.kind) || isTemporal(formula.left) || isTemporal(formula.right));
 }
+
+/** Joins operands in their order, in a tree that stays shallow however many they are. */
+export function balanced<Operand>(
+  operands: readonly Operand[],
+  join: (left: Operand, right: Operand) => Operand,
+): Operand | undefined {
+  const within = (from: number, to: number): Operand =>
+    to - from === 1 ? operands[from] : join(within(from, (from + to + 1) >> 1), within((from + to + 1) >> 1, to));
+  return operands.length === 0 ? undefined : within(0, operands.length);
+}
+
+/** Works out a connective that has a constant operand. */
+export function simplified<Proposition>(formula: Formula<Proposition>): Formula<Proposition> {
+  if (formula.kind === "not" && formula.operand.kind === "constant") return { kind: "constant", value: !formula.operand.value };
+  if (formula.kind === "implies" && formula.left.kind === "constant")
+    return formula.left.value ? formula.right : { kind: "constant", value: true };
+  if (formula.kind !== "and" && formula.kind !== "or") return formula;
+  const { left, right } = formula;
+  const neutral = formula.kind === "and";
+  if (left.kind === "constant") return left.value === neutral ? right : left;
+  if (right.kind === "constant") return right.value === neutral ? left : right;
+  return formula;
+}

@@ -10,6 +10,7 @@ export function describeDeclared(name: Name, syntax: Declared): Description {
   if (syntax.role === "unit") return describeUnit(syntax.unit);
   const { role } = syntax;
   if (role === "label") return { role, extent: name.span, signature: `${name.text}:` };
+  if (role === "bound variable") return { role, extent: syntax.quantified.span, signature: printExpression(syntax.quantified) };
   if (role === "mtype constant")
     return { role, extent: name.span, signature: printStatement(syntax.declaration), value: syntax.value };
   const { declaration, declarator } = syntax;

@@ -9,6 +9,7 @@ const MOST_DETAIL = 80;
 const KINDS: Readonly<Record<Role, SymbolKind>> = {
   variable: SymbolKind.Variable,
   parameter: SymbolKind.Variable,
+  "bound variable": SymbolKind.Variable,
   placeholder: SymbolKind.Variable,
   field: SymbolKind.Field,
   label: SymbolKind.Key,
@@ -28,7 +29,7 @@ export function outline(uri: string, workspace: Workspace): DocumentSymbol[] {
   const isHere = ({ extent }: Definition): boolean => files.isSame(extent.file.path, path);
   const entries = (definitions: readonly Definition[]): DocumentSymbol[] =>
     definitions
-      .filter(({ role }) => role !== "placeholder")
+      .filter(({ role }) => role !== "placeholder" && role !== "bound variable")
       .sort((first, second) => first.extent.start - second.extent.start)
       .map((definition) => {
         const { role, name, extent, signature } = definition;

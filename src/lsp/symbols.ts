@@ -7,6 +7,7 @@ import { placeKey, type Span } from "../text/source.js";
 export type Role =
   | "variable"
   | "parameter"
+  | "bound variable"
   | "field"
   | "label"
   | "mtype constant"

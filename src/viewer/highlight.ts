@@ -1,5 +1,5 @@
 // Colours for Promela, a line at a time, for the viewer and the editor alike. Unlike the lexer it keeps comments and never fails.
-import { CTL_PREFIXES, FORMULA_BLOCKS } from "../promela/syntax/ctl-words.js";
+import { CTL_PREFIXES, FORMULA_KEYWORDS, KEYWORD_IN_PLACE } from "../promela/syntax/ctl-words.js";
 import { KEYWORDS, TYPES } from "../promela/syntax/tokens.js";
 
 export type Colour = "comment" | "keyword" | "typeName" | "string" | "number" | "meta";
@@ -9,8 +9,9 @@ export interface Scanner {
 }
 
 /** These are only keywords in their place, or constants. */
-export const ALSO_KEYWORDS = new Set([...FORMULA_BLOCKS, ...CTL_PREFIXES, "skip", "true", "false", "in"]);
+export const ALSO_KEYWORDS = new Set([...FORMULA_KEYWORDS, ...CTL_PREFIXES, "skip", "true", "false", "in"]);
 const TOKEN = /\/\/.*|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)'|#\s*[a-z]+|\w+|\s+|./uy;
+const IN_PLACE = new RegExp(KEYWORD_IN_PLACE, "y");
 
 function colourOf(token: string): Colour | undefined {
   if (token.startsWith("//")) return "comment";
@@ -27,9 +28,9 @@ export function tokenAt(line: string, start: number, scanner: Scanner): { readon
     scanner.inComment = close < 0;
     return { end: close < 0 ? line.length : close + 2, colour: "comment" };
   }
-  TOKEN.lastIndex = start;
+  TOKEN.lastIndex = IN_PLACE.lastIndex = start;
   const [token] = TOKEN.exec(line) ?? [line[start]];
-  return { end: start + token.length, colour: colourOf(token) };
+  return { end: start + token.length, colour: IN_PLACE.test(line) ? "keyword" : colourOf(token) };
 }
 
 export function tokensOf(line: string, scanner: Scanner): { readonly text: string; readonly colour?: Colour }[] {

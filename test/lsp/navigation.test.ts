@@ -214,3 +214,21 @@ test.each([
   expect(await editor.definition("m.pml", "‸b; oops")).toEqual(["ü b.h:1 b"]);
   expect(await editor.diagnostics("m.pml")).toEqual(["error undeclared-name m.pml:5 oops"]);
 });
+
+test(
+  "a quantifier declares its name, and a fair option names a label",
+  async () => {
+    const text = `byte i, a[2];
+active [2] proctype P() { do :: go: a[_pid] = i od }
+ltl { forall (i : 1 .. 0) (i > 5 -> [] a[i]) }
+fairness { weak P@go }
+`;
+    await editor.project({ "q.pml": text });
+    expect(await editor.diagnostics("q.pml")).toEqual([]);
+    expect(await editor.definition("q.pml", "a[‸i]")).toEqual(["q.pml:3 i"]);
+    expect(await editor.definition("q.pml", "[] ‸a")).toEqual(["q.pml:1 a"]);
+    expect(await editor.definition("q.pml", "@‸go")).toEqual(["q.pml:2 go"]);
+    expect(await editor.hover("q.pml", "(‸i > 5")).toContain("bound variable");
+  },
+  PATIENCE,
+);

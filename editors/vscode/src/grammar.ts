@@ -1,5 +1,5 @@
 // The TextMate grammar, made from the parser's own words when the extension is packed.
-import { CTL_PREFIXES } from "../../../src/promela/syntax/ctl-words.js";
+import { CTL_PREFIXES, KEYWORD_IN_PLACE } from "../../../src/promela/syntax/ctl-words.js";
 import { KEYWORDS, TYPES } from "../../../src/promela/syntax/tokens.js";
 import { ALSO_KEYWORDS } from "../../../src/viewer/highlight.js";
 
@@ -20,6 +20,6 @@ export const GRAMMAR = {
     { name: "constant.language.promela", match: anyOf(["true", "false"]) },
     { name: "storage.type.promela", match: anyOf(TYPES) },
     { name: "keyword.other.temporal.promela", match: `\\[\\]|<>|${anyOf(CTL_PREFIXES)}` },
-    { name: "keyword.control.promela", match: `::|${anyOf([...KEYWORDS, ...ALSO_KEYWORDS])}` },
+    { name: "keyword.control.promela", match: `::|${KEYWORD_IN_PLACE}|${anyOf([...KEYWORDS, ...ALSO_KEYWORDS])}` },
   ],
 };

@@ -16,6 +16,7 @@ import { MAX_CHANNELS, MAX_PROCESSES, type Model, type Proctype, type Scope, typ
 import { Names } from "./names.js";
 import { type ProctypeDraft, readProctype } from "./proctypes.js";
 import { resolveProperties } from "./properties.js";
+import { resolveQuery } from "./query.js";
 import { ProctypeTable } from "./remotes.js";
 import { findScratch } from "./scratch.js";
 import { ModelTables } from "./tables.js";
@@ -24,7 +25,7 @@ import { TypeTable } from "./type-table.js";
 import { leavesOf } from "./types.js";
 
 /** A model whose names are resolved, before its proctypes have automata. */
-interface Resolved extends Pick<Model, "globals" | "properties" | "fairness" | "trace"> {
+interface Resolved extends Pick<Model, "globals" | "properties" | "fairness" | "trace" | "query"> {
   readonly drafts: readonly ProctypeDraft[];
   /** The flat variables of each `hidden` declarator. */
   readonly hidden: Variable[][];
@@ -82,11 +83,12 @@ function resolveUnits(units: readonly Unit[], environment: Environment): Resolve
   const observer: Environment = { ...environment, subject: "observer" };
   const properties = resolveProperties(units, observer);
   const fairness = resolveFairness(units, observer);
+  const query = resolveQuery(units, observer);
   const traces = units.flatMap((unit) => (unit.kind === "trace" || unit.kind === "notrace" ? [unit] : []));
   if (traces[1]) diagnostics.error("duplicate-name", traces[1].span, "a model can have only one `trace` or `notrace`");
   const [trace] = traces.map((unit) => resolveTrace(unit, observer));
   for (const draft of drafts) draft.checkUses();
-  return { globals: globals.finish(), drafts, hidden, properties, fairness, trace };
+  return { globals: globals.finish(), drafts, hidden, properties, fairness, trace, query };
 }
 
 function resolveTrace(unit: Extract<Unit, { kind: Trace["kind"] }>, environment: Environment): Trace | undefined {

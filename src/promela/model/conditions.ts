@@ -1,7 +1,8 @@
 // The parts of formulas that have no temporal operator, and so are true or false in a single state.
 
-import type { Formula } from "../../logic/formula.js";
+import { balanced, type Formula } from "../../logic/formula.js";
 import type { Span } from "../../text/source.js";
+import { append } from "./lists.js";
 import type { Condition, Constraint, Expression, Premise, Proposition, Statement } from "./model.js";
 import type { ModelTables } from "./tables.js";
 import { withOperands } from "./traverse.js";
@@ -16,8 +17,8 @@ export function statementAt(span: Span): Statement {
 export const negation = (operand: Expression): Expression => ({ kind: "unary", operator: "!", operand });
 
 export function joined(operator: "&&" | "||", operands: readonly Expression[]): Expression {
-  if (operands.length === 0) return { kind: "constant", value: Number(operator === "&&") };
-  return operands.reduce((left, right) => ({ kind: "binary", operator, left, right }));
+  const all = balanced(operands, (left, right): Expression => ({ kind: "binary", operator, left, right }));
+  return all ?? { kind: "constant", value: Number(operator === "&&") };
 }
 
 export const CONNECTIVES: Partial<Record<Resolved["kind"], (left: Expression, right: Expression) => Expression>> = {
@@ -59,16 +60,40 @@ function dependsOnState(expression: Expression): boolean {
   return withOperands([expression]).some(({ kind }) => kind !== "constant" && kind !== "unary" && kind !== "binary");
 }
 
+interface Implication {
+  readonly left: Resolved;
+  readonly outermost: boolean;
+}
+
+function collectImplications(formula: Resolved, outermost: boolean, found: Map<Span, Implication[]>): void {
+  if (formula.kind === "implies" && formula.span) append(found, formula.span, { left: formula.left, outermost });
+  const operands = "operand" in formula ? [formula.operand] : "left" in formula ? [formula.left, formula.right] : [];
+  for (const operand of operands)
+    collectImplications(operand, outermost && (formula.kind === "not" || formula.kind in CONNECTIVES), found);
+}
+
+/** The copies that a quantifier makes of an implication are only vacuous if all of them are. */
+function neededByAny(copies: readonly Implication[]): Expression[] {
+  const needed = copies.map(({ left }) => necessaryConditions(left).filter(dependsOnState));
+  const shared = needed.reduce((fewest, { length }) => Math.min(fewest, length), needed[0].length);
+  return Array.from({ length: shared }, (_, index) =>
+    joined(
+      "||",
+      needed.map((own) => own[index]),
+    ),
+  );
+}
+
 /** The premises of the formula's implications, outermost first, for detecting vacuous passes. */
-export function premisesOf(formula: Resolved, tables: ModelTables, outermost = true): Premise[] {
-  const within = (operand: Resolved): Premise[] =>
-    premisesOf(operand, tables, outermost && (formula.kind === "not" || formula.kind in CONNECTIVES));
-  if ("operand" in formula) return within(formula.operand);
-  if (!("left" in formula)) return [];
-  const premiseAt = (span: Span): Premise[] =>
-    necessaryConditions(formula.left)
-      .filter(dependsOnState)
-      .map((value) => ({ condition: tables.addCondition(value, span), temporal: !expressionOf(formula.left), outermost }));
-  const own = formula.kind === "implies" && formula.span ? premiseAt(formula.span) : [];
-  return [...own, ...within(formula.left), ...within(formula.right)];
+export function premisesOf(formula: Resolved, tables: ModelTables): Premise[] {
+  const implications = new Map<Span, Implication[]>();
+  collectImplications(formula, true, implications);
+  return [...implications].flatMap(([span, copies]) => {
+    const [{ left, outermost }] = copies;
+    return neededByAny(copies).map((value) => ({
+      condition: tables.addCondition(value, span),
+      temporal: !expressionOf(left),
+      outermost,
+    }));
+  });
 }

@@ -1,5 +1,5 @@
 import type { Span } from "../../text/source.js";
-import type { Declaration, Declarator, MtypeDeclaration, Name, Unit } from "../syntax/tree.js";
+import type { Declaration, Declarator, ExpressionOf, MtypeDeclaration, Name, Unit } from "../syntax/tree.js";
 import type { Constants } from "./constants.js";
 import type { Diagnostics } from "./diagnostics.js";
 import type { Names } from "./names.js";
@@ -14,6 +14,7 @@ export type Declared =
   | { readonly role: MemberRole; readonly declaration: Declaration; readonly declarator: Declarator }
   | { readonly role: "mtype constant"; readonly declaration: MtypeDeclaration; readonly value: number }
   | { readonly role: "unit"; readonly unit: Unit }
+  | { readonly role: "bound variable"; readonly quantified: ExpressionOf<"quantified"> }
   | { readonly role: "label" };
 
 /** Told how names are resolved, for tools that lead from a use to its declaration. */

@@ -75,6 +75,8 @@ export function resolveExpression(expression: Syntax.Expression, environment: En
       return resolveRemote(expression, environment);
     case "run":
       return resolveRun(expression, environment);
+    case "quantified":
+      throw new Error("a quantifier was not written out");
   }
 }
 

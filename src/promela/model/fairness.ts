@@ -48,8 +48,11 @@ function requestOption({ strong, option, span }: OptionFairness, environment: En
   entry.fairLabels.push({ label: option.label, option: { proctype: entry.id, pid, strong, span } });
 }
 
-function conditionsIn(whole: Formula<Atom>, span: Span, environment: Environment): FairnessCondition<Proposition>[] {
-  const parts = conjunctsOf(expandQuantifiers(whole, environment));
+function conditionsIn(written: Formula<Atom>, span: Span, environment: Environment): FairnessCondition<Proposition>[] {
+  const whole = expandQuantifiers(written, environment);
+  // A quantifier that has nothing to range over leaves this.
+  if (whole.kind === "constant" && whole.value && written !== whole) return [];
+  const parts = conjunctsOf(whole);
   const options = parts.flatMap((part) => optionIn(part) ?? []);
   for (const option of options) environment.diagnostics.recover(() => requestOption(option, environment));
   const isCondition = options.length === 0 && !parts.some(isTemporal);

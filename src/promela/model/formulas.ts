@@ -3,13 +3,31 @@
 import type { Formula } from "../../logic/formula.js";
 import { refuse } from "../../text/diagnostic.js";
 import { printExpression } from "../syntax/print.js";
+import { type Expansion, valueWithoutQuantifiers, withoutQuantifiers } from "../syntax/quantifiers.js";
 import type { Atom, Expression } from "../syntax/tree.js";
 import type { Environment } from "./environment.js";
-import { constant, resolveExpression } from "./expressions.js";
+import { constant, constantIn, resolveExpression } from "./expressions.js";
 import type { Proposition } from "./model.js";
 
-export function expandQuantifiers(formula: Formula<Atom>, _environment: Environment): Formula<Atom> {
-  return formula;
+function expansionIn(environment: Environment): Expansion {
+  const { tables, listener, owner } = environment;
+  return {
+    boundOf: (bound) => constantIn(-(2 ** 31), 2 ** 31 - 1, bound, environment, "a bound of a quantifier"),
+    quota: tables.quantifiedQuota,
+    listener: listener && {
+      declared: (quantified) => listener.declared(quantified.variable, { role: "bound variable", quantified }, owner),
+      used: (name, { variable }) => listener.used(name, variable.span),
+    },
+  };
+}
+
+export function expandQuantifiers(formula: Formula<Atom>, environment: Environment): Formula<Atom> {
+  return withoutQuantifiers(formula, expansionIn(environment));
+}
+
+/** For an expression that may have quantifiers. */
+export function resolveValue(expression: Expression, environment: Environment): Proposition["value"] {
+  return resolveExpression(valueWithoutQuantifiers(expression, expansionIn(environment)), environment);
 }
 
 /** Equal propositions become one object. */

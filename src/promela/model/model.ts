@@ -221,6 +221,17 @@ export interface Condition {
   readonly id: number;
   readonly value: Expression;
   readonly span: Span;
+  /** Whether its value is a number from 0 to 255, and not just true or false. */
+  readonly isByte?: boolean;
+}
+
+/** An expression whose values are wanted, in the states where a condition holds. */
+export interface Query {
+  readonly where: Condition;
+  /** Those of its value, lowest first. They are 0 in the other states. */
+  readonly bytes: readonly Condition[];
+  /** For an mtype, the name of value v at index v - 1. */
+  readonly symbols?: readonly string[];
 }
 
 /** The premise of an implication cannot be true unless its condition, whose span is the implication's, is true in some state. */
@@ -298,6 +309,7 @@ export interface Model {
   /** By the pid of each initial process: a statement of no proctype, which counts as executed once that process moves. Their ids are consecutive. */
   readonly firstMoves: readonly Statement[];
   readonly trace?: Trace;
+  readonly query?: Query;
   readonly variables: readonly Variable[];
   readonly channelTypes: readonly ChannelType[];
   readonly statements: readonly Statement[];

@@ -36,7 +36,8 @@ export function resolveProperties(units: readonly Unit[], environment: Environme
       if (!diagnostics.hasErrors) properties.push({ kind: "never", name, span, claim: buildAutomaton(flow, inner) });
       continue;
     }
-    const formula = resolveFormula(unit.formula, inner);
+    const formula = diagnostics.recover(() => resolveFormula(unit.formula, inner));
+    if (!formula) continue;
     const common = { name, span, premises: premisesOf(formula, tables) };
     if (kind === "ltl") properties.push({ ...common, kind, formula, fairPremises: fairPremisesOf(formula, span, tables) });
     else diagnostics.recover(() => properties.push({ ...common, kind: "ctl", formula: ctlOf(formula, span, tables) }));

@@ -14,6 +14,7 @@ export class ModelTables {
   readonly transitionQuota = new Quota("transitions");
   readonly valueQuota = new Quota("values");
   readonly passedValueQuota = new Quota("passedValues");
+  readonly quantifiedQuota = new Quota("quantified");
 
   constructor(readonly tick: Tick) {}
 
@@ -40,8 +41,8 @@ export class ModelTables {
     return statement;
   }
 
-  addCondition(value: Expression, span: Span): Condition {
-    const condition = { id: this.conditions.length, value, span };
+  addCondition(value: Expression, span: Span, isByte = false): Condition {
+    const condition = { id: this.conditions.length, value, span, isByte };
     this.conditions.push(condition);
     return condition;
   }

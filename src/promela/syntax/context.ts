@@ -90,7 +90,12 @@ export function applyContext(written: readonly Token[], tick: Tick): Token[] {
       if (followsProctype(index)) token = withKind(token, "remoteColon");
     } else if (formulaDepth > 0) {
       const inCtl = [1, 2].some((distance) => tokens[open[0].index - distance]?.kind === "ctl");
-      token = withKind(token, kindInFormula(token, output[output.length - 1], tokens[index + 1], inCtl));
+      // The `)` that ends the range of a quantifier ends no operand.
+      const endsRange = tokens[index - 1].kind === ")" && tokens[lastClosed - 1]?.kind === "binder";
+      token = withKind(
+        token,
+        kindInFormula(token, endsRange ? tokens[lastClosed - 1] : output[output.length - 1], tokens[index + 1], inCtl),
+      );
     } else if (kind === "<") {
       inCopyReceive = tokens[index - 1]?.kind === "?" || tokens[index - 1]?.kind === "??";
     } else if (kind === ";" && output.at(-1)?.kind === ")" && tokens[lastClosed - 1]?.kind === "for") {
@@ -119,7 +124,7 @@ function declarations(tokens: readonly Token[], keywords: ReadonlySet<string>): 
 function kindInFormula({ kind, text }: Token, previous: Token, next: Token, inCtl: boolean): string {
   if (kind === "pathUntil" || kind === "strength") return kind;
   if (ENDS_OPERAND.has(previous.kind)) return INFIX_SPELLINGS.get(text) ?? kind;
-  const operandFollows = STARTS_OPERAND.has(next.kind) || ["[]", "<>", "quantifier"].includes(next.kind);
+  const operandFollows = STARTS_OPERAND.has(next.kind) || ["[]", "<>", "quantifier", "binder"].includes(next.kind);
   const isMember = previous.kind === "." || previous.kind === "@" || previous.kind === "remoteColon";
   if (!operandFollows || isMember) return kind;
   return inCtl && CTL_PREFIXES.has(text) ? "ctlPrefix" : (PREFIX_SPELLINGS.get(text) ?? kind);

@@ -5,11 +5,15 @@ import { ENDS_OPERAND, type Token, withKind, words } from "./tokens.js";
 
 const BLOCK_WORDS = words("ctl fairness");
 const PRECEDES_UNIT = words(`${[...ENDS_OPERAND].join(" ")} ; -> }`);
+export const BINDERS = words("forall exists");
 const STRENGTHS = words("weak strong");
 const UNTIL_WORDS = words("U until");
 
 /** The kinds of the keywords whose blocks hold a formula. */
-export const FORMULA_BLOCKS = words("ltl ctl fairness");
+export const FORMULA_BLOCKS = words("ltl ctl fairness values where");
+export const FORMULA_KEYWORDS = words("ltl ctl fairness");
+/** For highlighting: the words that are keywords only before what they apply to. */
+export const KEYWORD_IN_PLACE = String.raw`\b(?:(?:forall|exists)(?=\s*\(\s*\w+\s*:)|(?:weak|strong)(?=\s+\w+\s*[@\[]))`;
 export const CTL_PREFIXES = words("AX EX AF EF AG EG");
 
 function depthChange({ kind }: Token): number {
@@ -31,7 +35,7 @@ function namesProcess(tokens: readonly Token[], index: number): boolean {
   return tokens[index]?.kind === "name" && ["@", "["].includes(tokens[index + 1]?.kind);
 }
 
-/** Gives `ctl`, `fairness`, `weak`, `strong` and the parts of `A[p U q]` their kinds. The brackets of `written` must pair up. */
+/** Gives `ctl`, `fairness`, `weak`, `strong`, `forall`, `exists` and the parts of `A[p U q]` their kinds. The brackets of `written` must pair up. */
 export function markCtlWords(written: readonly Token[], typedefs: { has(name: string): boolean }, tick: Tick): Token[] {
   const tokens = [...written];
   const opensBlock = (index: number): boolean => {
@@ -49,6 +53,10 @@ export function markCtlWords(written: readonly Token[], typedefs: { has(name: st
     else if (depth === 1 && kind === "}") block = undefined;
     if (block === "fairness" && STRENGTHS.has(text) && namesProcess(tokens, index + 1))
       tokens[index] = withKind(tokens[index], "strength");
+    if (block && BINDERS.has(text) && ["(", "name", ":"].every((wanted, offset) => tokens[index + 1 + offset]?.kind === wanted)) {
+      tokens[index] = withKind(tokens[index], "binder");
+      tokens[index + 3] = withKind(tokens[index + 3], "binderColon");
+    }
     const mayQuantify = block === "ctl" && (text === "A" || text === "E") && tokens[index + 1]?.kind === "[";
     const until = mayQuantify ? untilWithin(tokens, index + 1, tick) : undefined;
     if (until === undefined) continue;

@@ -18,6 +18,7 @@ const LIMITS = {
   variables: { most: 100_000, of: "variables in a model, counting each field of a structure" },
   values: { most: 8_388_608, of: "values in all the variables and channels that a model declares" },
   passedValues: { most: 500_000, of: "values in all the structures and arrays that statements pass whole" },
+  quantified: { most: 200_000, of: "terms in the formulas of a model, once `forall` and `exists` are written out" },
   /** Ohm needs a few kilobytes for each token of one match. */
   phraseLength: { most: 100_000, of: "parts in one statement, declaration or sequence" },
   /** Ohm recurses on these, and the call stack runs out somewhat above this. */

@@ -2,7 +2,7 @@
 
 import { refuse } from "../../text/diagnostic.js";
 import { didYouMean } from "../../text/suggest.js";
-import { CTL_PREFIXES, FORMULA_BLOCKS } from "./ctl-words.js";
+import { BINDERS, CTL_PREFIXES, FORMULA_BLOCKS } from "./ctl-words.js";
 import { firstToken, lastToken, type Node } from "./nodes.js";
 import { ENDS_OPERAND, KEYWORDS, STARTS_STATEMENT, STARTS_UNIT, type Token, TYPES, words } from "./tokens.js";
 
@@ -88,6 +88,7 @@ const EXPLAINERS: readonly ((site: ErrorSite) => Explanation | undefined)[] = [
   foreignWord,
   misplacedUnit,
   misplacedCtl,
+  misshapenQuantifier,
   textbookOperator,
   reservedWord,
   borrowedOperator,
@@ -137,6 +138,22 @@ function misplacedCtl({ previous, previousText, block }: ErrorSite): Explanation
     at: previous,
     message: `\`${previousText}\` belongs to CTL`,
     hint: "put the formula in a `ctl` block, or give it with `--ctl`",
+  };
+}
+
+function misshapenQuantifier({ before, block, found }: ErrorSite): Explanation | undefined {
+  const start = before.findLastIndex(
+    (node) => node.kind === "binder" || (node.kind === "name" && BINDERS.has(firstToken(node).text)),
+  );
+  const since = before.slice(start + 1);
+  if (start < 0 || since.some(({ kind }) => kind === ")")) return undefined;
+  const { kind, text } = firstToken(before[start]);
+  if (kind === "name" && (since.length > 0 || (found?.kind !== "(" && !(block && found?.kind === "name")))) return undefined;
+  if (!block) return since.length === 0 ? { at: before[start], message: `\`${text}\` can appear only in a formula` } : undefined;
+  return {
+    at: before[start],
+    message: `this \`${text}\` needs a name and a range`,
+    hint: `write \`${text} (i : 0 .. N - 1) p\``,
   };
 }
 

@@ -12,11 +12,13 @@ import { buildUnit } from "./build/units.js";
 import { applyContext } from "./context.js";
 import { withoutEmbeddedC } from "./embedded-c.js";
 import { type Inline, pasteInlines, takeInlines } from "./inlines.js";
+import { Quota } from "./limits.js";
 import { matchUnits } from "./phrases.js";
 import { macroNameOf, Preprocessor, type PreprocessorOptions } from "./preprocessor/preprocessor.js";
 import { readPropertiesFile, starvationWarnings, withoutOwnProperties } from "./properties-file.js";
+import { closedValue, withoutQuantifiers } from "./quantifiers.js";
 import { makeToken, refuseInvalidToken, type Token, toTokens } from "./tokens.js";
-import type { Atom, Program, Unit } from "./tree.js";
+import type { Atom, Expression, Program, Unit } from "./tree.js";
 
 export interface ReadOptions extends PreprocessorOptions {
   readonly path: string;
@@ -28,6 +30,8 @@ export interface ReadOptions extends PreprocessorOptions {
   readonly formula?: OneOrMany<string>;
   /** From `--ctl`. The same, as `ctl` units, numbered after the LTL formulas. */
   readonly ctlFormula?: OneOrMany<string>;
+  /** @internal From `--values` and `--where`. Each is read as a formula is. */
+  readonly query?: { readonly values: string; readonly where?: string };
   /** From `-N`. Each is read after the model, with its macros. */
   readonly claimFile?: OneOrMany<SourceFile>;
   /** From `--properties`. It is read without the model's macros, and replaces the model's properties and fairness constraints. */
@@ -76,7 +80,10 @@ export function parseProgram(options: ReadOptions): Program {
     return { path, tokens: formulaTokens(formulaReader(), path, text, logic, name) };
   });
   const added = [...claims, ...formulas];
-  const tokens = own.concat(...added.map(({ tokens }) => tokens));
+  const query = Object.entries(options.query ?? {}).flatMap(([kind, text]) =>
+    text === undefined ? [] : formulaTokens(formulaReader(), `--${kind}`, text, kind),
+  );
+  const tokens = own.concat(...added.map(({ tokens }) => tokens), query);
   return {
     units: parseTokens(tokens, tick),
     additions: added.map(({ path, tokens }) => ({ path, files: new Set(tokens.map(({ span }) => span.file)) })),
@@ -130,7 +137,9 @@ export function parseFormula(text: string): Formula<Atom> {
   const preprocessor = new Preprocessor({});
   const [unit] = parseTokens(formulaTokens(preprocessor, "-f", text), preprocessor.tick);
   if (unit.kind !== "ltl") throw new Error("a formula was not read as an ltl unit");
-  return unit.formula;
+  const boundOf = (bound: Expression): number =>
+    closedValue(bound) ?? refuse("not-constant", bound.span, "without a model, the bounds of a quantifier must be numbers");
+  return withoutQuantifiers(unit.formula, { boundOf, quota: new Quota("quantified") });
 }
 
 /** `known` replaces the inlines that the tokens define. */
@@ -152,7 +161,7 @@ function formulaTokens(preprocessor: Preprocessor, path: string, text: string, l
   const file = sourceFile(path, text);
   const whole = { file, start: 0, end: file.text.length };
   const tokens = toTokens(preprocessor.read(file), preprocessor.tick);
-  if (tokens.length === 0) refuse("syntax", whole, "the formula is empty");
+  if (tokens.length === 0) refuse("syntax", whole, `the ${logic === "values" ? "expression" : "formula"} is empty`);
   checkBrackets(tokens);
   const opening = [makeToken(logic, whole, logic, true), makeToken("name", whole, name), makeToken("{", whole)];
   return opening.concat(tokens, makeToken("}", whole));

@@ -75,5 +75,5 @@ function startsUnit({ kind, startsLine }: Token, previous: Token): boolean {
 }
 
 function takesArguments({ kind }: Token): boolean {
-  return ENDS_OPERAND.has(kind) || (KEYWORDS.has(kind) && kind !== "assert");
+  return ENDS_OPERAND.has(kind) || kind === "binder" || (KEYWORDS.has(kind) && kind !== "assert");
 }

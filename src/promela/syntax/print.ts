@@ -43,6 +43,10 @@ export function printExpression(expression: Expression): string {
       return `${expression.proctype.text}${printIndex(expression.pid)}@${expression.label.text}`;
     case "remote-variable":
       return `${expression.proctype.text}${printIndex(expression.pid)}:${printExpression(expression.variable)}`;
+    case "quantified": {
+      const { isUniversal, variable, from, to } = expression;
+      return `${isUniversal ? "forall" : "exists"} (${variable.text} : ${printExpression(from)} .. ${printExpression(to)}) ...`;
+    }
     case "run": {
       const priority = expression.priority ? ` priority ${printOperand(expression.priority, PREFIX_PRECEDENCE)}` : "";
       return `run ${expression.proctype.text}(${printList(expression.args)})${priority}`;

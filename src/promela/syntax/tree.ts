@@ -42,6 +42,15 @@ type ExpressionForm =
   | { readonly kind: "enabled" | "pc_value" | "get_priority"; readonly pid: Expression }
   | { readonly kind: "remote-label"; readonly proctype: Name; readonly pid?: Expression; readonly label: Name }
   | { readonly kind: "remote-variable"; readonly proctype: Name; readonly pid?: Expression; readonly variable: Reference }
+  /** Only in a formula, and gone once its quantifiers are written out. */
+  | {
+      readonly kind: "quantified";
+      readonly isUniversal: boolean;
+      readonly variable: Name;
+      readonly from: Expression;
+      readonly to: Expression;
+      readonly body: Formula<Atom>;
+    }
   | { readonly kind: "run"; readonly proctype: Name; readonly args: readonly Expression[]; readonly priority?: Expression };
 
 export type BasicType = "bit" | "bool" | "byte" | "pid" | "short" | "int" | "unsigned" | "chan";
@@ -177,6 +186,7 @@ export type Unit =
   | { readonly kind: "never"; readonly span: Span; readonly name?: Name; readonly body: Body }
   | { readonly kind: "trace" | "notrace"; readonly span: Span; readonly body: Body }
   | { readonly kind: "ltl" | "ctl"; readonly span: Span; readonly name?: Name; readonly formula: Formula<Atom> }
+  | { readonly kind: "values" | "where"; readonly span: Span; readonly value: Expression }
   | { readonly kind: "fairness"; readonly span: Span; readonly formulas: readonly Formula<Atom>[] };
 
 export interface Program {

@@ -1,10 +1,10 @@
-import type { Formula } from "../../../logic/formula.js";
+import { type Formula, isTemporal } from "../../../logic/formula.js";
 import { refuse } from "../../../text/diagnostic.js";
 import type { Span } from "../../../text/source.js";
-import { all, first, firstToken, type Node, required } from "../nodes.js";
+import { all, first, firstToken, type Node, nameIn, required } from "../nodes.js";
 import type { Atom, Expression } from "../tree.js";
 import { buildChain, type ChainRules } from "./chain.js";
-import { buildOperand, buildRemoteLabel, EXPRESSION_CHAIN, withPrefixes } from "./expressions.js";
+import { buildOperand, buildRemoteLabel, EXPRESSION_CHAIN, expressionsIn, withPrefixes } from "./expressions.js";
 
 const CONNECTIVES = {
   U: "until",
@@ -44,8 +44,17 @@ function buildValue(node: Node, depth: number): Expression {
   return withPrefixes(node, depth, (group, level) => asExpression(buildFormula(required(group, "formula"), level), group.span));
 }
 
+/** A formula without temporal operators, as an expression. A mere number keeps its value. */
+export function buildFormulaValue(node: Node): Expression {
+  const [term, ...others] = all(node, "term").map(first);
+  if (others.length === 0 && term.kind === "proposition") return buildValue(first(term), 0);
+  const formula = buildFormula(node);
+  if (isTemporal(formula)) refuse("syntax", node.span, "this is about one state, so it cannot have a temporal operator");
+  return asExpression(formula, node.span);
+}
+
 /** Converts a formula that is an operand of arithmetic or of a comparison, as in `(p -> q) == r`. */
-function asExpression(formula: Formula<Atom>, span: Span): Expression {
+export function asExpression(formula: Formula<Atom>, span: Span): Expression {
   const not = (operand: Expression): Expression => ({ kind: "unary", span, operator: "!", operand });
   if (formula.kind === "proposition" && formula.proposition.kind !== "option-fairness") return formula.proposition;
   if (formula.kind === "constant") return { kind: "number", span, value: Number(formula.value), text: String(formula.value) };
@@ -76,6 +85,11 @@ function buildTerm(term: Node, depth: number): Formula<Atom> {
     return { kind: "until", left, right, quantifier, span };
   }
   const operand = buildTerm(required(node, "term"), depth + 1);
+  if (node.kind === "quantified") {
+    const [from, to] = expressionsIn(node, depth + 1);
+    const range = { isUniversal: text === "forall", variable: nameIn(node), from, to };
+    return { kind: "proposition", proposition: { kind: "quantified", span, ...range, body: operand } };
+  }
   if (first(node).kind === "ctlPrefix")
     return { kind: CTL_MODIFIERS[text[1] as keyof typeof CTL_MODIFIERS], operand, quantifier, span };
   const modifier = first(node).kind as keyof typeof MODIFIERS | "!!";

@@ -3,7 +3,7 @@ import { all, first, type Node, nameIn, optional, optionalName, required, toName
 import type { Body, Declaration, Expression, Proctype, Statement, Unit } from "../tree.js";
 import { buildDeclaration, buildMtypeDeclaration } from "./declarations.js";
 import { expressionIn, optionalExpression } from "./expressions.js";
-import { buildFormula } from "./formulas.js";
+import { buildFormula, buildFormulaValue } from "./formulas.js";
 import { buildSequence } from "./statements.js";
 
 export function buildUnit(unit: Node): Unit {
@@ -24,6 +24,8 @@ export function buildUnit(unit: Node): Unit {
       return { kind: first(node).kind as "trace" | "notrace", span, body: bodyIn(node) };
     case "fairnessUnit":
       return { kind: "fairness", span, formulas: all(node, "formula").map((formula) => buildFormula(formula)) };
+    case "queryUnit":
+      return { kind: first(node).kind as "values" | "where", span, value: buildFormulaValue(required(node, "formula")) };
     case "formulaUnit": {
       const formula = buildFormula(required(node, "formula"));
       return { kind: first(node).kind as "ltl" | "ctl", span, name: optionalName(node), formula };
