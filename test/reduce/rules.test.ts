@@ -152,7 +152,13 @@ test.each([
   ["CTL sees every choice", "ctl { AG EF g }", {}],
   ["the model uses _last", "ltl { [] _last < 2 }", {}],
   ["the model uses enabled", "ltl { <> !enabled(0) }", {}],
-  ["the model has priorities", "active proctype H() priority 2 { skip }", {}],
+  [undefined, "active proctype H() priority 2 { skip }", {}],
+  ["the model has priorities and rendezvous", "chan r = [0] of { bit }; active proctype H() priority 2 { skip }", {}],
+  [
+    "fairness under priorities sees the order of steps",
+    "active proctype L() { do :: skip od } active proctype H() priority 2 { skip } ltl { <> g }",
+    { fair: true },
+  ],
   ["the counterexample must be a shortest one", "", { shortest: true }],
   [undefined, "never { do :: assert(g < 2) od }", {}],
 ])("partial order is withheld because: %s", async (reason, rest, options) => {

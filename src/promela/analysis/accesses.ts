@@ -166,6 +166,8 @@ export class AccessFinder {
         ...(exits
           ? [single("processes", this.countsProcesses), ...this.creationOrRemoval(proctype, source)]
           : this.move(proctype, source, transition.target)),
+        // Enabling a removal of higher priority stops the other processes.
+        ...(exits && this.hasPriorities ? [single("exits", true)] : []),
         ...runsBy(transition).flatMap((run) => this.start(run.proctype, new Set())),
       ],
       unblocks: exits ? [single("exits", true)] : [],

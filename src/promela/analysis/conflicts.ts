@@ -7,7 +7,9 @@ import type { Facts } from "./facts.js";
 import { Instances } from "./instances.js";
 import { type Edge, edgesOf } from "./loops.js";
 import type { Observer } from "./observer.js";
+import { ProcessUses } from "./process-uses.js";
 import { actionsIn } from "./queries.js";
+import { Obstacle, startupOf } from "./startup.js";
 
 /** The cells of a resource that one proctype reads and writes through one kind of index. */
 interface Use {
@@ -29,27 +31,32 @@ export class Conflicts {
   readonly pinned = new Set<Transition>();
   private readonly accesses = new Map<Transition, Accesses>();
   private readonly uses = new Map<string, Use[]>();
+  private readonly byProcess?: ProcessUses;
 
   /** No two locations of the model may share a transition. */
   constructor(
     readonly model: Model,
     readonly facts: Facts,
     readonly observer: Observer,
-    private readonly hasPriorities: boolean,
+    readonly hasPriorities: boolean,
   ) {
     this.instances = new Instances(model);
     const finder = new AccessFinder(model, facts, observer, this.instances, hasPriorities);
     const found = model.proctypes.flatMap((proctype) =>
       edgesOf(proctype).map(({ source, transition }) => ({
         proctype,
+        source,
         transition,
         accesses: finder.of(proctype, source, transition),
       })),
     );
+    const startup = startupOf(model);
+    if (!(startup instanceof Obstacle))
+      this.byProcess = new ProcessUses(startup, model.initialProcesses.length, this.instances.written);
     for (const access of finder.observed) this.addUse(access);
-    for (const { proctype, accesses } of found) {
+    for (const { proctype, source, accesses } of found) {
       model.checkpoint();
-      if (this.instances.exists(proctype)) for (const access of allOf(accesses)) this.addUse(access, proctype);
+      if (this.instances.exists(proctype)) for (const access of allOf(accesses)) this.addUse(access, proctype, source);
     }
     for (const { proctype, transition, accesses } of found) {
       model.checkpoint();
@@ -119,7 +126,8 @@ export class Conflicts {
     return index && !cellById ? this.instances.pidOffsetOf(index) : undefined;
   }
 
-  private addUse(access: Access, proctype?: Proctype): void {
+  private addUse(access: Access, proctype?: Proctype, source?: number): void {
+    this.byProcess?.add(access, proctype, source);
     const pidOffset = proctype && this.pidOffsetOf(access);
     let use = this.uses.get(access.resource)?.find((other) => other.proctype === proctype && other.pidOffset === pidOffset);
     if (!use) {
@@ -132,11 +140,12 @@ export class Conflicts {
 
   private hasConflict(access: Access, proctype?: Proctype): boolean {
     const pidOffset = proctype && this.pidOffsetOf(access);
-    return (this.uses.get(access.resource) ?? []).some((use) => {
+    const byText = (this.uses.get(access.resource) ?? []).some((use) => {
       if (use.proctype === proctype && !(proctype && this.instances.hasSeveral(proctype))) return false;
       // Two processes that are alive together have different pids.
       if (pidOffset !== undefined && use.pidOffset === pidOffset) return false;
       return ((access.writes ? use.reads | use.writes : use.writes) & access.cells) !== 0n;
     });
+    return byText && (!proctype || (this.byProcess?.hasConflict(access, proctype) ?? true));
   }
 }

@@ -20,6 +20,7 @@ import { Instances } from "./instances.js";
 import { ANY, COMPARISONS, exactly, isWithin, type Range, rangeOfType, unite } from "./intervals.js";
 import { allActions, type MessageAction, passedArguments, scalarIn, targetsOf, withoutOffset } from "./queries.js";
 import { type AbstractState, joined, RangeEvaluator } from "./range-evaluator.js";
+import { Obstacle, type ProcessSnapshot, startupOf } from "./startup.js";
 
 const PASSES = 3;
 /** The analysis gives up after this many evaluations. */
@@ -37,7 +38,19 @@ interface Hints {
   readonly thresholds: readonly number[];
   readonly passed: ReturnType<typeof passedArguments>;
   readonly instances: Instances;
+  /** By proctype: the processes that `run` starts, with their pids, if the start-up shows them all. */
+  readonly started: ReadonlyMap<number, readonly (readonly [number, ProcessSnapshot])[]>;
 }
+
+function startedIn(model: Model): Hints["started"] {
+  const started = new Map<number, [number, ProcessSnapshot][]>();
+  const startup = startupOf(model);
+  for (const [pid, process] of startup instanceof Obstacle ? [] : startup.processes.entries())
+    if (!model.initialProcesses.includes(process.proctype)) append(started, process.proctype.id, [pid, process]);
+  return started;
+}
+
+const hullOf = (values: readonly number[]): Range | undefined => values.map(exactly).reduce(unite, undefined);
 
 function hintsFor(model: Model): Hints {
   const actions = allActions(model);
@@ -67,6 +80,7 @@ function hintsFor(model: Model): Hints {
     thresholds: [...thresholds].sort((a, b) => a - b),
     passed: passedArguments(model),
     instances: new Instances(model),
+    started: startedIn(model),
   };
 }
 
@@ -118,12 +132,14 @@ class Pass {
     const { evaluator } = this;
     const { instances } = this.hints;
     const [isStarted, isInitial] = [instances.isStarted(proctype), this.model.initialProcesses.includes(proctype)];
-    evaluator.pid = instances.pidsOf(proctype);
+    const started = this.hints.started.get(proctype.id) ?? [];
+    evaluator.pid = hullOf(started.map(([pid]) => pid)) ?? instances.pidsOf(proctype);
     let state = TOP;
     for (const parameter of proctype.parameters) {
       const { variable } = parameter;
       const given = unite(isStarted ? this.contentOf(parameter, variable.type) : undefined, isInitial ? exactly(0) : undefined);
-      state = this.store(state, variable, given ?? ANY);
+      const known = hullOf(started.flatMap(([, { values }]) => Array.from(values.get(variable) ?? [])));
+      state = this.store(state, variable, known ?? given ?? ANY);
     }
     if (proctype.provided) evaluator.evaluate(proctype.provided, TOP);
     // Other processes may change the globals between two steps.

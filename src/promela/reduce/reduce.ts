@@ -57,17 +57,17 @@ export function reduce(whole: Model, config: CheckConfig, property: Property | u
     (demands.shortest ? "the counterexample must be a shortest one" : whyEveryStepIsVisible(model, facts, observer));
   const stuttering = whyStutteringMatters(property);
   const priorities = usesPriorities(model) ? "the model has priorities" : undefined;
-  const obstacle = everyRun ?? stuttering ?? priorities;
-  const symmetry = everyRun || priorities || demands.everyError ? [] : symmetricGroups(model, !stuttering);
-  let stubborn: Reductions["stubborn"];
   // A rendezvous can hand control to a process of lower priority, whose `atomic` any enabled step then preempts, even a local one.
   const seesReadiness = priorities && model.channelTypes.some(({ capacity }) => capacity === 0);
-  if (!everyRun && !stuttering && !seesReadiness) {
+  const obstacle = everyRun ?? stuttering ?? (seesReadiness ? "the model has priorities and rendezvous" : undefined);
+  const symmetry = everyRun || priorities || demands.everyError ? [] : symmetricGroups(model, !stuttering);
+  let stubborn: Reductions["stubborn"];
+  if (!obstacle) {
     const conflicts = new Conflicts(model, facts, observer, priorities !== undefined);
     model = mergeSteps(conflicts);
     if (model !== conflicts.model) used.push("step merging");
     const isConcurrent = model.initialProcesses.length > 1 || conflicts.instances.runs.some((runs) => runs.size > 0);
-    if (isConcurrent && !priorities) stubborn = new StubbornTableBuilder(model, conflicts).tables;
+    if (isConcurrent) stubborn = new StubbornTableBuilder(model, conflicts).tables;
   }
   if (stubborn) used.push("partial order");
   if (symmetry.length > 0) used.push("symmetry");

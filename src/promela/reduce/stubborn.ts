@@ -4,6 +4,7 @@
 import type { Access } from "../analysis/accesses.js";
 import { allOf, type Conflicts } from "../analysis/conflicts.js";
 import { isDeterministic } from "../analysis/determinism.js";
+import type { Instances } from "../analysis/instances.js";
 import { edgesOf, loopsAmong, reachableBits } from "../analysis/loops.js";
 import { binary, openersOf } from "../analysis/queries.js";
 import type { Expression, Model, Proctype, Transition, Variable } from "../model/model.js";
@@ -14,6 +15,14 @@ import type { Footprint, MoveFootprint, ProctypeFootprints, StubbornTables } fro
 
 const union = (all: readonly Packed[]): Packed => all.reduce((first, second) => first | second, 0n);
 const transitionsOf = ({ locations }: Proctype): Transition[] => locations.flatMap(({ transitions }) => transitions);
+
+/** By proctype: the priorities that its processes can have. */
+function prioritiesIn({ proctypes, initialProcesses }: Model, { runs }: Instances): number[][] {
+  const priorities = proctypes.map(() => new Set<number>());
+  for (const { id, priority } of initialProcesses) priorities[id].add(priority);
+  for (const own of runs) for (const { proctype, priority } of own.keys()) priorities[proctype].add(priority);
+  return priorities.map((own) => [...own]);
+}
 
 export class StubbornTableBuilder {
   private readonly map: BitMap;
@@ -78,14 +87,25 @@ export class StubbornTableBuilder {
     return this.conflicts.continuesStep(proctype, transition) ? this.tails[proctype.id][transition.target] : 0n;
   }
 
+  /** Those whose processes may move while one of this proctype is ready to. */
+  private rivalsOf(proctype: Proctype, priorities: readonly (readonly number[])[]): Proctype[] {
+    const own = priorities[proctype.id];
+    const others = this.model.proctypes.filter((other) => other !== proctype || this.conflicts.instances.hasSeveral(proctype));
+    const having = (test: (priority: number) => boolean): Proctype[] => others.filter(({ id }) => priorities[id].some(test));
+    return having((priority) => own.includes(priority)).length > 0
+      ? having((priority) => own.some((mine) => priority >= mine))
+      : [];
+  }
+
   /** Marks the steps that depend on one that another process may repeat. Gives those that are pinned or always visible. */
   private findDependent(): Set<Transition> {
     const { model, conflicts, own } = this;
     const pinned = new Set(conflicts.pinned);
     const onLoops = model.proctypes.map((proctype) => loopsAmong(edgesOf(proctype)).flat());
     const repeated = onLoops.map((edges) => union(edges.map(({ transition }) => own.get(transition) ?? 0n)));
+    const priorities = prioritiesIn(model, conflicts.instances);
     for (const proctype of model.proctypes) {
-      const others = union(repeated.filter((_, id) => id !== proctype.id || conflicts.instances.hasSeveral(proctype)));
+      const others = union(this.rivalsOf(proctype, priorities).map(({ id }) => repeated[id]));
       for (const { transitions } of proctype.locations) {
         const firstReads = union(
           transitions.map((transition) => this.packSteady(proctype, conflicts.of(transition).guard[0].reads)),

@@ -8,6 +8,7 @@ import {
   bindAll,
   both,
   choose,
+  discard,
   forRange,
   jump,
   leaveWith,
@@ -16,18 +17,34 @@ import {
   mutable,
   search,
   sequence,
+  some,
   steps,
   when,
 } from "../../../wasm/control.js";
-import { add, atLeast, equal, greater, int, less, multiply, not, notEqual, or, select, truth } from "../../../wasm/integers.js";
+import {
+  add,
+  and,
+  atLeast,
+  equal,
+  greater,
+  int,
+  less,
+  multiply,
+  not,
+  notEqual,
+  or,
+  select,
+  truth,
+} from "../../../wasm/integers.js";
 import { load, store } from "../../../wasm/memory.js";
 import { MAX_PROCESSES } from "../../model/model.js";
 import type { StubbornTables } from "../../reduce/reductions.js";
 import { PROCESS_RECORD_BYTES } from "../addresses.js";
 import { eachProcess, type Frame } from "../layout/frames.js";
+import { topPriority } from "./enabled.js";
 import { clashes, futureOf, IRREDUCIBLE, type Masks, nextStep, stepMasks } from "./footprints.js";
-import { isAt } from "./remote.js";
-import { finalValue } from "./support.js";
+import { isAt, priorityIn } from "./remote.js";
+import { finalValue, globalArray } from "./support.js";
 import { type MoveLabel, type Target, Turn } from "./target.js";
 
 /** The words of a process's row in the `ProcessTable`. Its step footprint and its future footprint start at `masks`. */
@@ -38,30 +55,50 @@ function stepFootprint(target: Target, tables: StubbornTables): Masks {
   return stepMasks(target, tables).map(({ value }) => value);
 }
 
-function hasDependent(target: Target, tables: StubbornTables, source: Int, mover: Int): Int {
-  return target.module.function("has dependent", 2, "i32", (state, pid) =>
-    bindAll(stepFootprint(target, tables), (step) =>
+/**
+ * Whether another process may do something that depends on the mover's step, which has the `top` priority.
+ * Until that is taken no lower process moves, and a higher one only if one of the same priority wakes it.
+ */
+function hasDependent(target: Target, tables: StubbornTables, ...args: [state: Int, mover: Int, top: Int]): Int {
+  const { usesPriorities } = target.layout.system;
+  return target.module.function("has dependent", 3, "i32", (state, pid, top) => {
+    const someOther = (test: (frame: Frame) => Int): Int =>
       search(0, (found) =>
         eachProcess(target.layout, state, "rising", (frame) =>
           when(
-            both(notEqual(frame.pid, pid), () => clashes(step, futureOf(target, tables, state, frame))),
+            both(notEqual(frame.pid, pid), () => test(frame)),
             () => found(1),
           ),
         ),
+      );
+    const hasPeer = usesPriorities ? someOther((frame) => equal(priorityIn(state, frame), top)) : int(1);
+    return both(hasPeer, () =>
+      bindAll(stepFootprint(target, tables), (step) =>
+        someOther((frame) =>
+          both(mayMove(target, state, frame, top), () => clashes(step, futureOf(target, tables, state, frame))),
+        ),
       ),
-    ),
-  )(source, mover);
+    );
+  })(...args);
+}
+
+function mayMove({ layout }: Target, state: Int, frame: Frame, top: Int): Int {
+  return layout.system.usesPriorities ? atLeast(priorityIn(state, frame), top) : int(1);
 }
 
 function eagerTurn(target: Target, tables: StubbornTables, state: Int): Int {
-  return search(Turn.stored, (found) =>
-    eachProcess(target.layout, state, "falling", (frame) => {
-      const isIndependent = (): Int =>
-        both(equal(nextStep(target, tables, frame, state), 1), () => not(hasDependent(target, tables, state, frame.pid)));
-      return when(both(isAt(target, state, frame, tables.proctypes[frame.process.proctype.id].eager), isIndependent), () =>
-        found(add(frame.pid, Turn.holder)),
-      );
-    }),
+  return bind(topPriority(target, state), (top) =>
+    search(Turn.stored, (found) =>
+      eachProcess(target.layout, state, "falling", (frame) => {
+        const isCandidate = isAt(target, state, frame, tables.proctypes[frame.process.proctype.id].eager);
+        const isIndependent = (): Int =>
+          both(equal(nextStep(target, tables, frame, state), 1), () => not(hasDependent(target, tables, state, frame.pid, top)));
+        return when(
+          both(isCandidate, () => both(mayMove(target, state, frame, top), isIndependent)),
+          () => found(add(frame.pid, Turn.holder)),
+        );
+      }),
+    ),
   );
 }
 
@@ -159,14 +196,52 @@ function growSet(target: Target, tables: StubbornTables, ...args: [count: Int, s
   )(...args);
 }
 
-function smallestSet(target: Target, tables: StubbornTables, state: Int): Int {
+/** Leaves in `waking` the cells that keep the processes above the `top` priority blocked. */
+function findWaking(target: Target, tables: StubbornTables, state: Int, top: Int, waking: readonly Mutable[]): Effect {
+  const reads = stepFootprint(target, tables);
+  return steps(
+    ...waking.map((mask) => mask.set(int(0))),
+    eachProcess(target.layout, state, "rising", (frame) =>
+      when(greater(priorityIn(state, frame), top), () =>
+        steps(
+          discard(nextStep(target, tables, frame, state)),
+          ...waking.map((mask, word) => mask.set(or(mask.value, reads[word]))),
+        ),
+      ),
+    ),
+  );
+}
+
+/**
+ * Like `nextStep`, and for the `top` priority. A step that may wake a higher process keeps others from moving, so it is irreducible.
+ * A lower process has no move. It gets no future either, so it joins no set.
+ */
+function nextStepAmong(
+  target: Target,
+  tables: StubbornTables,
+  frame: Frame,
+  state: Int,
+  top: Int,
+  waking: readonly Mutable[],
+): Int {
+  const writes = stepFootprint(target, tables).slice(tables.words);
+  const wakes = some(waking, (mask, word) => and(mask.value, writes[word]));
+  const moves = (): Int => bind(nextStep(target, tables, frame, state), (count) => select(wakes, IRREDUCIBLE, count));
+  return choose(mayMove(target, state, frame, top), moves, () => int(0));
+}
+
+function smallestSet(target: Target, tables: StubbornTables, state: Int, top: Int): Int {
+  const { usesPriorities } = target.layout.system;
+  const waking = globalArray(target, "waking", usesPriorities ? tables.words : 0);
+  const futureAmong = (frame: Frame): Masks =>
+    futureOf(target, tables, state, frame).map((mask) => select(mayMove(target, state, frame, top), mask, 0));
   const table = new ProcessTable(target, tables);
   const count = target.layout.processCount.read(state);
   return mutable(int(0), (fewest) =>
     mutable(int(-1), (best) =>
       mutable(int(0), (candidates) => {
         const assess = (frame: Frame): Effect =>
-          bind(nextStep(target, tables, frame, state), (moves) =>
+          bind(nextStepAmong(target, tables, frame, state, top, waking), (moves) =>
             steps(
               table.write(frame.pid, Field.moves, moves),
               table.write(frame.pid, Field.set, int(NO_SET)),
@@ -192,11 +267,10 @@ function smallestSet(target: Target, tables: StubbornTables, state: Int): Int {
         const final = int(MAX_PROCESSES + 1);
         return after(
           steps(
+            usesPriorities ? findWaking(target, tables, state, top, waking) : steps(),
             eachProcess(target.layout, state, "rising", assess),
             when(or(not(candidates.value), less(fewest.value, 2)), () => leaveWith(int(NO_SET))),
-            eachProcess(target.layout, state, "rising", (frame) =>
-              table.writeMasks(frame.pid, futureOf(target, tables, state, frame), 1),
-            ),
+            eachProcess(target.layout, state, "rising", (frame) => table.writeMasks(frame.pid, futureAmong(frame), 1)),
             tryEachSeed,
             when(less(best.value, 0), () => leaveWith(int(NO_SET))),
             fewest.set(growSet(target, tables, count, best.value, final, add(fewest.value, 1))),
@@ -213,7 +287,9 @@ export function stubbornSet(target: Target, source: Int): Int {
   const { stubborn } = target.layout.system.reductions;
   if (!stubborn) return int(NO_SET);
   const find = (): Int =>
-    target.module.function("stubborn set", 1, "i32", (state) => smallestSet(target, stubborn, state))(source);
+    target.module.function("stubborn set", 1, "i32", (state) =>
+      bind(topPriority(target, state), (top) => smallestSet(target, stubborn, state, top)),
+    )(source);
   return choose(target.switches.stubborn, find, () => int(NO_SET));
 }
 
