@@ -97,6 +97,7 @@ const SOURCE = { ...MODEL, commands: [...MODEL.commands, "lsp", "graph", "playgr
 const pagesAndGraphs = (...commands: Command[]) => ({ group: "Pages and graphs:", commands });
 const SEARCH = { group: "The search:", commands: ["verify"] } as const;
 const BATCH = { group: "CI and grading:", commands: ["verify"] } as const;
+const RUNS = { group: "Showing a counterexample:", commands: CHECKS.commands } as const;
 const STEPS = { group: "Simulation and replay:", commands: ["simulate", "replay"] } as const;
 const GENERAL = { group: "General:", commands: MODEL.commands } as const;
 
@@ -146,6 +147,9 @@ export const OPTIONS = {
   hashes: { ...wholeNumber("--hashes", 1), ...SEARCH, describe: "K: the bits that bitstate sets for a state, from 1 to 16; by default 4" },
   swarm: { ...single(readSwarm), ...SEARCH, describe: "I/N: run task I of N different bitstate searches" },
   "no-reduce": { ...FLAG, ...SEARCH, describe: "Use no reduction, and so store every state" },
+
+  expand: { ...FLAG, ...RUNS, describe: "A row for each statement of an atomic, in place of one for all of them" },
+  watch: { ...LIST, ...RUNS, describe: "NAME: show only this variable or channel, such as x, a[2].b or P:x; may be repeated" },
 
   steps: { ...FLAG, ...STEPS, alias: "p", describe: "Print each step, in SPIN's format" },
   globals: { ...FLAG, ...STEPS, alias: "g", describe: "Print global variables" },

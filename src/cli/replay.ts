@@ -80,7 +80,7 @@ export async function replayCommand(request: Request): Promise<number> {
   trails.protect(file);
   refuseDisagreement(request, trail, file);
   const display = displayOf(given);
-  const { interactive, seed, json, html } = given;
+  const { interactive, seed, json, html, expand, watch } = given;
   if (interactive) return simulateCommand(source, { ...display, interactive, seed, json, html, trail, trails });
   if (Object.values(display).some((value) => value !== undefined)) {
     if (json) throw new UsageError("--json gives every step in full, so it cannot go with the flags that shape SPIN's output");
@@ -96,8 +96,8 @@ export async function replayCommand(request: Request): Promise<number> {
     output.write(text);
   };
   try {
-    if (json) writeReplayAsJson(report, new Map([[trail, file]]), write);
-    else printReport(report, { style: styleOf() }, (line) => write(`${line}\n`));
+    if (json) writeReplayAsJson(report, new Map([[trail, file]]), write, watch);
+    else printReport(report, { style: styleOf(), expand, watch }, (line) => write(`${line}\n`));
   } catch (error) {
     if (!(error instanceof OutputClosed)) throw error;
   }

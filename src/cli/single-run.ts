@@ -68,7 +68,13 @@ function parseModel(request: Request): RunResult {
 }
 
 function summarise({ given }: Request, { report, files, trails }: Verification): RunResult {
-  const options = { ...checkOptionsOf(given), style: PLAIN, replayCommands: trails.replayCommands(files) };
+  const options = {
+    ...checkOptionsOf(given),
+    expand: given.expand,
+    watch: given.watch,
+    style: PLAIN,
+    replayCommands: trails.replayCommands(files),
+  };
   const textOf = (check: CheckResult): string => {
     const lines: string[] = [];
     printReport({ ...report, checks: [check], warnings: [] }, options, (line) => lines.push(line));
@@ -86,7 +92,7 @@ function summarise({ given }: Request, { report, files, trails }: Verification):
     reason: [REASONS.interrupted, REASONS.time].find((reason) => report.checks.some((check) => check.reason === reason)),
     checks,
     ...aboutWarnings(report.warnings),
-    document: given.json ? reportDocument(report, files, result) : undefined,
+    document: given.json ? reportDocument(report, files, result, given.watch) : undefined,
     trails: Object.fromEntries([...files.values()].map((path) => [path, identityOf(path)])),
   };
 }

@@ -3,6 +3,8 @@
 import { type Grant, grant } from "../node/limits.js";
 import { setOptimiser } from "../node/optimiser.js";
 import type { Trail } from "../promela/interpreter/trail.js";
+import { watchOf } from "../promela/interpreter/watch.js";
+import { loadModel } from "../promela/load.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { reportDocument } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
@@ -76,6 +78,8 @@ export async function verifyModel(request: Request): Promise<Verification> {
   const { given, pan } = request;
   const { names, ...properties } = propertiesOf(request);
   const source = { ...sourceOf(request), ...properties };
+  // A misspelt name must not come to light only after a long search.
+  watchOf(given.watch)?.variablesIn(loadModel(source).model);
   const trails = trailFolderOf(given, source.path);
   const granted = grant({ threads: given.threads, memoryBytes: given.memory });
   const report = await search(request, source, names, granted);
@@ -90,7 +94,7 @@ export async function verifyModel(request: Request): Promise<Verification> {
 /** Prints the report, unless it is to be JSON, and saves the page. */
 export async function presentVerification({ given, pan }: Request, verification: Verification): Promise<void> {
   const { source, granted, report, trails, files } = verification;
-  const options = checkOptionsOf(given);
+  const options = { ...checkOptionsOf(given), expand: given.expand, watch: given.watch };
   const output = new Output();
   if (given.run && !given.json) output.line(panSummary(report, { ...options, ...pan, files, version: VERSION }).join("\n"));
   else if (!given.json) {
@@ -111,7 +115,7 @@ export async function verifyCommand(request: Request): Promise<number> {
   const verification = await verifyModel(request);
   const { report, files } = verification;
   const outcome = outcomeOf(report, request.given.strict);
-  if (request.given.json) writeOutput(`${JSON.stringify(reportDocument(report, files, outcome))}\n`);
+  if (request.given.json) writeOutput(`${JSON.stringify(reportDocument(report, files, outcome, request.given.watch))}\n`);
   await presentVerification(request, verification);
   return EXIT[outcome];
 }

@@ -1,18 +1,22 @@
 // The report for programs. docs/command-line.md lists its fields.
 
-import type { Step } from "../promela/interpreter/describe.js";
+import type { Step, StepAction } from "../promela/interpreter/describe.js";
 import { formatTrail, type Trail } from "../promela/interpreter/trail.js";
-import { positionOf, type Span } from "../text/source.js";
+import { memoize } from "../text/memoize.js";
+import { callsTo, positionOf, type Span } from "../text/source.js";
 import type { Story, Witness } from "../verify/counterexample.js";
 import type { CheckResult, Report } from "../verify/results.js";
 import type { Outcome } from "./runs.js";
+import { writtenText } from "./style.js";
 
 /** The file that each trail is in. */
 export type TrailFiles = ReadonlyMap<Trail, string>;
 
-/** Replaces a span by `file`, `line` and `column`. */
+/** Replaces a span by `file`, `line` and `column`, and in an inline by `calls` too. */
 export function placed({ span, ...rest }: { readonly span?: Span }): object {
-  return span ? { ...rest, ...positionOf(span) } : rest;
+  if (!span) return rest;
+  const calls = span.call && callsTo(span).map((call) => ({ call: writtenText(call), ...positionOf(call) }));
+  return { ...rest, ...positionOf(span), ...(calls && { calls }) };
 }
 
 /** A subformula's state comes without the statements that its processes could take. */
@@ -25,11 +29,29 @@ function conclusionAsJson({ subformula, ...rest }: Witness): object {
 const stepAsJson = (step: Step): object => ({ ...step, actions: step.actions.map(placed) });
 
 /** A long run is cut as in the report for people, which shows in the steps' numbers. */
-function runAsJson(story?: Story): object | undefined {
-  return story && { stepCount: story.length, steps: story.excerpt().map(stepAsJson) };
+function runAsJson(story: Story | undefined, watch?: readonly string[]): object | undefined {
+  if (!story) return undefined;
+  const [steps, rows] = [false, true].map((rows) => story.excerpt({ rows, watch }).map(stepAsJson));
+  return { stepCount: story.length, steps, rows };
 }
 
-function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false): object {
+/** Those without a message are shared between steps. */
+const silentActionText = memoize((action: StepAction): string => JSON.stringify(placed(action)));
+const placeText = memoize((span: Span): string => JSON.stringify(placed({ span })).slice(1));
+
+function actionAsText(action: StepAction): string {
+  const { pid, proctype, statement, messages, span } = action;
+  if (messages.length === 0) return silentActionText(action);
+  return `${JSON.stringify({ pid, proctype, statement, messages }).slice(0, -1)},${placeText(span)}`;
+}
+
+/** The text of `stepAsJson`, several times faster. */
+function stepAsText({ number, actions, changes, output, inCycle }: Step): string {
+  const rest = `"changes":${JSON.stringify(changes)},"output":${JSON.stringify(output)},"inCycle":${inCycle}`;
+  return `{"number":${number},"actions":[${actions.map(actionAsText).join(",")}],${rest}}`;
+}
+
+function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false, watch?: readonly string[]): object {
   const { name, result, statistics, reason, violation, witness, trail, counterexamples, unreached, estimate, variety } = check;
   const several = counterexamples.length > 1 ? counterexamples : undefined;
   return {
@@ -47,24 +69,42 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false)
     counterexamples: several?.map((each) => ({
       violation: placed(each.violation),
       trail: files.get(each.trail),
-      ...runAsJson(each.story),
+      ...runAsJson(each.story, watch),
     })),
     unreached: unreached?.map(placed),
   };
 }
 
-export function reportDocument({ model, store, swarm, checks, warnings }: Report, files: TrailFiles, result: Outcome): object {
+export function reportDocument(
+  { model, store, swarm, checks, warnings }: Report,
+  files: TrailFiles,
+  result: Outcome,
+  watch?: readonly string[],
+): object {
   // A task's report may be all that comes back from the machine that it ran on.
-  const checksAsJson = checks.map((check) => ({ ...checkAsJson(check, files, swarm !== undefined), ...runAsJson(check.story) }));
+  const checksAsJson = checks.map((check) => ({
+    ...checkAsJson(check, files, swarm !== undefined, watch),
+    ...runAsJson(check.story, watch),
+  }));
   return { model, store, swarm, checks: checksAsJson, warnings: warnings.map(placed), result };
 }
 
 /** The same shape, with the steps in its one check. They are written one by one, since they may not fit in a string. */
-export function writeReplayAsJson({ model, checks, warnings }: Report, files: TrailFiles, write: (text: string) => void): void {
+export function writeReplayAsJson(
+  { model, modelChanged, checks, warnings }: Report,
+  files: TrailFiles,
+  write: (text: string) => void,
+  watch?: readonly string[],
+): void {
   const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
-  write(`${unclosed({ model, warnings: warnings.map(placed) })},"checks":[${unclosed(checkAsJson(checks[0], files))},"steps":[`);
-  checks[0].story?.forEachStep((step) => {
-    write(`${step.number > 1 ? "," : ""}\n${JSON.stringify(stepAsJson(step))}`);
-  });
+  write(
+    `${unclosed({ model, modelChanged, warnings: warnings.map(placed) })},"checks":[${unclosed(checkAsJson(checks[0], files))},"steps":[`,
+  );
+  checks[0].story?.forEachStep(
+    (step) => {
+      write(`${step.number > 1 ? "," : ""}\n${stepAsText(step)}`);
+    },
+    { watch },
+  );
   write("]}]}\n");
 }

@@ -1,9 +1,9 @@
 // The pieces that all text for people is made of.
 import picocolors from "picocolors";
 import type { Assignment } from "../promela/interpreter/describe.js";
-import { clipped } from "../promela/interpreter/statement-text.js";
+import { sourceText } from "../promela/interpreter/statement-text.js";
 import { grouped, processLabel } from "../promela/interpreter/wording.js";
-import { positionOf, type Span } from "../text/source.js";
+import { callsTo, positionOf, type Span } from "../text/source.js";
 import { plainLine } from "./escape.js";
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
@@ -38,6 +38,7 @@ export function filled(words: readonly string[], width: number): string[] {
 
 /** `filled`, with commas between the items. */
 export function wrapped(items: readonly string[], width: number): string[] {
+  if (items.length <= 1) return [...items];
   const words = items.map((item, index) => (index < items.length - 1 ? `${item},` : item));
   return filled(words, width);
 }
@@ -60,15 +61,26 @@ export function shownStatement(text: string): string {
 }
 
 /** As the user wrote it, on one line and without comments. */
-export function writtenText({ file, start, end }: Span): string {
-  const code = file.text.slice(start, end).replace(/("(?:[^"\\]|\\.)*")|\/\*.*?\*\/|\/\/[^\n]*/gs, "$1");
-  return plainLine(clipped(code.replace(/\s+/g, " ")));
+export function writtenText(span: Span): string {
+  return plainLine(sourceText(span));
 }
 
 /** Only the number for a line of the model itself, and with the file's bare name for any other. */
 export function shortLine(span: Span, model: string): string {
   const { file, line } = positionOf(span);
   return file === model ? String(line) : `${plainLine(file.replace(/.*[\\/]/, ""))}:${line}`;
+}
+
+/** Such as `in lock(m) at line 30`, for each call of an inline that leads to a statement, innermost first. */
+export function callTexts(span: Span, model: string): string[] {
+  return callsTo(span)
+    .reverse()
+    .map((call) => `in ${writtenText(call)} at ${lineText(call, model)}`);
+}
+
+/** Such as `line 3` or `lib.h:3`. */
+export function lineText(span: Span, model: string): string {
+  return shortLine(span, model).replace(/^\d+$/, "line $&");
 }
 
 export function fileAndLine(span: Span): string {

@@ -18,15 +18,18 @@ export function shareWidth(demands: readonly ColumnWidth[], room: number): numbe
 
 const HANGING_INDENT = "  ";
 
-/** Breaks after a space or a comma where it can, and indents the lines after the first. */
+/** Breaks between statements, or else after a space or a comma, where it can, and indents the lines after the first. */
 export function folded(text: string, width: number, mostLines: number): string[] {
   const lines: string[] = [];
   let rest = text;
   while (rest.length > width) {
     const isLast = lines.length + 1 >= mostLines;
     const room = isLast ? width - "...".length : width;
-    const gap = Math.max(rest.lastIndexOf(" ", room), rest.lastIndexOf(",", room - 1) + 1);
-    const end = gap > room / 3 ? gap : room;
+    const gaps = [
+      rest.lastIndexOf("; ", room - 1) + 1,
+      Math.max(rest.lastIndexOf(" ", room), rest.lastIndexOf(",", room - 1) + 1),
+    ];
+    const end = gaps.find((gap) => gap > room / 3) ?? room;
     if (isLast) return [...lines, `${rest.slice(0, end)}...`];
     lines.push(rest.slice(0, end));
     rest = HANGING_INDENT + rest.slice(end).trimStart();

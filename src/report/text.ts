@@ -2,6 +2,7 @@
 import type { CheckOptions } from "../promela/checks.js";
 import { clipped } from "../promela/interpreter/statement-text.js";
 import type { Trail } from "../promela/interpreter/trail.js";
+import { watchOf } from "../promela/interpreter/watch.js";
 import { counted, formatBytes, grouped, processLabel } from "../promela/interpreter/wording.js";
 import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
@@ -9,13 +10,17 @@ import { type Statistics, WHILE_RETRACING } from "../verify/explore.js";
 import { type CheckResult, lacksFairRun, type Report, type Unreached, type Verdict } from "../verify/results.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
-import { stateLines, stuckLines } from "./final-state.js";
+import { idleLines, stateLines, stuckLines, watchedPart } from "./final-state.js";
 import { NOT_FOUND, reductionLines, shortfallLines } from "./search-notes.js";
-import { printStepTable } from "./step-table.js";
-import { atMost, fileAndLine, type Printer, type Style, writtenText } from "./style.js";
+import { printStepTable, stepsIn } from "./step-table.js";
+import { atMost, callTexts, fileAndLine, type Printer, type Style, writtenText } from "./style.js";
 
 export interface TextOptions extends Pick<CheckOptions, "ignoreAssertions" | "ignoreEndStates"> {
   readonly style: Style;
+  /** Whether each statement of an `atomic` has a row of its own. */
+  readonly expand?: boolean;
+  /** The only variables and channels to show. */
+  readonly watch?: readonly string[];
   /** The command that replays each trail that was saved. A replay has none, and is never abridged. */
   readonly replayCommands?: ReadonlyMap<Trail, string>;
 }
@@ -141,6 +146,7 @@ class TextReport {
   private printViolation({ kind, message, span }: Violation): void {
     if (span) this.printAll(formatDiagnostic({ span, message }, HEADLINES[kind], this.style));
     else this.print(`  ${this.style.colours.red(`${HEADLINES[kind]}:`)} ${plainLine(message)}`);
+    if (span?.call) this.print(`  ${callTexts(span, this.report.model).join(", ")}`);
   }
 
   private printWitness(witness: Witness, story: Story, trail: Trail): void {
@@ -159,23 +165,31 @@ class TextReport {
     const repeats = trail.cycleStart !== undefined;
     this.print("");
     if (story.length === 0) this.print("  No process takes a step.");
-    printStepTable(story, { model: report.model, abridged, repeats }, style, this.print);
+    const view = { rows: !options.expand, watch: options.watch };
+    const excerpt = story.excerpt(view);
+    printStepTable(story, excerpt, { ...view, model: report.model, abridged, repeats }, style, this.print);
     this.print("");
 
-    const state = story.finalState();
-    const excerpt = story.excerpt();
-    const stuck = violation?.kind === "invalid-end-state";
+    const watch = watchOf(options.watch);
+    const state = watchedPart(story.finalState(), watch);
+    const hasEnded = repeats && !excerpt.at(-1)?.inCycle;
+    const stuck = violation?.kind === "invalid-end-state" || (hasEnded && state.processes.some(({ validEnd }) => !validEnd));
     const failing = violation?.kind === "assertion" || violation?.kind === "runtime-error";
     const actors = failing ? (excerpt.at(-1)?.actions ?? []) : [];
-    const involved = state.processes.filter(({ pid, validEnd }) =>
-      stuck ? !validEnd : actors.some((actor) => actor.pid === pid),
+    const involved = state.processes.filter(
+      ({ pid, validEnd }) => watch || (stuck ? !validEnd : actors.some((actor) => actor.pid === pid)),
     );
     if (stuck) this.printAll(stuckLines(state.processes, report.model, style));
     this.printAll(stateLines(excerpt.at(-1)?.inCycle ? "State after one lap" : "Final state", state, involved, style));
 
     if (subformula && subformula.step !== story.length)
       this.printAll(
-        stateLines(subformula.step === 0 ? "Initial state" : `State after step ${subformula.step}`, subformula.state, [], style),
+        stateLines(
+          subformula.step === 0 ? "Initial state" : `State after step ${subformula.step}`,
+          watchedPart(subformula.state, watch),
+          [],
+          style,
+        ),
       );
 
     if (decidingSteps !== undefined && decidingSteps < story.length) {
@@ -190,9 +204,13 @@ class TextReport {
       );
       this.print(`  To rule out runs that starve a process, add ${style.colours.bold("--fair")}.`);
     }
+    const idle = violation?.idle ?? [];
+    if (excerpt.at(-1)?.inCycle) this.printAll(idleLines(idle, state.processes, report.model, style));
     const command = options.replayCommands?.get(trail);
-    const what = excerpt.length < story.length ? `all ${grouped(story.length)} steps` : "it";
+    const what = stepsIn(excerpt) < story.length ? `all ${grouped(story.length)} steps` : "it";
+    const folds = excerpt.some(({ lastNumber }) => lastNumber !== undefined);
     if (command) this.print(`  Replay ${what}: ${plainLine(command)}`);
+    if (command && folds) this.print(style.colours.dim("  Add --expand for each statement of an atomic."));
   }
 }
 

@@ -91,6 +91,8 @@ export interface Report {
   /** Absent from a replay. */
   readonly store?: StoreKind;
   readonly swarm?: SwarmTask;
+  /** True if a replay had to fit its trail to a model that has changed. The check's `trail` is then the new one. */
+  readonly modelChanged?: boolean;
   /** How many statements each proctype has, in the model's order. */
   readonly proctypes: readonly { readonly name: string; readonly statements: number }[];
   readonly checks: readonly CheckResult[];

@@ -1,15 +1,17 @@
 // The steps and states of a run as plain data, for people and for the library's users.
 
+import { memoize } from "../../text/memoize.js";
 import type { Span } from "../../text/source.js";
 import type { Layout } from "../codegen/layout/layout.js";
 import type { Expression, ScalarType, Scope, Transition, Variable } from "../model/model.js";
 import { withOperands } from "../model/traverse.js";
-import { type ChannelContent, channelsIn, lookUp, type ProcessView, processesIn, valuesIn } from "./inspect.js";
+import { type ChannelContent, channelsIn, lookUp, type ProcessView, processesIn, processIn, valuesIn } from "./inspect.js";
 import type { Participant } from "./interpreter.js";
-import type { ReplayedStep } from "./replay.js";
-import { statementText } from "./statement-text.js";
+import { statementText, stepText } from "./statement-text.js";
 import type { State } from "./stepper.js";
-import { cellName, changesBetween, channelName, EventDecoder, formatMessage, formatValue } from "./values.js";
+import type { ReplayedStep } from "./trail-walk.js";
+import { cellName, changesBetween, channelName, EventDecoder, formatContents, formatMessage, formatValue } from "./values.js";
+import type { Watch } from "./watch.js";
 
 export interface ProcessName {
   readonly pid: number;
@@ -39,8 +41,10 @@ export interface Assignment {
 }
 
 export interface Step {
-  /** Steps are numbered from 1. */
+  /** Steps are numbered from 1. A `select` is one step, unless another process moves before it has chosen. */
   readonly number: number;
+  /** For a row that stands for several steps of an `atomic`, the number of the last. Its changes are their net effect. */
+  readonly lastNumber?: number;
   /** One process, or the sender and the receiver of a rendezvous. */
   readonly actions: readonly StepAction[];
   readonly changes: readonly Assignment[];
@@ -110,42 +114,93 @@ function channelState({ channel, messages }: ChannelContent): ChannelState {
   return { name: channelName(channel), capacity: type.capacity, messages: messages.map((values) => formatMessage(type, values)) };
 }
 
+interface StepEvents {
+  /** By participant. */
+  readonly messages: readonly (readonly Message[])[];
+  readonly output: string;
+}
+
+const NO_EVENTS: StepEvents = { messages: [[], []], output: "" };
+
+/** A long run repeats a few actions, so those without a message are shared. */
+export const silentAction = memoize(
+  (participant: Participant): StepAction => ({
+    ...quoted(participant),
+    statement: stepText(participant.transition),
+    messages: [],
+  }),
+);
+
 export class Describer {
   private readonly decoder: EventDecoder;
 
-  constructor(private readonly layout: Layout) {
+  /** With `watch`, a step's changes are only of those variables, and also of those channels. */
+  constructor(
+    private readonly layout: Layout,
+    private readonly watch?: Watch,
+  ) {
     this.decoder = new EventDecoder(layout);
   }
 
-  private valueText(type: ScalarType, value: number, state: State): string {
+  valueText(type: ScalarType, value: number, state: State): string {
     if (type.name === "bool" && value <= 1) return String(value === 1);
     const channel = type.name === "chan" ? this.decoder.channelOf(value, state) : undefined;
     return channel ? channelName(channel) : formatValue(type, value);
   }
 
-  step({ before, move: { state, notes }, participants }: ReplayedStep, number: number, inCycle: boolean): Step {
-    const events = this.decoder.eventsOf(notes, state);
-    const messages = events
-      .filter((event) => event.kind !== "print")
-      .map(({ kind, channel, values }) => ({
-        direction: kind,
-        channel: channelName(channel),
-        fields: formatMessage(channel.type, values),
-      }));
-    // The first message that is received in a rendezvous starts the receiver's share.
-    const received = participants.length === 2 ? messages.findIndex(({ direction }) => direction === "receive") : -1;
-    const shares = received < 0 ? [messages, []] : [messages.slice(0, received), messages.slice(received)];
-    // A spread would take a quarter of the time of a long replay.
-    const actions = participants.map((participant, index) => Object.assign(quoted(participant), { messages: shares[index] }));
-    const changes = changesBetween(this.layout, before, state)
-      .map(({ variable, cell, value, process }) => ({
+  /** The messages of each participant, and what the step printed. */
+  eventsOf({ move: { state, notes }, participants }: ReplayedStep): StepEvents {
+    if (notes.length === 0) return NO_EVENTS;
+    const messages: [Message[], Message[]] = [[], []];
+    let output = "";
+    let share = 0;
+    for (const event of this.decoder.eventsOf(notes, state)) {
+      if (event.kind === "print") output += event.text;
+      else {
+        const { kind, channel, values } = event;
+        // The first message that is received in a rendezvous starts the receiver's share.
+        if (kind === "receive") share = participants.length - 1;
+        messages[share].push({ direction: kind, channel: channelName(channel), fields: formatMessage(channel.type, values) });
+      }
+    }
+    return { messages, output };
+  }
+
+  /** The variables in `omitted` are left out unless they are watched. */
+  changes(before: State, after: State, omitted?: ReadonlySet<Variable>): Assignment[] {
+    const { watch } = this;
+    const changes: Assignment[] = [];
+    for (const { variable, cell, value, process } of changesBetween(this.layout, before, after)) {
+      const change = {
         name: cellName(variable, cell),
-        value: this.valueText(variable.type, value, state),
+        value: this.valueText(variable.type, value, after),
         owner: process && nameOf(process),
-      }))
-      .filter(({ name, value }) => name !== value);
-    const output = events.map((event) => (event.kind === "print" ? event.text : "")).join("");
-    return { number, actions, changes, output, inCycle };
+      };
+      const isShown = watch ? watch.has(change.name, change.owner) : !omitted?.has(variable);
+      if (isShown && change.name !== change.value) changes.push(change);
+    }
+    return watch ? [...changes, ...this.channelChanges(watch, before, after)] : changes;
+  }
+
+  private channelChanges(watch: Watch, before: State, after: State): Assignment[] {
+    const earlier = channelsIn(this.layout, before);
+    return channelsIn(this.layout, after).flatMap((content, index) => {
+      const owner = content.owner === undefined ? undefined : nameOf(processIn(this.layout, after, content.owner));
+      const name = channelName(content.channel);
+      if (!watch.has(name, owner)) return [];
+      const value = formatContents(content);
+      return value === (earlier[index] ? formatContents(earlier[index]) : "") ? [] : { name, value: value || "[]", owner };
+    });
+  }
+
+  step(step: ReplayedStep, number: number, inCycle: boolean): Step {
+    const { messages, output } = this.eventsOf(step);
+    const actions = step.participants.map((participant, index) => {
+      const silent = silentAction(participant);
+      const { pid, proctype, statement, span } = silent;
+      return messages[index].length === 0 ? silent : { pid, proctype, statement, span, messages: messages[index] };
+    });
+    return { number, actions, changes: this.changes(step.before, step.move.state), output, inCycle };
   }
 
   snapshot(state: State): Snapshot {

@@ -18,12 +18,13 @@ import { type Conclusion, conclusionOf } from "./conclusion.js";
 import { evidenceOf } from "./evidence.js";
 import { firstUnmet, isStarved, refuseUnfairLabels, refuseUnmet } from "./fair-cycle.js";
 import { type ProcessView, processesIn } from "./inspect.js";
-import { choicesIn, Interpreter, isNamedBy, type Move, type Participant } from "./interpreter.js";
+import { choicesIn, Interpreter, isNamedBy } from "./interpreter.js";
 import { inevitableFault } from "./macro-step.js";
 import { agreeOnCone } from "./same-cone.js";
 import { partOf, type Sequence, StateList } from "./state-list.js";
-import { type Fault, neglectedIn, type State, type Stepper, sameState } from "./stepper.js";
+import { type Fault, type Move, neglectedIn, type State, type Stepper, sameState } from "./stepper.js";
 import type { Run, TrailStep } from "./trail.js";
+import { type NumberedStep, numberAfter } from "./trail-walk.js";
 
 const STEPS_PER_YIELD = 16;
 
@@ -35,13 +36,10 @@ export interface Violation extends Conclusion {
   readonly starved?: readonly ProcessView[];
 }
 
-export interface ReplayedStep {
-  /** Its index in the trail. */
-  readonly index: number;
-  readonly before: State;
-  readonly move: Move;
-  readonly participants: readonly Participant[];
-}
+export type { ReplayedStep } from "./trail-walk.js";
+
+/** It also gets all the moves that were possible. */
+type StepListener = (step: NumberedStep, moves: readonly Move[]) => void;
 
 export interface Replay {
   /** Absent if the steps lead to none, as those saved from a simulation may. */
@@ -59,7 +57,7 @@ class Replayer {
   private readonly states: StateList;
   /** For a property, how many steps lead to each. */
   private readonly stepCounts: number[] = [];
-  private stepsTaken = 0;
+  private lastStep?: NumberedStep;
   private witness?: Conclusion;
   private failedMove?: State;
   /** The start of the current macro step, and the states since. */
@@ -71,7 +69,7 @@ class Replayer {
     private readonly stepper: Stepper,
     private readonly check: Check,
     private readonly run: Run,
-    private readonly onStep?: (step: ReplayedStep) => void,
+    private readonly onStep?: StepListener,
   ) {
     this.states = new StateList(stepper.budget);
     // Following fairness changes no move, and shows who is starved.
@@ -104,7 +102,7 @@ class Replayer {
     }
     this.macroStep = [state];
     if (this.check.property || this.loopTo !== undefined) this.states.push(state);
-    if (this.check.property) this.stepCounts.push(this.stepsTaken);
+    if (this.check.property) this.stepCounts.push(this.lastStep?.number ?? 0);
     if (this.loopTo === undefined) return;
     const label = bitsOf(neglectedIn(state));
     this.cycleLabels = { all: this.cycleLabels.all & label, any: this.cycleLabels.any | label };
@@ -132,8 +130,10 @@ class Replayer {
     } else {
       const move = interpreter.moves().find(({ state }) => isNamedBy(step, state));
       if (!move) throw new UsageError(`step ${index + 1} of the trail is not executable`);
-      this.onStep?.({ index, before: interpreter.state, move, participants: interpreter.participantsOf(move) });
-      this.stepsTaken++;
+      const participants = interpreter.participantsOf(move);
+      const number = numberAfter(this.lastStep, participants, index === this.run.cycleStart);
+      this.lastStep = { index, number, before: interpreter.state, move, participants };
+      this.onStep?.(this.lastStep, interpreter.moves());
       const fault = this.stepper.faultOf(move.state);
       if (fault) {
         this.failedMove = move.state;
@@ -254,11 +254,11 @@ class Replayer {
 }
 
 /** Throws a `UsageError` if the steps do not fit the model. */
-export function replaying(stepper: Stepper, check: Check, run: Run, onStep?: (step: ReplayedStep) => void): Work<Replay> {
+export function replaying(stepper: Stepper, check: Check, run: Run, onStep?: StepListener): Work<Replay> {
   return new Replayer(stepper, check, run, onStep).replay();
 }
 
 /** The same without a pause. */
-export function replayRun(stepper: Stepper, check: Check, run: Run, onStep?: (step: ReplayedStep) => void): Replay {
+export function replayRun(stepper: Stepper, check: Check, run: Run, onStep?: StepListener): Replay {
   return stepper.budget.finish(replaying(stepper, check, run, onStep));
 }

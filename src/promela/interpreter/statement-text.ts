@@ -1,5 +1,7 @@
 // Statements as reports quote them: after macros and inlines, on one line, and never long.
 import { memoize } from "../../text/memoize.js";
+import type { Span } from "../../text/source.js";
+import { isOfSelect } from "../model/desugar.js";
 import { LEAVE_D_STEP, type Location, type Transition } from "../model/model.js";
 
 /** A `d_step` or a macro can expand to megabytes, which a trail would repeat at every step. */
@@ -20,6 +22,23 @@ function openingOf(body: readonly Location[]): string {
     at = transitions[0].target;
   }
   return texts.join("; ");
+}
+
+/** As the user wrote it, on one line and without comments. */
+export const sourceText = memoize(({ file, start, end }: Span): string => {
+  const code = file.text.slice(start, end).replace(/("(?:[^"\\]|\\.)*")|\/\*.*?\*\/|\/\/[^\n]*/gs, "$1");
+  return clipped(code.replace(/\s+/g, " "));
+});
+
+/** Like `statementText`, but each step of a `select` reads as the `select`. */
+export function stepText(transition: Transition): string {
+  const { span } = transition.statement;
+  return isOfSelect(span) ? clipped(span.select) : statementText(transition);
+}
+
+/** An `else`, a `break`, a `goto`, or the end of a choice. */
+export function isJump({ action, statement }: Transition): boolean {
+  return action.kind === "else" || (action.kind === "evaluate" && /^(fi|od|break|goto .*|\})$/.test(statement.text));
 }
 
 export const statementText = memoize(({ action, statement }: Transition): string =>

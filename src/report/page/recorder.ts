@@ -11,6 +11,7 @@ import {
   variableName,
 } from "../../promela/interpreter/describe.js";
 import { type ChannelContent, channelsIn, type ProcessView, processesIn } from "../../promela/interpreter/inspect.js";
+import { MessageOrigins } from "../../promela/interpreter/message-origins.js";
 import type { ReplayedStep } from "../../promela/interpreter/replay.js";
 import type { State } from "../../promela/interpreter/stepper.js";
 import { cellName, changesBetween, channelName, EventDecoder, formatMessage } from "../../promela/interpreter/values.js";
@@ -20,9 +21,8 @@ import type { SourceFile, Span } from "../../text/source.js";
 import { plain } from "../escape.js";
 import { Numbering } from "../numbering.js";
 import { shortStatement } from "../short-statement.js";
-import { actionText } from "../step-table.js";
+import { actionText } from "../step-texts.js";
 import type { Cell, Delivery, Effects, Place, Queue, RecordedAction, RecordedStep, Recording } from "./data.js";
-import { MessageOrigins } from "./message-origins.js";
 import { editBetween, isSameContents, type QueueEdit } from "./queue-edit.js";
 
 /** Of the distinct steps as JSON. */
@@ -38,7 +38,7 @@ function kindOf({ messages }: StepAction): RecordedAction["kind"] {
 export class Recorder {
   readonly describer: Describer;
   private readonly decoder: EventDecoder;
-  private readonly origins: MessageOrigins;
+  private readonly origins: MessageOrigins<{ readonly lane: number; readonly step: number }>;
   private readonly lanes = new Numbering<ProcessName>();
   private readonly cells = new Numbering<Cell>();
   private readonly queues = new Numbering<Queue>();

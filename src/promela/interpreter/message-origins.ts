@@ -1,18 +1,17 @@
 // Finds the send behind each receive.
 
-import type { MessageEvent } from "../../promela/interpreter/values.js";
-import type { Model, Statement } from "../../promela/model/model.js";
-import { allTransitions } from "../../promela/model/traverse.js";
+import type { Model, Statement } from "../model/model.js";
+import { allTransitions } from "../model/traverse.js";
+import type { MessageEvent } from "./values.js";
 
-export interface Origin {
-  readonly lane: number;
-  readonly step: number;
-}
+type Key = string | number;
+
+const keyOf = (values: readonly number[]): Key => (values.length === 1 ? values[0] : values.join());
 
 /** Equal messages leave a channel in the order of their arrival, even with sorted sends and random receives. */
-export class MessageOrigins {
+export class MessageOrigins<Origin> {
   /** By channel id, then by the message's fields. A message that no recorded step has sent has no origin. */
-  private readonly waiting: Map<string, (Origin | undefined)[]>[] = [];
+  private readonly waiting: Map<Key, (Origin | undefined)[]>[] = [];
   private readonly copying: ReadonlySet<Statement>;
 
   constructor({ proctypes }: Model) {
@@ -21,19 +20,22 @@ export class MessageOrigins {
     this.copying = new Set(copies.map(({ statement }) => statement));
   }
 
-  private equalsOf(channelId: number, values: readonly number[]): (Origin | undefined)[] {
+  private equalsOf(channelId: number, key: Key): (Origin | undefined)[] {
     this.waiting[channelId] ??= new Map();
-    const equals = this.waiting[channelId].get(String(values)) ?? [];
-    this.waiting[channelId].set(String(values), equals);
+    const equals = this.waiting[channelId].get(key) ?? [];
+    if (equals.length === 0) this.waiting[channelId].set(key, equals);
     return equals;
   }
 
   send(channelId: number, values: readonly number[], origin?: Origin): void {
-    this.equalsOf(channelId, values).push(origin);
+    this.equalsOf(channelId, keyOf(values)).push(origin);
   }
 
   receive({ channelId, values, statement }: MessageEvent): Origin | undefined {
-    const equals = this.equalsOf(channelId, values);
+    const key = keyOf(values);
+    const equals = this.equalsOf(channelId, key);
+    // A long run may send ever new messages.
+    if (equals.length <= 1 && !this.copying.has(statement)) this.waiting[channelId].delete(key);
     return this.copying.has(statement) ? equals[0] : equals.shift();
   }
 
