@@ -12,15 +12,18 @@ const LARGE_MODELS = Object.fromEntries(
   ["go-back-n.pml", "replicas.pml"].map((name) => [name, readFileSync(`bench/models/${name}`, "utf8")]),
 );
 
+const [, BANK] = /```promela\n(.*?)```/s.exec(readFileSync("docs/counterexamples.md", "utf8"));
+
 test.each([
   ...PAGES,
   "docs/large-models.md",
   "docs/reductions.md",
   "docs/choosing-properties.md",
   "docs/ci-and-grading.md",
+  "docs/counterexamples.md",
   "README.md",
 ])("the transcripts in %s are true", (page) => {
-  const folder = new Scratch({ ...MODELS, ...LARGE_MODELS });
+  const folder = new Scratch({ ...MODELS, ...LARGE_MODELS, "bank.pml": BANK });
   for (const [, command, shown] of readFileSync(page, "utf8").matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)) {
     const { stdout } = folder.tspin(argumentsOf(command));
     for (const part of shown.split("...\n")) expect(stdout, command).toContain(part);

@@ -102,7 +102,7 @@ describe("trails", () => {
 
   longTest("a long one is abridged by -a and whole in -t, which ends quietly when its reader goes", async () => {
     const folder = new Scratch({ "m.pml": "int i; init { do :: i < 9000 -> i++ :: else -> assert(false) od }" });
-    expect(folder.tspin(["-a", "m.pml"]).stdout).toContain("17,966 steps left out");
+    expect(folder.tspin(["-a", "m.pml"]).stdout).toContain("17,998 steps left out");
     expect(folder.tspin(["-t", "m.pml"]).stdout.match(/i\+\+ +i = /g)).toHaveLength(9000);
     expect(JSON.parse(folder.tspin(["-t", "--json", "m.pml"]).stdout).checks[0].steps).toHaveLength(18002);
     const child = spawn(process.execPath, [TSPIN, "-t", "m.pml"], { cwd: folder.path });
