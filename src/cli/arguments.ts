@@ -19,7 +19,7 @@ export interface NormalisedArguments {
 const VERIFY_FLAGS: Readonly<Record<string, string>> = { f: "fair", l: "progress" };
 /** The sizes of pan's buffers, and switches for optimisations that tspin does not make. */
 const IGNORED_FLAGS = /^-(m\d+|o[123])$/;
-const TAKES_FORMULA = ["-f", "--translate", "--ltl", "--ctl"];
+const TAKES_FORMULA = ["-f", "--translate", "--ltl", "--ctl", "--values", "--where"];
 
 class ArgumentReader implements NormalisedArguments {
   options: string[] = [];

@@ -3,7 +3,7 @@
 import { macroNameOf, UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";
 import { UsageError } from "../text/usage-error.js";
 import type { Request } from "./command-line.js";
-import { refuseRepeated } from "./options.js";
+import { flagName, type Given, type OptionName, refuseRepeated } from "./options.js";
 
 function refuseRedefinition(defines: readonly string[]): void {
   const definitions = new Map<string, string>();
@@ -21,7 +21,39 @@ function refuseRedefinition(defines: readonly string[]): void {
   }
 }
 
+const FOR_SEARCHES = [
+  "run",
+  "parse",
+  "max-errors",
+  "every-state",
+  "store",
+  "table-size",
+  "hashes",
+  "swarm",
+  "progress",
+  "fair",
+  "strong-fair",
+  "no-stutter",
+] as const;
+const FOR_CHECKS = ["check", "ltl", "ctl", "claim", "properties", "empty-channels", "runs"] as const;
+
+/** `--values` and `--runs` make no usual search. */
+function refuseWithQuestion(given: Given): void {
+  if (given.where !== undefined && given.values === undefined)
+    throw new UsageError("--where needs --values, the expression to ask about");
+  const refuseAny = (question: "values" | "runs", others: readonly OptionName[]): void => {
+    const other =
+      given[question] === undefined
+        ? undefined
+        : others.find((name) => given[name] !== undefined && !(name === "store" && given.store === "exact"));
+    if (other) throw new UsageError(`--${question} cannot go with ${flagName(other)}`);
+  };
+  refuseAny("values", [...FOR_SEARCHES, ...FOR_CHECKS]);
+  refuseAny("runs", FOR_SEARCHES);
+}
+
 export function refuseConflicts({ given, pan, trailNumber }: Request): void {
+  refuseWithQuestion(given);
   refuseRedefinition(given.define ?? []);
   if (trailNumber !== undefined && given.trail !== undefined)
     refuseRepeated("the trail", `-t${trailNumber}`, `-k ${given.trail}`);

@@ -106,6 +106,9 @@ export const OPTIONS = {
   verify: { ...FLAG, ...command("verify"), alias: "a", describe: "Run every check that the model has" },
   run: { ...FLAG, ...command("verify"), describe: "As -run or -search: verify, reading pan's flags after it and printing pan's summary" },
   parse: { ...FLAG, ...command("verify"), describe: "Only check the syntax, names and types of each model" },
+  values: { ...TEXT, ...command("verify"), describe: "EXPR: list its values in the reachable states, with a run to the least and the greatest" },
+  where: { ...TEXT, ...command("verify"), describe: "COND: with --values, only in the states where this is true" },
+  runs: { ...wholeNumber("--runs", 1), ...command("verify"), describe: "N: make N random runs on all cores, and stop at the first error; takes -n and -u" },
   replay: { ...FLAG, ...command("replay"), alias: "t", describe: "Replay the first counterexample of the last run; -tN replays the Nth" },
   trail: { ...TEXT, ...command("replay"), alias: "k", describe: "FILE: replay this trail" },
   interactive: { ...FLAG, ...command("simulate", "replay"), alias: "i", describe: "Simulate, choosing each step; with -t, from the trail" },
@@ -130,6 +133,7 @@ export const OPTIONS = {
   progress: { ...FLAG, ...SEARCH, group: CHECKS.group, describe: "Look for non-progress cycles even with no progress label; also -a -l" },
   fair: { ...FLAG, ...CHECKS, describe: "Weak fairness between processes; also -a -f" },
   "strong-fair": { ...FLAG, ...CHECKS, describe: "Strong fairness between processes" },
+  "ignore-fairness": { ...FLAG, ...CHECKS, describe: "Leave out the model's fairness blocks" },
   "no-stutter": { ...FLAG, ...CHECKS, describe: "A run that ends is no cycle, as with pan's -DNOSTUTTER" },
   "ignore-assertions": { ...FLAG, ...CHECKS_AND_GRAPHS, alias: "A", describe: "A failed assertion acts as skip" },
   "ignore-end-states": { ...FLAG, ...CHECKS_AND_GRAPHS, alias: "E", describe: "A deadlock is no error" },
@@ -138,6 +142,7 @@ export const OPTIONS = {
   "max-errors": { ...wholeNumber("--max-errors", 0), ...SEARCH, describe: "N: collect up to N distinct violations in each check; 0 for all" },
   "every-state": { ...FLAG, ...SEARCH, describe: "A trail for every failing state, not one for each failing statement; -c0 -e is much the same" },
   shortest: { ...FLAG, ...SEARCH, describe: "Find a shortest path to an error, however long that takes" },
+  "max-depth": { ...wholeNumber("--max-depth", 0), ...SEARCH, describe: "N: search only N steps deep; incomplete unless that was everything" },
   timeout: { ...seconds("--timeout"), ...SEARCH, describe: "SECONDS: stop then, with the verdict incomplete" },
   "timeout-each": { ...seconds("--timeout-each"), ...SEARCH, describe: "SECONDS: the same for each of several runs" },
   memory: { ...size("--memory"), ...SEARCH, describe: "SIZE: such as 500M; by default most of what is available, and at most 16G" },
@@ -199,6 +204,7 @@ export function refuseUnknownOption(flag: string): never {
 export function refuseMisplacedOptions(given: Given, chosen: Command): void {
   for (const [name, { commands }] of OPTION_LIST) {
     if (given[name] === undefined || commands.includes(chosen)) continue;
+    if (given.runs !== undefined && (name === "seed" || name === "max-steps")) continue;
     const owners = commands.map((owner) => COMMAND_NAMES[owner]).join(" or ");
     throw new UsageError(`${flagName(name)} belongs to ${owners}, not to ${COMMAND_NAMES[chosen]}`);
   }
@@ -208,6 +214,8 @@ const USAGE = `tspin: a model checker for Promela
 
   tspin -a model.pml           verify assertions, deadlocks and every property
   tspin -a *.pml               verify several models, with a summary
+  tspin --values x model.pml   list the values that x can take
+  tspin --runs 1000 model.pml  hunt for an error with random runs
   tspin -t model.pml           replay the counterexample
   tspin model.pml              simulate at random
   tspin -i model.pml           simulate, choosing each step

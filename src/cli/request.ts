@@ -22,7 +22,7 @@ function commandOf(given: Given): Command {
   if (given.playground) return "playground";
   if (given.site !== undefined) return "site";
   if (given.graph) return "graph";
-  if (given.verify || given.run || given.parse) return "verify";
+  if (given.verify || given.run || given.parse || (given.values ?? given.where ?? given.runs) !== undefined) return "verify";
   if (given.replay || given.trail !== undefined) return "replay";
   return given.translate === undefined ? "simulate" : "translate";
 }
@@ -108,6 +108,7 @@ export const CHECK_FLAGS = {
   emptyChannels: "empty-channels",
   loseMessages: "lose-messages",
   noStutter: "no-stutter",
+  ignoreFairness: "ignore-fairness",
 } as const satisfies Record<keyof CheckOptions, keyof Given>;
 
 export function checkOptionsOf(given: Given): CheckOptions {

@@ -12,6 +12,7 @@ export function storeOptionsOf({ given, pan }: Request, { memoryBytes, limitedBy
   const request: StoreRequest = {
     store,
     shortest,
+    maxDepth: given["max-depth"],
     tableBits: tableBytes === undefined ? panBits : 8 * tableBytes,
     hashes: given.hashes ?? pan.hashes,
     swarmTask: swarm?.task,
@@ -24,6 +25,7 @@ export function storeOptionsOf({ given, pan }: Request, { memoryBytes, limitedBy
     swarmTask: "--swarm",
     swarmTasks: "--swarm",
     shortest: "--shortest",
+    maxDepth: "--max-depth",
     memoryBytes: limitedBy ? `the memory that \`${limitedBy}\` leaves a search` : askedMemory,
   });
   return request;

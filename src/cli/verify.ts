@@ -42,6 +42,11 @@ export async function search(request: Request, source: ReadOptions, names: reado
       everyState: given["every-state"],
       inModelOrder: request.pan.numberedTrails,
       ...storeOptionsOf(request, granted),
+      values: given.values,
+      where: given.where,
+      runs: given.runs,
+      seed: given.seed,
+      maxSteps: given["max-steps"],
       threads: granted.threads,
       memoryBytes: granted.memoryBytes,
       reduce: !given["no-reduce"],
@@ -62,6 +67,7 @@ export function trailsIn({ checks }: Report): Trail[] {
   return [
     ...checks.flatMap(({ counterexamples }) => counterexamples.map(({ trail }) => trail)),
     ...checks.flatMap(({ witness, trail }) => (witness && trail ? [trail] : [])),
+    ...checks.flatMap(({ values }) => [values?.least?.trail ?? [], values?.greatest?.trail ?? []].flat()),
   ];
 }
 

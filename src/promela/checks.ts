@@ -29,6 +29,8 @@ export interface CheckOptions {
   readonly loseMessages?: boolean;
   /** A run that ends does not repeat its last state, as with pan's `-DNOSTUTTER`. CTL is not affected. */
   readonly noStutter?: boolean;
+  /** The model's `fairness` blocks do not apply. */
+  readonly ignoreFairness?: boolean;
 }
 
 interface DefinitionOptions extends CheckOptions {
@@ -153,11 +155,12 @@ export function stepperFor(system: System, options?: StepperOptions): Stepper {
 
 /** The names must be known. */
 export function defineChecks(
-  model: Model,
+  given: Model,
   names: readonly string[],
   options: DefinitionOptions,
   checkpoint?: Checkpoint,
 ): { system: System; checks: Check[] } {
+  const model = options.ignoreFairness ? { ...given, fairness: [], fairOptions: [] } : given;
   const properties = model.properties.filter(({ name }) => names.includes(name));
   const automata = properties.map((property) => automatonFor(property, model, options, checkpoint));
   const system = new System(

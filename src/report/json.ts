@@ -5,6 +5,7 @@ import { formatTrail, type Trail } from "../promela/interpreter/trail.js";
 import { memoize } from "../text/memoize.js";
 import { callsTo, positionOf, type Span } from "../text/source.js";
 import type { Story, Witness } from "../verify/counterexample.js";
+import type { Extreme, Values } from "../verify/question-results.js";
 import type { CheckResult, Report } from "../verify/results.js";
 import type { Outcome } from "./runs.js";
 import { writtenText } from "./style.js";
@@ -62,6 +63,7 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false,
     reason,
     estimate,
     variety,
+    randomRuns: check.randomRuns,
     violation: violation && conclusionAsJson(violation),
     witness: witness && conclusionAsJson(witness),
     trail: trail && files.get(trail),
@@ -75,6 +77,15 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false,
   };
 }
 
+function valuesAsJson({ least, greatest, ...rest }: Values, files: TrailFiles, watch?: readonly string[]): object {
+  const extremeAsJson = ({ value, trail, story }: Extreme): object => ({
+    value,
+    trail: trail && files.get(trail),
+    ...runAsJson(story, watch),
+  });
+  return { ...rest, least: least && extremeAsJson(least), greatest: greatest && extremeAsJson(greatest) };
+}
+
 export function reportDocument(
   { model, store, swarm, checks, warnings }: Report,
   files: TrailFiles,
@@ -86,7 +97,8 @@ export function reportDocument(
     ...checkAsJson(check, files, swarm !== undefined, watch),
     ...runAsJson(check.story, watch),
   }));
-  return { model, store, swarm, checks: checksAsJson, warnings: warnings.map(placed), result };
+  const values = checks[0]?.values && valuesAsJson(checks[0].values, files, watch);
+  return { model, store, swarm, ...values, checks: checksAsJson, warnings: warnings.map(placed), result };
 }
 
 /** The same shape, with the steps in its one check. They are written one by one, since they may not fit in a string. */

@@ -2,6 +2,7 @@
 
 import { counted, formatBytes, grouped } from "../promela/interpreter/wording.js";
 import type { Estimate } from "../store/tables/table.js";
+import { DEPTH_REASON } from "../verify/explore.js";
 import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report } from "../verify/results.js";
 import type { Variety, Varying } from "../verify/variety.js";
 import { plainLine } from "./escape.js";
@@ -43,6 +44,7 @@ function orSwarm({ seeksWitness }: CheckResult, other = "pick one check with --c
 
 function nextStep(check: CheckResult, { store, swarm }: Report): string | undefined {
   const { reason, statistics, seeksWitness, wholeGraph } = check;
+  if (check.values || check.randomRuns) return undefined;
   // A check of the whole graph can use neither a lossy store nor a swarm.
   if (wholeGraph && reason === REASONS.time) return "Raise --timeout, or pick one check with --check.";
   if (wholeGraph)
@@ -63,6 +65,8 @@ function nextStep(check: CheckResult, { store, swarm }: Report): string | undefi
 /** Empty for a check that holds. */
 export function shortfallLines(check: CheckResult, report: Report, width: number): string[] {
   const { estimate, variety } = check;
+  if (check.reason?.startsWith(DEPTH_REASON))
+    return ["Every run up to that depth was searched. Raise --max-depth to go further."];
   const step = nextStep(check, report);
   return [
     ...(estimate ? estimateLines(estimate) : []),

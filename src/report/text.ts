@@ -11,6 +11,7 @@ import { type CheckResult, lacksFairRun, type Report, type Unreached, type Verdi
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
 import { idleLines, stateLines, stuckLines, watchedPart } from "./final-state.js";
+import { extremesOf, questionLines } from "./questions.js";
 import { NOT_FOUND, reductionLines, shortfallLines } from "./search-notes.js";
 import { printStepTable, stepsIn } from "./step-table.js";
 import { atMost, callTexts, fileAndLine, type Printer, type Style, writtenText } from "./style.js";
@@ -37,8 +38,10 @@ export const HEADLINES: Readonly<Record<Violation["kind"], string>> = {
   "acceptance-cycle": "acceptance cycle",
 };
 
-export function verdictText(verdict: Verdict, { colours: { bold, green, red, yellow } }: Style): string {
-  return bold({ holds: green, "not-found": green, violated: red, incomplete: yellow }[verdict](verdict));
+export function verdictText(verdict: Verdict, { colours: { bold, green, red, yellow } }: Style, holds = "holds"): string {
+  return bold(
+    { holds: green, "not-found": green, violated: red, incomplete: yellow }[verdict](verdict === "holds" ? holds : verdict),
+  );
 }
 
 function runsThatCount({ fair, strongFair, constrained }: CheckResult): string {
@@ -113,9 +116,15 @@ class TextReport {
     const { name, result, reason, statistics, counterexamples, unreached = [] } = check;
     const { bold } = this.style.colours;
     const remark = result === "incomplete" ? ` (${reason})` : "";
-    this.print(`${bold(`${name}:`)} ${verdictText(result, this.style)}${remark}`);
-    if (result === "holds") this.print(`  ${meaningOf(check, this.options)}`);
-    if (result === "not-found") this.print(`  ${NOT_FOUND}`);
+    this.print(`${bold(`${name}:`)} ${verdictText(result, this.style, check.values && "complete")}${remark}`);
+    const own = questionLines(check, this.style.width);
+    if (own) this.printAll(own.map((line) => `  ${line}`));
+    else if (result === "holds") this.print(`  ${meaningOf(check, this.options)}`);
+    else if (result === "not-found") this.print(`  ${NOT_FOUND}`);
+    for (const { title, text, story, trail } of extremesOf(check)) {
+      this.printAll(["", `  ${bold(`${title}:`)} ${text}`]);
+      if (story && trail) this.printRun(story, trail);
+    }
     for (const [index, { violation, story, trail }] of counterexamples.entries()) {
       if (counterexamples.length > 1) this.printAll(["", bold(`Violation ${index + 1} of ${counterexamples.length}`)]);
       this.printViolation(violation);
@@ -123,7 +132,7 @@ class TextReport {
     }
     if (check.witness && check.story && check.trail) this.printWitness(check.witness, check.story, check.trail);
     if (result === "incomplete" && check.story && check.trail) this.printRun(check.story, check.trail);
-    else if (reason) this.printShortfall(check, reason);
+    else if (reason && !own) this.printShortfall(check, reason);
     this.printAll(shortfallLines(check, this.report, this.style.width).map((line) => `  ${line}`));
     if (statistics)
       this.printAll(
@@ -219,7 +228,9 @@ export function printReport(report: Report, options: TextOptions, print: Printer
 }
 
 /** How far a search has got, on one line. */
-export function progressLine(check: string, { states, depth, memoryBytes, seconds }: Statistics): string {
+export function progressLine(check: string, { states, depth, memoryBytes, seconds, runs }: Statistics): string {
+  if (runs !== undefined)
+    return `${check}: ${counted(runs, "random run")}, ${grouped(runs / seconds)} a second, ${seconds.toFixed(0)} s`;
   const rate = `${grouped(states / seconds)} a second`;
   return `${check}: ${counted(states, "state")}, ${rate}, ${formatBytes(memoryBytes)}, depth ${grouped(depth)}, ${seconds.toFixed(0)} s`;
 }

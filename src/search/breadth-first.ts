@@ -1,5 +1,6 @@
 // Breadth-first search, level by level, on any number of threads. The threads share the ranges of a level.
 // Whatever needs the store to itself (the slow path, a new layout, more room) happens on the main thread between two jobs.
+import { LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import { Region } from "../lts/next-state.js";
 import { Blocked } from "./expander.js";
@@ -15,6 +16,13 @@ const JOB_GROWTH = 8;
 
 /** Looks for a counterexample among the edges recorded so far. */
 export type CycleSearch = (graph: StateGraph, jobs: Jobs) => Work<Counterexample | undefined>;
+
+/** The start of the reason for a search that was bounded in depth. */
+export const DEPTH_REASON = "stopped at depth";
+
+export function depthReached(maxDepth: number): LimitReached {
+  return new LimitReached(`${DEPTH_REASON} ${maxDepth}`);
+}
 
 export class BreadthFirst implements Explorer {
   depth = 0;
@@ -33,6 +41,8 @@ export class BreadthFirst implements Explorer {
     private readonly graph: StateGraph,
     private readonly jobs: Jobs,
     private readonly seekCycle?: CycleSearch,
+    /** The last level to expand. If that leads to a new state, the search ends in a `LimitReached`. */
+    private readonly maxDepth: number = Number.POSITIVE_INFINITY,
   ) {}
 
   get frontier(): number {
@@ -62,7 +72,9 @@ export class BreadthFirst implements Explorer {
           if (found) return found;
         }
       }
-      return seekCycle && (yield* seekCycle(graph, jobs));
+      const found = seekCycle && (yield* seekCycle(graph, jobs));
+      if (!found && this.nextLevel.length > 0) throw depthReached(this.maxDepth);
+      return found;
     } finally {
       graph.onDiscovery = undefined;
       jobs.halt();
@@ -72,7 +84,7 @@ export class BreadthFirst implements Explorer {
   /** Returns whether there is another. */
   private startLevel(): boolean {
     const { nextLevel, level } = this;
-    if (nextLevel.length === 0) return false;
+    if (nextLevel.length === 0 || this.depth >= this.maxDepth) return false;
     while (nextLevel.length > 0) {
       const end = nextLevel.pop() ?? 0;
       const from = nextLevel.pop() ?? 0;
@@ -81,7 +93,7 @@ export class BreadthFirst implements Explorer {
     this.widening = this.nextLevelStates > this.levelStates;
     this.levelStates = this.waiting = this.nextLevelStates;
     this.nextLevelStates = 0;
-    this.depth++;
+    if (++this.depth === this.maxDepth) this.graph.reachBound();
     return true;
   }
 

@@ -9,7 +9,7 @@ export interface WorkerHandle {
 
 /** What a platform can lend a search. Without any of it, a search has one thread and at most 4 GiB. */
 export interface Host extends Platform {
-  /** The thread must call `serve`. `onDeath` hears if it ends before it is stopped. */
+  /** The thread must call `serve`, or `serveWalks` if its first message has `walks`. `onDeath` hears if it ends before it is stopped. */
   startWorker?(onDeath: () => void): WorkerHandle;
   /** Whether the address space is limited, so that a search may use it up. */
   readonly hasFewAddresses?: boolean;

@@ -32,6 +32,7 @@ export class Origins {
   /** For each batch, the range of its new states and the range of its sources. A parent's batch comes before its child's. */
   private batches = new Int32Array(64);
   private length = 0;
+  private closedAt?: number;
 
   constructor(private readonly budget: Budget) {}
 
@@ -46,6 +47,24 @@ export class Origins {
     batches[this.length++] = to;
     batches[this.length++] = firstSource;
     batches[this.length++] = endSource;
+  }
+
+  /** Makes `ranges` leave out the states that are added from now on. */
+  closeRanges(): void {
+    this.closedAt = this.length;
+  }
+
+  /** The states in the order in which they were found. */
+  *ranges(initialStates: number): Generator<readonly [from: number, to: number]> {
+    let [from, to] = [0, initialStates];
+    for (let at = 0; at < (this.closedAt ?? this.length); at += ORIGIN_WORDS) {
+      if (this.batches[at] !== to) {
+        yield [from, to];
+        from = this.batches[at];
+      }
+      to = this.batches[at + 1];
+    }
+    yield [from, to];
   }
 
   *stemOf(last: number, initialStates: number, expander: Expander): Work<number[]> {

@@ -297,6 +297,16 @@ export class StateGraph<Violation = unknown> {
     return this.origins.stemOf(state, this.initialStates, this.expander);
   }
 
+  /** The states of an exact store that have a stem, nearest first. It leaves out those that were found after `reachBound`. */
+  reached(): Iterable<readonly [from: number, to: number]> {
+    return this.store.migrating || this.initialStates === 0 ? [] : this.origins.ranges(this.initialStates);
+  }
+
+  /** For a search that is bounded in depth: any further state lies past the bound. */
+  reachBound(): void {
+    this.origins.closeRanges();
+  }
+
   /** Stores the states of another graph of the same model, and returns their numbers here. They get no parents. */
   *import(other: StateGraph<Violation>, states: readonly number[]): Work<number[]> {
     const numbers: number[] = [];

@@ -3,7 +3,8 @@ import type { Budget } from "../budget/budget.js";
 import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import { type CheckConfig, followsProcesses } from "../promela/analysis/check-config.js";
-import type { Failure } from "../promela/interpreter/macro-step.js";
+import { isProcessMove } from "../promela/interpreter/interpreter.js";
+import { type Failure, movesOf } from "../promela/interpreter/macro-step.js";
 import type { Sample } from "../promela/interpreter/sampler.js";
 import { RandomWalkSampler } from "../promela/interpreter/sampler.js";
 import type { State, Stepper } from "../promela/interpreter/stepper.js";
@@ -13,6 +14,7 @@ import { KernelSystem } from "../promela/next-state/kernel-system.js";
 import type { PromelaSystem } from "../promela/next-state/promela-system.js";
 import { Specialiser } from "../promela/next-state/specialiser.js";
 import { StepperSystem } from "../promela/next-state/stepper-system.js";
+import { depthReached } from "../search/breadth-first.js";
 import type { Search } from "../search/search.js";
 import { LayoutChanged } from "../search/state-graph.js";
 import type { Estimate } from "../store/tables/table.js";
@@ -34,6 +36,8 @@ const DEAR_RESTART_STATES = 1_000_000;
 /** After a timeout or an interruption, an error that has been found still gets this long for its trail. */
 export const GRACE_MILLISECONDS = 500;
 
+export { DEPTH_REASON } from "../search/breadth-first.js";
+
 export interface Statistics {
   /** States stored. */
   readonly states: number;
@@ -47,6 +51,8 @@ export interface Statistics {
   /** What the states and the search take. */
   readonly memoryBytes: number;
   readonly seconds: number;
+  /** Only in the progress of random runs, whose steps are the `transitions`. */
+  readonly runs?: number;
 }
 
 export const NO_STATISTICS: Statistics = {
@@ -71,6 +77,8 @@ export interface SearchGoal {
   readonly shortest?: boolean;
   /** Whether to stop at the first accepting cycle, and report only `hasCycle`. */
   readonly skipsCycleTrail?: boolean;
+  /** The search takes no more macro steps than this from the initial state. It needs `shortest`, so that no reduction puts a state deeper. */
+  readonly maxDepth?: number;
   /** The search stops soon after it has stored this many. */
   readonly maxStates?: number;
 }
@@ -122,6 +130,8 @@ class CheckSearch {
   private search?: Search<Failure>;
   private specialiser?: Specialiser;
   private backedOff?: boolean;
+  /** Why the search is not complete, though it came to its end. */
+  private overlooked?: LimitReached;
   private readonly started = performance.now();
   private readonly collector: Collector;
   private readonly tuning: Tuning;
@@ -166,6 +176,16 @@ class CheckSearch {
     }
   }
 
+  /** The last level is expanded to see whether it is stuck, or leads anywhere new. A step that fails there is one too many. */
+  private overlookPastBound(graph: ModelGraph, maxDepth: number): void {
+    const { tolerates } = graph;
+    graph.tolerates = (state, failure) => {
+      const isPast = this.search?.explorer.depth === maxDepth && movesOf(failure.path).some(({ mover }) => isProcessMove(mover));
+      if (isPast) this.overlooked = depthReached(maxDepth);
+      return isPast || (tolerates?.(state, failure) ?? false);
+    };
+  }
+
   private drive(newSystem: () => PromelaSystem, isSmall: boolean, newProbeSystem?: () => PromelaSystem): Promise<void> {
     const { context, tuning, collector } = this;
     const plan: SearchPlan<Failure> = {
@@ -175,10 +195,14 @@ class CheckSearch {
       choice: isSmall ? {} : (context.choice ?? {}),
       tuning,
       shortest: this.goal.shortest,
+      maxDepth: this.goal.maxDepth,
       // pan lets a process start others before those move, which decides the pids that they get.
       rank: this.goal.inModelOrder ? (graph, state) => processCountOf(graph as ModelGraph, state) : undefined,
       isSmall,
-      onGraph: (graph, ordered) => collector.watch(graph as ModelGraph, ordered),
+      onGraph: (graph, ordered) => {
+        collector.watch(graph as ModelGraph, ordered);
+        if (this.goal.maxDepth !== undefined) this.overlookPastBound(graph as ModelGraph, this.goal.maxDepth);
+      },
     };
     this.search = planSearch(plan, context.resources);
     return this.budget.run(this.supervised(this.search), () => context.onProgress?.(this.statistics));
@@ -244,6 +268,7 @@ class CheckSearch {
       if (stepper.faultOf(initial))
         return { stepper, statistics: { ...this.statistics, states: 1 }, counterexamples: [{ steps: [] }] };
       if (!(await this.searchOnStepper(initial))) await this.searchOnKernels(initial);
+      if (this.overlooked && !this.search?.finding) throw this.overlooked;
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       stopped = error.message;

@@ -32,16 +32,20 @@ export function sampleOf(graph: ModelGraph, count: number): State[] {
   );
 }
 
-/** Asks a condition of every stored state. */
-export function* readingsOf(graph: ModelGraph, condition: Condition): Generator<Reading> {
+/** Asks a condition of the states in some ranges, by default of all. */
+export function* readingsOf(
+  graph: ModelGraph,
+  condition: Condition,
+  ranges: Iterable<readonly [from: number, to: number]> = graph.store.filled,
+): Generator<Reading> {
   const { stepper, config } = graph.system;
-  for (const [from, to] of graph.store.filled) {
+  for (const [from, to] of ranges) {
     for (let first = from; first < to; ) {
       const values = graph.evaluate(condition.id, first, to - first);
       if (values.length > 0) yield { first, values };
       else {
-        const value = stepper.observe(config, stateOf(graph, first), condition);
-        yield typeof value === "boolean" ? { first, values: Uint8Array.of(Number(value)) } : { first, fault: value };
+        const value = stepper.measure(config, stateOf(graph, first), condition);
+        yield typeof value === "number" ? { first, values: Uint8Array.of(value) } : { first, fault: value };
       }
       first += Math.max(1, values.length);
     }

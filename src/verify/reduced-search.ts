@@ -43,7 +43,7 @@ async function exploreCompiled(reduced: ReducedCheck, goal: SearchGoal, context:
   const found = await explore(reduced.stepper, reduced.check.config, goal, context);
   const reductions = found.backedOff
     ? { used: reduced.used.filter((name) => name !== "partial order"), withheld: "it would cost more time than it saves" }
-    : { used: reduced.used, withheld: reduced.obstacle };
+    : { used: reduced.used, withheld: goal.maxDepth === undefined ? reduced.obstacle : "the search is bounded in depth" };
   return { ...found, reductions };
 }
 

@@ -12,6 +12,7 @@ import type { Span } from "../text/source.js";
 import type { Counterexample, Witness } from "./counterexample.js";
 import type { Statistics } from "./explore.js";
 import { NO_STATISTICS, questionOf } from "./explore.js";
+import type { RandomRuns, Values } from "./question-results.js";
 import type { ReductionSummary } from "./reduced-search.js";
 import { needsExactStore } from "./strategy.js";
 import type { Variety } from "./variety.js";
@@ -75,6 +76,10 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly estimate?: Estimate;
   /** Only from an `incomplete` search. */
   readonly variety?: Variety;
+  /** Only from the check `values`, unless a run-time error or a limit came first. It `holds` if they are all. */
+  readonly values?: Values;
+  /** Only from random runs, which have no `statistics`. */
+  readonly randomRuns?: RandomRuns;
 }
 
 /** Which task of which swarm a report is from. */

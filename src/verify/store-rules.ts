@@ -7,7 +7,7 @@ import type { StoreKind } from "../store/tables/table.js";
 import { UsageError } from "../text/usage-error.js";
 import { questionOf } from "./explore.js";
 import type { StoreChoice } from "./strategy.js";
-import { needsExactStore } from "./strategy.js";
+import { canBoundDepth, needsExactStore } from "./strategy.js";
 
 export const STORE_KINDS: readonly StoreKind[] = ["exact", "compact", "bitstate"];
 const MAX_HASHES = 16;
@@ -18,6 +18,8 @@ export interface StoreRequest extends StoreChoice {
   readonly swarmTasks?: number;
   /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
   readonly shortest?: boolean;
+  /** Searches only this many steps deep, where an `atomic` is one step. A check is `incomplete` unless that was everything. */
+  readonly maxDepth?: number;
 }
 
 /** What the user calls each option. */
@@ -48,8 +50,11 @@ export function chosenStore(request: StoreRequest, memoryBytes: number, names: O
     if (!isWithin(swarmTasks ?? 0, MAX_SWARM_TASKS))
       refuse("swarmTasks", `needs from 1 to ${MAX_SWARM_TASKS} tasks, not ${swarmTasks}`);
     if (!isWithin(swarmTask, swarmTasks ?? 0)) refuse("swarmTask", `needs a task from 1 to ${swarmTasks}, not ${swarmTask}`);
-    if (request.shortest) refuse("shortest", "cannot go with a swarm, whose tasks search depth first");
+    for (const option of ["shortest", "maxDepth"] as const)
+      if ((request[option] ?? false) !== false) refuse(option, "cannot go with a swarm, whose tasks search depth first");
   }
+  const { maxDepth = 0 } = request;
+  if (!Number.isInteger(maxDepth) || maxDepth < 0) refuse("maxDepth", `needs a whole number from 0 up, not ${maxDepth}`);
   if (tableBits !== undefined) {
     if (!(tableBits >= 1)) refuse("tableBits", `needs at least one bit, not ${tableBits}`);
     const room = Math.min(memoryBytes, MAX_MEMORY_BYTES);
@@ -64,7 +69,7 @@ export function chosenStore(request: StoreRequest, memoryBytes: number, names: O
 }
 
 /** Throws a `UsageError` if a check cannot be answered on the store that was chosen. */
-export function refuseUnsuitedStore(checks: readonly Check[], { store, swarmTask }: StoreRequest): void {
+export function refuseUnsuitedStore(checks: readonly Check[], { store, swarmTask, maxDepth }: StoreRequest): void {
   for (const check of store === "exact" ? [] : checks) {
     const refuse = (need: string): never => {
       throw new UsageError(`the check "${check.name}" ${need}; use the exact store, or pick other checks`);
@@ -76,6 +81,8 @@ export function refuseUnsuitedStore(checks: readonly Check[], { store, swarmTask
         : "a fairness pair or a strong option";
     if (needsExactStore(questionOf(check.config)))
       refuse(`needs the whole graph for ${whose}, and the ${store} store keeps neither states nor edges`);
+    if (maxDepth !== undefined && !canBoundDepth(questionOf(check.config), { store, swarmTask }))
+      refuse(`looks for cycles, which on the ${store} store goes depth first and so cannot be bounded in depth`);
     if (swarmTask !== undefined && seeksWitness(check)) refuse("asks for a witness, and a swarm only hunts for violations");
   }
 }

@@ -62,6 +62,11 @@ export function needsExactStore(question: Question): boolean {
   return STRATEGIES[question].lossy === undefined;
 }
 
+/** Only a breadth-first search knows how deep its states lie. */
+export function canBoundDepth(question: Question, { store = "exact", swarmTask }: StoreChoice): boolean {
+  return swarmTask === undefined && STRATEGIES[question][store === "exact" ? "exact" : "lossy"]?.order === "breadth-first";
+}
+
 export interface StoreChoice {
   /** `exact` by default. The others may take a new state for an old one, and so miss errors. */
   readonly store?: StoreKind;
@@ -90,6 +95,8 @@ export interface SearchPlan<Violation> {
   readonly tuning: SearchTuning;
   /** Whether to go on, however long it takes, until a finite counterexample is a shortest one. */
   readonly shortest?: boolean;
+  /** How many steps deep to search. The strategy must be breadth first. */
+  readonly maxDepth?: number;
   /** With it, an exact search for reachability is depth first, tries the successors of a higher rank first, and keeps its paths. */
   readonly rank?: (graph: StateGraph<Violation>, state: number) => number;
   /** Whether it will be given up after a few thousand states. It then has one thread, and probes only for cycles. */
@@ -145,10 +152,15 @@ export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Re
     ? new LossyDepthFirst(graph, (swarmTask ?? 1) - 1)
     : rank && strategy === IN_MODEL_ORDER
       ? new DepthFirst(graph, (state) => rank(graph, state))
-      : new BreadthFirst(graph, new Jobs(graph, threads > 1 ? pool : undefined, tuning.statesPerWorker), strategy.seekCycle);
+      : new BreadthFirst(
+          graph,
+          new Jobs(graph, threads > 1 ? pool : undefined, tuning.statesPerWorker),
+          strategy.seekCycle,
+          plan.maxDepth,
+        );
   return new Search(graph, explorer, {
     ordered: !strategy.shortens,
-    probes: strategy.probes === true && (!isSmall || question === "cycle"),
+    probes: strategy.probes === true && plan.maxDepth === undefined && (!isSmall || question === "cycle"),
     probesAfter: question === "quotient-cycle" ? QUOTIENT_PROBE_STATES : 0,
     shortensInPlace: store === "exact" && threads === 1,
     secondGraph,

@@ -1,9 +1,9 @@
 import { Budget } from "../budget/budget.js";
-import { type Check, type CheckOptions, compileChecks, defineChecks, withoutCycles } from "../promela/checks.js";
+import { type Check, type CheckOptions, compileChecks, defaultChecks, defineChecks, withoutCycles } from "../promela/checks.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
 import { allWarnings, warningsOf } from "../promela/interpreter/warnings.js";
-import { loadForTrail, loadModel, recordedOptions } from "../promela/load.js";
+import { type LoadedModel, loadForTrail, loadModel, recordedOptions } from "../promela/load.js";
 import type { Model } from "../promela/model/model.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { Host } from "../search/host.js";
@@ -15,16 +15,19 @@ import { withTruths } from "./ctl-checks.js";
 import { falseExclusives } from "./exclusives.js";
 import type { Statistics } from "./explore.js";
 import { GRACE_MILLISECONDS } from "./explore.js";
+import { refuseBadQuestion } from "./question-rules.js";
+import { type RunsRequest, runRandomly } from "./random-runs.js";
 import { Resources } from "./resources.js";
 import { type CheckResult, headOf, type Report, stoppedBy } from "./results.js";
 import { type CheckChoice, refuseUnknownChecks, selectChecks } from "./select-checks.js";
 import { Session } from "./session.js";
 import { chosenStore, refuseUnsuitedStore, type StoreRequest } from "./store-rules.js";
 import type { Tuning } from "./tuning.js";
+import { findValues, type ValuesRequest } from "./values.js";
 
 const DEFAULT_MEMORY_BYTES = 2 ** 32 - 2 ** 16;
 
-export interface VerifyOptions extends CheckOptions, StoreRequest {
+export interface VerifyOptions extends CheckOptions, StoreRequest, ValuesRequest, RunsRequest {
   /** Threads and large memories come from it. */
   readonly host?: Host;
   /** How many threads a search may use. By default the cores available, or one without a host. */
@@ -59,8 +62,8 @@ export interface VerifyOptions extends CheckOptions, StoreRequest {
 }
 
 function trailOptions(source: ReadOptions, options: CheckOptions): TrailOptions {
-  const { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages, noStutter } = options;
-  const flags = { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages, noStutter };
+  const { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages, noStutter, ignoreFairness } = options;
+  const flags = { fair, strongFair, ignoreAssertions, ignoreEndStates, emptyChannels, loseMessages, noStutter, ignoreFairness };
   return { ...recordedOptions(source), ...flags };
 }
 
@@ -69,33 +72,84 @@ function reportOn(source: ReadOptions, model: Model, checks: readonly CheckResul
   return { model: source.path, proctypes, checks, warnings };
 }
 
-async function verifyWithin(
+interface Opened {
+  readonly session: Session;
+  readonly checks: readonly Check[];
+}
+
+async function open(
   source: ReadOptions,
+  loaded: LoadedModel,
+  names: readonly string[],
   options: VerifyOptions,
   resources: Resources,
-  store: StoreKind,
-): Promise<Report> {
+): Promise<Opened> {
   const { budget } = resources;
-  const { maxErrors, shortest, maxStates, reduce = true, swarmTask, tableBits, hashes, tuning, onProgress } = options;
-  let names: readonly string[] = ["safety"];
-  let session: Session;
-  let checks: Check[];
+  const { maxErrors, maxStates, maxDepth, reduce = true, store, swarmTask, tableBits, hashes, tuning, onProgress } = options;
+  const shortest = options.shortest || maxDepth !== undefined;
+  await budget.pause();
+  const defined = defineChecks(loaded.model, names, { ...options, translatesPairs: store !== "exact" }, budget.check);
+  const session = new Session(loaded, defined.system, resources, {
+    goal: { maxErrors, everyState: options.everyState, inModelOrder: options.inModelOrder, shortest, maxStates, maxDepth },
+    choice: { store, swarmTask, tableBits, hashes },
+    trailOptions: trailOptions(source, options),
+    hasFewAddresses: options.host?.hasFewAddresses,
+    reduce,
+    tuning,
+    onProgress,
+  });
+  return { session, checks: options.finiteClaims ? defined.checks.map(withoutCycles) : defined.checks };
+}
+
+/** Gives the results, and the warnings that the searches add to those of the model. */
+async function answer(
+  source: ReadOptions,
+  { requested }: LoadedModel,
+  { session, checks }: Opened,
+  options: VerifyOptions,
+): Promise<[results: readonly CheckResult[], warnings: Report["warnings"]]> {
+  const { values, runs, store, loseMessages } = options;
+  const { budget, resources, model } = session;
+  if (values !== undefined) {
+    const reopen = (ctlFormula: readonly string[]): Promise<Opened> => {
+      const loaded = loadModel({ ...source, ctlFormula, checkpoint: budget.check });
+      return open(
+        { ...source, ctlFormula },
+        loaded,
+        loaded.requested.flat(),
+        { store, loseMessages, ignoreFairness: true },
+        resources,
+      );
+    };
+    const result = await findValues(session, { ...options, values }, reopen).catch((error: unknown) =>
+      stoppedBy(error, { name: "values", fair: false }),
+    );
+    return [[result], []];
+  }
+  if (runs !== undefined) {
+    const isNarrowed = !defaultChecks(model).every((name) => checks.some((check) => check.name === name));
+    const isAskedFor = (name: string): boolean => isNarrowed || requested.flat().includes(name);
+    return [await runRandomly(session, checks, isAskedFor, { ...options, runs }), []];
+  }
+  refuseUnsuitedStore(checks, options);
+  const runner = new CheckRunner(session);
+  const results = await runner.runAll(checks);
+  return [results, [...runner.warnings, ...falseExclusives(session, checks)]];
+}
+
+async function verifyWithin(source: ReadOptions, given: VerifyOptions, resources: Resources, store: StoreKind): Promise<Report> {
+  const { budget } = resources;
+  const options = { ...given, store };
+  const { swarmTask, tableBits, hashes, values, where } = options;
+  const query = values === undefined ? undefined : { values, where };
+  let names: readonly string[] = [query ? "values" : "safety"];
+  let loaded: LoadedModel;
+  let opened: Opened;
   try {
     budget.until(budget.end, GRACE_MILLISECONDS);
-    const loaded = loadModel({ ...source, checkpoint: budget.check });
-    names = selectChecks(loaded, options.checks);
-    await budget.pause();
-    const defined = defineChecks(loaded.model, names, { ...options, translatesPairs: store !== "exact" }, budget.check);
-    checks = options.finiteClaims ? defined.checks.map(withoutCycles) : defined.checks;
-    session = new Session(loaded, defined.system, resources, {
-      goal: { maxErrors, everyState: options.everyState, inModelOrder: options.inModelOrder, shortest, maxStates },
-      choice: { store, swarmTask, tableBits, hashes },
-      trailOptions: trailOptions(source, options),
-      hasFewAddresses: options.host?.hasFewAddresses,
-      reduce,
-      tuning,
-      onProgress,
-    });
+    loaded = loadModel({ ...source, query, checkpoint: budget.check });
+    if (!query) names = selectChecks(loaded, options.checks);
+    opened = await open(source, loaded, query ? ["safety"] : names, options, resources);
   } catch (error) {
     return {
       model: source.path,
@@ -105,11 +159,9 @@ async function verifyWithin(
       warnings: [],
     };
   }
-  refuseUnsuitedStore(checks, { store, swarmTask });
-  const runner = new CheckRunner(session);
-  const results = await runner.runAll(checks);
-  const warnings = allWarnings(session.model, session.truncations, [...runner.warnings, ...falseExclusives(session, checks)]);
-  const report = { ...reportOn(source, session.model, results, warnings), store };
+  const { session } = opened;
+  const [results, found] = await answer(source, loaded, opened, options);
+  const report = { ...reportOn(source, session.model, results, allWarnings(session.model, session.truncations, found)), store };
   if (swarmTask === undefined) return report;
   // Tasks may run in different folders, and the fingerprint covers what was included.
   const agreed = {
@@ -129,6 +181,7 @@ async function verifyWithin(
 /** Runs a model's checks. Throws a `ModelError` or a `UsageError` for bad input. */
 export async function verify(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
   const { host, threads, signal, onBusy, timeoutSeconds: seconds, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
+  refuseBadQuestion(source, options);
   const store = chosenStore(options, memoryBytes);
   const budget = new Budget({
     memoryBytes: Math.min(memoryBytes, MAX_MEMORY_BYTES),

@@ -19,6 +19,7 @@ test.each([
   "docs/large-models.md",
   "docs/reductions.md",
   "docs/choosing-properties.md",
+  "docs/questions.md",
   "docs/ci-and-grading.md",
   "docs/counterexamples.md",
   "README.md",

@@ -7,6 +7,8 @@ import type { Problem } from "./protocol.js";
 const FIELDS: ReadonlyMap<string, Problem["field"]> = new Map([
   ["--ltl", "formula"],
   ["--ctl", "formula"],
+  ["--values", "values"],
+  ["--where", "where"],
   [COMMAND_LINE, "macros"],
 ]);
 
@@ -16,6 +18,7 @@ const ADVICE: Rewordings = [
   [/give it with `--ctl`/, "choose CTL beside the formula"],
   [/that `-D` gave/, "that Macros gave"],
   [/\badd --fair\b/, "choose weak fairness"],
+  [/\bRaise --max-depth\b/, "Raise Depth"],
   [/run with `-D(.*?)`/, "put `$1` in Macros"],
   [/`-I` adds a folder/, "to add the file to this model, use Open or drop it on the page"],
 ];
@@ -47,7 +50,7 @@ export function diagnosticForBrowser(diagnostic: Diagnostic): Diagnostic {
   const { span, message, hint } = diagnostic;
   const field = fieldOf(diagnostic);
   const fieldHint = field === "macros" && diagnostic.code !== "unused-define" ? QUOTES_HINT : undefined;
-  const rewordings = field === "formula" ? [...ADVICE, ...WITHOUT_BLOCK] : ADVICE;
+  const rewordings = field && field !== "macros" ? [...ADVICE, ...WITHOUT_BLOCK] : ADVICE;
   return {
     ...diagnostic,
     message: reworded(message, rewordings),

@@ -17,7 +17,7 @@ import { progressLine } from "../../report/text.js";
 import { attempt, type Diagnostic, ModelError } from "../../text/diagnostic.js";
 import { positionOf } from "../../text/source.js";
 import { throwAsLimit } from "../../verify/resources.js";
-import { verify } from "../../verify/verify.js";
+import { type VerifyOptions, verify } from "../../verify/verify.js";
 import { type Project, sourceIn } from "../project.js";
 import { diagnosticForBrowser, fieldOf, pageForBrowser } from "./browser-wording.js";
 import type { Choice, Input, Problem, Simulated } from "./protocol.js";
@@ -50,14 +50,18 @@ export function diagnose({ project }: Input<"diagnose">): Problem[] {
   return loaded.model.warnings.map((warning) => problemOf(warning, "warning"));
 }
 
-export async function verifyProject({ project, reduce }: Input<"verify">, { signal, tell }: Watch): Promise<Page> {
-  const source = sourceWithFormula(project);
-  const report = await verify(source, {
+export async function verifyProject({ project, ...question }: Input<"verify">, { signal, tell }: Watch): Promise<Page> {
+  const asksValues = question.values !== undefined;
+  const source = sourceWithFormula(asksValues ? { ...project, formula: "" } : project);
+  const checks: VerifyOptions = {
     // The formula is checked as well as the model's own properties.
     checks: (_defaults, all) => all,
     fair: project.fairness === "weak" || undefined,
     strongFair: project.fairness === "strong" || undefined,
-    reduce,
+  };
+  const report = await verify(source, {
+    ...(asksValues ? {} : checks),
+    ...question,
     memoryBytes: MEMORY_BYTES,
     signal,
     onProgress: (check, statistics) => tell(progressLine(check, statistics)),

@@ -3,6 +3,7 @@
 import type { ProcessName } from "../../promela/interpreter/describe.js";
 import type { Trail, TrailStep } from "../../promela/interpreter/trail.js";
 import type { Page } from "../../report/page/data.js";
+import type { VerifyOptions } from "../../verify/verify.js";
 import type { Project } from "../project.js";
 
 export interface Problem {
@@ -10,7 +11,7 @@ export interface Problem {
   readonly message: string;
   readonly file: string;
   /** The name of the field that it is in, if it is in no file. */
-  readonly field?: "formula" | "macros";
+  readonly field?: "formula" | "macros" | "values" | "where";
   readonly line: number;
   readonly start: number;
   readonly end: number;
@@ -28,9 +29,11 @@ export interface Simulated {
   readonly choices: readonly Choice[];
 }
 
+export type Question = Pick<VerifyOptions, "reduce" | "maxDepth" | "runs" | "seed" | "maxSteps" | "values" | "where">;
+
 export interface Jobs {
   readonly diagnose: { readonly input: Record<never, never>; readonly result: readonly Problem[] };
-  readonly verify: { readonly input: { readonly reduce: boolean }; readonly result: Page };
+  readonly verify: { readonly input: Question; readonly result: Page };
   /** Follows `trail`, if there is one, and then takes random steps. So a worker need remember nothing. */
   readonly simulate: {
     readonly input: { readonly trail?: Trail; readonly randomSteps: number; readonly seed?: number };

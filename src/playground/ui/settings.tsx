@@ -1,6 +1,6 @@
 // The options of a verification and of a simulation.
 import type { JSX } from "preact";
-import type { Jobs } from "../engine/protocol.js";
+import type { Jobs, Question } from "../engine/protocol.js";
 import { FAIRNESSES, LOGICS, type Project, type ProjectChange } from "../project.js";
 
 const REDUCTIONS = ["on", "off"];
@@ -9,11 +9,33 @@ const REDUCTIONS = ["on", "off"];
 export const CODE_FIELD = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const;
 
 /** Those that are no part of a project, as the fields hold them. */
-export const DEFAULT_SETTINGS = { reductions: REDUCTIONS[0], seed: "", steps: "1000" };
+export const DEFAULT_SETTINGS = {
+  reductions: REDUCTIONS[0],
+  seed: "",
+  steps: "1000",
+  depth: "",
+  runs: "10000",
+  values: "",
+  where: "",
+};
 export type Settings = Readonly<typeof DEFAULT_SETTINGS>;
 
 export function randomRun({ seed, steps }: Settings): Jobs["simulate"]["input"] {
-  return { seed: seed === "" ? undefined : Number(seed), randomSteps: Number(steps) };
+  return { seed: optionalNumber(seed), randomSteps: Number(steps) };
+}
+
+const optionalNumber = (text: string): number | undefined => (text === "" ? undefined : Number(text));
+
+export function search({ reductions, depth }: Settings): Question {
+  return { reduce: reductions === "on", maxDepth: optionalNumber(depth) };
+}
+
+export function randomRuns({ runs, seed, steps }: Settings): Question {
+  return { runs: Number(runs), seed: optionalNumber(seed), maxSteps: Number(steps) };
+}
+
+export function valuesOf(settings: Settings): Question {
+  return { ...search(settings), values: settings.values, where: settings.where.trim() === "" ? undefined : settings.where };
 }
 
 interface FieldsProps {
@@ -52,6 +74,9 @@ export function VerificationFields(
       <label>
         Reductions <select {...bound(props, "reductions")}>{optionsOf(REDUCTIONS)}</select>
       </label>
+      <label>
+        Depth <input type="number" min={0} max={2 ** 31 - 1} placeholder="any" {...bound(props, "depth")} />
+      </label>
       <span class="formula">
         <select aria-label="Logic" {...inProject("logic")}>
           {optionsOf(LOGICS)}
@@ -79,5 +104,22 @@ export function SimulationFields(props: FieldsProps): JSX.Element {
         Seed <input type="number" min={0} max={2 ** 31 - 1} placeholder="any" {...bound(props, "seed")} />
       </label>
     </>
+  );
+}
+
+export function ValuesFields(props: FieldsProps): JSX.Element {
+  return (
+    <span class="formula">
+      <input type="text" required aria-label="Expression" placeholder="expression" {...CODE_FIELD} {...bound(props, "values")} />
+      <input type="text" aria-label="Where" placeholder="where (optional)" {...CODE_FIELD} {...bound(props, "where")} />
+    </span>
+  );
+}
+
+export function RunsFields(props: FieldsProps): JSX.Element {
+  return (
+    <label title="Each has at most as many steps as a simulation, and the same seed decides them">
+      Runs <input type="number" required min={1} max={2 ** 31 - 1} {...bound(props, "runs")} />
+    </label>
   );
 }

@@ -5,7 +5,17 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Project, type ProjectChange, sourcesOf } from "../project.js";
 import { Editor } from "./editor.js";
 import { Results } from "./results.js";
-import { DEFAULT_SETTINGS, randomRun, SimulationFields, VerificationFields } from "./settings.js";
+import {
+  DEFAULT_SETTINGS,
+  RunsFields,
+  randomRun,
+  randomRuns,
+  SimulationFields,
+  search,
+  ValuesFields,
+  VerificationFields,
+  valuesOf,
+} from "./settings.js";
 import { type Job, useJob } from "./use-job.js";
 
 interface WorkbenchProps {
@@ -17,7 +27,7 @@ interface WorkbenchProps {
 /** What is no longer as it was for the job. */
 function changeSince({ kind, input }: Job, project: Project): string | undefined {
   if (!dequal(sourcesOf(input.project), sourcesOf(project))) return "The model";
-  if (kind === "simulate") return undefined;
+  if (kind === "simulate" || input.values !== undefined) return undefined;
   const { formula, logic, fairness } = input.project;
   if (formula.trim() !== project.formula.trim() || (formula.trim() && logic !== project.logic)) return "The formula";
   return fairness === project.fairness ? undefined : "The fairness";
@@ -48,7 +58,7 @@ export function Workbench({ project, showsEditor, onEdit }: WorkbenchProps): JSX
   return (
     <div class={showsEditor ? "bench" : "bench no-editor"}>
       <div class="actions" ref={actions}>
-        <form onSubmit={submitting({ kind: "verify", input: { project, reduce: settings.reductions === "on" } })}>
+        <form onSubmit={submitting({ kind: "verify", input: { project, ...search(settings) } })}>
           <button type="submit" class="primary" aria-disabled={busy}>
             Verify
           </button>
@@ -70,6 +80,21 @@ export function Workbench({ project, showsEditor, onEdit }: WorkbenchProps): JSX
             {isStopping ? "Stop now" : "Stop"}
           </button>
         </form>
+        <details>
+          <summary>More questions</summary>
+          <form onSubmit={submitting({ kind: "verify", input: { project, ...valuesOf(settings) } })}>
+            <button type="submit" aria-disabled={busy}>
+              Find values
+            </button>
+            <ValuesFields {...fields} />
+          </form>
+          <form onSubmit={submitting({ kind: "verify", input: { project, ...randomRuns(settings) } })}>
+            <button type="submit" aria-disabled={busy}>
+              Random runs
+            </button>
+            <RunsFields {...fields} />
+          </form>
+        </details>
       </div>
       <Editor project={project} onEdit={onEdit} />
       <Results control={control} change={outcome && changeSince(outcome.job, project)} />

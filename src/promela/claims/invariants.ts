@@ -1,6 +1,6 @@
 // Invariants, and the one check that holds if and only if all of them do.
 
-import type { Formula } from "../../logic/formula.js";
+import { balanced, type Formula, isTemporal } from "../../logic/formula.js";
 import type { Checkpoint } from "../../text/checkpoint.js";
 import { negation, statementAt } from "../model/conditions.js";
 import { asReachability } from "../model/ctl.js";
@@ -8,14 +8,6 @@ import type { Automaton, Property, Proposition } from "../model/model.js";
 import { claimAgainst } from "./claim.js";
 
 type Ltl = Formula<Proposition>;
-
-const CONNECTIVES: readonly Ltl["kind"][] = ["not", "and", "or", "implies", "equivalent"];
-
-function isAboutOneState(formula: Ltl): boolean {
-  if (!("operand" in formula || "left" in formula)) return true;
-  const operands = "operand" in formula ? [formula.operand] : [formula.left, formula.right];
-  return CONNECTIVES.includes(formula.kind) && operands.every(isAboutOneState);
-}
 
 function alwaysTrueIn(formula: Ltl): Ltl | undefined {
   if (formula.kind === "always") return formula.operand;
@@ -29,22 +21,18 @@ export function invariantOf(property: Property): Ltl | undefined {
   if (property.kind === "never") return undefined;
   if (property.kind === "ltl") {
     const body = alwaysTrueIn(property.formula);
-    return body && isAboutOneState(body) ? body : undefined;
+    return body && !isTemporal(body) ? body : undefined;
   }
   const { goal, wanted } = asReachability(property.formula) ?? {};
   if (!goal || wanted) return undefined;
   return { kind: "proposition", proposition: { value: negation(goal), statement: statementAt(property.span) } };
 }
 
-function conjunctionOf(all: readonly Ltl[]): Ltl {
-  const half = all.length >> 1;
-  return half === 0 ? all[0] : { kind: "and", left: conjunctionOf(all.slice(0, half)), right: conjunctionOf(all.slice(half)) };
-}
-
 /** The properties must be invariants. */
 export function allInvariants(properties: readonly Property[], checkpoint: Checkpoint): { property: Property; claim: Automaton } {
   const [{ name, span }] = properties;
-  const operand = conjunctionOf(properties.flatMap((property) => invariantOf(property) ?? []));
+  const each = properties.flatMap((property) => invariantOf(property) ?? []);
+  const operand = balanced(each, (left, right): Ltl => ({ kind: "and", left, right })) ?? { kind: "constant", value: true };
   const formula: Ltl = { kind: "always", operand };
   return { property: { kind: "ltl", name, span, formula, premises: [] }, claim: claimAgainst(formula, span, checkpoint) };
 }

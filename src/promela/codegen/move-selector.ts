@@ -29,6 +29,12 @@ export const MAX_WALK = 8192;
 const MAX_LISTED = 1 << 19;
 
 /**
+ * An `unusual` step has a fault, or starts a process if the walk stops at those. It is in the log, but not counted.
+ * With `invariant`, that of the model is not true in the state that the walk has reached.
+ */
+export const Ending = { limit: 0, stuck: 1, unusual: 2, invariant: 3 } as const;
+
+/**
  * The words that a walk reads and writes beside the state. `random` is the state of the random numbers. `turns` counts
  * the steps and the blocked atomics before the `ending`, and `started` the new processes. For each step, `moves` has the
  * mover and the partner, and `codes` where the two were before it. `listed` has the executable moves of the last pass.

@@ -7,19 +7,17 @@ import { add, equal, greater, int, less, multiply, not, select, shiftRightUnsign
 import * as longs from "../../wasm/longs.js";
 import { load, store } from "../../wasm/memory.js";
 import { Header } from "./layout/unpacked.js";
+import { valueById } from "./lower/conditions.js";
 import { takeTurn } from "./lower/scheduler.js";
 import { valueIf } from "./lower/support.js";
 import { Actor, actorOf, type MoveLabel, NO_PARTNER, soloLabel, type Target, Turn } from "./lower/target.js";
-import { type MoveSelector, WalkLog } from "./move-selector.js";
+import { Ending, type MoveSelector, WalkLog } from "./move-selector.js";
 
 /** A walk also ends after this many notes, since one `d_step` may print a great deal. */
 const MAX_NOTES = 1 << 16;
 /** How many random processes are tried before all are asked. Where most are blocked, asking all is cheaper. */
 const GUESSES = 4;
 const NO_MOVE: MoveLabel = { mover: int(-1), partner: int(NO_PARTNER) };
-
-/** An `unusual` step has a fault, or starts a process if the walk stops at those. It is in the log, but not counted. */
-export const Ending = { limit: 0, stuck: 1, unusual: 2 } as const;
 
 class Walker {
   constructor(
@@ -96,6 +94,13 @@ class Walker {
     )(source);
   }
 
+  private breaksInvariant(state: Int): Int {
+    const { invariant } = this.target.layout.system.model;
+    if (!invariant) return int(0);
+    const isStored = equal(load(state, 4 * Header.turn), Turn.stored);
+    return valueIf(isStored, () => less(valueById(this.target, [invariant], int(invariant.id), state), 1));
+  }
+
   /** Takes up to `turns` turns from the state, in place, and gives the number of steps taken. */
   walk(state: Int, log: Int, turns: Int, stopsAtRun: Int): Int {
     const { processCount } = this.target.layout;
@@ -107,6 +112,7 @@ class Walker {
       return bind(processCount.read(state), (processes) =>
         block((next) =>
           steps(
+            when(this.breaksInvariant(state), () => stop(Ending.invariant)),
             choose(
               equal(header(Header.turn), Turn.stored),
               () => when(not(this.moveSomeone(state)), () => stop(Ending.stuck)),

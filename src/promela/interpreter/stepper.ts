@@ -1,7 +1,7 @@
 import { Budget, LimitReached } from "../../budget/budget.js";
 import { copyWords } from "../../lts/vectors.js";
 import type { Span } from "../../text/source.js";
-import { GROWABLE, growTo, instantiate, ModuleBuilder } from "../../wasm/module.js";
+import { GROWABLE, growTo, instantiate, type Module, ModuleBuilder } from "../../wasm/module.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import { allocator, snapshotsOf } from "../codegen/addresses.js";
 import type { Layout } from "../codegen/layout/layout.js";
@@ -84,6 +84,8 @@ export class Stepper {
   /** The whole memory. */
   private words: Int32Array;
   private readonly memory: WebAssembly.Memory;
+  /** For another instance of the code, which needs a memory of its own. */
+  readonly module: Module<StepperExports>;
   private readonly code: StepperExports;
   private readonly faults: readonly FaultSite[];
   private readonly input: number;
@@ -106,7 +108,7 @@ export class Stepper {
     this.layout = unpackedLayout({ ...system, usesAtomic: true });
     const target = new TracedTarget(this.layout, new ModuleBuilder(GROWABLE, budget.check), walks);
     target.defineExports();
-    const module = target.module.compile();
+    this.module = target.module.compile();
     this.faults = target.faults;
     const take = allocator(snapshotsOf(this.layout).end);
     this.input = take(4 * this.layout.words);
@@ -129,7 +131,7 @@ export class Stepper {
       this.spend(WORK.perPoll);
     };
     const visit: Visitor = (entry, end, depth, out, isOnly) => this.visitor(entry, end, depth, out, isOnly);
-    this.code = instantiate(module, this.memory, { note, poll, visit });
+    this.code = instantiate(this.module, this.memory, { note, poll, visit });
   }
 
   private spend(work: number): void {
@@ -336,12 +338,18 @@ export class Stepper {
   }
 
   /** The value of a condition in a stored state, or what goes wrong in working it out. */
-  observe(config: CheckConfig, state: State, { id }: Pick<Condition, "id">): boolean | Fault {
+  observe(config: CheckConfig, state: State, condition: Pick<Condition, "id">): boolean | Fault {
+    const value = this.measure(config, state, condition);
+    return typeof value === "number" ? value !== 0 : value;
+  }
+
+  /** The same as a number, which for a byte may be above 1. */
+  measure(config: CheckConfig, state: State, { id }: Pick<Condition, "id">): number | Fault {
     const at = this.place(config, state);
     const value = this.code.evaluate(this.input, id);
-    if (value >= 0) return value === 1;
+    if (value >= 0) return value;
     this.code.blame(this.input);
-    return this.faultOf(this.words.subarray(at)) ?? false;
+    return this.faultOf(this.words.subarray(at)) ?? 0;
   }
 
   faultOf(move: State): Fault | undefined {

@@ -310,6 +310,8 @@ export interface Model {
   readonly firstMoves: readonly Statement[];
   readonly trace?: Trace;
   readonly query?: Query;
+  /** One of the `conditions`. A random walk stops in a state where it is not true. */
+  readonly invariant?: Condition;
   readonly variables: readonly Variable[];
   readonly channelTypes: readonly ChannelType[];
   readonly statements: readonly Statement[];

@@ -123,9 +123,9 @@ class StepperNextState implements NextState, SlowPath<Failure> {
     const values: number[] = [];
     while (values.length < count) {
       const state = system.stateOf(layout, this.sources, values.length * stride);
-      const value = system.stepper.observe(system.config, state, { id: proposition });
-      if (typeof value !== "boolean") break;
-      values.push(Number(value));
+      const value = system.stepper.measure(system.config, state, { id: proposition });
+      if (typeof value !== "number") break;
+      values.push(value);
     }
     return Uint8Array.from(values);
   }

@@ -2,8 +2,7 @@
 import { allActions } from "../analysis/queries.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { Note, Turn } from "../codegen/lower/target.js";
-import { MAX_WALK, WalkLog } from "../codegen/move-selector.js";
-import { Ending } from "../codegen/walker.js";
+import { Ending, MAX_WALK, WalkLog } from "../codegen/move-selector.js";
 import { type Interpreter, isProcessMove } from "../interpreter/interpreter.js";
 import type { ReplayedStep } from "../interpreter/replay.js";
 import type { Hearing, State, Stepper } from "../interpreter/stepper.js";

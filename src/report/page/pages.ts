@@ -11,6 +11,7 @@ import { UsageError } from "../../text/usage-error.js";
 import { type CheckResult, lacksFairRun, type Report } from "../../verify/results.js";
 import { formatDiagnostic } from "../diagnostics.js";
 import { plainLine } from "../escape.js";
+import { extremesOf, questionLines, valuesInBrief } from "../questions.js";
 import { finishedText } from "../run-ending.js";
 import { reductionLines } from "../search-notes.js";
 import { writtenText } from "../style.js";
@@ -75,10 +76,18 @@ class PageMaker {
 /** What the terminal's report says below the verdict, apart from the run and the statistics, which a page has in full. */
 function notesOn(check: CheckResult, report: Report, overlooked: Overlooked): string[] {
   const { violation, result, reason, story } = check;
+  const own = questionLines(check, Number.POSITIVE_INFINITY)?.map((line) => line.trim());
+  if (own && !violation) {
+    const extremes = extremesOf(check).map(({ title, text }) => `${title}: ${text}.`);
+    const lines = [...(reason ? [`It stopped short (${reason}).`] : []), ...own];
+    // With two runs, the viewer tells of the chosen one in place of the first note.
+    return check.values ? [...(extremes.length > 1 ? [extremes.join(" ")] : []), lines.join(" ")] : lines;
+  }
   if (violation)
     return [
       `${titleOf(violation.kind)}: ${plainLine(violation.message)}.`,
       ...(reason ? [`The search for more stopped short (${reason}).`] : []),
+      ...(own ?? []),
     ];
   if (result === "incomplete" && story) return [`No verdict: ${reason}.`];
   const lines: string[] = [];
@@ -102,11 +111,17 @@ export async function reportPage(source: ReadOptions, report: Report, overlooked
     const otherwise = witness
       ? { title: "Witness", message: plainLine(witness.message), decidingSteps: witness.decidingSteps }
       : { title: "In the end", message: "there is no violation" };
-    const runs = await maker.runsOf(trail && counterexamples.length === 0 ? [{ trail, otherwise }] : counterexamples, notes);
+    const extremes = extremesOf(check).flatMap(({ trail, title, text }) =>
+      trail ? [{ trail, otherwise: { title, message: text } }] : [],
+    );
+    const others = trail && counterexamples.length === 0 ? [{ trail, otherwise }] : counterexamples;
+    const runs = await maker.runsOf([...others, ...extremes], notes);
     checks.push({
       name,
       result,
-      property: property && writtenText(property.span).replace(/^[lc]tl\b[^{]*\{ ?(.*?) ?\}$/, "$1"),
+      property: check.values
+        ? valuesInBrief(check.values)
+        : property && writtenText(property.span).replace(/^[lc]tl\b[^{]*\{ ?(.*?) ?\}$/, "$1"),
       notes,
       statistics,
       reductions: reductionLines(check).at(0),

@@ -12,11 +12,12 @@ import { evaluate } from "./expressions.js";
 import { calleeSite, checkedCall } from "./support.js";
 import { Actor, Idle, soloLabel, type Target } from "./target.js";
 
-/** Gives 1 or 0, or -1 after a fault. */
-function truthOf(target: Target, { id, value, span }: Condition, source: Int): Int {
+/** Gives 1 or 0 unless it is a byte, or -1 after a fault. */
+function truthOf(target: Target, { id, value, span, isByte }: Condition, source: Int): Int {
   return target.module.function(`condition ${id}`, 1, "i32", (state) => {
     const statement = statementAt(span);
-    return truth(evaluate({ ...calleeSite(target, state), statement, timeout: nobodyCanMove(target, state) }, value));
+    const result = evaluate({ ...calleeSite(target, state), statement, timeout: nobodyCanMove(target, state) }, value);
+    return isByte ? result : truth(result);
   })(source);
 }
 
