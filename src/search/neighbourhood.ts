@@ -19,7 +19,11 @@ export class Neighbourhood {
   private readonly targets: number[] = [];
   private readonly labels: number[] = [];
 
-  constructor(readonly graph: StateGraph) {
+  /** An edge whose label has one of the `banned` bits counts as unknown. */
+  constructor(
+    readonly graph: StateGraph,
+    private readonly banned: bigint = 0n,
+  ) {
     for (let state = 0; state < graph.initialStates; state++) this.nodeOf(state);
   }
 
@@ -35,7 +39,8 @@ export class Neighbourhood {
   connect(source: number, target: number, label: number): void {
     const from = this.nodeOf(source);
     this.targets.push(this.nodeOf(target));
-    this.labels.push(label);
+    const isBanned = this.banned !== 0n && label !== UNKNOWN_LABEL && (this.graph.labels.bitsOf(label) & this.banned) !== 0n;
+    this.labels.push(isBanned ? UNKNOWN_LABEL : label);
     this.firstEdges[from] = this.nextEdges.push(this.firstEdges[from]) - 1;
   }
 

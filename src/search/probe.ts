@@ -2,8 +2,8 @@
 // It takes turns in the model's order and in the reverse, since one order often meets at once what the other takes millions of states to reach.
 import type { Work } from "../budget/work.js";
 import { Region } from "../lts/next-state.js";
-import { lassoOf } from "./cycles.js";
-import { EdgeWriter } from "./edge-table.js";
+import { componentCycleSearch, lassoOf } from "./cycles.js";
+import { EdgeWriter, type Expansion } from "./edge-table.js";
 import type { Counterexample, Explorer } from "./explorer.js";
 import { NestedSearch } from "./nested.js";
 import type { StateGraph } from "./state-graph.js";
@@ -13,6 +13,8 @@ const TURN_STATES = 16;
 const LOOK_AHEAD = 96;
 /** A state that needs the slow path counts as this many. */
 const SLOW_WORK = 16;
+/** Under fairness pairs, components are sought whenever the states with recorded edges have grown by this factor. */
+const COMPONENT_SEARCHES = { first: 64, growth: 2 };
 
 interface Stack {
   readonly reversed: boolean;
@@ -34,11 +36,15 @@ export class Probe implements Explorer {
     top: 0,
   }));
   private expanded = new Uint8Array(0);
+  private recorded = 0;
+  private nextComponentSearch = COMPONENT_SEARCHES.first;
 
   constructor(private readonly graph: StateGraph) {
     const { edges } = graph;
-    this.writer = edges && new EdgeWriter(edges, (state) => this.pushOnBoth(state));
-    this.nested = edges && new NestedSearch(edges, graph.labels, graph.budget, true);
+    // The nested search cannot judge pairs.
+    const hasPairs = (graph.system.fairness?.requests ?? 0n) !== 0n;
+    this.writer = edges && new EdgeWriter(edges, hasPairs ? undefined : (state) => this.pushOnBoth(state));
+    this.nested = hasPairs ? undefined : edges && new NestedSearch(edges, graph.labels, graph.budget, true);
   }
 
   get memoryBytes(): number {
@@ -74,15 +80,33 @@ export class Probe implements Explorer {
         const quick = graph.expand(batch, count);
         const expansion = quick ?? (yield* graph.resolve(batch[0], "some"));
         if (!expansion) return { stem: yield* graph.stemOf(batch[0]) };
-        const { ends, targets } = expansion;
         work += quick ? quick.count : SLOW_WORK;
         if (isNested && writer)
           for (let index = 0; index < expansion.count; index++) yield* graph.record(batch[index], expansion, index, writer);
-        else
-          for (let index = 0; index < ends[0]; index++) this.push(stack, targets[stack.reversed ? index : ends[0] - 1 - index]);
+        else this.pushSuccessors(stack, expansion, !nested && writer !== undefined);
+        const found = !nested && writer ? yield* this.recordForComponents(batch[0], expansion, writer) : undefined;
+        if (found) return found;
       }
       yield work;
     }
+  }
+
+  private pushSuccessors(stack: Stack, { ends, targets, regions }: Expansion, prefersCycles: boolean): void {
+    for (const onCycles of prefersCycles ? [false, true] : [undefined]) {
+      for (let index = 0; index < ends[0]; index++) {
+        const at = stack.reversed ? index : ends[0] - 1 - index;
+        if (onCycles === undefined || onCycles === (regions[at] !== Region.outside)) this.push(stack, targets[at]);
+      }
+    }
+  }
+
+  private *recordForComponents(state: number, expansion: Expansion, writer: EdgeWriter): Work<Counterexample | undefined> {
+    const { graph } = this;
+    if (graph.regionOf(state) === Region.outside || graph.edges?.starts[state]) return undefined;
+    yield* graph.record(state, expansion, 0, writer);
+    if (++this.recorded < this.nextComponentSearch) return undefined;
+    this.nextComponentSearch *= COMPONENT_SEARCHES.growth;
+    return yield* componentCycleSearch(graph);
   }
 
   /** Makes the top state of the stack the batch, unless it is done or is one for the nested search. Returns the size of the batch. */

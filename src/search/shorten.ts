@@ -2,8 +2,10 @@
 
 import { inSlices, type Work } from "../budget/work.js";
 import { stronglyConnectedComponents } from "../logic/components.js";
+import { Fairness } from "../lts/fairness.js";
 import { Region } from "../lts/next-state.js";
-import type { Counterexample, Edge } from "./explorer.js";
+import type { Counterexample } from "./explorer.js";
+import { fairCycleThrough, summaryOfEdges } from "./fair-cycle.js";
 import { Neighbourhood, UNKNOWN_LABEL } from "./neighbourhood.js";
 import type { StateGraph } from "./state-graph.js";
 
@@ -24,20 +26,7 @@ export function hasRoomToShorten(graph: StateGraph, found: Counterexample): bool
   return BYTES_PER_STEP * lengthOf(found) <= graph.budget.availableBytes;
 }
 
-function neglectedBy(graph: StateGraph, label: number): number[] {
-  const pids: number[] = [];
-  for (let pid = graph.labels.firstNeglected(label, 0); pid >= 0; pid = graph.labels.firstNeglected(label, pid + 1))
-    pids.push(pid);
-  return pids;
-}
-
-/** The processes that every one of these edges passes over. A cycle is fair if there are none. */
-function starvedBy(graph: StateGraph, edges: readonly Edge[]): number[] {
-  return edges.reduce(
-    (pids, { label }) => pids.filter((pid) => graph.labels.firstNeglected(label, pid) === pid),
-    neglectedBy(graph, edges[0].label),
-  );
-}
+const fairnessOf = ({ system }: StateGraph): Fairness => system.fairness ?? new Fairness();
 
 function stemTo(area: Neighbourhood, wanted: (node: number) => boolean): number[] {
   const roots = Array.from({ length: area.graph.initialStates }, (_, node) => node);
@@ -47,7 +36,7 @@ function stemTo(area: Neighbourhood, wanted: (node: number) => boolean): number[
   return [path.start].concat(path.edges.map(({ target }) => target));
 }
 
-function shortLasso(area: Neighbourhood): Counterexample {
+function* shortLasso(area: Neighbourhood): Work<Counterexample> {
   const { graph, states } = area;
   const accepts = (node: number): boolean => graph.regionOf(states[node]) === Region.accepting;
   const onCycles = (node: number): boolean => graph.regionOf(states[node]) !== Region.outside;
@@ -57,23 +46,18 @@ function shortLasso(area: Neighbourhood): Counterexample {
     if (!nodes.some(accepts)) continue;
     const members = new Set(nodes);
     const inner = nodes.flatMap((node) => area.successorsOf(node).filter(({ target }) => members.has(target)));
-    if (inner.length > 0 && starvedBy(graph, inner).length === 0) for (const node of nodes) componentOf.set(node, members);
+    if (inner.length > 0 && fairnessOf(graph).isFair(summaryOfEdges(inner, graph.labels)))
+      for (const node of nodes) componentOf.set(node, members);
   }
 
   const stem = stemTo(area, (node) => componentOf.has(node) && accepts(node));
   const start = stem[stem.length - 1];
-  let cycle: Edge[] = [];
-  const extendTo = (wanted: (target: number, label: number) => boolean): void => {
-    cycle = cycle.concat(area.shortestPath([cycle.at(-1)?.target ?? start], wanted, componentOf.get(start))?.edges ?? []);
-  };
-  extendTo((target) => target === start);
-  if (starvedBy(graph, cycle).length > 0) {
-    let starved = starvedBy(graph, cycle);
-    for (cycle = []; starved.length > 0; starved = starvedBy(graph, cycle)) {
-      extendTo((_, label) => starved.some((pid) => graph.labels.firstNeglected(label, pid) !== pid));
-    }
-    if (cycle[cycle.length - 1].target !== start) extendTo((target) => target === start);
-  }
+  const cycle = yield* fairCycleThrough(start, fairnessOf(graph), graph.labels, function* (from, wanted) {
+    yield;
+    const path = area.shortestPath([from], wanted, componentOf.get(start));
+    if (!path) throw new Error("a fair component lacks a fair cycle");
+    return path.edges;
+  });
 
   // The stem may meet the cycle before it gets to the accepting state.
   const positions = new Map(cycle.map(({ target }, position) => [target, position + 1]));
@@ -83,7 +67,9 @@ function shortLasso(area: Neighbourhood): Counterexample {
 }
 
 function* improve(graph: StateGraph, { stem, cycle }: Counterexample, effort: number, wholeGraph: boolean): Work<Counterexample> {
-  const area = new Neighbourhood(graph);
+  // Without the requests that the cycle does not grant, its component is fair as a whole.
+  const granted = summaryOfEdges(cycle ?? [], graph.labels).any >> 1n;
+  const area = new Neighbourhood(graph, fairnessOf(graph).requests & ~granted);
   yield* inSlices(stem.length - 1, STEPS_PER_SLICE, (from, to) => {
     for (let index = from; index < to; index++) area.connect(stem[index], stem[index + 1], UNKNOWN_LABEL);
   });
@@ -96,7 +82,7 @@ function* improve(graph: StateGraph, { stem, cycle }: Counterexample, effort: nu
   if (wholeGraph) for (let state = 0; state < graph.size; state++) area.nodeOf(state);
   yield* area.grow(area.states.length + effort);
   if (!cycle) area.violations.add(area.nodeOf(last));
-  const found = cycle ? shortLasso(area) : { stem: stemTo(area, (node) => area.violations.has(node)) };
+  const found = cycle ? yield* shortLasso(area) : { stem: stemTo(area, (node) => area.violations.has(node)) };
   return {
     stem: found.stem.map((node) => area.states[node]),
     cycle: found.cycle?.map(({ target, label }) => ({ target: area.states[target], label })),

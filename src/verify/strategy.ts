@@ -36,7 +36,7 @@ interface Strategy {
   readonly order: "breadth-first" | "depth-first" | "exact-depth-first";
   readonly recordsEdges?: boolean;
   readonly seekCycle?: CycleSearch;
-  /** Whether a probe runs beside it, and its counterexamples are shortened. Both know only weak fairness. */
+  /** Whether a probe runs beside it, and its counterexamples are shortened. */
   readonly probes?: boolean;
   readonly shortens?: boolean;
 }
@@ -54,7 +54,7 @@ const STRATEGIES: Readonly<Record<Question, Partial<Record<"exact" | "lossy" | "
     swarm: SWARM_TASK,
   },
   "quotient-cycle": { exact: { order: "breadth-first", recordsEdges: true, seekCycle: quotientCycleSearch, probes: true } },
-  "strongly-fair-cycle": { exact: { order: "breadth-first", recordsEdges: true, seekCycle: componentCycleSearch } },
+  "strongly-fair-cycle": { exact: { order: "breadth-first", recordsEdges: true, seekCycle: componentCycleSearch, probes: true } },
   "whole-graph": { exact: { order: "breadth-first", recordsEdges: true } },
 };
 
@@ -160,7 +160,10 @@ export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Re
         );
   return new Search(graph, explorer, {
     ordered: !strategy.shortens,
-    probes: strategy.probes === true && plan.maxDepth === undefined && (!isSmall || question === "cycle"),
+    probes:
+      strategy.probes === true &&
+      plan.maxDepth === undefined &&
+      (!isSmall || question === "cycle" || question === "strongly-fair-cycle"),
     probesAfter: question === "quotient-cycle" ? QUOTIENT_PROBE_STATES : 0,
     shortensInPlace: store === "exact" && threads === 1,
     secondGraph,

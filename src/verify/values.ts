@@ -1,7 +1,7 @@
 // The values that an expression takes in the reachable states. The run to one of them is the witness of a CTL formula, `EF`
 // of that value, so it is saved and replayed like any other.
 
-import { LimitReached } from "../budget/budget.js";
+import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
 import { carryOver } from "../promela/interpreter/reduced-check.js";
@@ -26,8 +26,9 @@ export type Reopen = (formulas: readonly string[]) => Promise<{ readonly session
 
 const MOST_LISTED = 1_000_000;
 const STATES_PER_SLICE = 2 ** 14;
-/** When the search must end, and when the reading of its states must, as shares of the time. The rest is for the two runs. */
-const TIME_SHARES = { search: 0.7, reading: 0.9 };
+/** When the search, a second one and the reading of the states must end, as shares of the time. The rest is for the two runs. */
+const TIME_SHARES = { search: 0.7, retry: 0.85, reading: 0.9 };
+const RETRY_SHARE = 1 / 8;
 
 interface Place {
   readonly value: number;
@@ -125,10 +126,16 @@ export async function findValues(
   };
   const start = performance.now();
   const after = (share: number): number => start + share * (budget.end - start);
-  const found = await session.search(check, after(TIME_SHARES.search), { maxErrors: 1 }, reduce);
+  let found = await session.search(check, after(TIME_SHARES.search), { maxErrors: 1 }, reduce);
+  let reason = found.stopped;
+  // A store that was stopped while it converted its states cannot be read, so a smaller search takes its place.
+  if (found.graph?.store.migrating && reason !== LIMITS.interrupted) {
+    const goal = { maxErrors: 1, maxStates: found.statistics.states * RETRY_SHARE };
+    found = { ...found, graph: undefined };
+    found = await session.search(check, after(TIME_SHARES.retry), goal, reduce);
+  }
   const { graph, statistics, reductions, counterexamples } = found;
   const common = { ...headOf(check), statistics, reductions, counterexamples: [] };
-  let reason = found.stopped;
   const withinLimits = async <Result>(work: () => Promise<Result>, otherwise: Result): Promise<Result> =>
     work().catch((error: unknown) => {
       if (!(error instanceof LimitReached)) throw error;

@@ -20,6 +20,15 @@ test("twenty pairs add no states", async () => {
   expect([result, statistics.states]).toEqual(["holds", 21]);
 });
 
+test("a deep cycle in a graph too large to search is found under a pair, and shortened", async () => {
+  const text = `byte a[8]; bit p, q;
+    active [8] proctype P() { do :: a[_pid] = (a[_pid] + 1) % 50 od }
+    active proctype Q() { do :: a[0] == 40 -> p = !p; q = p od }`;
+  const formula = "([]<> p -> []<> q) -> <>[] a[0] + a[1] + a[2] + a[3] + a[4] + a[5] + a[6] + a[7] < 40";
+  const { result, trail } = await lastCheck(text, { formula, maxStates: 30_000 });
+  expect([result, trail.steps.length < 200]).toEqual(["violated", true]);
+});
+
 test("the reductions still apply", async () => {
   const text =
     "bit p, q; active [3] proctype W() { byte n; do :: n = (n + 1) % 4 od } active proctype P() { do :: p = !p :: q = !q od }";

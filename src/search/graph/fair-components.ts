@@ -1,16 +1,11 @@
 // The components in which a run can stay for ever and be fair. Under pairs they are split again, as by Emerson and
 // Lei (1987). Each split rules out a pair, so there are few.
 import type { Work } from "../../budget/work.js";
-import type { LabelSummary } from "../../lts/fairness.js";
 import { ENTRY_HEADER } from "../edge-table.js";
 import type { Edge } from "../explorer.js";
+import { fairCycleThrough, summaryOf } from "../fair-cycle.js";
 import { Components } from "./components.js";
 import type { EdgeSet, RecordedGraph, StateSet } from "./recorded-graph.js";
-
-function summaryOf(labels: Iterable<number>, graph: RecordedGraph): LabelSummary {
-  const sets = [...new Set(labels)].map((label) => graph.labels.bitsOf(label));
-  return { all: sets.reduce((all, bits) => all & bits, -1n), any: sets.reduce((any, bits) => any | bits, 0n) };
-}
 
 export class FairComponents {
   /** For each state, a number that it shares with the rest of its fair component, or 0. */
@@ -49,7 +44,8 @@ export class FairComponents {
   private judge(members: Int32Array, all: number, any: number, components: Components): Iterable<number> {
     const { graph, componentOf } = this;
     // A negative label only names its bits.
-    const summary = any < 0 ? summaryOf(this.labelsIn(members, components), graph) : { all: BigInt(all), any: BigInt(any) };
+    const summary =
+      any < 0 ? summaryOf(this.labelsIn(members, components), graph.labels) : { all: BigInt(all), any: BigInt(any) };
     const passedOver = graph.fairness.passedOver(summary);
     if ((graph.fairness.unmet(summary) | (passedOver & summary.all)) !== 0n) return [];
     if (passedOver !== 0n) return this.avoiding(passedOver, members, components);
@@ -104,26 +100,11 @@ export class FairComponents {
   }
 
   /** A short fair cycle through a state of a fair component. */
-  *cycleThrough(start: number): Work<Edge[]> {
-    const { graph, componentOf } = this;
-    const { fairness, labels } = graph;
+  cycleThrough(start: number): Work<Edge[]> {
+    const { graph, componentOf, banned } = this;
     const inside = (state: number): boolean => componentOf[state] === componentOf[start];
-    const summarise = (edges: readonly Edge[]): LabelSummary =>
-      summaryOf(
-        edges.map(({ label }) => label),
-        graph,
-      );
-    const shortest = yield* graph.shortestPath(start, (target) => target === start, inside, this.banned);
-    let summary = summarise(shortest);
-    if (fairness.isFair(summary)) return shortest;
-    for (let cycle: Edge[] = [], at = start; ; ) {
-      const lacking = fairness.isFair(summary) ? undefined : summary;
-      if (!lacking && at === start) return cycle;
-      const wanted = (target: number, label: number): boolean =>
-        lacking ? inside(target) && fairness.helps(lacking, labels.bitsOf(label)) : target === start;
-      cycle = cycle.concat(yield* graph.shortestPath(at, wanted, inside, this.banned));
-      at = cycle[cycle.length - 1].target;
-      summary = summarise(cycle);
-    }
+    return fairCycleThrough(start, graph.fairness, graph.labels, (from, wanted) =>
+      graph.shortestPath(from, (target, label) => inside(target) && wanted(target, label), inside, banned),
+    );
   }
 }
