@@ -24,6 +24,7 @@ export { type Position, positionOf, type Span } from "./text/source.js";
 export { UsageError } from "./text/usage-error.js";
 export type { Counterexample, IdleProcess, Story, Violation, Witness } from "./verify/counterexample.js";
 export type { Statistics } from "./verify/explore.js";
+export { ImpossibleStep } from "./verify/fit-trail.js";
 export type { Extreme, RandomRuns, Values } from "./verify/question-results.js";
 export type { ReductionSummary } from "./verify/reduced-search.js";
 export { type CheckResult, overallVerdict, type Report, type SwarmTask, type Unreached, type Verdict } from "./verify/results.js";

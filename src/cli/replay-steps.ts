@@ -8,10 +8,11 @@ import type { ReadOptions } from "../promela/syntax/parse.js";
 import { plainLine } from "../report/escape.js";
 import { violationLines } from "../report/run-ending.js";
 import { SpinSteps } from "../report/spin-steps.js";
+import { MODEL_CHANGED } from "../verify/fit-trail.js";
 import { prepareReplay } from "../verify/verify.js";
 import type { DisplayOptions } from "./display.js";
 import { EXIT } from "./exit-codes.js";
-import { Output, styleOf } from "./terminal.js";
+import { Output, styleOf, writeError } from "./terminal.js";
 
 /** Ends a replay at the limit of `-u`. */
 class StepLimit extends Error {
@@ -20,9 +21,14 @@ class StepLimit extends Error {
   }
 }
 
+export function warnOfChange(): void {
+  writeError(`tspin: warning: ${MODEL_CHANGED}\n`);
+}
+
 /** Replays a trail in SPIN's formats, and gives the exit code. */
-export async function replayStepsCommand(source: ReadOptions, trail: Trail, options: DisplayOptions): Promise<number> {
-  const { stepper, check } = await prepareReplay(source, trail);
+export async function replayStepsCommand(source: ReadOptions, old: Trail, options: DisplayOptions): Promise<number> {
+  const { stepper, check, trail, modelChanged } = await prepareReplay(source, old);
+  if (modelChanged) warnOfChange();
   const output = new Output();
   const printer = new SpinSteps(stepper.layout, options, (text) => output.write(text), true);
   let number = 0;

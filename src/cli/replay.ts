@@ -2,14 +2,16 @@
 
 import type { CheckOptions } from "../promela/checks.js";
 import type { Trail } from "../promela/interpreter/trail.js";
-import { loadForTrail } from "../promela/load.js";
+import { watchOf } from "../promela/interpreter/watch.js";
+import { loadAsRecorded, loadForTrail } from "../promela/load.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { writeReplayAsJson } from "../report/json.js";
 import { reportPage } from "../report/page/pages.js";
-import { printReport } from "../report/text.js";
+import { printReport, printSteps } from "../report/text.js";
 import { ModelError } from "../text/diagnostic.js";
 import { listOf } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
+import { fitTrail, ImpossibleStep } from "../verify/fit-trail.js";
 import { overallVerdict } from "../verify/results.js";
 import { replay } from "../verify/verify.js";
 import type { Request } from "./command-line.js";
@@ -18,7 +20,7 @@ import { readTrailFile } from "./files.js";
 import { flagName, type OptionName } from "./options.js";
 import { refuseOverwriting } from "./outputs.js";
 import { savePage } from "./page.js";
-import { replayStepsCommand } from "./replay-steps.js";
+import { replayStepsCommand, warnOfChange } from "./replay-steps.js";
 import { CHECK_FLAGS, displayOf, propertiesOf, sourceOf } from "./request.js";
 import { checksNamed } from "./selection.js";
 import { simulateCommand } from "./simulate.js";
@@ -54,7 +56,7 @@ function refuseDisagreement(request: Request, { check, options }: Trail, file: s
   if (flag) throw new UsageError(`${flagName(flag)} does not agree with ${file}, which carries the options that it needs`);
 }
 
-/** The first that fits the model, or else the very first, whose replay will say what is wrong with it. */
+/** The first that was made from this very model, or else the very first, which its replay will fit to the model or refuse. */
 export async function chooseTrail(source: ReadOptions, candidates: readonly string[]): Promise<{ file: string; trail: Trail }> {
   for (const file of candidates.length > 1 ? candidates : []) {
     try {
@@ -81,23 +83,39 @@ export async function replayCommand(request: Request): Promise<number> {
   refuseDisagreement(request, trail, file);
   const display = displayOf(given);
   const { interactive, seed, json, html, expand, watch } = given;
-  if (interactive) return simulateCommand(source, { ...display, interactive, seed, json, html, trail, trails });
-  if (Object.values(display).some((value) => value !== undefined)) {
+  const isSpinStyle = Object.values(display).some((value) => value !== undefined);
+  if ((interactive || isSpinStyle) && (expand || watch))
+    throw new UsageError(
+      `${flagName(expand ? "expand" : "watch")} shapes tspin's table, so it cannot go with -i or SPIN's output`,
+    );
+  if (interactive) {
+    const fitted = await fitTrail(source, trail);
+    if (fitted.modelChanged) warnOfChange();
+    return simulateCommand(source, { ...display, interactive, seed, json, html, trail: fitted.trail, trails });
+  }
+  if (isSpinStyle) {
     if (json) throw new UsageError("--json gives every step in full, so it cannot go with the flags that shape SPIN's output");
     const code = await replayStepsCommand(source, trail, display);
     await savePage(html, async () => reportPage(source, await replay(source, trail)));
     return code;
   }
 
-  const report = await replay(source, trail);
+  if (watch) watchOf(watch)?.variablesIn(loadAsRecorded(source, trail).model);
   const output = new Output();
+  const options = { style: styleOf(), expand, watch };
+  const report = await replay(source, trail).catch(async (error) => {
+    if (error instanceof ImpossibleStep && !json)
+      printSteps(await replay(source, error.prefix), options, (line) => output.line(line));
+    output.flush();
+    throw error;
+  });
   const write = (text: string): void => {
     if (output.closed) throw new OutputClosed();
     output.write(text);
   };
   try {
-    if (json) writeReplayAsJson(report, new Map([[trail, file]]), write, watch);
-    else printReport(report, { style: styleOf(), expand, watch }, (line) => write(`${line}\n`));
+    if (json) writeReplayAsJson(report, new Map([[report.checks[0].trail ?? trail, file]]), write, watch);
+    else printReport(report, options, (line) => write(`${line}\n`));
   } catch (error) {
     if (!(error instanceof OutputClosed)) throw error;
   }

@@ -61,8 +61,10 @@ export function recordedOptions({
   };
 }
 
-/** Reads the model as it was read when the trail was made. Throws a `UsageError` if it is not the same model. */
-export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<LoadedModel> {
+export const ANOTHER_MODEL = "the model has changed since this trail was made, or it is another model's; verify it again";
+
+/** Reads the model with the options that the trail was made with. */
+export function loadAsRecorded(source: ReadOptions, trail: Trail): LoadedModel {
   const { defines = [], includePaths = [], formula, ctlFormula, claimFile, propertiesFile, input } = trail.options;
   const loaded = loadModel({
     ...source,
@@ -74,7 +76,12 @@ export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<L
     propertiesFile,
     skipsEmbeddedC: trail.options.simulated,
   });
-  if ((await loaded.fingerprint()) === trail.fingerprint)
-    return input ? { ...loaded, model: withInput(loaded.model, new Input(input)) } : loaded;
-  throw new UsageError("the model has changed since this trail was made, or it is another model's; verify it again");
+  return input ? { ...loaded, model: withInput(loaded.model, new Input(input)) } : loaded;
+}
+
+/** The same, but it throws a `UsageError` if it is not the trail's model. */
+export async function loadForTrail(source: ReadOptions, trail: Trail): Promise<LoadedModel> {
+  const loaded = loadAsRecorded(source, trail);
+  if ((await loaded.fingerprint()) !== trail.fingerprint) throw new UsageError(ANOTHER_MODEL);
+  return loaded;
 }

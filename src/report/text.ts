@@ -28,6 +28,9 @@ export interface TextOptions extends Pick<CheckOptions, "ignoreAssertions" | "ig
 
 const MOST_UNREACHED_LINES = 15;
 
+export const CHANGED_NOTE =
+  "The model has changed since this trail was made. Its steps still fit, and were taken on the new text.";
+
 export const HEADLINES: Readonly<Record<Violation["kind"], string>> = {
   assertion: "assertion violated",
   "invalid-end-state": "invalid end state",
@@ -99,7 +102,8 @@ class TextReport {
   }
 
   printReport(): void {
-    const { checks, warnings } = this.report;
+    const { checks, warnings, modelChanged } = this.report;
+    if (modelChanged) this.printAll([this.style.colours.yellow(CHANGED_NOTE), ""]);
     for (const [index, check] of checks.entries()) {
       if (index > 0) this.print("");
       this.printCheck(check);
@@ -221,6 +225,14 @@ class TextReport {
     if (command) this.print(`  Replay ${what}: ${plainLine(command)}`);
     if (command && folds) this.print(style.colours.dim("  Add --expand for each statement of an atomic."));
   }
+}
+
+/** Only the table of a replay, and the state after it. */
+export function printSteps({ model, checks: [{ story }] }: Report, { style, expand, watch }: TextOptions, print: Printer): void {
+  if (!story?.length) return;
+  const view = { rows: !expand, watch };
+  printStepTable(story, story.excerpt(view), { ...view, model, abridged: false, repeats: false }, style, print);
+  for (const line of ["", ...stateLines("State", watchedPart(story.finalState(), watchOf(watch)), [], style)]) print(line);
 }
 
 export function printReport(report: Report, options: TextOptions, print: Printer): void {

@@ -6,6 +6,7 @@ import type { Check } from "../promela/checks.js";
 import { stepperFor } from "../promela/checks.js";
 import type { Truncation } from "../promela/codegen/profile.js";
 import type { System } from "../promela/codegen/system.js";
+import { outlineOf } from "../promela/interpreter/outline.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Run, TrailOptions } from "../promela/interpreter/trail.js";
 import type { LoadedModel } from "../promela/load.js";
@@ -127,7 +128,12 @@ export class Session implements Whole {
       if (!(error instanceof LimitReached)) throw error;
       if (retold.length === 0) return { result: "incomplete", reason: whileRetracing(error), counterexamples: [] };
     }
-    const head = { fingerprint: await this.fingerprint(), check: check.name, options: options.trailOptions };
+    const head = {
+      fingerprint: await this.fingerprint(),
+      check: check.name,
+      options: options.trailOptions,
+      outline: outlineOf(this.model, check.property),
+    };
     const told = retold.map((retelling, index) => ({ ...retelling, trail: { ...head, ...runs[index] } }));
     if (told[0].witness) return { result: "holds", ...told[0], counterexamples: [] };
     const counterexamples = told.map(({ violation, trail, story }): Counterexample => {

@@ -1,9 +1,8 @@
 import { Budget } from "../budget/budget.js";
-import { type Check, type CheckOptions, compileChecks, defaultChecks, defineChecks, withoutCycles } from "../promela/checks.js";
-import type { Stepper } from "../promela/interpreter/stepper.js";
+import { type Check, type CheckOptions, defaultChecks, defineChecks, withoutCycles } from "../promela/checks.js";
 import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
 import { allWarnings, warningsOf } from "../promela/interpreter/warnings.js";
-import { type LoadedModel, loadForTrail, loadModel, recordedOptions } from "../promela/load.js";
+import { type LoadedModel, loadModel, recordedOptions } from "../promela/load.js";
 import type { Model } from "../promela/model/model.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { Host } from "../search/host.js";
@@ -15,11 +14,12 @@ import { withTruths } from "./ctl-checks.js";
 import { falseExclusives } from "./exclusives.js";
 import type { Statistics } from "./explore.js";
 import { GRACE_MILLISECONDS } from "./explore.js";
+import { type FittedTrail, fitTrail } from "./fit-trail.js";
 import { refuseBadQuestion } from "./question-rules.js";
 import { type RunsRequest, runRandomly } from "./random-runs.js";
 import { Resources } from "./resources.js";
 import { type CheckResult, headOf, type Report, stoppedBy } from "./results.js";
-import { type CheckChoice, refuseUnknownChecks, selectChecks } from "./select-checks.js";
+import { type CheckChoice, selectChecks } from "./select-checks.js";
 import { Session } from "./session.js";
 import { chosenStore, refuseUnsuitedStore, type StoreRequest } from "./store-rules.js";
 import type { Tuning } from "./tuning.js";
@@ -201,26 +201,24 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
 }
 
 /** Compiles a model for a trail's check, with the options that the trail carries. Throws like `verify`. */
-export async function prepareReplay(source: ReadOptions, trail: Trail): Promise<{ stepper: Stepper; check: Check }> {
-  const { model } = await loadForTrail(source, trail);
-  refuseUnknownChecks(model, [trail.check]);
-  const { stepper, checks } = compileChecks(model, [trail.check], trail.options);
-  return { stepper, check: await withTruths(stepper, checks[0], trail, DEFAULT_MEMORY_BYTES) };
+export async function prepareReplay(source: ReadOptions, old: Trail): Promise<FittedTrail> {
+  const fitted = await fitTrail(source, old);
+  return { ...fitted, check: await withTruths(fitted.stepper, fitted.check, fitted.trail, DEFAULT_MEMORY_BYTES) };
 }
 
 /**
  * Replays a trail, and confirms its violation or its witness. Throws like `verify`.
- * The report has one check, which is `incomplete` if the trail shows neither.
+ * If the model has changed, the trail is first fitted to it. The report has one check, which is `incomplete` if the trail shows neither.
  */
-export async function replay(source: ReadOptions, trail: Trail): Promise<Report> {
-  const { stepper, check } = await prepareReplay(source, trail);
+export async function replay(source: ReadOptions, old: Trail): Promise<Report> {
+  const { stepper, check, trail, modelChanged, lostCycle } = await prepareReplay(source, old);
   const { violation, witness, story } = stepper.budget.finish(retell(stepper, check, trail));
   const common = { ...headOf(check), trail, story, counterexamples: [] };
   const unviolated: CheckResult = witness
     ? { ...common, result: "holds", witness }
-    : { ...common, result: "incomplete", reason: "the trail ends without a violation" };
+    : { ...common, result: "incomplete", reason: lostCycle ?? "the trail ends without a violation" };
   const result: CheckResult = violation
     ? { ...common, result: "violated", violation, counterexamples: [{ violation, trail, story }] }
     : unviolated;
-  return reportOn(source, stepper.system.model, [result], warningsOf(stepper));
+  return { ...reportOn(source, stepper.system.model, [result], warningsOf(stepper)), modelChanged };
 }

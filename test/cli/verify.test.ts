@@ -80,7 +80,7 @@ describe("trails", () => {
     expect(folder.files()).toEqual(["m.pml", "m.pml.trail"]);
   });
 
-  test("one carries its options, and refuses others and a changed model", () => {
+  test("one carries its options, refuses others, and tells of a changed model", () => {
     const model = "chan c = [1] of {bit}; init { c!1; c!1; assert(N == 1) }";
     const folder = new Scratch({ "m.pml": model });
     folder.tspin(["-a", "-m", "-DN=2", "m.pml"]);
@@ -88,7 +88,17 @@ describe("trails", () => {
     expect(folder.tspin(["-t", "-m", "m.pml"]).status).toBe(1);
     expect(folder.tspin(["-t", "--fair", "m.pml"]).stderr).toContain("--fair does not agree");
     folder.write("m.pml", `byte x; ${model}`);
-    expect(folder.tspin(["-t", "m.pml"]).stderr).toContain("the model has changed");
+    expect(folder.tspin(["-t", "m.pml"]).stdout).toContain("The model has changed");
+    expect(folder.tspin(["-t", "-p", "m.pml"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("the model has changed"),
+    });
+    folder.write("m.pml", model.replace("c!1;", "c!1; empty(c);"));
+    expect(folder.tspin(["-t", "m.pml"])).toMatchObject({
+      status: 2,
+      stdout: expect.stringContaining("c holds [1]"),
+      stderr: expect.stringContaining("step 2 of the old run is no longer possible"),
+    });
   });
 
   test("a relative -I works from another folder, and after a move", () => {

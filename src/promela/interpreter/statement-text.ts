@@ -36,9 +36,13 @@ export function stepText(transition: Transition): string {
   return isOfSelect(span) ? clipped(span.select) : statementText(transition);
 }
 
+export function isJumpText(text: string): boolean {
+  return /^(else|fi|od|break|goto .*|\})$/.test(text);
+}
+
 /** An `else`, a `break`, a `goto`, or the end of a choice. */
 export function isJump({ action, statement }: Transition): boolean {
-  return action.kind === "else" || (action.kind === "evaluate" && /^(fi|od|break|goto .*|\})$/.test(statement.text));
+  return action.kind !== "exit" && isJumpText(statement.text);
 }
 
 export const statementText = memoize(({ action, statement }: Transition): string =>

@@ -5,10 +5,17 @@ import { listOf } from "../../text/one-or-many.js";
 import { UsageError } from "../../text/usage-error.js";
 import type { CheckOptions } from "../checks.js";
 import type { ReadOptions } from "../syntax/parse.js";
+import { isOutline, type Outline } from "./outline.js";
 
 const FORMAT = "tspin trail";
-/** Version 2 allows lists of formulas and claim files, and a file of properties. A trail is written in the lowest version that can hold it. */
-const VERSIONS = [1, 2];
+/**
+ * Version 2 allows lists of formulas and claim files, and a file of properties. Version 3 allows repeats among the steps.
+ * A trail is written in the lowest version that can hold it.
+ */
+const VERSIONS = [1, 2, 3];
+/** Fewer steps than this are written out, even if they repeat. */
+const LEAST_REPEAT = 4096;
+const MOST_STEPS = 70_000_000;
 const STEPS = { before: ',"steps":[\n', between: ",\n", after: "\n]}\n" };
 /** A long trail repeats far fewer steps than this. */
 const MOST_SHARED = 100_000;
@@ -41,17 +48,59 @@ export interface Trail extends Run {
   readonly fingerprint: string;
   readonly check: string;
   readonly options: TrailOptions;
+  /** With it, the steps can be fitted to a model that has changed. */
+  readonly outline?: Outline;
+}
+
+/** An entry among the steps of a file: so many more steps follow, each equal to the one two before it. A `select` counts like that. */
+interface Repeat {
+  readonly repeat: number;
+}
+
+function isSameStep(first: TrailStep, second: TrailStep): boolean {
+  if (first === second) return true;
+  return first.length === 2 && second.length === 2 && first[0] === second[0] && first[1] === second[1];
+}
+
+/** Gives the same list if nothing repeats for long. */
+function withRepeats(steps: readonly TrailStep[]): readonly (TrailStep | Repeat)[] {
+  const parts: (readonly (TrailStep | Repeat)[])[] = [];
+  let written = 0;
+  for (let start = 2, end = 2; start < steps.length && steps.length <= MOST_STEPS; start = ++end) {
+    while (end < steps.length && isSameStep(steps[end], steps[end - 2])) end++;
+    if (end - start < LEAST_REPEAT) continue;
+    parts.push(steps.slice(written, start), [{ repeat: end - start }]);
+    written = end;
+  }
+  return written === 0 ? steps : [...parts, steps.slice(written)].flat();
+}
+
+/** What is no valid repeat stays in the list. */
+function withoutRepeats(entries: readonly unknown[]): unknown[] {
+  const countOf = (entry: unknown): number | undefined =>
+    isObject(entry) && isCount(entry.repeat) ? Number(entry.repeat) : undefined;
+  if (entries.reduce((sum: number, entry) => sum + (countOf(entry) ?? 1), 0) > MOST_STEPS)
+    throw new UsageError("the trail has more than 70 million steps");
+  const steps: unknown[] = [];
+  for (const entry of entries) {
+    const count = steps.length >= 2 ? countOf(entry) : undefined;
+    if (count === undefined) steps.push(entry);
+    else for (let done = 0; done < count; done++) steps.push(steps[steps.length - 2]);
+  }
+  return steps;
 }
 
 /** The text of the file in chunks, so that a long trail need not be in memory twice. */
-export function* trailChunks({ steps, ...header }: Trail): Generator<string> {
+export function* trailChunks({ steps: all, ...header }: Trail): Generator<string> {
   const { formula, ctlFormula, claimFile, propertiesFile } = header.options;
-  const version = propertiesFile || [formula, ctlFormula, claimFile].some(Array.isArray) ? 2 : 1;
+  const steps = withRepeats(all);
+  const hasLists = propertiesFile || [formula, ctlFormula, claimFile].some(Array.isArray);
+  const version = steps !== all ? 3 : hasLists ? 2 : 1;
   // A trail that was parsed carries the version that it was read in.
   const fields = Object.assign({ format: FORMAT, version }, header, { version });
   yield JSON.stringify(fields).slice(0, -1) + STEPS.before;
-  const lines = new Map<TrailStep, string>();
-  const lineOf = (step: TrailStep): string => {
+  const lines = new Map<TrailStep | Repeat, string>();
+  const lineOf = (step: TrailStep | Repeat): string => {
     if (!lines.has(step) && lines.size < MOST_SHARED) lines.set(step, JSON.stringify(step));
     return lines.get(step) ?? JSON.stringify(step);
   };
@@ -115,11 +164,15 @@ export function parseTrail(text: string): Trail {
   const trail = parseSharing(text);
   if (!isObject(trail) || trail.format !== FORMAT) throw new UsageError("this is not a tspin trail, or it is damaged");
   if (!VERSIONS.some((version) => version === trail.version))
-    throw new UsageError(`the trail has format version ${trail.version}; this tspin reads versions ${VERSIONS.join(" and ")}`);
-  const { model = "", fingerprint, check, options, steps, cycleStart = 0 } = trail;
+    throw new UsageError(`the trail has format version ${trail.version}; this tspin reads versions 1 to ${VERSIONS.length}`);
+  const { model = "", fingerprint, check, options, outline, cycleStart = 0 } = trail;
+  const steps = trail.version === 3 && Array.isArray(trail.steps) ? withoutRepeats(trail.steps) : trail.steps;
   const validSteps = isList(steps, isStep) && isCount(cycleStart) && Number(cycleStart) <= steps.length;
-  if (!([model, fingerprint, check].every(isText) && isObject(options) && hasValidOptions(options) && validSteps)) {
+  const validOutline = outline === undefined || isOutline(outline);
+  if (
+    !([model, fingerprint, check].every(isText) && isObject(options) && hasValidOptions(options) && validSteps && validOutline)
+  ) {
     throw new UsageError("the trail is damaged");
   }
-  return trail as unknown as Trail;
+  return { ...trail, steps } as unknown as Trail;
 }

@@ -5,6 +5,7 @@ import type { CheckConfig } from "../analysis/check-config.js";
 import { compileChecks } from "../checks.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { Interpreter, isNamedBy, isProcessMove, type Move } from "../interpreter/interpreter.js";
+import { outlineOf } from "../interpreter/outline.js";
 import type { ReplayedStep } from "../interpreter/replay.js";
 import { Input, type Reader, withInput } from "../interpreter/stdin.js";
 import type { Fault, State, Stepper } from "../interpreter/stepper.js";
@@ -139,8 +140,15 @@ export class Simulation {
   async trail(): Promise<Trail | undefined> {
     const steps = this.steps();
     const { fingerprint, check, options } = await this.setup.header();
+    const outline = outlineOf(this.setup.stepper.system.model);
     return (
-      steps && { fingerprint, check, options: { ...options, input: this.interpreter.feeder?.fed(), simulated: true }, steps }
+      steps && {
+        fingerprint,
+        check,
+        options: { ...options, input: this.interpreter.feeder?.fed(), simulated: true },
+        outline,
+        steps,
+      }
     );
   }
 }
