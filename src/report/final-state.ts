@@ -82,6 +82,18 @@ export function stuckLines(processes: readonly ProcessState[], model: string, { 
   return ["  Stuck:", ...atMost(entries, unabridged ? entries.length : MOST.processes, "    and ")];
 }
 
+/** Of processes that are idle in the same way. It has no full stop. */
+export function idleSentence(idle: readonly IdleProcess[]): string {
+  const names = atMost(idle.map(processLabel), MOST.guards, "")
+    .join(", ")
+    .replace(/, (?!.*, )/, " and ");
+  const [take, they] = idle.length > 1 ? ["take", "they"] : ["takes", "it"];
+  const why = idle[0].everEnabled
+    ? `although ${they} could at times; strong fairness rules that out`
+    : "being blocked throughout";
+  return `${names} ${take} no step in this cycle, ${why}`;
+}
+
 /** Names the processes that take no step in a cycle, and says what those that never can are waiting for. */
 export function idleLines(
   idle: readonly IdleProcess[],
@@ -89,21 +101,12 @@ export function idleLines(
   model: string,
   style: Style,
 ): string[] {
-  const sentence = (own: readonly IdleProcess[], ending: string): string[] => {
-    const names = atMost(own.map(processLabel), MOST.guards, "")
-      .join(", ")
-      .replace(/, (?!.*, )/, " and ");
-    return own.length === 0 ? [] : [`  ${names} ${own.length > 1 ? "take" : "takes"} no step in this cycle${ending}`];
-  };
   const passedOver = idle.filter(({ everEnabled }) => everEnabled);
   const blocked = idle.filter(({ everEnabled }) => !everEnabled);
   const waiting = processes.filter(({ pid, validEnd }) => !validEnd && blocked.some((process) => process.pid === pid));
   return [
-    ...sentence(
-      passedOver,
-      `, although ${passedOver.length > 1 ? "they" : "it"} could at times; only --strong-fair rules that out.`,
-    ),
-    ...sentence(blocked, `, being blocked throughout${waiting.length > 0 ? ":" : "."}`),
+    ...(passedOver.length > 0 ? [`  ${idleSentence(passedOver)} (--strong-fair).`] : []),
+    ...(blocked.length > 0 ? [`  ${idleSentence(blocked)}${waiting.length > 0 ? ":" : "."}`] : []),
     ...stuckLines(waiting, model, style).slice(1),
   ];
 }

@@ -4,7 +4,7 @@ import type { Assignment, StepAction } from "../promela/interpreter/describe.js"
 import { callsTo, positionOf, type Span } from "../text/source.js";
 import { assignmentText, shortLine, shownStatement, writtenText } from "./style.js";
 
-export function messageTexts({ messages }: StepAction): string[] {
+export function messageTexts({ messages }: Pick<StepAction, "messages">): string[] {
   return messages.map(({ direction, channel, fields }) => `${channel}${direction === "send" ? "!" : "?"}${fields}`);
 }
 

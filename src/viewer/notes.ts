@@ -24,7 +24,8 @@ export function shortenedBefore(head: string, tail: string, room: number): strin
 }
 
 /** What a step printed, or else the changes that fit in `room` characters, unless its statement says just that. */
-export function noteOn({ output, cells, actions }: RecordedStep, recording: Recording, room: number): string {
+export function noteOn({ output, cells: all, actions }: RecordedStep, recording: Recording, room: number): string {
+  const cells = all.filter(([cell]) => !recording.cells[cell].isUnwatched);
   if (output.trim() !== "") return shortened(`“${output.trim().replace(/\s+/g, " ")}”`, room);
   const changes = cells
     .slice(0, MOST_CHANGES)
@@ -56,7 +57,13 @@ export function tooltipOn(timeline: Timeline, number: number): string {
   if (!step) return "start";
   const labelOf = (lane: number): string => processLabel(recording.lanes[lane]);
   return [
-    ...step.actions.map(({ lane, text }) => `${labelOf(lane)}: ${text}`),
+    ...step.actions.flatMap(({ lane, text, calls = [] }) => [
+      `${labelOf(lane)}: ${text}`,
+      ...calls
+        .filter((call) => call.text !== text)
+        .map((call) => `in ${call.text}`)
+        .reverse(),
+    ]),
     ...step.deliveries
       .filter(({ age }) => age > 0)
       .map(({ from, age }) => `sent by ${labelOf(from)} in step ${grouped(recording.skipped + number - age)}`),

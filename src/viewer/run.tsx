@@ -55,20 +55,25 @@ export interface RunProps {
 }
 
 export function Run({ recording, check, files, extra }: RunProps): JSX.Element {
-  const timeline = useMemo(() => new Timeline(recording), [recording]);
+  const [expands, setExpands] = useState(recording.isSimulation === true);
+  const timeline = useMemo(() => new Timeline(recording, !expands), [recording, expands]);
+  const [causesOnly, setCausesOnly] = useState(false);
   const [messagesOnly, setMessagesOnly] = useState(false);
   const [hidden, setHidden] = useState<ReadonlySet<string>>(new Set());
   const lanes = useMemo(
     () => timeline.order.filter((lane) => !hidden.has(processLabel(recording.lanes[lane]))),
     [timeline, hidden],
   );
-  const filtered = useMemo(() => timeline.stepsOf(lanes, messagesOnly && timeline.hasMessages), [lanes, messagesOnly]);
+  const filtered = useMemo(
+    () => timeline.stepsOf(lanes, messagesOnly && timeline.hasMessages, causesOnly),
+    [lanes, messagesOnly, causesOnly],
+  );
 
   // A run opens at its end, where the violation is.
   const atEnd = useMemo((): Cursor => ({ timeline, step: timeline.length }), [timeline]);
   const [chosen, choose] = useState(atEnd);
-  const orEnd = (last: Cursor): Cursor => (last.timeline === timeline ? last : atEnd);
-  const cursor = orEnd(chosen);
+  const orEnd = (last: Cursor): Cursor => (last.timeline.recording === recording ? { timeline, step: last.step } : atEnd);
+  const cursor = useMemo(() => orEnd(chosen), [chosen, timeline]);
   const { step: current } = cursor;
   const shown = useMemo(() => withStep(filtered, current), [filtered, current]);
   const select = (step: number): void => choose({ timeline, step });
@@ -107,6 +112,16 @@ export function Run({ recording, check, files, extra }: RunProps): JSX.Element {
           {timeline.hasMessages && (
             <label>
               <input type="checkbox" checked={messagesOnly} onChange={() => setMessagesOnly(!messagesOnly)} /> Messages only
+            </label>
+          )}
+          {timeline.hasAtomics && (
+            <label title="A row for each statement of an atomic">
+              <input type="checkbox" checked={expands} onChange={() => setExpands(!expands)} /> Expand atomics
+            </label>
+          )}
+          {recording.causes && (
+            <label title="The end of the run, and the steps that it depends on">
+              <input type="checkbox" checked={causesOnly} onChange={() => setCausesOnly(!causesOnly)} /> Causes only
             </label>
           )}
           {(timeline.order.length > 1 || lanes.length === 0) && (

@@ -16,6 +16,7 @@ const LINE = 20;
 const MOST_BADGES = 6;
 const MOST_NAMED = 3;
 const LONGEST_LINE = 2000;
+const LONGEST_CALL = 40;
 
 interface Line {
   readonly text: string;
@@ -82,9 +83,11 @@ export function Source({ files, cursor }: SourceProps): JSX.Element {
 
   const line = (row: number): JSX.Element => {
     const actor = actions.find(({ place }) => rowOf(place) === row);
+    const caller = actions.find(({ calls }) => calls?.some(({ place }) => rowOf(place) === row));
     const fails = current === timeline.length && rowOf(ending.place) === row;
     const here = standing.filter(({ place }) => rowOf(place) === row);
-    const kind = fails ? "failed" : actor ? `executed ${hueOf(lanes[actor.lane])}` : "";
+    const calling = caller ? `calling ${hueOf(lanes[caller.lane])}` : "";
+    const kind = fails ? "failed" : actor ? `executed ${hueOf(lanes[actor.lane])}` : calling;
     return (
       <div key={row} class={`line ${kind}`} data-line={row + 1} style={{ height: `${LINE}px` }}>
         <span class="number">{row + 1}</span>
@@ -128,6 +131,19 @@ export function Source({ files, cursor }: SourceProps): JSX.Element {
         <div style={{ paddingTop: `${first * LINE}px`, height: `${lines.length * LINE}px` }}>{range(first, end).map(line)}</div>
       </Scroller>
       <footer class="whereabouts" ref={whereabouts}>
+        {actions
+          .flatMap(({ calls = [] }) => calls)
+          .map(({ place, text }) => (
+            <button
+              key={`call ${place}`}
+              type="button"
+              class="call"
+              title="Show this call"
+              onClick={() => setPick({ cursor, place })}
+            >
+              in <code>{shortened(text, LONGEST_CALL)}</code>, line {shortLine(spanOf(place), files[0].path)}
+            </button>
+          ))}
         {standing.map(
           ({ lane, place }) =>
             place !== undefined && (

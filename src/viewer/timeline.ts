@@ -1,5 +1,6 @@
 // A recording, indexed so that the state after any step is a few binary searches away. Step 0 is the start.
 import type { Effects, RecordedStep, Recording } from "../report/page/data.js";
+import { folded } from "./folding.js";
 import { History, QueueHistory } from "./history.js";
 
 /** A message, between two lanes and two steps. */
@@ -29,8 +30,16 @@ export class Timeline {
   /** Those that take a step. */
   readonly activeLanes = new Set<number>();
   readonly hasMessages: boolean;
+  /** Whether some row has several steps, or could have. */
+  readonly hasAtomics: boolean;
+  /** By the number of its last step. */
+  private readonly rows = new Map<number, RecordedStep>();
 
-  constructor(readonly recording: Recording) {
+  /** If it `folds`, the last step of an `atomic` stands for all of its steps. */
+  constructor(
+    readonly recording: Recording,
+    private readonly folds = false,
+  ) {
     const { cells, queues, lanes, steps, distinctSteps, start } = recording;
     this.length = steps.length;
     this.cells = cells.map(() => new History());
@@ -39,11 +48,16 @@ export class Timeline {
     this.order = [...lanes.keys()].sort((first, second) => lanes[first].pid - lanes[second].pid);
     this.hasMessages = distinctSteps.some(({ actions }) => actions.some(({ kind }) => kind !== "local"));
     for (const { actions } of distinctSteps) for (const { lane } of actions) this.activeLanes.add(lane);
+    this.hasAtomics = distinctSteps.some(({ joinsRow }) => joinsRow);
     this.apply(0, start);
+    const rowEnds = new Int32Array(this.length + 1);
+    for (let number = this.length; number > 0; number--)
+      rowEnds[number] = this.joinsRow(number + 1) ? rowEnds[number + 1] : number;
     for (let number = 1; number <= this.length; number++) {
       const step = distinctSteps[steps[number - 1]];
       this.apply(number, step);
-      for (const { from, to, age } of step.deliveries) this.arrows.push({ from, to, sent: number - age, received: number });
+      for (const { from, to, age } of step.deliveries)
+        this.arrows.push({ from, to, sent: rowEnds[number - age], received: rowEnds[number] });
     }
     for (const { sent, to } of this.arrows.toReversed()) this.receivers.set(sent, to);
   }
@@ -54,8 +68,25 @@ export class Timeline {
     for (const [lane, place] of positions) this.positions[lane].add(step, place);
   }
 
-  step(number: number): RecordedStep | undefined {
+  private single(number: number): RecordedStep | undefined {
     return this.recording.distinctSteps[this.recording.steps[number - 1]];
+  }
+
+  private joinsRow(number: number): boolean {
+    return this.folds && number > 1 && this.single(number)?.joinsRow === true;
+  }
+
+  /** The last step of a folded row gives the whole row. */
+  step(number: number): RecordedStep | undefined {
+    if (!this.joinsRow(number) || this.joinsRow(number + 1)) return this.single(number);
+    const known = this.rows.get(number);
+    if (known) return known;
+    let first = number;
+    while (this.joinsRow(first)) first--;
+    const steps = this.recording.steps.slice(first - 1, number).map((index) => this.recording.distinctSteps[index]);
+    const row = folded(steps, (cell) => this.cells[cell].at(first - 1));
+    this.rows.set(number, row);
+    return row;
   }
 
   /** Nothing for a process that has not started or is gone. */
@@ -68,15 +99,22 @@ export class Timeline {
   }
 
   /** The steps that these lanes take part in. Always with the start and the end, and with the step before the cycle. */
-  stepsOf(lanes: readonly number[], messagesOnly: boolean): number[] {
-    const { distinctSteps, steps, cycleStart } = this.recording;
+  stepsOf(lanes: readonly number[], messagesOnly: boolean, causesOnly = false): number[] {
+    const { distinctSteps, steps, cycleStart, causes = [], skipped } = this.recording;
     const wanted = new Set(lanes);
     const passes = distinctSteps.map(({ actions }) =>
       actions.some(({ lane, kind }) => wanted.has(lane) && !(messagesOnly && kind === "local")),
     );
     const numbers = [0];
-    for (let number = 1; number <= this.length; number++)
-      if (passes[steps[number - 1]] || number === this.length || number === cycleStart) numbers.push(number);
+    const isCause = (number: number): boolean =>
+      causes.some(([first, last]) => first <= number + skipped && number + skipped <= last);
+    let isWanted = false;
+    for (let number = 1; number <= this.length; number++) {
+      isWanted ||= passes[steps[number - 1]] && (!causesOnly || isCause(number));
+      if (this.joinsRow(number + 1)) continue;
+      if (isWanted || number === this.length || number === cycleStart) numbers.push(number);
+      isWanted = false;
+    }
     return numbers;
   }
 }

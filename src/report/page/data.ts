@@ -20,6 +20,8 @@ export interface Cell {
   readonly variable: string;
   /** Whose local it is. */
   readonly lane?: number;
+  /** True if `--watch` names other variables. The notes then leave it out. */
+  readonly isUnwatched?: boolean;
 }
 
 export interface Queue {
@@ -42,6 +44,8 @@ export interface RecordedAction {
   readonly text: string;
   /** `send` if it sends anything, whatever else it does. */
   readonly kind: "send" | "receive" | "local";
+  /** In an inline, the calls that lead to it, outermost first. */
+  readonly calls?: readonly { readonly place: number; readonly text: string }[];
 }
 
 /** A message that a step received. It was sent `age` steps earlier, which is none in a rendezvous. */
@@ -55,6 +59,8 @@ export interface RecordedStep extends Effects {
   readonly actions: readonly RecordedAction[];
   readonly deliveries: readonly Delivery[];
   readonly output: string;
+  /** Whether it goes on with the row of the step before, as in an `atomic`. */
+  readonly joinsRow?: boolean;
 }
 
 export interface Ending {
@@ -87,6 +93,10 @@ export interface Recording {
   /** How many of `steps` come before the cycle. Negative if it starts among the skipped ones. */
   readonly cycleStart?: number;
   readonly ending: Ending;
+  /** A simulation opens with a row for each step, since any of them can be a point to go on from. */
+  readonly isSimulation?: boolean;
+  /** Of a long run, the first and the last step of each row that the terminal's report keeps. */
+  readonly causes?: readonly (readonly [first: number, last: number])[];
 }
 
 export interface PageCheck {

@@ -4,18 +4,22 @@ import type { Layout } from "../../promela/codegen/layout/layout.js";
 import { nameOf } from "../../promela/interpreter/describe.js";
 import { channelsIn } from "../../promela/interpreter/inspect.js";
 import { replayRun, type ViolationKind } from "../../promela/interpreter/replay.js";
+import { RowSplitter } from "../../promela/interpreter/rows.js";
 import type { State } from "../../promela/interpreter/stepper.js";
 import type { Trail, TrailStep } from "../../promela/interpreter/trail.js";
+import { type NumberedStep, SelectJoiner } from "../../promela/interpreter/trail-walk.js";
 import { cellName, changesBetween, channelName } from "../../promela/interpreter/values.js";
+import { watchOf } from "../../promela/interpreter/watch.js";
 import { grouped, processLabel } from "../../promela/interpreter/wording.js";
 import { compileForTrail } from "../../promela/simulation/resume.js";
 import type { ReadOptions } from "../../promela/syntax/parse.js";
 import type { SourceFile } from "../../text/source.js";
-import type { Violation } from "../../verify/counterexample.js";
+import type { Story, Violation } from "../../verify/counterexample.js";
 import { plainLine } from "../escape.js";
-import { stuckLines } from "../final-state.js";
+import { idleSentence, stuckLines } from "../final-state.js";
 import { shortStatement } from "../short-statement.js";
-import { type Style, styleFor } from "../style.js";
+import { stepsIn } from "../step-table.js";
+import { callTexts, type Style, styleFor } from "../style.js";
 import { HEADLINES } from "../text.js";
 import type { Ending, Recording } from "./data.js";
 import { isSameContents } from "./queue-edit.js";
@@ -36,6 +40,8 @@ export function titleOf(kind: ViolationKind): string {
 export interface RunResult {
   readonly trail: Trail;
   readonly violation?: Violation;
+  /** A simulation has none. Its page keeps each step of a `select`, so that steps are numbered as in its trail. */
+  readonly story?: Story;
   /** How it ends if that is no violation. */
   readonly otherwise?: Pick<Ending, "title" | "message"> & Pick<Violation, "decidingSteps">;
 }
@@ -52,17 +58,21 @@ function drifting(layout: Layout, first: State, last: State): string[] {
   return [...cells, ...channels];
 }
 
-function remarksOn({ trail, violation, otherwise }: RunResult, drift: readonly string[]): string[] {
+function remarksOn({ violation, otherwise }: RunResult, length: number, drift: readonly string[], hasLap: boolean): string[] {
   const remarks: string[] = [];
   const { decidingSteps = Number.POSITIVE_INFINITY } = violation ?? otherwise ?? {};
   if (drift.length > 0)
     remarks.push(`A lap changes ${drift.join(", ")}, which cannot affect this check. The values are the first lap's.`);
-  if (decidingSteps < stepCount(trail.steps))
+  if (decidingSteps < length)
     remarks.push(
       `The formula is decided ${decidingSteps === 0 ? "in the initial state" : `after step ${grouped(decidingSteps)}`}.`,
     );
   if (violation?.starved?.length)
     remarks.push(`Weak fairness rules this cycle out: it starves ${violation.starved.map(processLabel).join(" and ")}.`);
+  for (const everEnabled of [true, false]) {
+    const idle = violation?.idle?.filter((process) => process.everEnabled === everEnabled) ?? [];
+    if (idle.length > 0 && hasLap) remarks.push(`${idleSentence(idle)}.`);
+  }
   return remarks;
 }
 
@@ -77,7 +87,7 @@ function endingOf({ violation, otherwise }: RunResult, state: State, recorder: R
   const details = waits.map((lines) => lines.replace(/^ {4}/gm, ""));
   return {
     title: titleOf(kind),
-    message: plainLine(message),
+    message: [plainLine(message), ...(span ? callTexts(span, model) : [])].join(", "),
     isViolation: true,
     place: span && recorder.placeOf(span),
     details,
@@ -90,25 +100,46 @@ function stepCount(entries: readonly TrailStep[]): number {
   return entries.filter((entry) => entry !== "spin").length;
 }
 
+function causesIn(story: Story | undefined, watch?: readonly string[]): Recording["causes"] {
+  const rows = story?.excerpt({ rows: true, watch }) ?? [];
+  return story && stepsIn(rows) < story.length ? rows.map(({ number, lastNumber = number }) => [number, lastNumber]) : undefined;
+}
+
 /** Adds the files that the run passes through to `files`. Throws `RunTooLarge`. */
-export async function record(source: ReadOptions, run: RunResult, files: Map<string, SourceFile>): Promise<Recording> {
-  const { trail } = run;
+export async function record(
+  source: ReadOptions,
+  run: RunResult,
+  files: Map<string, SourceFile>,
+  watch?: readonly string[],
+): Promise<Recording> {
+  const { trail, story } = run;
+  const { cycleStart = Number.POSITIVE_INFINITY } = trail;
   const { stepper, own } = await compileForTrail(source, trail);
-  const recorder = new Recorder(stepper.layout, files);
-  const skipped = Math.max(0, stepCount(trail.steps) - MAX_PAGE_STEPS);
-  let taken = 0;
-  let failsLastStep = false;
+  const recorder = new Recorder(stepper.layout, files, watchOf(watch));
+  const length = story?.length ?? stepCount(trail.steps);
+  const skipped = Math.max(0, length - MAX_PAGE_STEPS);
+  const splitter = new RowSplitter();
+  let [taken, beforeCycle] = [0, 0];
+  let last: NumberedStep | undefined;
   let lapStart: State | undefined;
-  const { finalState } = replayRun(stepper, own, trail, (step) => {
-    if (step.index === trail.cycleStart) lapStart = step.before.slice();
-    if (taken++ >= skipped) recorder.add(step);
-    failsLastStep = stepper.faultOf(step.move.state) !== undefined;
-  });
-  const remarks = remarksOn(run, lapStart ? drifting(stepper.layout, lapStart, finalState) : []);
+  const add = (step: NumberedStep): void => {
+    if (step.index === cycleStart) lapStart = step.before.slice();
+    if (step.index < cycleStart) beforeCycle++;
+    const joinsRow = !splitter.startsRow(step) || step.number === last?.number;
+    if (taken++ >= skipped) recorder.add(step, joinsRow);
+    last = step;
+  };
+  const joiner = new SelectJoiner(add);
+  const { finalState } = replayRun(stepper, own, trail, story ? (step) => joiner.add(step) : add);
+  joiner.flush();
+  const remarks = remarksOn(run, length, lapStart ? drifting(stepper.layout, lapStart, finalState) : [], lapStart !== undefined);
+  const failsLastStep = last !== undefined && stepper.faultOf(last.move.state) !== undefined;
   return {
     ...recorder.finish(finalState),
     skipped,
-    cycleStart: trail.cycleStart === undefined ? undefined : stepCount(trail.steps.slice(0, trail.cycleStart)) - skipped,
+    cycleStart: trail.cycleStart === undefined ? undefined : beforeCycle - skipped,
     ending: { ...endingOf(run, finalState, recorder, source.path), remarks, failsLastStep },
+    isSimulation: !story,
+    causes: causesIn(story, watch),
   };
 }
