@@ -50,7 +50,7 @@ export class StoryTeller {
     private readonly run: Run,
   ) {
     this.walk = new TrailWalk(stepper, check.config, run);
-    this.excerpter = new Excerpter(stepper.layout, check, run);
+    this.excerpter = new Excerpter(stepper.layout, check, run, this.walk);
   }
 
   add(step: NumberedStep): void {

@@ -148,9 +148,10 @@ describe("the file", () => {
   test("is of version 1 unless it has a long repeat", async () => {
     expect(JSON.parse(formatTrail(await trailOf(RACE))).version).toBe(1);
     const counting = Array.from({ length: 9001 }, (_, at) => [0, at % 2]);
-    const trail = { ...released, steps: [[1, 0], ...counting, "spin", ...counting], cycleStart: 5000 };
+    const { outline } = await trailOf("init { byte x; select (x : 1 .. 99); assert(x < 3) }");
+    const trail = { ...released, outline, steps: [[1, 0], ...counting, "spin", ...counting], cycleStart: 5000 };
     const text = formatTrail(trail);
-    expect([JSON.parse(text).version, text.length < 400]).toEqual([3, true]);
+    expect([JSON.parse(text).version, text.length < 600]).toEqual([3, true]);
     expect(parseTrail(text)).toEqual({ ...trail, version: 3 });
   });
 

@@ -128,6 +128,12 @@ describe("a long run", () => {
     expect(statementsOf(await rowsOf(`bit bad; init { int i; ${loop}; bad = 1; ${loop}; assert(!bad) }`))[0]).toBe("bad = 1");
   });
 
+  test("leaves out a loop of messages that the failure does not depend on", async () => {
+    const rows = await rowsOf(`bit bad; byte a[4]; chan c = [1] of { byte };
+      init { int i; byte v; bad = 1; for (i : 1 .. 6000) { a[i % 4] = i % 7; c!a[1]; c?v }; assert(!bad) }`);
+    expect(statementsOf(rows).slice(0, -4)).toEqual(["bad = 1"]);
+  });
+
   test("has the same rows in its excerpt as in the whole", async () => {
     const { story } = (
       await check(`byte n, a[3]; chan c = [1] of { byte };

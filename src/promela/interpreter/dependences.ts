@@ -5,7 +5,7 @@ import type { Layout } from "../codegen/layout/layout.js";
 import { isOfSelect } from "../model/desugar.js";
 import type { Reference, Variable } from "../model/model.js";
 import { variablesWrittenIn } from "../model/traverse.js";
-import { lookUp, type ProcessView } from "./inspect.js";
+import { channelsIn, lookUp, type ProcessView } from "./inspect.js";
 import type { Participant } from "./interpreter.js";
 import { MessageOrigins } from "./message-origins.js";
 import { type Reads, readBy, targetsOf, testedAt } from "./step-accesses.js";
@@ -15,7 +15,6 @@ import { changesBetween, EventDecoder } from "./values.js";
 
 /** Of a whole array, so many of the last writes count. */
 const MOST_WRITERS = 16;
-const NO_CAUSES: StepNode[] = [];
 
 export interface StepNode {
   readonly number: number;
@@ -50,9 +49,11 @@ export class Dependences {
   /** By channel id. */
   private readonly lastUses: StepNode[] = [];
   /** By variable id, then by pid (0 for a global), then by cell. */
-  private readonly writers: StepNode[][][] = [];
+  private readonly writers: (StepNode | undefined)[][][] = [];
   private readonly facts = new Map<Participant, Facts>();
   private readonly origins: MessageOrigins<StepNode>;
+  /** After the last step that was added. */
+  private state?: State;
   private readonly decoder: EventDecoder;
   /** For each global, the proctypes that write it. */
   private readonly writtenIn = new Map<Variable, number[]>();
@@ -79,7 +80,7 @@ export class Dependences {
       variable.owner === undefined && (this.writtenIn.get(variable) ?? []).some((id) => id !== proctype.id || !isAlone);
     const isTest = action.kind === "else" || (action.kind === "condition" && action.value.kind !== "constant");
     const isChoice = isOfSelect(statement.span) || (location.transitions.length > 1 && !isTest);
-    const seesOthers = reads.processes || reads.channels.length > 0 || action.kind === "receive";
+    const seesOthers = reads.processes || reads.channels.length > 0;
     const facts = {
       reads,
       targets: targetsOf(action),
@@ -91,7 +92,7 @@ export class Dependences {
     return facts;
   }
 
-  private cellsOf({ id, owner }: Variable, pid: number): StepNode[] {
+  private cellsOf({ id, owner }: Variable, pid: number): (StepNode | undefined)[] {
     const scope = owner === undefined ? 0 : pid;
     this.writers[id] ??= [];
     this.writers[id][scope] ??= [];
@@ -104,7 +105,7 @@ export class Dependences {
 
   /** The last steps to write any cell of a variable, in any process, latest first. */
   writersOf({ id }: Variable): StepNode[] {
-    const nodes = new Set((this.writers[id] ?? []).flat());
+    const nodes = new Set((this.writers[id] ?? []).flat().filter((node) => node !== undefined));
     return [...nodes].sort((first, second) => second.number - first.number).slice(0, MOST_WRITERS);
   }
 
@@ -123,8 +124,14 @@ export class Dependences {
     return this.lastUses.flat();
   }
 
-  /** A step that is not `linked` gets no causes, so that a long run takes no memory. It can still be the cause of a later one. */
-  add(step: NumberedStep, row: number, linked: boolean): StepNode {
+  /** Call it before a step that does not follow the last one that was added. */
+  resume(state: State): void {
+    this.origins.resume(channelsIn(this.layout, state));
+    for (const { variable, cell, process } of this.state ? changesBetween(this.layout, this.state, state) : [])
+      this.cellsOf(variable, process?.pid ?? 0)[cell] = undefined;
+  }
+
+  add(step: NumberedStep, row: number): StepNode {
     const { number, before, move, participants } = step;
     const [participant] = participants;
     const isRepeated = this.factsOf(participant).isTaken;
@@ -132,7 +139,7 @@ export class Dependences {
       number,
       row,
       participant,
-      causes: linked ? [] : NO_CAUSES,
+      causes: [],
       guard: undefined,
       isRepeated,
       isDetermined: true,
@@ -140,17 +147,17 @@ export class Dependences {
     for (const each of participants) this.addReads(node, each, before);
     if (move.notes.length > 0) this.addMessages(node, step);
     for (const each of participants) this.addWrites(node, each, step);
+    this.state = move.state;
     return node;
   }
 
   private link(node: StepNode, cause: StepNode | undefined): void {
-    if (cause && cause !== node && node.causes !== NO_CAUSES) node.causes.push(cause);
+    if (cause && cause !== node) node.causes.push(cause);
   }
 
   private addReads(node: StepNode, participant: Participant, before: State): void {
     const { reads, isOpen } = this.factsOf(participant);
     if (isOpen) node.isDetermined = false;
-    if (node.causes === NO_CAUSES) return;
     for (const cause of this.causesOf(reads, before, participant)) {
       this.link(node, cause);
       if (!cause.isDetermined) node.isDetermined = false;
@@ -164,7 +171,11 @@ export class Dependences {
     for (const event of this.decoder.eventsOf(move.notes, move.state)) {
       if (event.kind === "print") continue;
       if (event.kind === "send") this.origins.send(event.channelId, event.values, node);
-      else this.link(node, this.origins.receive(event));
+      else {
+        const origin = this.origins.receive(event);
+        this.link(node, origin);
+        node.isDetermined &&= origin !== undefined && origin !== node && origin.isDetermined && origin.participant.pid === node.participant.pid;
+      }
       this.lastUses[event.channelId] = node;
     }
   }

@@ -2,6 +2,7 @@
 
 import type { Model, Statement } from "../model/model.js";
 import { allTransitions } from "../model/traverse.js";
+import type { ChannelContent } from "./inspect.js";
 import type { MessageEvent } from "./values.js";
 
 type Key = string | number;
@@ -37,6 +38,15 @@ export class MessageOrigins<Origin> {
     // A long run may send ever new messages.
     if (equals.length <= 1 && !this.copying.has(statement)) this.waiting[channelId].delete(key);
     return this.copying.has(statement) ? equals[0] : equals.shift();
+  }
+
+  /** For steps that it has not heard: the newest origins of each message are kept, as far as the channels still hold it. */
+  resume(channels: readonly ChannelContent[]): void {
+    const earlier = this.waiting.splice(0);
+    for (const { id, messages } of channels) {
+      for (const values of messages.toReversed())
+        this.equalsOf(id, keyOf(values)).unshift(earlier[id]?.get(keyOf(values))?.pop());
+    }
   }
 
   /** The channels of a process go with it, and their ids are used again. */

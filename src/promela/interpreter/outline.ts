@@ -4,6 +4,7 @@ import { distance } from "fastest-levenshtein";
 import { commonSubsequence } from "../../text/common-subsequence.js";
 import { isCount, isList, isObject, isText } from "../../text/json-shape.js";
 import { memoize } from "../../text/memoize.js";
+import { isOfSelect } from "../model/desugar.js";
 import type { Model, Proctype, Property, Statement } from "../model/model.js";
 import { allTransitions } from "../model/traverse.js";
 import { clipped, isJumpText, sourceText } from "./statement-text.js";
@@ -28,6 +29,8 @@ export interface Outline {
   readonly initial: readonly number[];
   /** The text of the property that was checked. */
   readonly property?: string;
+  /** Whether the model has a `select` that counts. */
+  readonly hasSelect?: boolean;
 }
 
 /** A `d_step` goes by its keyword, since its own statements are listed too. */
@@ -50,6 +53,7 @@ export function wholeOutline({ proctypes, initialProcesses }: Model, property?: 
   return {
     proctypes: proctypes.map(outlineOfProctype),
     initial: initialProcesses.map(({ id }) => id),
+    ...(proctypes.some(({ statements }) => statements.some(({ span }) => isOfSelect(span))) && { hasSelect: true }),
     ...(property && { property: sourceText(property.span) }),
   };
 }

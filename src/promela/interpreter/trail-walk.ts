@@ -61,28 +61,36 @@ export class SelectJoiner {
   }
 }
 
-/** How many places on a long run a walk can start from. */
-const MOST_STARTS = 256;
+/** The states from which a walk can start: so many at most, of so many words together, and so many steps apart at least. */
+const STARTS = { most: 4096, words: 2 ** 21, apart: 64 };
+
+/** A step before which no `atomic` is under way. */
+export type Start = Pick<NumberedStep, "index" | "number" | "before">;
 
 /** Hears each step of one replay, with its selects joined, and can then take any stretch of them again. */
 export class TrailWalk {
-  private readonly starts: NumberedStep[] = [];
+  /** The first is the first step. */
+  readonly starts: Start[] = [];
   /** By the index of its first step, each `select` that would take long to count through again. */
   private readonly longSelects = new Map<number, { readonly step: NumberedStep; readonly lastIndex: number }>();
-  private readonly spacing: number;
+  private spacing = 0;
 
   constructor(
     private readonly stepper: Stepper,
     private readonly config: CheckConfig,
     private readonly run: Run,
-  ) {
-    // A state does not say how much input has been read, so such a run is always taken from its start.
-    this.spacing = stdinOf(stepper.system.model) ? Number.POSITIVE_INFINITY : Math.max(64, run.steps.length / MOST_STARTS);
-  }
+  ) {}
 
   note(step: NumberedStep, lastIndex: number): void {
-    if (lastIndex - step.index > this.spacing) this.longSelects.set(step.index, { step, lastIndex });
-    if (step.index - (this.starts.at(-1)?.index ?? 0) >= this.spacing && !isInsideAtomic(step)) this.starts.push(step);
+    const { starts } = this;
+    const { index, number, before } = step;
+    if (starts.length === 0 || (index - starts[starts.length - 1].index >= this.spacing && !isInsideAtomic(step))) {
+      starts.push({ index, number, before: before.slice() });
+      const spacing = Math.max(STARTS.apart, this.run.steps.length * Math.max(1 / STARTS.most, before.length / STARTS.words));
+      // A state does not say how much input has been read, so such a run is always taken from its start.
+      this.spacing = stdinOf(this.stepper.system.model) ? Number.POSITIVE_INFINITY : spacing;
+    }
+    if (lastIndex - index > this.spacing) this.longSelects.set(index, { step, lastIndex });
   }
 
   /** The number of the step at which a walk to this one starts. */
@@ -95,7 +103,7 @@ export class TrailWalk {
     const { steps, cycleStart } = this.run;
     const interpreter = new Interpreter(this.stepper, this.config);
     const start = this.starts.findLast(({ number }) => number <= from);
-    if (start) interpreter.goTo(start.before);
+    if (start && start.index > 0) interpreter.goTo(start.before);
     let goesOn = true;
     const joiner = new SelectJoiner((step) => {
       goesOn &&= visit(step);

@@ -93,7 +93,8 @@ function withoutRepeats(entries: readonly unknown[]): unknown[] {
 /** The text of the file in chunks, so that a long trail need not be in memory twice. */
 export function* trailChunks({ steps: all, ...header }: Trail): Generator<string> {
   const { formula, ctlFormula, claimFile, propertiesFile } = header.options;
-  const steps = withRepeats(all);
+  // Other trails stay readable by older versions, and by scripts that count their steps.
+  const steps = header.outline?.hasSelect ? withRepeats(all) : all;
   const hasLists = propertiesFile || [formula, ctlFormula, claimFile].some(Array.isArray);
   const version = steps !== all ? 3 : hasLists ? 2 : 1;
   // A trail that was parsed carries the version that it was read in.
