@@ -120,6 +120,6 @@ export async function replayCommand(request: Request): Promise<number> {
     if (!(error instanceof OutputClosed)) throw error;
   }
   output.flush();
-  await savePage(html, () => reportPage(source, report));
+  await savePage(html, () => reportPage(source, report, { watch }));
   return EXIT[overallVerdict(report)];
 }

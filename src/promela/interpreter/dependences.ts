@@ -174,7 +174,8 @@ export class Dependences {
       else {
         const origin = this.origins.receive(event);
         this.link(node, origin);
-        node.isDetermined &&= origin !== undefined && origin !== node && origin.isDetermined && origin.participant.pid === node.participant.pid;
+        if (origin)
+          node.isDetermined &&= origin !== node && origin.isDetermined && origin.participant.pid === node.participant.pid;
       }
       this.lastUses[event.channelId] = node;
     }

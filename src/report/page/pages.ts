@@ -26,7 +26,7 @@ const MOST_RUNS = 10;
 /** The statistics are the dim lines of a report. */
 const WITHOUT_STATISTICS = { ...PLAIN, colours: { ...PLAIN.colours, dim: () => "" } };
 
-type Overlooked = Pick<TextOptions, "ignoreAssertions" | "ignoreEndStates">;
+type Overlooked = Pick<TextOptions, "ignoreAssertions" | "ignoreEndStates" | "watch">;
 
 class PageMaker {
   private readonly files: Map<string, SourceFile>;
@@ -35,7 +35,10 @@ class PageMaker {
   private trailDefines: readonly string[] = [];
 
   /** Every file that the model includes goes on the page, whether or not a run passes through it. */
-  constructor(source: ReadOptions) {
+  constructor(
+    source: ReadOptions,
+    private readonly watch?: readonly string[],
+  ) {
     this.files = new Map([[source.path, sourceFile(source.path, source.text)]]);
     const readFile = (path: string): string | undefined => {
       const text = source.readFile?.(path);
@@ -51,7 +54,7 @@ class PageMaker {
     for (const run of all.slice(0, MOST_RUNS)) {
       this.trailDefines = run.trail.options.defines ?? [];
       try {
-        runs.push(await record(this.source, run, this.files));
+        runs.push(await record(this.source, run, this.files, this.watch));
       } catch (error) {
         if (!(error instanceof RunTooLarge)) throw error;
         notes.push(`A run of ${counted(run.trail.steps.length, "step")} changes too much to fit on a page.`);
@@ -92,7 +95,9 @@ function notesOn(check: CheckResult, report: Report, overlooked: Overlooked): st
   if (result === "incomplete" && story) return [`No verdict: ${reason}.`];
   const lines: string[] = [];
   const checks = [{ ...check, story: undefined }];
-  printReport({ ...report, checks, warnings: [] }, { ...overlooked, style: WITHOUT_STATISTICS }, (line) => lines.push(line));
+  printReport({ ...report, checks, warnings: [], modelChanged: false }, { ...overlooked, style: WITHOUT_STATISTICS }, (line) =>
+    lines.push(line),
+  );
   const [, meaning = "", ...rest] = lines.filter((line) => line !== "").map((line) => line.slice(2));
   return [
     result === "incomplete"
@@ -103,18 +108,19 @@ function notesOn(check: CheckResult, report: Report, overlooked: Overlooked): st
 }
 
 export async function reportPage(source: ReadOptions, report: Report, overlooked: Overlooked = {}): Promise<Page> {
-  const maker = new PageMaker(source);
+  const maker = new PageMaker(source, overlooked.watch);
   const checks: PageCheck[] = [];
   for (const check of report.checks) {
-    const { name, result, property, statistics, counterexamples, trail, witness } = check;
+    const { name, result, property, statistics, counterexamples, trail, story, witness } = check;
     const notes = notesOn(check, report, overlooked);
+    if (report.modelChanged) notes.push("The model has changed since this run was found.");
     const otherwise = witness
       ? { title: "Witness", message: plainLine(witness.message), decidingSteps: witness.decidingSteps }
       : { title: "In the end", message: "there is no violation" };
-    const extremes = extremesOf(check).flatMap(({ trail, title, text }) =>
-      trail ? [{ trail, otherwise: { title, message: text } }] : [],
+    const extremes = extremesOf(check).flatMap(({ trail, story, title, text }) =>
+      trail ? [{ trail, story, otherwise: { title, message: text } }] : [],
     );
-    const others = trail && counterexamples.length === 0 ? [{ trail, otherwise }] : counterexamples;
+    const others = trail && counterexamples.length === 0 ? [{ trail, story, otherwise }] : counterexamples;
     const runs = await maker.runsOf([...others, ...extremes], notes);
     checks.push({
       name,
