@@ -128,7 +128,7 @@ export class CtlChecks {
     const { value, run } = await analyse(graph.judge(check.property.formula));
     if (value) await this.emptyPasses.examine(onWholeGraph(check), graph.graph, found.statistics, deadline);
     if (value && !run) return { result: "holds" };
-    const real = (await analyse(carryOver(session.stepper, check, found.stepper, run ?? NO_STEPS, replaying)))?.run;
+    const real = (await analyse(carryOver(session.stepper, check, run ?? NO_STEPS, replaying)))?.run;
     if (!real && found.stepper !== session.stepper) return undefined;
     const shown = real ?? run ?? NO_STEPS;
     const truths = value === undefined ? undefined : await analyse(graph.truthsAlong(check, shown));

@@ -114,16 +114,11 @@ export class EmptyPasses {
     });
   }
 
-  private findIdleProcesses({ profile, system }: Stepper): void {
+  private findIdleProcesses({ profile }: Stepper): void {
     // Slicing turns assignments into tests, so in the model that was searched any process may look like a monitor.
     const { proctypes, initialProcesses, firstMoves } = this.session.model;
     const executed = profile.executed();
     const ran = (statement: Statement): boolean => executed.has(statement);
-    // Interchangeable processes change places, so a move at one of their pids may be anyone's.
-    const hasMoved = (pid: number): boolean => {
-      const group = system.reductions.symmetry?.find(({ first, last }) => pid >= first && pid <= last);
-      return firstMoves.slice(group?.first ?? pid, (group?.last ?? pid) + 1).some(ran);
-    };
     const started = proctypes
       .flatMap(({ locations }) => allTransitions(locations))
       .flatMap(({ statement, action }) => (ran(statement) ? withOperands(expressionsOf(action)) : []))
@@ -131,7 +126,7 @@ export class EmptyPasses {
     for (const proctype of proctypes) {
       const { id, name, statements, locations } = proctype;
       const idle = initialProcesses.flatMap((own, pid) =>
-        own === proctype && !hasMoved(pid) ? [processLabel({ pid, proctype: name })] : [],
+        own === proctype && !ran(firstMoves[pid]) ? [processLabel({ pid, proctype: name })] : [],
       );
       const noneMoves = started.includes(id) && !statements.some(ran);
       if (!(noneMoves || idle.length > 0) || isMonitor(proctype)) continue;

@@ -113,7 +113,7 @@ export async function onWholeModel(
       if (plain.counterexamples.length > 0) return { ...found, counterexamples: plain.counterexamples };
     }
     for (const run of found.counterexamples) {
-      const real = await budget.run(carryOver(whole.stepper, check, found.stepper, run, retell));
+      const real = await budget.run(carryOver(whole.stepper, check, run, retell));
       if (real?.replay.violation || real?.replay.witness) shown.push(real);
     }
   } catch (error) {

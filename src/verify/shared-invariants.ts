@@ -89,7 +89,7 @@ export class SharedInvariants {
       reductions: { ...found.reductions, used: [...(found.reductions?.used ?? []), "shared search" as const] },
     };
     for (const check of checks) {
-      if (run && !(await budget.run(carryOver(session.stepper, check, found.stepper, run, retell)))?.replay.violation) continue;
+      if (run && !(await budget.run(carryOver(session.stepper, check, run, retell)))?.replay.violation) continue;
       this.answers.set(check, await this.judge(check, await onWholeModel(session, check, shared, goal, context), deadline));
       waiting.delete(check);
     }

@@ -92,7 +92,7 @@ function goalOf({ values = "", where }: ValuesRequest, value: number): string {
 /** The replay of the run to each place. Nothing if one does not carry over from a reduced model. */
 async function runsTo(
   places: readonly Place[],
-  { stepper, graph }: Exploration,
+  { graph }: Exploration,
   request: ValuesRequest,
   reopen: Reopen,
 ): Promise<Finding[] | undefined> {
@@ -102,7 +102,7 @@ async function runsTo(
   const findings: Finding[] = [];
   for (const [index, { state }] of places.entries()) {
     const found = await budget.run(runOf(graph, { stem: await budget.run(graph.stemOf(state)) }));
-    const real = await budget.run(carryOver(session.stepper, checks[index], stepper, found, retell));
+    const real = await budget.run(carryOver(session.stepper, checks[index], found, retell));
     if (!real?.replay.witness && !real?.replay.violation) return undefined;
     findings.push(await session.resultOf(checks[index], [real.run], [real.replay]));
   }

@@ -1,7 +1,7 @@
 // Very small models, each aimed at one group of rules. Their verdicts turn on a detail, and they take little time.
 import { seededRandom } from "../../src/lts/random.js";
 
-function dice(seed) {
+export function dice(seed) {
   const below = seededRandom(seed * 104729 + 7);
   const pick = (...items) => {
     const offered = items.filter((item) => item !== false);

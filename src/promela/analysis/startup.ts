@@ -2,6 +2,7 @@
 // If those steps are the same in every run, each pid has a known proctype and known arguments.
 
 import { memoize } from "../../text/memoize.js";
+import type { Span } from "../../text/source.js";
 import { readBy } from "../model/liveness.js";
 import type { Action, Channel, Expression, Initialiser, Model, Proctype, Scope, Statement } from "../model/model.js";
 import { LEAVE_D_STEP, type Location, MAX_CHANNELS, MAX_PROCESSES, type Transition, type Variable } from "../model/model.js";
@@ -47,11 +48,12 @@ export interface Startup extends Snapshot {
   readonly exposedWrites: ReadonlyMap<Variable, Statement>;
 }
 
-/** Why an analysis does not apply. `reason` continues a sentence whose subject is the statement. */
+/** Why an analysis does not apply. `reason` continues a sentence about the statement, or about some other `place`. */
 export class Obstacle {
   constructor(
     readonly reason: string,
     readonly statement?: Statement,
+    readonly place?: { readonly subject: string; readonly span?: Span },
   ) {}
 }
 

@@ -27,7 +27,9 @@ export class Profile {
 
   executed(): ReadonlySet<Statement> {
     const flags = this.executedFlags;
-    return new Set(this.system.model.statements.filter(({ id }) => flags[id]));
+    // What a stored state leads to, the states that it stands for lead to the images of.
+    const images = this.system.reductions.symmetry?.statements.filter((alike) => alike.some(({ id }) => flags[id])) ?? [];
+    return new Set([...this.system.model.statements.filter(({ id }) => flags[id]), ...images.flat()]);
   }
 
   truncations(): Truncation[] {

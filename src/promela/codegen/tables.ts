@@ -19,6 +19,15 @@ export class Tables {
     return reader(index);
   }
 
+  /** The address of some working memory, which is the same each time for a name. */
+  reserve(name: string, words: number): number {
+    if (!this.placed.has(name)) {
+      this.placed.set(name, { address: this.top, values: [] });
+      this.top += 4 * words;
+    }
+    return this.placed.get(name)?.address ?? 0;
+  }
+
   private readerOf(values: readonly number[]): (index: Int) => Int {
     const min = values.reduce((a, b) => Math.min(a, b), values[0] ?? 0);
     const max = values.reduce((a, b) => Math.max(a, b), min);

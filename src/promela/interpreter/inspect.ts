@@ -2,8 +2,9 @@
 
 import { ANY, exactly, type Range } from "../analysis/intervals.js";
 import { RangeEvaluator } from "../analysis/range-evaluator.js";
+import type { Snapshot, Values } from "../analysis/startup.js";
 import { columnOf, type Layout, type ScopeLayout } from "../codegen/layout/layout.js";
-import type { Channel, Expression, Location, Proctype, Reference, Variable } from "../model/model.js";
+import type { Channel, Expression, Location, Proctype, Reference, Scope, Variable } from "../model/model.js";
 import type { State } from "./stepper.js";
 
 const NO_VARIABLES: ReadonlySet<Variable> = new Set();
@@ -102,4 +103,17 @@ export function channelsIn(layout: Layout, state: State): ChannelContent[] {
     }
   }
   return contents;
+}
+
+export function snapshotOf(layout: Layout, state: State): Snapshot {
+  const valuesOf = ({ variables }: Scope, process?: ProcessView): Values =>
+    new Map(variables.map((variable) => [variable, valuesIn(layout, state, variable, process)]));
+  return {
+    globals: valuesOf(layout.system.model.globals),
+    processes: processesIn(layout, state).map((process) => {
+      const { proctype, location } = process;
+      return { proctype, location: proctype.locations.indexOf(location), values: valuesOf(proctype.locals, process) };
+    }),
+    queues: channelsIn(layout, state),
+  };
 }

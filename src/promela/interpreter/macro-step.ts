@@ -5,6 +5,7 @@ import { Header } from "../codegen/layout/unpacked.js";
 import { Turn } from "../codegen/lower/target.js";
 import { CHOICE_COST, Stopped, Visit } from "../codegen/macro-step.js";
 import { processIn } from "./inspect.js";
+import { choicesOf, isProcessMove } from "./interpreter.js";
 import { Met, StepGraph } from "./step-graph.js";
 import type { Fault, State, Stepper, StepVisitor } from "./stepper.js";
 import { neglectedIn } from "./stepper.js";
@@ -50,6 +51,13 @@ export function movesOf(path: Path | undefined): Path[] {
   const moves: Path[] = [];
   for (let link = path; link; link = link.previous) moves.push(link);
   return moves.reverse();
+}
+
+/** The moves of the processes, as a trail names them. */
+export function stepsOf(path: Path | undefined): number[][] {
+  const steps: number[][] = [];
+  for (const { mover, partner } of movesOf(path)) if (isProcessMove(mover)) steps.push(choicesOf(mover, partner));
+  return steps;
 }
 
 function isEnd(words: Int32Array, at: number): boolean {

@@ -3,16 +3,13 @@
 import type { Budget } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
 import { UsageError } from "../../text/usage-error.js";
-import { type CheckConfig, constraintsOf } from "../analysis/check-config.js";
+import { constraintsOf } from "../analysis/check-config.js";
 import { type Check, stepperFor } from "../checks.js";
 import { System } from "../codegen/system.js";
 import type { Model } from "../model/model.js";
 import { type Demands, type Reduced, reduce } from "../reduce/reduce.js";
-import type { SymmetricGroup } from "../reduce/reductions.js";
-import { processesIn } from "./inspect.js";
-import { Interpreter, isNamedBy } from "./interpreter.js";
 import type { Stepper } from "./stepper.js";
-import type { Run, TrailStep } from "./trail.js";
+import type { Run } from "./trail.js";
 
 export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
   readonly stepper: Stepper;
@@ -72,33 +69,6 @@ export async function compileFair(
   };
 }
 
-/** Sorting lets a process be removed before one with a higher pid. Here each is removed as soon as it really can be. */
-function* withRealRemovals(stepper: Stepper, config: CheckConfig, groups: readonly SymmetricGroup[], run: Run): Work<Run> {
-  const interpreter = new Interpreter(stepper, config);
-  const steps: TrailStep[] = [];
-  const isFinished = (pid: number): boolean => {
-    if (!groups.some(({ first, last }) => pid >= first && pid <= last)) return false;
-    const process = processesIn(stepper.layout, interpreter.state).at(pid);
-    return !process || process.location.transitions.some(({ action }) => action.kind === "exit");
-  };
-  const take = (step: TrailStep): boolean => {
-    const move = interpreter.moves().find(({ state }) => step !== "spin" && isNamedBy(step, state));
-    if (move && !stepper.faultOf(move.state)) interpreter.goTo(move.state);
-    return move !== undefined;
-  };
-  let cycleStart: number | undefined;
-  for (let index = 0; index <= run.steps.length; index++, yield) {
-    for (let top = stepper.layout.processCount.valueIn(interpreter.state, 0) - 1; isFinished(top) && take([top, 0]); top--)
-      steps.push([top, 0]);
-    if (index === run.cycleStart) cycleStart = steps.length;
-    const step = run.steps.at(index);
-    if (step === undefined || (step !== "spin" && isFinished(step[0]))) continue;
-    steps.push(step);
-    take(step);
-  }
-  return { steps, cycleStart };
-}
-
 /** Throws a `UsageError` if the steps do not fit the model. */
 type Replayer<Result> = (stepper: Stepper, check: Check, run: Run) => Work<Result>;
 
@@ -123,12 +93,9 @@ function* withReplay<Result>(
 export function* carryOver<Result>(
   whole: Stepper,
   check: Check,
-  reduced: Stepper,
-  found: Run,
+  run: Run,
   replayer: Replayer<Result>,
 ): ReturnType<typeof withReplay<Result>> {
-  const { symmetry = [] } = reduced.system.reductions;
-  const run = symmetry.length > 0 ? yield* withRealRemovals(whole, check.config, symmetry, found) : found;
   const { steps, cycleStart } = run;
   const direct = yield* withReplay(whole, check, run, replayer);
   if (direct || cycleStart === undefined) return direct;

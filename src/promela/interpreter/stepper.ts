@@ -266,7 +266,11 @@ export class Stepper {
 
   /** The state that is stored for this one under symmetry, and for each pid there, the pid that its process had here. */
   representative(config: CheckConfig, state: State): { readonly state: State; readonly formerPids: readonly number[] } {
-    const pids = new Uint8Array(this.memory.buffer, this.system.addresses.formerPids, this.layout.processCount.valueIn(state, 0));
+    const pids = new Uint8Array(
+      this.memory.buffer,
+      this.system.addresses.formerPids,
+      this.system.reductions.symmetry?.proctypes.length ?? 0,
+    );
     for (const pid of pids.keys()) pids[pid] = pid;
     return { state: this.settle(config, state, this.layout.claim.valueIn(state, 0)), formerPids: [...pids] };
   }

@@ -11,6 +11,7 @@ import {
   whyEveryStepIsVisible,
   whyStutteringMatters,
 } from "../analysis/observer.js";
+import type { Obstacle } from "../analysis/startup.js";
 import type { Model, Property } from "../model/model.js";
 import { usesPriorities } from "../model/traverse.js";
 import { mergeSteps } from "./merge.js";
@@ -18,7 +19,8 @@ import type { Reductions } from "./reductions.js";
 import { globalAndPrinted, resetDeadVariables } from "./resets.js";
 import { Slicer } from "./slice.js";
 import { StubbornTableBuilder } from "./stubborn.js";
-import { symmetricGroups } from "./symmetry.js";
+import { findSymmetry } from "./symmetry/find.js";
+import { mergesAlike, withStickyImages } from "./symmetry/proviso.js";
 
 export type ReductionName = "slicing" | "dead variables" | "step merging" | "partial order" | "symmetry" | "shared search";
 
@@ -30,6 +32,8 @@ export interface Reduced {
   readonly used: readonly ReductionName[];
   /** Why there is no partial-order reduction, if it would be unsound. */
   readonly obstacle?: string;
+  /** Why some processes that look alike are not interchangeable. */
+  readonly asymmetry?: Obstacle;
 }
 
 export interface Demands {
@@ -60,16 +64,22 @@ export function reduce(whole: Model, config: CheckConfig, property: Property | u
   // A rendezvous can hand control to a process of lower priority, whose `atomic` any enabled step then preempts, even a local one.
   const seesReadiness = priorities && model.channelTypes.some(({ capacity }) => capacity === 0);
   const obstacle = everyRun ?? stuttering ?? (seesReadiness ? "the model has priorities and rendezvous" : undefined);
-  const symmetry = everyRun || priorities || demands.everyError ? [] : symmetricGroups(model, !stuttering);
+  const mayPermute = !everyRun && !priorities && !demands.everyError;
+  const { symmetry, obstacle: asymmetry, ...found } = mayPermute ? findSymmetry(model, facts, !stuttering) : { model };
+  model = found.model;
   let stubborn: Reductions["stubborn"];
   if (!obstacle) {
     const conflicts = new Conflicts(model, facts, observer, priorities !== undefined);
-    model = mergeSteps(conflicts);
-    if (model !== conflicts.model) used.push("step merging");
-    const isConcurrent = model.initialProcesses.length > 1 || conflicts.instances.runs.some((runs) => runs.size > 0);
-    if (isConcurrent) stubborn = new StubbornTableBuilder(model, conflicts).tables;
+    const merged = mergeSteps(conflicts);
+    if (!symmetry || mergesAlike(merged, symmetry)) {
+      if (merged !== model) used.push("step merging");
+      model = merged;
+      const isConcurrent = model.initialProcesses.length > 1 || conflicts.instances.runs.some((runs) => runs.size > 0);
+      if (isConcurrent) stubborn = new StubbornTableBuilder(model, conflicts).tables;
+      if (stubborn && symmetry) stubborn = withStickyImages(stubborn, symmetry);
+    }
   }
   if (stubborn) used.push("partial order");
-  if (symmetry.length > 0) used.push("symmetry");
-  return { model, reductions: { stubborn, symmetry }, used, obstacle };
+  if (symmetry) used.push("symmetry");
+  return { model, reductions: { stubborn, symmetry }, used, obstacle, asymmetry };
 }

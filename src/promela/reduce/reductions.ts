@@ -1,5 +1,6 @@
 // The tables for partial-order and symmetry reduction, which the code generator turns into code.
-import type { Expression, Variable } from "../model/model.js";
+import type { Expression } from "../model/model.js";
+import type { Symmetry } from "./symmetry/tables.js";
 
 export const MAX_FOOTPRINT_WORDS = 4;
 
@@ -47,26 +48,7 @@ export interface StubbornTables {
   readonly proctypes: readonly ProctypeFootprints[];
 }
 
-/** A global that is indexed by, or holds, a process's pid plus `offset`. */
-export interface PidUse {
-  readonly variable: Variable;
-  readonly offset: number;
-}
-
-/** The processes with the pids from `first` to `last` are interchangeable. */
-export interface SymmetricGroup {
-  readonly proctype: number;
-  readonly first: number;
-  readonly last: number;
-  /** The locals in which the processes can differ. */
-  readonly locals: readonly Variable[];
-  /** The arrays in which each process has its own row. */
-  readonly arrays: readonly PidUse[];
-  /** The scalars that may hold the pid of one of the processes. */
-  readonly owners: readonly PidUse[];
-}
-
 export interface Reductions {
   readonly stubborn?: StubbornTables;
-  readonly symmetry?: readonly SymmetricGroup[];
+  readonly symmetry?: Symmetry;
 }

@@ -1,172 +1,228 @@
-// Symmetry reduction. Sorts interchangeable processes, so that states that are permutations of each other are stored once.
+// Symmetry reduction. Of the states that are permutations of each other, it picks the one to store: it copies the cells that can move
+// and hashes them for their members, orders the members, and writes the cells back in their new places with their ids renamed.
+// It depends on values alone, and never on the layout.
 
 import type { Effect, Int } from "../../../wasm/code.js";
-import {
-  after,
-  bind,
-  bindAll,
-  both,
-  mutable,
-  repeatWhile,
-  search,
-  sequence,
-  steps,
-  switchOn,
-  times,
-  when,
-} from "../../../wasm/control.js";
+import { bind, choose, sequence, steps, when } from "../../../wasm/control.js";
 import {
   add,
+  and,
+  atLeast,
+  constantOf,
   equal,
-  greater,
   int,
-  less,
   multiply,
-  notEqual,
-  or,
-  select,
+  not,
+  outside,
   shiftLeft,
   shiftRightUnsigned,
   subtract,
-  xor,
+  within,
 } from "../../../wasm/integers.js";
-import { load, store } from "../../../wasm/memory.js";
-import { endOf, rowsOf } from "../../model/traverse.js";
-import type { PidUse, SymmetricGroup } from "../../reduce/reductions.js";
-import type { Column } from "../layout/column.js";
-import { addressIn, type Frame, inFrame, locationIn } from "../layout/frames.js";
-import { columnOf, type Layout } from "../layout/layout.js";
-import { put } from "./stores.js";
-import { valueIf } from "./support.js";
+import { store } from "../../../wasm/memory.js";
+import { endOf } from "../../model/traverse.js";
+import { type Block, cellsIn, type Group, type IdTable, POSITION_BITS, type Symmetry } from "../../reduce/symmetry/tables.js";
+import { locationIn } from "../layout/frames.js";
+import { BlockCode, type Cell, groupsOf, numberOf } from "./blocks.js";
+import { MemberOrder, mixed } from "./member-order.js";
+import { isAt } from "./remote.js";
+import { finalValue } from "./support.js";
 import type { Target } from "./target.js";
 
-/** Consecutive cells that move with a process when it is permuted. */
-interface CellRange {
-  readonly column: Column;
-  readonly address: Int;
-  readonly first: Int;
-  readonly cells: number;
-}
+const POSITION_MASK = 2 ** POSITION_BITS - 1;
+/** An id is hashed as its family plus this, which no value in use is likely to be. */
+const ID_TAG = 0x5bd1e995;
+/** The code for this many blocks goes into one function. */
+const BLOCKS_PER_FUNCTION = 16;
 
-function cellsOwnedBy(layout: Layout, { locals, arrays }: SymmetricGroup, state: Int, frame: Frame): CellRange[] {
-  const row = ({ variable, offset }: PidUse): CellRange => {
-    const cells = variable.cells / (rowsOf(variable) ?? 1);
-    return { column: columnOf(layout.globals, variable), address: state, first: multiply(add(frame.pid, offset), cells), cells };
-  };
-  const address = addressIn(state, frame);
-  return [
-    ...locals.map((variable) => ({ column: columnOf(frame.process, variable), address, first: int(0), cells: variable.cells })),
-    ...arrays.map(row),
-  ];
-}
+class Sorter {
+  private readonly order: MemberOrder;
+  /** Where each block's cells start among the copies. */
+  private readonly starts: number[] = [];
 
-/** Exchanges two neighbours if they are out of order, and gives whether it did. */
-function orderPair(target: Target, group: SymmetricGroup, state: Int, frames: readonly [Frame, Frame]): Int {
-  const { layout } = target;
-  const [lower, upper] = frames.map((frame) => cellsOwnedBy(layout, group, state, frame));
-  const eachCell = (visit: (values: readonly Int[], write: (first: Int, second: Int) => Effect) => Effect): Effect =>
-    sequence(
-      lower.map((mine, index) =>
-        times(mine.cells, (cell) => {
-          const both = [mine, upper[index]];
-          const write = (...values: Int[]): Effect =>
-            sequence(both.map(({ column, address, first }, side) => column.write(address, add(first, cell), values[side])));
-          return bindAll(
-            both.map(({ column, address, first }) => column.read(address, add(first, cell))),
-            (values) => visit(values, write),
-          );
-        }),
+  constructor(
+    private readonly target: Target,
+    private readonly symmetry: Symmetry,
+  ) {
+    this.order = new MemberOrder(target, symmetry);
+    symmetry.blocks.reduce((start, block) => this.starts.push(start) && start + cellsIn(block), 0);
+  }
+
+  private codeOf(code: BlockCode, { tables, tableAt }: Block, { location }: Cell, value: Int): Int {
+    const inTable = ({ min, codes }: IdTable): Int =>
+      choose(
+        outside(value, min, min + codes.length - 1),
+        () => int(0),
+        () => code.lookup(codes, within(subtract(value, min), 0, codes.length - 1)),
+      );
+    if (!tableAt || !location) return inTable(tables[0]);
+    return bind(code.lookup(tableAt, location), (index) =>
+      tables.reduce(
+        (others: Int, table, own) =>
+          choose(
+            equal(index, own),
+            () => inTable(table),
+            () => others,
+          ),
+        int(0),
       ),
     );
-  // Finished processes sort to the highest pids, where they can be removed.
-  const { proctype } = frames[0].process;
-  const end = endOf(proctype);
-  const rankOf = (location: Int): Int => (end < 0 ? location : select(equal(location, end), proctype.locations.length, location));
+  }
 
-  return bindAll(
-    frames.map((frame) => locationIn(state, frame)),
-    (places) => {
-      const isOutOfOrder = search(0, (found) => {
-        const decide = ([first, second]: readonly Int[]): Effect =>
-          when(notEqual(first, second), () => found(greater(first, second)));
-        const isOwner = ({ variable, offset }: PidUse): Int[] =>
-          frames.map(({ pid }) => equal(columnOf(layout.globals, variable).read(state), add(pid, offset)));
-        return steps(decide(places.map(rankOf)), eachCell(decide), ...group.owners.map((owner) => decide(isOwner(owner))));
-      });
-      const rename = ({ variable, offset }: PidUse): Effect => {
-        const column = columnOf(layout.globals, variable);
-        const [first, second] = frames.map(({ pid }) => add(pid, offset));
-        return bind(column.read(state), (owner) =>
-          when(xor(equal(owner, first), equal(owner, second)), () =>
-            put(target, { column, address: state }, 0, select(equal(owner, first), second, first)),
-          ),
+  /** The claim is left out of the hashes, so that partial order sees one state of the model whatever the claim's. */
+  private read(code: BlockCode, block: Block, number: number): Effect {
+    const { order } = this;
+    const groups = groupsOf(block);
+    return code.eachCell(block, false, (cell) => {
+      const [first, ...others] = cell.indexes.map((index, axis) => add(index, groups[axis].first));
+      const factor = (): Int => add(multiply(mixed(add(cell.offset, (number + 1) << 16)), 2), 1);
+      const hash = (value: Int): Effect => {
+        if (!first) return steps();
+        if (others.length === 0) return order.hashes.add(first, multiply(value, factor()));
+        return when(value, () =>
+          sequence(others.map((other, axis) => order.link(first, other, add(multiply(value, factor()), axis)))),
         );
       };
-      const exchange = steps(
-        ...frames.map((frame, side) =>
-          frame.process.code.write(addressIn(state, frame), 0, add(places[1 - side], frame.process.firstCode)),
-        ),
-        eachCell(([first, second], write) => write(second, first)),
-        ...group.owners.map(rename),
-        target.noteExchange(frames[0].pid),
-      );
-      return valueIf(isOutOfOrder, () => after(exchange, int(1)));
-    },
-  );
-}
-
-function orderAt(target: Target, group: SymmetricGroup, state: Int, pid: Int): Int {
-  const { layout } = target;
-  const pairAt = (slot: number, lowerPid: Int): Int => {
-    const [lower, upper] = [slot, slot + 1].map(
-      (at) => layout.processesByPid[at].filter(({ proctype }) => proctype.id === group.proctype)[0],
-    );
-    return inFrame(layout, lower, lowerPid, (first) =>
-      inFrame(layout, upper, add(lowerPid, 1), (second) => orderPair(target, group, state, [first, second])),
-    );
-  };
-  if (!layout.plan.specialised) return pairAt(group.first, pid);
-  const slots = Array.from({ length: group.last - group.first }, (_, index) => group.first + index);
-  return search(0, (found) =>
-    switchOn(
-      pid,
-      slots.map((slot) => [slot, () => found(pairAt(slot, int(slot)))]),
-    ),
-  );
-}
-
-/** Gnome sort, which suits a list in which only the mover is out of place. */
-function sortGroup(target: Target, group: SymmetricGroup, source: Int): Effect {
-  return target.module.function(`sort ${group.proctype}`, 1, "none", (state) =>
-    bind(subtract(target.layout.processCount.read(state), 1), (top) =>
-      mutable(int(group.first), (next) =>
-        repeatWhile(
-          both(less(next.value, group.last), () => less(next.value, top)),
-          () =>
-            bind(next.value, (pid) =>
-              next.set(
-                select(
-                  both(orderAt(target, group, state, pid), () => greater(pid, group.first)),
-                  subtract(pid, 1),
-                  add(pid, 1),
-                ),
-              ),
+      const hashId = (id: Int): Effect =>
+        bind(add(shiftRightUnsigned(id, POSITION_BITS), ID_TAG), (tag) => {
+          const [member, label] = [and(id, POSITION_MASK), subtract(multiply(tag, factor()), 1)];
+          return first ? steps(hash(tag), order.link(first, member, label)) : order.hashes.add(member, label);
+        });
+      return bind(add(numberOf(block, cell.indexes, cell.offset), this.starts[number]), (copy) =>
+        bind(cell.read(), (value) => {
+          if (block.tables.length === 0) return steps(order.values.set(copy, value), hash(value));
+          return bind(this.codeOf(code, block, cell, value), (id) =>
+            steps(
+              order.values.set(copy, value),
+              order.codes.set(copy, id),
+              block.place.kind === "claim"
+                ? steps()
+                : choose(
+                    id,
+                    () => hashId(id),
+                    () => hash(value),
+                  ),
             ),
+          );
+        }),
+      );
+    });
+  }
+
+  private write(code: BlockCode, block: Block, number: number): Effect {
+    const { order, symmetry } = this;
+    const groups = groupsOf(block);
+    return code.eachCell(block, true, (cell) => {
+      const sources = cell.indexes.map((index, axis) =>
+        subtract(order.former.at(add(index, groups[axis].first)), groups[axis].first),
+      );
+      const renamed = (id: Int): Int =>
+        code.lookup(symmetry.ids, add(shiftRightUnsigned(id, POSITION_BITS), order.next.at(and(id, POSITION_MASK))));
+      return bind(add(numberOf(block, sources, cell.offset), this.starts[number]), (copy) =>
+        cell.write(
+          bind(block.tables.length > 0 ? order.codes.at(copy) : int(0), (id) =>
+            choose(
+              id,
+              () => renamed(id),
+              () => order.values.at(copy),
+            ),
+          ),
+        ),
+      );
+    });
+  }
+
+  private eachBlock(name: "read" | "write", source: Int): Effect {
+    const { target, symmetry } = this;
+    const { blocks } = symmetry;
+    const firsts = [...blocks.keys()].filter((number) => number % BLOCKS_PER_FUNCTION === 0);
+    return sequence(
+      firsts.map((first) =>
+        target.module.function(`${name} blocks ${first}`, 1, "none", (state) => {
+          const code = new BlockCode(target, symmetry, state);
+          return sequence(
+            blocks.slice(first, first + BLOCKS_PER_FUNCTION).map((block, index) => this[name](code, block, first + index)),
+          );
+        })(source),
+      ),
+    );
+  }
+
+  /** Members whose processes have ended go to the highest pids, where they can be removed, and those that are removed stay there. */
+  private rankByEnds(code: BlockCode, state: Int, { first, size, roles }: Group): Effect {
+    const removable = roles.filter((pids) => pids.some((pid) => pid >= this.symmetry.firstRemovable));
+    const removed = 2 ** removable.length;
+    return code.eachIndex(removable.length > 0 ? size : 0, (index) =>
+      this.order.colours.set(
+        add(index, first),
+        finalValue(int(removed * removable.length), (rank) =>
+          sequence(
+            removable.map((pids, role) =>
+              code.withFrame(pids, index, (frame) => {
+                const hasEnded = equal(locationIn(state, frame), endOf(frame.process.proctype));
+                return rank.set(add(rank.value, subtract(shiftLeft(hasEnded, role), removed)));
+              }),
+            ),
+          ),
         ),
       ),
-    ),
-  )(source);
+    );
+  }
+
+  /** The members that lack a process keep their places. */
+  private pinUnstarted(code: BlockCode, state: Int, { first, size, roles }: Group): Effect {
+    const { colours, hashes } = this.order;
+    return code.eachIndex(size, (index) =>
+      when(atLeast(code.lookup(roles[roles.length - 1], index), this.target.layout.processCount.read(state)), () =>
+        steps(colours.set(add(index, first), POSITION_MASK), hashes.set(add(index, first), shiftLeft(index, 8))),
+      ),
+    );
+  }
+
+  private noteFormerPids(code: BlockCode, { first, size, roles }: Group): Effect {
+    const { formerPids } = this.target.layout.system.addresses;
+    const note = (pids: readonly number[], index: Int): Effect =>
+      store(code.lookup(pids, index), formerPids, code.lookup(pids, subtract(this.order.former.at(add(index, first)), first)), 8);
+    return code.eachIndex(size, (index) => sequence(roles.map((pids) => note(pids, index))));
+  }
+
+  sort(state: Int): Effect {
+    const { target, symmetry, order } = this;
+    const { starter, groups } = symmetry;
+    const code = new BlockCode(target, { ...symmetry, starter: starter && { ...starter, sortsEarly: true } }, state);
+    const isStarting = finalValue(int(0), (found) =>
+      starter
+        ? code.withFrame([starter.pid], int(0), (frame) => found.set(isAt(target, state, frame, starter.isStarting)))
+        : steps(),
+    );
+    const notesPids = !target.runsOn || constantOf(target.switches.fair) !== 0;
+    return bind(starter ? isStarting : int(0), (early) =>
+      when(starter?.sortsEarly ? int(1) : not(early), () =>
+        steps(
+          order.reset(),
+          this.eachBlock("read", state),
+          ...groups.map((group) => this.rankByEnds(code, state, group)),
+          when(starter?.sortsEarly ? early : int(0), () =>
+            sequence(groups.map((group) => this.pinUnstarted(code, state, group))),
+          ),
+          when(order.arrange(), () =>
+            steps(this.eachBlock("write", state), ...(notesPids ? groups.map((group) => this.noteFormerPids(code, group)) : [])),
+          ),
+        ),
+      ),
+    );
+  }
 }
 
-/** Records that the processes with this pid and the next have changed places. */
-export function exchangeFormerPids({ system }: Layout, pid: Int): Effect {
-  const { formerPids } = system.addresses;
-  return bind(load(pid, formerPids, 16), (pair) =>
-    store(pid, formerPids, or(shiftLeft(pair, 8), shiftRightUnsigned(pair, 8)), 16),
+/** If it permutes the processes, it puts the pid that each had before at `formerPids`. A kernel does so only under fairness. */
+export function sortProcesses(target: Target, source: Int): Effect {
+  const { symmetry } = target.layout.system.reductions;
+  if (!symmetry) return steps();
+  return when(target.switches.symmetry, () =>
+    target.module.function("sort processes", 1, "none", (state) => new Sorter(target, symmetry).sort(state))(source),
   );
 }
 
-export function sortProcesses(target: Target, state: Int): Effect {
-  const { symmetry = [] } = target.layout.system.reductions;
-  return when(target.switches.symmetry, () => sequence(symmetry.map((group) => sortGroup(target, group, state))));
+export function exchangeFormerPids(_layout: unknown, _pid: Int): Effect {
+  return steps();
 }

@@ -1,0 +1,147 @@
+// Loops that count through a range within one step. One that visits every value or chooses any has no order of its own,
+// so its counter may hold ids.
+
+import { truncated, UNKNOWN, type Valuation, valueIn } from "../../analysis/concrete.js";
+import { scalarIn, withoutOffset } from "../../analysis/queries.js";
+import { Obstacle } from "../../analysis/startup.js";
+import { append } from "../../model/lists.js";
+import { MAX_PROCESSES, type Proctype, type Variable } from "../../model/model.js";
+import { writtenBy } from "../../model/traverse.js";
+import { mayBlock } from "./blocking.js";
+import { whyPassesClash } from "./commuting.js";
+import type { Context } from "./context.js";
+import type { Edge, Node } from "./flow-graph.js";
+
+export interface CountingLoop {
+  readonly counter: Variable;
+  readonly head: Node;
+  /** With the head. */
+  readonly nodes: ReadonlySet<Node>;
+  /** The edges back to the head, each of which adds `stride` to the counter. */
+  readonly steps: readonly Edge[];
+  readonly stride: number;
+  /** If it only counts and may stop at any value, as a `select` does: the test for going on. */
+  readonly choice?: Edge;
+}
+
+/** The values of the counter: those of the passes, and then `end`. */
+export interface Passes {
+  readonly values: readonly number[];
+  readonly end: number;
+}
+
+function strideOf({ action }: Edge): readonly [Variable, number] | undefined {
+  if (action.kind !== "assign" || action.target.subscripts.length > 0) return undefined;
+  const [rest, stride] = withoutOffset(action.value);
+  return scalarIn(rest) === action.target.variable && stride !== 0 ? [action.target.variable, stride] : undefined;
+}
+
+function choiceIn(head: Node, [step, ...others]: readonly Edge[]): Edge | undefined {
+  const { source } = step;
+  const [test] = source.incoming;
+  const stop = head.edges.find((edge) => edge !== test);
+  const isPlain = others.length === 0 && head.edges.length === 2 && source.edges.length === 1 && source.incoming.length === 1;
+  if (!isPlain || head.inDStep || test.source !== head || test.action.kind !== "condition") return undefined;
+  const { action } = stop?.transition ?? test;
+  const isFree =
+    action.kind === "evaluate" ? action.values.length === 0 : action.kind === "condition" && valueIn(action.value, () => UNKNOWN);
+  return isFree && stop?.target !== head ? test : undefined;
+}
+
+export function countingLoopsIn(graph: readonly Node[]): CountingLoop[] {
+  return graph.flatMap((head) => {
+    const byCounter = new Map<Variable, Edge[]>();
+    for (const edge of head.incoming) {
+      const [counter] = strideOf(edge) ?? [];
+      if (counter) append(byCounter, counter, edge);
+    }
+    if (byCounter.size !== 1) return [];
+    const [[counter, steps]] = byCounter;
+    const [stride, ...others] = new Set(steps.map((step) => strideOf(step)?.[1] ?? 0));
+    const nodes = new Set([head, ...steps.map(({ source }) => source)]);
+    for (const node of nodes) if (node !== head) for (const { source } of node.incoming) nodes.add(source);
+    const isEnteredElsewhere = head.index > 0 && nodes.has(graph[0]);
+    const isLoop = head.edges.some(({ target }) => nodes.has(target)) && !isEnteredElsewhere && others.length === 0;
+    return isLoop ? [{ counter, head, nodes, steps, stride, choice: choiceIn(head, steps) }] : [];
+  });
+}
+
+/** Why the order of the passes may matter, whichever process runs the loop. */
+export function whyOrdered(loop: CountingLoop, proctype: Proctype, context: Context): Obstacle | undefined {
+  const { counter, head, nodes, steps } = loop;
+  const all = [...nodes].flatMap(({ edges }) => edges);
+  const inner = all.filter(({ target }) => nodes.has(target));
+  const blame = (edge: Edge | undefined, reason: string): Obstacle | undefined =>
+    edge && new Obstacle(reason, edge.transition.statement);
+  const isInterrupted = !context.isPrivate(counter) || proctype.provided || inner.some(({ keepsControl }) => !keepsControl);
+  const passEdges = inner.filter((edge) => !steps.includes(edge));
+  return (
+    blame(isInterrupted ? steps[0] : undefined, "goes through the ids in order, and not within one `atomic` or `d_step`") ??
+    blame(
+      all.find(({ source, target, transition }) => transition.rank > 0 || (source !== head && !nodes.has(target))),
+      "may leave its loop before the last id",
+    ) ??
+    blame(
+      passEdges.find(({ target }) => target === head),
+      "repeats a pass of its loop",
+    ) ??
+    whyPassesClash(passEdges, head, counter, context)
+  );
+}
+
+/** The value of the counter on every way into the loop. */
+function firstValue({ counter, head, nodes }: CountingLoop, pid: number, context: Context): number {
+  const { starter, processes } = context.startup;
+  const { location, values } = processes[pid];
+  const known = context.constantsOf(pid);
+  const found = new Set<number>();
+  const before = new Set([head]);
+  for (const node of before) {
+    if (node.index === location) found.add(values.get(counter)?.[0] ?? UNKNOWN);
+    for (const { source, action } of node.incoming) {
+      const isOver = pid === starter?.pid && starter.isStarting[source.index];
+      if (isOver || (node === head && nodes.has(source))) continue;
+      const isDeclared = action.kind === "initialise" && action.initialisers.length === 1;
+      const value = action.kind === "assign" ? action.value : isDeclared ? action.initialisers[0].values[0] : undefined;
+      if (writtenBy(action).includes(counter)) found.add(value ? known(value) : UNKNOWN);
+      else if (nodes.has(source)) return UNKNOWN;
+      else before.add(source);
+    }
+  }
+  const [value, ...others] = found;
+  return others.length === 0 && truncated(value, counter.type) === value ? value : UNKNOWN;
+}
+
+/** For each edge of the head, 1 if it is executable, 0 if it is not, and otherwise `UNKNOWN`. */
+function guardsAt({ edges }: Node, valuation: Valuation): number[] {
+  const guards: number[] = [];
+  for (const { transition } of edges) {
+    const { action } = transition;
+    const value = action.kind === "condition" ? valueIn(action.value, valuation) : UNKNOWN;
+    const otherwise = guards.includes(1) ? 0 : guards.every((guard) => guard === 0) ? 1 : UNKNOWN;
+    guards.push(action.kind === "else" ? otherwise : Math.abs(Math.sign(value)));
+  }
+  return guards;
+}
+
+export function passesOf(loop: CountingLoop, pid: number, context: Context): Passes | Obstacle {
+  const { counter, head, nodes, steps, stride, choice } = loop;
+  const known = context.constantsOf(pid);
+  const mayWait = "may wait part of the way through the ids";
+  const blocked = [...nodes].find((node) => node !== head && mayBlock(node, context, known));
+  if (blocked) return new Obstacle(mayWait, blocked.edges[0].transition.statement);
+  const values: number[] = [];
+  let value = firstValue(loop, pid, context);
+  for (; values.length <= MAX_PROCESSES && truncated(value, counter.type) === value; value += stride) {
+    const valuation: Valuation = (expression) => (scalarIn(expression) === counter ? value : known(expression));
+    const guards = guardsAt(head, valuation);
+    const open = head.edges.filter(({ position }) => guards[position] !== 0);
+    if (!open.some(({ target }) => nodes.has(target))) return { values, end: value };
+    if (choice && guards[choice.position] !== 1) break;
+    const leaving = choice ? undefined : open.find(({ target }) => !nodes.has(target));
+    if (leaving) return new Obstacle("may leave its loop before the last id", leaving.transition.statement);
+    if (!guards.includes(1) && mayBlock(head, context, valuation)) return new Obstacle(mayWait, open[0].transition.statement);
+    values.push(value);
+  }
+  return new Obstacle("counts through a range that is not constant", steps[0].transition.statement);
+}

@@ -1,0 +1,179 @@
+// The code of each process, and of the check, as a graph of terms.
+
+import { memoize } from "../../../text/memoize.js";
+import { isDeterministic } from "../../analysis/determinism.js";
+import { isElse } from "../../analysis/queries.js";
+import { Obstacle } from "../../analysis/startup.js";
+import type { Proctype } from "../../model/model.js";
+import type { Context } from "./context.js";
+import { type CountingLoop, countingLoopsIn, type Passes, passesOf, whyOrdered } from "./counting-loops.js";
+import type { Edge, Node } from "./flow-graph.js";
+import { LiveRanges, type Slot, type Slots } from "./slots.js";
+import { type Constant, type Flow, operation, type ProcessQuery, type Term, TermBuilder } from "./terms.js";
+
+/** Only so many of the first values of an array are compared between processes, to guess which are ids. */
+const GUESSED_CELLS = 16;
+
+/** What the processes of one proctype share. */
+export interface Body {
+  readonly graph: readonly Node[];
+  readonly ranges: LiveRanges;
+  /** The loops whose order does not matter, with their passes by pid. */
+  readonly loops: ReadonlyMap<CountingLoop, readonly Passes[]>;
+  /** The others, each with the slot of its counter. */
+  readonly orderedLoops: readonly { readonly slot?: Slot; readonly obstacle: Obstacle }[];
+}
+
+export interface Program extends Body {
+  /** The claim has neither. */
+  readonly pid?: number;
+  readonly proctype?: Proctype;
+  readonly root: Node;
+  /** By node. */
+  readonly nodeTerms: readonly Term[];
+  /** By node and position. The steps of the start-up have none. */
+  readonly edgeTerms: readonly (readonly Term[])[];
+  /** The `provided` clause, or the check's conditions and trace. */
+  readonly fixed: readonly Term[];
+  readonly leaves: readonly (Constant | Flow)[];
+  readonly queries: readonly ProcessQuery[];
+}
+
+function bodyOf(proctype: Proctype, context: Context, slots: Slots): Body {
+  const { processes, starter } = context.startup;
+  const graph = context.graphOf(proctype.locations);
+  const loops = new Map<CountingLoop, Passes[]>();
+  const ordered = new Map<CountingLoop, Obstacle>();
+  for (const loop of countingLoopsIn(graph)) {
+    context.model.checkpoint();
+    if (starter && processes[starter.pid].proctype === proctype && starter.isStarting[loop.head.index]) continue;
+    let obstacle = whyOrdered(loop, proctype, context);
+    const byPid: Passes[] = [];
+    for (const [pid, process] of processes.entries()) {
+      const passes = obstacle || process.proctype !== proctype ? undefined : passesOf(loop, pid, context);
+      if (passes instanceof Obstacle) obstacle = passes;
+      else if (passes) byPid[pid] = passes;
+    }
+    if (obstacle) ordered.set(loop, obstacle);
+    else loops.set(loop, byPid);
+  }
+  const ranges = new LiveRanges(context, slots, graph, [...loops.keys()]);
+  const orderedLoops = [...ordered].map(([{ counter, head }, obstacle]) => ({ slot: ranges.at(counter, head), obstacle }));
+  return { graph, ranges, loops, orderedLoops };
+}
+
+function nodeTerm(node: Node, { loops, ranges }: Body, pid: number | undefined, builder: TermBuilder): Term {
+  const { validEnd, accepting, progress } = node.location;
+  const name = [node.inDStep, validEnd, accepting, progress].map(Number).join("");
+  const loop = [...loops.keys()].find(({ head }) => head === node);
+  if (!loop) return operation(name);
+  const { values, end } = (loops.get(loop) as Passes[])[pid as number];
+  const { counter, choice, nodes } = loop;
+  const slot = ranges.at(counter, node);
+  const range = (choice ? [...values, end] : values).map((value): Term => ({ kind: "constant", value, slot }));
+  // After the last pass the counter holds a number, in the loop's own test and in whatever reads it next.
+  const readers = choice ? [] : [node, ...node.edges.flatMap(({ target }) => (nodes.has(target) ? [] : [target]))];
+  return operation(`${name} ${choice ? "choose" : "for"}`, [
+    { ...operation("range", range), commutes: true },
+    ...readers.map((reader) => builder.constant(end, { slot: ranges.at(counter, reader) })),
+  ]);
+}
+
+/** The edges of a node may change places, except across an `else` or a rank, or where a `d_step` takes the first. */
+function edgeTermsAt(node: Node, { loops }: Body, builder: TermBuilder, { facts, model }: Context): Term[] {
+  const { location, inDStep } = node;
+  const mayFail = (): boolean =>
+    location.transitions.some(
+      ({ action }) => action.kind !== "else" && (action.kind !== "condition" || facts.hazards.mayFail(action)),
+    );
+  const isOrdered = inDStep && node.edges.length > 1 && (!isDeterministic(location) || mayFail());
+  let section = 0;
+  const termOf = (edge: Edge): Term => {
+    const loop = [...loops.keys()].find(({ steps, choice }) => choice === edge || steps.includes(edge));
+    return loop ? operation(loop.choice === edge ? "more" : "next", [builder.variable(loop.counter, node)]) : builder.edge(edge);
+  };
+  return node.edges.map((edge) => {
+    const { rank, action, resets = [] } = edge.transition;
+    const isBarrier = isOrdered || isElse(edge.transition);
+    section += Number(isBarrier);
+    const name = `${action.kind === "d_step"} ${edge.keepsControl} ${rank} ${section}`;
+    section += Number(isBarrier);
+    const globals = resets.filter(({ variable }) => variable.owner === undefined);
+    model.checkpoint();
+    return operation(name, [
+      termOf(edge),
+      {
+        ...operation(
+          "reset",
+          globals.map((reset) => builder.reset(reset)),
+        ),
+        commutes: true,
+      },
+    ]);
+  });
+}
+
+function termsOf(
+  body: Body,
+  pid: number | undefined,
+  builder: TermBuilder,
+  context: Context,
+): Pick<Program, "nodeTerms" | "edgeTerms"> {
+  const { starter, processes } = context.startup;
+  const reached = new Set(body.graph);
+  if (starter && pid === starter.pid) {
+    reached.clear();
+    for (const { edges } of reached.add(body.graph[processes[pid].location])) for (const { target } of edges) reached.add(target);
+  }
+  return {
+    nodeTerms: body.graph.map((node) => nodeTerm(node, body, pid, builder)),
+    edgeTerms: body.graph.map((node) => (reached.has(node) ? edgeTermsAt(node, body, builder, context) : [])),
+  };
+}
+
+/** By pid. */
+export function processPrograms(context: Context, slots: Slots): Program[] {
+  const sharedBody = memoize((proctype: Proctype) => bodyOf(proctype, context, slots));
+  return context.startup.processes.map(({ proctype, location, values }, pid) => {
+    const body = sharedBody(proctype);
+    const root = body.graph[location];
+    const builder = new TermBuilder(context, slots, body.ranges, pid);
+    const fixed = proctype.provided ? [builder.condition(proctype.provided)] : [];
+    for (const [variable, cells] of values) {
+      const slot = body.ranges.atRest(variable, root);
+      for (let cell = 0; cell < Math.min(cells.length, GUESSED_CELLS); cell++) builder.constant(cells[cell], { slot });
+    }
+    return {
+      ...body,
+      pid,
+      proctype,
+      root,
+      fixed,
+      ...termsOf(body, pid, builder, context),
+      leaves: builder.leaves,
+      queries: builder.queries,
+    };
+  });
+}
+
+/** The model must have only the check's claim as its property. */
+export function checkProgram(context: Context, slots: Slots): Program {
+  const { properties, conditions, trace } = context.model;
+  const [property] = properties;
+  const graph = context.graphOf(property?.kind === "never" ? property.claim.locations : []);
+  const body: Body = { graph, ranges: new LiveRanges(context, slots, graph, []), loops: new Map(), orderedLoops: [] };
+  const builder = new TermBuilder(context, slots, body.ranges, undefined);
+  const events = trace?.locations.flatMap((location) => location.events) ?? [];
+  const fixed = [
+    ...conditions.map(({ value, isByte }) => (isByte ? builder.number(value) : builder.condition(value))),
+    ...events.map(({ direction, channel, patterns }) => builder.matching(direction, channel, patterns)),
+  ];
+  return {
+    ...body,
+    root: graph[0],
+    fixed,
+    ...termsOf(body, undefined, builder, context),
+    leaves: builder.leaves,
+    queries: builder.queries,
+  };
+}

@@ -1,0 +1,192 @@
+// Proves that a permutation of the members maps the steps of the model to steps, and keeps its start and the check.
+
+import { memoize } from "../../../text/memoize.js";
+import { Obstacle } from "../../analysis/startup.js";
+import type { Proctype, Statement, Variable } from "../../model/model.js";
+import type { Context } from "./context.js";
+import type { Guess } from "./guess.js";
+import { BROKEN, Labels, Numbering } from "./labels.js";
+import { firstRemovable, whyRemovalsShow } from "./lifetimes.js";
+import { LabelledProgram, Pairing } from "./match.js";
+import type { Program } from "./programs.js";
+import { lengthsOf, type Slots } from "./slots.js";
+import { differenceOf, imageOf, NO_IDS, type Permutation, type Sorts } from "./sorts.js";
+import { type ProcessQuery, typeName } from "./terms.js";
+
+const IDENTITY: Permutation = new Map();
+
+export function sortsOf(context: Context, slots: Slots, guess: Guess, processes: readonly Program[]): Sorts {
+  const bodies = new Map(processes.map((program) => [program.proctype?.id, program]));
+  const scratch = new Set(context.model.scratch);
+  return {
+    pids: guess.sortOf(slots.pids),
+    channels: guess.sortOf(slots.channels),
+    names: guess.sortOf(slots.names),
+    locationsOf: () => NO_IDS,
+    indexesOf: (variable) => slots.indexesOf(variable).map((slot) => guess.sortOf(slot)),
+    fieldsOf: (type) => slots.fieldsOf(type).map((slot) => guess.sortOf(slot)),
+    valuesOf(variable, location = 0) {
+      if (context.isConstant(variable) || scratch.has(variable)) return undefined;
+      if (variable.owner === undefined) return context.isPrivate(variable) ? undefined : guess.sortOf(slots.valuesOf(variable));
+      const { graph, ranges } = bodies.get(variable.owner) as Program;
+      return context.isLive(variable, graph[location]) ? guess.sortOf(ranges.atRest(variable, graph[location])) : undefined;
+    },
+  };
+}
+
+export class Prover {
+  private readonly numbering = new Numbering();
+  private readonly plain: (program: Program) => LabelledProgram;
+  private readonly queries: readonly ProcessQuery[];
+  private start?: ReadonlyMap<string, string>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly guess: Guess,
+    private readonly sorts: Sorts,
+    private readonly processes: readonly Program[],
+    private readonly check: Program,
+    private readonly ignoresStuttering: boolean,
+  ) {
+    const labels = new Labels(guess, this.numbering, IDENTITY);
+    this.plain = memoize((program: Program) => new LabelledProgram(program, labels));
+    this.queries = [...processes, check].flatMap(({ queries }) => queries);
+  }
+
+  prove(permutation: Permutation): Pairing | Obstacle {
+    const { processes, sorts } = this;
+    const [first, second] = [...permutation.keys()].map((pid) => `${processes[pid].proctype?.name}[${pid}]`);
+    const difference = `tells ${first} from ${second}`;
+    const labels = new Labels(this.guess, this.numbering, permutation);
+    const pairing = new Pairing(difference);
+    const moved = sorts.pids.movedBy(permutation);
+    let current = this.check;
+    try {
+      for (const program of new Set([...moved.map((pid) => processes[pid]), ...processes, this.check])) {
+        this.context.model.checkpoint();
+        current = program;
+        const image = program.pid === undefined ? program : processes[sorts.pids.image(program.pid, permutation)];
+        if (program.root) pairing.match(new LabelledProgram(program, labels), this.plain(image));
+        const isKept = (label: number, index: number): boolean =>
+          label !== BROKEN && label === this.plain(image).labels.of(image.fixed[index]);
+        if (program.fixed.length !== image.fixed.length || !program.fixed.map((term) => labels.of(term)).every(isKept))
+          throw new Obstacle(difference);
+      }
+    } catch (error) {
+      if (error instanceof Obstacle) return this.explained(error, current, permutation);
+      throw error;
+    }
+    const obstacle = this.whyLaidOutApart(permutation) ?? this.whyNamedApart(permutation, pairing, difference);
+    return obstacle ?? this.whyStartedApart(permutation, difference) ?? this.whyRemovedApart(moved) ?? pairing;
+  }
+
+  /** A loop over the ids first shows up as a constant or a sum, which is not the cause. */
+  private explained(obstacle: Obstacle, program: Program, permutation: Permutation): Obstacle {
+    if (!program.proctype)
+      return new Obstacle(obstacle.reason, undefined, { subject: "the property", span: program.root?.location.span });
+    const loop = program.orderedLoops.find(({ slot }) => this.guess.sortOf(slot).movedBy(permutation).length > 0);
+    if (loop) return loop.obstacle;
+    return obstacle.statement
+      ? obstacle
+      : new Obstacle(obstacle.reason, undefined, { subject: "`provided`", span: program.proctype.span });
+  }
+
+  private signatureOf(variable: Variable, location?: number): string {
+    const { sorts, context } = this;
+    const keys = [sorts.valuesOf(variable, location), ...sorts.indexesOf(variable)].map(
+      (sort) => sort && this.numbering.of(sort.key),
+    );
+    return `${typeName(variable.type)} ${lengthsOf(variable)} ${context.written.has(variable)} ${keys}`;
+  }
+
+  private readonly frameSignature = memoize(({ locals, locations }: Proctype): string =>
+    locals.variables.map((variable) => locations.map((_, location) => this.signatureOf(variable, location))).join(";"),
+  );
+
+  private queueSignature(id: number, permutation: Permutation): string | undefined {
+    const { channel, owner = -1 } = this.context.startup.queues[id - 1] ?? {};
+    if (!channel) return undefined;
+    const { capacity, fields } = channel.type;
+    const keys = this.sorts.fieldsOf(channel.type).map(({ key }) => key);
+    return `${capacity} ${fields.map(typeName)} ${keys} ${this.sorts.pids.image(owner, permutation)}`;
+  }
+
+  /** Whatever changes places must have the same type, and an index must stay within its array or outside. */
+  private whyLaidOutApart(permutation: Permutation): Obstacle | undefined {
+    const { sorts, context } = this;
+    const { variables } = context.model;
+    const { processes, queues } = context.startup;
+    const blame = (variable: Variable): Obstacle => declaration(variable, "is not declared alike for all ids");
+    for (const id of sorts.names.movedBy(permutation))
+      if (this.signatureOf(variables[id]) !== this.signatureOf(variables[sorts.names.image(id, permutation)]))
+        return blame(variables[id]);
+    for (const id of sorts.channels.movedBy(permutation)) {
+      const image = sorts.channels.image(id, permutation);
+      if (this.queueSignature(id, permutation) !== this.queueSignature(image, IDENTITY))
+        return blame((queues[id - 1] ?? queues[image - 1]).channel.variable);
+    }
+    for (const pid of sorts.pids.movedBy(permutation)) {
+      const [mine, theirs] = [pid, sorts.pids.image(pid, permutation)].map((own) => processes[own].proctype);
+      if (mine !== theirs && this.frameSignature(mine) !== this.frameSignature(theirs))
+        return new Obstacle(`has other locals than \`${theirs.name}\``, undefined, {
+          subject: `\`${mine.name}\``,
+          span: mine.span,
+        });
+    }
+    const lacksRow = (variable: Variable): boolean =>
+      lengthsOf(variable).some((length, dimension) => {
+        const sort = sorts.indexesOf(variable)[dimension];
+        const isInside = (index: number): boolean => index >= 0 && index < length;
+        return sort.movedBy(permutation).some((index) => isInside(index) !== isInside(sort.image(index, permutation)));
+      });
+    const short = variables.find(lacksRow);
+    return short && blame(short);
+  }
+
+  /** A remote reference must mean the same of the permuted process. */
+  private whyNamedApart(permutation: Permutation, { nodes }: Pairing, difference: string): Obstacle | undefined {
+    const { processes, sorts } = this;
+    const query = this.queries.find(({ expression, isIndirect }) => {
+      if (!("proctype" in expression)) return false;
+      const own = processes.filter(({ proctype }) => proctype?.id === expression.proctype);
+      const changesProctype = ({ pid = 0, proctype }: Program): boolean =>
+        processes[sorts.pids.image(pid, permutation)].proctype !== proctype;
+      if (isIndirect && own.some(changesProctype)) return true;
+      const marked = expression.kind === "remote-label" ? expression.locations : [];
+      return own[0]?.graph.some((node) => marked.includes(node.index) !== marked.includes((nodes.get(node) ?? node).index));
+    });
+    return query && new Obstacle(difference, query.statement);
+  }
+
+  private whyStartedApart(permutation: Permutation, difference: string): Obstacle | undefined {
+    const { sorts, context } = this;
+    const { startup, model } = context;
+    const isPermuted = (variable: Variable): boolean =>
+      sorts.names.image(variable.id, permutation) !== variable.id ||
+      [sorts.valuesOf(variable) ?? NO_IDS, ...sorts.indexesOf(variable)].some((sort) => sort.movedBy(permutation).length > 0);
+    const exposed: Statement | undefined = [...startup.exposedWrites].find(([variable]) => isPermuted(variable))?.[1];
+    if (exposed) return new Obstacle("sets up ids while another process can see that", exposed);
+
+    this.start ??= imageOf(startup, sorts, IDENTITY);
+    const part = differenceOf(this.start, imageOf(startup, sorts, permutation));
+    if (!part) return undefined;
+    const number = Number(part.slice(1));
+    const reason = `starts with a value that ${difference}`;
+    if (part[0] !== "p")
+      return declaration(part[0] === "g" ? model.variables[number] : startup.queues[number - 1].channel.variable, reason);
+    const { name, span } = startup.processes[number].proctype;
+    return new Obstacle(reason, undefined, { subject: `a local of \`${name}\``, span });
+  }
+
+  private whyRemovedApart(moved: readonly number[]): Obstacle | undefined {
+    const highest = Math.max(...moved);
+    if (highest < firstRemovable(this.context)) return undefined;
+    if (this.ignoresStuttering) return whyRemovalsShow(Math.min(...moved), this.queries, this.context);
+    const place = { subject: "the property", span: this.check.root?.location.span };
+    return new Obstacle("can count the steps that remove processes", undefined, place);
+  }
+}
+
+function declaration({ path, span }: Variable, reason: string): Obstacle {
+  return new Obstacle(reason, undefined, { subject: `\`${path.map(({ name }) => name).join(".")}\``, span });
+}
