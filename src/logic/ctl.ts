@@ -25,6 +25,27 @@ export function withoutNegation<Condition>(
   return formula.kind === "not" ? withoutNegation(formula.operand, !value) : [formula, value];
 }
 
+/** Whether a run can show any part of the fact that a formula has this value. */
+function hasRun<Condition>(root: Ctl<Condition>, rootValue: boolean): boolean {
+  const [formula, value] = withoutNegation(root, rootValue);
+  if (formula.kind === "and") return hasRun(formula.left, value) || hasRun(formula.right, value);
+  return value && formula.kind !== "condition";
+}
+
+/** The true path formula whose run explains a formula's value in a state, if there is one. `isTrue` is about that state. */
+export function pathToShow<Condition>(
+  root: Ctl<Condition>,
+  isTrue: (formula: Ctl<Condition>) => boolean,
+): PathFormula<Condition> | undefined {
+  const [formula, value] = withoutNegation(root, isTrue(root));
+  if (formula.kind !== "and") return formula.kind !== "condition" && value ? formula : undefined;
+  // One false operand explains a conjunction, and a false condition best. Of two true ones, the run can follow only one.
+  const causes = [formula.left, formula.right].filter((operand) => isTrue(operand) === value);
+  if (!value && causes.some((cause) => withoutNegation(cause, value)[0].kind === "condition")) return undefined;
+  const cause = causes.find((operand) => hasRun(operand, value));
+  return cause && pathToShow(cause, isTrue);
+}
+
 /** Lists each subformula once, after its operands. */
 export function subformulasOf<Condition>(root: Ctl<Condition>): Ctl<Condition>[] {
   const found = new Set<Ctl<Condition>>();
