@@ -1,4 +1,4 @@
-// node scripts/compare-reductions.js [--first SEED] [--small MODELS] [--large MODELS] [--theme NAME]
+// node scripts/compare-reductions.js [--first SEED] [--small MODELS] [--large MODELS] [--theme NAME] [--engines MODELS_OF_EACH_KIND]
 // Runs test/reduce/long-run.ts as a bundle, which is several times as fast as under the test runner.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";

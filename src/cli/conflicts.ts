@@ -37,11 +37,11 @@ const FOR_SEARCHES = [
 ] as const;
 const FOR_CHECKS = ["check", "ltl", "ctl", "claim", "properties", "empty-channels", "runs"] as const;
 
-/** `--values` and `--runs` make no usual search. */
+/** `--values`, `--count` and `--runs` make no usual search. */
 function refuseWithQuestion(given: Given): void {
   if (given.where !== undefined && given.values === undefined)
     throw new UsageError("--where needs --values, the expression to ask about");
-  const refuseAny = (question: "values" | "runs", others: readonly OptionName[]): void => {
+  const refuseAny = (question: "values" | "runs" | "count", others: readonly OptionName[]): void => {
     const other =
       given[question] === undefined
         ? undefined
@@ -49,11 +49,24 @@ function refuseWithQuestion(given: Given): void {
     if (other) throw new UsageError(`--${question} cannot go with ${flagName(other)}`);
   };
   refuseAny("values", [...FOR_SEARCHES, ...FOR_CHECKS]);
+  refuseAny("count", [...FOR_SEARCHES, ...FOR_CHECKS, "values", "max-depth", "shortest"]);
   refuseAny("runs", FOR_SEARCHES);
 }
 
-export function refuseConflicts({ given, pan, trailNumber }: Request): void {
+/** These need single states, or their depth. */
+function refuseWithDiagrams({ given, pan }: Request): void {
+  if (given.engine !== "symbolic") return;
+  const other = (["values", "runs", "max-depth", "swarm", "every-state"] as const).find((name) => given[name] !== undefined);
+  const flag = other ? flagName(other) : (given.store ?? "exact") !== "exact" ? `--store ${given.store}` : undefined;
+  if (flag) throw new UsageError(`--engine symbolic cannot go with ${flag}`);
+  if ((given["max-errors"] ?? 1) !== 1 || pan.numberedTrails)
+    throw new UsageError("--engine symbolic finds one violation in each check, so it cannot collect more");
+}
+
+export function refuseConflicts(request: Request): void {
+  const { given, pan, trailNumber } = request;
   refuseWithQuestion(given);
+  refuseWithDiagrams(request);
   refuseRedefinition(given.define ?? []);
   if (trailNumber !== undefined && given.trail !== undefined)
     refuseRepeated("the trail", `-t${trailNumber}`, `-k ${given.trail}`);

@@ -3,6 +3,7 @@
 import type { StoreKind } from "../store/tables/table.js";
 import { didYouMean } from "../text/suggest.js";
 import { UsageError } from "../text/usage-error.js";
+import { ENGINES, type Engine } from "../verify/engines.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
 import { loadLate } from "./dist.js";
 
@@ -66,6 +67,10 @@ function readStore(text: string): StoreKind {
   return STORE_KINDS.find((kind) => kind === text) ?? refuseValue("--store", "exact, compact or bitstate", text);
 }
 
+function readEngine(text: string): Engine {
+  return ENGINES.find((engine) => engine === text) ?? refuseValue("--engine", "auto, explicit or symbolic", text);
+}
+
 function readGraph(text: string): GraphKind {
   return GRAPH_KINDS.find((kind) => kind === text) ?? refuseValue("--graph", "process, claim or states", text);
 }
@@ -108,6 +113,7 @@ export const OPTIONS = {
   parse: { ...FLAG, ...command("verify"), describe: "Only check the syntax, names and types of each model" },
   values: { ...TEXT, ...command("verify"), describe: "EXPR: list its values in the reachable states, with a run to the least and the greatest" },
   where: { ...TEXT, ...command("verify"), describe: "COND: with --values, only in the states where this is true" },
+  count: { ...FLAG, ...command("verify"), describe: "Count the reachable states, with no reduction" },
   runs: { ...wholeNumber("--runs", 1), ...command("verify"), describe: "N: make N random runs on all cores, and stop at the first error; takes -n and -u" },
   replay: { ...FLAG, ...command("replay"), alias: "t", describe: "Replay the first counterexample of the last run; -tN replays the Nth" },
   trail: { ...TEXT, ...command("replay"), alias: "k", describe: "FILE: replay this trail" },
@@ -147,6 +153,7 @@ export const OPTIONS = {
   "timeout-each": { ...seconds("--timeout-each"), ...SEARCH, describe: "SECONDS: the same for each of several runs" },
   memory: { ...size("--memory"), ...SEARCH, describe: "SIZE: such as 500M; by default most of what is available, and at most 16G" },
   threads: { ...wholeNumber("--threads", 1), ...SEARCH, describe: "N: by default the cores available; 1 is deterministic" },
+  engine: { ...single(readEngine), ...SEARCH, describe: "KIND: explicit, symbolic, or auto (the default), which gives large models to both by turns" },
   store: { ...single(readStore), ...SEARCH, describe: "KIND: exact (the default), or compact or bitstate, which are smaller and may miss states" },
   "table-size": { ...size("--table-size"), ...SEARCH, describe: "SIZE: of bitstate's table; by default 128M, or half of --memory if that is less" },
   hashes: { ...wholeNumber("--hashes", 1), ...SEARCH, describe: "K: the bits that bitstate sets for a state, from 1 to 16; by default 4" },
@@ -215,6 +222,7 @@ const USAGE = `tspin: a model checker for Promela
   tspin -a model.pml           verify assertions, deadlocks and every property
   tspin -a *.pml               verify several models, with a summary
   tspin --values x model.pml   list the values that x can take
+  tspin --count model.pml      count the reachable states
   tspin --runs 1000 model.pml  hunt for an error with random runs
   tspin -t model.pml           replay the counterexample
   tspin model.pml              simulate at random

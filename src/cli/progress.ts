@@ -1,5 +1,5 @@
 // Shows on standard error that a long search is alive.
-import { progressLine } from "../report/text.js";
+import { progressLine } from "../report/statistics.js";
 import type { Statistics } from "../verify/explore.js";
 import { STDERR, terminalWidth, writeError } from "./terminal.js";
 

@@ -22,7 +22,8 @@ function commandOf(given: Given): Command {
   if (given.playground) return "playground";
   if (given.site !== undefined) return "site";
   if (given.graph) return "graph";
-  if (given.verify || given.run || given.parse || (given.values ?? given.where ?? given.runs) !== undefined) return "verify";
+  if (given.verify || given.run || given.parse || given.count || (given.values ?? given.where ?? given.runs) !== undefined)
+    return "verify";
   if (given.replay || given.trail !== undefined) return "replay";
   return given.translate === undefined ? "simulate" : "translate";
 }

@@ -42,6 +42,9 @@ export async function search(request: Request, source: ReadOptions, names: reado
       everyState: given["every-state"],
       inModelOrder: request.pan.numberedTrails,
       ...storeOptionsOf(request, granted),
+      // pan's summary has figures that only the explicit engine knows.
+      engine: given.engine ?? (given.run ? "explicit" : undefined),
+      count: given.count,
       values: given.values,
       where: given.where,
       runs: given.runs,
@@ -52,7 +55,8 @@ export async function search(request: Request, source: ReadOptions, names: reado
       reduce: !given["no-reduce"],
       timeoutSeconds: given.timeout,
       onProgress: (check, statistics) => {
-        setOptimiser(check === "safety" && statistics.seconds < BRIEF_SECONDS ? "sparing" : "thorough");
+        const isBrief = check === "safety" && statistics.seconds < BRIEF_SECONDS && !statistics.engine && !statistics.symbolic;
+        setOptimiser(isBrief ? "sparing" : "thorough");
         progress.update(check, statistics);
       },
     };

@@ -8,6 +8,7 @@ import type { Story, Witness } from "../verify/counterexample.js";
 import type { Extreme, Values } from "../verify/question-results.js";
 import type { CheckResult, Report } from "../verify/results.js";
 import type { Outcome } from "./runs.js";
+import { statisticsAsJson } from "./statistics.js";
 import { writtenText } from "./style.js";
 
 /** The file that each trail is in. */
@@ -58,7 +59,7 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false,
   return {
     name,
     result,
-    ...statistics,
+    ...(statistics && statisticsAsJson(statistics)),
     reductions: check.reductions,
     reason,
     estimate,
@@ -98,7 +99,16 @@ export function reportDocument(
     ...runAsJson(check.story, watch),
   }));
   const values = checks[0]?.values && valuesAsJson(checks[0].values, files, watch);
-  return { model, store, swarm, ...values, checks: checksAsJson, warnings: warnings.map(placed), result };
+  return {
+    model,
+    store,
+    swarm,
+    ...values,
+    states: checks[0]?.count,
+    checks: checksAsJson,
+    warnings: warnings.map(placed),
+    result,
+  };
 }
 
 /** The same shape, with the steps in its one check. They are written one by one, since they may not fit in a string. */

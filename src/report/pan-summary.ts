@@ -12,6 +12,8 @@ import { hashFactorText, reductionLines, shortfallLines } from "./search-notes.j
 import { fileAndLine } from "./style.js";
 import { HEADLINES } from "./text.js";
 
+type Figure = Exclude<keyof Statistics, "engine" | "exactStates" | "symbolic">;
+
 export interface SummaryOptions extends CheckOptions {
   readonly version: string;
   readonly files: TrailFiles;
@@ -126,9 +128,9 @@ function bitstateLines({ checks }: Report): string[] {
 
 export function panSummary(report: Report, options: SummaryOptions): string[] {
   const { checks, warnings } = report;
-  const figures = (key: keyof Statistics): number[] => checks.map(({ statistics }) => statistics?.[key] ?? 0);
-  const most = (key: keyof Statistics): number => Math.max(...figures(key));
-  const sum = (key: keyof Statistics): number => figures(key).reduce((total, figure) => total + figure);
+  const figures = (key: Figure): number[] => checks.map(({ statistics }) => statistics?.[key] ?? 0);
+  const most = (key: Figure): number => Math.max(...figures(key));
+  const sum = (key: Figure): number => figures(key).reduce((total, figure) => total + figure);
   const count = (value: number): string => String(value).padStart(9);
   const errors = overallVerdict(report) === "incomplete" ? "unknown" : checks.flatMap((check) => check.counterexamples).length;
   return [

@@ -81,7 +81,12 @@ function runsLines(
 }
 
 /** What to say below the verdict in place of the usual, if the check is no usual search. */
-export function questionLines({ values, randomRuns, result, trail }: CheckResult, width: number): string[] | undefined {
+export function questionLines(
+  { values, randomRuns, result, trail, name, count, property }: CheckResult,
+  width: number,
+): string[] | undefined {
   if (values) return valuesLines(values, result === "holds", width);
+  if (count) return [`The model has ${grouped(BigInt(count))} reachable state${count === "1" ? "" : "s"}.`];
+  if (name === "count" && !property) return ["The model has at least the states that were found."];
   return randomRuns && runsLines(randomRuns, trail?.steps.length);
 }

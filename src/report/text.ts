@@ -3,16 +3,17 @@ import type { CheckOptions } from "../promela/checks.js";
 import { clipped } from "../promela/interpreter/statement-text.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import { watchOf } from "../promela/interpreter/watch.js";
-import { counted, formatBytes, grouped, processLabel } from "../promela/interpreter/wording.js";
+import { grouped, processLabel } from "../promela/interpreter/wording.js";
 import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
-import { type Statistics, WHILE_RETRACING } from "../verify/explore.js";
+import { WHILE_RETRACING } from "../verify/explore.js";
 import { type CheckResult, lacksFairRun, type Report, type Unreached, type Verdict } from "../verify/results.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
 import { idleLines, stateLines, stuckLines, watchedPart } from "./final-state.js";
 import { extremesOf, questionLines } from "./questions.js";
 import { NOT_FOUND, reductionLines, shortfallLines } from "./search-notes.js";
+import { statisticsLines } from "./statistics.js";
 import { printStepTable, stepsIn } from "./step-table.js";
 import { atMost, callTexts, fileAndLine, type Printer, type Style, writtenText } from "./style.js";
 
@@ -64,13 +65,6 @@ function meaningOf(check: CheckResult, { ignoreAssertions, ignoreEndStates }: Te
   return `No ${sought.filter((error) => error !== true).join(", no ")}.`;
 }
 
-function statisticsLines({ states, matched, transitions, depth, stateBytes, memoryBytes, seconds }: Statistics): string[] {
-  return [
-    `  ${counted(states, "state")} stored, ${counted(transitions, "transition")} (${grouped(matched)} to a state seen before), depth ${grouped(depth)}`,
-    `  ${counted(stateBytes, "byte")} a state, ${formatBytes(memoryBytes)} of memory, ${seconds.toFixed(2)} s`,
-  ];
-}
-
 /** A line of source is listed once, however often it is expanded. A process need not reach its closing brace. */
 function unreachedLines(unreached: readonly Unreached[], { width, unabridged }: Style): string[] {
   const lines = new Map<string, Map<number, Span>>();
@@ -120,7 +114,9 @@ class TextReport {
     const { name, result, reason, statistics, counterexamples, unreached = [] } = check;
     const { bold } = this.style.colours;
     const remark = result === "incomplete" ? ` (${reason})` : "";
-    this.print(`${bold(`${name}:`)} ${verdictText(result, this.style, check.values && "complete")}${remark}`);
+    this.print(
+      `${bold(`${name}:`)} ${verdictText(result, this.style, check.values || check.count ? "complete" : undefined)}${remark}`,
+    );
     const own = questionLines(check, this.style.width);
     if (own) this.printAll(own.map((line) => `  ${line}`));
     else if (result === "holds") this.print(`  ${meaningOf(check, this.options)}`);
@@ -237,12 +233,4 @@ export function printSteps({ model, checks: [{ story }] }: Report, { style, expa
 
 export function printReport(report: Report, options: TextOptions, print: Printer): void {
   new TextReport(report, options, print).printReport();
-}
-
-/** How far a search has got, on one line. */
-export function progressLine(check: string, { states, depth, memoryBytes, seconds, runs }: Statistics): string {
-  if (runs !== undefined)
-    return `${check}: ${counted(runs, "random run")}, ${grouped(runs / seconds)} a second, ${seconds.toFixed(0)} s`;
-  const rate = `${grouped(states / seconds)} a second`;
-  return `${check}: ${counted(states, "state")}, ${rate}, ${formatBytes(memoryBytes)}, depth ${grouped(depth)}, ${seconds.toFixed(0)} s`;
 }

@@ -56,11 +56,12 @@ export class CheckRunner {
       return { ...common, ...(await session.resultOf(check, found.counterexamples, found.retellings)) };
     const estimate = stopped ? undefined : found.estimate;
     const reason = (estimate?.hashFactor ?? LEAST_HASH_FACTOR) < LEAST_HASH_FACTOR ? REASONS.table : stopped;
-    if (reason || !graph) return { ...common, result: "incomplete", reason, estimate, variety: graph && varietyIn(graph) };
+    if (reason || !(graph ?? found.diagram))
+      return { ...common, result: "incomplete", reason, estimate, variety: graph ? varietyIn(graph) : found.variety };
     emptyPasses.findBlockedClaim(check, found);
     if (check.skipsCycles) return { ...common, result: "not-found", reason: REASONS.noCycleSearch, estimate };
     if (estimate) return { ...common, result: "not-found", estimate };
-    await emptyPasses.examine(check, graph, statistics, deadline);
+    await emptyPasses.examine(check, found, deadline);
     return {
       ...common,
       result: "holds",

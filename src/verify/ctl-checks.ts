@@ -9,10 +9,11 @@ import { replaying, replayRun } from "../promela/interpreter/replay.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
 import { asReachability } from "../promela/model/ctl.js";
-import { CtlGraph } from "./ctl-graph.js";
+import { CtlGraph, type CtlJudge } from "./ctl-graph.js";
 import type { EmptyPasses } from "./empty-passes.js";
+import { searchOn } from "./engines.js";
 import type { Exploration, SearchGoal } from "./explore.js";
-import { exploreReduced } from "./reduced-search.js";
+import { searchReduced } from "./reduced-search.js";
 import { Resources } from "./resources.js";
 import type { Finding } from "./results.js";
 import { type CheckResult, headOf, REASONS } from "./results.js";
@@ -90,15 +91,15 @@ export class CtlChecks {
     const found = await this.session.search(onWholeGraph(checks[0]), deadline, { ...goal, maxErrors: 1 }, reduce);
     const { statistics, reductions, stopped, counterexamples } = found;
     const results: CheckResult[] = [];
-    let graph: CtlGraph | undefined;
+    let graph: CtlJudge | undefined = found.diagram;
     for (const check of checks) {
       const common = { ...headOf(check), statistics, reductions, counterexamples: [] };
       const started = performance.now();
       try {
+        graph ??= found.graph && !stopped ? new CtlGraph(found.graph) : undefined;
         if (counterexamples.length > 0) results.push({ ...common, ...(await this.session.resultOf(check, counterexamples)) });
-        else if (stopped || !found.graph) results.push({ ...common, result: "incomplete", reason: stopped });
+        else if (stopped || !graph) results.push({ ...common, result: "incomplete", reason: stopped });
         else {
-          graph ??= new CtlGraph(found.graph);
           const verdict = await this.judge(check, graph, found, deadline);
           if (!verdict) return this.onGraph(checks, deadline, goal, false);
           const seconds = statistics.seconds + (performance.now() - started) / 1000;
@@ -119,14 +120,14 @@ export class CtlChecks {
   /** Gives nothing if the run that shows the verdict does not carry over from a reduced model. */
   private async judge(
     check: CtlCheck,
-    graph: CtlGraph,
+    graph: CtlJudge,
     found: Exploration,
     deadline: number,
   ): Promise<Pick<Finding, "result"> | undefined> {
     const { session } = this;
     const analyse = <Result>(work: Work<Result>): Promise<Result> => session.analyse(work, check, deadline, found.statistics);
     const { value, run } = await analyse(graph.judge(check.property.formula));
-    if (value) await this.emptyPasses.examine(onWholeGraph(check), graph.graph, found.statistics, deadline);
+    if (value) await this.emptyPasses.examine(onWholeGraph(check), found, deadline);
     if (value && !run) return { result: "holds" };
     const real = (await analyse(carryOver(session.stepper, check, run ?? NO_STEPS, replaying)))?.run;
     if (!real && found.stepper !== session.stepper) return undefined;
@@ -146,14 +147,11 @@ export async function withTruths(stepper: Stepper, check: Check, run: Run, memor
   if (violation || witness) return check;
   const budget = new Budget({ memoryBytes });
   try {
-    const found = await exploreReduced(
-      { stepper, model: stepper.system.model },
-      onWholeGraph(check),
-      {},
-      { resources: new Resources(budget) },
-    );
-    if (found.stopped || !found.graph) return check;
-    const graph = new CtlGraph(found.graph);
+    const { system } = stepper;
+    const task = { system, check: onWholeGraph(check), goal: {}, reduce: true, context: { resources: new Resources(budget) } };
+    const found = await searchOn("auto", task, (context) => searchReduced(system.model, task.check, task.goal, context));
+    const graph = found.stopped ? undefined : found.graph ? new CtlGraph(found.graph) : found.diagram;
+    if (!graph) return check;
     const { value } = await budget.run(graph.judge(check.property.formula));
     return value === undefined ? check : { ...check, truths: await budget.run(graph.truthsAlong(check, run)) };
   } catch (error) {

@@ -27,7 +27,15 @@ export interface Judgement {
   readonly run?: Run;
 }
 
-export class CtlGraph {
+/** All the states of a model, on which formulas are judged one after the other. */
+export interface CtlJudge {
+  readonly memoryBytes: number;
+  judge(formula: Ctl): Work<Judgement>;
+  /** For the check whose formula was judged last. */
+  truthsAlong(check: CtlCheck, run: Run): Work<Truths>;
+}
+
+export class CtlGraph implements CtlJudge {
   private readonly recorded: RecordedGraph;
   private labelling?: Labelling<Condition>;
 

@@ -2,6 +2,7 @@
 
 import { LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
+import { PLAIN } from "../promela/analysis/check-config.js";
 import type { Check } from "../promela/checks.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import { processLabel } from "../promela/interpreter/wording.js";
@@ -10,8 +11,7 @@ import { allTransitions, expressionsOf, withOperands } from "../promela/model/tr
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { Span } from "../text/source.js";
 import type { Exploration, Statistics } from "./explore.js";
-import type { ModelGraph } from "./model-graph.js";
-import { readingsOf, stateOf } from "./model-graph.js";
+import { readingsOf } from "./model-graph.js";
 import { restingProcess } from "./resting.js";
 import type { Session } from "./session.js";
 
@@ -19,7 +19,8 @@ import type { Session } from "./session.js";
 const RESTING_WORK = { least: 3000, perTransition: 1 / 5000 };
 
 /** A condition that cannot be worked out everywhere gets the benefit of the doubt. */
-function* isEverTrue(graph: ModelGraph, condition: Condition): Work<boolean> {
+function* isEverTrue({ graph, diagram }: Exploration, condition: Condition): Work<boolean> {
+  if (!graph) return diagram ? yield* diagram.isEverTrue(condition) : true;
   for (const reading of readingsOf(graph, condition)) {
     if ("fault" in reading || reading.values.includes(1)) return true;
     yield;
@@ -54,9 +55,10 @@ export class EmptyPasses {
   constructor(private readonly session: Session) {}
 
   /** After an exhaustive search by which the check holds, and before the next search. */
-  async examine(check: Check, graph: ModelGraph, statistics: Statistics, deadline: number): Promise<void> {
-    if (check.name === "safety") this.findIdleProcesses(graph.system.stepper);
-    const work = check.name === "progress" ? this.findResting(check, statistics) : this.findDeadPremises(check, graph);
+  async examine(check: Check, found: Exploration, deadline: number): Promise<void> {
+    const { stepper, statistics } = found;
+    if (check.name === "safety") this.findIdleProcesses(stepper);
+    const work = check.name === "progress" ? this.findResting(check, statistics) : this.findDeadPremises(check, found);
     try {
       await this.session.analyse(work, check, deadline, statistics);
     } catch (error) {
@@ -66,8 +68,8 @@ export class EmptyPasses {
   }
 
   /** After any search that came to its end. If a run that ends stutters, only the claim can leave a state without an edge. */
-  findBlockedClaim({ property, config }: Check, { statistics }: Exploration): void {
-    if (property?.kind !== "never" || !config.stutter || statistics.transitions > 0) return;
+  findBlockedClaim({ property, config }: Check, { statistics, diagram }: Exploration): void {
+    if (property?.kind !== "never" || !config.stutter || (diagram?.observed.starts ?? statistics.transitions > 0)) return;
     this.warnings.push({
       code: "claim-never-starts",
       span: property.claim.locations[0].span,
@@ -76,7 +78,7 @@ export class EmptyPasses {
     });
   }
 
-  private *findDeadPremises(check: Check, graph: ModelGraph): Work<void> {
+  private *findDeadPremises(check: Check, found: Exploration): Work<void> {
     const { property } = check;
     if (!property || property.kind === "never") return;
     const everywhere = coversEveryState(check);
@@ -92,9 +94,9 @@ export class EmptyPasses {
       };
       if (outermost && !temporal) {
         const hint = `to apply an implication to every state, write \`${property.kind === "ctl" ? "AG" : "[]"} (p -> q)\``;
-        if (graph.system.stepper.observe(graph.system.config, stateOf(graph, 0), condition) === false)
+        if (found.stepper.observe(PLAIN, found.stepper.initial(PLAIN), condition) === false)
           warn("false in the initial state", hint);
-      } else if ((everywhere || !temporal) && !(yield* isEverTrue(graph, condition))) {
+      } else if ((everywhere || !temporal) && !(yield* isEverTrue(found, condition))) {
         const when = everywhere ? "never true" : "false in every state that decides the formula";
         warn(when, "check the premise, and that the model can get that far");
       }

@@ -24,8 +24,10 @@ import { processCountOf, runOf, stateOf } from "./model-graph.js";
 import type { Resources } from "./resources.js";
 import type { Question, SearchPlan, StoreChoice } from "./strategy.js";
 import { planSearch } from "./strategy.js";
+import type { SymbolicGraph } from "./symbolic-graph.js";
 import type { Tuning } from "./tuning.js";
 import { DEFAULT_TUNING } from "./tuning.js";
+import type { Variety } from "./variety.js";
 
 /** What any kernel costs is about what the code for this many statements adds. */
 const KERNEL_OVERHEAD_STATEMENTS = 200;
@@ -53,6 +55,14 @@ export interface Statistics {
   readonly seconds: number;
   /** Only in the progress of random runs, whose steps are the `transitions`. */
   readonly runs?: number;
+  /** The symbolic engine stores no single state, so it has no `matched`, `transitions`, `depth` or `stateBytes`, and gives 0 for them. */
+  readonly engine?: "symbolic";
+  /** Those of the symbolic engine's diagrams. */
+  readonly nodes?: number;
+  /** The number of states in decimal, if `states` is too large to be exact. */
+  readonly exactStates?: string;
+  /** How far the symbolic engine has got beside an explicit search that has not finished. */
+  readonly symbolic?: Statistics;
 }
 
 export const NO_STATISTICS: Statistics = {
@@ -81,6 +91,22 @@ export interface SearchGoal {
   readonly maxDepth?: number;
   /** The search stops soon after it has stored this many. */
   readonly maxStates?: number;
+  /** Whether to go on after errors and report none. */
+  readonly counts?: boolean;
+  /** Whether the caller needs the `graph`, with every single state. */
+  readonly readsStates?: boolean;
+}
+
+/** How far an explicit search has got. */
+export interface ExplicitStanding {
+  readonly states: number;
+  readonly transitions: number;
+  readonly stateWords: number;
+  readonly threads: number;
+  /** The share of its states that wait to be expanded. */
+  readonly frontier: number;
+  /** Whether it leaves out interleavings, so that it stores far fewer states than are reachable. */
+  readonly reorders: boolean;
 }
 
 /** What one search has to work with. */
@@ -93,6 +119,8 @@ export interface SearchContext {
   readonly onProgress?: (statistics: Statistics) => void;
   /** Called before a search takes its large memories, which may use up the address space. */
   readonly beforeKernels?: () => Promise<unknown>;
+  /** Lets another search work between two pieces of a large one. What it throws ends the search. */
+  readonly takeTurn?: (standing: ExplicitStanding) => Work;
 }
 
 export interface Exploration {
@@ -110,6 +138,10 @@ export interface Exploration {
   readonly estimate?: Estimate;
   /** That of the main search, if it found nothing. It lasts until the next search starts. */
   readonly graph?: ModelGraph;
+  /** The same from the symbolic engine. */
+  readonly diagram?: SymbolicGraph;
+  /** Of a graph that had to make room. */
+  readonly variety?: Variety;
 }
 
 export function questionOf(config: CheckConfig): Question {
@@ -165,6 +197,7 @@ class CheckSearch {
 
   private *supervised(search: Search<Failure>): Work {
     const { maxStates } = this.goal;
+    const takeTurn = this.specialiser && this.context.takeTurn;
     for (const _ of search.run()) {
       if (this.goal.skipsCycleTrail && search.finding?.counterexample.cycle) break;
       if (search.isOver) {
@@ -172,8 +205,21 @@ class CheckSearch {
         this.stepper.workLimit = Number.POSITIVE_INFINITY;
       } else if (maxStates !== undefined && !search.finding && search.totals.states > maxStates)
         throw new LimitReached("too many states");
+      if (takeTurn && !search.finding) yield* takeTurn(this.standingOf(search));
       yield;
     }
+  }
+
+  private standingOf({ totals, graph, explorer }: Search<Failure>): ExplicitStanding {
+    const { config, context } = this;
+    return {
+      states: totals.states,
+      transitions: totals.transitions,
+      stateWords: graph.layout.stateWords,
+      threads: context.resources.pool.threads,
+      frontier: explorer.frontier ?? 0,
+      reorders: config.symmetry === true || config.stubborn === true,
+    };
   }
 
   /** The last level is expanded to see whether it is stuck, or leads anywhere new. A step that fails there is one too many. */
@@ -201,6 +247,7 @@ class CheckSearch {
       isSmall,
       onGraph: (graph, ordered) => {
         collector.watch(graph as ModelGraph, ordered);
+        if (this.goal.counts) graph.tolerates = () => true;
         if (this.goal.maxDepth !== undefined) this.overlookPastBound(graph as ModelGraph, this.goal.maxDepth);
       },
     };

@@ -1,15 +1,21 @@
-// Which options can go with the values of an expression, and with random runs. One that would be ignored is refused.
+// Which options can go with the values of an expression, a count, random runs and the symbolic engine. One that would be ignored is refused.
 
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { listOf } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
+import type { CountRequest } from "./count.js";
+import type { EngineRequest } from "./engines.js";
+import { ENGINES, needsExplicitEngine } from "./engines.js";
+import type { SearchGoal } from "./explore.js";
 import type { RunsRequest } from "./random-runs.js";
 import type { StoreRequest } from "./store-rules.js";
 import type { ValuesRequest } from "./values.js";
 
+type Question = ValuesRequest & RunsRequest & CountRequest & EngineRequest & StoreRequest & SearchGoal;
+
 /** Throws a `UsageError`. */
-export function refuseBadQuestion(source: ReadOptions, request: ValuesRequest & RunsRequest & StoreRequest): void {
-  const { values, where, runs, seed, maxSteps, store = "exact", swarmTask } = request;
+export function refuseBadQuestion(source: ReadOptions, request: Question): void {
+  const { values, where, runs, seed, maxSteps, store = "exact", swarmTask, count, engine = "auto" } = request;
   const refuse = (message: string): never => {
     throw new UsageError(message);
   };
@@ -20,11 +26,17 @@ export function refuseBadQuestion(source: ReadOptions, request: ValuesRequest & 
   if (!Number.isSafeInteger(seed ?? 0)) refuse("the seed must be an integer");
   if (!(Number.isInteger(maxSteps ?? 0) && (maxSteps ?? 0) >= 0)) refuse("maxSteps must be a whole number, 0 or more");
   if (values !== undefined && runs !== undefined) refuse("random runs cannot find the values of an expression");
+  if (!ENGINES.includes(engine)) refuse(`engine needs auto, explicit or symbolic, not "${engine}"`);
+  const question = (["values", "runs"] as const).find((name) => request[name] !== undefined);
+  const explicit = question ?? needsExplicitEngine(request);
+  if (engine === "symbolic" && explicit) refuse(`the symbolic engine cannot go with ${explicit}`);
+  if (count && explicit && explicit !== "maxStates") refuse(`count cannot go with ${explicit}`);
   if (store !== "exact" || swarmTask !== undefined) {
     if (values !== undefined) refuse("the values of an expression need the exact store");
     if (runs !== undefined) refuse("random runs store no states, so they take no store and no swarm");
   }
   const { formula, ctlFormula, claimFile, propertiesFile } = source;
-  if (values !== undefined && [formula, ctlFormula, claimFile, propertiesFile].some((given) => listOf<unknown>(given).length > 0))
-    refuse("no property is checked along with the values of an expression");
+  const hasProperty = [formula, ctlFormula, claimFile, propertiesFile].some((given) => listOf<unknown>(given).length > 0);
+  if (hasProperty && (values !== undefined || count))
+    refuse(`no property is checked along with ${count ? "a count" : "the values of an expression"}`);
 }

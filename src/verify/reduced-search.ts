@@ -75,15 +75,6 @@ export async function searchReduced(
   return exploreCompiled(await compileFair(model, check, demands, unfair, store === "exact", resources.budget), goal, context);
 }
 
-export async function exploreReduced(
-  whole: Whole,
-  check: Check,
-  goal: SearchGoal,
-  context: SearchContext,
-): Promise<ReducedExploration> {
-  return onWholeModel(whole, check, await searchReduced(whole.model, check, goal, context), goal, context);
-}
-
 /** Turns the counterexamples of a reduced search into those of the user's model. */
 export async function onWholeModel(
   whole: Whole,

@@ -20,6 +20,8 @@ export function throwAsLimit(error: unknown): never {
 
 export class Resources {
   readonly pool: WorkerPool;
+  /** What a symbolic search of the current check has reserved. */
+  heldBytes = (): number => 0;
   private readonly arenas = new Map<string, Arena>();
 
   constructor(
@@ -52,6 +54,6 @@ export class Resources {
       await this.pool.stop();
       this.host.gauge?.collectGarbage();
     }
-    this.budget.reservedBytes = this.arenaBytes;
+    this.budget.reservedBytes = this.arenaBytes + this.heldBytes();
   }
 }

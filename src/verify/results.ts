@@ -74,6 +74,8 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly unreached?: readonly Unreached[];
   /** Only from a lossy search that came to its end without a violation. */
   readonly estimate?: Estimate;
+  /** From a count that is complete: the number of reachable states, in decimal. */
+  readonly count?: string;
   /** Only from an `incomplete` search. */
   readonly variety?: Variety;
   /** Only from the check `values`, unless a run-time error or a limit came first. It `holds` if they are all. */

@@ -13,10 +13,12 @@ import type { LoadedModel } from "../promela/load.js";
 import type { Model } from "../promela/model/model.js";
 import type { Counterexample, Retelling } from "./counterexample.js";
 import { retell } from "./counterexample.js";
+import type { Engine } from "./engines.js";
+import { searchOn } from "./engines.js";
 import type { SearchContext, SearchGoal, Statistics } from "./explore.js";
 import { explore, GRACE_MILLISECONDS, whileRetracing } from "./explore.js";
 import type { ReducedExploration, Whole } from "./reduced-search.js";
-import { exploreReduced } from "./reduced-search.js";
+import { onWholeModel, searchReduced } from "./reduced-search.js";
 import type { Resources } from "./resources.js";
 import type { Finding } from "./results.js";
 import type { StoreChoice } from "./strategy.js";
@@ -29,6 +31,7 @@ const LEAST_MILLISECONDS = 50;
 
 export interface SessionOptions {
   readonly goal: SearchGoal;
+  readonly engine: Engine;
   readonly reduce: boolean;
   readonly choice: StoreChoice;
   readonly tuning?: Tuning;
@@ -82,6 +85,7 @@ export class Session implements Whole {
     await budget.pause();
     const reason = budget.until(budget.end + LATE_START_MILLISECONDS).reasonToStop;
     if (reason) throw new LimitReached(reason);
+    resources.heldBytes = () => 0;
     return {
       resources,
       choice: options.choice,
@@ -101,10 +105,11 @@ export class Session implements Whole {
   ): Promise<ReducedExploration> {
     const context = await this.contextFor(check, deadline);
     const whole = { ...this.options.goal, ...goal };
-    if (!reduce) return explore(this.stepper, check.config, whole, context);
-    const found = await exploreReduced(this, check, whole, context);
-    this.noteTruncations(found.stepper);
-    return found;
+    const found = await searchOn(this.options.engine, { system: this.system, check, goal: whole, reduce, context }, (own) =>
+      reduce ? searchReduced(this.model, check, whole, own) : explore(this.stepper, check.config, whole, own),
+    );
+    if (found.stepper !== this.ownStepper) this.noteTruncations(found.stepper);
+    return reduce ? onWholeModel(this, check, found, whole, context) : found;
   }
 
   /** Runs the work that follows a search, and goes on reporting that search's progress. */

@@ -41,8 +41,13 @@ export class SharedInvariants {
     checks: readonly Check[],
     private readonly judge: Judge,
   ) {
-    const { reduce, goal, choice } = session.options;
-    const shares = reduce && (goal.maxErrors ?? 1) === 1 && choice.store === "exact" && choice.swarmTask === undefined;
+    const { reduce, goal, choice, engine } = session.options;
+    const shares =
+      reduce &&
+      engine !== "symbolic" &&
+      (goal.maxErrors ?? 1) === 1 &&
+      choice.store === "exact" &&
+      choice.swarmTask === undefined;
     // If CTL needs the whole graph, that answers its invariants too.
     const recordsGraph = checks.some((check) => isCtl(check) && !asReachability(check.property.formula));
     this.waiting = new Set(checks.filter((check) => shares && isInvariant(check) && !(recordsGraph && isCtl(check))));
@@ -50,6 +55,8 @@ export class SharedInvariants {
 
   /** Call it after each search for one check. */
   note(check: Check, { statistics }: ReducedExploration): void {
+    // The shared search is an explicit one, which a model that has needed diagrams would not finish.
+    if (statistics.engine === "symbolic") this.waiting.clear();
     if (this.waiting.delete(check) || check.name === "safety")
       this.expectedStates = Math.max(this.expectedStates, statistics.states);
   }

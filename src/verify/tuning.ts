@@ -1,8 +1,11 @@
 import type { KernelTuning } from "../promela/next-state/specialiser.js";
+import type { SymbolicTuning } from "../symbolic/order-race.js";
 import type { SearchTuning } from "./strategy.js";
 
 /** What to spend where. No setting changes a result, and the tests vary them to show that. Work is in the stepper's units. */
-export interface Tuning extends KernelTuning, SearchTuning {
+export interface Tuning extends KernelTuning, SearchTuning, SymbolicTuning {
+  /** Beside an explicit search, a symbolic one starts once it may spend this many operations on diagrams: about what starting costs. */
+  readonly rivalStartWork: number;
   /** How long a search stays on the stepper: about what it would cost to build a kernel for a short model. */
   readonly smallWork: number;
   /** For the walks that decide whether partial-order reduction pays in a kernel. With none, it is kept. */
@@ -25,4 +28,8 @@ export const DEFAULT_TUNING: Tuning = {
   specialisedTransitions: 4000,
   statesPerWorker: 40_000,
   compressionWords: 2 ** 28,
+  rivalStartWork: 400_000,
+  samplingRuns: 4000,
+  sliceWork: 2 ** 15,
+  collectionNodes: 2 ** 22,
 };

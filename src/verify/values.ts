@@ -126,7 +126,7 @@ export async function findValues(
   };
   const start = performance.now();
   const after = (share: number): number => start + share * (budget.end - start);
-  let found = await session.search(check, after(TIME_SHARES.search), { maxErrors: 1 }, reduce);
+  let found = await session.search(check, after(TIME_SHARES.search), { maxErrors: 1, readsStates: true }, reduce);
   let reason = found.stopped;
   // A store that was stopped while it converted its states cannot be read, so a smaller search takes its place.
   if (found.graph?.store.migrating && reason !== LIMITS.interrupted) {

@@ -9,8 +9,11 @@ import type { Host } from "../search/host.js";
 import { MAX_MEMORY_BYTES } from "../store/arena.js";
 import type { StoreKind } from "../store/tables/table.js";
 import { CheckRunner } from "./check-runner.js";
+import type { CountRequest } from "./count.js";
+import { countStates } from "./count.js";
 import { retell } from "./counterexample.js";
 import { withTruths } from "./ctl-checks.js";
+import type { EngineRequest } from "./engines.js";
 import { falseExclusives } from "./exclusives.js";
 import type { Statistics } from "./explore.js";
 import { GRACE_MILLISECONDS } from "./explore.js";
@@ -27,7 +30,7 @@ import { findValues, type ValuesRequest } from "./values.js";
 
 const DEFAULT_MEMORY_BYTES = 2 ** 32 - 2 ** 16;
 
-export interface VerifyOptions extends CheckOptions, StoreRequest, ValuesRequest, RunsRequest {
+export interface VerifyOptions extends CheckOptions, StoreRequest, ValuesRequest, RunsRequest, CountRequest, EngineRequest {
   /** Threads and large memories come from it. */
   readonly host?: Host;
   /** How many threads a search may use. By default the cores available, or one without a host. */
@@ -94,6 +97,7 @@ async function open(
     choice: { store, swarmTask, tableBits, hashes },
     trailOptions: trailOptions(source, options),
     hasFewAddresses: options.host?.hasFewAddresses,
+    engine: options.engine ?? "auto",
     reduce,
     tuning,
     onProgress,
@@ -126,6 +130,11 @@ async function answer(
     );
     return [[result], []];
   }
+  if (options.count)
+    return [
+      [await countStates(session, loseMessages).catch((error: unknown) => stoppedBy(error, { name: "count", fair: false }))],
+      [],
+    ];
   if (runs !== undefined) {
     const isNarrowed = !defaultChecks(model).every((name) => checks.some((check) => check.name === name));
     const isAskedFor = (name: string): boolean => isNarrowed || requested.flat().includes(name);
@@ -140,16 +149,16 @@ async function answer(
 async function verifyWithin(source: ReadOptions, given: VerifyOptions, resources: Resources, store: StoreKind): Promise<Report> {
   const { budget } = resources;
   const options = { ...given, store };
-  const { swarmTask, tableBits, hashes, values, where } = options;
+  const { swarmTask, tableBits, hashes, values, where, count } = options;
   const query = values === undefined ? undefined : { values, where };
-  let names: readonly string[] = [query ? "values" : "safety"];
+  let names: readonly string[] = [query ? "values" : count ? "count" : "safety"];
   let loaded: LoadedModel;
   let opened: Opened;
   try {
     budget.until(budget.end, GRACE_MILLISECONDS);
     loaded = loadModel({ ...source, query, checkpoint: budget.check });
-    if (!query) names = selectChecks(loaded, options.checks);
-    opened = await open(source, loaded, query ? ["safety"] : names, options, resources);
+    if (!query && !count) names = selectChecks(loaded, options.checks);
+    opened = await open(source, loaded, query || count ? ["safety"] : names, options, resources);
   } catch (error) {
     return {
       model: source.path,

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../promela/interpreter/wording.js";
 import type { Page, PageCheck, Recording } from "../report/page/data.js";
 import { tally, worstFirst } from "../report/page/tally.js";
+import { statesText } from "../report/statistics.js";
 import { reveal, Scroller } from "./scroller.js";
 
 interface Choosing {
@@ -36,7 +37,7 @@ function Verdict({ check, chosen, onChoose }: Choosing & { readonly check: PageC
         )}
       </td>
       <td class="cost" title={reductions}>
-        {statistics && `${counted(statistics.states, "state")}, ${statistics.seconds.toFixed(2)} s`}
+        {statistics && `${statesText(statistics)}, ${statistics.seconds.toFixed(2)} s`}
       </td>
       <td class="runs">
         {runs.map((run, index) => (

@@ -1,12 +1,16 @@
-// Compares many random models with their unreduced searches. scripts/compare-reductions.js bundles and runs it.
+// Compares many random models with their unreduced searches, and the two engines.
+// scripts/compare-reductions.js bundles and runs it.
 import { parseArgs } from "node:util";
 import { nodeHost } from "../../src/node/host.js";
+import { engineDisagreements, KINDS } from "../symbolic/compare.js";
 import { disagreementsOn, disagreementsOnSmall } from "./compare.js";
 import { THEMES } from "./random-small.js";
 import { randomSystem } from "./random-system.js";
 
 const option = (value) => ({ type: "string", default: value });
-const { values } = parseArgs({ options: { first: option("1"), small: option("1000"), large: option("0"), theme: option("") } });
+const { values } = parseArgs({
+  options: { first: option("1"), small: option("1000"), large: option("0"), theme: option(""), engines: option("0") },
+});
 const host = nodeHost();
 const counts = new Map();
 let failures = 0;
@@ -26,6 +30,12 @@ async function main() {
   for (let seed = Number(values.first), left = Number(values.large); left > 0; left--, seed++) {
     const text = randomSystem(seed);
     await compare("large", seed, async (covered) => ({ text, found: await disagreementsOn(text, seed, host, covered) }));
+  }
+  for (let seed = Number(values.first), left = Number(values.engines); left > 0; left--, seed++) {
+    for (const [kind, make] of Object.entries(KINDS)) {
+      const made = make(seed);
+      await compare(kind, seed, async (covered) => ({ text: made.text, found: await engineDisagreements(made, seed, covered) }));
+    }
   }
   console.log(Object.fromEntries([...counts].sort()), `\n${failures} models disagree`);
   process.exitCode = failures > 0 ? 1 : 0;

@@ -46,7 +46,7 @@ interface OwnFlags {
 }
 
 /** The limits that a user may add to pan's flags. */
-const LONG_OPTIONS = /^--(memory|timeout|threads)(=|$)/;
+const LONG_OPTIONS = /^--(memory|timeout|threads|engine)(=|$)/;
 
 const USAGE = `Valid Options are:
 \t-a -l -f  acceptance cycles, non-progress cycles, weak fairness

@@ -40,6 +40,9 @@ export interface CheckConfig {
   readonly symmetry?: boolean;
 }
 
+/** The model's steps, with nothing asked of them. */
+export const PLAIN: CheckConfig = { assertions: false, endStates: false, trace: false, stutter: false, fair: false };
+
 /** The fairness premises of the check's formula, which its claim leaves to the labels. */
 export function premisesIn({ claim, cycles }: CheckConfig): readonly Constraint[] {
   return (cycles && claim?.automaton.premises) || [];

@@ -23,6 +23,8 @@ export interface Addresses {
   readonly processRecords: number;
   /** A byte per pid: where its process was before the processes were sorted. */
   readonly formerPids: number;
+  /** What the symbolic engine asks of a group, and which slots that reads. */
+  readonly groupRun: number;
   readonly tables: number;
   readonly end: number;
 }
@@ -46,6 +48,7 @@ export function assignAddresses(model: Model, quantityKeys: number): Addresses {
     rangesSeen: take(8 * quantityKeys),
     processRecords: take(MAX_PROCESSES * PROCESS_RECORD_BYTES),
     formerPids: take(MAX_PROCESSES),
+    groupRun: take(MEGABYTE),
     tables: take(TABLE_BYTES),
     end: take(0),
   };

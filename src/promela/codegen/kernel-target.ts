@@ -19,7 +19,7 @@ import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { takeTurn } from "./lower/scheduler.js";
 import { eachRecord } from "./lower/support.js";
 import { exchangeFormerPids } from "./lower/symmetry.js";
-import type { Switches } from "./lower/target.js";
+import type { FaultSite, Switches } from "./lower/target.js";
 import { switchesFrom, switchValue, Turn } from "./lower/target.js";
 import type { SchedulingTarget } from "./macro-step.js";
 import { FRAME_BYTES } from "./macro-step.js";
@@ -99,7 +99,7 @@ export class KernelTarget implements SchedulingTarget {
   readonly module: ModuleBuilder<KernelExports>;
   readonly visit: Callable<"i32">;
   readonly operators = PROCESS_OPERATORS;
-  readonly runsOn = true;
+  readonly runsOn: boolean = true;
   readonly hearsMessages: boolean;
   readonly switches: Switches;
   readonly claims: readonly Claim[];
@@ -219,7 +219,7 @@ export class KernelTarget implements SchedulingTarget {
     return body(TRAP);
   }
 
-  fail(): Effect {
+  fail(_fault: FaultSite, _value: Int, _abandon: Effect): Effect {
     return TRAP;
   }
 

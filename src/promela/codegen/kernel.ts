@@ -88,7 +88,11 @@ export function buildKernel(
   unreached: ReadonlySet<Statement>,
   checkpoint: () => void,
 ): Kernel {
-  const target = new KernelTarget(layout, config, unreached, checkpoint);
+  return kernelOf(new KernelTarget(layout, config, unreached, checkpoint), config);
+}
+
+/** The target must have been made for this configuration. */
+export function kernelOf(target: KernelTarget, config: CheckConfig): Kernel {
   const { module, buffers, vector, batchCost } = target;
   const bytes = 4 * successorWordsOf(vector);
   const full = buffers.successors + Math.min(BATCH.bytes, BATCH.successors * bytes);

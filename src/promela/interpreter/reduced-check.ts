@@ -17,8 +17,12 @@ export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
 }
 
 export async function compileReduced(whole: Model, check: Check, demands: Demands, budget: Budget): Promise<ReducedCheck> {
-  const { model, reductions, used, obstacle } = reduce(whole, check.config, check.property, demands);
+  const reduced = reduce(whole, check.config, check.property, demands);
   await budget.pause();
+  return reducedCheck(reduced, check, budget);
+}
+
+export function reducedCheck({ model, reductions, used, obstacle }: Reduced, check: Check, budget: Budget): ReducedCheck {
   const system = new System(
     model,
     check.config.claim ? [check.config.claim.automaton] : [],

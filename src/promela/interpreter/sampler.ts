@@ -1,14 +1,13 @@
 // Random walks on the stepper, which show what a search will only meet later.
 
 import { seededRandom } from "../../lts/random.js";
-import type { CheckConfig } from "../analysis/check-config.js";
+import { type CheckConfig, PLAIN } from "../analysis/check-config.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { ACTOR_BITS, Turn } from "../codegen/lower/target.js";
 import type { State, Stepper } from "./stepper.js";
 
 const LONGEST_WALK = 500;
 const WEIGHTS = 32;
-const WALKING: CheckConfig = { assertions: false, endStates: false, trace: false, stutter: false, fair: false };
 
 /** The bits of choice that stubborn sets must save in a state to pay for themselves. Their cost grows with the footprints. */
 const PRICE = { least: 0.1, perWord: 1 / 64 };
@@ -27,7 +26,7 @@ export class RandomWalkSampler {
     private readonly stepper: Stepper,
     { assertions, loseMessages }: CheckConfig,
   ) {
-    this.config = { ...WALKING, assertions, loseMessages };
+    this.config = { ...PLAIN, assertions, loseMessages };
   }
 
   /** It uses no reduction that the configuration can switch off. An `even` walk favours no process, and so meets typical states. */

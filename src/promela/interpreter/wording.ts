@@ -2,8 +2,8 @@
 import type { ProcessName } from "./describe.js";
 
 /** With commas. `Intl` would cost more to load than a small search takes. */
-export function grouped(count: number): string {
-  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+export function grouped(count: number | bigint): string {
+  return String(typeof count === "bigint" ? count : Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function counted(count: number, noun: string): string {

@@ -26,6 +26,14 @@ export interface KernelTuning {
   readonly specialisedTransitions: number;
 }
 
+/** It fits layouts to what the stepper has seen. */
+export function fittingFor(stepper: Stepper, config: CheckConfig, initial: State, specialisedTransitions: number): Fitting {
+  const { system, layout, profile } = stepper;
+  const unwritten = system.model.globals.variables.filter((variable) => !system.written.has(variable));
+  const constants = new Map<Variable, number[]>(unwritten.map((variable) => [variable, valuesIn(layout, initial, variable)]));
+  return new Fitting(system, config, profile, constants, { slots: layout.processesByPid.length, specialisedTransitions });
+}
+
 export class Specialiser {
   /** The newest. */
   kernel: Kernel;
@@ -45,14 +53,8 @@ export class Specialiser {
     sample: Sample,
     private readonly tuning: KernelTuning,
   ) {
-    const { system, layout, profile } = stepper;
     this.sampler = new RandomWalkSampler(stepper, config);
-    const unwritten = system.model.globals.variables.filter((variable) => !system.written.has(variable));
-    const constants = new Map<Variable, number[]>(unwritten.map((variable) => [variable, valuesIn(layout, initial, variable)]));
-    this.fitting = new Fitting(system, config, profile, constants, {
-      slots: layout.processesByPid.length,
-      specialisedTransitions: tuning.specialisedTransitions,
-    });
+    this.fitting = fittingFor(stepper, config, initial, tuning.specialisedTransitions);
     this.kernel = this.build(sample, false);
   }
 

@@ -19,6 +19,8 @@ export interface Plan {
   readonly followsTrace: boolean;
   /** Words to leave free at the start. */
   readonly headerWords: number;
+  /** Makes the columns that can change, in place of bit fields. */
+  readonly newColumn?: (range: Range, cells: number, packer: Packer, quantity?: Quantity) => Column;
 }
 
 /** A channel. Each field of its messages is a column, oldest message first, with the unused cells erased. */
@@ -75,8 +77,12 @@ class LayoutBuilder {
     private readonly plan: Plan,
   ) {}
 
+  column(range: Range, cells: number, packer: Packer, quantity?: Quantity): Column {
+    return this.plan.newColumn?.(range, cells, packer, quantity) ?? new Column(range, cells, packer.place, quantity);
+  }
+
   observed(quantity: Quantity, packer: Packer, pid?: number, cells: number = quantity.cells): Column {
-    return new Column(this.plan.rangeOf(quantity, pid), cells, packer.place, quantity);
+    return this.column(this.plan.rangeOf(quantity, pid), cells, packer, quantity);
   }
 
   private variable(variable: Variable, packer: Packer, pid?: number): Column {
@@ -94,7 +100,7 @@ class LayoutBuilder {
       const queue: Queue = {
         index: this.queues.length,
         type,
-        length: new Column({ min: 0, max: depth }, 1, packer.place, quantities.length),
+        length: this.column({ min: 0, max: depth }, 1, packer, quantities.length),
         fields: quantities.fields.map((field) => this.observed(field, packer, undefined, depth)),
         local: scope !== this.system.model.globals,
       };
@@ -112,7 +118,7 @@ class LayoutBuilder {
       codes += locations.length;
       return codes - locations.length + 1;
     });
-    const code = new Column({ min: 0, max: codes }, 1, packer.place);
+    const code = this.column({ min: 0, max: codes }, 1, packer);
     const priority = system.usesPriorities
       ? this.observed(system.quantities.priority, packer, pid)
       : new Column(DEFAULT_PRIORITY, 1, packer.place);
@@ -138,8 +144,8 @@ export function layOut(system: System, plan: Plan): Layout {
     globals: builder.scope(model.globals, packer),
     processCount: builder.observed(quantities.processCount, packer),
     last: system.usesLast ? builder.observed(quantities.last, packer) : new Column(UNUSED, 1, packer.place),
-    trace: new Column(traceCodes, 1, packer.place),
-    claim: new Column(plan.claimCodes, 1, packer.place),
+    trace: builder.column(traceCodes, 1, packer),
+    claim: builder.column(plan.claimCodes, 1, packer),
     queues: builder.queues,
   };
   if (plan.specialised) {

@@ -3,7 +3,7 @@
 import type { Effect, Int } from "../../../wasm/code.js";
 import { bindAll, block, both, discard, jump, sequence, some, steps, when } from "../../../wasm/control.js";
 import { add, equal, int, not } from "../../../wasm/integers.js";
-import { type Action, LEAVE_D_STEP, type Location, type Transition } from "../../model/model.js";
+import { type Action, type Expression, LEAVE_D_STEP, type Location, type Transition } from "../../model/model.js";
 import { snapshotsOf } from "../addresses.js";
 import { assign, evaluate } from "./expressions.js";
 import { grantOptions } from "./fair-options.js";
@@ -16,12 +16,16 @@ import { straightRun } from "./straight-run.js";
 import { errorIf, fail } from "./support.js";
 import { Note, type Site } from "./target.js";
 
+function operandOf(site: Site, expression: Expression): Int {
+  return (site.frame ? undefined : site.target.groups?.valueInClaim(expression)) ?? evaluate(site, expression);
+}
+
 /** Whether it is executable alone. A rendezvous counts as blocked and `else` as true, since both depend on other statements. */
 export function guardOf(outer: Site, { action, statement }: Transition): Int {
   const site = { ...outer, statement };
   switch (action.kind) {
     case "condition":
-      return evaluate(site, action.value);
+      return operandOf(site, action.value);
     case "send":
       return canSend(site, action);
     case "receive":
@@ -86,27 +90,27 @@ function perform(site: Site, action: Action, statement: Transition["statement"])
     case "else":
       return steps();
     case "assign":
-      return assign(site, action.target, () => evaluate(site, action.value));
+      return assign(site, action.target, () => operandOf(site, action.value));
     case "initialise":
       return sequence(action.initialisers.map((initialiser) => initialise(site, initialiser)));
     case "evaluate":
-      return sequence(action.values.map((value) => discard(evaluate(site, value))));
+      return sequence(action.values.map((value) => discard(operandOf(site, value))));
     case "assert": {
-      const failed = both(not(evaluate(site, action.value)), () => (frame ? target.switches.assertions : int(1)));
+      const failed = both(not(operandOf(site, action.value)), () => (frame ? target.switches.assertions : int(1)));
       return when(failed, () => fail(site, frame ? "assertion" : "property", `${statement.text} fails`));
     }
     case "print":
       return sequence([
         target.note(state, Note.print, statement, int(0)),
-        ...action.args.map(({ value }) => target.note(state, Note.value, statement, evaluate(site, value))),
+        ...action.args.map(({ value }) => target.note(state, Note.value, statement, operandOf(site, value))),
       ]);
     case "send":
       return performSend(site, action);
     case "receive":
       return performReceive(site, action);
     case "set-priority": {
-      const level = truncate(site, target.layout.system.quantities.priority, evaluate(site, action.priority));
-      return bindAll([evaluate(site, action.pid), level], ([pid, priority]) =>
+      const level = truncate(site, target.layout.system.quantities.priority, operandOf(site, action.priority));
+      return bindAll([operandOf(site, action.pid), level], ([pid, priority]) =>
         steps(errorIf(site, not(priority), "a priority must be at least 1"), setPriority(target, state, pid, priority)),
       );
     }

@@ -13,7 +13,7 @@ import { calleeSite, checkedCall } from "./support.js";
 import { Actor, Idle, soloLabel, type Target } from "./target.js";
 
 /** Gives 1 or 0 unless it is a byte, or -1 after a fault. */
-function truthOf(target: Target, { id, value, span, isByte }: Condition, source: Int): Int {
+export function truthOf(target: Target, { id, value, span, isByte }: Condition, source: Int): Int {
   return target.module.function(`condition ${id}`, 1, "i32", (state) => {
     const statement = statementAt(span);
     const result = evaluate({ ...calleeSite(target, state), statement, timeout: nobodyCanMove(target, state) }, value);

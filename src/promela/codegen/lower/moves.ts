@@ -45,7 +45,8 @@ function movesAt(outer: Site, out: Mutable, mover: Mover, location: Location): E
           ),
         );
       });
-    return isElse(transition) ? when(unmoved, attempt) : attempt();
+    const code = isElse(transition) ? when(unmoved, attempt) : attempt();
+    return target.groups?.transition(index, code) ?? code;
   });
   if (!outer.frame?.process.proctype.deterministic) return moves;
   return target.attempt(state, out, soloLabel(mover.actor, 0), (abandon) => {

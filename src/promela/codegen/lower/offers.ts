@@ -137,7 +137,8 @@ export function broadcast(target: Target, response: Response, id: number | undef
           () => out.set(receiverFunction(target, frame, response, only)(state, out.value)),
         );
       };
-      return eachProcess(target.layout, state, "falling", ask);
+      const selector = purpose === "offer" ? target.groups : undefined;
+      return selector?.eachReceiver(state, ask) ?? eachProcess(target.layout, state, "falling", ask);
     }),
   )(source, start);
 }

@@ -83,7 +83,7 @@ export function setPriority(target: Target, state: Int, pid: Int, priority: Int)
   )(state, pid, priority);
 }
 
-const LOCATION_TESTS = {
+export const LOCATION_TESTS = {
   accepting: (location: Location) => location.accepting,
   progress: (location: Location) => location.progress,
   unfinished: (location: Location) => !location.validEnd,

@@ -44,7 +44,7 @@ function checkEmpty(site: Site): Effect {
   );
 }
 
-function whenStuck(target: Target, state: Int, out: Mutable): Effect {
+export function whenStuck(target: Target, state: Int, out: Mutable, isUnfinished: () => Int): Effect {
   const { endStates, emptyChannels, stutter } = target.switches;
   return target.attempt(state, out, soloLabel(Actor.nobody, Idle.stuck), (abandon) => {
     const site = { ...calleeSite(target, state), abandon };
@@ -52,7 +52,7 @@ function whenStuck(target: Target, state: Int, out: Mutable): Effect {
     return steps(
       when(endStates, () =>
         steps(
-          when(anyProcessAt(target, state, "unfinished"), deadlock),
+          when(isUnfinished(), deadlock),
           checkTraceEnd(site),
           when(emptyChannels, () => checkEmpty(site)),
         ),
@@ -91,7 +91,7 @@ function everyoneMoves(target: Target, state: Int, out: Mutable): Effect {
         ),
       ),
       timeout.set(int(0)),
-      when(unmoved, () => whenStuck(target, state, out)),
+      when(unmoved, () => whenStuck(target, state, out, () => anyProcessAt(target, state, "unfinished"))),
     );
   });
 }
@@ -111,7 +111,7 @@ function holderMoves(target: Target, state: Int, pid: Int, out: Mutable): Effect
 export function takeTurn(target: Target, source: Int, turn: Int, next: Mutable): Effect {
   const { module, layout, claims } = target;
   const everyone = module.function("everyone", 2, "i32", (state, first) =>
-    finalValue(first, (out) => everyoneMoves(target, state, out)),
+    finalValue(first, (out) => target.groups?.open(state, out) ?? everyoneMoves(target, state, out)),
   );
   const holder = (): Effect => {
     const moves = module.function("holder", 3, "i32", (state, pid, first) =>

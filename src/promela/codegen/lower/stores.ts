@@ -34,7 +34,9 @@ export function truncate(site: Site, quantity: Quantity, unchecked: Int): Int {
     const kept = quantity.type.signed ? shiftRight(shiftLeft(value, spare), spare) : and(value, max);
     if (!statement) return within(kept, min, max);
     const record = target.layout.system.addresses.truncated + 8 * statement.id;
-    const noted = when(outside(value, min, max), () => steps(store(0, record, value), store(0, record + 4, quantity.key)));
+    const noted = when(and(outside(value, min, max), target.groups?.isReal ?? 1), () =>
+      steps(store(0, record, value), store(0, record + 4, quantity.key)),
+    );
     return after(noted, within(kept, min, max));
   });
 }

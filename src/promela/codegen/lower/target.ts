@@ -6,7 +6,7 @@ import type { Mutable } from "../../../wasm/control.js";
 import { and, int, or } from "../../../wasm/integers.js";
 import type { ModuleBuilder } from "../../../wasm/module.js";
 import { type CheckConfig, type Claim, premisesIn } from "../../analysis/check-config.js";
-import type { Proctype, Statement } from "../../model/model.js";
+import type { Expression, Proctype, Statement } from "../../model/model.js";
 import type { Column } from "../layout/column.js";
 import type { Frame } from "../layout/frames.js";
 import type { Layout } from "../layout/layout.js";
@@ -99,7 +99,22 @@ export interface ProcessOperators {
   run(site: Site, proctype: Proctype, args: readonly Int[], priority: number): Int;
 }
 
+/** How a target that runs one group of moves at a time leaves out the others. */
+export interface GroupSelector {
+  /** Takes the place of everyone's turn. */
+  open(state: Int, out: Mutable): Effect;
+  /** Wraps the code for the transition with this index at a location. */
+  transition(index: number, code: Effect): Effect;
+  /** Visits the processes that a rendezvous is offered to. */
+  eachReceiver(state: Int, visit: (frame: Frame) => Effect): Effect;
+  /** The truth of an expression in a claim, which is worked out elsewhere. */
+  valueInClaim(expression: Expression): Int;
+  /** Whether the run has only read what it was given, so that what it meets can really happen. */
+  readonly isReal: Int;
+}
+
 export interface Target {
+  readonly groups?: GroupSelector;
   readonly module: ModuleBuilder;
   readonly layout: Layout;
   readonly operators: ProcessOperators;

@@ -1,0 +1,145 @@
+// Gives a check to the explicit engine, to the symbolic one, or to both by turns.
+
+import { LIMITS, LimitReached } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
+import type { Check } from "../promela/checks.js";
+import { stepperFor } from "../promela/checks.js";
+import type { System } from "../promela/codegen/system.js";
+import { reducedCheck } from "../promela/interpreter/reduced-check.js";
+import { reduce } from "../promela/reduce/reduce.js";
+import type { SearchContext, SearchGoal, Statistics } from "./explore.js";
+import { NO_STATISTICS, whileRetracing } from "./explore.js";
+import type { ReducedExploration } from "./reduced-search.js";
+import { Overtaken, Rival } from "./rival.js";
+import type { StoreChoice } from "./strategy.js";
+import { SymbolicSearch } from "./symbolic-search.js";
+import { DEFAULT_TUNING } from "./tuning.js";
+import { varietyIn } from "./variety.js";
+
+export const ENGINES = ["auto", "explicit", "symbolic"] as const;
+export type Engine = (typeof ENGINES)[number];
+
+export interface EngineRequest {
+  /** By default `auto`: the explicit engine, and on large models the symbolic one by turns with it. */
+  readonly engine?: Engine;
+}
+
+export interface EngineTask {
+  /** That of the whole model. */
+  readonly system: System;
+  readonly check: Check;
+  readonly goal: SearchGoal;
+  readonly reduce: boolean;
+  readonly context: SearchContext;
+}
+
+/** The first of a request's options that only the explicit engine can obey. */
+export function needsExplicitEngine(request: SearchGoal & StoreChoice): keyof (SearchGoal & StoreChoice) | undefined {
+  const { maxErrors = 1, store = "exact" } = request;
+  if (maxErrors !== 1) return "maxErrors";
+  if (store !== "exact") return "store";
+  return (["swarmTask", "maxDepth", "maxStates", "inModelOrder", "readsStates"] as const).find(
+    (name) => (request[name] ?? false) !== false,
+  );
+}
+
+/** A symbolic search from its start, which is the reduction of the model. */
+export class SymbolicAttempt {
+  search?: SymbolicSearch;
+  private reductions: ReducedExploration["reductions"];
+
+  constructor(private readonly task: EngineTask) {}
+
+  get statistics(): Statistics {
+    return this.search?.statistics ?? { ...NO_STATISTICS, engine: "symbolic" };
+  }
+
+  *run(maxBytes: () => number): Work<ReducedExploration> {
+    const { system, check, goal, context } = this.task;
+    const { resources, tuning = DEFAULT_TUNING } = context;
+    const { budget } = resources;
+    // The other reductions choose among interleavings, which diagrams hold cheaply.
+    const reduced = this.task.reduce
+      ? reducedCheck(reduce(system.model, check.config, check.property, { shortest: true }), check, budget)
+      : undefined;
+    const stepper = reduced?.stepper ?? stepperFor(system, { budget });
+    const search = new SymbolicSearch(stepper, (reduced?.check ?? check).config, tuning, { counts: goal.counts, maxBytes });
+    this.search = search;
+    this.reductions = reduced && { used: reduced.used };
+    resources.heldBytes = () => search.statistics.memoryBytes;
+    yield;
+    const { run, graph } = yield* search.run();
+    return {
+      stepper,
+      statistics: search.statistics,
+      reductions: this.reductions,
+      counterexamples: run ? [run] : [],
+      diagram: graph,
+    };
+  }
+
+  /** Throws the limit again if the search had not even begun. */
+  stoppedBy(limit: LimitReached): ReducedExploration {
+    const { search, statistics, reductions } = this;
+    if (!search) throw limit;
+    const stopped = search.isRetracing ? whileRetracing(limit) : limit.message;
+    return { stepper: search.stepper, statistics, reductions, counterexamples: [], stopped };
+  }
+}
+
+async function searchSymbolically(task: EngineTask): Promise<ReducedExploration> {
+  const { resources, deadline, onProgress } = task.context;
+  const { budget } = resources;
+  const attempt = new SymbolicAttempt(task);
+  await resources.reclaim();
+  try {
+    const work = attempt.run(() => Number.POSITIVE_INFINITY);
+    return await budget.until(deadline ?? budget.end).run(work, () => onProgress?.(attempt.statistics));
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    return attempt.stoppedBy(error);
+  }
+}
+
+type ExplicitSearch = (context: SearchContext) => Promise<ReducedExploration>;
+
+/** Its graph is gone if the symbolic engine may go on without it. */
+async function searchBeside(rival: Rival, { context }: EngineTask, explicit: ExplicitSearch): Promise<ReducedExploration> {
+  const found = await explicit({
+    ...context,
+    onProgress: (statistics) => context.onProgress?.({ ...statistics, symbolic: rival.statistics }),
+    takeTurn: (standing) => rival.takeTurn(standing),
+  });
+  if (found.stopped !== LIMITS.memory || found.counterexamples.length > 0 || !rival.mayGoOnAlone()) return found;
+  return { ...found, graph: undefined, variety: found.graph && varietyIn(found.graph) };
+}
+
+async function searchByTurns(task: EngineTask, explicit: ExplicitSearch): Promise<ReducedExploration> {
+  const { resources, deadline, onProgress, tuning = DEFAULT_TUNING } = task.context;
+  const { budget } = resources;
+  const rival = new Rival(() => new SymbolicAttempt(task), budget, tuning);
+  let found: ReducedExploration | undefined;
+  try {
+    found = await searchBeside(rival, task, explicit);
+    if (found.stopped === LIMITS.memory && !found.graph && found.counterexamples.length === 0) {
+      await resources.reclaim();
+      const { statistics } = found;
+      await budget.until(deadline ?? budget.end).run(rival.goOnAlone(), () => onProgress?.(rival.statistics ?? statistics));
+    }
+  } catch (error) {
+    if (error instanceof Overtaken) {
+      await resources.reclaim();
+      return error.answer;
+    }
+    if (!found || !(error instanceof LimitReached)) throw error;
+  }
+  const symbolic = rival.statistics;
+  rival.drop();
+  return found.stopped && symbolic ? { ...found, statistics: { ...found.statistics, symbolic } } : found;
+}
+
+/** A goal that only the explicit engine can meet goes to that one, whichever is asked for. */
+export function searchOn(engine: Engine, task: EngineTask, explicit: ExplicitSearch): Promise<ReducedExploration> {
+  if (engine === "explicit" || needsExplicitEngine({ ...task.goal, ...task.context.choice })) return explicit(task.context);
+  return engine === "symbolic" ? searchSymbolically(task) : searchByTurns(task, explicit);
+}

@@ -1,0 +1,125 @@
+// The symbolic search that runs beside an explicit one. It may spend a small share of what the explicit search is expected to
+// cost in all, so it gets further the clearer it is that the other will not finish. Work is counted and not timed, so that runs repeat.
+
+import type { Budget } from "../budget/budget.js";
+import { LIMITS, LimitReached } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
+import type { ExplicitStanding, Statistics } from "./explore.js";
+import type { ReducedExploration } from "./reduced-search.js";
+import type { SymbolicSearch } from "./symbolic-search.js";
+import type { Tuning } from "./tuning.js";
+
+export interface Attempt {
+  readonly search?: SymbolicSearch;
+  readonly statistics: Statistics;
+  run(maxBytes: () => number): Work<ReducedExploration>;
+}
+
+/** The explicit engine's costs on one thread, in operations on diagrams. */
+const COST = { transition: 0.08, transitionWord: 0.01, state: 0.2 };
+/** Its share of what the explicit search is sure to cost, and of what its own states would cost that search. */
+const SHARE = { ofExplicit: 1 / 12, ofOwnStates: 1 / 4 };
+/** The explicit search always keeps this much of the work, since it may be about to meet an error. */
+const MOST_TIMES_EXPLICIT = 6;
+/** A frontier with this share of the states means that the search is about (1 - share)^-this times as large. */
+const FRONTIER_EXPONENT = 5;
+/** Reductions that reorder leave about this power of the number of reachable states. */
+const REDUCED_EXPONENT = 0.6;
+const MEMORY_SHARE = 1 / 6;
+
+/** The symbolic search has answered first. */
+export class Overtaken extends Error {
+  constructor(readonly answer: ReducedExploration) {
+    super("the symbolic engine has answered");
+  }
+}
+
+export class Rival {
+  private attempt?: Attempt;
+  private work?: Work<ReducedExploration>;
+  /** Why it has been dropped. */
+  private stopped?: string;
+  private standing?: ExplicitStanding;
+  /** What earlier explicit searches of the same check have cost. */
+  private earlierCost = 0;
+  private memoryShare = MEMORY_SHARE;
+
+  constructor(
+    private readonly newAttempt: () => Attempt,
+    private readonly budget: Budget,
+    private readonly tuning: Tuning,
+  ) {}
+
+  /** Nothing until it has started. */
+  get statistics(): Statistics | undefined {
+    return this.attempt?.statistics;
+  }
+
+  /** What it may have spent by now. */
+  private get allowance(): number {
+    const { standing, attempt } = this;
+    if (!standing) return 0;
+    const cost = costOf(standing);
+    const most = MOST_TIMES_EXPLICIT * (this.earlierCost + cost);
+    if (attempt?.search?.isRetracing) return most;
+    const expected = this.earlierCost + cost / (1 - Math.min(0.9, standing.frontier)) ** FRONTIER_EXPONENT;
+    const found = (attempt?.search?.states ?? 0) ** (standing.reorders ? REDUCED_EXPONENT : 1);
+    return Math.min(most, Math.max(SHARE.ofExplicit * expected, (SHARE.ofOwnStates * found * cost) / standing.states));
+  }
+
+  private get isDue(): boolean {
+    return this.stopped === undefined && this.allowance >= this.tuning.rivalStartWork + (this.attempt?.search?.work ?? 0);
+  }
+
+  /** Throws `Overtaken` if it finishes. */
+  *takeTurn(standing: ExplicitStanding): Work {
+    if (this.standing && standing.transitions < this.standing.transitions) this.earlierCost += costOf(this.standing);
+    this.standing = standing;
+    while (this.isDue) yield* this.advance();
+  }
+
+  private *advance(): Work {
+    const { budget } = this;
+    this.attempt ??= this.newAttempt();
+    this.work ??= this.attempt.run(() => this.memoryShare * budget.memoryBytes);
+    try {
+      const step = this.work.next();
+      if (step.done) throw new Overtaken(step.value);
+    } catch (error) {
+      if (!(error instanceof LimitReached) || error.message === LIMITS.time || error.message === LIMITS.interrupted) throw error;
+      this.stopped = error.message;
+      this.drop();
+    }
+    yield;
+  }
+
+  /** After the explicit search has run out of memory: whether this one is further, or may still spend something. */
+  mayGoOnAlone(): boolean {
+    const isFurther = (this.attempt?.search?.states ?? 0) > (this.standing?.states ?? 0);
+    return this.stopped === undefined
+      ? isFurther || (this.standing !== undefined && !this.attempt)
+      : this.stopped === LIMITS.memory && isFurther;
+  }
+
+  /** Goes on with all the memory, for as long as it finds states no slower than the explicit search would have. */
+  *goOnAlone(): Work {
+    const { standing, tuning } = this;
+    if (!standing || !this.mayGoOnAlone()) return;
+    if (this.stopped) [this.attempt, this.work, this.stopped] = [undefined, undefined, undefined];
+    this.memoryShare = 1;
+    const cost = costOf(standing);
+    const allowance = (): number =>
+      Math.max(tuning.rivalStartWork, ((this.attempt?.search?.states ?? 0) * cost) / standing.states);
+    while (this.stopped === undefined && (this.attempt?.search?.work ?? 0) <= allowance()) yield* this.advance();
+  }
+
+  /** Gives back its memory. */
+  drop(): void {
+    this.attempt?.search?.release();
+    this.work = undefined;
+  }
+}
+
+function costOf({ states, transitions, stateWords, threads }: ExplicitStanding): number {
+  return (transitions * (COST.transition + COST.transitionWord * stateWords) + states * COST.state) / threads;
+}
