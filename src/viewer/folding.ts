@@ -1,5 +1,5 @@
 // One row for the steps that an `atomic` takes without a break.
-import type { RecordedAction, RecordedStep } from "../report/page/data.js";
+import type { RecordedAction, RecordedStep, Recording } from "../report/page/data.js";
 
 /** A row's box has room for no more statements or messages than this. */
 const MOST_QUOTED = 12;
@@ -24,17 +24,25 @@ function joinedAction(actions: readonly RecordedAction[]): RecordedAction {
 }
 
 /** `earlier` gives the value of a cell before the first of the steps. Ages count from the last. */
-export function folded(steps: readonly RecordedStep[], earlier: (cell: number) => string | undefined): RecordedStep {
+export function folded(
+  steps: readonly RecordedStep[],
+  recording: Recording,
+  earlier: (cell: number) => string | undefined,
+): RecordedStep {
   const actions = steps.flatMap((step) => step.actions);
   const lanes = [...new Set(actions.map(({ lane }) => lane))];
   const cells = new Map(steps.flatMap((step) => step.cells));
+  // A note has room for few changes, and those of globals say most.
+  const isLocal = (cell: number): number => Number(recording.cells[cell].lane !== undefined);
   return {
     actions: lanes.map((lane) => joinedAction(actions.filter((action) => action.lane === lane))),
     deliveries: steps.flatMap(({ deliveries }, at) =>
       deliveries.map((each) => ({ ...each, age: each.age + steps.length - 1 - at })),
     ),
     output: steps.map(({ output }) => output).join(""),
-    cells: [...cells].filter(([cell, value]) => earlier(cell) !== value),
+    cells: [...cells]
+      .filter(([cell, value]) => earlier(cell) !== value)
+      .sort(([first], [second]) => isLocal(first) - isLocal(second)),
     queues: steps.flatMap(({ queues }) => queues),
     positions: steps.flatMap(({ positions }) => positions),
   };

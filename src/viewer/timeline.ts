@@ -84,7 +84,7 @@ export class Timeline {
     let first = number;
     while (this.joinsRow(first)) first--;
     const steps = this.recording.steps.slice(first - 1, number).map((index) => this.recording.distinctSteps[index]);
-    const row = folded(steps, (cell) => this.cells[cell].at(first - 1));
+    const row = folded(steps, this.recording, (cell) => this.cells[cell].at(first - 1));
     this.rows.set(number, row);
     return row;
   }

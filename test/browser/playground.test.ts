@@ -270,3 +270,17 @@ test("one click on Stop ends a long simulation, and the next one works", async (
   await simulate("3");
   await expectStep(page, "3 of 3");
 });
+
+test("a counterexample is replayed on the edited model, and a fix names the step that is no longer possible", async () => {
+  const race = "byte x; active [2] proctype P() { byte t; t = x; x = t + 1; assert(x == t + 1) }";
+  const page = await open(race);
+  await verify(page, ["violated"]);
+  await write(page, race.replace("t = x;", 't = x; printf("read %d\\n", t);'));
+  await button(page, "Replay on the edited model").click();
+  await textsOf(page.locator(".note.printed")).toEqual(["“read 0”", "“read 1”"]);
+  await textsOf(page.locator(".verdict")).toEqual(["violated"]);
+  await write(page, race.replace(/t = x.*\)/, "atomic { $& }"));
+  await button(page, "Replay on the edited model").click();
+  await page.getByText(/step 3 of the old run is no longer possible/).waitFor();
+  await textsOf(page.locator(".verdict")).toEqual(["incomplete"]);
+});

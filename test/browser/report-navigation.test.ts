@@ -226,3 +226,17 @@ test("filters do not carry over to another check's run", async () => {
   await textsOf(page.locator(".sheet .number")).toEqual(["0", "1", "2"]);
   expect(await page.getByLabel("Messages only").count()).toBe(0);
 });
+
+test("an atomic is one row until it is expanded, with its call, and a long run can show only its causes", async () => {
+  const page = await verify(`byte a[3], n; bit bad;
+    inline fill(v) { atomic { a[0] = v; a[1] = v; bad = 1 } }
+    init { fill(2); for (n : 1 .. 50) { skip }; assert(!bad) }`);
+  await page.getByLabel("Causes only").check();
+  await textsOf(page.locator(".step .box text")).toEqual(["fill(2)", "skip", "n++", "else", "assert(!bad)"]);
+  await page.locator('.band[data-step="3"]').dispatchEvent("click");
+  await textsOf(page.locator(".whereabouts .call")).toEqual(["in fill(2), line 3"]);
+  await textsOf(page.locator(".value.changed")).toEqual(["2", "2", "1"]);
+  await page.getByLabel("Expand atomics").check();
+  await expectStep(page, "3 of 156");
+  await textsOf(page.locator(".value.changed")).toEqual(["1"]);
+});

@@ -150,3 +150,17 @@ test("the step that decides a CTL formula on a fair lasso is named", async () =>
   const { runs } = await lastCheck("bit x; init { x = 1; do :: x = !x od }\nfairness { !x }\nctl low { AG !x }");
   expect(runs[0].ending.remarks).toEqual(["The formula is decided after step 1."]);
 });
+
+test("a folded row has the messages and net changes of its atomic, and a select is one step", async () => {
+  const text = `chan c = [2] of { byte }; byte x, spare;
+    active proctype P() { select (x : 1 .. 99); atomic { c!x; spare++; spare--; x++ } }
+    active proctype Q() { byte got; atomic { c?got; got++ }; assert(got != 50) }`;
+  const source = { path: "m.pml", text };
+  const [recording] = (await reportPage(source, await verify(source), { watch: ["spare"] })).checks[0].runs;
+  const timeline = new Timeline(recording, true);
+  expect(timeline.stepsOf([0, 1], false)).toEqual([0, 1, 5, 7, 8]);
+  expect(timeline.arrows).toEqual([{ from: 0, to: 1, sent: 5, received: 7 }]);
+  expect(timeline.step(5).actions.map(({ text }) => text)).toEqual(["c!49"]);
+  expect(timeline.step(5).cells.map(([cell, value]) => `${recording.cells[cell].name}=${value}`)).toEqual(["x=50"]);
+  expect(noteOn(timeline.step(5), recording, 40)).toBe("");
+});

@@ -2,6 +2,7 @@
 
 import { nameOf, quoted } from "../../promela/interpreter/describe.js";
 import { choicesIn } from "../../promela/interpreter/interpreter.js";
+import type { Trail } from "../../promela/interpreter/trail.js";
 import { counted } from "../../promela/interpreter/wording.js";
 import { loadModel } from "../../promela/load.js";
 import { NO_LISTENER } from "../../promela/simulation/random-walk.js";
@@ -16,11 +17,13 @@ import { progressLine } from "../../report/statistics.js";
 import { shortLine } from "../../report/style.js";
 import { attempt, type Diagnostic, ModelError } from "../../text/diagnostic.js";
 import { positionOf } from "../../text/source.js";
+import { ImpossibleStep } from "../../verify/fit-trail.js";
 import { throwAsLimit } from "../../verify/resources.js";
-import { type VerifyOptions, verify } from "../../verify/verify.js";
+import type { Report } from "../../verify/results.js";
+import { replay, type VerifyOptions, verify } from "../../verify/verify.js";
 import { type Project, sourceIn } from "../project.js";
 import { diagnosticForBrowser, fieldOf, pageForBrowser } from "./browser-wording.js";
-import type { Choice, Input, Problem, Simulated } from "./protocol.js";
+import type { Choice, Input, Problem, Simulated, Verified } from "./protocol.js";
 
 /** A browser does not tell how much is free, and kills a tab that takes too much. */
 const MEMORY_BYTES = 2 ** 30;
@@ -50,7 +53,7 @@ export function diagnose({ project }: Input<"diagnose">): Problem[] {
   return loaded.model.warnings.map((warning) => problemOf(warning, "warning"));
 }
 
-export async function verifyProject({ project, ...question }: Input<"verify">, { signal, tell }: Watch): Promise<Page> {
+export async function verifyProject({ project, ...question }: Input<"verify">, { signal, tell }: Watch): Promise<Verified> {
   const asksValues = question.values !== undefined;
   const source = sourceWithFormula(asksValues ? { ...project, formula: "" } : project);
   const checks: VerifyOptions = {
@@ -66,7 +69,34 @@ export async function verifyProject({ project, ...question }: Input<"verify">, {
     signal,
     onProgress: (check, statistics) => tell(progressLine(check, statistics)),
   }).catch(throwAsLimit);
+  const trails = report.checks.flatMap(({ violation, trail }) => (violation && trail ? [trail] : []));
+  return { ...(await pageOf(source, report)), trails };
+}
+
+async function pageOf(source: ReadOptions, report: Report): Promise<Page> {
   return pageForBrowser(await reportPage(source, { ...report, warnings: report.warnings.map(diagnosticForBrowser) }));
+}
+
+/** A run that is no longer possible is shown as far as it goes. */
+async function replayAsFarAsPossible(source: ReadOptions, trail: Trail): Promise<Report> {
+  try {
+    return await replay(source, trail);
+  } catch (error) {
+    if (!(error instanceof ImpossibleStep)) throw error;
+    const report = await replay(source, error.prefix);
+    const [check] = report.checks;
+    return check.result === "incomplete" ? { ...report, checks: [{ ...check, reason: error.message }] } : report;
+  }
+}
+
+export async function replayTrails({ project, trails }: Input<"replay">): Promise<Page> {
+  const source = sourceIn(project);
+  const reports: Report[] = [];
+  // The macros are those that the project has now.
+  for (const trail of trails)
+    reports.push(await replayAsFarAsPossible(source, { ...trail, options: { ...trail.options, defines: [] } }));
+  const modelChanged = reports.some((report) => report.modelChanged);
+  return pageOf(source, { ...reports[0], modelChanged, checks: reports.flatMap(({ checks }) => checks) });
 }
 
 function choicesOf(simulation: Simulation, model: string): Choice[] {

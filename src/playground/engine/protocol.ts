@@ -23,6 +23,11 @@ export interface Choice {
   readonly parts: readonly (ProcessName & { readonly line: string; readonly text: string })[];
 }
 
+export interface Verified extends Page {
+  /** The first counterexample of each violated check. */
+  readonly trails: readonly Trail[];
+}
+
 export interface Simulated {
   readonly page: Page;
   readonly trail?: Trail;
@@ -33,7 +38,9 @@ export type Question = Pick<VerifyOptions, "reduce" | "maxDepth" | "runs" | "see
 
 export interface Jobs {
   readonly diagnose: { readonly input: Record<never, never>; readonly result: readonly Problem[] };
-  readonly verify: { readonly input: Question; readonly result: Page };
+  readonly verify: { readonly input: Question; readonly result: Verified };
+  /** Takes the counterexamples of an earlier version of the model. */
+  readonly replay: { readonly input: { readonly trails: readonly Trail[] }; readonly result: Page };
   /** Follows `trail`, if there is one, and then takes random steps. So a worker need remember nothing. */
   readonly simulate: {
     readonly input: { readonly trail?: Trail; readonly randomSteps: number; readonly seed?: number };

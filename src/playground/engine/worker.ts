@@ -6,7 +6,7 @@ import { PLAIN } from "../../report/page/record.js";
 import { ModelError } from "../../text/diagnostic.js";
 import { UsageError } from "../../text/usage-error.js";
 import { diagnosticForBrowser } from "./browser-wording.js";
-import { diagnose, simulate, verifyProject } from "./jobs.js";
+import { diagnose, replayTrails, simulate, verifyProject } from "./jobs.js";
 import type { JobKind, Reply, Request, Result } from "./protocol.js";
 
 // A browser hides it from pages without special headers. A search on one thread shares nothing, so a plain buffer will do.
@@ -30,6 +30,8 @@ async function perform(job: Exclude<Request, { kind: "stop" }>, signal: AbortSig
       return diagnose(job.input);
     case "verify":
       return verifyProject(job.input, watch);
+    case "replay":
+      return replayTrails(job.input);
     case "simulate":
       return simulate(job.input, watch);
   }

@@ -1,6 +1,7 @@
 // A job's progress, and then its outcome in the viewer.
 import type { JSX } from "preact";
 import { Viewer } from "../../viewer/viewer.js";
+import type { Project } from "../project.js";
 import { Choices } from "./choices.js";
 import type { JobControl } from "./use-job.js";
 
@@ -20,12 +21,14 @@ function Welcome(): JSX.Element {
 
 interface ResultsProps {
   readonly control: JobControl;
+  /** As it is now. */
+  readonly project: Project;
   /** What has changed since the job began, as the subject of a sentence. */
   readonly change?: string;
 }
 
-export function Results({ control: { outcome, progress, start }, change }: ResultsProps): JSX.Element {
-  const { page, trail, choices = [], error } = outcome ?? {};
+export function Results({ control: { outcome, progress, start }, project, change }: ResultsProps): JSX.Element {
+  const { page, trail, trails = [], choices = [], error } = outcome ?? {};
   const moves = (step: number): JSX.Element | undefined =>
     outcome &&
     trail && (
@@ -46,6 +49,16 @@ export function Results({ control: { outcome, progress, start }, change }: Resul
         </p>
       )}
       {change && <p class="stale">{change} has changed since this result.</p>}
+      {change === "The model" && trails.length > 0 && (
+        <button
+          type="button"
+          class="replay"
+          aria-disabled={progress !== undefined}
+          onClick={() => start({ kind: "replay", input: { project, trails } })}
+        >
+          Replay on the edited model
+        </button>
+      )}
       {error && (
         <pre class="pane failure" role="alert">
           {error}

@@ -1,13 +1,16 @@
 // The verification or the simulation that is running, and the outcome of the last one.
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { Trail } from "../../promela/interpreter/trail.js";
 import { Engine } from "../engine/engine.js";
-import type { Input, Simulated } from "../engine/protocol.js";
+import type { Input, JobKind, Simulated } from "../engine/protocol.js";
 
-export type Job =
-  { readonly kind: "verify"; readonly input: Input<"verify"> } | { readonly kind: "simulate"; readonly input: Input<"simulate"> };
+type JobOf<Kind extends JobKind> = { readonly kind: Kind; readonly input: Input<Kind> };
+export type Job = JobOf<"verify"> | JobOf<"replay"> | JobOf<"simulate">;
 
 export interface Outcome extends Partial<Simulated> {
   readonly job: Job;
+  /** The counterexamples of a verification, which can be replayed after an edit. */
+  readonly trails?: readonly Trail[];
   readonly error?: string;
 }
 
@@ -29,15 +32,20 @@ export function useJob(): JobControl {
   const [outcome, setOutcome] = useState<Outcome>();
   useLayoutEffect(() => () => engine.dismiss(), []);
 
-  const perform = async ({ kind, input }: Job): Promise<Partial<Simulated>> =>
-    kind === "simulate"
-      ? engine.run(kind, input, setProgress)
-      : { page: await engine.run(kind, input, setProgress).finally(() => engine.dismiss()) };
+  const perform = async ({ kind, input }: Job): Promise<Omit<Outcome, "job">> => {
+    if (kind === "simulate") return engine.run(kind, input, setProgress);
+    if (kind === "replay") return { page: await engine.run(kind, input, setProgress) };
+    const { trails, ...page } = await engine.run(kind, input, setProgress).finally(() => engine.dismiss());
+    return { page, trails };
+  };
 
   const start = async (job: Job): Promise<void> => {
     if (running) return;
     // Old verdicts must not be taken for those of this job, but a run that is being continued stays.
-    const kept = job.kind === "simulate" && job.input.trail ? { ...outcome, job, error: undefined } : { job };
+    const kept =
+      job.kind === "simulate" && job.input.trail
+        ? { ...outcome, job, error: undefined }
+        : { job, trails: job.kind === "replay" ? job.input.trails : undefined };
     setOutcome(kept);
     setRunning(job);
     setProgress("Working…");
@@ -50,7 +58,7 @@ export function useJob(): JobControl {
   const stop = (): void => {
     if (!running) return;
     // A simulation spends most of its time on recording the run, when it hears no message.
-    if (isStopping || running.kind === "simulate") engine.dismiss();
+    if (isStopping || running.kind !== "verify") engine.dismiss();
     else engine.stop();
     setStopping(true);
   };

@@ -27,7 +27,7 @@ interface WorkbenchProps {
 /** What is no longer as it was for the job. */
 function changeSince({ kind, input }: Job, project: Project): string | undefined {
   if (!dequal(sourcesOf(input.project), sourcesOf(project))) return "The model";
-  if (kind === "simulate" || input.values !== undefined) return undefined;
+  if (kind !== "verify" || input.values !== undefined) return undefined;
   const { formula, logic, fairness } = input.project;
   if (formula.trim() !== project.formula.trim() || (formula.trim() && logic !== project.logic)) return "The formula";
   return fairness === project.fairness ? undefined : "The fairness";
@@ -97,7 +97,7 @@ export function Workbench({ project, showsEditor, onEdit }: WorkbenchProps): JSX
         </details>
       </div>
       <Editor project={project} onEdit={onEdit} />
-      <Results control={control} change={outcome && changeSince(outcome.job, project)} />
+      <Results control={control} project={project} change={outcome && changeSince(outcome.job, project)} />
     </div>
   );
 }

@@ -113,7 +113,7 @@ export async function reportPage(source: ReadOptions, report: Report, overlooked
   for (const check of report.checks) {
     const { name, result, property, statistics, counterexamples, trail, story, witness } = check;
     const notes = notesOn(check, report, overlooked);
-    if (report.modelChanged) notes.push("The model has changed since this run was found.");
+    if (report.modelChanged) notes[0] = `Replayed on a model that has changed. ${notes[0]}`;
     const otherwise = witness
       ? { title: "Witness", message: plainLine(witness.message), decidingSteps: witness.decidingSteps }
       : { title: "In the end", message: "there is no violation" };
