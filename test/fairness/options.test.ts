@@ -34,6 +34,10 @@ test("each instance is fair, unless a pid picks one", async () => {
   expect(await verdictOf(`${model} fairness { weak P[1]@it\n strong P[0]@it }`)).toBe("holds");
 });
 
+test("`init` can be fair to an option", async () => {
+  expect(await verdictOf(`bit done; init { do :: skip :: it: done = 1 od } fairness { weak init@it } ${DONE}`)).toBe("holds");
+});
+
 test("each use of an inline has its own option", async () => {
   const text = `bit a, b; inline lossy(v) { if :: it: v = 1 :: skip fi } active proctype P() { do :: lossy(a); lossy(b) od }
     fairness { strong P@it } ltl { <> (a && b) }`;

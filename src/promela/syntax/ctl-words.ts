@@ -32,7 +32,7 @@ function untilWithin(tokens: readonly Token[], opener: number, tick: Tick): numb
 
 /** Whether `P@` or `P[` starts here. */
 function namesProcess(tokens: readonly Token[], index: number): boolean {
-  return tokens[index]?.kind === "name" && ["@", "["].includes(tokens[index + 1]?.kind);
+  return ["name", "init"].includes(tokens[index]?.kind) && ["@", "["].includes(tokens[index + 1]?.kind);
 }
 
 /** Gives `ctl`, `fairness`, `weak`, `strong`, `forall`, `exists` and the parts of `A[p U q]` their kinds. The brackets of `written` must pair up. */
@@ -51,8 +51,10 @@ export function markCtlWords(written: readonly Token[], typedefs: { has(name: st
       tokens[index] = withKind(tokens[index], text);
     if (FORMULA_BLOCKS.has(tokens[index].kind)) block = tokens[index].kind;
     else if (depth === 1 && kind === "}") block = undefined;
-    if (block === "fairness" && STRENGTHS.has(text) && namesProcess(tokens, index + 1))
+    if (block === "fairness" && STRENGTHS.has(text) && namesProcess(tokens, index + 1)) {
       tokens[index] = withKind(tokens[index], "strength");
+      tokens[index + 1] = withKind(tokens[index + 1], "name");
+    }
     if (block && BINDERS.has(text) && ["(", "name", ":"].every((wanted, offset) => tokens[index + 1 + offset]?.kind === wanted)) {
       tokens[index] = withKind(tokens[index], "binder");
       tokens[index + 3] = withKind(tokens[index + 3], "binderColon");

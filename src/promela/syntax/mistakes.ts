@@ -56,7 +56,7 @@ const FORMS: ReadonlyMap<string, string> = new Map(
     never: "never { ... }",
     ltl: "ltl name { [] (p -> <> q) }",
     ctl: "ctl name { AG (p -> EF q) }",
-    fairness: "fairness { p }",
+    fairness: "fairness { p }` or `fairness { strong P@label }",
     typedef: "typedef Name { byte a; bool b }",
     mtype: "mtype = { a, b }` or `mtype name",
     chan: "chan name = [2] of { byte, bool }",
