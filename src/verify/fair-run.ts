@@ -60,7 +60,7 @@ export class FairRun {
     const { check, lossy } = this.failure;
     const message = `no fair run ${lossy ? "was found" : "exists"}, so no check can pass under the constraints`;
     const run = `run${check.config.fair ? " that is fair to the processes" : ""}`;
-    const hint = `${lossy ? `a lossy search met no ${run} that` : `no ${run}`} makes every fairness constraint true infinitely often`;
+    const hint = `${lossy ? `a lossy search met no ${run} that` : `no ${run}`} meets every fairness constraint`;
     return [{ code: "no-fair-run", span: this.session.model.fairness[0].span, message, hint }];
   }
 }

@@ -19,7 +19,7 @@ import { walkerCodeOf } from "../promela/simulation/walker-code.js";
 import type { Host, WorkerHandle } from "../search/host.js";
 import { UsageError } from "../text/usage-error.js";
 import { retell } from "./counterexample.js";
-import { GRACE_MILLISECONDS, NO_STATISTICS } from "./explore.js";
+import { GRACE_MILLISECONDS, NO_STATISTICS, whileRetracing } from "./explore.js";
 import type { RandomRuns } from "./question-results.js";
 import { type CheckResult, headOf } from "./results.js";
 import type { Session } from "./session.js";
@@ -113,10 +113,9 @@ class RandomRunner {
         }
         yield;
       }
-      for (const nap = new Int32Array(this.counts.buffer); this.count(Count.busy) > 0; yield) {
-        if (hasLostWorker) throw new LimitReached("a thread has ended");
+      for (const nap = new Int32Array(this.counts.buffer); this.count(Count.busy) > 0 && !hasLostWorker; yield)
         Atomics.wait(nap, 0, nap[0], 1);
-      }
+      if (this.count(Count.done) < this.count(Count.failed)) throw new LimitReached("a thread could not finish its runs");
     } finally {
       for (const worker of workers) void worker.stop();
     }
@@ -199,7 +198,7 @@ class RandomRunner {
       if (failed < plan.runs) return [await this.failure(stepper, new WalkRunner(walksFor(), budget.check), failed)];
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      reason = error.message;
+      reason = this.count(Count.failed) < plan.runs ? whileRetracing(error) : error.message;
     }
     const common = { result: reason ? "incomplete" : "not-found", reason, randomRuns: this.tally, counterexamples: [] } as const;
     return this.checks.map((check) => ({ ...headOf(check), ...common }));

@@ -38,6 +38,12 @@ test("`init` can be fair to an option", async () => {
   expect(await verdictOf(`bit done; init { do :: skip :: it: done = 1 od } fairness { weak init@it } ${DONE}`)).toBe("holds");
 });
 
+test("a lossy store knows weak options, and refuses strong ones", async () => {
+  const model = `bit done; init { do :: skip :: it: done = 1 od } ${DONE}`;
+  expect(await verdictOf(`${model} fairness { weak init@it }`, { store: "compact" })).toBe("not-found");
+  await expect(verdictOf(`${model} fairness { strong init@it }`, { store: "compact" })).rejects.toThrow("strong option");
+});
+
 test("each use of an inline has its own option", async () => {
   const text = `bit a, b; inline lossy(v) { if :: it: v = 1 :: skip fi } active proctype P() { do :: lossy(a); lossy(b) od }
     fairness { strong P@it } ltl { <> (a && b) }`;

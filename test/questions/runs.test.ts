@@ -47,6 +47,18 @@ test("the trail loses the steps that do not matter, even where no search gets th
   expect([again.stopped, again.steps]).toEqual(["violation", randomRuns.failed.steps]);
 });
 
+test("a signal within a long step is no error of the model", async () => {
+  let asked = 0;
+  const signal = {
+    get aborted() {
+      return asked > 0 && ++asked > 2;
+    },
+  };
+  const text = "int i; init { do :: d_step { for (i : 1 .. 2000000) { skip }; skip } od }";
+  const [check] = await runsOf(text, { maxSteps: 3, runs: 2 ** 50, signal, onProgress: () => asked++ });
+  expect([check.result, check.reason]).toEqual(["incomplete", "interrupted"]);
+});
+
 test("a signal makes the runs incomplete", async () => {
   const signal = { aborted: false };
   const onProgress = () => Object.assign(signal, { aborted: true });

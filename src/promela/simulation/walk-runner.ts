@@ -98,15 +98,14 @@ export class WalkRunner {
     const { counts } = this.walks;
     const add = (counter: number, amount: number): number => Number(Atomics.add(counts, counter, BigInt(amount)));
     const limit = (): number => Number(Atomics.load(counts, Count.failed));
-    let run = 0;
     add(Count.busy, 1);
     try {
       for (let share = 1; ; yield) {
         const first = add(Count.next, share);
         const end = Math.min(first + share, limit());
         if (first >= end) return;
-        let [steps, cutShort] = [0, 0];
-        for (run = first; run < end; run++) {
+        let [run, steps, cutShort] = [first, 0, 0];
+        for (; run < end; run++) {
           for (this.start(run), this.advance(); this.goesOn && run < limit(); this.advance()) yield;
           steps += this.steps;
           if (this.ending === Ending.limit) cutShort++;
@@ -118,21 +117,13 @@ export class WalkRunner {
         if (run < end) return this.noteFailure(run);
         share = Math.min(2 * share, Math.ceil((STEPS_PER_SHARE * share) / (steps + share)));
       }
-    } catch (error) {
-      // The main thread takes this run again, and meets the same limit.
-      this.noteFailure(run);
-      throw error;
     } finally {
       add(Count.busy, -1);
     }
   }
 }
 
-/** The life of a worker thread. It is stopped from outside. */
+/** The life of a worker thread. It is stopped from outside. If it throws, its runs are missing from the count. */
 export function serveWalks(walks: Walks): void {
-  try {
-    for (const _ of new WalkRunner(walks, () => {}).work());
-  } catch {
-    // `work` has told the main thread.
-  }
+  for (const _ of new WalkRunner(walks, () => {}).work());
 }
