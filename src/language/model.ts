@@ -1,0 +1,78 @@
+// What a language other than Promela gives to verification, replay, simulation and the reports.
+import type { Budget } from "../budget/budget.js";
+import type { Ctl } from "../logic/ctl.js";
+import type { Formula } from "../logic/formula.js";
+import type { Diagnostic } from "../text/diagnostic.js";
+import type { SourceFile, Span } from "../text/source.js";
+import type { Interpreter, Run, State, Step } from "./interpreter.js";
+import type { Solver, SolverContext } from "./solver.js";
+
+/** What a check asks. */
+export type Question<Proposition> =
+  /** True in every reachable state. With `readsStep` it is true of every step from one, and a counterexample ends with that step. */
+  | { readonly kind: "invariant"; readonly proposition: Proposition; readonly readsStep?: boolean }
+  | { readonly kind: "ltl"; readonly formula: Formula<Proposition> }
+  | { readonly kind: "ctl"; readonly formula: Ctl<Proposition> }
+  | { readonly kind: "deadlock-free" }
+  /**
+   * Anything else that the language's solver knows, such as a bound. `isShownBy` says whether a run, whose steps are known to be
+   * right, is a counterexample by itself. Without it, a replay asks the solver again.
+   */
+  | { readonly kind: "other"; readonly isShownBy?: (run: Run) => boolean }
+  /** It is reported as `incomplete`, and no solver sees it. */
+  | { readonly kind: "unsupported"; readonly reason: string };
+
+/** A language may extend this with what its solver needs. The solver gets the same object. */
+export interface ModelCheck<Proposition = unknown> {
+  /** Unique in the model. `--check` and trails use it. */
+  readonly name: string;
+  /** For the report: how the user wrote it, which need not be how it is answered. */
+  readonly logic?: "ctl" | "ltl" | "invariant" | "compute" | "psl";
+  /** The formula as written, or what the check means, on one line. */
+  readonly text?: string;
+  readonly span?: Span;
+  /** Whether it runs only if `--check` names it. */
+  readonly isOptional?: boolean;
+  readonly question: Question<Proposition>;
+}
+
+export interface StepDescription {
+  /** The transition with its binding, or the process that runs. Absent in a synchronous model. */
+  readonly action?: string;
+  readonly inputs?: readonly (readonly [name: string, value: string])[];
+  readonly span?: Span;
+}
+
+/** How states and steps are shown. */
+export interface Display {
+  /** `variables`: each step shows what it changes. `marking`: each step shows every value that is not "". */
+  readonly style: "variables" | "marking";
+  /** The variables, or the places. */
+  readonly names: readonly string[];
+  /** One for each name. An empty place has "". */
+  valuesIn(state: State): readonly string[];
+  describe(source: State, step: Step): StepDescription;
+}
+
+export interface LanguageModel<Proposition = unknown> {
+  readonly warnings: readonly Diagnostic[];
+  /** In the order of the report. */
+  readonly checks: readonly ModelCheck<Proposition>[];
+  readonly interpreter: Interpreter<Proposition>;
+  readonly display: Display;
+  /** The symbolic engine on this model. It must do no work until it is asked something. */
+  solver(context: SolverContext): Solver<Proposition>;
+  /** The model as a Graphviz graph, for `--graph`. */
+  graph?(): string;
+}
+
+export interface ReadOptions {
+  /** Formulas from `--ltl` and `--ctl`, and files from `--formulas`. Each formula is a check, and the model's own become optional. */
+  readonly formulas: readonly { readonly logic: "ltl" | "ctl"; readonly name: string; readonly source: SourceFile }[];
+  readonly formulaFiles: readonly SourceFile[];
+  /** Long loops call its `check`. */
+  readonly budget: Budget;
+}
+
+/** Throws a `ModelError` for a mistake, and a `LimitReached` for a model that is too large. It must also run in a browser. */
+export type ReadModel = (source: SourceFile, options: ReadOptions) => LanguageModel;
