@@ -53,7 +53,7 @@ export async function disagreementsOn(
     const reduced = await run({ ...question, tuning: strict(ENGINES.stepper, seed) });
     const engines = [ENGINES.kernel, ENGINES.refitting, ENGINES.shared, { ...ENGINES.kernel, statesPerWorker: 1 }];
     const engine = Math.floor(seed / 2) % 4;
-    const threads = engine === 3 ? { host, threads: 3 } : {};
+    const threads = engine === 3 && host ? { host, threads: 3 } : {};
     // Kernels are slow to build, so one question of each model gets them. The first one explores the whole graph.
     const onKernel = kernels && index === (seed % 3 === 0 ? questions.length - 1 : 0) && !spins;
     const compiled = onKernel ? await run({ ...question, ...threads, tuning: strict(engines[engine], seed) }) : reduced;
@@ -84,9 +84,10 @@ export async function disagreementsOn(
   return found;
 }
 
-/** The same for a small model with its one question. One in eight also runs on a kernel. */
+/** The same for a small model with its one question. One in 17 also runs on a kernel. */
 export async function disagreementsOnSmall(seed, host, covered, theme) {
   const { text, question } = smallSystem(seed, theme);
-  const options = { questions: [question], kernels: Math.floor(seed / 40) % 8 === 0 || seed % 40 === 1 };
-  return { text, found: await disagreementsOn(text, seed, host, covered, options) };
+  const options = { questions: [question], kernels: seed % 17 === 1 };
+  // Starting threads takes longer than ten models.
+  return { text, found: await disagreementsOn(text, seed, seed % 7 === 0 ? host : undefined, covered, options) };
 }

@@ -9,13 +9,14 @@ import { randomSystem } from "./random-system.js";
 
 const option = (value) => ({ type: "string", default: value });
 const { values } = parseArgs({
-  options: { first: option("1"), small: option("1000"), large: option("0"), theme: option(""), engines: option("0") },
+  options: { first: option("1"), small: option("1000"), large: option("0"), theme: option(""), engines: option("0"), symmetric: option("0"), bail: { type: "boolean" } },
 });
 const host = nodeHost();
 const counts = new Map();
 let failures = 0;
 
 async function compare(kind, seed, run) {
+  if (values.bail && failures > 0) return;
   const covered = new Set();
   const { text, found } = await run(covered).catch((error) => ({ text: "", found: [error.stack] }));
   for (const name of covered) counts.set(name, (counts.get(name) ?? 0) + 1);
