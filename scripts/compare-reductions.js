@@ -12,7 +12,13 @@ const outdir = mkdtempSync(join(tmpdir(), "tspin-reductions-"));
 try {
   buildSync({ ...NODE_BUNDLE, entryPoints: { run: "test/reduce/long-run.ts", worker: "src/node/worker.ts" }, outdir });
   // Each model's code runs too briefly to be worth optimising.
-  const flags = ["--liftoff-only", "--wasm-lazy-compilation", "--wasm-lazy-validation", "--single-threaded-gc", "--max-semi-space-size=64"];
+  const flags = [
+    "--liftoff-only",
+    "--wasm-lazy-compilation",
+    "--wasm-lazy-validation",
+    "--single-threaded-gc",
+    "--max-semi-space-size=64",
+  ];
   const { status } = spawnSync(process.execPath, [...flags, join(outdir, "run.cjs"), ...process.argv.slice(2)], {
     stdio: "inherit",
   });

@@ -2,11 +2,12 @@
 import { verify } from "../../src/verify/verify.js";
 import { COUNTING, ENGINES } from "../engine/engines.js";
 import { smallSystem } from "./random-small.js";
+import { strict } from "./run.js";
 
 const MAX_STATES = 2000;
 
-/** Never backs off, reports the reduced search's own counterexample, and mostly leaves a fair check to the fair search. */
-const strict = (tuning, seed) => ({ ...tuning, trialWork: 0, plainTrailStates: 0, sharingStates: 0, triesUnfair: seed % 11 < 2 });
+/** Shares searches however small they are, and mostly leaves a fair check to the fair search. */
+const tuned = (tuning, seed) => ({ ...strict(tuning), sharingStates: 0, triesUnfair: seed % 11 < 2 });
 
 /** What must not depend on the reductions. */
 function answerOf({ name, result, unreached, counterexamples }, { maxErrors }) {
@@ -50,13 +51,13 @@ export async function disagreementsOn(
     const whole = await run({ ...question, reduce: false });
     if (whole.checks.every(({ reason }) => reason)) break;
     if (index === 0) count("models");
-    const reduced = await run({ ...question, tuning: strict(ENGINES.stepper, seed) });
+    const reduced = await run({ ...question, tuning: tuned(ENGINES.stepper, seed) });
     const engines = [ENGINES.kernel, ENGINES.refitting, ENGINES.shared, { ...ENGINES.kernel, statesPerWorker: 1 }];
     const engine = Math.floor(seed / 2) % 4;
     const threads = engine === 3 && host ? { host, threads: 3 } : {};
     // Kernels are slow to build, so one question of each model gets them. The first one explores the whole graph.
     const onKernel = kernels && index === (seed % 3 === 0 ? questions.length - 1 : 0) && !spins;
-    const compiled = onKernel ? await run({ ...question, ...threads, tuning: strict(engines[engine], seed) }) : reduced;
+    const compiled = onKernel ? await run({ ...question, ...threads, tuning: tuned(engines[engine], seed) }) : reduced;
     for (const [at, expected] of whole.checks.entries()) {
       const [small, large] = [reduced.checks[at], compiled.checks[at]];
       const complain = (what) => found.push(`${JSON.stringify(question)} ${expected.name}: ${what}`);

@@ -56,9 +56,17 @@ function starvation(random) {
   const all = statements(random, { variables: ["x", "y"], channels });
   const others = some(pick(2, 2, 3), (index) => {
     const own = statements(random, { variables: [pick("x", "y", "xy"[index % 2], "xy"[index % 2], "l")], channels });
-    return `active proctype p${index}() ${priority()} { bit l; ${chance(20) ? `${own.sequence(2)};` : ""} ${own.loop()} }`;
+    const mine = "xy"[index % 2];
+    const loop = pick(
+      own.loop,
+      own.loop,
+      `do :: ${mine} = 1; ${pick("", "l = 0;")} ${mine} = 0 ${pick("", "; l = 0", "; l = 1 - l", ":: skip")} od`,
+      channels.length > 0 &&
+        `do :: ${pick(...channels)}${pick("?_", "?_", "!1")} ${pick("", ":: l = 0; skip", `:: ${mine} = 1; l = 0`)} od`,
+    );
+    return `active proctype p${index}() ${priority()} { bit l; ${chance(20) ? `${own.sequence(2)};` : ""} ${loop} }`;
   });
-  const waiter = `active proctype waiter() ${priority()} { bit l; ${pick(all.guard, all.guard, all.sequence)}; done = 1 }`;
+  const waiter = `active proctype waiter() ${priority()} { bit l; ${pick(all.guard, all.guard, all.sequence, pick("x && y", "x || y", "!x || !y", "skip"), channels.length > 0 && `${channels.at(-1)}!1`)}; done = 1 }`;
   others.splice(below(others.length + 1), 0, waiter);
   const declared = channels.map((name) => `chan ${name} = [${name === "r" ? 0 : 1 + below(2)}] of { bit };`);
   const constrained = chance(12);
@@ -89,7 +97,10 @@ function quotient(random) {
   const { sequence, loop, test, guard } = statements(random, { variables: ["x", "x", "l", `own[${id}]`], channels, extra });
   const shared = statements(random, { variables: ["x"], channels });
   const ending = pick("", "", `:: ${test()}; done = 1`, `:: ${guard()}; break`, `:: ${sequence(1)}`);
-  const body = `{ bit l; ${pick(loop, `do :: ${sequence(4)} ${ending} od; done = 1`, `${sequence(4)}; done = 1`)} }`;
+  // Those that have no way on in the cycle must change places with one that has.
+  const turns = (ready) =>
+    `do :: atomic { ${ready}; ${pick(`owner = ${id} + 1`, `owner = ${id} + 1; x = 1 - x`, "l = x; x = 1 - x", "l = 1 - x; x = l")} } :: atomic { !(${ready}); done = 1 } ${pick("", "", ":: x = 1 - x; x = 1 - x")} od`;
+  const body = `{ bit l; ${pick(turns(pick(`!(${mine})`, `!(${mine})`, mine, "l != x", "l == x")), loop, `do :: ${sequence(4)} ${ending} od; done = 1`, `${sequence(4)}; done = 1`)} }`;
   const text = `bit x = ${below(2)}, done, own[${count}]; byte owner; chan c = [1] of { bit }; ${channels[0] === "r" ? "chan r = [0] of { bit };" : ""}
 ${isRun ? `proctype p(byte id) ${body}` : `active [${count}] proctype p() ${body}`}
 ${chance(25) ? `active proctype q() { bit l; ${shared.loop()} }` : ""}
@@ -119,10 +130,10 @@ function priorities(random) {
     const { sequence, guard } = statements(random, {
       variables,
       channels,
-      extra: [() => probe(pick(...variables), pick("x", "y", "l"))],
+      extra: [() => probe(pick(...variables), pick("x", "y", "l", "l"))],
     });
     const main = `${pick(guard, "skip")}; ${sequence()}`;
-    return `{ bit l; ${pick(main, `${main}; ${probe("x", "z")}`, `end: do :: ${main} od`)} }`;
+    return `{ bit l; ${pick(main, `${main}; ${probe("x", "z")}`, `end: do :: ${main} od`, "skip")} }`;
   };
   const processes = some(
     pick(2, 3, 3, 4),
@@ -141,9 +152,10 @@ function constants(random) {
   const body = () => {
     const variables = some(2, cell);
     const channels = pick([], [], ["mine"], ["c[id]"], ["mine", "c[other]"]);
-    const extra = [() => probe(pick(...variables), pick("l", cell)), chance(8) && "id = (id + 1) % 4"];
+    const extra = [() => probe(pick(...variables), pick("l", cell)), "skip"];
     const { sequence, loop } = statements(random, { variables, channels, extra });
-    return `(byte id, other; chan mine) { bit l; ${pick(sequence, loop)}; ${probe(variables[0], "l")} }`;
+    if (chance(15)) return `(byte id, other; chan mine) { bit l; l = 1; ${probe("a[id]", "l")}; end: false }`;
+    return `(byte id, other; chan mine) { bit l; ${pick("", "", "", "id = (id + 1) % 4;")} ${pick(sequence, loop)}; ${probe(variables[0], "l")} }`;
   };
   const start = (id) => `run ${pick("p", "p", "q")}(${id}, ${pick(id, `${below(4)}`)}, c[${pick(id, id, "0")}])`;
   const meddling = () => pick("", "", "", `a[${below(4)}] = 1;`, `c[${below(4)}]!1;`, chance(30) && "i = a[0];");
@@ -156,7 +168,7 @@ function constants(random) {
 proctype p${body()}
 proctype q${body()}
 ${chance(15) ? `active proctype o() { a[${below(4)}] = 1; ${probe("a[0]", "a[1]")} }` : ""}
-init { byte i; ${meddling()} ${chance(75) ? "atomic" : ""} { ${starts} }; ${meddling()} skip }
+init { byte i; ${meddling()} ${chance(70) ? "atomic" : ""} { ${starts} }; ${meddling()} skip }
 ${property}`;
   return { text, question };
 }

@@ -1,14 +1,8 @@
 // For each rule of the reductions, the smallest model whose error a reduction without that rule would hide.
 import { describe, expect, test } from "vitest";
-import { formatTrail, parseTrail, replay, verify } from "../../src/index.js";
+import { formatTrail, parseTrail, replay } from "../../src/index.js";
 import { ENGINES } from "../engine/run-check.js";
-
-const strict = (tuning) => ({ ...tuning, trialWork: 0, plainTrailStates: 0 });
-const source = (text) => ({ path: "m.pml", text });
-const run = (text, options = {}) =>
-  verify(source(text), { threads: 1, memoryBytes: 2 ** 26, tuning: strict(ENGINES.stepper), ...options });
-const lastCheck = async (text, options = {}) => (await run(text, options)).checks.at(-1);
-const active = (...bodies) => bodies.map((body, index) => `active proctype ${"PQRS"[index]}() { byte l; ${body} }`).join("\n");
+import { active, lastCheck, run, source, strict } from "./run.js";
 
 // biome-ignore format: a row per rule
 const VIOLATED = {
