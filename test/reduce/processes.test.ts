@@ -16,7 +16,7 @@ const VIOLATED = {
   "a peer may come first": `bit g; ${ranked([2, "g = 1; g = 0"], [2, "assert(!g)"], [1, "skip"])}`,
   "so may a higher process that a peer wakes": `bit g, h; ${ranked([1, "h = 1"], [1, "if :: skip :: l = 1 fi; assert(!g)"], [2, "h; g = 1"])}`,
   "whichever of the two is looked at first": `bit g, h; ${ranked([1, "assert(!g)"], [1, "h = 1"], [2, "h; g = 1"])}`,
-  "a removal may enable that of a higher process": ranked([1, "assert(Q:l == 0)"], [2, "l = 1"], [1, "skip"]),
+  "a removal may enable that of a higher process": `proctype H() { bit on; on = 1 } proctype L() { skip } ${ranked([1, "assert(!H:on)"])} init priority 3 { run H() priority 2; run L() }`,
   "two processes may be given the same cell": `${worker("l = 1; a[id] = 1; assert(a[id] == 1); a[id] = 0")} init { atomic { run W(1); run W(1) } }`,
   "or reach the same by different sums": `${worker("l = 1; a[id] = 1; assert(a[1 - id] == 0); a[id] = 0")} ${BOTH}`,
   "a parameter that changes is no constant": `${worker("id = (id == 0 -> 1 : id); a[id] = 1; assert(a[id] == 1); a[id] = 0")} init { atomic { run W(0); run W(1); run W(2) } }`,
@@ -49,5 +49,5 @@ test("steps on a process's own cells and channels are merged, although the start
     proctype W(byte id; chan own) { do :: g = id; a[(id + 1) % 4]++; own!a[(id + 1) % 4]; own?_; a[(id + 1) % 4]--; assert(a[(id + 1) % 4] == 1); g < 4 od }
     init { byte i; atomic { for (i : 0 .. 3) { a[i] = 1; run W(i, c[i]) } } } never { do :: assert(g < 4) :: g == 9 -> break od }`;
   const { result, statistics } = await lastCheck(text);
-  expect([result, statistics.states]).toEqual(["holds", 65]);
+  expect([result, statistics.states]).toEqual(["holds", 21]);
 });
