@@ -74,11 +74,6 @@ export class Session implements Whole {
     return this.hashed;
   };
 
-  /** Of a stepper for a reduced model. */
-  noteTruncations({ profile }: Stepper): void {
-    this.reducedTruncations.push(...profile.truncations());
-  }
-
   /** For a search that is about to start. It throws a `LimitReached` if none can. */
   async contextFor(check: Check, deadline: number): Promise<SearchContext> {
     const { budget, resources, options } = this;
@@ -105,11 +100,17 @@ export class Session implements Whole {
   ): Promise<ReducedExploration> {
     const context = await this.contextFor(check, deadline);
     const whole = { ...this.options.goal, ...goal };
-    const found = await searchOn(this.options.engine, { system: this.system, check, goal: whole, reduce, context }, (own) =>
-      reduce ? searchReduced(this.model, check, whole, own) : explore(this.stepper, check.config, whole, own),
-    );
-    if (found.stepper !== this.ownStepper) this.noteTruncations(found.stepper);
+    const found = await this.searchWith(check, whole, context, reduce);
     return reduce ? onWholeModel(this, check, found, whole, context) : found;
+  }
+
+  /** With `reduce`, the check need not be one of the session's, and its counterexamples are runs of the reduced model. */
+  async searchWith(check: Check, goal: SearchGoal, context: SearchContext, reduce: boolean): Promise<ReducedExploration> {
+    const found = await searchOn(this.options.engine, { system: this.system, check, goal, reduce, context }, (own) =>
+      reduce ? searchReduced(this.model, check, goal, own) : explore(this.stepper, check.config, goal, own),
+    );
+    if (found.stepper !== this.ownStepper) this.reducedTruncations.push(...found.stepper.profile.truncations());
+    return found;
   }
 
   /** Runs the work that follows a search, and goes on reporting that search's progress. */

@@ -7,7 +7,7 @@ import { carryOver } from "../promela/interpreter/reduced-check.js";
 import { asReachability } from "../promela/model/ctl.js";
 import { retell } from "./counterexample.js";
 import type { ReducedExploration } from "./reduced-search.js";
-import { onWholeModel, searchReduced } from "./reduced-search.js";
+import { onWholeModel } from "./reduced-search.js";
 import { type CheckResult, REASONS } from "./results.js";
 import type { Session } from "./session.js";
 import { DEFAULT_TUNING } from "./tuning.js";
@@ -32,7 +32,7 @@ export class SharedInvariants {
   /** Worked out with an earlier check's, and not asked for yet. */
   private readonly answers = new Map<Check, CheckResult>();
   /** The most states that `safety` or a single invariant has needed. */
-  private expectedStates = 0;
+  private expectedStates: number;
   /** How many states the last shared search was allowed, if it was given up. */
   private wastedStates = 0;
 
@@ -42,12 +42,8 @@ export class SharedInvariants {
     private readonly judge: Judge,
   ) {
     const { reduce, goal, choice, engine } = session.options;
-    const shares =
-      reduce &&
-      engine !== "symbolic" &&
-      (goal.maxErrors ?? 1) === 1 &&
-      choice.store === "exact" &&
-      choice.swarmTask === undefined;
+    const shares = reduce && (goal.maxErrors ?? 1) === 1 && choice.store === "exact" && choice.swarmTask === undefined;
+    this.expectedStates = engine === "symbolic" ? Number.POSITIVE_INFINITY : 0;
     // If CTL needs the whole graph, that answers its invariants too.
     const recordsGraph = checks.some((check) => isCtl(check) && !asReachability(check.property.formula));
     this.waiting = new Set(checks.filter((check) => shares && isInvariant(check) && !(recordsGraph && isCtl(check))));
@@ -55,10 +51,9 @@ export class SharedInvariants {
 
   /** Call it after each search for one check. */
   note(check: Check, { statistics }: ReducedExploration): void {
-    // The shared search is an explicit one, which a model that has needed diagrams would not finish.
-    if (statistics.engine === "symbolic") this.waiting.clear();
-    if (this.waiting.delete(check) || check.name === "safety")
-      this.expectedStates = Math.max(this.expectedStates, statistics.states);
+    // The symbolic engine keeps every interleaving anyway, and its work does not go by the number of states.
+    const states = statistics.engine === "symbolic" ? Number.POSITIVE_INFINITY : statistics.states;
+    if (this.waiting.delete(check) || check.name === "safety") this.expectedStates = Math.max(this.expectedStates, states);
   }
 
   /** Gives nothing if the check needs a search of its own. */
@@ -68,8 +63,9 @@ export class SharedInvariants {
     const end = Math.min(session.budget.end, performance.now() + waiting.size * (deadline - performance.now()));
     while (waiting.has(check) && waiting.size > 1 && this.expectedStates >= tuning.sharingStates) {
       const allowed = ALLOWED_SHARE * waiting.size * Math.max(LEAST_STATES, this.expectedStates);
-      if (allowed < RETRY_GROWTH * this.wastedStates) break;
-      if (!(await this.search([...waiting], Math.min(allowed, goal.maxStates ?? allowed), end))) this.wastedStates = allowed;
+      if (allowed <= RETRY_GROWTH * this.wastedStates) break;
+      const maxStates = goal.maxStates ?? (Number.isFinite(allowed) ? allowed : undefined);
+      if (!(await this.search([...waiting], maxStates, end))) this.wastedStates = allowed;
     }
     const answer = answers.get(check);
     answers.delete(check);
@@ -77,17 +73,16 @@ export class SharedInvariants {
   }
 
   /** Answers all of the checks, or those that one run violates. Returns false if it has answered none. */
-  private async search(checks: readonly Check[], maxStates: number, deadline: number): Promise<boolean> {
+  private async search(checks: readonly Check[], maxStates: number | undefined, deadline: number): Promise<boolean> {
     const { session, waiting } = this;
-    const { model, budget } = session;
+    const { budget } = session;
     const { goal } = session.options;
     const context = await session.contextFor(checks[0], deadline);
     const properties = checks.flatMap((check) => check.property ?? []);
     const { property, claim } = allInvariants(properties, budget.check);
     const observed = checks.flatMap(({ config }) => config.observed ?? []);
     const config = { ...checks[0].config, claim: { automaton: claim, firstCode: 1 }, observed };
-    const found = await searchReduced(model, { name: property.name, property, config }, { ...goal, maxStates }, context);
-    session.noteTruncations(found.stepper);
+    const found = await session.searchWith({ name: property.name, property, config }, { ...goal, maxStates }, context, true);
     const [run] = found.counterexamples;
     if (!run && found.stopped && found.stopped !== REASONS.time) return false;
 

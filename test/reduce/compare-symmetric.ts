@@ -1,5 +1,5 @@
 // Both slow checkers on one random symmetric family.
-import { COUNTING } from "../engine/run-check.js";
+import { COUNTING } from "../engine/engines.js";
 import { commutationFaults } from "./commutation.js";
 import { disagreementsOn } from "./compare.js";
 import { symmetricSystem } from "./random-symmetric.js";

@@ -30,6 +30,14 @@ test("each invariant has its own verdict and its own shortest counterexample", a
   for (const { trail } of violated) expect((await replay(source(text), trail)).checks[0].result).toBe("violated");
 });
 
+test("the symbolic engine shares its search too", async () => {
+  const report = await verified(`${COUNTERS} ltl a { [] (x < 6) } ltl b { [] (y < 3) } ltl c { [] (y < 6) }`, {
+    engine: "symbolic",
+  });
+  expect(summary(report)).toEqual(["a holds, shared", "b violated, shared", "c holds, shared"]);
+  expect(report.checks.map(({ statistics }) => statistics.engine)).toEqual(Array(4).fill("symbolic"));
+});
+
 test("other formulas stay out of it", async () => {
   const report = await verified(
     `${COUNTERS} ltl a { [] (x < 6) } ltl b { [] (x == 1 -> [] (x == 1)) } ltl c { x == 0 } ltl d { [] (y < 6) }`,
@@ -50,7 +58,7 @@ test("a premise that is never true still draws its warning", async () => {
 
 test("it is given up if it needs more states than separate searches would", async () => {
   const text = `byte x, y, z; ${active("do :: x++ od", "do :: y++ od", "do :: z++ od")} ltl a { [] (x < 256) } ltl b { [] (y < 256) } ltl c { [] (z < 256) }`;
-  const report = await verified(text, { tuning: { ...ENGINES.kernel, sharingStates: 0 } });
+  const report = await verified(text, { engine: "explicit", tuning: { ...ENGINES.kernel, sharingStates: 0 } });
   expect(summary(report)).toEqual(["a holds", "b holds", "c holds"]);
 });
 

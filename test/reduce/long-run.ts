@@ -4,13 +4,23 @@ import { parseArgs } from "node:util";
 import { nodeHost } from "../../src/node/host.js";
 import { engineDisagreements, KINDS } from "../symbolic/compare.js";
 import { disagreementsOn, disagreementsOnSmall } from "./compare.js";
+import { disagreementsOnSymmetric } from "./compare-symmetric.js";
 import { THEMES } from "./random-small.js";
 import { randomSystem } from "./random-system.js";
 
 const option = (value) => ({ type: "string", default: value });
 const { values } = parseArgs({
-  options: { first: option("1"), small: option("1000"), large: option("0"), theme: option(""), engines: option("0"), symmetric: option("0"), bail: { type: "boolean" } },
+  options: {
+    first: option("1"),
+    small: option("1000"),
+    large: option("0"),
+    theme: option(""),
+    engines: option("0"),
+    symmetric: option("0"),
+    bail: { type: "boolean" },
+  },
 });
+const seeds = (kind) => Array.from({ length: Number(values[kind]) }, (_, index) => Number(values.first) + index);
 const host = nodeHost();
 const counts = new Map();
 let failures = 0;
@@ -26,13 +36,15 @@ async function compare(kind, seed, run) {
 }
 
 async function main() {
-  for (let seed = Number(values.first), left = Number(values.small); left > 0; left--, seed++)
+  for (const seed of seeds("small"))
     await compare("small", seed, (covered) => disagreementsOnSmall(seed, host, covered, THEMES[values.theme]));
-  for (let seed = Number(values.first), left = Number(values.large); left > 0; left--, seed++) {
+  for (const seed of seeds("large")) {
     const text = randomSystem(seed);
     await compare("large", seed, async (covered) => ({ text, found: await disagreementsOn(text, seed, host, covered) }));
   }
-  for (let seed = Number(values.first), left = Number(values.engines); left > 0; left--, seed++) {
+  for (const seed of seeds("symmetric"))
+    await compare("symmetric", seed, (covered) => disagreementsOnSymmetric(seed, host, covered));
+  for (const seed of seeds("engines")) {
     for (const [kind, make] of Object.entries(KINDS)) {
       const made = make(seed);
       await compare(kind, seed, async (covered) => ({ text: made.text, found: await engineDisagreements(made, seed, covered) }));

@@ -30,6 +30,7 @@ function statements({ pick, some, chance, below }, { variables, channels = [], e
       () => `atomic { ${pick(guard, simple)}; ${simple()} }`,
       () => `if :: ${guard()}; ${simple()} :: ${pick("else", guard, assignment)} fi`,
       () => pulse(variable()),
+      () => `if :: l = 0 :: ${pick("l = 1", "l == 1", "skip")} fi`,
       chance(10) && (() => `{ ${simple()}; ${simple()} } unless { ${guard()} }`),
     );
   const sequence = (most = 3) => some(1 + below(most), () => pick(simple, simple, compound)).join("; ");

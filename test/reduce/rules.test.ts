@@ -12,6 +12,7 @@ const VIOLATED = {
   "nor two processes that talk": `chan c = [1] of { bit }; ${active("do :: c!1 od", "do :: c?1 od", "assert(false)")}`,
   "nor two that shake hands": `chan c = [0] of { bit }; ${active("do :: c!1 od", "do :: c?1 od", "assert(false)")}`,
   "nor a loop of runs": `proctype W() { skip } ${active("assert(false)", "do :: run W(); _nr_pr == 2 od")}`,
+  "every option of a merged choice is taken": `byte g; ${active("g = 1; if :: l = 1 :: l = 2 fi; g = l", "assert(g != 2)")}`,
   "a read clashes with a later write": `byte g; ${active("skip; g = 1", "assert(g == 0)")}`,
   "a blocked option may become executable": `byte g; ${active("g = 1", "if :: g == 1 -> assert(false) :: skip fi")}`,
   "a blocked process may wake and write": `byte g, h; ${active("h = 1", "h == 1; g = 1", "assert(g == 0)")}`,
@@ -79,6 +80,16 @@ test("instances that start differently keep their own unreached statements and w
     ["}"],
     ["P[1] never moves"],
   ]);
+});
+
+test.each([
+  ["a private choice is merged", 2, 2],
+  ["but not a row of them, whose paths multiply", 40, 14],
+])("%s", async (_, choices, states) => {
+  const { result, statistics } = await lastCheck(
+    active(`${"if :: l = 1 :: l = 2 fi; assert(l > 0); ".repeat(choices)} end: false`),
+  );
+  expect([result, statistics.states]).toEqual(["holds", states]);
 });
 
 test("a heavy loop is not merged, since every path to it would repeat it", async () => {

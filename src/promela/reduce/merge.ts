@@ -1,6 +1,7 @@
-// Merges into each step the steps that follow it, as long as they are local, invisible and deterministic.
+// Merges into each step the steps that follow it, as long as they are local and invisible, and offer few choices.
 // A merged step runs on as an `atomic` does, so the states in between are never stored (Lipton 1975, left movers).
 
+import { stronglyConnectedComponents } from "../../logic/components.js";
 import { allOf, type Conflicts } from "../analysis/conflicts.js";
 import { isDeterministic } from "../analysis/determinism.js";
 import { endlessLoopsAmong } from "../analysis/endless-loops.js";
@@ -11,6 +12,28 @@ import { withProctypes, withTransitions } from "./rewrite.js";
 /** Each round cuts every loop at one location. After this many, the remaining loops are cut at all their locations. */
 const GREEDY_ROUNDS = 16;
 
+/** The most paths into which merged choices may split one step. */
+const MAX_PATHS = 8;
+
+/** The transitions that may run on after another: those of `local` locations, unless they would multiply a step's paths too much. */
+function mergeableAmong({ locations }: Proctype, local: readonly boolean[]): Set<Transition> {
+  const targetsOf = (index: number): number[] => (local[index] ? locations[index].transitions.map(({ target }) => target) : []);
+  const paths = locations.map(() => 1);
+  const mergeable = new Set<Transition>();
+  for (const members of stronglyConnectedComponents(locations.length, targetsOf)) {
+    const isLoop = members.length > 1 || targetsOf(members[0]).includes(members[0]);
+    const most = members.flatMap(targetsOf).reduce((found, target) => Math.max(found, paths[target]), 1);
+    for (const index of members.filter((member) => local[member])) {
+      const chooses = !isDeterministic(locations[index]);
+      const own = chooses ? targetsOf(index).reduce((sum, target) => sum + paths[target], 0) : most;
+      if (chooses && (isLoop || own > MAX_PATHS)) continue;
+      paths[index] = own;
+      for (const transition of locations[index].transitions) mergeable.add(transition);
+    }
+  }
+  return mergeable;
+}
+
 /** The locations at which no state need be stored. */
 function transientLocations(proctype: Proctype, conflicts: Conflicts): Set<number> {
   const { channels, ranges } = conflicts.facts;
@@ -20,8 +43,9 @@ function transientLocations(proctype: Proctype, conflicts: Conflicts): Set<numbe
     !channels.mayRendezvous(transition.action) &&
     !conflicts.pinned.has(transition) &&
     allOf(conflicts.of(transition)).length === 0;
-  const mergeable = new Set(
-    proctype.locations.flatMap((at) => (at.transitions.every(isLocal) && isDeterministic(at) ? at.transitions : [])),
+  const mergeable = mergeableAmong(
+    proctype,
+    proctype.locations.map(({ transitions }) => transitions.every(isLocal)),
   );
   const obstacles = reachableBits(
     proctype,
