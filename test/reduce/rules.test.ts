@@ -84,7 +84,7 @@ test("instances that start differently keep their own unreached statements and w
 
 test.each([
   ["a private choice is merged", 2, 2],
-  ["but not a row of them, whose paths multiply", 40, 14],
+  ["but not a row of them, whose paths multiply", 40, 11],
 ])("%s", async (_, choices, states) => {
   const { result, statistics } = await lastCheck(
     active(`${"if :: l = 1 :: l = 2 fi; assert(l > 0); ".repeat(choices)} end: false`),
@@ -139,7 +139,7 @@ test.each([
   ["dead variables", active("do :: select (l : 1 .. 9); assert(l > 0) od"), 1],
   ["step merging", active("for (l : 1 .. 100) { skip }"), 3],
   ["partial order", `chan c = [9] of { byte }; ${active("for (l : 1 .. 9) { c!l }", "end: do :: c?l; assert(l < 10) od")}`, 2],
-  ["partial order", "byte a[6]; proctype W(byte i) { a[i]++; a[i]++; assert(a[i] == 2) } init { byte k; atomic { for (k : 0 .. 5) { run W(k) } } }", 8],
+  ["partial order", "byte a[6]; proctype W(byte i) { a[i]++; a[i]++; assert(a[i] == 2) } init { byte k; atomic { for (k : 0 .. 5) { run W(k) } } }", 2],
   ["symmetry", "byte g; active [8] proctype P() { do :: g++; assert(g < 9); g-- od }", 45],
   ["symmetry", "byte o; bit in[6]; active [6] proctype P() { do :: atomic { o == 0; o = _pid + 1 }; in[_pid] = 1; assert(in[_pid] && o == _pid + 1); o = 0 od }", 19],
 ])("%s: %s", async (name, text, states) => {
