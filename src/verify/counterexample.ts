@@ -66,12 +66,11 @@ class IdleFinder {
 }
 
 export function* retell(stepper: Stepper, check: Check, trail: Run): Work<Retelling> {
-  const { cycleStart = Number.POSITIVE_INFINITY } = trail;
   const teller = new StoryTeller(stepper, check, trail);
   const idleFinder = new IdleFinder();
   const replay = yield* replaying(stepper, check, trail, (step, moves) => {
     teller.add(step);
-    if (step.index >= cycleStart) idleFinder.add(step, moves);
+    if (moves) idleFinder.add(step, moves);
   });
   const { violation, witness, finalState } = replay;
   const described = ({ subformula, ...rest }: Conclusion): Conclusion<Snapshot> =>

@@ -33,8 +33,10 @@ export function choicesIn(move: State): number[] {
 
 /** Whether these are the choices of the move. */
 export function isNamedBy(choices: readonly number[], move: State): boolean {
-  const mover = move[Header.mover];
-  const partner = move[Header.partner];
+  return areChoicesOf(choices, move[Header.mover], move[Header.partner]);
+}
+
+function areChoicesOf(choices: readonly number[], mover: number, partner: number): boolean {
   if (!isProcessMove(mover)) return choices.length === 0;
   if (choices[0] !== (mover & ACTOR_MASK) || choices[1] !== mover >> ACTOR_BITS) return false;
   if (partner === NO_PARTNER) return choices.length === 2;
@@ -98,6 +100,12 @@ export class Interpreter {
   moves(): readonly Move[] {
     this.available ??= this.stepper.narratedMoves(this.config, this.state);
     return this.available;
+  }
+
+  /** The move that a trail names by these choices, if it is executable. */
+  moveNamed(choices: readonly number[]): Move | undefined {
+    if (this.available) return this.available.find(({ state }) => isNamedBy(choices, state));
+    return this.stepper.narratedMove(this.config, this.state, (mover, partner) => areChoicesOf(choices, mover, partner));
   }
 
   /** Where an atomic blocks, it gives up control at once. */

@@ -18,7 +18,7 @@ import { type Conclusion, conclusionOf } from "./conclusion.js";
 import { evidenceOf } from "./evidence.js";
 import { firstUnmet, isStarved, refuseUnfairLabels, refuseUnmet } from "./fair-cycle.js";
 import { type ProcessView, processesIn } from "./inspect.js";
-import { choicesIn, Interpreter, isNamedBy } from "./interpreter.js";
+import { choicesIn, Interpreter } from "./interpreter.js";
 import { inevitableFault } from "./macro-step.js";
 import { agreeOnCone } from "./same-cone.js";
 import { partOf, type Sequence, StateList } from "./state-list.js";
@@ -38,8 +38,8 @@ export interface Violation extends Conclusion {
 
 export type { ReplayedStep } from "./trail-walk.js";
 
-/** It also gets all the moves that were possible. */
-type StepListener = (step: NumberedStep, moves: readonly Move[]) => void;
+/** In a cycle, it also gets all the moves that were possible. */
+type StepListener = (step: NumberedStep, moves?: readonly Move[]) => void;
 
 export interface Replay {
   /** Absent if the steps lead to none, as those saved from a simulation may. */
@@ -128,12 +128,13 @@ class Replayer {
       repeated.set(neglectedIn(interpreter.state), Header.neglected);
       interpreter.goTo(repeated);
     } else {
-      const move = interpreter.moves().find(({ state }) => isNamedBy(step, state));
+      const moves = this.loopTo === undefined ? undefined : interpreter.moves();
+      const move = interpreter.moveNamed(step);
       if (!move) throw new UsageError(`step ${index + 1} of the trail is not executable`);
       const participants = interpreter.participantsOf(move);
       const number = numberAfter(this.lastStep, participants, index === this.run.cycleStart);
       this.lastStep = { index, number, before: interpreter.state, move, participants };
-      this.onStep?.(this.lastStep, interpreter.moves());
+      this.onStep?.(this.lastStep, moves);
       const fault = this.stepper.faultOf(move.state);
       if (fault) {
         this.failedMove = move.state;

@@ -16,15 +16,15 @@ import type { System } from "../codegen/system.js";
 import type { Condition, Statement } from "../model/model.js";
 import { checkPasses, codeMemory } from "./code-host.js";
 import { Slabs } from "./slabs.js";
+import type { State } from "./state.js";
+
+export { keyOf, neglectedIn, type State, sameState } from "./state.js";
 
 /** The room for records at first. A walk keeps its log there. */
 const FIRST_OUTPUT_BYTES = 2 ** 20;
 const WALK_LOG_BYTES = 2 ** 23;
 /** A unit of work is about one move of a state of this many words, or this share of the loop passes between two polls. */
 const WORK = { words: 256, perPoll: 4, perCheck: 16 };
-
-/** A state in the unpacked layout. Its `Header` tells of the move that led to it, so it also stands for that move. */
-export type State = Int32Array;
 
 export interface Fault {
   readonly kind: Exclude<FaultKind, "limit">;
@@ -188,12 +188,17 @@ export class Stepper {
     return this.slabs.copy(this.words, at, this.words[at + Header.words]);
   }
 
-  private records(config: CheckConfig, producer: (state: number, out: number) => number): State[] {
+  /** Gives the index in `words` at which the records end. */
+  private fill(config: CheckConfig, producer: (state: number, out: number) => number): number {
     const end = this.produce(config, () => producer(this.input, this.output)) >> 2;
-    const first = this.output >> 2;
-    this.spend(1 + Math.floor((end - first) / WORK.words));
+    this.spend(1 + Math.floor((end - (this.output >> 2)) / WORK.words));
+    return end;
+  }
+
+  private records(config: CheckConfig, producer: (state: number, out: number) => number): State[] {
+    const end = this.fill(config, producer);
     const records: State[] = [];
-    for (let at = first; at < end; at += this.words[at + Header.words]) records.push(this.recordAt(at));
+    for (let at = this.output >> 2; at < end; at += this.words[at + Header.words]) records.push(this.recordAt(at));
     return records;
   }
 
@@ -294,6 +299,18 @@ export class Stepper {
     });
   }
 
+  /** Only the first of them whose mover and partner pass the test. The others are not copied, which is most of their cost. */
+  narratedMove(config: CheckConfig, state: State, test: (mover: number, partner: number) => boolean): Move | undefined {
+    this.listen("everything");
+    this.beginTurn(config, this.place(config, state));
+    const end = this.fill(config, this.code.step);
+    this.listen("nothing");
+    const { words } = this;
+    let at = this.output >> 2;
+    while (at < end && !test(words[at + Header.mover], words[at + Header.partner])) at += words[at + Header.words];
+    return at < end ? { state: this.recordAt(at), notes: this.notesAt(4 * at) } : undefined;
+  }
+
   listen(hearing: Hearing): void {
     this.hearing = hearing;
     this.code.listen(Number(hearing !== "nothing"));
@@ -363,25 +380,4 @@ export class Stepper {
     if (kind === "limit") throw new LimitReached(message);
     return { kind, message, span };
   }
-}
-
-const BYTES_AS_TEXT = new TextDecoder("latin1");
-
-/** Equal for equal states. In the middle of a macro step, whose turn it is counts too. */
-export function keyOf(state: State): string {
-  return BYTES_AS_TEXT.decode(state.subarray(identityStart(state)));
-}
-
-export function sameState(first: State, second: State): boolean {
-  if (first.length !== second.length || first[Header.turn] !== second[Header.turn]) return false;
-  for (let word = identityStart(first); word < first.length; word++) if (first[word] !== second[word]) return false;
-  return true;
-}
-
-function identityStart(state: State): number {
-  return state[Header.turn] === Turn.stored ? Header.body : Header.turn;
-}
-
-export function neglectedIn(state: State): Int32Array {
-  return state.subarray(Header.neglected, Header.body);
 }

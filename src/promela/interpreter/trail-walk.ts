@@ -4,7 +4,7 @@ import type { CheckConfig } from "../analysis/check-config.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { Turn } from "../codegen/lower/target.js";
 import { isOfSelect } from "../model/desugar.js";
-import { Interpreter, isNamedBy, type Move, type Participant } from "./interpreter.js";
+import { Interpreter, type Move, type Participant } from "./interpreter.js";
 import { stdinOf } from "./stdin.js";
 import type { State, Stepper } from "./stepper.js";
 import type { Run } from "./trail.js";
@@ -118,7 +118,7 @@ export class TrailWalk {
         continue;
       }
       const long = this.longSelects.get(index);
-      const move = long?.step.move ?? interpreter.moves().find(({ state }) => isNamedBy(choices, state));
+      const move = long?.step.move ?? interpreter.moveNamed(choices);
       if (!move) throw new Error("a step that was replayed once is not executable");
       const participants = long?.step.participants ?? interpreter.participantsOf(move);
       const number = start && !previous ? start.number : numberAfter(previous, participants, index === cycleStart);
