@@ -134,6 +134,13 @@ describe("a long run", () => {
     expect(statementsOf(rows).slice(0, -4)).toEqual(["bad = 1"]);
   });
 
+  test("keeps each count of a vote, and not the loop that starts the voters", async () => {
+    const rows = await rowsOf(`byte noise[61]; chan c = [3] of { byte }; proctype Voter(byte id) { c!id }
+      init { byte i, v, yes; ${NOISE}; for (i : 0 .. 2) { run Voter(i) };
+        for (i : 0 .. 2) { c?v; if :: v > 0 -> yes++ :: else fi }; ${NOISE}; assert(yes < 2) }`);
+    expect(statementsOf(rows).filter((text) => /yes\+\+|run|i = /.test(text))).toEqual(["yes++", "yes++"]);
+  });
+
   test("has the same rows in its excerpt as in the whole", async () => {
     const { story } = (
       await check(`byte n, a[3]; chan c = [1] of { byte };

@@ -8,6 +8,7 @@ import { variablesWrittenIn } from "../model/traverse.js";
 import { channelsIn, lookUp, type ProcessView } from "./inspect.js";
 import type { Participant } from "./interpreter.js";
 import { MessageOrigins } from "./message-origins.js";
+import { sourceText } from "./statement-text.js";
 import { type Reads, readBy, targetsOf, testedAt } from "./step-accesses.js";
 import type { State } from "./stepper.js";
 import type { NumberedStep } from "./trail-walk.js";
@@ -39,7 +40,11 @@ interface Facts {
   readonly isGuard: boolean;
   /** Whether it is a free choice, or may see what another process has done. */
   readonly isOpen: boolean;
+  /** Whether it is the counting of a `for`. */
+  readonly counts: boolean;
   isTaken: boolean;
+  /** The last guard before it, when it was last taken. */
+  guard?: StepNode;
 }
 
 export class Dependences {
@@ -86,7 +91,9 @@ export class Dependences {
       targets: targetsOf(action),
       isGuard: isTest || isChoice || action.kind === "receive" || action.kind === "d_step",
       isOpen: isChoice || seesOthers || reads.variables.some(isShared) || reads.cells.some(({ variable }) => isShared(variable)),
+      counts: /^for\b/.test(sourceText(statement.span)),
       isTaken: false,
+      guard: undefined,
     };
     this.facts.set(participant, facts);
     return facts;
@@ -155,14 +162,23 @@ export class Dependences {
     if (cause && cause !== node) node.causes.push(cause);
   }
 
+  /** The count of a `for` and the arguments of a `run` are plain from the text, if nothing else has a say in them. */
+  private isSetUp({ participant, isDetermined }: StepNode): boolean {
+    const { action } = participant.transition;
+    return isDetermined && (this.factsOf(participant).counts || (action.kind === "evaluate" && action.values[0]?.kind === "run"));
+  }
+
   private addReads(node: StepNode, participant: Participant, before: State): void {
-    const { reads, isOpen } = this.factsOf(participant);
-    if (isOpen) node.isDetermined = false;
+    const facts = this.factsOf(participant);
+    const { reads, isOpen, isTaken, counts } = facts;
+    const guard = this.lastGuards[participant.pid];
+    // How often a statement runs is open if its loop has passed such a guard since the last time.
+    if (isOpen || (isTaken && !counts && facts.guard !== guard)) node.isDetermined = false;
+    facts.guard = guard;
     for (const cause of this.causesOf(reads, before, participant)) {
-      this.link(node, cause);
+      if (!this.isSetUp(cause)) this.link(node, cause);
       if (!cause.isDetermined) node.isDetermined = false;
     }
-    const guard = this.lastGuards[participant.pid];
     if (participant === node.participant) node.guard = guard;
     else this.link(node, guard);
   }
