@@ -33,11 +33,9 @@ export function valuesInBrief(found: Values): string {
 function valuesLines(found: Values, isComplete: boolean, width: number): string[] {
   const { count, where } = found;
   const expression = `\`${plainLine(found.expression)}\``;
-  const states = isComplete ? "the reachable states" : "the states that were searched";
+  const states = isComplete ? "the reachable states" : "the states that were examined";
   const condition = where === undefined ? "" : `\`${plainLine(where)}\``;
-  const doubt = isComplete
-    ? []
-    : [`The states that were not searched may have ${count > 0 ? "others, also lower or higher" : "some"}.`];
+  const doubt = isComplete ? [] : [`The other states may have ${count > 0 ? "more, also lower or higher" : "some"}.`];
   if (count === 0)
     return [
       `${expression} has no value: ${condition ? `${condition} is true in none of ${states}` : "no state was read"}.`,

@@ -2,6 +2,8 @@ import type { Budget } from "../budget/budget.js";
 
 const PAGE_BITS = 16;
 const PAGE_WORDS = 2 ** PAGE_BITS / 32;
+/** So many count towards the overhead, so that the states of a search that has filled the memory can still be read. */
+const FREE_PAGES = 1024;
 
 /** A set of 32-bit integers, with a bit for each. Only the pages that have a member take memory. */
 export class ValueSet {
@@ -14,7 +16,7 @@ export class ValueSet {
   add(value: number): boolean {
     let page = this.pages.get(value >> PAGE_BITS);
     if (!page) {
-      page = this.budget.allocate(4 * PAGE_WORDS, () => new Int32Array(PAGE_WORDS));
+      page = this.budget.allocate(this.pages.size < FREE_PAGES ? 0 : 4 * PAGE_WORDS, () => new Int32Array(PAGE_WORDS));
       this.pages.set(value >> PAGE_BITS, page);
     }
     const [word, bit] = [(value >> 5) & (PAGE_WORDS - 1), 1 << value];
