@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { lastCheck, replayed, reportOf, verdictOf } from "../ctl/support.js";
+import { LONG } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
 
 const DONE = "ltl { <> done }";
@@ -24,7 +25,8 @@ test.each([
   ["a process that `run` starts", "M() { run P() } proctype P() { do :: it: done = 1 :: x = 0 od }", "weak", "holds"],
 ])("%s: %s is %s fair, and the check %s", async (_, body, strength, verdict) => {
   const text = `bit x, done; chan c = [0] of { bit }; active proctype ${body}\nfairness { ${strength} P@it } ${DONE}`;
-  for (const tuning of [ENGINES.stepper, ENGINES.kernel]) expect(await verdictOf(text, { tuning })).toBe(verdict);
+  for (const tuning of LONG ? [ENGINES.stepper, ENGINES.kernel] : [ENGINES.kernel])
+    expect(await verdictOf(text, { tuning })).toBe(verdict);
 });
 
 test("each instance is fair, unless a pid picks one", async () => {

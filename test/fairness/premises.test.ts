@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { lastCheck, verdictOf } from "../ctl/support.js";
+import { longTest } from "../effort.js";
 
 const ANY = "byte x; active proctype P() { do :: x = 0 :: x = 1 :: x = 2 od }";
 
@@ -20,7 +21,7 @@ test("twenty pairs add no states", async () => {
   expect([result, statistics.states]).toEqual(["holds", 21]);
 });
 
-test("a deep cycle in a graph too large to search is found under a pair, and shortened", async () => {
+longTest("a deep cycle in a graph too large to search is found under a pair, and shortened", async () => {
   const text = `byte a[8]; bit p, q;
     active [8] proctype P() { do :: a[_pid] = (a[_pid] + 1) % 50 od }
     active proctype Q() { do :: a[0] == 40 -> p = !p; q = p od }`;

@@ -1,10 +1,10 @@
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { Scratch } from "../cli/tspin.js";
 import { longTest } from "../effort.js";
 
 const RACE = "byte total, done; active [2] proctype Add() { byte seen; seen = total; total = seen + 1; done++ }";
 
-test("--values gives the values in JSON, and each trail replays", () => {
+longTest("--values gives the values in JSON, and each trail replays", () => {
   const folder = new Scratch({ "m.pml": RACE });
   const { status, stdout } = folder.tspin(["--values", "-total", "--where", "done == 2", "--json", "m.pml"]);
   const { values, least, greatest, result } = JSON.parse(stdout);

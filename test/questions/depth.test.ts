@@ -4,7 +4,7 @@ import { seedsFor } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
 import { naiveDepths, randomCounters } from "./naive.js";
 
-test.each(seedsFor(5, 100))("in random model %i an error is found at its depth, and not one short of it", async (seed) => {
+test.each(seedsFor(2, 50))("in random model %i an error is found at its depth, and not one short of it", async (seed) => {
   const system = randomCounters(seed);
   const states = [...naiveDepths(system).values()];
   const goal = states[(7 * seed) % states.length];

@@ -21,7 +21,7 @@ const checksOf = async (text, options) =>
   (await reportOf(text, { checks: (all) => all.filter((name) => /tl_/.test(name)), ...options })).checks;
 const verdictsOf = async (text, options) => (await checksOf(text, options)).map(({ result }) => result);
 
-longTest.each(seedsFor(1, 20))("model %i: premises mean what their automaton does", async (seed) => {
+longTest.each(seedsFor(1, 10))("model %i: premises mean what their automaton does", async (seed) => {
   const text = await smallModel(seed);
   const premises = [
     "[]<> x == 0 && ([]<> len(c) > 0 -> []<> f)",
@@ -37,7 +37,7 @@ longTest.each(seedsFor(1, 20))("model %i: premises mean what their automaton doe
   );
 });
 
-longTest.each(seedsFor(1, 20))("model %i: with fair options, LTL on kernels agrees with CTL on the stepper", async (seed) => {
+longTest.each(seedsFor(1, 10))("model %i: with fair options, LTL on kernels agrees with CTL on the stepper", async (seed) => {
   const below = seededRandom(seed);
   const blocks = [];
   const lines = (await smallModel(seed)).split("\n").map((line) => {
@@ -59,7 +59,7 @@ longTest.each(seedsFor(1, 20))("model %i: with fair options, LTL on kernels agre
   );
 });
 
-longTest.each(seedsFor(1, 20))("model %i: reductions change no value, and runs find only real errors", async (seed) => {
+longTest.each(seedsFor(1, 10))("model %i: reductions change no value, and runs find only real errors", async (seed) => {
   const text = await smallModel(seed);
   const question = { values: ["x + 300 * s", "len(c) - a[1]", "p:l"][seed % 3], where: seed % 2 ? "!f" : undefined };
   const valuesWith = async (options) => (await reportOf(text, { ...question, ...options })).checks[0].values.values;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { simulate } from "../../src/index.js";
 import { replayed, reportOf, sourceOf } from "../ctl/support.js";
+import { longTest } from "../effort.js";
 
 const runsOf = async (text, options = {}) => (await reportOf(text, { runs: 2000, seed: 1, ...options })).checks;
 
@@ -36,7 +37,7 @@ test("a check that runs cannot make is refused if it is asked for", async () => 
   await expect(runsOf(`${text} fairness { x }`, { formula: "[] !x" })).rejects.toThrow("cannot check");
 });
 
-test("the trail loses the steps that do not matter, even where no search gets that far", async () => {
+longTest("the trail loses the steps that do not matter, even where no search gets that far", async () => {
   const text = `int noise[4], n;
     active [4] proctype Noise() { do :: noise[_pid] = 3 * noise[_pid] + noise[(_pid + 1) % 4] + 1 :: n = n + (noise[_pid] & 0) od }
     active proctype Count() { do :: n++; assert(n < 100) od }`;

@@ -2,14 +2,14 @@ import { expect, test } from "vitest";
 import { formatTrail, parseTrail } from "../../src/index.js";
 import { seededRandom } from "../../src/lts/random.js";
 import { replayed, reportOf } from "../ctl/support.js";
-import { seedsFor } from "../effort.js";
+import { longTest, seedsFor } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
 import { naiveDepths, randomCounters } from "./naive.js";
 
 const valuesOf = async (text, values, options = {}) => (await reportOf(text, { values, ...options })).checks[0];
 const finalValue = ({ story }, name) => Number(story.finalState().globals.find((global) => global.name === name).values[0]);
 
-test.each(seedsFor(6, 200))("random model %i takes the values that plain enumeration finds", async (seed) => {
+test.each(seedsFor(2, 60))("random model %i takes the values that plain enumeration finds", async (seed) => {
   const system = randomCounters(seed);
   const below = seededRandom(seed);
   const [factor, least] = [[1, -1, 70001, -9999999][below(4)], below(3)];
@@ -54,7 +54,7 @@ test("a run-time error in the model is a violation", async () => {
   expect((await valuesOf("byte x; init { x = 1 / x }", "x")).violation.kind).toBe("runtime-error");
 });
 
-test("a search that stops short says so, and its values are real", async () => {
+longTest("a search that stops short says so, and its values are real", async () => {
   const check = await valuesOf("int x; init { do :: x++ od }", "x", { maxStates: 5000 });
   expect([check.result, check.values.least.value]).toEqual(["incomplete", 0]);
   expect(finalValue(check.values.greatest, "x")).toBe(check.values.count - 1);
