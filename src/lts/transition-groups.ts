@@ -27,6 +27,7 @@ export interface Move {
 }
 
 export interface Outcome {
+  /** Each slot once. */
   readonly reads: readonly number[];
   /** A slot that it needed and was not given. Then only `reads` means anything. */
   readonly missing?: number;

@@ -132,13 +132,14 @@ export class Learner {
 
   private runBatch(rules: Rules, query: Query, rows: number[][]): void {
     const { model, order, diagrams } = this;
+    const { levels } = query;
     const outcomes = rows.map((row) => {
-      for (const [index, level] of query.levels.entries()) model.give(order[level], row[index]);
+      for (let index = 0; index < levels.length; index++) model.give(order[levels[index]], row[index]);
       const outcome = model.run(query.group);
       diagrams.forest.work += RUN_WORK * (1 + outcome.moves.length);
       return outcome;
     });
-    for (const level of query.levels) model.withhold(order[level]);
+    for (const level of levels) model.withhold(order[level]);
     diagrams.forest.budget.check();
     const { missing } = outcomes[0];
     if (!query.isSettled && missing !== undefined && outcomes.every((outcome) => outcome.missing === missing))
@@ -165,18 +166,19 @@ export class Learner {
       const levels = added === undefined ? reads : [...reads, added].sort((first, second) => first - second);
       rowsFor(byLevels, JSON.stringify(levels)).push(this.ruleOf(reads, added === undefined ? [] : [[added, 0]]));
     };
-    for (const [index, outcome] of outcomes.entries()) {
-      for (const [position, level] of query.levels.entries()) this.values[level] = rows[index][position];
-      const reads = outcome.reads.map((slot) => this.levelOf[slot]).filter((level) => level >= 0);
-      reads.sort((first, second) => first - second);
-      if (outcome.missing !== undefined) {
-        pass(query.group, reads, this.levelOf[outcome.missing]);
+    for (let index = 0; index < outcomes.length; index++) {
+      const outcome = outcomes[index];
+      const { missing, groups, fails, lacksRoom } = outcome;
+      if (missing === undefined && outcome.moves.length + groups.length === 0 && !fails && !lacksRoom) continue;
+      const reads = this.levelsRead(query.levels, rows[index], outcome);
+      if (missing !== undefined) {
+        pass(query.group, reads, this.levelOf[missing]);
         continue;
       }
       this.supports.note(query.group, outcome);
-      for (const group of outcome.groups) pass(group, reads);
-      if (outcome.fails) failing.push(this.ruleOf(reads, []));
-      if (outcome.lacksRoom) lackingRoom.push(this.ruleOf(reads, []));
+      for (const group of groups) pass(group, reads);
+      if (fails) failing.push(this.ruleOf(reads, []));
+      if (lacksRoom) lackingRoom.push(this.ruleOf(reads, []));
       for (const { writes, label } of outcome.moves) {
         const written = this.levelsWritten(writes);
         if (written) rowsFor(moves, label).push(this.ruleOf(reads, written));
@@ -200,6 +202,14 @@ export class Learner {
     if (rules !== this.byRank.get(0)) return;
     // The nodes below the query's level may count as saturated already, so no rule may start there.
     for (const [key, rest] of forest.edgesOf(relation)) this.onRules?.(Math.min(top, levelOfKey(key)), forest.single(key, rest));
+  }
+
+  /** Those of a query's levels that a run has read. It also notes their values. */
+  private levelsRead(levels: readonly number[], row: readonly number[], { reads }: Outcome): readonly number[] {
+    for (let index = 0; index < levels.length; index++) this.values[levels[index]] = row[index];
+    let count = 0;
+    for (const slot of reads) if (this.levelOf[slot] >= 0) count++;
+    return count === levels.length ? levels : levels.filter((level) => reads.includes(this.order[level]));
   }
 
   /** Pairs of a level and its new value, or nothing if a slot without a level changes. */

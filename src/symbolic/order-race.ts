@@ -5,6 +5,7 @@ import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import type { TransitionGroups } from "../lts/transition-groups.js";
 import type { DiagramTuning } from "./diagrams/diagrams.js";
+import type { EarlyStop } from "./early-stop.js";
 import { candidateOrders } from "./order.js";
 import { StateSpace } from "./state-space.js";
 import { Supports } from "./supports.js";
@@ -67,7 +68,7 @@ export class OrderRace {
     private readonly model: TransitionGroups,
     private readonly budget: Budget,
     private readonly tuning: SymbolicTuning,
-    private readonly stopsAtFailure: boolean,
+    private readonly stop: EarlyStop | undefined,
     /** What all of its diagrams together may take at present. */
     private readonly maxBytes: () => number,
   ) {
@@ -120,9 +121,9 @@ export class OrderRace {
   }
 
   private *race(orders: readonly number[][]): Work<Entrant> {
-    const { model, supports, budget, tuning, stopsAtFailure } = this;
+    const { model, supports, budget, tuning, stop } = this;
     for (const order of orders) {
-      const space = new StateSpace(model, order, supports, budget, tuning, stopsAtFailure);
+      const space = new StateSpace(model, order, supports, budget, tuning, stop);
       space.diagrams.forest.spareBytes = () => this.maxBytes() - this.bytes;
       this.entrants.push(new Entrant(space));
     }

@@ -8,6 +8,7 @@ import type { Node } from "./diagrams/forest.js";
 import { EMPTY } from "./diagrams/forest.js";
 import type { Saturation } from "./diagrams/saturation.js";
 import { UNBOUNDED } from "./diagrams/saturation.js";
+import type { EarlyStop } from "./early-stop.js";
 import type { Rules } from "./learner.js";
 import { Learner } from "./learner.js";
 import type { Supports } from "./supports.js";
@@ -17,6 +18,9 @@ export interface Truth {
   readonly holding: Node;
   readonly failing: Node;
 }
+
+/** A search that may stop early looks at the states so far each time that its work has grown by this factor. */
+const LOOK_GROWTH = 4;
 
 export class StateSpace {
   readonly diagrams: Diagrams;
@@ -28,6 +32,7 @@ export class StateSpace {
   readonly applying = new Map<number, Node>();
   /** The states that the groups of every rank have seen. */
   private done = EMPTY;
+  private violating = EMPTY;
   private readonly saturation: Saturation;
 
   /** `order` has the slot of each level, and is not empty. */
@@ -37,7 +42,7 @@ export class StateSpace {
     supports: Supports,
     budget: Budget,
     private readonly tuning: DiagramTuning,
-    private readonly stopsAtFailure: boolean,
+    private readonly stop?: EarlyStop,
   ) {
     const diagrams = new Diagrams(budget, order.length, tuning);
     const learner = new Learner(diagrams, model, order, supports);
@@ -45,14 +50,14 @@ export class StateSpace {
     const mustStop = (): boolean => saturation.hasStopped;
     const saturation: Saturation = diagrams.saturationOf(EMPTY, (level, node) => {
       learner.learn(first, level, node, level, mustStop);
-      if (this.hasFinding(first)) saturation.workLimit = 0;
+      if (first.lackingRoom !== EMPTY || (stop && first.failing !== EMPTY)) saturation.workLimit = 0;
     });
     learner.onRules = (level, relation) => {
       saturation.rules[level] = diagrams.sets.union(saturation.rules[level], relation);
     };
     [this.diagrams, this.learner, this.saturation] = [diagrams, learner, saturation];
     this.initial = this.reachable = diagrams.singleton(this.rowOf(model.initial));
-    diagrams.holders.push(() => [this.reachable, this.done, ...this.applying.values()]);
+    diagrams.holders.push(() => [this.reachable, this.done, this.violating, ...this.applying.values()]);
   }
 
   rowOf(slots: Int32Array): number[] {
@@ -65,59 +70,91 @@ export class StateSpace {
     return slots;
   }
 
-  private hasFinding({ failing, lackingRoom }: Rules): boolean {
-    return lackingRoom !== EMPTY || (this.stopsAtFailure && failing !== EMPTY);
-  }
-
   pick(set: Node): number[] {
     return this.diagrams.sets.rowsOf(set, 1)[0];
   }
 
-  get hasStoppedAtFailure(): boolean {
-    return this.stopsAtFailure && [...this.learner.byRank.values()].some(({ failing }) => failing !== EMPTY);
+  private get allRules(): Rules[] {
+    return [...this.learner.byRank.values()];
   }
 
-  /** Whether it has stopped short: for a failure, for lack of room, or because a slot without a level changes. */
+  /** Whether some moves are left out: for lack of room, or because a slot without a level changes. */
+  private get lacksMoves(): boolean {
+    return this.learner.changing.size > 0 || this.allRules.some(({ lackingRoom }) => lackingRoom !== EMPTY);
+  }
+
+  get hasStoppedAtFailure(): boolean {
+    if (!this.stop || this.lacksMoves) return false;
+    return this.violating !== EMPTY || this.allRules.some(({ failing }) => failing !== EMPTY);
+  }
+
   get isCutShort(): boolean {
-    const { changing, byRank } = this.learner;
-    return changing.size > 0 || [...byRank.values()].some((rules) => this.hasFinding(rules));
+    return this.lacksMoves || this.hasStoppedAtFailure;
   }
 
   /** The learner must have the model whenever this runs. */
   *explore(): Work {
-    const { diagrams } = this;
+    const { diagrams, saturation } = this;
+    const { forest } = diagrams;
     const leave = diagrams.scope();
-    while (this.done !== this.reachable) {
-      yield* diagrams.closure(this.saturation, this.reachable, UNBOUNDED, (soFar) => {
-        this.reachable = soFar;
-        return this.isCutShort;
+    for (let [isClosed, nextLook] = [false, LOOK_GROWTH * this.tuning.sliceWork]; !isClosed && !this.isCutShort; leave()) {
+      let isSaturated = false;
+      yield* diagrams.closure(saturation, this.reachable, UNBOUNDED, (soFar) => {
+        [this.reachable, isSaturated] = [soFar, !saturation.hasStopped];
+        return this.isCutShort || (this.stop !== undefined && forest.work >= nextLook);
       });
-      if (this.isCutShort) return;
+      if (this.isCutShort) break;
       const fresh = diagrams.difference(this.reachable, this.done);
       this.done = this.reachable;
-      yield* this.takeLaterRanks(fresh);
-      leave();
-      if (this.isCutShort) return;
+      if (!isSaturated) {
+        yield* this.learnAll(this.learner.ofRank(0), fresh);
+        nextLook = LOOK_GROWTH * forest.work;
+      }
+      this.reachable = diagrams.union(this.reachable, yield* this.examine(fresh));
+      isClosed = isSaturated && this.reachable === this.done;
       yield* diagrams.pause();
     }
-    diagrams.drop(this.saturation);
+    diagrams.drop(saturation);
+    if (this.stop?.isNearest && this.hasStoppedAtFailure) yield* this.learnByLevels();
   }
 
-  private *takeLaterRanks(fresh: Node): Work {
-    const { diagrams, learner, applying } = this;
-    let [rank, waiting] = [0, fresh];
-    while (!this.isCutShort) {
+  /** Learns all moves up to the depth of the nearest failure. */
+  private *learnByLevels(): Work {
+    const { diagrams } = this;
+    const first = this.learner.ofRank(0);
+    const leave = diagrams.scope();
+    for (let [ring, seen] = [this.initial, this.initial]; ring !== EMPTY; leave(ring, seen)) {
+      this.reachable = diagrams.union(this.reachable, ring);
+      yield* this.learnAll(first, ring);
+      const later = yield* this.examine(ring);
+      if (this.lacksMoves || this.where(ring, "failing") !== EMPTY) return;
+      ring = diagrams.difference(diagrams.union(later, diagrams.image(ring, diagrams.union(...first.byLabel.values()))), seen);
+      seen = diagrams.union(seen, ring);
+      yield* diagrams.pause();
+    }
+  }
+
+  /** Takes states whose moves of rank 0 are known. It looks for violations, and gives their successors by the later ranks. */
+  private *examine(states: Node): Work<Node> {
+    const { diagrams, learner, applying, stop } = this;
+    if (stop) {
+      const { holding, failing } = yield* this.evaluate(stop.violation, states);
+      this.violating = diagrams.union(this.violating, holding, failing);
+    }
+    let successors = EMPTY;
+    for (let [rank, waiting] = [0, states]; !this.lacksMoves; ) {
       const next = Math.min(...[...learner.byRank.keys()].filter((other) => other > rank));
-      if (next === Number.POSITIVE_INFINITY) return;
+      if (next === Number.POSITIVE_INFINITY) break;
       const { byLabel, failing } = learner.ofRank(rank);
       waiting = diagrams.without(waiting, diagrams.union(failing, ...byLabel.values()));
-      if (waiting === EMPTY) return;
+      if (waiting === EMPTY) break;
       rank = next;
       applying.set(rank, diagrams.union(applying.get(rank) ?? EMPTY, waiting));
       const rules = learner.ofRank(rank);
       yield* this.learnAll(rules, waiting);
-      this.reachable = diagrams.union(this.reachable, diagrams.image(waiting, diagrams.union(...rules.byLabel.values())));
+      successors = diagrams.union(successors, diagrams.image(waiting, diagrams.union(...rules.byLabel.values())));
     }
+    return successors;
   }
 
   private *learnAll(rules: Rules, set: Node): Work {
@@ -131,14 +168,14 @@ export class StateSpace {
     }
   }
 
-  /** The states of a set in which a group of any rank fails, or lacks room. */
+  /** The states of a set that have a failure or a violation, or in which a group lacks room. */
   where(set: Node, finding: "failing" | "lackingRoom"): Node {
     const { diagrams, learner, applying } = this;
     const parts = [...learner.byRank].map(([rank, rules]) => {
       if (rules[finding] === EMPTY) return EMPTY;
       return diagrams.matching(rank === 0 ? set : diagrams.intersection(set, applying.get(rank) ?? EMPTY), rules[finding]);
     });
-    return diagrams.union(...parts);
+    return diagrams.union(...parts, finding === "failing" ? diagrams.intersection(set, this.violating) : EMPTY);
   }
 
   /** The states must be reachable. */

@@ -63,7 +63,7 @@ export class SymbolicAttempt {
       ? reducedCheck(reduce(system.model, check.config, check.property, { shortest: true }), check, budget)
       : undefined;
     const stepper = reduced?.stepper ?? stepperFor(system, { budget });
-    const search = new SymbolicSearch(stepper, (reduced?.check ?? check).config, tuning, { counts: goal.counts, maxBytes });
+    const search = new SymbolicSearch(stepper, (reduced?.check ?? check).config, tuning, { ...goal, maxBytes });
     this.search = search;
     this.reductions = reduced && { used: reduced.used };
     resources.heldBytes = () => search.statistics.memoryBytes;

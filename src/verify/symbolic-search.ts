@@ -12,6 +12,7 @@ import type { State, Stepper } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
 import { fittingFor } from "../promela/next-state/specialiser.js";
 import { EMPTY } from "../symbolic/diagrams/forest.js";
+import { earlyStopFor } from "../symbolic/early-stop.js";
 import { OrderRace } from "../symbolic/order-race.js";
 import type { StateSpace } from "../symbolic/state-space.js";
 import type { SymbolicRun } from "../symbolic/violations.js";
@@ -32,6 +33,8 @@ export type SymbolicAnswer =
 export interface SymbolicOptions {
   /** Whether it goes on after errors, and reports none. */
   readonly counts?: boolean;
+  /** Whether a finite counterexample must be a shortest one. */
+  readonly shortest?: boolean;
   /** What its diagrams may take at present. */
   readonly maxBytes: () => number;
 }
@@ -124,9 +127,9 @@ export class SymbolicSearch {
   /** Gives a state if one of its successors has no room. */
   private *search(groups: PromelaGroups): Work<SymbolicAnswer | State> {
     const { config } = this;
-    const { counts, maxBytes } = this.options;
+    const { counts, shortest, maxBytes } = this.options;
     const observer = observerOf(groups);
-    const race = new OrderRace(groups, this.budget, this.tuning, !config.claim && !counts, maxBytes);
+    const race = new OrderRace(groups, this.budget, this.tuning, counts ? undefined : earlyStopFor(observer, shortest), maxBytes);
     this.race = race;
     const space = yield* race.run();
     groups.reportCoverage();

@@ -23,6 +23,7 @@ function wholeLanguage(text, seed) {
     { ...safety, ignoreAssertions: true },
     { ...safety, loseMessages: true, ...COUNTING },
     { ...safety, emptyChannels: true, ignoreAssertions: true },
+    { shortest: true },
     { ...others, fair: true },
     { ...others, strongFair: true },
     { checks: ["progress", "acceptance"] },
@@ -81,6 +82,9 @@ export async function engineDisagreements({ text, questions }, seed, covered = n
       const sameGraph = !reduce && expected.property?.kind !== "ctl";
       const [wanted, given] = [answerOf(expected, !sameGraph), answerOf(actual, !sameGraph)];
       if (wanted !== given) found.push(`${JSON.stringify(question)}: ${given} (${actual.reason}), not ${wanted}`);
+      const hasNoCycle = question.shortest && [expected, actual].every(({ trail }) => trail && trail.cycleStart === undefined);
+      if (hasNoCycle && !/atomic|\[0\]/.test(text) && expected.trail.steps.length !== actual.trail.steps.length)
+        found.push(`${expected.name}: a trail of ${actual.trail.steps.length} steps, not ${expected.trail.steps.length}`);
       const fairness = expected.strongFair
         ? "strongly fair "
         : expected.fair
