@@ -133,7 +133,10 @@ export class RangeEvaluator {
     const [first, second] = [this.evaluate(left, state), this.evaluate(right, state)];
     const assuming = (wanted: number): AbstractState | undefined => {
       const [newFirst, newSecond] = [narrowed(first, wanted, second), narrowed(second, mirrored(wanted), first)];
-      return newFirst && newSecond && this.refine(this.refine(state, scalarIn(left), newFirst), scalarIn(right), newSecond);
+      if (!newFirst || !newSecond) return undefined;
+      // Copying a state is most of the work, and most comparisons narrow nothing on one side.
+      const partly = isWithin(first, newFirst) ? state : this.refine(state, scalarIn(left), newFirst);
+      return isWithin(second, newSecond) ? partly : this.refine(partly, scalarIn(right), newSecond);
     };
     return [assuming(orders), assuming(Order.any & ~orders)];
   }
