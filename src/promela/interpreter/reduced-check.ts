@@ -4,6 +4,7 @@ import type { Budget } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
 import { UsageError } from "../../text/usage-error.js";
 import { constraintsOf } from "../analysis/check-config.js";
+import { factsAbout } from "../analysis/facts.js";
 import { type Check, stepperFor } from "../checks.js";
 import { System } from "../codegen/system.js";
 import type { Model } from "../model/model.js";
@@ -17,6 +18,9 @@ export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
 }
 
 export async function compileReduced(whole: Model, check: Check, demands: Demands, budget: Budget): Promise<ReducedCheck> {
+  // On a large model each of these takes long enough for the event loop to need a turn.
+  factsAbout(whole);
+  await budget.pause();
   const reduced = reduce(whole, check.config, check.property, demands);
   await budget.pause();
   return reducedCheck(reduced, check, budget);

@@ -18,7 +18,23 @@ const TOLERATED_SURPRISES = 2;
 const LARGE_STEP_MARGIN = 12;
 /** The code that finds one process in a state is about as long as this many transitions. */
 const FRAME_TRANSITIONS = 20;
+/** Shared code takes a word or more for each process, so a search that has begun without it may pass the limit by this factor. */
+const KEPT_SPECIALISED = 1.5;
 const NOTHING_SEEN: Range = { min: 0, max: 0 };
+
+/** The extra bits for each computed scalar, and for each cell of a computed array. */
+type Spare = readonly [scalar: number, cell: number];
+
+const NO_SPARE: Spare = [0, 0];
+/** The margins to try, widest first. */
+const SPARES: readonly Spare[] = [
+  [4, 1],
+  [1, 1],
+  [4, 0],
+  [1, 0],
+];
+/** The share of its words that a state may spend on them. */
+const SPARE_WORDS = 1 / 8;
 
 type Slots = readonly (readonly Proctype[])[];
 
@@ -35,6 +51,7 @@ export class Fitting {
   declaredWidths = false;
   private granted = new Map<number, Range>();
   private slots: Slots = [];
+  private specialised = false;
   private readonly surprises = { values: 0, lengths: 0, processes: 0 };
   /** The extra bits that each quantity got when it last overflowed. */
   private readonly overflows = new Map<Quantity, number>();
@@ -106,14 +123,14 @@ export class Fitting {
   private marginOf(quantity: Quantity, { overflowed }: Evidence, spareBits: number): number {
     const { values, lengths } = this.surprises;
     const isLength = this.lengths.has(quantity);
-    if (overflowed.has(quantity)) return this.overflows.get(quantity) ?? 1;
+    if (overflowed.has(quantity)) return Math.max(this.overflows.get(quantity) ?? 1, isLength ? 0 : spareBits);
     // Where one channel fills further than the sample showed, others tend to.
     if (isLength) return [...overflowed].some((other) => this.lengths.has(other)) && lengths > 1 ? 1 : 0;
     if (!this.flow.computed.has(quantity)) return 0;
     return spareBits + Number(overflowed.size > 0 && values > TOLERATED_SURPRISES);
   }
 
-  private nextRanges(evidence: Evidence, spareBits: number): Map<number, Range> {
+  private nextRanges(evidence: Evidence, spare: Spare): Map<number, Range> {
     const { slots, specialised, overflowed, predicted } = evidence;
     const granted = new Map<number, Range>();
     for (const quantity of this.system.quantities.all) {
@@ -125,7 +142,7 @@ export class Fitting {
       const pooled = including(needs.reduce(unite, undefined), predicted.get(quantity));
       const apart =
         quantity.perProcess && specialised && !overflowed.has(quantity) && this.surprises.values <= TOLERATED_SURPRISES;
-      const margin = this.marginOf(quantity, evidence, apart ? 0 : spareBits);
+      const margin = this.marginOf(quantity, evidence, apart ? 0 : spare[Number(quantity.cells > 1)]);
       for (const [pid, key] of keys.entries()) {
         const previous = this.granted.get(key);
         const needed = (apart ? needs[pid] : undefined) ?? pooled ?? NOTHING_SEEN;
@@ -139,9 +156,9 @@ export class Fitting {
     return granted;
   }
 
-  private layOutWith(evidence: Evidence, spareBits: number): { granted: Map<number, Range>; layout: Layout } {
+  private layOutWith(evidence: Evidence, spare: Spare): { granted: Map<number, Range>; layout: Layout } {
     const { system, config } = this;
-    const granted = this.nextRanges(evidence, spareBits);
+    const granted = this.nextRanges(evidence, spare);
     const firstCode = config.claim?.firstCode ?? 0;
     const plan: Plan = {
       rangeOf: ({ key, perProcess }, pid = 0) => granted.get(perProcess ? key + pid : key) ?? NOTHING_SEEN,
@@ -159,7 +176,8 @@ export class Fitting {
   private specialisingPays(slots: Slots): boolean {
     const frame = FRAME_TRANSITIONS * (1 + this.surprises.processes);
     const total = (proctypes: readonly Proctype[]): number => proctypes.reduce((sum, { id }) => sum + this.sizes[id] + frame, 0);
-    return total(slots.flat()) - total(this.system.model.proctypes) <= this.limits.specialisedTransitions;
+    const limit = this.limits.specialisedTransitions * (this.specialised ? KEPT_SPECIALISED : 1);
+    return total(slots.flat()) - total(this.system.model.proctypes) <= limit;
   }
 
   /** A layout with room for every state of the last one, too. */
@@ -172,12 +190,18 @@ export class Fitting {
         .reduce(unite, undefined),
     );
     const evidence = { slots, specialised: this.specialisingPays(slots), overflowed, predicted };
-    // A margin is free while the state takes no more words.
-    const tight = this.layOutWith(evidence, 0);
-    const generous = this.layOutWith(evidence, 1);
-    const chosen = generous.layout.words <= tight.layout.words ? generous : tight;
+    // A margin is free while the state takes no more words. After a surprise, a wide state can spare a few.
+    let chosen = this.layOutWith(evidence, NO_SPARE);
+    const words = chosen.layout.words + (this.surprises.values > 0 ? Math.floor(chosen.layout.words * SPARE_WORDS) : 0);
+    for (const spare of SPARES) {
+      const generous = this.layOutWith(evidence, spare);
+      if (generous.layout.words > words) continue;
+      chosen = generous;
+      break;
+    }
     this.granted = chosen.granted;
     this.slots = slots;
+    this.specialised = evidence.specialised;
     return chosen.layout;
   }
 }
