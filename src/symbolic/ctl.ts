@@ -3,50 +3,66 @@ import type { Work } from "../budget/work.js";
 import type { Ctl, PathFormula } from "../logic/ctl.js";
 import { pathToShow, subformulasOf } from "../logic/ctl.js";
 import type { StateFormula } from "../lts/transition-groups.js";
-import type { Diagrams } from "./diagrams/diagrams.js";
 import type { Node } from "./diagrams/forest.js";
 import { EMPTY } from "./diagrams/forest.js";
 import type { FairCycleSearch } from "./fair-cycles.js";
-import type { ProductRow } from "./product.js";
-import type { ObservedSpace, SymbolicRun } from "./violations.js";
+import type { SetAlgebra } from "./scopes.js";
+import type { Row, TransitionRelation } from "./transition-relation.js";
+import type { SymbolicRun } from "./violations.js";
 
-export class SymbolicLabelling<Condition> {
+/** The reachable states of a model, in which a `Test` can be worked out. */
+export interface KripkeStructure<Test> {
+  readonly product: TransitionRelation;
+  readonly initial: Node;
+  readonly reachable: Node;
+  cycleSearch(): Pick<FairCycleSearch, "fairlyStayingIn" | "lasso">;
+  statesWhere(test: () => Test): Work<[holding: Node, failing: Node]>;
+  runTo(goals: Node): Work<SymbolicRun>;
+}
+
+export class SymbolicLabelling<Condition, Test = StateFormula> {
   private readonly sets = new Map<Ctl<Condition>, Node>();
-  private readonly diagrams: Diagrams;
-  private readonly cycles: FairCycleSearch;
+  private readonly diagrams: SetAlgebra;
+  private readonly cycles: ReturnType<KripkeStructure<Test>["cycleSearch"]>;
   /** The states from which there is a fair run, if not all have one. */
   private fair?: Node;
 
   /** The space must have no observer. Without `isConstrained`, every state has a fair run. */
   constructor(
-    private readonly observed: ObservedSpace,
+    private readonly observed: KripkeStructure<Test>,
     private readonly isConstrained: boolean,
-    private readonly formulaOf: (condition: Condition) => StateFormula,
+    private readonly formulaOf: (condition: Condition) => Test,
   ) {
-    this.diagrams = observed.space.diagrams;
+    this.diagrams = observed.product.diagrams;
     this.cycles = observed.cycleSearch();
     this.diagrams.holders.push(() => [...this.sets.values(), this.fair ?? EMPTY]);
   }
 
-  private setOf(formula: Ctl<Condition>): Node {
+  setOf(formula: Ctl<Condition>): Node {
     const set = this.sets.get(formula);
     if (set === undefined) throw new Error("a subformula was not labelled");
     return set;
   }
 
-  isTrue(formula: Ctl<Condition>, state: ProductRow): boolean {
-    return this.diagrams.sets.has(this.setOf(formula), state);
+  isTrue(formula: Ctl<Condition>, state: Row): boolean {
+    return this.observed.product.has(this.setOf(formula), state);
   }
 
   private goalOf({ operand }: PathFormula<Condition>): Node {
     return this.diagrams.intersection(this.setOf(operand), this.fair ?? this.observed.reachable);
   }
 
+  /** The states from which there is a fair run. */
+  *fairStates(): Work<Node> {
+    if (this.isConstrained) this.fair ??= yield* this.cycles.fairlyStayingIn(this.observed.reachable);
+    return this.fair ?? this.observed.reachable;
+  }
+
   /** Labels the states with a formula, in place of the last. If a condition fails in some state, it gives the path there. */
   *label(root: Ctl<Condition>): Work<SymbolicRun | undefined> {
     const { observed, sets } = this;
     const leave = this.diagrams.scope();
-    if (this.isConstrained) this.fair ??= yield* this.cycles.fairlyStayingIn(observed.reachable);
+    yield* this.fairStates();
     sets.clear();
     for (const formula of subformulasOf(root)) {
       if (formula.kind === "condition") {
@@ -76,12 +92,11 @@ export class SymbolicLabelling<Condition> {
     }
   }
 
-  /** For the formula that was labelled last. Nothing if no run explains anything. */
-  *explain(root: Ctl<Condition>): Work<SymbolicRun | undefined> {
-    const { diagrams, observed } = this;
-    const { product } = observed;
-    let stem = [product.pick(observed.initial)];
-    const last = (): Node => diagrams.singleton(stem[stem.length - 1]);
+  /** For the formula that was labelled last, in one of the states `from`. Nothing if no run explains anything. */
+  *explain(root: Ctl<Condition>, from: Node = this.observed.initial): Work<SymbolicRun | undefined> {
+    const { product } = this.observed;
+    let stem = [product.pick(from)];
+    const last = (): Node => product.singleton(stem[stem.length - 1]);
     const isTrue = (formula: Ctl<Condition>): boolean => this.isTrue(formula, stem[stem.length - 1]);
     let formula = pathToShow(root, isTrue);
     if (!formula) return undefined;

@@ -6,6 +6,7 @@ import type { Node } from "./diagrams/forest.js";
 import { EMPTY } from "./diagrams/forest.js";
 import { UNBOUNDED } from "./diagrams/saturation.js";
 import type { Direction, Moves, Step } from "./moves.js";
+import { TransitionRelation } from "./transition-relation.js";
 
 /** A location, then the value of each level. */
 export type ProductRow = readonly number[];
@@ -20,7 +21,7 @@ export interface GuardedEdge {
 /** The automaton that accepts anything. */
 export const NO_OBSERVER: readonly GuardedEdge[] = [{ source: 0, guard: UNBOUNDED, target: 0 }];
 
-export class Product {
+export class Product extends TransitionRelation {
   readonly diagrams: Diagrams;
 
   /** The caller keeps the guards and the steps' sources alive. There is at most one edge between two locations. */
@@ -29,6 +30,7 @@ export class Product {
     private readonly edges: readonly GuardedEdge[],
     readonly steps: readonly Step[] = moves.steps,
   ) {
+    super();
     this.diagrams = moves.diagrams;
   }
 
@@ -49,6 +51,14 @@ export class Product {
 
   pick(set: Node): ProductRow {
     return this.diagrams.sets.rowsOf(set, 1)[0];
+  }
+
+  singleton(row: ProductRow): Node {
+    return this.diagrams.singleton(row);
+  }
+
+  has(set: Node, row: ProductRow): boolean {
+    return this.diagrams.sets.has(set, row);
   }
 
   private partOf(set: Node, location: number): Node {
@@ -112,29 +122,8 @@ export class Product {
     return set;
   }
 
-  pathWithin(from: Node, goals: Node, bound: Node): Work<ProductRow[]> {
-    return this.shortestPath(from, (ring) => this.diagrams.intersection(ring, goals), bound);
-  }
-
-  /** A shortest path from a set to a goal, which must be within reach. `goalIn` gives the goals among some states. */
-  *shortestPath(from: Node, goalIn: (states: Node) => Node, bound: Node): Work<ProductRow[]> {
+  protected override beforeRetracing(seen: Node, bound: Node): void {
     const { diagrams } = this;
-    const leaveAll = diagrams.scope();
-    const rings = [from];
-    let [seen, goals] = [from, goalIn(from)];
-    diagrams.holders.push(() => [...rings, seen]);
-    for (const leave = diagrams.scope(); goals === EMPTY; leave(goals), yield* diagrams.pause()) {
-      const ring = diagrams.difference(this.image("forward", rings[rings.length - 1], bound), seen);
-      if (ring === EMPTY) throw new Error("the symbolic search does not reach a state that it found");
-      rings.push(ring);
-      [seen, goals] = [diagrams.union(seen, ring), goalIn(ring)];
-    }
     if (bound === UNBOUNDED) this.moves.widenTo(diagrams.union(...diagrams.forest.edgesOf(seen).map(([, states]) => states)));
-    const path = [this.pick(goals)];
-    for (rings.pop(); rings.length > 0; rings.pop(), leaveAll(), yield* diagrams.pause())
-      path.push(this.pick(this.image("backward", diagrams.singleton(path[path.length - 1]), rings[rings.length - 1])));
-    diagrams.holders.pop();
-    leaveAll();
-    return path.reverse();
   }
 }

@@ -9,6 +9,7 @@ import { FairCycleSearch } from "./fair-cycles.js";
 import { Moves } from "./moves.js";
 import type { GuardedEdge, ProductRow } from "./product.js";
 import { NO_OBSERVER, Product } from "./product.js";
+import { ProductLabels } from "./product-labels.js";
 import type { StateSpace } from "./state-space.js";
 
 /** A path from the initial state. It ends at a state with a violation, or where `cycle` starts and ends. */
@@ -100,8 +101,9 @@ export class ObservedSpace {
     return [holding, failing];
   }
 
-  cycleSearch(): FairCycleSearch {
-    return new FairCycleSearch(this.product, this.space.reachable, this.cycles?.fairness, this.conditions);
+  cycleSearch(): FairCycleSearch<Product> {
+    const { product, space, cycles, conditions } = this;
+    return new FairCycleSearch(product, new ProductLabels(product, space.reachable, cycles?.fairness, conditions));
   }
 
   /** The reachable states in which the observer or the model fails. */
