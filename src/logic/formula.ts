@@ -7,13 +7,16 @@ interface Operator {
   readonly quantifier?: "A" | "E";
 }
 
+/** In the first position, `previous` is false and `weak-previous` is true. */
+type PastPrefix = "previous" | "weak-previous" | "historically" | "once";
+
 /** Temporal logic over propositions of any kind. */
 export type Formula<Proposition> =
   | { readonly kind: "proposition"; readonly proposition: Proposition }
   | { readonly kind: "constant"; readonly value: boolean }
-  | (Operator & { readonly kind: "not" | "next" | "always" | "eventually"; readonly operand: Formula<Proposition> })
+  | (Operator & { readonly kind: "not" | "next" | "always" | "eventually" | PastPrefix; readonly operand: Formula<Proposition> })
   | (Operator & {
-      readonly kind: "and" | "or" | "implies" | "equivalent" | "until" | "weak-until" | "release";
+      readonly kind: "and" | "or" | "implies" | "equivalent" | "until" | "weak-until" | "release" | "since" | "triggered";
       readonly left: Formula<Proposition>;
       readonly right: Formula<Proposition>;
       /** The second arrow of `a -> b -> c`, written without parentheses. */
@@ -26,6 +29,18 @@ const CONNECTIVES: ReadonlySet<string> = new Set(["not", "and", "or", "implies",
 export function isTemporal<Proposition>(formula: Formula<Proposition>): boolean {
   if ("operand" in formula) return !CONNECTIVES.has(formula.kind) || isTemporal(formula.operand);
   return "left" in formula && (!CONNECTIVES.has(formula.kind) || isTemporal(formula.left) || isTemporal(formula.right));
+}
+
+const PAST: ReadonlySet<string> = new Set(["previous", "weak-previous", "historically", "once", "since", "triggered"]);
+
+export function hasPast<Proposition>(root: Formula<Proposition>): boolean {
+  const found = new Set([root]);
+  for (const formula of found) {
+    if (PAST.has(formula.kind)) return true;
+    if ("operand" in formula) found.add(formula.operand);
+    else if ("left" in formula) found.add(formula.left).add(formula.right);
+  }
+  return false;
 }
 
 /** Joins operands in their order, in a tree that stays shallow however many they are. */

@@ -34,6 +34,13 @@ export function normalise<P>(root: Formula<P>, terms: Terms, guardFor: (proposit
         const both = [inner(formula.left), inner(formula.right)];
         return terms.or([terms.and(both), terms.not(terms.or(both))]);
       }
+      case "previous":
+      case "weak-previous":
+      case "historically":
+      case "once":
+      case "since":
+      case "triggered":
+        throw new Error("a past operator was not rewritten");
       case "weak-until": {
         const [left, right] = [inner(formula.left), inner(formula.right)];
         return terms.release(right, terms.or([left, right]));

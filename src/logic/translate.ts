@@ -4,12 +4,13 @@
 import { type Checkpoint, ticker } from "../text/checkpoint.js";
 import { generalisedAutomaton } from "./alternating.js";
 import { type Automaton, isDeterministic, isUniversal } from "./automaton.js";
-import type { Buchi } from "./buchi.js";
+import type { Buchi, Literal } from "./buchi.js";
 import { degeneralise } from "./degeneralise.js";
-import type { Formula } from "./formula.js";
+import { type Formula, hasPast } from "./formula.js";
 import { goodPrefixAutomaton } from "./good-prefixes.js";
 import { BddManager, type Label, type Variable } from "./labels.js";
 import { normalise, suspendChoices } from "./normalise.js";
+import { Memory, withoutPast } from "./past.js";
 import { reduce } from "./simulation.js";
 import { type Term, Terms } from "./terms.js";
 import { decompose, trim } from "./trim.js";
@@ -27,6 +28,19 @@ const GOOD_PREFIX_ALLOWANCE = 300_000;
  * A state on no cycle is never accepting. Throws `FormulaTooLarge` rather than run for more than a few seconds.
  */
 export function translate<P>(formula: Formula<P>, checkpoint?: Checkpoint): Buchi<P> {
+  if (!hasPast(formula)) return translateFuture(formula, checkpoint);
+  const { states, universal } = translateFuture(withoutPast(formula), checkpoint);
+  const isOwn = (literal: Literal<P | Memory>): literal is Literal<P> => !(literal.proposition instanceof Memory);
+  return {
+    universal,
+    states: states.map(({ accepting, edges }) => ({
+      accepting,
+      edges: edges.map(({ guard, target }) => ({ guard: guard.map((cube) => cube.filter(isOwn)), target })),
+    })),
+  };
+}
+
+function translateFuture<P>(formula: Formula<P>, checkpoint?: Checkpoint): Buchi<P> {
   const labels = new BddManager(new WorkLimit(WORK_LIMIT, ticker(checkpoint)));
   const terms = new Terms(labels);
   const variables = new Map<P, Variable>();

@@ -1,61 +1,19 @@
-// Rewrites a CTL formula with negation, conjunction, EX, EU and EG alone.
+// The CTL formulas of a model.
 
 import { subformulasOf, withoutNegation } from "../../logic/ctl.js";
 import type { Formula } from "../../logic/formula.js";
-import { refuse } from "../../text/diagnostic.js";
+import { toCtl } from "../../logic/to-ctl.js";
 import type { Span } from "../../text/source.js";
 import { expressionOf, negation } from "./conditions.js";
 import type { Condition, Ctl, Expression, Proposition } from "./model.js";
 import type { ModelTables } from "./tables.js";
 
-const not = (operand: Ctl): Ctl => (operand.kind === "not" ? operand.operand : { kind: "not", operand });
-const and = (left: Ctl, right: Ctl): Ctl => ({ kind: "and", left, right });
-
-function refuseLinear(span: Span): never {
-  const hint = "write `AG`, `EG`, `AF`, `EF`, `AX`, `EX`, `A[p U q]` or `E[p U q]`, or make this an `ltl` formula";
-  refuse("syntax", span, "in CTL, every temporal operator says whether it is about all runs or some run", hint);
-}
-
-/** `span` is that of the whole property. An operand that is needed twice is shared, so the result stays linear in size. */
+/** `span` is that of the whole property. */
 export function ctlOf(root: Formula<Proposition>, span: Span, tables: ModelTables): Ctl {
-  function convert(formula: Formula<Proposition>): Ctl {
+  return toCtl(root, span, (formula) => {
     const value = expressionOf(formula);
-    if (value) return { kind: "condition", condition: tables.addCondition(value, span) };
-    if (!("operand" in formula || "left" in formula)) throw new Error("a proposition has no expression");
-    const [first, second] = "left" in formula ? [convert(formula.left), convert(formula.right)] : [convert(formula.operand)];
-    const last = second ?? first;
-    const universal = formula.quantifier === "A";
-    const source = { span: formula.span ?? span, universal };
-    switch (formula.kind) {
-      case "not":
-        return not(first);
-      case "and":
-        return and(first, last);
-      case "or":
-        return not(and(not(first), not(last)));
-      case "implies":
-        return not(and(first, not(last)));
-      case "equivalent":
-        return and(not(and(first, not(last))), not(and(last, not(first))));
-      case "weak-until":
-      case "release":
-        return refuseLinear(source.span);
-    }
-    if (!formula.quantifier) return refuseLinear(source.span);
-    const always = (operand: Ctl): Ctl => ({ kind: "EG", operand, source });
-    const until = (operand: Ctl, before?: Ctl): Ctl => ({ kind: "EU", before, operand, source });
-    switch (formula.kind) {
-      case "next":
-        return universal ? not({ kind: "EX", operand: not(first), source }) : { kind: "EX", operand: first, source };
-      case "always":
-        return universal ? not(until(not(first))) : always(first);
-      case "eventually":
-        return universal ? not(always(not(first))) : until(first);
-      case "until":
-        return universal ? and(not(until(and(not(first), not(last)), not(last))), not(always(not(last)))) : until(last, first);
-    }
-  }
-  return convert(root);
+    return value && tables.addCondition(value, span);
+  });
 }
 
 export function conditionsOf(root: Ctl): Condition[] {

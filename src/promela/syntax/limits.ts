@@ -1,6 +1,7 @@
 // Limits that stop runaway input early. Each is far above what real models need.
+
+import { type Limit, PHRASE_LENGTH, refusePast } from "../../parsing/limits.js";
 import type { Tick } from "../../text/checkpoint.js";
-import { refuse } from "../../text/diagnostic.js";
 import { MOST_CHARACTERS, type Span } from "../../text/source.js";
 
 const LIMITS = {
@@ -19,22 +20,13 @@ const LIMITS = {
   values: { most: 8_388_608, of: "values in all the variables and channels that a model declares" },
   passedValues: { most: 500_000, of: "values in all the structures and arrays that statements pass whole" },
   quantified: { most: 200_000, of: "terms in the formulas of a model, once `forall` and `exists` are written out" },
-  /** Ohm needs a few kilobytes for each token of one match. */
-  phraseLength: { most: 100_000, of: "parts in one statement, declaration or sequence" },
-  /** Ohm recurses on these, and the call stack runs out somewhat above this. */
-  phraseNesting: { most: 100, of: "levels of nesting in indexes or in a formula" },
+  phraseLength: PHRASE_LENGTH,
   /** This and the next keep recursive passes over the tree within the call stack. */
   nesting: { most: 400, of: "levels of nesting" },
   expressionDepth: { most: 1_000, of: "levels of operators in one expression", hint: "split it, using a variable" },
   /** The code for a step is built whole, which takes a few kilobytes for each operation. */
   stepWeight: { most: 100_000, of: "operations in one `d_step` or one choice", hint: "split it, or use a loop" },
 } as const satisfies Record<string, Limit>;
-
-interface Limit {
-  readonly most: number;
-  readonly of: string;
-  readonly hint?: string;
-}
 
 export type LimitName = keyof typeof LIMITS;
 
@@ -43,8 +35,7 @@ export function checkLimit(name: LimitName, amount: number, at: Span | { readonl
 }
 
 export function refuseAtLimit(name: LimitName, span: Span): never {
-  const { most, of, hint }: Limit = LIMITS[name];
-  refuse("limit-exceeded", span, `this goes past the limit of ${most.toLocaleString("en-US")} ${of}`, hint);
+  refusePast(LIMITS[name], span);
 }
 
 /** A running total that must stay within a limit. */

@@ -1,11 +1,13 @@
 // Feeds the grammar from the inside out: each statement, bracket and unit is matched when it ends, and
 // then counts as a single node. A row is the list of tokens and nodes that one match covers.
+
+import { Matcher } from "../../parsing/matcher.js";
 import type { Tick } from "../../text/checkpoint.js";
 import { CLOSER_OF, OPENER_OF } from "./brackets.js";
 import { type Contents, contentsAt } from "./context.js";
-import { Matcher } from "./matcher.js";
 import { refuseSyntax } from "./mistakes.js";
 import { all, type Node } from "./nodes.js";
+import grammar from "./promela.ohm-bundle.js";
 import { ENDS_OPERAND, KEYWORDS, STARTS_UNIT, type Token, TYPES } from "./tokens.js";
 
 interface Bracket {
@@ -19,7 +21,7 @@ interface Bracket {
 
 /** The brackets of `tokens` must pair up. */
 export function matchUnits(tokens: readonly Token[], inlineNames: readonly string[], tick: Tick): Node[] {
-  const matcher = new Matcher(tick);
+  const matcher = new Matcher(grammar, tick);
   const units: Node[] = [];
   const row: Node[] = [];
   const open: Bracket[] = [];

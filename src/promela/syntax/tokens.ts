@@ -1,26 +1,13 @@
 // Promela's tokens, made from the preprocessor's output.
+
+import { refuseCharacter } from "../../parsing/characters.js";
+import { type Token, words } from "../../parsing/nodes.js";
 import type { Tick } from "../../text/checkpoint.js";
 import { refuse } from "../../text/diagnostic.js";
 import { joinSpans, type Span } from "../../text/source.js";
-import { refuseCharacter } from "./preprocessor/characters.js";
 import type { Lexeme } from "./preprocessor/lexer.js";
 
-export interface Token {
-  /** A keyword or symbol itself, or else `name`, `number`, `string`, `invalid`, or a kind given by a later pass. */
-  readonly kind: string;
-  readonly text: string;
-  readonly span: Span;
-  /**
-   * For an inline's argument, its place in the call, while `span` is the parameter that it replaced.
-   * For an invalid token from a macro, its place in the definition, while `span` is the use.
-   */
-  readonly origin: Span;
-  readonly startsLine: boolean;
-}
-
-export function words(list: string): ReadonlySet<string> {
-  return new Set(list.trim().split(/\s+/));
-}
+export { type Token, words };
 
 export const EMBEDDED_C = words("c_code c_decl c_expr c_state c_track");
 const NAMED_CONSTANTS: ReadonlyMap<string, number> = new Map(Object.entries({ false: 0, true: 1, skip: 1 }));

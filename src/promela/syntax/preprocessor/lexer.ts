@@ -1,9 +1,10 @@
 // Cuts a file into the tokens that the preprocessor works on, dropping comments and line splices.
+
+import { REPLACEMENT_CHARACTER, refuseCharacter } from "../../../parsing/characters.js";
 import type { Tick } from "../../../text/checkpoint.js";
 import { type Diagnostic, refuse } from "../../../text/diagnostic.js";
 import type { SourceFile, Span } from "../../../text/source.js";
 import type { Quota } from "../limits.js";
-import { REPLACEMENT_CHARACTER, refuseCharacter } from "./characters.js";
 
 export interface Lexeme {
   /** A stray character or an unclosed quote is `invalid`: a mistake only if it survives preprocessing. */

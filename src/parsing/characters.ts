@@ -1,6 +1,6 @@
-// Explains characters that are not Promela, most of which were pasted from slides or a word processor.
-import { refuse } from "../../../text/diagnostic.js";
-import type { Span } from "../../../text/source.js";
+// Explains characters that are not in the language, most of which were pasted from slides or a word processor.
+import { refuse } from "../text/diagnostic.js";
+import type { Span } from "../text/source.js";
 
 /** What a UTF-8 decoder puts in place of bytes that it cannot decode. */
 export const REPLACEMENT_CHARACTER = "\uFFFD";

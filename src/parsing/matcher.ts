@@ -1,11 +1,11 @@
-// Runs the Ohm grammar over a row of tokens, and turns its result into a phrase.
+// Runs an Ohm grammar over a row of tokens, and turns its result into a phrase.
 //
 // Each token becomes one character, and matches are cached. docs/architecture.md gives the reasons.
-import { pexprs } from "ohm-js";
-import type { Tick } from "../../text/checkpoint.js";
-import { checkLimit, refuseAtLimit } from "./limits.js";
+import { type Grammar, pexprs } from "ohm-js";
+import type { Tick } from "../text/checkpoint.js";
+import { memoize } from "../text/memoize.js";
+import { PHRASE_LENGTH, PHRASE_NESTING, refusePast } from "./limits.js";
 import { firstToken, type Node, Phrase, type Shape } from "./nodes.js";
-import grammar from "./promela.ohm-bundle.js";
 
 /** The index of the furthest node that the grammar could not get past; the row's length if it ended too soon. */
 export type Failure = number;
@@ -23,9 +23,9 @@ const UNKNOWN_KIND = "\0";
 /** A token costs Ohm about this many times what it costs our own passes. */
 const WORK_PER_TOKEN = 16;
 const LONGEST_UNINTERRUPTED_ROW = 500;
-const CODES = recodeTerminals();
+const codesOf = memoize(recodeTerminals);
 
-function recodeTerminals(): ReadonlyMap<string, string> {
+function recodeTerminals(grammar: Grammar): ReadonlyMap<string, string> {
   const codes = new Map<string, string>();
   const visit = (expression: object): void => {
     if (expression instanceof pexprs.Terminal) {
@@ -44,24 +44,32 @@ function recodeTerminals(): ReadonlyMap<string, string> {
 export class Matcher {
   private readonly outcomes = new Map<string, Shape | Failure>();
 
-  constructor(private readonly tick: Tick) {}
+  private readonly codes: ReadonlyMap<string, string>;
+
+  /** A terminal of the grammar is a kind of token or phrase, in angle brackets unless it is the token's text. */
+  constructor(
+    private readonly grammar: Grammar,
+    private readonly tick: Tick,
+  ) {
+    this.codes = codesOf(grammar);
+  }
 
   /** `row` must not be empty, and must not change afterwards. */
   match(rule: string, row: readonly Node[]): Phrase | Failure {
     let key = rule;
-    for (let index = 0; index < row.length; index++) key += CODES.get(row[index].kind) ?? UNKNOWN_KIND;
+    for (let index = 0; index < row.length; index++) key += this.codes.get(row[index].kind) ?? UNKNOWN_KIND;
     let outcome = this.outcomes.get(key);
     if (outcome === undefined) {
-      outcome = runGrammar(rule, key.slice(rule.length), row, this.tick);
+      outcome = runGrammar(this.grammar, rule, key.slice(rule.length), row, this.tick);
       this.outcomes.set(key, outcome);
     }
     return typeof outcome === "number" ? outcome : new Phrase(outcome, row, this.tick);
   }
 }
 
-function runGrammar(rule: string, text: string, row: readonly Node[], tick: Tick): Shape | Failure {
+function runGrammar(grammar: Grammar, rule: string, text: string, row: readonly Node[], tick: Tick): Shape | Failure {
   const { span } = firstToken(row[0]);
-  checkLimit("phraseLength", row.length, span);
+  if (row.length > PHRASE_LENGTH.most) refusePast(PHRASE_LENGTH, span);
   tick(row.length * WORK_PER_TOKEN);
   // A long match takes seconds and Ohm has no callback, so for its duration each attempt at a terminal ticks.
   const terminal = pexprs.Terminal.prototype as unknown as { eval(state: unknown): boolean };
@@ -79,7 +87,7 @@ function runGrammar(rule: string, text: string, row: readonly Node[], tick: Tick
     collectParts((result as unknown as { _cst: OhmNode })._cst, 0, 0, row, parts);
     return parts[0];
   } catch (error) {
-    if (error instanceof RangeError && error.message.includes("call stack")) refuseAtLimit("phraseNesting", span);
+    if (error instanceof RangeError && error.message.includes("call stack")) refusePast(PHRASE_NESTING, span);
     throw error;
   } finally {
     terminal.eval = evaluate;
