@@ -23,7 +23,7 @@ export { type Diagnostic, ModelError } from "./text/diagnostic.js";
 export { type Position, positionOf, type Span } from "./text/source.js";
 export { UsageError } from "./text/usage-error.js";
 export type { Counterexample, IdleProcess, Story, Violation, Witness } from "./verify/counterexample.js";
-export type { Engine } from "./verify/engines.js";
+export type { Engine } from "./verify/engine-choice.js";
 export type { Statistics } from "./verify/explore.js";
 export { ImpossibleStep } from "./verify/fit-trail.js";
 export type { Extreme, RandomRuns, Values } from "./verify/question-results.js";

@@ -3,7 +3,7 @@
 import type { StoreKind } from "../store/tables/table.js";
 import { didYouMean } from "../text/suggest.js";
 import { UsageError } from "../text/usage-error.js";
-import { ENGINES, type Engine } from "../verify/engines.js";
+import { ENGINES, type Engine } from "../verify/engine-choice.js";
 import { STORE_KINDS } from "../verify/store-rules.js";
 import { loadLate } from "./dist.js";
 

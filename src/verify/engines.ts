@@ -7,22 +7,14 @@ import { stepperFor } from "../promela/checks.js";
 import type { System } from "../promela/codegen/system.js";
 import { reducedCheck } from "../promela/interpreter/reduced-check.js";
 import { reduce } from "../promela/reduce/reduce.js";
+import { type Engine, needsExplicitEngine } from "./engine-choice.js";
 import type { SearchContext, SearchGoal, Statistics } from "./explore.js";
 import { NO_STATISTICS, whileRetracing } from "./explore.js";
 import type { ReducedExploration } from "./reduced-search.js";
 import { Overtaken, Rival } from "./rival.js";
-import type { StoreChoice } from "./strategy.js";
 import { SymbolicSearch } from "./symbolic-search.js";
 import { DEFAULT_TUNING } from "./tuning.js";
 import { varietyIn } from "./variety.js";
-
-export const ENGINES = ["auto", "explicit", "symbolic"] as const;
-export type Engine = (typeof ENGINES)[number];
-
-export interface EngineRequest {
-  /** By default `auto`: the explicit engine, and on large models the symbolic one by turns with it. */
-  readonly engine?: Engine;
-}
 
 export interface EngineTask {
   /** That of the whole model. */
@@ -31,16 +23,6 @@ export interface EngineTask {
   readonly goal: SearchGoal;
   readonly reduce: boolean;
   readonly context: SearchContext;
-}
-
-/** The first of a request's options that only the explicit engine can obey. */
-export function needsExplicitEngine(request: SearchGoal & StoreChoice): keyof (SearchGoal & StoreChoice) | undefined {
-  const { maxErrors = 1, store = "exact" } = request;
-  if (maxErrors !== 1) return "maxErrors";
-  if (store !== "exact") return "store";
-  return (["swarmTask", "maxDepth", "maxStates", "inModelOrder", "readsStates"] as const).find(
-    (name) => (request[name] ?? false) !== false,
-  );
 }
 
 /** A symbolic search from its start, which is the reduction of the model. */

@@ -13,7 +13,7 @@ import type { LoadedModel } from "../promela/load.js";
 import type { Model } from "../promela/model/model.js";
 import type { Counterexample, Retelling } from "./counterexample.js";
 import { retell } from "./counterexample.js";
-import type { Engine } from "./engines.js";
+import type { Engine } from "./engine-choice.js";
 import { searchOn } from "./engines.js";
 import type { SearchContext, SearchGoal, Statistics } from "./explore.js";
 import { explore, GRACE_MILLISECONDS, whileRetracing } from "./explore.js";

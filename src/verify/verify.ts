@@ -13,7 +13,7 @@ import type { CountRequest } from "./count.js";
 import { countStates } from "./count.js";
 import { retell } from "./counterexample.js";
 import { withTruths } from "./ctl-checks.js";
-import type { EngineRequest } from "./engines.js";
+import type { EngineRequest } from "./engine-choice.js";
 import { falseExclusives } from "./exclusives.js";
 import type { Statistics } from "./explore.js";
 import { GRACE_MILLISECONDS } from "./explore.js";

@@ -4,7 +4,7 @@ import { field, open, verify } from "./playground.js";
 
 const RACE = "byte total, done; active [2] proctype Add() { byte seen; seen = total; total = seen + 1; done++ }";
 
-test("the playground finds values, makes random runs and bounds the depth", async () => {
+test("the playground finds values, counts states, makes random runs and bounds the depth", async () => {
   const page = await open(`${RACE} ltl both { [] (done == 2 -> total == 2) }`);
   const results = () => page.locator(".results").textContent();
   await page.getByText("More questions").click();
@@ -14,6 +14,10 @@ test("the playground finds values, makes random runs and bounds the depth", asyn
   await expect.poll(results).toMatch(/total: 1, 2.*Least: `total` is 1.*takes 2 values/s);
   await button(page, "Random runs").click();
   await expect.poll(results).toMatch(/violated.*Random run \d+/s);
+  await field(page, "Engine").selectOption("symbolic");
+  await button(page, "Count states").click();
+  await expect.poll(results).toMatch(/has \d+ reachable states.*symbolic engine/s);
+  await field(page, "Engine").selectOption("auto");
   await field(page, "Depth").fill("2");
   await verify(page, ["incomplete", "incomplete"]);
 });

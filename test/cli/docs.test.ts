@@ -18,6 +18,7 @@ test.each([
   ...PAGES,
   "docs/large-models.md",
   "docs/reductions.md",
+  "docs/engines.md",
   "docs/choosing-properties.md",
   "docs/questions.md",
   "docs/ci-and-grading.md",

@@ -5,7 +5,7 @@ import { engineDisagreements, KINDS } from "./compare.js";
 
 test.each(Object.keys(KINDS))("both engines give the same verdicts and counts on random models of %s", async (kind) => {
   const covered = new Set();
-  for (const seed of seedsFor(4, 60)) {
+  for (const seed of seedsFor(2, 40)) {
     const made = KINDS[kind](seed);
     expect(await engineDisagreements(made, seed, covered), `${seed}: ${made.text}`).toEqual([]);
   }

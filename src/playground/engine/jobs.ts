@@ -54,8 +54,8 @@ export function diagnose({ project }: Input<"diagnose">): Problem[] {
 }
 
 export async function verifyProject({ project, ...question }: Input<"verify">, { signal, tell }: Watch): Promise<Verified> {
-  const asksValues = question.values !== undefined;
-  const source = sourceWithFormula(asksValues ? { ...project, formula: "" } : project);
+  const asksOfStates = question.values !== undefined || question.count;
+  const source = sourceWithFormula(asksOfStates ? { ...project, formula: "" } : project);
   const checks: VerifyOptions = {
     // The formula is checked as well as the model's own properties.
     checks: (_defaults, all) => all,
@@ -63,7 +63,7 @@ export async function verifyProject({ project, ...question }: Input<"verify">, {
     strongFair: project.fairness === "strong" || undefined,
   };
   const report = await verify(source, {
-    ...(asksValues ? {} : checks),
+    ...(asksOfStates ? {} : checks),
     ...question,
     memoryBytes: MEMORY_BYTES,
     signal,

@@ -34,7 +34,10 @@ export interface Simulated {
   readonly choices: readonly Choice[];
 }
 
-export type Question = Pick<VerifyOptions, "reduce" | "maxDepth" | "runs" | "seed" | "maxSteps" | "values" | "where">;
+export type Question = Pick<
+  VerifyOptions,
+  "reduce" | "engine" | "count" | "maxDepth" | "runs" | "seed" | "maxSteps" | "values" | "where"
+>;
 
 export interface Jobs {
   readonly diagnose: { readonly input: Record<never, never>; readonly result: readonly Problem[] };

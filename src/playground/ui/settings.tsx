@@ -1,5 +1,6 @@
 // The options of a verification and of a simulation.
 import type { JSX } from "preact";
+import { ENGINES, type Engine } from "../../verify/engine-choice.js";
 import type { Jobs, Question } from "../engine/protocol.js";
 import { FAIRNESSES, LOGICS, type Project, type ProjectChange } from "../project.js";
 
@@ -11,6 +12,7 @@ export const CODE_FIELD = { autocomplete: "off", autocapitalize: "off", spellche
 /** Those that are no part of a project, as the fields hold them. */
 export const DEFAULT_SETTINGS = {
   reductions: REDUCTIONS[0],
+  engine: "auto" as Engine,
   seed: "",
   steps: "1000",
   depth: "",
@@ -26,8 +28,8 @@ export function randomRun({ seed, steps }: Settings): Jobs["simulate"]["input"] 
 
 const optionalNumber = (text: string): number | undefined => (text === "" ? undefined : Number(text));
 
-export function search({ reductions, depth }: Settings): Question {
-  return { reduce: reductions === "on", maxDepth: optionalNumber(depth) };
+export function search({ reductions, engine, depth }: Settings): Question {
+  return { reduce: reductions === "on", engine, maxDepth: optionalNumber(depth) };
 }
 
 export function randomRuns({ runs, seed, steps }: Settings): Question {
@@ -35,7 +37,12 @@ export function randomRuns({ runs, seed, steps }: Settings): Question {
 }
 
 export function valuesOf(settings: Settings): Question {
-  return { ...search(settings), values: settings.values, where: settings.where.trim() === "" ? undefined : settings.where };
+  return {
+    ...search(settings),
+    engine: undefined,
+    values: settings.values,
+    where: settings.where.trim() === "" ? undefined : settings.where,
+  };
 }
 
 interface FieldsProps {
@@ -73,6 +80,9 @@ export function VerificationFields(
       </label>
       <label>
         Reductions <select {...bound(props, "reductions")}>{optionsOf(REDUCTIONS)}</select>
+      </label>
+      <label>
+        Engine <select {...bound(props, "engine")}>{optionsOf(ENGINES)}</select>
       </label>
       <label>
         Depth <input type="number" min={0} max={2 ** 31 - 1} placeholder="any" {...bound(props, "depth")} />

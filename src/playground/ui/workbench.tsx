@@ -88,6 +88,11 @@ export function Workbench({ project, showsEditor, onEdit }: WorkbenchProps): JSX
             </button>
             <ValuesFields {...fields} />
           </form>
+          <form onSubmit={submitting({ kind: "verify", input: { project, count: true, engine: settings.engine } })}>
+            <button type="submit" aria-disabled={busy}>
+              Count states
+            </button>
+          </form>
           <form onSubmit={submitting({ kind: "verify", input: { project, ...randomRuns(settings) } })}>
             <button type="submit" aria-disabled={busy}>
               Random runs
