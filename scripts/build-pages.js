@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { build, buildSync } from "esbuild";
+import { buildReaders, lateReaders } from "./late-readers.js";
 
 const BROWSER = { bundle: true, minify: true, format: "iife", target: "es2023", legalComments: "eof" };
 const FIRST_EXAMPLE = "hippies.pml";
@@ -20,10 +21,14 @@ export function buildReport(dist) {
   writeFileSync(join(dist, "page.html"), page);
 }
 
-function buildPlayground(folder) {
+async function buildPlayground(folder) {
   rmSync(folder, { recursive: true, force: true });
   const entryPoints = ["main.tsx", "service-worker.ts", "playground.css"].map((name) => `src/playground/${name}`);
-  const define = { WORKER_SCRIPT: JSON.stringify(bundled("src/playground/engine/worker.ts")) };
+  await buildReaders({ ...BROWSER, globalName: "reader", outdir: folder });
+  // The page tells its worker where the folder is.
+  const plugins = [lateReaders((name) => `(importScripts(globalThis.folderUrl + "${name}.js"), globalThis.reader)`)];
+  const worker = await build({ ...BROWSER, entryPoints: ["src/playground/engine/worker.ts"], plugins, write: false });
+  const define = { WORKER_SCRIPT: JSON.stringify(worker.outputFiles[0].text) };
   buildSync({ ...BROWSER, entryPoints, define, outdir: folder });
   copyFileSync("src/playground/index.html", join(folder, "index.html"));
   const examples = readdirSync("models")
@@ -34,7 +39,7 @@ function buildPlayground(folder) {
   writeFileSync(join(folder, "project.json"), JSON.stringify(project));
 }
 
-export function buildPages(dist) {
+export async function buildPages(dist) {
   buildReport(dist);
-  buildPlayground(join(dist, "playground"));
+  await buildPlayground(join(dist, "playground"));
 }

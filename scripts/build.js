@@ -2,16 +2,19 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
 import { buildPages } from "./build-pages.js";
+import { buildReaders, lateReaders } from "./late-readers.js";
 import { NODE_BUNDLE } from "./node-bundle.js";
 
 const dist = resolve(process.argv[2] ?? "dist");
 mkdirSync(dist, { recursive: true });
 for (const stale of ["cache", "cli.cache"]) rmSync(join(dist, stale), { recursive: true, force: true });
 
-buildSync({
+await buildReaders({ ...NODE_BUNDLE, outdir: dist });
+await build({
   ...NODE_BUNDLE,
+  plugins: [lateReaders((name) => `process.getBuiltinModule("node:module").createRequire(import.meta.url)("./${name}.cjs")`)],
   entryPoints: {
     cli: "src/cli/main.ts",
     launch: "src/cli/launch.ts",
@@ -30,7 +33,7 @@ const cli = join(dist, "cli.cjs");
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 writeFileSync(cli, readFileSync(cli, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 
-buildPages(dist);
+await buildPages(dist);
 
 // The first start makes the code cache. It is for this Node only, so package.json keeps it out of the tarball.
 const start = `require(${JSON.stringify(join(dist, "launch.cjs"))}).launch(${JSON.stringify(dist)}, ["--version"])`;

@@ -29,6 +29,6 @@ export { ImpossibleStep } from "./verify/fit-trail.js";
 export type { Extreme, RandomRuns, Values } from "./verify/question-results.js";
 export type { ReductionSummary } from "./verify/reduced-search.js";
 export { type CheckResult, overallVerdict, type Report, type SwarmTask, type Unreached, type Verdict } from "./verify/results.js";
-export type { StoryOptions } from "./verify/story.js";
+export type { StateTable, StoryOptions } from "./verify/story.js";
 export type { Variety, Varying } from "./verify/variety.js";
-export type { VerifyOptions } from "./verify/verify.js";
+export type { ReplayOptions, VerifyOptions } from "./verify/verify.js";

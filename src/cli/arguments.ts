@@ -1,6 +1,7 @@
 // Rewrites a command line with long options only. No parser for options can read SPIN's spellings: -DN=2 is one option and -pgl three,
 // and -f, -l and -m change their meaning with -a and again after -run.
 
+import { languageOf } from "../language/languages.js";
 import { UNDEFINE } from "../promela/syntax/preprocessor/preprocessor.js";
 import { UsageError } from "../text/usage-error.js";
 import { OPTION_LIST, refuseRepeated, refuseUnknownOption } from "./options.js";
@@ -40,6 +41,7 @@ class ArgumentReader implements NormalisedArguments {
     if (arg === "--") this.files.push(...this.rest.splice(0));
     else if (!/^-./.test(arg)) this.files.push(arg);
     else if (/^(--?run|-search)$/.test(arg)) this.startRun();
+    else if (arg === "--graph" && languageOf(this.rest[0] ?? "")) this.options.push("--graph=net");
     else if (arg.startsWith("--")) this.readLong(arg);
     else if (arg.startsWith("-U")) this.undefine(arg.slice(2) || this.valueFor(arg));
     else if (/^-w\d+$/.test(arg) || (this.verifies && /^-(c\d+|e)$/.test(arg)) || (this.afterRun && !/^-(D.|I.)/.test(arg)))

@@ -35,7 +35,7 @@ const FOR_SEARCHES = [
   "strong-fair",
   "no-stutter",
 ] as const;
-const FOR_CHECKS = ["check", "ltl", "ctl", "claim", "properties", "empty-channels", "runs"] as const;
+const FOR_CHECKS = ["check", "ltl", "ctl", "formulas", "claim", "properties", "empty-channels", "runs"] as const;
 
 /** `--values`, `--count` and `--runs` make no usual search. */
 function refuseWithQuestion(given: Given): void {

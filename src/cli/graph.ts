@@ -1,6 +1,7 @@
 // `tspin --graph`.
 
 import { extname } from "node:path";
+import { Budget } from "../budget/budget.js";
 import { grouped } from "../promela/interpreter/wording.js";
 import { loadModel } from "../promela/load.js";
 import { claimGraph, processGraph } from "../report/graphs/automata.js";
@@ -8,6 +9,7 @@ import { rowsCrossed } from "../report/graphs/depths.js";
 import { asDot, type Graph } from "../report/graphs/dot.js";
 import { stateGraph } from "../report/graphs/states.js";
 import { UsageError } from "../text/usage-error.js";
+import { load } from "../verify/languages/load.js";
 import type { Request } from "./command-line.js";
 import { loadLate } from "./dist.js";
 import { EXIT } from "./exit-codes.js";
@@ -26,6 +28,7 @@ const OPTIONS_BY_KIND: Readonly<Record<GraphKind, readonly OptionName[]>> = {
   process: ["proctype"],
   claim: ["check", "ltl", "claim"],
   states: ["ignore-assertions", "ignore-end-states", "empty-channels", "lose-messages"],
+  net: [],
 };
 
 function refuseOptionsOfOtherKinds(given: Given): void {
@@ -48,7 +51,7 @@ function chosen<Item extends { readonly name: string }>(
   return names.length === 0 ? all : all.filter(({ name }) => names.includes(name));
 }
 
-function graphsOf(kind: GraphKind, request: Request): Graph[] {
+function graphsOf(kind: Exclude<GraphKind, "net">, request: Request): Graph[] {
   const { given } = request;
   const { names, ...properties } = propertiesOf(request);
   const source = { ...sourceOf(request), ...properties };
@@ -67,23 +70,40 @@ function graphsOf(kind: GraphKind, request: Request): Graph[] {
   }
 }
 
-function asSvg(graphs: readonly Graph[]): Promise<string> {
-  for (const { what, most, countIn } of SVG_LIMITS) {
-    const count = graphs.reduce((sum, graph) => sum + countIn(graph), 0);
+/** DOT, and its figure for each of the `SVG_LIMITS` that can be told. */
+interface Drawing {
+  readonly dot: string;
+  readonly counts: () => readonly number[];
+}
+
+async function drawingOf(kind: GraphKind, request: Request): Promise<Drawing> {
+  if (kind === "net") {
+    const dot = (await load(sourceOf(request), new Budget())).model.graph?.();
+    if (dot === undefined) throw new UsageError("this model cannot be drawn");
+    return { dot, counts: () => [dot.split(" -> ").length - 1] };
+  }
+  const graphs = graphsOf(kind, request);
+  const counts = (): number[] => SVG_LIMITS.map(({ countIn }) => graphs.reduce((sum, graph) => sum + countIn(graph), 0));
+  return { dot: asDot(graphs), counts };
+}
+
+function asSvg({ dot, counts }: Drawing): Promise<string> {
+  for (const [index, count] of counts().entries()) {
+    const { what, most } = SVG_LIMITS[index];
     if (count > most)
       throw new UsageError(
         `an SVG takes at most ${grouped(most)} ${what}, and this graph has ${grouped(count)}; write it as DOT`,
       );
   }
-  return loadLate<typeof import("../node/graphviz.js")>("graphviz").renderSvg(asDot(graphs));
+  return loadLate<typeof import("../node/graphviz.js")>("graphviz").renderSvg(dot);
 }
 
 export async function graphCommand(request: Request): Promise<number> {
   const { given } = request;
   const { graph = "process", output } = given;
   refuseOptionsOfOtherKinds(given);
-  const graphs = graphsOf(graph, request);
-  const text = extname(output ?? "").toLowerCase() === ".svg" ? await asSvg(graphs) : asDot(graphs);
+  const drawing = await drawingOf(graph, request);
+  const text = extname(output ?? "").toLowerCase() === ".svg" ? await asSvg(drawing) : drawing.dot;
   if (output === undefined) writeOutput(text);
   else if (!writeWhole(output, [text], { label: "error" })) return EXIT.internalError;
   return 0;

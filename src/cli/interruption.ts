@@ -68,7 +68,9 @@ function mayStartThread(): boolean {
 
 async function verifyOnMainThread(source: ReadOptions, options: VerifyOptions): Promise<Report> {
   const texts = new Map(
-    [source, ...listOf(source.claimFile), ...listOf(source.propertiesFile)].map(({ path, text }) => [path, text]),
+    [source, ...listOf(source.claimFile), ...listOf(source.propertiesFile), ...listOf(source.formulaFile)].map(
+      ({ path, text }) => [path, text],
+    ),
   );
   const [start, started, residentBytes] = [Date.now(), performance.now(), process.memoryUsage.rss()];
   const needsThread = (hasBegun: boolean): NeedsThread => new NeedsThread({ texts, hasBegun, start, residentBytes });

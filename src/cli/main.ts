@@ -1,5 +1,6 @@
 // Picks the command, and turns every failure into a message and an exit code.
 
+import { languageOf } from "../language/languages.js";
 import { formatErrors } from "../report/diagnostics.js";
 import { plainLine } from "../report/escape.js";
 import { spinErrorLine } from "../report/spin-format.js";
@@ -13,6 +14,7 @@ import { EXIT } from "./exit-codes.js";
 import { failureOf, printFailureAsJson } from "./failure.js";
 import { graphCommand } from "./graph.js";
 import { type Handover, NeedsThread } from "./interruption.js";
+import { replayLimitsIn } from "./language-options.js";
 import { languageServerCommand } from "./language-server.js";
 import { mergeCommand } from "./merge.js";
 import { helpText, refuseMisplacedOptions } from "./options.js";
@@ -34,6 +36,7 @@ import { trailFolderOf } from "./trail-folder.js";
 import { translateCommand } from "./translate.js";
 import { verifyCommand } from "./verify.js";
 import { VERSION } from "./version.js";
+import { walkCommand } from "./walk.js";
 
 const HELP_WIDTH = 100;
 
@@ -47,7 +50,7 @@ async function runCommand(request: Request): Promise<number> {
     writeOutput(`${given.json ? JSON.stringify({ version: VERSION, help }) : (help ?? `tspin ${VERSION}`)}\n`);
     return 0;
   }
-  refuseMisplacedOptions(given, command);
+  refuseMisplacedOptions(given, command, replayLimitsIn(request));
   refuseConflicts(request);
   refuseBadOutputs(request);
   if (needsRestart(request)) return restart();
@@ -73,6 +76,7 @@ async function runCommand(request: Request): Promise<number> {
     case "simulate": {
       const { seed, interactive, json, html } = given;
       const source = sourceOf(request);
+      if (languageOf(source.path)) return walkCommand(source, given, trailFolderOf(given, source.path));
       return simulateCommand(source, {
         trails: trailFolderOf(given, source.path),
         ...displayOf(given),

@@ -10,7 +10,7 @@ import { loadLate } from "./dist.js";
 export type Command =
   "verify" | "replay" | "simulate" | "translate" | "merge" | "lsp" | "graph" | "playground" | "site" | "install";
 
-const GRAPH_KINDS = ["process", "claim", "states"] as const;
+const GRAPH_KINDS = ["process", "claim", "states", "net"] as const;
 export type GraphKind = (typeof GRAPH_KINDS)[number];
 
 const COMMAND_NAMES: Readonly<Record<Command, string>> = {
@@ -72,7 +72,7 @@ function readEngine(text: string): Engine {
 }
 
 function readGraph(text: string): GraphKind {
-  return GRAPH_KINDS.find((kind) => kind === text) ?? refuseValue("--graph", "process, claim or states", text);
+  return GRAPH_KINDS.find((kind) => kind === text) ?? refuseValue("--graph", "process, claim, states or net", text);
 }
 
 function readPort(text: string): number {
@@ -123,7 +123,7 @@ export const OPTIONS = {
   lsp: { ...FLAG, ...command("lsp"), describe: "Serve the Language Server Protocol on standard input and output" },
   stdio: { ...FLAG, ...command("lsp"), describe: "With --lsp: no effect; editors add it" },
   clientProcessId: { ...wholeNumber("--clientProcessId", 0), ...command("lsp"), describe: "N: with --lsp, end when that process has ended" },
-  graph: { ...single(readGraph), ...command("graph"), describe: "KIND: draw the automata of each process or claim, or the states, as DOT" },
+  graph: { ...single(readGraph), ...command("graph"), describe: "KIND: draw the automata of each process or claim, the states, or a Petri net, as DOT" },
   playground: { ...FLAG, ...command("playground"), describe: "Serve an editor, the verifier and the viewer to a browser on this machine" },
   site: { ...TEXT, ...command("site"), describe: "FOLDER: write the playground there with the named models, for a static host" },
   "install-spin": { ...TEXT, ...command("install"), describe: "FOLDER: write a spin there that runs SPIN's scripts unchanged" },
@@ -135,6 +135,7 @@ export const OPTIONS = {
   check: { ...LIST, ...CHECKS_AND_GRAPHS, describe: "NAME: only this check: safety, progress, acceptance or a property; may be repeated" },
   ltl: { ...LIST, ...CHECKS_AND_GRAPHS, describe: "FORMULA: check it in place of the model's properties; may be repeated" },
   ctl: { ...LIST, ...CHECKS, describe: "FORMULA: the same for a CTL formula" },
+  formulas: { ...LIST, ...SEARCH, group: CHECKS.group, describe: "FILE.xml: check a Petri net against the Model Checking Contest's formulas; may be repeated" },
   claim: { ...LIST, ...CHECKS_AND_GRAPHS, alias: "N", describe: "X: check the claim in the file X, or else the one named X; may be repeated" },
   progress: { ...FLAG, ...SEARCH, group: CHECKS.group, describe: "Look for non-progress cycles even with no progress label; also -a -l" },
   fair: { ...FLAG, ...CHECKS, describe: "Weak fairness between processes; also -a -f" },
@@ -208,18 +209,19 @@ export function refuseUnknownOption(flag: string): never {
   throw new UsageError(`unknown option ${flag}; ${hint ?? "tspin --help lists the options"}`);
 }
 
-export function refuseMisplacedOptions(given: Given, chosen: Command): void {
+export function refuseMisplacedOptions(given: Given, chosen: Command, alsoAllowed: readonly OptionName[] = []): void {
   for (const [name, { commands }] of OPTION_LIST) {
-    if (given[name] === undefined || commands.includes(chosen)) continue;
+    if (given[name] === undefined || commands.includes(chosen) || alsoAllowed.includes(name)) continue;
     if (given.runs !== undefined && (name === "seed" || name === "max-steps")) continue;
     const owners = commands.map((owner) => COMMAND_NAMES[owner]).join(" or ");
     throw new UsageError(`${flagName(name)} belongs to ${owners}, not to ${COMMAND_NAMES[chosen]}`);
   }
 }
 
-const USAGE = `tspin: a model checker for Promela
+const USAGE = `tspin: a model checker for Promela, SMV and Petri nets
 
   tspin -a model.pml           verify assertions, deadlocks and every property
+  tspin -a model.smv           the same for an SMV model, or a Petri net in .pnml
   tspin -a *.pml               verify several models, with a summary
   tspin --values x model.pml   list the values that x can take
   tspin --count model.pml      count the reachable states

@@ -1,5 +1,9 @@
 // `tspin -t`.
 
+import { Budget } from "../budget/budget.js";
+import { languageOf } from "../language/languages.js";
+import { nodeHost } from "../node/host.js";
+import { grant } from "../node/limits.js";
 import type { CheckOptions } from "../promela/checks.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import { watchOf } from "../promela/interpreter/watch.js";
@@ -12,6 +16,7 @@ import { ModelError } from "../text/diagnostic.js";
 import { listOf } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
 import { fitTrail, ImpossibleStep } from "../verify/fit-trail.js";
+import { loadWithRun } from "../verify/languages/replay.js";
 import { overallVerdict } from "../verify/results.js";
 import { replay } from "../verify/verify.js";
 import type { Request } from "./command-line.js";
@@ -26,6 +31,7 @@ import { checksNamed } from "./selection.js";
 import { simulateCommand } from "./simulate.js";
 import { Output, styleOf } from "./terminal.js";
 import { trailFolderOf } from "./trail-folder.js";
+import { walkCommand } from "./walk.js";
 
 /** Thrown to end a replay when standard output is closed, as after `| head`. */
 class OutputClosed extends Error {}
@@ -61,7 +67,9 @@ export async function chooseTrail(source: ReadOptions, candidates: readonly stri
   for (const file of candidates.length > 1 ? candidates : []) {
     try {
       const trail = readTrailFile(file);
-      await loadForTrail(source, trail);
+      await ((trail.language ?? languageOf(source.path))
+        ? loadWithRun(source, trail, new Budget())
+        : loadForTrail(source, trail));
       return { file, trail };
     } catch (error) {
       if (!(error instanceof UsageError || error instanceof ModelError)) throw error;
@@ -81,7 +89,11 @@ export async function replayCommand(request: Request): Promise<number> {
   refuseOverwriting(request, file);
   trails.protect(file);
   refuseDisagreement(request, trail, file);
-  const display = displayOf(given);
+  const language = trail.language ?? languageOf(source.path);
+  if (language && given.interactive) return walkCommand(source, given, trails, trail);
+  if (language && given["max-steps"] !== undefined)
+    throw new UsageError(`${flagName("max-steps")} does not apply to this replay`);
+  const display = language ? {} : displayOf(given);
   const { interactive, seed, json, html, expand, watch } = given;
   const isSpinStyle = Object.values(display).some((value) => value !== undefined);
   if ((interactive || isSpinStyle) && (expand || watch))
@@ -100,10 +112,15 @@ export async function replayCommand(request: Request): Promise<number> {
     return code;
   }
 
-  if (watch) watchOf(watch)?.variablesIn(loadAsRecorded(source, trail).model);
+  if (watch && !language) watchOf(watch)?.variablesIn(loadAsRecorded(source, trail).model);
   const output = new Output();
   const options = { style: styleOf(), expand, watch };
-  const report = await replay(source, trail).catch(async (error) => {
+  const limits = language && {
+    host: nodeHost(),
+    memoryBytes: grant({ memoryBytes: given.memory }).memoryBytes,
+    timeoutSeconds: given.timeout,
+  };
+  const report = await replay(source, trail, limits).catch(async (error) => {
     if (error instanceof ImpossibleStep && !json)
       printSteps(await replay(source, error.prefix), options, (line) => output.line(line));
     output.flush();

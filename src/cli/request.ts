@@ -2,6 +2,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
+import { languageOf, MOST_FILE_BYTES } from "../language/languages.js";
 import { realPathOnDisk } from "../node/real-path.js";
 import type { CheckOptions } from "../promela/checks.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
@@ -12,6 +13,7 @@ import type { Request } from "./command-line.js";
 import { macroRulesOf } from "./defines.js";
 import type { DisplayOptions } from "./display.js";
 import { isSameFile, readIncluded, readText } from "./files.js";
+import { refuseOptionsOfOtherLanguages } from "./language-options.js";
 import { type Command, type Given, parseOptions } from "./options.js";
 import { refuseOverwriting, refuseTrailName } from "./outputs.js";
 
@@ -41,8 +43,8 @@ function safeInput(request: Request, path: string): string {
   return path;
 }
 
-function readInput(request: Request, path: string): string {
-  return request.handover?.texts.get(path) ?? readText(safeInput(request, path));
+function readInput(request: Request, path: string, mostBytes?: number): string {
+  return request.handover?.texts.get(path) ?? readText(safeInput(request, path), mostBytes);
 }
 
 /** The properties that the command line asks for: formulas, claim files, and the names given with `-N` or pan's `-ltl`. */
@@ -51,6 +53,7 @@ export interface Properties {
   readonly ctlFormula: readonly string[];
   readonly claimFile: readonly SourceFile[];
   readonly propertiesFile?: SourceFile;
+  readonly formulaFile: readonly SourceFile[];
   readonly names: readonly string[];
 }
 
@@ -65,6 +68,7 @@ export function propertiesOf(request: Request): Properties {
     ctlFormula: ctl,
     claimFile: distinct.map(read),
     propertiesFile: given.properties === undefined ? undefined : read(given.properties),
+    formulaFile: [...new Set(given.formulas)].map((path) => ({ path, text: readInput(request, path, MOST_FILE_BYTES) })),
     names: [...claim.filter((name) => !paths.includes(name)), ...(pan.claims ?? [])],
   };
 }
@@ -79,6 +83,8 @@ export function sourceOf(request: Request): ReadOptions {
   if (path === undefined) throw new UsageError("no model is named; try tspin -a model.pml, or tspin --help");
   if (files.length > 1)
     throw new UsageError(`this command takes one model, not ${files.map((file) => `"${file}"`).join(" and ")}`);
+  refuseOptionsOfOtherLanguages(request, path);
+  if (languageOf(path)) return { path, text: readInput(request, path, MOST_FILE_BYTES) };
   // A trail records each folder as given and as an absolute path, so it replays from another folder and also after the whole project has moved.
   const { include = [] } = given;
   const includePaths = [...new Set([...include, ...include.map(realPathOnDisk)])];

@@ -1,12 +1,16 @@
 // One run of a command that may have many: it prints as a command of its own would, and gives a summary.
 
+import { Budget } from "../budget/budget.js";
+import { languageOf } from "../language/languages.js";
 import { loadModel } from "../promela/load.js";
+import type { ReadOptions } from "../promela/syntax/parse.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { placed, reportDocument } from "../report/json.js";
 import { type CheckSummary, outcomeOf, type RunSummary } from "../report/runs.js";
 import { styleFor } from "../report/style.js";
 import { printReport } from "../report/text.js";
 import type { Diagnostic } from "../text/diagnostic.js";
+import { chosenChecks, load } from "../verify/languages/load.js";
 import { throwAsLimit } from "../verify/resources.js";
 import { type CheckResult, REASONS } from "../verify/results.js";
 import { selectChecks } from "../verify/select-checks.js";
@@ -49,13 +53,22 @@ function aboutWarnings(warnings: readonly Diagnostic[]): Pick<RunResult, "warnin
   };
 }
 
-/** `--parse`. */
-function parseModel(request: Request): RunResult {
-  const { names, ...properties } = propertiesOf(request);
-  const source = { ...sourceOf(request), ...properties };
+async function warningsIn(request: Request, source: ReadOptions, names: readonly string[]): Promise<readonly Diagnostic[]> {
+  if (languageOf(source.path)) {
+    const loaded = await load(source, new Budget());
+    chosenChecks(loaded, request.given.check);
+    return loaded.model.warnings;
+  }
   const loaded = loadModel(source);
   selectChecks(loaded, chooseChecks(request, names));
-  const { warnings } = loaded.model;
+  return loaded.model.warnings;
+}
+
+/** `--parse`. */
+async function parseModel(request: Request): Promise<RunResult> {
+  const { names, ...properties } = propertiesOf(request);
+  const source = { ...sourceOf(request), ...properties };
+  const warnings = await warningsIn(request, source, names);
   if (!request.given.json)
     for (const warning of warnings) writeError(`${formatDiagnostic(warning, "warning", styleOf(STDERR)).join("\n")}\n`);
   const result = request.given.strict && warnings.length > 0 ? "warnings" : "parsed";

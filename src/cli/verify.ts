@@ -1,5 +1,7 @@
 // `tspin -a` and `tspin -run`.
 
+import { Budget } from "../budget/budget.js";
+import { languageOf } from "../language/languages.js";
 import { type Grant, grant } from "../node/limits.js";
 import { setOptimiser } from "../node/optimiser.js";
 import type { Trail } from "../promela/interpreter/trail.js";
@@ -11,6 +13,8 @@ import { reportPage } from "../report/page/pages.js";
 import { panSummary } from "../report/pan-summary.js";
 import { outcomeOf } from "../report/runs.js";
 import { printReport } from "../report/text.js";
+import { load } from "../verify/languages/load.js";
+import { watchIn } from "../verify/languages/story.js";
 import { REASONS, type Report } from "../verify/results.js";
 import type { VerifyOptions } from "../verify/verify.js";
 import type { Request } from "./command-line.js";
@@ -36,7 +40,7 @@ export async function search(request: Request, source: ReadOptions, names: reado
   try {
     const options: VerifyOptions = {
       ...checkOptionsOf(given),
-      checks: chooseChecks(request, names),
+      checks: languageOf(source.path) ? given.check : chooseChecks(request, names),
       maxErrors: maxErrors || Number.POSITIVE_INFINITY,
       finiteClaims: request.pan.finiteClaims,
       everyState: given["every-state"],
@@ -89,7 +93,8 @@ export async function verifyModel(request: Request): Promise<Verification> {
   const { names, ...properties } = propertiesOf(request);
   const source = { ...sourceOf(request), ...properties };
   // A misspelt name must not come to light only after a long search.
-  watchOf(given.watch)?.variablesIn(loadModel(source).model);
+  if (!languageOf(source.path)) watchOf(given.watch)?.variablesIn(loadModel(source).model);
+  else if (given.watch) watchIn((await load(source, new Budget({ seconds: given.timeout }))).model.display, given.watch);
   const trails = trailFolderOf(given, source.path);
   const granted = grant({ threads: given.threads, memoryBytes: given.memory });
   const report = await search(request, source, names, granted);

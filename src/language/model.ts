@@ -1,40 +1,12 @@
 // What a language other than Promela gives to verification, replay, simulation and the reports.
 import type { Budget } from "../budget/budget.js";
-import type { Ctl } from "../logic/ctl.js";
-import type { Formula } from "../logic/formula.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { SourceFile, Span } from "../text/source.js";
-import type { Interpreter, Run, State, Step } from "./interpreter.js";
+import type { ModelCheck, Question } from "./check.js";
+import type { Interpreter, State, Step } from "./interpreter.js";
 import type { Solver, SolverContext } from "./solver.js";
 
-/** What a check asks. */
-export type Question<Proposition> =
-  /** True in every reachable state. With `readsStep` it is true of every step from one, and a counterexample ends with that step. */
-  | { readonly kind: "invariant"; readonly proposition: Proposition; readonly readsStep?: boolean }
-  | { readonly kind: "ltl"; readonly formula: Formula<Proposition> }
-  | { readonly kind: "ctl"; readonly formula: Ctl<Proposition> }
-  | { readonly kind: "deadlock-free" }
-  /**
-   * Anything else that the language's solver knows, such as a bound. `isShownBy` says whether a run, whose steps are known to be
-   * right, is a counterexample by itself. Without it, a replay asks the solver again.
-   */
-  | { readonly kind: "other"; readonly isShownBy?: (run: Run) => boolean }
-  /** It is reported as `incomplete`, and no solver sees it. */
-  | { readonly kind: "unsupported"; readonly reason: string };
-
-/** A language may extend this with what its solver needs. The solver gets the same object. */
-export interface ModelCheck<Proposition = unknown> {
-  /** Unique in the model. `--check` and trails use it. */
-  readonly name: string;
-  /** For the report: how the user wrote it, which need not be how it is answered. */
-  readonly logic?: "ctl" | "ltl" | "invariant" | "compute" | "psl";
-  /** The formula as written, or what the check means, on one line. */
-  readonly text?: string;
-  readonly span?: Span;
-  /** Whether it runs only if `--check` names it. */
-  readonly isOptional?: boolean;
-  readonly question: Question<Proposition>;
-}
+export type { ModelCheck, Question };
 
 export interface StepDescription {
   /** The transition with its binding, or the process that runs. Absent in a synchronous model. */

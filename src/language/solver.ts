@@ -2,8 +2,8 @@
 import type { Budget } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import type { Diagnostic } from "../text/diagnostic.js";
+import type { ModelCheck } from "./check.js";
 import type { Run } from "./interpreter.js";
-import type { ModelCheck } from "./model.js";
 
 export interface Answer {
   /** A question that only asks for a `value` holds once that is known. */
@@ -13,13 +13,19 @@ export interface Answer {
   readonly value?: number | "infinite";
   /** The counterexample, or the witness of what holds. A violated invariant, LTL formula or `deadlock-free` must have one. */
   readonly run?: Run;
+  /** Whether it is `incomplete` because the states have no end. The explicit engine then looks at some of them. */
+  readonly isInfinite?: boolean;
 }
 
 export interface SolverStatistics {
   /** Those found so far. */
   readonly states: number | bigint;
   readonly nodes?: number;
+  /** These are the explicit engine's. */
   readonly transitions?: number;
+  readonly matched?: number;
+  readonly depth?: number;
+  readonly stateBytes?: number;
   readonly memoryBytes: number;
 }
 

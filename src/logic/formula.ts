@@ -31,7 +31,7 @@ export function isTemporal<Proposition>(formula: Formula<Proposition>): boolean 
   return "left" in formula && (!CONNECTIVES.has(formula.kind) || isTemporal(formula.left) || isTemporal(formula.right));
 }
 
-const PAST: ReadonlySet<string> = new Set(["previous", "weak-previous", "historically", "once", "since", "triggered"]);
+export const PAST: ReadonlySet<string> = new Set(["previous", "weak-previous", "historically", "once", "since", "triggered"]);
 
 export function hasPast<Proposition>(root: Formula<Proposition>): boolean {
   const found = new Set([root]);

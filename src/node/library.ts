@@ -1,10 +1,13 @@
 // The library's functions on Node.
 
+import { languageOf } from "../language/languages.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import { type SimulateOptions, type SimulationResult, simulate as simulateAnywhere } from "../promela/simulation/simulate.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
+import type { Violation } from "../verify/counterexample.js";
+import { simulateInLanguage } from "../verify/languages/simulate.js";
 import type { Report } from "../verify/results.js";
-import { replay as replayAnywhere, type VerifyOptions } from "../verify/verify.js";
+import { type ReplayOptions, replay as replayAnywhere, type VerifyOptions } from "../verify/verify.js";
 import { GAUGE } from "./memory-gauge.js";
 import { realPathSoFar } from "./real-path.js";
 import { verifyOnNode } from "./verify.js";
@@ -28,11 +31,11 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
 }
 
 /** Follows a trail through the model that it was made from. Throws a `ModelError` or a `UsageError` for bad input. */
-export function replay(source: ReadOptions, trail: Trail): Promise<Report> {
-  return replayAnywhere(followingLinks(source), trail);
+export function replay(source: ReadOptions, trail: Trail, options?: ReplayOptions): Promise<Report> {
+  return replayAnywhere(followingLinks(source), trail, options);
 }
 
 /** Runs a model once, with random choices. Claims are not checked. Throws a `ModelError` or a `UsageError` for bad input. */
-export function simulate(source: ReadOptions, options?: SimulateOptions): Promise<SimulationResult> {
-  return simulateAnywhere(followingLinks(source), options);
+export function simulate(source: ReadOptions, options?: SimulateOptions): Promise<SimulationResult<Violation>> {
+  return (languageOf(source.path) ? simulateInLanguage : simulateAnywhere)(followingLinks(source), options);
 }

@@ -1,5 +1,6 @@
 // Which checks a model has, and what each asks of the engine.
 
+import type { Truths } from "../logic/evidence.js";
 import { Region } from "../lts/next-state.js";
 import type { Checkpoint } from "../text/checkpoint.js";
 import { refuse } from "../text/diagnostic.js";
@@ -9,11 +10,10 @@ import { claimOf, claimUnder } from "./claims/claim.js";
 import { continued } from "./claims/continued.js";
 import { heaviestStep } from "./codegen/lower/parts.js";
 import { claimRegions, System } from "./codegen/system.js";
-import type { Truths } from "./interpreter/evidence.js";
 import type { StepperOptions } from "./interpreter/stepper.js";
 import { Stepper } from "./interpreter/stepper.js";
 import { asReachability } from "./model/ctl.js";
-import type { Automaton, Constraint, Location, Model, Property } from "./model/model.js";
+import type { Automaton, Condition, Constraint, Location, Model, Property } from "./model/model.js";
 
 export interface CheckOptions {
   /** Weak fairness between processes. */
@@ -45,7 +45,7 @@ export interface Check {
   /** For CTL: the configuration that records the whole graph. It is also `config`, unless a claim can answer on the fly. */
   readonly graphConfig?: CheckConfig;
   /** For CTL: what a search has found out about the states of the one run that is to be replayed. */
-  readonly truths?: Truths;
+  readonly truths?: Truths<Condition>;
   /** Whether a cycle could violate the property, and none is sought. */
   readonly skipsCycles?: boolean;
 }

@@ -41,6 +41,7 @@ function errorText({ name, property }: CheckResult, { violation: { kind, message
     case "trace":
       return "event_trace error (no matching event)";
     case "invalid-end-state":
+    case "deadlock":
     case "non-progress-cycle":
     case "acceptance-cycle":
       return HEADLINES[kind];

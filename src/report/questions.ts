@@ -78,11 +78,21 @@ function runsLines(
   ];
 }
 
+/** For a check of an SMV model or a Petri net. A violation that has a place shows the formula itself. */
+function aboutLines({ about, value, remark, violation }: CheckResult): string[] {
+  const lines = [
+    violation?.span ? undefined : about?.text,
+    value === undefined ? undefined : `Value: ${value === "infinite" ? value : grouped(value)}`,
+    remark,
+  ];
+  return lines.filter((line) => line !== undefined).map(plainLine);
+}
+
 /** What to say below the verdict in place of the usual, if the check is no usual search. */
-export function questionLines(
-  { values, randomRuns, result, trail, name, count, property }: CheckResult,
-  width: number,
-): string[] | undefined {
+export function questionLines(check: CheckResult, width: number): string[] | undefined {
+  const { values, randomRuns, result, trail, name, count, property } = check;
+  if (check.about) return aboutLines(check);
+  if (count === "infinite") return ["The model has infinitely many reachable states."];
   if (values) return valuesLines(values, result === "holds", width);
   if (count) return [`The model has ${grouped(BigInt(count))} reachable state${count === "1" ? "" : "s"}.`];
   if (name === "count" && !property) return ["The model has at least the states that were found."];

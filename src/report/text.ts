@@ -1,4 +1,5 @@
 // The report for people.
+
 import type { CheckOptions } from "../promela/checks.js";
 import { clipped } from "../promela/interpreter/statement-text.js";
 import type { Trail } from "../promela/interpreter/trail.js";
@@ -8,11 +9,13 @@ import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
 import { WHILE_RETRACING } from "../verify/explore.js";
 import { type CheckResult, lacksFairRun, type Report, type Unreached, type Verdict } from "../verify/results.js";
+import type { StateTable } from "../verify/story.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { plainLine } from "./escape.js";
 import { idleLines, stateLines, stuckLines, watchedPart } from "./final-state.js";
 import { extremesOf, questionLines } from "./questions.js";
 import { NOT_FOUND, reductionLines, shortfallLines } from "./search-notes.js";
+import { printStateTable } from "./state-table.js";
 import { statisticsLines } from "./statistics.js";
 import { printStepTable, stepsIn } from "./step-table.js";
 import { atMost, callTexts, fileAndLine, type Printer, type Style, writtenText } from "./style.js";
@@ -36,6 +39,7 @@ export const HEADLINES: Readonly<Record<Violation["kind"], string>> = {
   assertion: "assertion violated",
   "invalid-end-state": "invalid end state",
   "runtime-error": "run-time error",
+  deadlock: "deadlock",
   trace: "trace violated",
   property: "property violated",
   "non-progress-cycle": "non-progress cycle",
@@ -107,15 +111,15 @@ class TextReport {
     // A summary follows, since the first verdicts may have scrolled out of view.
     const width = Math.max(...checks.map(({ name }) => name.length));
     this.printAll(["", this.style.colours.bold("Summary")]);
-    for (const { name, result } of checks) this.print(`  ${name.padEnd(width)}  ${verdictText(result, this.style)}`);
+    for (const { name, result } of checks) this.print(`  ${plainLine(name).padEnd(width)}  ${verdictText(result, this.style)}`);
   }
 
   private printCheck(check: CheckResult): void {
     const { name, result, reason, statistics, counterexamples, unreached = [] } = check;
     const { bold } = this.style.colours;
-    const remark = result === "incomplete" ? ` (${reason})` : "";
+    const remark = result === "incomplete" ? ` (${plainLine(reason ?? "")})` : "";
     this.print(
-      `${bold(`${name}:`)} ${verdictText(result, this.style, check.values || check.count ? "complete" : undefined)}${remark}`,
+      `${bold(`${plainLine(name)}:`)} ${verdictText(result, this.style, check.values || check.count ? "complete" : undefined)}${remark}`,
     );
     const own = questionLines(check, this.style.width);
     if (own) this.printAll(own.map((line) => `  ${line}`));
@@ -125,6 +129,7 @@ class TextReport {
       this.printAll(["", `  ${bold(`${title}:`)} ${text}`]);
       if (story && trail) this.printRun(story, trail);
     }
+    if (check.violation && counterexamples.length === 0) this.printViolation(check.violation);
     for (const [index, { violation, story, trail }] of counterexamples.entries()) {
       if (counterexamples.length > 1) this.printAll(["", bold(`Violation ${index + 1} of ${counterexamples.length}`)]);
       this.printViolation(violation);
@@ -163,12 +168,29 @@ class TextReport {
     this.printRun(story, trail, undefined, witness);
   }
 
+  private printStates(story: Story, table: StateTable, trail: Trail): void {
+    const { style, options } = this;
+    const { watch, replayCommands } = options;
+    const { cycleStart, pumps } = trail;
+    this.print("");
+    printStateTable(story, table, { watch, abridged: replayCommands !== undefined, cycleStart, pumps }, style, this.print);
+    this.print("");
+    if (table.style === "variables" && story.length > 0 && cycleStart === undefined)
+      this.printAll(stateLines("Final state", table.finalState({ watch }), [], style));
+    const command = replayCommands?.get(trail);
+    if (command) this.print(`  Replay it: ${plainLine(command)}`);
+  }
+
   private printRun(
     story: Story,
     trail: Trail,
     violation?: Violation,
     { subformula, decidingSteps }: Partial<Witness> = violation ?? {},
   ): void {
+    if (story.table) {
+      this.printStates(story, story.table, trail);
+      return;
+    }
     const { style, options, report } = this;
     const abridged = options.replayCommands !== undefined;
     const repeats = trail.cycleStart !== undefined;

@@ -56,9 +56,9 @@ export function offsetOf(file: SourceFile, { line, column }: Omit<Position, "fil
   return Math.min((starts[line - 1] ?? lineEnd) + column - 1, lineEnd);
 }
 
-export function sourceFile(path: string, text: string): SourceFile {
+export function sourceFile(path: string, text: string, most = MOST_CHARACTERS): SourceFile {
   // Of a text that will be refused for its length, only the start is ever shown.
-  if (text.length > MOST_CHARACTERS) return { path, text: text.slice(0, MOST_CHARACTERS + 1) };
+  if (text.length > most) return { path, text: text.slice(0, most + 1) };
   const lines = text.replace(/^\uFEFF/, "").split("\r\n");
   return { path, text: lines.join("\n").split("\r").join("\n") };
 }

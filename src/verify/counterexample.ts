@@ -17,7 +17,8 @@ import { type Story, StoryTeller } from "./story.js";
 export type Witness = Conclusion<Snapshot>;
 
 export interface Violation extends Conclusion<Snapshot> {
-  readonly kind: ViolationKind;
+  /** A Petri net has a `deadlock` where Promela has an `invalid-end-state`. */
+  readonly kind: ViolationKind | "deadlock";
   /** On a cycle, the processes that could always move and never do. Weak fairness rules such a cycle out. */
   readonly starved?: readonly ProcessName[];
   /** On a cycle, the other processes that take no step in it and have not finished. */

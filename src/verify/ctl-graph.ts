@@ -2,8 +2,8 @@
 
 import type { Work } from "../budget/work.js";
 import { subformulasOf } from "../logic/ctl.js";
+import type { Truths } from "../logic/evidence.js";
 import type { CtlCheck } from "../promela/checks.js";
-import type { Truths } from "../promela/interpreter/evidence.js";
 import { replaying } from "../promela/interpreter/replay.js";
 import { sameState } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
@@ -32,7 +32,7 @@ export interface CtlJudge {
   readonly memoryBytes: number;
   judge(formula: Ctl): Work<Judgement>;
   /** For the check whose formula was judged last. */
-  truthsAlong(check: CtlCheck, run: Run): Work<Truths>;
+  truthsAlong(check: CtlCheck, run: Run): Work<Truths<Condition>>;
 }
 
 export class CtlGraph implements CtlJudge {
@@ -81,7 +81,7 @@ export class CtlGraph implements CtlJudge {
   }
 
   /** For the check whose formula was judged last. The graph has the states of the model that was searched, which may be a reduced one. */
-  *truthsAlong(check: CtlCheck, run: Run): Work<Truths> {
+  *truthsAlong(check: CtlCheck, run: Run): Work<Truths<Condition>> {
     const { graph, recorded, labelling } = this;
     const { formula } = check.property;
     const { states } = yield* replaying(graph.system.stepper, { ...check, config: graph.system.config }, run);

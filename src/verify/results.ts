@@ -1,6 +1,8 @@
 // What `verify` and `replay` return.
 
 import { LIMITS, LimitReached } from "../budget/budget.js";
+import type { Language } from "../language/languages.js";
+import type { ModelCheck } from "../language/model.js";
 import { type Check, seeksWitness } from "../promela/checks.js";
 import { clipped } from "../promela/interpreter/statement-text.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
@@ -74,7 +76,7 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly unreached?: readonly Unreached[];
   /** Only from a lossy search that came to its end without a violation. */
   readonly estimate?: Estimate;
-  /** From a count that is complete: the number of reachable states, in decimal. */
+  /** From a count that is complete: the number of reachable states, in decimal, or "infinite". */
   readonly count?: string;
   /** Only from an `incomplete` search. */
   readonly variety?: Variety;
@@ -82,6 +84,14 @@ export interface CheckResult extends Partial<Counterexample> {
   readonly values?: Values;
   /** Only from random runs, which have no `statistics`. */
   readonly randomRuns?: RandomRuns;
+  /** The rest are for SMV models and Petri nets. */
+  readonly logic?: ModelCheck["logic"];
+  /** The formula as written, or what the check means. */
+  readonly about?: Pick<ModelCheck, "text" | "span">;
+  /** A bound, or the result of `COMPUTE`. */
+  readonly value?: number | "infinite";
+  /** What was found, if it holds. */
+  readonly remark?: string;
 }
 
 /** Which task of which swarm a report is from. */
@@ -95,6 +105,8 @@ export interface SwarmTask {
 
 export interface Report {
   readonly model: string;
+  /** Absent for Promela. */
+  readonly language?: Language;
   /** Absent from a replay. */
   readonly store?: StoreKind;
   readonly swarm?: SwarmTask;

@@ -19,11 +19,19 @@ export interface StoryOptions {
   readonly watch?: readonly string[];
 }
 
+/** What the story of an SMV model or a Petri net has in place of processes. */
+export interface StateTable {
+  readonly style: "variables" | "marking";
+  initialState(options?: StoryOptions): Snapshot;
+  finalState(options?: StoryOptions): Snapshot;
+}
+
 /** Its methods throw a `UsageError` if `watch` names something that the model lacks. */
 export interface Story {
   readonly length: number;
   /** Those that take a step, by pid. */
   readonly processes: readonly ProcessName[];
+  readonly table?: StateTable;
   /** All the steps of a short run. Of a long one, those at its end, at the ends of its cycle, and those that these depend on. */
   excerpt(options?: StoryOptions): Step[];
   /** Executes the whole run again, in constant memory for the steps. */

@@ -2,10 +2,10 @@
 
 import type { Work } from "../budget/work.js";
 import { subformulasOf } from "../logic/ctl.js";
+import type { Truths } from "../logic/evidence.js";
 import type { CtlCheck } from "../promela/checks.js";
 import { hasLabels } from "../promela/codegen/vector-layout.js";
 import type { PromelaGroups } from "../promela/groups/promela-groups.js";
-import type { Truths } from "../promela/interpreter/evidence.js";
 import type { Failure } from "../promela/interpreter/macro-step.js";
 import { isFailure, macroStep } from "../promela/interpreter/macro-step.js";
 import { replaying } from "../promela/interpreter/replay.js";
@@ -74,7 +74,7 @@ export class SymbolicGraph implements CtlJudge {
     return { value, run: explanation && (yield* stepsOf(groups, observed.space, explanation)) };
   }
 
-  *truthsAlong(check: CtlCheck, run: Run): Work<Truths> {
+  *truthsAlong(check: CtlCheck, run: Run): Work<Truths<Condition>> {
     const { groups, observed, labelling } = this;
     const { states } = yield* replaying(groups.stepper, { ...check, config: groups.config }, run);
     const rows: ProductRow[] = [];

@@ -5,15 +5,16 @@ import { REASONS } from "./results.js";
 const WORTH_RETRYING = 1.25;
 
 /**
- * Gives each check an equal share of the time that is left. If later checks finish early, those that ran out of time
+ * Gives each check an equal share of the time that is left, or `leastShare` if that is more. If later checks finish early, those that ran out of time
  * start again with what they left. Times are those of `performance.now()`.
  */
 export async function shareTime<Job, Result extends { readonly result: string; readonly reason?: string }>(
   jobs: readonly Job[],
   end: number,
   run: (job: Job, deadline: number) => Promise<Result>,
+  leastShare = 0,
 ): Promise<Result[]> {
-  const shareOf = (waiting: number): number => (end - performance.now()) / waiting;
+  const shareOf = (waiting: number): number => (end - performance.now()) * Math.max(leastShare, 1 / waiting);
   const results: Result[] = [];
   const starved: { readonly index: number; readonly had: number }[] = [];
   for (const [index, job] of jobs.entries()) {

@@ -1,4 +1,5 @@
 import { Budget } from "../budget/budget.js";
+import { languageOf } from "../language/languages.js";
 import { type Check, type CheckOptions, defaultChecks, defineChecks, withoutCycles } from "../promela/checks.js";
 import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
 import { allWarnings, warningsOf } from "../promela/interpreter/warnings.js";
@@ -8,6 +9,8 @@ import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { Host } from "../search/host.js";
 import { MAX_MEMORY_BYTES } from "../store/arena.js";
 import type { StoreKind } from "../store/tables/table.js";
+import { listOf } from "../text/one-or-many.js";
+import { UsageError } from "../text/usage-error.js";
 import { CheckRunner } from "./check-runner.js";
 import type { CountRequest } from "./count.js";
 import { countStates } from "./count.js";
@@ -18,6 +21,8 @@ import { falseExclusives } from "./exclusives.js";
 import type { Statistics } from "./explore.js";
 import { GRACE_MILLISECONDS } from "./explore.js";
 import { type FittedTrail, fitTrail } from "./fit-trail.js";
+import { replayInLanguage } from "./languages/replay.js";
+import { verifyInLanguage } from "./languages/verify.js";
 import { refuseBadQuestion } from "./question-rules.js";
 import { type RunsRequest, runRandomly } from "./random-runs.js";
 import { Resources } from "./resources.js";
@@ -187,22 +192,34 @@ async function verifyWithin(source: ReadOptions, given: VerifyOptions, resources
   };
 }
 
-/** Runs a model's checks. Throws a `ModelError` or a `UsageError` for bad input. */
-export async function verify(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
-  const { host, threads, signal, onBusy, timeoutSeconds: seconds, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
-  refuseBadQuestion(source, options);
-  const store = chosenStore(options, memoryBytes);
-  const budget = new Budget({
+/** What limits a replay, which may have to search again. Only that of an SMV model or a Petri net obeys it. */
+export type ReplayOptions = Pick<VerifyOptions, "host" | "memoryBytes" | "timeoutSeconds" | "signal">;
+
+function budgetOf(options: VerifyOptions): Budget {
+  const { host, signal, onBusy, baseBytes, timeoutSeconds: seconds, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
+  return new Budget({
     memoryBytes: Math.min(memoryBytes, MAX_MEMORY_BYTES),
     seconds,
     signal,
     gauge: host?.gauge,
-    baseBytes: options.baseBytes,
+    baseBytes,
     onBusy,
   });
+}
+
+/** Runs a model's checks. Its path says which language it is in. Throws a `ModelError` or a `UsageError` for bad input. */
+export async function verify(source: ReadOptions, options: VerifyOptions = {}): Promise<Report> {
+  const { host, threads, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
+  const language = languageOf(source.path);
+  if (!language && listOf(source.formulaFile).length > 0) throw new UsageError("formulaFile does not apply to a Promela model");
+  if (!language) refuseBadQuestion(source, options);
+  const store = language ? "exact" : chosenStore(options, memoryBytes);
+  const budget = budgetOf(options);
   const resources = new Resources(budget, host, threads);
   try {
-    return await verifyWithin(source, options, resources, store);
+    return await (language
+      ? verifyInLanguage(language, source, options, budget)
+      : verifyWithin(source, options, resources, store));
   } finally {
     budget.lift();
     void resources.pool.stop();
@@ -219,7 +236,11 @@ export async function prepareReplay(source: ReadOptions, old: Trail): Promise<Fi
  * Replays a trail, and confirms its violation or its witness. Throws like `verify`.
  * If the model has changed, the trail is first fitted to it. The report has one check, which is `incomplete` if the trail shows neither.
  */
-export async function replay(source: ReadOptions, old: Trail): Promise<Report> {
+export async function replay(source: ReadOptions, old: Trail, options: ReplayOptions = {}): Promise<Report> {
+  if (old.language ?? languageOf(source.path)) {
+    const budget = budgetOf(options);
+    return replayInLanguage(source, old, budget).finally(() => budget.lift());
+  }
   const { stepper, check, trail, modelChanged, lostCycle } = await prepareReplay(source, old);
   const { violation, witness, story } = stepper.budget.finish(retell(stepper, check, trail));
   const common = { ...headOf(check), trail, story, counterexamples: [] };

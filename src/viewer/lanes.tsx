@@ -20,7 +20,7 @@ interface ChipProps extends ProcessName {
 export function ProcessChip({ brief, room = Number.POSITIVE_INFINITY, ...process }: ChipProps): JSX.Element {
   return (
     <span class={`lane-name ${hueOf(process)}`} title={processLabel(process)}>
-      {brief ? process.pid : shortenedBefore(process.proctype, `[${process.pid}]`, room)}
+      {brief ? process.pid : shortenedBefore(process.proctype, process.isAlone ? "" : `[${process.pid}]`, room)}
     </span>
   );
 }

@@ -63,7 +63,7 @@ test("text from the model stays text in an SVG", () => {
 });
 
 test.each([
-  [["cats"], 2, "--graph needs process, claim or states"],
+  [["cats"], 2, "--graph needs process, claim, states or net"],
   [["states"], 2, "at most 2,000 states and 20,000 transitions"],
   [["states", "-DSTEP=x = (x + 1) % 1024", "--output", "g.svg"], 2, "an SVG takes at most 1,000 edges, and this graph has 1,024"],
   [["states", "-DSTEP=x = (x + 1) % 99 :: x = 0", "--output", "g.svg"], 2, "an SVG takes at most 2,500 crossings of a row"],

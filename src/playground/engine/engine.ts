@@ -3,7 +3,9 @@ import type { Input, JobKind, Reply, Result } from "./protocol.js";
 
 /** The build puts worker.ts here. As part of the page it needs no network, and it is never of another version. */
 declare const WORKER_SCRIPT: string;
-const WORKER_URL = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
+/** The readers of the other languages are fetched from there when they are needed. */
+const FOLDER = `globalThis.folderUrl = ${JSON.stringify(new URL(".", location.href).href)};`;
+const WORKER_URL = URL.createObjectURL(new Blob([FOLDER, WORKER_SCRIPT], { type: "text/javascript" }));
 
 export class Engine {
   private worker?: Worker;

@@ -1,7 +1,8 @@
 // Puts into words what a run shows of a CTL formula.
 
+import type { Evidence } from "../../logic/evidence.js";
 import type { Span } from "../../text/source.js";
-import type { Evidence } from "./evidence.js";
+import type { Condition } from "../model/model.js";
 import type { Sequence } from "./state-list.js";
 import { clipped } from "./statement-text.js";
 import type { State } from "./stepper.js";
@@ -27,7 +28,7 @@ export interface Conclusion<Where = State> {
 
 /** `stepCounts` gives the steps that lead to each of the `states`. */
 export function conclusionOf(
-  { value, assumption, decidedAt }: Evidence,
+  { value, assumption, decidedAt }: Evidence<Condition>,
   property: Span,
   states: Sequence<State>,
   stepCounts: readonly number[],

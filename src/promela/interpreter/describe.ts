@@ -16,6 +16,8 @@ import type { Watch } from "./watch.js";
 export interface ProcessName {
   readonly pid: number;
   readonly proctype: string;
+  /** @internal On a page, for a model without processes: the one lane, which has no number. */
+  readonly isAlone?: boolean;
 }
 
 export interface Message {
@@ -48,6 +50,12 @@ export interface Step {
   /** One process, or the sender and the receiver of a rendezvous. */
   readonly actions: readonly StepAction[];
   readonly changes: readonly Assignment[];
+  /** In place of `actions`: the transition of a Petri net, or the process of an SMV model. */
+  readonly action?: { readonly text: string; readonly span?: Span };
+  /** The values of an SMV model's inputs. */
+  readonly inputs?: readonly Assignment[];
+  /** The places of a Petri net that have tokens afterwards. */
+  readonly marking?: readonly Assignment[];
   /** What `printf` and `printm` wrote. */
   readonly output: string;
   readonly inCycle: boolean;

@@ -2,6 +2,7 @@
 
 import type { Work } from "../../budget/work.js";
 import { subformulasOf } from "../../logic/ctl.js";
+import { evidenceOf } from "../../logic/evidence.js";
 import type { LabelSummary } from "../../lts/fairness.js";
 import { bitsOf } from "../../lts/fairness.js";
 import { Region } from "../../lts/next-state.js";
@@ -15,7 +16,6 @@ import { conditionsOf } from "../model/ctl.js";
 import type { Condition, Constraint } from "../model/model.js";
 import { runClaim } from "./claim-run.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
-import { evidenceOf } from "./evidence.js";
 import { firstUnmet, isStarved, refuseUnfairLabels, refuseUnmet } from "./fair-cycle.js";
 import { type ProcessView, processesIn } from "./inspect.js";
 import { choicesIn, Interpreter } from "./interpreter.js";

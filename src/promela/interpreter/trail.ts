@@ -1,5 +1,6 @@
 // The trail file. docs/trails.md describes it.
 
+import { isLanguage, type Language } from "../../language/languages.js";
 import { type Fields, isCount, isList, isObject, isText, parseJson } from "../../text/json-shape.js";
 import { listOf } from "../../text/one-or-many.js";
 import { UsageError } from "../../text/usage-error.js";
@@ -10,9 +11,9 @@ import { isOutline, type Outline } from "./outline.js";
 const FORMAT = "tspin trail";
 /**
  * Version 2 allows lists of formulas and claim files, and a file of properties. Version 3 allows repeats among the steps.
- * A trail is written in the lowest version that can hold it.
+ * Version 4 is for the other languages. A trail is written in the lowest version that can hold it.
  */
-const VERSIONS = [1, 2, 3];
+const VERSIONS = [1, 2, 3, 4];
 /** Fewer steps than this are written out, even if they repeat. */
 const LEAST_REPEAT = 4096;
 const MOST_STEPS = 70_000_000;
@@ -29,7 +30,7 @@ export type TrailStep = readonly number[] | "spin";
 
 export interface TrailOptions
   extends CheckOptions,
-    Pick<ReadOptions, "defines" | "includePaths" | "formula" | "ctlFormula" | "claimFile" | "propertiesFile"> {
+    Pick<ReadOptions, "defines" | "includePaths" | "formula" | "ctlFormula" | "claimFile" | "propertiesFile" | "formulaFile"> {
   /** What a simulation read from `STDIN`: bytes, then -1 if it met the end. */
   readonly input?: readonly number[];
   /** Whether a simulation made it, and not a search. */
@@ -50,6 +51,11 @@ export interface Trail extends Run {
   readonly options: TrailOptions;
   /** With it, the steps can be fitted to a model that has changed. */
   readonly outline?: Outline;
+  /** Absent for Promela. With it, the run starts at `initial`, and a step has its label and the slots that it changes. */
+  readonly language?: Language;
+  readonly initial?: readonly number[];
+  /** Whether each lap of the cycle adds tokens to a net. */
+  readonly pumps?: boolean;
 }
 
 /** An entry among the steps of a file: so many more steps follow, each equal to the one two before it. A `select` counts like that. */
@@ -96,7 +102,7 @@ export function* trailChunks({ steps: all, ...header }: Trail): Generator<string
   // Other trails stay readable by older versions, and by scripts that count their steps.
   const steps = header.outline?.hasSelect ? withRepeats(all) : all;
   const hasLists = propertiesFile || [formula, ctlFormula, claimFile].some(Array.isArray);
-  const version = steps !== all ? 3 : hasLists ? 2 : 1;
+  const version = header.language ? 4 : steps !== all ? 3 : hasLists ? 2 : 1;
   // A trail that was parsed carries the version that it was read in.
   const fields = Object.assign({ format: FORMAT, version }, header, { version });
   yield JSON.stringify(fields).slice(0, -1) + STEPS.before;
@@ -138,9 +144,21 @@ function parseSharing(text: string): unknown {
 const isStep = (value: unknown): boolean =>
   value === "spin" || (isList(value, isCount) && (value.length === 2 || value.length === 4));
 
+const isRow = (value: unknown): boolean => isList(value, (item) => typeof item === "number" && (item | 0) === item);
+
 function hasValidOptions(options: Fields): boolean {
-  const { defines = [], includePaths = [], formula, ctlFormula, claimFile, propertiesFile, input = [], ...flags } = options;
-  const validClaim = [claimFile, propertiesFile]
+  const {
+    defines = [],
+    includePaths = [],
+    formula,
+    ctlFormula,
+    claimFile,
+    propertiesFile,
+    formulaFile,
+    input = [],
+    ...flags
+  } = options;
+  const validClaim = [claimFile, propertiesFile, formulaFile]
     .flatMap(listOf)
     .every((file) => isObject(file) && isText(file.path) && isText(file.text));
   const validFlags = Object.values(flags).every((flag) => typeof flag === "boolean");
@@ -168,7 +186,9 @@ export function parseTrail(text: string): Trail {
     throw new UsageError(`the trail has format version ${trail.version}; this tspin reads versions 1 to ${VERSIONS.length}`);
   const { model = "", fingerprint, check, options, outline, cycleStart = 0 } = trail;
   const steps = trail.version === 3 && Array.isArray(trail.steps) ? withoutRepeats(trail.steps) : trail.steps;
-  const validSteps = isList(steps, isStep) && isCount(cycleStart) && Number(cycleStart) <= steps.length;
+  const validStart = trail.version === 4 ? isLanguage(trail.language) && isRow(trail.initial) : trail.language === undefined;
+  const validSteps =
+    validStart && isList(steps, trail.language ? isRow : isStep) && isCount(cycleStart) && Number(cycleStart) <= steps.length;
   const validOutline = outline === undefined || isOutline(outline);
   if (
     !([model, fingerprint, check].every(isText) && isObject(options) && hasValidOptions(options) && validSteps && validOutline)

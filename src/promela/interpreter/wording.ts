@@ -16,6 +16,6 @@ export function formatBytes(bytes: number): string {
 }
 
 /** As a remote reference names it: `user[2]`. */
-export function processLabel({ pid, proctype }: ProcessName): string {
-  return `${proctype}[${pid}]`;
+export function processLabel({ pid, proctype, isAlone }: ProcessName): string {
+  return isAlone ? proctype : `${proctype}[${pid}]`;
 }

@@ -34,14 +34,14 @@ export interface SimulateOptions {
   readonly onProgress?: (steps: number) => void;
 }
 
-export interface SimulationResult {
+export interface SimulationResult<Violation = Fault> {
   readonly seed: number;
   /** How many were taken. */
   readonly steps: number;
   /** `finished` means that every process has ended or waits at an `end` label. */
   readonly stopped: StopReason;
   /** A failed assertion, an invalid end state, a run-time error or a violated `trace`. */
-  readonly violation?: Fault;
+  readonly violation?: Violation;
   /** The way to the violation, for `replay`. Absent after more than five million steps. */
   readonly trail?: Trail;
   /** After a step that failed, the values that the failing statement saw. */
@@ -56,12 +56,16 @@ function readerOf(input: SimulateOptions["input"] = ""): Reader {
   return () => chunks.pop() ?? new Uint8Array();
 }
 
-/** Runs a model once, with random choices. Claims are not checked. Throws a `ModelError` or a `UsageError` for bad input. */
-export async function simulate(source: ReadOptions, options: SimulateOptions = {}): Promise<SimulationResult> {
-  const { seed, maxSteps, signal, onStep, onOutput, onProgress } = options;
+export function refuseBadSimulation({ seed, maxSteps }: SimulateOptions): void {
   if (seed !== undefined && !Number.isInteger(seed)) throw new UsageError("the seed must be an integer");
   if (maxSteps !== undefined && !(maxSteps >= 0 && Math.floor(maxSteps) === maxSteps))
     throw new UsageError("maxSteps must be a whole number, 0 or more");
+}
+
+/** Runs a model once, with random choices. Claims are not checked. Throws a `ModelError` or a `UsageError` for bad input. */
+export async function simulate(source: ReadOptions, options: SimulateOptions = {}): Promise<SimulationResult> {
+  const { seed, maxSteps, signal, onStep, onOutput, onProgress } = options;
+  refuseBadSimulation(options);
   const simulation = new Simulation(setUp(source, options.loseMessages, readerOf(options.input)), seed);
   const { layout } = simulation.setup.stepper;
   const describer = new Describer(layout);

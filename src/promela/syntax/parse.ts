@@ -36,6 +36,8 @@ export interface ReadOptions extends PreprocessorOptions {
   readonly claimFile?: OneOrMany<SourceFile>;
   /** From `--properties`. It is read without the model's macros, and replaces the model's properties and fairness constraints. */
   readonly propertiesFile?: SourceFile;
+  /** From `--formulas`, for a Petri net: formulas in the XML of the Model Checking Contest. */
+  readonly formulaFile?: OneOrMany<SourceFile>;
   /** @internal For a simulation: embedded C draws a warning and does nothing. */
   readonly skipsEmbeddedC?: boolean;
 }

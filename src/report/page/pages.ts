@@ -1,5 +1,6 @@
 // The page of a verification, a replay or a simulation.
 
+import { MOST_FILE_BYTES } from "../../language/languages.js";
 import { warningsOf } from "../../promela/interpreter/warnings.js";
 import { counted } from "../../promela/interpreter/wording.js";
 import type { Simulation } from "../../promela/simulation/simulation.js";
@@ -8,6 +9,7 @@ import type { ReadOptions } from "../../promela/syntax/parse.js";
 import type { Diagnostic } from "../../text/diagnostic.js";
 import { type SourceFile, sourceFile } from "../../text/source.js";
 import { UsageError } from "../../text/usage-error.js";
+import type { Walk } from "../../verify/languages/simulate.js";
 import { type CheckResult, lacksFairRun, type Report } from "../../verify/results.js";
 import { formatDiagnostic } from "../diagnostics.js";
 import { plainLine } from "../escape.js";
@@ -18,6 +20,7 @@ import { writtenText } from "../style.js";
 import { printReport, type TextOptions } from "../text.js";
 import type { Page, PageCheck, Recording } from "./data.js";
 import { PLAIN, type RunResult, record, titleOf } from "./record.js";
+import { recordTable } from "./record-table.js";
 import { RunTooLarge } from "./recorder.js";
 
 /** Of one check. */
@@ -39,7 +42,7 @@ class PageMaker {
     source: ReadOptions,
     private readonly watch?: readonly string[],
   ) {
-    this.files = new Map([[source.path, sourceFile(source.path, source.text)]]);
+    this.files = new Map([[source.path, sourceFile(source.path, source.text, MOST_FILE_BYTES)]]);
     const readFile = (path: string): string | undefined => {
       const text = source.readFile?.(path);
       if (text !== undefined) this.files.set(path, sourceFile(path, text));
@@ -54,7 +57,12 @@ class PageMaker {
     for (const run of all.slice(0, MOST_RUNS)) {
       this.trailDefines = run.trail.options.defines ?? [];
       try {
-        runs.push(await record(this.source, run, this.files, this.watch));
+        const { story } = run;
+        runs.push(
+          story?.table
+            ? recordTable(run, story, story.table, this.files)
+            : await record(this.source, run, this.files, this.watch),
+        );
       } catch (error) {
         if (!(error instanceof RunTooLarge)) throw error;
         notes.push(`A run of ${counted(run.trail.steps.length, "step")} changes too much to fit on a page.`);
@@ -80,6 +88,14 @@ class PageMaker {
 function notesOn(check: CheckResult, report: Report, overlooked: Overlooked): string[] {
   const { violation, result, reason, story } = check;
   const own = questionLines(check, Number.POSITIVE_INFINITY)?.map((line) => line.trim());
+  if (check.about && own) {
+    const verdict = violation ? `${titleOf(violation.kind)}: ${violation.message}.` : reason && `No verdict (${reason}).`;
+    // The formula has a place of its own.
+    return [
+      ...(verdict ? [plainLine(verdict)] : []),
+      ...own.filter((line) => line !== plainLine(check.about?.text ?? "").trim()),
+    ];
+  }
   if (own && !violation) {
     const extremes = extremesOf(check).map(({ title, text }) => `${title}: ${text}.`);
     const lines = [...(reason ? [`It stopped short (${reason}).`] : []), ...own];
@@ -127,7 +143,9 @@ export async function reportPage(source: ReadOptions, report: Report, overlooked
       result,
       property: check.values
         ? valuesInBrief(check.values)
-        : property && writtenText(property.span).replace(/^[lc]tl\b[^{]*\{ ?(.*?) ?\}$/, "$1"),
+        : check.about?.text !== undefined
+          ? plainLine(check.about.text)
+          : property && writtenText(property.span).replace(/^[lc]tl\b[^{]*\{ ?(.*?) ?\}$/, "$1"),
       notes,
       statistics,
       reductions: reductionLines(check).at(0),
@@ -151,4 +169,23 @@ export async function simulationPage(source: ReadOptions, simulation: Simulation
   ];
   const runs = await maker.runsOf([{ trail, violation: fault, otherwise: { title: "In the end", message: ending } }], notes);
   return maker.page([{ name: "simulation", result: fault ? "violated" : "simulated", notes, runs }], warningsOf(stepper));
+}
+
+/** Why a simulation of an SMV model or a Petri net ends where it does. */
+export function walkEnding(walk: Walk): string {
+  return plainLine(
+    walk.violation?.message ?? (walk.choices(1).length === 0 ? "no step is possible" : "the run could go on from here"),
+  );
+}
+
+export async function walkPage(source: ReadOptions, walk: Walk, isRandom: boolean): Promise<Page> {
+  const { trail, story, violation, length, seed } = walk;
+  const maker = new PageMaker(source);
+  const message = walkEnding(walk);
+  const notes = [`One run of ${counted(length, "step")}${isRandom ? `, with seed ${seed}` : ""}: ${message}.`];
+  const runs = await maker.runsOf([{ trail, story, violation, otherwise: { title: "In the end", message } }], notes);
+  return maker.page(
+    [{ name: "simulation", result: violation ? "violated" : "simulated", notes, runs }],
+    walk.loaded.model.warnings,
+  );
 }

@@ -3,7 +3,7 @@
 import type { Layout } from "../../promela/codegen/layout/layout.js";
 import { nameOf } from "../../promela/interpreter/describe.js";
 import { channelsIn } from "../../promela/interpreter/inspect.js";
-import { replayRun, type ViolationKind } from "../../promela/interpreter/replay.js";
+import { replayRun } from "../../promela/interpreter/replay.js";
 import { RowSplitter } from "../../promela/interpreter/rows.js";
 import type { State } from "../../promela/interpreter/stepper.js";
 import type { Trail, TrailStep } from "../../promela/interpreter/trail.js";
@@ -31,7 +31,7 @@ export const MAX_PAGE_STEPS = 250_000;
 export const PLAIN: Style = { ...styleFor(false), unabridged: true };
 
 /** Such as `Non-progress cycle`, or `Assertion violated`. */
-export function titleOf(kind: ViolationKind): string {
+export function titleOf(kind: Violation["kind"]): string {
   const words = HEADLINES[kind];
   return words[0].toUpperCase() + words.slice(1);
 }

@@ -1,22 +1,22 @@
 // What one run shows of a CTL formula. It can show that some run has a property, but never that all have it.
-import { subformulasOf, withoutNegation } from "../../logic/ctl.js";
-import type { Tick } from "../../text/checkpoint.js";
-import type { Condition, Ctl, PathFormula } from "../model/model.js";
+
+import type { Tick } from "../text/checkpoint.js";
+import { type Ctl, type PathFormula, subformulasOf, withoutNegation } from "./ctl.js";
 
 /** From a search of the whole graph: the value of each temporal subformula in each state of one run. */
-export type Truths = ReadonlyMap<Ctl, readonly boolean[]>;
+export type Truths<Condition> = ReadonlyMap<Ctl<Condition>, readonly boolean[]>;
 
 /** A subformula whose value in one state is taken from the search, because the run cannot show it. */
-export interface Assumption {
-  readonly formula: PathFormula;
+export interface Assumption<Condition> {
+  readonly formula: PathFormula<Condition>;
   readonly value: boolean;
   readonly position: number;
 }
 
 /** Whether the run shows that a formula has a value: fully, under an assumption, or not at all. */
-type Proof = true | Assumption | undefined;
+type Proof<Condition> = true | Assumption<Condition> | undefined;
 
-export interface RunOfStates {
+export interface RunOfStates<Condition> {
   readonly length: number;
   /** The position that follows the last, if the run is infinite. */
   readonly loopTo?: number;
@@ -26,26 +26,32 @@ export interface RunOfStates {
   readonly tick?: Tick;
 }
 
-export interface Evidence {
+export interface Evidence<Condition> {
   readonly value: boolean;
-  readonly assumption?: Assumption;
+  readonly assumption?: Assumption<Condition>;
   /** If the run is infinite, but a finite part of it is enough: the last position of the shortest such part. */
   readonly decidedAt?: number;
 }
 
-const either = (first: Proof, second: Proof): Proof => (second === true ? true : (first ?? second));
-const both = (first: Proof, second: Proof): Proof => first && second && (first === true ? second : first);
+const either = <Condition>(first: Proof<Condition>, second: Proof<Condition>): Proof<Condition> =>
+  second === true ? true : (first ?? second);
+const both = <Condition>(first: Proof<Condition>, second: Proof<Condition>): Proof<Condition> =>
+  first && second && (first === true ? second : first);
 
 /** The proofs that a formula is false, and that it is true, each by position. */
-type Proofs = readonly [Proof[], Proof[]];
+type Proofs<Condition> = readonly [Proof<Condition>[], Proof<Condition>[]];
 
-function proofsAlong({ kind, operand, before }: PathFormula, run: RunOfStates, proofsOf: (formula: Ctl) => Proofs): Proof[] {
+function proofsAlong<Condition>(
+  { kind, operand, before }: PathFormula<Condition>,
+  run: RunOfStates<Condition>,
+  proofsOf: (formula: Ctl<Condition>) => Proofs<Condition>,
+): Proof<Condition>[] {
   const { length, loopTo } = run;
   const now = proofsOf(operand)[1];
-  const next = (proofs: readonly Proof[], position: number): Proof =>
+  const next = (proofs: readonly Proof<Condition>[], position: number): Proof<Condition> =>
     proofs[position + 1 < length ? position + 1 : (loopTo ?? length)];
   if (kind === "EX") return now.map((_, position) => next(now, position));
-  const proofs = now.map((): Proof => (kind === "EG" ? true : undefined));
+  const proofs = now.map((): Proof<Condition> => (kind === "EG" ? true : undefined));
   // The first pass settles the start of the cycle, and the second carries that round to the rest.
   for (let pass = 0; pass < 2; pass++) {
     for (let position = length - 1; position >= 0; position--) {
@@ -60,16 +66,20 @@ function proofsAlong({ kind, operand, before }: PathFormula, run: RunOfStates, p
   return proofs;
 }
 
-function shownBy(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undefined {
-  const known = new Map<Ctl, Proofs>();
-  const proofsOf = (formula: Ctl): Proofs => known.get(formula) ?? [[], []];
-  const everywhere = (proofAt: (position: number) => Proof): Proof[] =>
+function shownBy<Condition>(
+  root: Ctl<Condition>,
+  run: RunOfStates<Condition>,
+  truths?: Truths<Condition>,
+): Evidence<Condition> | undefined {
+  const known = new Map<Ctl<Condition>, Proofs<Condition>>();
+  const proofsOf = (formula: Ctl<Condition>): Proofs<Condition> => known.get(formula) ?? [[], []];
+  const everywhere = (proofAt: (position: number) => Proof<Condition>): Proof<Condition>[] =>
     Array.from({ length: run.length }, (_, position) => {
       run.tick?.();
       return proofAt(position);
     });
   const [outermost] = withoutNegation(root, true);
-  const prove = (formula: Ctl): Proofs => {
+  const prove = (formula: Ctl<Condition>): Proofs<Condition> => {
     if (formula.kind === "condition") {
       const holds = everywhere((position) => run.isTrue(formula.condition, position) || undefined);
       return [holds.map((proof) => (proof ? undefined : true)), holds];
@@ -79,7 +89,7 @@ function shownBy(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undef
       const [left, right] = [proofsOf(formula.left), proofsOf(formula.right)];
       return [everywhere((at) => either(left[0][at], right[0][at])), everywhere((at) => both(left[1][at], right[1][at]))];
     }
-    const searched = (value: boolean, position: number): Proof =>
+    const searched = (value: boolean, position: number): Proof<Condition> =>
       truths?.get(formula)?.[position] === value ? { formula, value, position } : undefined;
     const shown = run.counts ? proofsAlong(formula, run, proofsOf) : [];
     // A witness must show the outermost operator itself, so that one is never assumed true.
@@ -96,7 +106,11 @@ function shownBy(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undef
 }
 
 /** Gives nothing if the run does not decide the formula. */
-export function evidenceOf(root: Ctl, run: RunOfStates, truths?: Truths): Evidence | undefined {
+export function evidenceOf<Condition>(
+  root: Ctl<Condition>,
+  run: RunOfStates<Condition>,
+  truths?: Truths<Condition>,
+): Evidence<Condition> | undefined {
   const evidence = shownBy(root, run, truths);
   const isEnough = (last: number): boolean => shownBy(root, { ...run, length: last + 1, loopTo: undefined }) !== undefined;
   if (!evidence || run.loopTo === undefined || !isEnough(run.length - 1)) return evidence;

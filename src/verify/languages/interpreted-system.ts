@@ -1,0 +1,176 @@
+// A language's interpreter as a transition system for the explicit engine, in product with a Büchi automaton if there is one.
+import { type Budget, LimitReached } from "../../budget/budget.js";
+import type { Interpreter, State, Step } from "../../language/interpreter.js";
+import type { Buchi } from "../../logic/buchi.js";
+import { Fairness } from "../../lts/fairness.js";
+import type { NextState, Piece, SlowPath, TransitionSystem, VectorLayout } from "../../lts/next-state.js";
+import { labelWordsOf, MAX_SUCCESSORS, Region, successorWordsOf } from "../../lts/next-state.js";
+
+const SOURCES = 16;
+/** A state with more successors takes the slow path, which gives them in pieces of this size. */
+const PIECE = 256;
+const MOST_INITIAL_WORDS = 2 ** 22;
+
+/** What is sought in one search. */
+export interface Goal {
+  /** With it, cycles count, and edges have the labels of fairness. */
+  readonly cycles?: { readonly automaton: Buchi<unknown>; readonly compassion: Interpreter["compassion"] };
+  readonly failsAt?: (state: State) => boolean;
+  readonly failsOn?: (source: State, step: Step) => boolean;
+}
+
+/** The step that fails, if it is not the state itself. */
+export interface Failure {
+  readonly step?: Step;
+}
+
+/** An edge of the product. It has no step where a dead end repeats. */
+export interface ProductEdge {
+  readonly step?: Step;
+  readonly state: State;
+  readonly location: number;
+  readonly label: bigint;
+}
+
+/** Accepts every run. */
+export const ANY_RUN: Buchi<unknown> = { states: [{ accepting: true, edges: [{ guard: [[]], target: 0 }] }] };
+
+export function initialStatesOf(interpreter: Interpreter, budget: Budget): State[] {
+  const states: State[] = [];
+  for (const state of interpreter.initialStates()) {
+    if (states.push(state.slice()) > Math.min(MAX_SUCCESSORS / 4, MOST_INITIAL_WORDS / (state.length + 1)))
+      throw new LimitReached("the model has too many initial states for the explicit engine");
+    budget.check();
+  }
+  return states;
+}
+
+/** A vector is a state and then the automaton's location. */
+export class InterpretedSystem implements TransitionSystem<Failure> {
+  readonly layout: VectorLayout;
+  readonly fairness?: Fairness;
+
+  /** There must be an initial state. */
+  constructor(
+    private readonly interpreter: Interpreter,
+    readonly initialStates: readonly State[],
+    readonly goal: Goal,
+  ) {
+    const pairs = goal.cycles?.compassion.length ?? 0;
+    const labelBits = goal.cycles ? 2 * pairs + interpreter.justice.length : 0;
+    this.layout = { stateWords: initialStates[0].length + 1, hasRegions: goal.cycles !== undefined, labelBits };
+    this.fairness = labelBits > 0 ? new Fairness((4n ** BigInt(pairs) - 1n) / 3n) : undefined;
+  }
+
+  private labelOf(source: State, step?: Step): bigint {
+    const { interpreter, goal } = this;
+    if (!this.fairness) return 0n;
+    const isTrue = (proposition: unknown): boolean => interpreter.isTrue(proposition, source, step);
+    const bits = [...(goal.cycles?.compassion ?? []).flat().map(isTrue), ...interpreter.justice.map((each) => !isTrue(each))];
+    return bits.reduceRight((label, bit) => 2n * label + BigInt(bit), 0n);
+  }
+
+  private *stepsOrRest(source: State): Generator<Step | undefined> {
+    let isDeadEnd = true;
+    for (const step of this.interpreter.stepsFrom(source)) {
+      isDeadEnd = false;
+      yield step;
+    }
+    if (isDeadEnd && this.goal.cycles && this.interpreter.deadEnds === "repeat") yield undefined;
+  }
+
+  /** The automaton reads a state with the step that leaves it. A failure is the last item. */
+  *edgesFrom(vector: Int32Array): Generator<ProductEdge | Failure> {
+    const { interpreter, goal } = this;
+    const source = vector.slice(0, -1);
+    if (goal.failsAt?.(source)) return yield {};
+    const edges = goal.cycles?.automaton.states[vector[source.length]].edges ?? ANY_RUN.states[0].edges;
+    for (const step of this.stepsOrRest(source)) {
+      if (step && goal.failsOn?.(source, step)) return yield { step };
+      const label = this.labelOf(source, step);
+      for (const { guard, target } of edges) {
+        if (
+          guard.some((cube) =>
+            cube.every(({ proposition, negated }) => interpreter.isTrue(proposition, source, step) !== negated),
+          )
+        )
+          yield { step, state: step?.target ?? source, location: target, label };
+      }
+    }
+  }
+
+  open(): NextState & SlowPath<Failure> {
+    return new InterpretedNextState(this);
+  }
+}
+
+class InterpretedNextState implements NextState, SlowPath<Failure> {
+  readonly layout: VectorLayout;
+  readonly maxSources = SOURCES;
+  readonly ends = new Int32Array(SOURCES);
+  readonly sources: Int32Array;
+  readonly successors: Int32Array;
+  private readonly room: number;
+
+  constructor(private readonly system: InterpretedSystem) {
+    const { layout, initialStates } = system;
+    this.layout = layout;
+    this.room = Math.max(2 * PIECE, initialStates.length);
+    this.sources = new Int32Array(SOURCES * (layout.stateWords + 1));
+    this.successors = new Int32Array(this.room * successorWordsOf(layout));
+  }
+
+  private write(index: number, { state, location, label }: ProductEdge): void {
+    const { layout, successors, system } = this;
+    let at = index * successorWordsOf(layout);
+    successors.set(state, at);
+    at += state.length;
+    successors[at++] = location;
+    const automaton = system.goal.cycles?.automaton;
+    if (automaton) successors[at++] = automaton.states[location].accepting ? Region.accepting : Region.inside;
+    for (let word = 0; word < labelWordsOf(layout); word++)
+      successors[at++] = Number(BigInt.asIntN(32, label >> BigInt(32 * word)));
+  }
+
+  expand(count: number, stride: number): number {
+    for (let source = 0, total = 0; source < count; this.ends[source++] = total) {
+      const limit = total + PIECE;
+      if (limit > this.room) return source;
+      for (const edge of this.system.edgesFrom(
+        this.sources.subarray(source * stride, source * stride + this.layout.stateWords),
+      )) {
+        if (!("state" in edge) || total === limit) return source;
+        this.write(total++, edge);
+      }
+    }
+    return count;
+  }
+
+  /** Its searches ask the interpreter themselves. */
+  evaluate(): Uint8Array {
+    return new Uint8Array();
+  }
+
+  initial(): number {
+    const { initialStates } = this.system;
+    for (const [index, state] of initialStates.entries()) this.write(index, { state, location: 0, label: 0n });
+    return initialStates.length;
+  }
+
+  *resolve(vector: Int32Array): Iterable<Piece<Failure>> {
+    let count = 0;
+    for (const edge of this.system.edgesFrom(vector)) {
+      if (!("state" in edge)) return yield { kind: "violation", violation: edge };
+      this.write(count++, edge);
+      if (count < PIECE) continue;
+      yield { kind: "successors", count };
+      count = 0;
+    }
+    yield { kind: "successors", count };
+  }
+
+  convert({ stateWords }: VectorLayout, states: Int32Array, count: number, stride: number): void {
+    for (let index = 0; index < count; index++)
+      this.successors.set(states.subarray(index * stride, index * stride + stateWords), index * successorWordsOf(this.layout));
+  }
+}
