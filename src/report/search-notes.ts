@@ -2,6 +2,7 @@
 
 import { counted, formatBytes, grouped } from "../promela/interpreter/wording.js";
 import type { Estimate } from "../store/tables/table.js";
+import { positionOf } from "../text/source.js";
 import { DEPTH_REASON } from "../verify/explore.js";
 import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report } from "../verify/results.js";
 import type { Variety, Varying } from "../verify/variety.js";
@@ -77,7 +78,11 @@ export function shortfallLines(check: CheckResult, report: Report, width: number
 
 export function reductionLines({ reductions }: CheckResult): string[] {
   if (!reductions) return [];
-  const { used, withheld } = reductions;
+  const { used, withheld, asymmetry } = reductions;
   const remark = withheld ? ` (no partial order: ${withheld})` : "";
-  return [`reductions: ${used.length > 0 ? used.join(", ") : "none"}${remark}`];
+  const line = `reductions: ${used.length > 0 ? used.join(", ") : "none"}${remark}`;
+  if (!asymmetry) return [line];
+  const position = asymmetry.span && positionOf(asymmetry.span);
+  const place = position ? `${position.file}:${position.line}: ` : "";
+  return [line, `${used.includes("symmetry") ? "less" : "no"} symmetry: ${place}${asymmetry.message}`];
 }

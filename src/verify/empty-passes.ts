@@ -19,11 +19,15 @@ import type { Session } from "./session.js";
 const RESTING_WORK = { least: 3000, perTransition: 1 / 5000 };
 
 /** A condition that cannot be worked out everywhere gets the benefit of the doubt. */
-function* isEverTrue({ graph, diagram }: Exploration, condition: Condition): Work<boolean> {
+function* isEverTrue({ graph, diagram, stepper }: Exploration, condition: Condition): Work<boolean> {
   if (!graph) return diagram ? yield* diagram.isEverTrue(condition) : true;
-  for (const reading of readingsOf(graph, condition)) {
-    if ("fault" in reading || reading.values.includes(1)) return true;
-    yield;
+  // Under symmetry, a stored state may only show the image of the condition.
+  const images = stepper.system.reductions.symmetry?.premises.find((alike) => alike.includes(condition));
+  for (const image of images ?? [condition]) {
+    for (const reading of readingsOf(graph, image)) {
+      if ("fault" in reading || reading.values.includes(1)) return true;
+      yield;
+    }
   }
   return false;
 }

@@ -13,6 +13,8 @@ import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
 import type { Model } from "../promela/model/model.js";
 import type { ReductionName } from "../promela/reduce/reduce.js";
+import { isRefuted } from "../promela/reduce/symmetry/assumptions.js";
+import type { Span } from "../text/source.js";
 import { type Retelling, retell } from "./counterexample.js";
 import type { SearchContext, SearchGoal } from "./explore.js";
 import { type Exploration, explore, WHILE_RETRACING, whileRetracing } from "./explore.js";
@@ -25,6 +27,8 @@ export interface ReductionSummary {
   readonly used: readonly ReductionName[];
   /** Why there was no partial-order reduction, unless there was nothing for it to do. */
   readonly withheld?: string;
+  /** What keeps some processes that look alike from being interchangeable. */
+  readonly asymmetry?: { readonly message: string; readonly span?: Span };
 }
 
 export interface ReducedExploration extends Exploration {
@@ -44,7 +48,19 @@ async function exploreCompiled(reduced: ReducedCheck, goal: SearchGoal, context:
   const reductions = found.backedOff
     ? { used: reduced.used.filter((name) => name !== "partial order"), withheld: "it would cost more time than it saves" }
     : { used: reduced.used, withheld: goal.maxDepth === undefined ? reduced.obstacle : "the search is bounded in depth" };
-  return { ...found, reductions };
+  if (!reduced.asymmetry) return { ...found, reductions };
+  const {
+    reason,
+    statement,
+    place = { subject: statement ? `\`${statement.text}\`` : "a declaration", span: statement?.span },
+  } = reduced.asymmetry;
+  return { ...found, reductions: { ...reductions, asymmetry: { message: `${place.subject} ${reason}`, span: place.span } } };
+}
+
+function refutesSymmetry({ stepper, counterexamples, stopped }: ReducedExploration, { config }: Check): boolean {
+  const { symmetry } = stepper.system.reductions;
+  const listsUnreached = counterexamples.length === 0 && !stopped && (config.assertions || config.endStates || !config.claim);
+  return symmetry !== undefined && isRefuted(symmetry.assumptions, stepper.profile.executed(), listsUnreached);
 }
 
 /** Whether a search that ignored fairness has answered the fair check too. Only a cycle can be unfair. */
@@ -59,9 +75,20 @@ export async function searchReduced(
   goal: SearchGoal,
   context: SearchContext,
 ): Promise<ReducedExploration> {
+  const found = await searchAssuming(true, model, check, goal, context);
+  return refutesSymmetry(found, check) ? searchAssuming(false, model, check, goal, context) : found;
+}
+
+async function searchAssuming(
+  testsAssumptions: boolean,
+  model: Model,
+  check: Check,
+  goal: SearchGoal,
+  context: SearchContext,
+): Promise<ReducedExploration> {
   const { maxErrors = 1, everyState, shortest } = goal;
   const { resources, choice: { store = "exact" } = {}, tuning = DEFAULT_TUNING } = context;
-  const demands = { everyError: maxErrors > 1, everyState, shortest };
+  const demands = { everyError: maxErrors > 1, everyState, shortest, testsAssumptions };
   const compile = (own: Check): Promise<ReducedCheck> => compileReduced(model, own, demands, resources.budget);
   if (!check.config.fair && !check.config.fairOptions) return exploreCompiled(await compile(check), goal, context);
 

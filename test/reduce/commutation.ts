@@ -11,12 +11,14 @@ import { reduce } from "../../src/promela/reduce/reduce.js";
 import { imageOf } from "../../src/promela/reduce/symmetry/sorts.js";
 
 const MAX_STATES = 1500;
+/** The globals of the tests that may start with an id. */
+const UNREAD = ["owner", "turn"];
 const IDENTITY = new Map();
 
 export function reducedCheck(text, name, options = {}) {
   const { model } = loadModel({ path: "m.pml", text });
   const [check] = defineChecks(model, [name], options).checks;
-  return { check, ...reduce(model, check.config, check.property, {}) };
+  return { check, ...reduce(model, check.config, check.property, { testsAssumptions: true }) };
 }
 
 class Graph {
@@ -65,7 +67,7 @@ class Graph {
     });
     // A step that can fail ends the search, so where else it could go makes no difference.
     const outcomes = moves.some((move) => move.endsWith("fails")) ? moves.filter((move) => move.endsWith("fails")) : moves;
-    const conditions = this.model.conditions.length > 0 ? (this.config.observed ?? []) : [];
+    const conditions = (this.config.observed ?? []).filter((condition) => !this.symmetry.premises.flat().includes(condition));
     const seen = conditions.map((condition) => this.stepper.observe(this.config, state, condition));
     return JSON.stringify([[...new Set(outcomes)].sort(), state[Header.region], seen]);
   }
@@ -101,6 +103,14 @@ export function commutationFaults(text, name, options, covered = new Set()) {
   const settled = [...graph.states.values()].filter(({ snapshot }) => !graph.awaitsRemoval(snapshot));
   const byText = new Map(settled.map((node) => [graph.textOf(node.snapshot, IDENTITY), node]));
   const fails = settled.some(({ endings }) => endings?.some(isFailure));
+  // A global that is written before it is read may start with anything.
+  const { sorts } = graph.symmetry;
+  const [{ snapshot: start }] = graph.states.values();
+  const holdsUnreadValue = ({ globals }, exchange) =>
+    [...globals].some(([variable, [value]]) => {
+      const isFirst = variable.cells === 1 && value === start.globals.get(variable)[0];
+      return isFirst && UNREAD.includes(variable.path[0].name) && sorts.valuesOf(variable)?.image(value, exchange) !== value;
+    });
   const faults = new Map();
   const complain = (kind, { snapshot }) =>
     faults.has(kind) || faults.set(kind, `${name}: ${kind} at ${graph.textOf(snapshot, IDENTITY)}`);
@@ -113,7 +123,7 @@ export function commutationFaults(text, name, options, covered = new Set()) {
     for (const exchange of graph.exchangesIn(node.snapshot)) {
       const image = byText.get(graph.textOf(node.snapshot, exchange));
       // A claim may drop the runs in which the removals or the starts come in another order.
-      const mustExist = isComplete && !fails && !graph.config.claim;
+      const mustExist = isComplete && !fails && !graph.config.claim && !holdsUnreadValue(node.snapshot, exchange);
       if (!image && mustExist) complain("a permuted state is not reachable", node);
       if (image?.endings && node.endings && graph.behaviourOf(node, exchange) !== graph.behaviourOf(image, IDENTITY))
         complain(`the exchange ${[...exchange.keys()]} does not commute with the steps`, node);

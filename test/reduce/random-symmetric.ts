@@ -89,6 +89,8 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
       simple,
       () => `atomic { ${test()} -> ${simple()} }`,
       () => step(`l = 0; ${loop(pass())}; ${pick("g = l > 1", "assert(l < 2)", "skip")}`),
+      () => `i = ${first}; ${step(`do :: i <= ${last} -> ${pass()}; i++ :: else -> break od`)}`,
+      () => step(`l = 0; ${listed((id) => `l = l + flag[${id}]; seen[${id}] = flag[${id}]`, "; ")}; g = l > 1`),
       () => `${choose()}; ${pick("flag[p] = 1", "owner = p", "g = flag[p]")}`,
       () => `atomic { ${options((id) => `flag[${id}] -> flag[${id}] = 0`)} }`,
       () => options((id) => `flag[${id}] -> owner = ${id}; flag[${id}] = 0`),
@@ -136,6 +138,13 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
       () => step(`for (i : ${first} .. ${last}) { if :: flag[i] -> break :: else -> flag[i] = 1 fi }`),
       () => `select (p : ${first} .. ${last} - 1); flag[p] = 1`,
       () => `d_step { select (p : ${first} .. ${last}) }; flag[p] = 1`,
+      () =>
+        step(
+          `for (i : ${first} .. ${last}) { if :: flag[i] -> g = 1; break :: seen[i] || next[i] == ID -> g = 0; break :: else fi }`,
+        ),
+      () => step(`${listed((id) => `flag[${id}] = !flag[ID]`, "; ")}`),
+      () =>
+        `atomic { if :: ${listed((id) => `flag[${id}]`, " || ")} -> ${pick(`p = ${first}`, `select (p : ${first} .. ${last} - 1)`, "p = ID")}; do :: flag[p] -> break :: else -> p = ${first ? `p % ${count} + 1` : `(p + 1) % ${count}`} od; owner = p :: else fi }`,
       () => `tiny = ${holder()}; g = tiny == ID`,
       () => `g = _nr_pr % 2`,
       channel > 0 && (() => pick("shared!!ID", `atomic { ${loop(pick("box[i]!ID", "if :: shared!i :: else fi"))} }`)),
@@ -189,7 +198,7 @@ export function symmetricSystem(seed) {
       (mayEnd ? pick(text, `do :: ${text} :: break od`) : `end: do :: ${text} ${chance(20) ? `:: ${statement()}` : ""} od`)
     );
   };
-  const ends = chance(style === "plain runs" ? 10 : 30);
+  const ends = chance(30);
   const partner = style !== "copies" && chance(25) ? body(1, ends && chance(70)) : undefined;
   const main = body(3, ends);
   const shared = (text, id) => text.replaceAll("MINE", "mine[ID]").replaceAll("ID", id);
@@ -221,7 +230,7 @@ export function symmetricSystem(seed) {
     list: () =>
       `${started}init { atomic { ${chance(70) ? ids.map(runs).join("; ") : words.listed(runs, "; ")} }; ${finale || "skip"} }\n`,
     "plain runs": () =>
-      `${started}init { byte k; for (k : ${base} .. ${size - 1}) { ${chance(20) ? setUp : ""}${runs("k")} } }\n`,
+      `${started}init { byte k; for (k : ${base} .. ${size - 1}) { ${chance(20) ? setUp : ""}${runs("k")} }; ${finale || "skip"} }\n`,
     copies: () =>
       ids.map((id) => `active proctype P${id}() {\n  ${main.replaceAll("MINE", `mine${id}`).replaceAll("ID", id)}\n}\n`).join(""),
   }[style]();

@@ -3,13 +3,21 @@
 
 import { memoize } from "../../text/memoize.js";
 import type { Span } from "../../text/source.js";
-import { readBy } from "../model/liveness.js";
-import type { Action, Channel, Expression, Initialiser, Model, Proctype, Scope, Statement } from "../model/model.js";
+import { append } from "../model/lists.js";
+import type { Action, Channel, Expression, Initialiser, Model, Proctype, Reference, Scope, Statement } from "../model/model.js";
 import { LEAVE_D_STEP, type Location, MAX_CHANNELS, MAX_PROCESSES, type Transition, type Variable } from "../model/model.js";
-import { endOf, expressionsAt, initialValuesOf, usesPriorities, variablesWrittenIn } from "../model/traverse.js";
+import {
+  allTransitions,
+  endOf,
+  expressionsAt,
+  initialValuesOf,
+  usesPriorities,
+  variablesWrittenIn,
+  withOperands,
+} from "../model/traverse.js";
 import { cellIn, truncated, UNKNOWN, valueIn } from "./concrete.js";
 import { reachableBits } from "./loops.js";
-import { openersOf, runsBy, runsIn } from "./queries.js";
+import { openersOf, runsBy, runsIn, scalarIn, targetsOf } from "./queries.js";
 
 const MAX_STEPS = 20_000;
 
@@ -44,8 +52,21 @@ export interface Startup extends Snapshot {
   readonly starter?: { readonly pid: number; readonly isStarting: readonly boolean[] };
   /** The first statement of the start-up before which a process that it has started may move. */
   readonly interleavedAt?: Statement;
-  /** The changes to globals that another process may use before the start-up is over, and all those after `interleavedAt`. */
-  readonly exposedWrites: ReadonlyMap<Variable, Statement>;
+  /** The first `run` that may reuse the pid of a process that has ended. Only `possibleStartupOf` has one. */
+  readonly reusesPidAt?: Statement;
+  readonly writes: readonly StartupWrite[];
+}
+
+/** A step of the start-up that may change a global. */
+export interface StartupWrite {
+  readonly variable: Variable;
+  readonly statement: Statement;
+  /** Where the starter is before it. */
+  readonly location: number;
+  /** Whether another process that may have moved by then uses the cell. */
+  readonly isExposed: boolean;
+  /** Whether it comes after `interleavedAt`. */
+  readonly isLate: boolean;
 }
 
 /** Why an analysis does not apply. `reason` continues a sentence about the statement, or about some other `place`. */
@@ -63,20 +84,37 @@ interface Process extends ProcessSnapshot {
   readonly values: Map<Variable, Int32Array>;
 }
 
+/** The references of a proctype, and the variables that it writes. */
 const mentionsOf = memoize((proctype: Proctype) => {
-  const written = variablesWrittenIn({ proctypes: [proctype] });
-  const read = readBy([...expressionsAt(proctype.locations), ...(proctype.provided ? [proctype.provided] : [])]);
-  return { written, used: new Set([...written, ...read]) };
+  const references = new Map<Variable, Reference[]>();
+  const parts = withOperands([...expressionsAt(proctype.locations), ...(proctype.provided ? [proctype.provided] : [])]);
+  const stores = allTransitions(proctype.locations).flatMap(({ action }) => targetsOf(action));
+  for (const reference of [...stores, ...parts.flatMap((part) => (part.kind === "variable" ? [part.reference] : []))])
+    append(references, reference.variable, reference);
+  return { references, stores: new Set(stores), written: variablesWrittenIn({ proctypes: [proctype] }) };
 });
+
+/** The references with which a process may use a cell of a global, as far as its pid and the locals that never change show. */
+function usesOf({ proctype, pid, values }: Process, variable: Variable, cell: number): { readonly writes: boolean }[] {
+  const { references, stores, written } = mentionsOf(proctype);
+  const known = (part: Expression): number => {
+    const local = scalarIn(part);
+    return part.kind === "pid" ? pid : local && !written.has(local) ? (values.get(local)?.[0] ?? UNKNOWN) : UNKNOWN;
+  };
+  const mayName = (reference: Reference): boolean => [cell, UNKNOWN].includes(cellIn(reference, known));
+  return (references.get(variable) ?? []).filter(mayName).map((reference) => ({ writes: stores.has(reference) }));
+}
 
 class Machine {
   readonly globals = new Map<Variable, Int32Array>();
   readonly processes: Process[] = [];
   readonly queues: (QueueSnapshot & { readonly messages: number[][] })[] = [];
-  readonly exposedWrites = new Map<Variable, Statement>();
+  readonly writes = new Map<string, StartupWrite>();
+  reusesPidAt?: Statement;
   interleavedAt?: Statement;
-  /** The proctypes of the other processes that may have moved by now. */
-  private readonly rivals = new Set<Proctype>();
+  /** The other processes that may have moved by now. */
+  private readonly rivals = new Set<Process>();
+  private location = 0;
   private mayHaveRemoved = false;
   private statement?: Statement;
   private steps = 0;
@@ -91,7 +129,7 @@ class Machine {
     const isPreemptive = provided !== undefined || usesPriorities(this.model);
     for (let hasControl = false; isStarting[starter.location]; ) {
       const at = locations[starter.location];
-      this.statement = at.transitions[0].statement;
+      [this.location, this.statement] = [starter.location, at.transitions[0].statement];
       if (!hasControl) this.letOthersMove(starter);
       const [transition, ...others] = this.executable(at, starter);
       if (!transition || others.length > 0) this.refuse("waits or makes a choice before every process is started");
@@ -110,7 +148,7 @@ class Machine {
   }
 
   private letOthersMove(starter: Process): void {
-    for (const process of this.processes) if (process !== starter) this.rivals.add(process.proctype);
+    for (const process of this.processes) if (process !== starter) this.rivals.add(process);
     if (this.processes.length > this.model.initialProcesses.length) this.interleavedAt ??= this.statement;
     const top = this.processes[this.processes.length - 1];
     this.mayHaveRemoved ||= top !== starter && endOf(top.proctype) >= 0;
@@ -124,13 +162,20 @@ class Machine {
     if (expression.kind === "pid") return process?.pid ?? 0;
     if (expression.kind === "run") {
       const args = expression.args.map((argument) => this.value(argument, process));
-      if (this.mayHaveRemoved) this.refuse("may reuse the pid of a process that has ended; put every `run` into one `atomic`");
+      if (this.mayHaveRemoved) this.reusesPidAt ??= this.statement;
       return this.create(this.model.proctypes[expression.proctype], args);
     }
     if (expression.kind !== "variable") return UNKNOWN;
     const { variable } = expression.reference;
-    if (variable.owner === undefined && [...this.rivals].some((rival) => mentionsOf(rival).written.has(variable))) return UNKNOWN;
-    return this.cellsOf(variable, process)?.[cellIn(expression.reference, (inner) => this.read(inner, process))] ?? UNKNOWN;
+    const cell = cellIn(expression.reference, (inner) => this.read(inner, process));
+    return this.rivalUses(variable, cell).some(({ writes }) => writes)
+      ? UNKNOWN
+      : (this.cellsOf(variable, process)?.[cell] ?? UNKNOWN);
+  }
+
+  private rivalUses(variable: Variable, cell: number): ReturnType<typeof usesOf> {
+    this.model.checkpoint();
+    return variable.owner === undefined ? [...this.rivals].flatMap((rival) => usesOf(rival, variable, cell)) : [];
   }
 
   private value(expression: Expression, process?: Process): number {
@@ -140,10 +185,12 @@ class Machine {
   private write(variable: Variable, cell: number, value: number, process?: Process): void {
     const cells = this.cellsOf(variable, process) as Int32Array;
     const kept = truncated(value, variable.type);
-    if (variable.owner === undefined && this.statement) {
-      const users = [...this.rivals].map(mentionsOf).filter(({ used }) => used.has(variable));
-      const changes = cells[cell] !== kept || users.some(({ written }) => written.has(variable));
-      if (changes && (users.length > 0 || this.interleavedAt)) this.exposedWrites.set(variable, this.statement);
+    const { statement, location } = this;
+    if (variable.owner === undefined && statement) {
+      const uses = this.rivalUses(variable, cell);
+      const write = { variable, statement, location, isExposed: uses.length > 0, isLate: this.interleavedAt !== undefined };
+      if (cells[cell] !== kept || uses.some(({ writes }) => writes))
+        this.writes.set(`${variable.id} ${location} ${write.isExposed} ${write.isLate}`, write);
     }
     cells[cell] = kept;
   }
@@ -246,12 +293,12 @@ function runStartup(model: Model): Startup {
   }
   const second = machine.processes.find((other) => other !== process && starts(other.proctype));
   if (second) throw new Obstacle("is in a second process that starts others", starts(second.proctype)?.statement);
-  const { globals, processes, queues, interleavedAt, exposedWrites } = machine;
-  return { globals, processes, queues, starter, interleavedAt, exposedWrites };
+  const { globals, processes, queues, interleavedAt, reusesPidAt, writes } = machine;
+  return { globals, processes, queues, starter, interleavedAt, reusesPidAt, writes: [...writes.values()] };
 }
 
-/** It recurses over expressions, so it is only for a model that has `Facts`. */
-export const startupOf = memoize((model: Model): Startup | Obstacle => {
+/** Like `startupOf`, but for the runs in which no process is removed during the start-up. */
+export const possibleStartupOf = memoize((model: Model): Startup | Obstacle => {
   try {
     return runStartup(model);
   } catch (error) {
@@ -259,3 +306,10 @@ export const startupOf = memoize((model: Model): Startup | Obstacle => {
     throw error;
   }
 });
+
+/** It recurses over expressions, so it is only for a model that has `Facts`. */
+export function startupOf(model: Model): Startup | Obstacle {
+  const startup = possibleStartupOf(model);
+  if (startup instanceof Obstacle || !startup.reusesPidAt) return startup;
+  return new Obstacle("may reuse the pid of a process that has ended; put every `run` into one `atomic`", startup.reusesPidAt);
+}

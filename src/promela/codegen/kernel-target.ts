@@ -18,7 +18,6 @@ import type { Layout } from "./layout/layout.js";
 import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { takeTurn } from "./lower/scheduler.js";
 import { eachRecord } from "./lower/support.js";
-import { exchangeFormerPids } from "./lower/symmetry.js";
 import type { FaultSite, Switches } from "./lower/target.js";
 import { switchesFrom, switchValue, Turn } from "./lower/target.js";
 import type { SchedulingTarget } from "./macro-step.js";
@@ -238,10 +237,6 @@ export class KernelTarget implements SchedulingTarget {
 
   coverOffer(statementId: Int): Effect {
     return this.unreached.size > 0 ? store(statementId, this.layout.system.addresses.executed, 1, 8) : NOTHING;
-  }
-
-  noteExchange(pid: Int): Effect {
-    return this.vector.permutedProcesses ? exchangeFormerPids(this.layout, pid) : NOTHING;
   }
 
   note(_state: Int, _note: number, _statement: Statement, value: Int): Effect {

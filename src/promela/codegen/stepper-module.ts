@@ -30,7 +30,6 @@ import { PROCESS_OPERATORS } from "./lower/operators.js";
 import { finishState, takeTurn } from "./lower/scheduler.js";
 import { createScope, spawn } from "./lower/spawn.js";
 import { calleeSite, eachRecord, resetGlobals } from "./lower/support.js";
-import { exchangeFormerPids } from "./lower/symmetry.js";
 import {
   Actor,
   type FaultSite,
@@ -244,10 +243,6 @@ export class TracedTarget implements SchedulingTarget {
 
   coverOffer(statementId: Int): Effect {
     return store(statementId, this.layout.system.addresses.executed, 1, 8);
-  }
-
-  noteExchange(pid: Int): Effect {
-    return exchangeFormerPids(this.layout, pid);
   }
 
   note(state: Int, note: number, statement: Statement, value: Int): Effect {

@@ -12,7 +12,7 @@ import { type Demands, type Reduced, reduce } from "../reduce/reduce.js";
 import type { Stepper } from "./stepper.js";
 import type { Run } from "./trail.js";
 
-export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle"> {
+export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle" | "asymmetry"> {
   readonly stepper: Stepper;
   readonly check: Check;
 }
@@ -26,7 +26,11 @@ export async function compileReduced(whole: Model, check: Check, demands: Demand
   return reducedCheck(reduced, check, budget);
 }
 
-export function reducedCheck({ model, reductions, used, obstacle }: Reduced, check: Check, budget: Budget): ReducedCheck {
+export function reducedCheck(
+  { model, reductions, used, obstacle, asymmetry }: Reduced,
+  check: Check,
+  budget: Budget,
+): ReducedCheck {
   const system = new System(
     model,
     check.config.claim ? [check.config.claim.automaton] : [],
@@ -39,6 +43,7 @@ export function reducedCheck({ model, reductions, used, obstacle }: Reduced, che
     check: { ...check, config: { ...check.config, ...switches, claim: system.claims[0] } },
     used,
     obstacle,
+    asymmetry,
   };
 }
 
@@ -71,6 +76,7 @@ export async function compileFair(
   const reason = strongFair ? "strong fairness sees the order of steps" : "fairness under priorities sees the order of steps";
   return {
     stepper,
+    asymmetry: reduced.asymmetry,
     check: { ...check, config: { ...check.config, claim: reduced.check.config.claim, stubborn, symmetry } },
     used: used.filter((name) => (name !== "partial order" || stubborn) && (name !== "symmetry" || symmetry)),
     obstacle: obstacle ?? (seesOrder && used.includes("partial order") ? reason : undefined),

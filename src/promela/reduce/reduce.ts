@@ -1,6 +1,6 @@
 // Applies to a model the reductions that cannot change the verdict of one check.
 
-import type { CheckConfig } from "../analysis/check-config.js";
+import { type CheckConfig, constraintsOf } from "../analysis/check-config.js";
 import { ConeOfInfluence } from "../analysis/cone-of-influence.js";
 import { Conflicts } from "../analysis/conflicts.js";
 import { factsAbout } from "../analysis/facts.js";
@@ -12,6 +12,7 @@ import {
   whyStutteringMatters,
 } from "../analysis/observer.js";
 import type { Obstacle } from "../analysis/startup.js";
+import { conditionsInAll } from "../model/conditions.js";
 import type { Model, Property } from "../model/model.js";
 import { usesPriorities } from "../model/traverse.js";
 import { mergeSteps } from "./merge.js";
@@ -43,6 +44,8 @@ export interface Demands {
   readonly everyState?: boolean;
   /** Whether a counterexample must have the fewest steps. */
   readonly shortest?: boolean;
+  /** Whether the caller tests the assumptions of symmetry after the search. */
+  readonly testsAssumptions?: boolean;
 }
 
 export function reduce(whole: Model, config: CheckConfig, property: Property | undefined, demands: Demands): Reduced {
@@ -64,8 +67,12 @@ export function reduce(whole: Model, config: CheckConfig, property: Property | u
   // A rendezvous can hand control to a process of lower priority, whose `atomic` any enabled step then preempts, even a local one.
   const seesReadiness = priorities && model.channelTypes.some(({ capacity }) => capacity === 0);
   const obstacle = everyRun ?? stuttering ?? (seesReadiness ? "the model has priorities and rendezvous" : undefined);
+  const constraining = conditionsInAll(constraintsOf(whole, config));
+  const asked = property?.kind === "ltl" ? property.premises.map(({ condition }) => condition) : [];
+  const premises = model.conditions.filter((condition) => asked.includes(condition) && !constraining.includes(condition));
+  const latitude = { premises, ignoresStuttering: !stuttering, mayAssume: demands.testsAssumptions ?? false };
   const mayPermute = !everyRun && !priorities && !demands.everyError;
-  const { symmetry, obstacle: asymmetry, ...found } = mayPermute ? findSymmetry(model, facts, !stuttering) : { model };
+  const { symmetry, obstacle: asymmetry, ...found } = mayPermute ? findSymmetry(model, facts, latitude) : { model };
   model = found.model;
   let stubborn: Reductions["stubborn"];
   if (!obstacle) {

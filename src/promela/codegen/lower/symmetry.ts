@@ -222,7 +222,3 @@ export function sortProcesses(target: Target, source: Int): Effect {
     target.module.function("sort processes", 1, "none", (state) => new Sorter(target, symmetry).sort(state))(source),
   );
 }
-
-export function exchangeFormerPids(_layout: unknown, _pid: Int): Effect {
-  return steps();
-}

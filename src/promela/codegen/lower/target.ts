@@ -157,8 +157,6 @@ export interface Target {
   cover(statement: Statement): Effect;
   /** Covers the send of a rendezvous, from the code of the receiver. */
   coverOffer(statementId: Int): Effect;
-  /** Records that symmetry reduction has swapped the processes with this pid and the next. */
-  noteExchange(pid: Int): Effect;
   /** Reports a `Note` about the successor at `state`, or only evaluates `value`. */
   note(state: Int, note: number, statement: Statement, value: Int): Effect;
 }

@@ -12,8 +12,13 @@ import type { Edge, Node } from "./flow-graph.js";
 const ORDER_DEPENDENT: readonly Expression["kind"][] = ["timeout", "run", "remote-label", "remote-variable", "non-progress"];
 const ACCUMULATING = ["+", "*", "&", "|", "^", "&&", "||"];
 
+/** Whether it can tell how far a step has got, other than by its variables and channels. */
+export function seesOrder(expression: Expression): boolean {
+  return withOperands([expression]).some(({ kind }) => ORDER_DEPENDENT.includes(kind));
+}
+
 /** Equal for two assignments that commute because both store one constant, or both fold a value in with one operator. */
-function accumulationOf(action: Action, variable: Variable, { facts }: Context): string | undefined {
+export function accumulationOf(action: Action, variable: Variable, { facts }: Context): string | undefined {
   if (action.kind !== "assign" || action.target.variable !== variable) return undefined;
   const { target, value } = action;
   const reads = readBy([value, ...subscriptsOf(target)]).filter((read) => read === variable).length;
@@ -66,7 +71,7 @@ export function whyPassesClash(edges: readonly Edge[], head: Node, counter: Vari
   let culprit = whyChannelsClash(edges, counter, context);
   for (const edge of edges) {
     const parts = withOperands(expressionsOf(edge.action));
-    if (parts.some(({ kind }) => ORDER_DEPENDENT.includes(kind))) culprit ??= edge;
+    if (expressionsOf(edge.action).some(seesOrder)) culprit ??= edge;
     const used = [...targetsOf(edge.action), ...parts.flatMap((part) => (part.kind === "variable" ? [part.reference] : []))];
     for (const reference of used) append(references, reference.variable, reference);
     for (const variable of new Set([...used.map((use) => use.variable), ...writtenBy(edge.action)]))

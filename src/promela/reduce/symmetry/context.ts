@@ -21,6 +21,8 @@ export class Context {
     readonly model: Model,
     readonly facts: Facts,
     readonly startup: Startup,
+    /** Whether the search will test the `Assumptions`. */
+    readonly mayAssume: boolean,
   ) {
     this.written = variablesWrittenIn(model);
     this.liveness = new Liveness(model, new Set(model.variables));

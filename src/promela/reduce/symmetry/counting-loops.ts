@@ -1,16 +1,17 @@
 // Loops that count through a range within one step. One that visits every value or chooses any has no order of its own,
 // so its counter may hold ids.
 
+import { stronglyConnectedComponents } from "../../../logic/components.js";
 import { truncated, UNKNOWN, type Valuation, valueIn } from "../../analysis/concrete.js";
-import { scalarIn, withoutOffset } from "../../analysis/queries.js";
+import { scalarIn } from "../../analysis/queries.js";
 import { Obstacle } from "../../analysis/startup.js";
 import { append } from "../../model/lists.js";
 import { MAX_PROCESSES, type Proctype, type Variable } from "../../model/model.js";
-import { writtenBy } from "../../model/traverse.js";
+import { expressionsOf, writtenBy } from "../../model/traverse.js";
 import { mayBlock } from "./blocking.js";
-import { whyPassesClash } from "./commuting.js";
+import { seesOrder, whyPassesClash } from "./commuting.js";
 import type { Context } from "./context.js";
-import type { Edge, Node } from "./flow-graph.js";
+import { type Edge, type Node, strideOf } from "./flow-graph.js";
 
 export interface CountingLoop {
   readonly counter: Variable;
@@ -28,13 +29,11 @@ export interface CountingLoop {
 export interface Passes {
   readonly values: readonly number[];
   readonly end: number;
+  /** Whether a pass may leave the loop. */
+  readonly stopsEarly: boolean;
 }
 
-function strideOf({ action }: Edge): readonly [Variable, number] | undefined {
-  if (action.kind !== "assign" || action.target.subscripts.length > 0) return undefined;
-  const [rest, stride] = withoutOffset(action.value);
-  return scalarIn(rest) === action.target.variable && stride !== 0 ? [action.target.variable, stride] : undefined;
-}
+const LEAVES = "may leave its loop before the last id";
 
 function choiceIn(head: Node, [step, ...others]: readonly Edge[]): Edge | undefined {
   const { source } = step;
@@ -52,12 +51,12 @@ export function countingLoopsIn(graph: readonly Node[]): CountingLoop[] {
   return graph.flatMap((head) => {
     const byCounter = new Map<Variable, Edge[]>();
     for (const edge of head.incoming) {
-      const [counter] = strideOf(edge) ?? [];
+      const [counter] = strideOf(edge.action) ?? [];
       if (counter) append(byCounter, counter, edge);
     }
     if (byCounter.size !== 1) return [];
     const [[counter, steps]] = byCounter;
-    const [stride, ...others] = new Set(steps.map((step) => strideOf(step)?.[1] ?? 0));
+    const [stride, ...others] = new Set(steps.map((step) => strideOf(step.action)?.[1] ?? 0));
     const nodes = new Set([head, ...steps.map(({ source }) => source)]);
     for (const node of nodes) if (node !== head) for (const { source } of node.incoming) nodes.add(source);
     const isEnteredElsewhere = head.index > 0 && nodes.has(graph[0]);
@@ -78,8 +77,8 @@ export function whyOrdered(loop: CountingLoop, proctype: Proctype, context: Cont
   return (
     blame(isInterrupted ? steps[0] : undefined, "goes through the ids in order, and not within one `atomic` or `d_step`") ??
     blame(
-      all.find(({ source, target, transition }) => transition.rank > 0 || (source !== head && !nodes.has(target))),
-      "may leave its loop before the last id",
+      all.find(({ transition }) => transition.rank > 0),
+      LEAVES,
     ) ??
     blame(
       passEdges.find(({ target }) => target === head),
@@ -124,22 +123,54 @@ function guardsAt({ edges }: Node, valuation: Valuation): number[] {
   return guards;
 }
 
+/** Whether the loop only looks for an id that passes a test, and forgets which it was. `exits` are its ways out before the end. */
+function isSearch({ counter, head, nodes, steps }: CountingLoop, exits: readonly Edge[], context: Context): boolean {
+  const [{ target, keepsControl }] = exits;
+  const inner = [...nodes].flatMap(({ edges }) => edges).filter((edge) => nodes.has(edge.target) && !steps.includes(edge));
+  const isForgotten = (variable: Variable): boolean => context.isPrivate(variable) && !context.isLive(variable, target);
+  const isHarmless = ({ action }: Edge): boolean =>
+    ["condition", "else", "evaluate", "assign"].includes(action.kind) &&
+    !context.facts.hazards.mayFail(action) &&
+    !expressionsOf(action).some(seesOrder) &&
+    writtenBy(action).every((variable) => isForgotten(variable) && !context.isLive(variable, head));
+  const isAlike = (exit: Edge): boolean => exit.target === target && exit.keepsControl === keepsControl;
+  const successors = (index: number): number[] =>
+    inner.flatMap((edge) => (edge.source.index === index ? [edge.target.index] : []));
+  const hasInnerLoop = (): boolean =>
+    inner.some((edge) => edge.source === edge.target) ||
+    stronglyConnectedComponents(Math.max(...[...nodes].map(({ index }) => index)) + 1, successors).some(
+      ({ length }) => length > 1,
+    );
+  return isForgotten(counter) && exits.every(isAlike) && [...inner, ...exits].every(isHarmless) && !hasInnerLoop();
+}
+
+/** The places within the loop, other than its head, where the process may be held up. */
+export function waitsIn({ head, nodes }: CountingLoop, pid: number, context: Context): Node[] {
+  return [...nodes].filter((node) => node !== head && mayBlock(node, context, context.constantsOf(pid)));
+}
+
 export function passesOf(loop: CountingLoop, pid: number, context: Context): Passes | Obstacle {
   const { counter, head, nodes, steps, stride, choice } = loop;
   const known = context.constantsOf(pid);
   const mayWait = "may wait part of the way through the ids";
-  const blocked = [...nodes].find((node) => node !== head && mayBlock(node, context, known));
+  const [blocked] = waitsIn(loop, pid, context);
   if (blocked) return new Obstacle(mayWait, blocked.edges[0].transition.statement);
+  const leaves = ({ target }: Edge): boolean => !nodes.has(target);
+  const exits = new Set([...nodes].flatMap((node) => (node === head ? [] : node.edges.filter(leaves))));
   const values: number[] = [];
   let value = firstValue(loop, pid, context);
   for (; values.length <= MAX_PROCESSES && truncated(value, counter.type) === value; value += stride) {
     const valuation: Valuation = (expression) => (scalarIn(expression) === counter ? value : known(expression));
     const guards = guardsAt(head, valuation);
     const open = head.edges.filter(({ position }) => guards[position] !== 0);
-    if (!open.some(({ target }) => nodes.has(target))) return { values, end: value };
+    if (open.every(leaves)) {
+      const [exit] = exits;
+      if (!exit || (context.mayAssume && isSearch(loop, [...exits], context)))
+        return { values, end: value, stopsEarly: exits.size > 0 };
+      return new Obstacle(LEAVES, exit.transition.statement);
+    }
     if (choice && guards[choice.position] !== 1) break;
-    const leaving = choice ? undefined : open.find(({ target }) => !nodes.has(target));
-    if (leaving) return new Obstacle("may leave its loop before the last id", leaving.transition.statement);
+    for (const exit of choice ? [] : open.filter(leaves)) exits.add(exit);
     if (!guards.includes(1) && mayBlock(head, context, valuation)) return new Obstacle(mayWait, open[0].transition.statement);
     values.push(value);
   }

@@ -3,26 +3,29 @@
 
 import type { Facts } from "../../analysis/facts.js";
 import { Instances } from "../../analysis/instances.js";
-import { Obstacle, type Startup, startupOf } from "../../analysis/startup.js";
-import type { Model, Proctype } from "../../model/model.js";
+import { Obstacle, possibleStartupOf, type Startup, startupOf } from "../../analysis/startup.js";
+import type { Condition, Location, Model, Proctype } from "../../model/model.js";
 import { storedLocations } from "../../model/stored-locations.js";
+import { withoutWaiting } from "./assumptions.js";
 import { BlockBuilder } from "./blocks.js";
 import { withAtomicChoices } from "./choices.js";
 import { Context } from "./context.js";
+import { type CountingLoop, countingLoopsIn, waitsIn, whyOrdered } from "./counting-loops.js";
 import { GroupFinder, locationSort, type ProvedGroup } from "./groups.js";
 import { Guess } from "./guess.js";
-import { firstRemovable, whyStartsShow } from "./lifetimes.js";
+import { firstRemovable } from "./lifetimes.js";
 import { checkProgram, type Program, processPrograms } from "./programs.js";
 import { Prover, sortsOf } from "./prover.js";
 import { Slots } from "./slots.js";
 import { NO_IDS, type Sort, type Sorts } from "./sorts.js";
+import { whyStartsShow, withAtomicStartup } from "./starts.js";
 import { type Group, MAX_BLOCK_CELLS, type Symmetry, totalCells } from "./tables.js";
 
 /** A member's rank has a bit for each of its processes that can be removed. */
 const MAX_REMOVABLE_ROLES = 5;
 
 export interface FoundSymmetry {
-  /** The model that it holds for. It has the same locations and guards. */
+  /** The model that it holds for. Each location and guard keeps its index. */
   readonly model: Model;
   readonly symmetry?: Symmetry;
   /** Why some processes that look alike are not interchangeable. */
@@ -81,14 +84,16 @@ function codeClasses(
       graph.map((node) => [node, proctype]),
     ),
   );
-  const own = edges.filter(([{ source }]) => owners.get(source));
+  const own = edges.filter(([{ source, target }]) => owners.get(source) && !target.twins.includes(source));
   // Which process is removed depends on the pids, and not on who is where.
   const steps = own.filter(([{ action }]) => action.kind !== "exit");
   const starts = groups.flatMap(({ roles }) => roles.map((pids) => pids.flatMap((pid) => model.firstMoves[pid] ?? [])));
   return {
     statements: [...classesOf(steps.map(([from, to]) => [from.transition.statement, to.transition.statement])), ...starts],
     transitions: classesOf(own.filter(([{ source }]) => !source.inDStep)).map((alike) =>
-      alike.map(({ source, position }) => [owners.get(source)?.id ?? 0, source.index, position]),
+      alike.flatMap(({ source, position }) =>
+        [source, ...source.twins].map(({ index }) => [owners.get(source)?.id ?? 0, index, position] as const),
+      ),
     ),
   };
 }
@@ -104,12 +109,21 @@ function symmetryOf(
   const members = proved.flatMap((group) => group.members);
   const groups = proved.map(({ members: own, roles }): Group => ({ first: members.indexOf(own[0]), size: own.length, roles }));
   const { blocks, ids } = new BlockBuilder(context, sorts, groups, members);
-  const { starter, interleavedAt, queues, processes } = startup;
+  const { starter, interleavedAt, writes, queues, processes } = startup;
   const removable = firstRemovable(context);
   const ending = groups.map(({ roles }) => roles.flat()).filter((pids) => pids.some((pid) => pid >= removable));
   const hasIds = (sort: Sort): boolean => sort.families.some((family) => members.some((member) => family.has(member)));
-  const goesThroughIds = ({ loops, ranges }: Program): boolean =>
-    [...loops.keys()].some(({ counter, head }) => hasIds(guess.sortOf(ranges.at(counter, head))));
+  const goesThroughIds = ({ ranges }: Program, { counter, head }: Pick<CountingLoop, "counter" | "head">): boolean =>
+    hasIds(guess.sortOf(ranges.at(counter, head)));
+  const idLoops = programs.flatMap((program) =>
+    [...program.loops].flatMap(([loop, passes]) =>
+      goesThroughIds(program, loop) ? [{ loop, passes: passes[program.pid ?? 0] }] : [],
+    ),
+  );
+  const searches = [...new Set(idLoops.flatMap(({ loop, passes }) => (passes.stopsEarly ? [loop] : [])))].map(({ nodes }) =>
+    [...nodes].flatMap(({ location }) => location.transitions.map(({ statement }) => statement)),
+  );
+  const rotates = programs.some((program) => [...program.rotations.keys()].some((rotation) => goesThroughIds(program, rotation)));
   const keepsPlaces = proved.every(({ proofs }) => proofs.every(([, pairing]) => pairing.keepsPlaces));
   const starterHasIds = blocks.some(({ place }) => "pids" in place && place.pids[0] === starter?.pid);
   return {
@@ -120,20 +134,25 @@ function symmetryOf(
     ids,
     proctypes: processes.map(({ proctype }) => proctype.id),
     queues: queues.map(({ owner }, id) => ({ owner, index: id - queues.findIndex((queue) => queue.owner === owner) })),
-    starter: starter && { ...starter, sortsEarly: interleavedAt !== undefined && !starterHasIds && proved.every(isRising) },
+    starter: starter && {
+      ...starter,
+      sortsEarly: interleavedAt !== undefined && !starterHasIds && !writes.some(({ isLate }) => isLate) && proved.every(isRising),
+    },
     firstRemovable: removable,
     lastExactRemoval: Math.min(processes.length, ...ending.flat()),
-    keepsChoices: keepsPlaces && !programs.some(goesThroughIds),
+    keepsChoices: keepsPlaces && idLoops.length === 0 && !rotates,
+    assumptions: { waits: [], searches },
+    premises: classesOf(proved.flatMap(({ proofs }) => proofs.flatMap(([, pairing]) => [...pairing.premises]))),
     ...codeClasses(proved, programs, model),
   };
 }
 
-function analyse(context: Context, ignoresStuttering: boolean): Omit<FoundSymmetry, "model"> {
+function analyse(context: Context, { ignoresStuttering, premises }: Latitude): Omit<FoundSymmetry, "model"> {
   const slots = new Slots();
   const processes = processPrograms(context, slots);
-  const check = checkProgram(context, slots);
+  const check = checkProgram(context, slots, premises);
   const guess = new Guess(context, slots, processes, check);
-  const early = guess.roles.length > 0 ? whyStartsShow(processes, context) : undefined;
+  const early = guess.roles.length > 0 ? whyStartsShow(context.model, context.startup, context.facts) : undefined;
   if (early || guess.roles.length === 0) return { obstacle: early };
   const plain = sortsOf(context, slots, guess, processes);
   const { groups: found, obstacle } = new GroupFinder(
@@ -162,18 +181,51 @@ function hasLookalikes(proctypes: readonly Proctype[]): boolean {
   return new Set(sizes).size < sizes.length;
 }
 
+/** The sends in loops that would have no order, if only their channels always had room. */
+function waitingSends(context: Context): Set<Location> {
+  const nodes = context.startup.processes.flatMap(({ proctype }, pid) =>
+    countingLoopsIn(context.graphOf(proctype.locations)).flatMap((loop) =>
+      whyOrdered(loop, proctype, context) ? [] : waitsIn(loop, pid, context),
+    ),
+  );
+  return new Set(
+    nodes.map(({ location }) => location).filter(({ transitions }) => transitions.every(({ action }) => action.kind === "send")),
+  );
+}
+
+export interface Latitude {
+  readonly ignoresStuttering: boolean;
+  /** Whether the search will test the `Assumptions`, and start again without them if they fail. */
+  readonly mayAssume: boolean;
+  /** Those of the model's conditions of which the check only asks whether they are ever true. */
+  readonly premises: readonly Condition[];
+}
+
 /** The model must have only the check's claim and conditions as its properties. */
-export function findSymmetry(model: Model, facts: Facts, ignoresStuttering: boolean): FoundSymmetry {
+export function findSymmetry(model: Model, facts: Facts, latitude: Latitude): FoundSymmetry {
+  const { ignoresStuttering, mayAssume } = latitude;
   const instances = new Instances(model);
   const existing = model.proctypes.filter((proctype) => instances.exists(proctype));
   const hasSeveral = existing.some((proctype) => instances.hasSeveral(proctype));
   if (!hasSeveral && !hasLookalikes(existing)) return { model };
-  const startup = startupOf(model);
+  const possible = possibleStartupOf(model);
+  const started = ignoresStuttering && !(possible instanceof Obstacle) ? withAtomicStartup(model, possible, facts) : model;
+  const startup = startupOf(started);
   if (startup instanceof Obstacle) return { model, obstacle: hasSeveral ? startup : undefined };
 
-  const plain = new Context(model, facts, startup);
-  const joined = ignoresStuttering ? withAtomicChoices(plain) : model;
-  const context = joined === model ? plain : new Context(joined, facts, startupOf(joined) as Startup);
-  const found = analyse(context, ignoresStuttering);
-  return { ...found, model: found.symmetry ? joined : model };
+  let context = new Context(started, facts, startup, mayAssume);
+  const rewrite = (changed: Model): void => {
+    if (changed !== context.model) context = new Context(changed, facts, startupOf(changed) as Startup, mayAssume);
+  };
+  if (ignoresStuttering) rewrite(withAtomicChoices(context));
+  const certain = { ...analyse(context, latitude), model: context.model };
+  const sends = mayAssume && certain.obstacle ? waitingSends(context) : new Set<Location>();
+  if (sends.size > 0) {
+    const { model: hopeful, waits } = withoutWaiting(context.model, sends);
+    rewrite(hopeful);
+    const { symmetry, obstacle } = analyse(context, latitude);
+    if (symmetry && symmetry.members.length > (certain.symmetry?.members.length ?? 0))
+      return { model: hopeful, symmetry: { ...symmetry, assumptions: { ...symmetry.assumptions, waits } }, obstacle };
+  }
+  return certain.symmetry ? certain : { ...certain, model };
 }

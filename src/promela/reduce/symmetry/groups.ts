@@ -33,7 +33,7 @@ export class GroupFinder {
   private readonly pidsOf = new Map<number, number[]>();
 
   constructor(
-    guess: Guess,
+    private readonly guess: Guess,
     private readonly prover: Prover,
   ) {
     const rolesOf = new Map<number, number[]>();
@@ -54,13 +54,19 @@ export class GroupFinder {
     }
   }
 
+  /** Two proctypes may look alike by chance. */
+  private isMeantAlike(members: readonly number[]): boolean {
+    const own = this.guess.roles.find((role) => role.some(({ pid }) => pid === members[0])) ?? [];
+    return own.length > 2 || own[0].proctype === own[1].proctype;
+  }
+
   private attempt(members: readonly number[]): readonly [Permutation, Pairing] | undefined {
     if (this.failuresLeft <= 0) return undefined;
     const permutation = cycleOf(members);
     const outcome = this.prover.prove(permutation);
     if (!(outcome instanceof Obstacle)) return [permutation, outcome];
     this.failuresLeft--;
-    if (members.length === 2) this.obstacle ??= outcome;
+    if (members.length === 2 && this.isMeantAlike(members)) this.obstacle ??= outcome;
     return undefined;
   }
 

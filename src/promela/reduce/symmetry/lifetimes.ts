@@ -1,11 +1,8 @@
-// Processes are started and removed in the order of their pids, which tells them apart unless nothing can see it.
+// Processes are removed in the order of their pids, which tells them apart unless nothing can see it.
 
-import { isElse, isMessage } from "../../analysis/queries.js";
 import { Obstacle } from "../../analysis/startup.js";
-import type { Location } from "../../model/model.js";
 import { endOf } from "../../model/traverse.js";
 import type { Context } from "./context.js";
-import type { Program } from "./programs.js";
 import type { ProcessQuery } from "./terms.js";
 
 /** No process below this pid is ever removed, since one above it cannot end. */
@@ -38,28 +35,4 @@ export function whyRemovalsShow(lowest: number, queries: readonly ProcessQuery[]
   };
   const query = queries.find(seesRemoval);
   return query && new Obstacle("shows the order in which processes are removed", query.statement);
-}
-
-/** Why a process that moves before all are started may get to a state that it could not get to afterwards. */
-export function whyStartsShow(programs: readonly Program[], { model, startup, facts }: Context): Obstacle | undefined {
-  const { interleavedAt, exposedWrites, starter, processes } = startup;
-  if (!interleavedAt || !starter) return undefined;
-  const started = processes.slice(model.initialProcesses.length);
-  const handshakes = ({ transitions }: Location): boolean =>
-    transitions.some(({ action }) => isMessage(action) && action.kind === "send" && facts.channels.mayRendezvous(action));
-  const noticesListener = ({ graph }: Program): boolean =>
-    graph.some(
-      ({ location, incoming }) =>
-        handshakes(location) &&
-        (incoming.some(({ keepsControl }) => keepsControl) || location.transitions.some((own) => own.rank > 0 || isElse(own))),
-    );
-  const listensAtOnce = started.some(({ proctype }) => facts.channels.listenersAt(proctype.locations[0]).length > 0);
-  const isSeen =
-    exposedWrites.size > 0 ||
-    processes[starter.pid].proctype.provided ||
-    programs.some(({ pid, queries }) => pid !== starter.pid && queries.length > 0) ||
-    (listensAtOnce && programs.some(noticesListener));
-  return isSeen
-    ? new Obstacle("lets the first processes move before the rest exist; put the start-up into one `atomic`", interleavedAt)
-    : undefined;
 }

@@ -1,7 +1,7 @@
 // Shows that a permutation turns the code of one process into that of another, by pairing their graphs from the start.
 
 import { Obstacle } from "../../analysis/startup.js";
-import type { Statement } from "../../model/model.js";
+import type { Condition, Statement } from "../../model/model.js";
 import type { Edge, Node } from "./flow-graph.js";
 import { BROKEN, type Labels } from "./labels.js";
 import type { Program } from "./programs.js";
@@ -56,6 +56,7 @@ export class LabelledProgram {
 export class Pairing {
   readonly nodes = new Map<Node, Node>();
   readonly edges = new Map<Edge, Edge>();
+  readonly premises = new Map<Condition, Condition>();
   private readonly statements = new Map<Statement, Statement>();
 
   /** `difference` is the reason to give if a statement has no counterpart. */
@@ -68,6 +69,18 @@ export class Pairing {
 
   /** Throws an `Obstacle` unless the two are the same. */
   match(mine: LabelledProgram, theirs: LabelledProgram): void {
+    const [own, other] = [mine, theirs].map(({ program, labels }) => program.fixed.map((term) => labels.of(term)));
+    if (own.includes(BROKEN) || own.join() !== other.join()) throw new Obstacle(this.difference);
+    const premises = new Map([...(theirs.program.premises ?? [])].map(([premise, term]) => [theirs.labels.of(term), premise]));
+    for (const [premise, term] of mine.program.premises ?? []) {
+      const image = premises.get(mine.labels.of(term));
+      if (!image) throw new Obstacle(this.difference);
+      this.premises.set(premise, image);
+    }
+    if (mine.program.root) this.matchGraphs(mine, theirs);
+  }
+
+  private matchGraphs(mine: LabelledProgram, theirs: LabelledProgram): void {
     const paired = new Map([[mine.program.root, theirs.program.root]]);
     for (const [node, other] of paired) {
       const [own, free] = [mine.edgesOf(node), [...theirs.edgesOf(other)]];

@@ -4,12 +4,14 @@ import { memoize } from "../../../text/memoize.js";
 import { isDeterministic } from "../../analysis/determinism.js";
 import { isElse } from "../../analysis/queries.js";
 import { Obstacle } from "../../analysis/startup.js";
-import type { Proctype } from "../../model/model.js";
+import type { Condition, Proctype } from "../../model/model.js";
 import type { Context } from "./context.js";
 import { type CountingLoop, countingLoopsIn, type Passes, passesOf, whyOrdered } from "./counting-loops.js";
 import type { Edge, Node } from "./flow-graph.js";
+import { type Rotation, rotationAt, valuesRound } from "./rotations.js";
+import { levelsOf, sequencesAmong } from "./sequences.js";
 import { LiveRanges, type Slot, type Slots } from "./slots.js";
-import { type Constant, type Flow, operation, type ProcessQuery, type Term, TermBuilder } from "./terms.js";
+import { type Constant, type Flow, operation, type ProcessQuery, type Term, TermBuilder, unordered } from "./terms.js";
 
 /** Only so many of the first values of an array are compared between processes, to guess which are ids. */
 const GUESSED_CELLS = 16;
@@ -20,7 +22,10 @@ export interface Body {
   readonly ranges: LiveRanges;
   /** The loops whose order does not matter, with their passes by pid. */
   readonly loops: ReadonlyMap<CountingLoop, readonly Passes[]>;
-  /** The others, each with the slot of its counter. */
+  /** With the values that each goes round, by pid. */
+  readonly rotations: ReadonlyMap<Rotation, readonly (readonly number[])[]>;
+  readonly sequences: ReadonlyMap<Edge, readonly Edge[]>;
+  /** The other loops, each with the slot of its counter. */
   readonly orderedLoops: readonly { readonly slot?: Slot; readonly obstacle: Obstacle }[];
 }
 
@@ -35,6 +40,8 @@ export interface Program extends Body {
   readonly edgeTerms: readonly (readonly Term[])[];
   /** The `provided` clause, or the check's conditions and trace. */
   readonly fixed: readonly Term[];
+  /** The conditions of which the check only asks whether they are ever true. They may be permuted among each other. */
+  readonly premises?: ReadonlyMap<Condition, Term>;
   readonly leaves: readonly (Constant | Flow)[];
   readonly queries: readonly ProcessQuery[];
 }
@@ -59,7 +66,37 @@ function bodyOf(proctype: Proctype, context: Context, slots: Slots): Body {
   }
   const ranges = new LiveRanges(context, slots, graph, [...loops.keys()]);
   const orderedLoops = [...ordered].map(([{ counter, head }, obstacle]) => ({ slot: ranges.at(counter, head), obstacle }));
-  return { graph, ranges, loops, orderedLoops };
+  const rotations = rotationsIn(proctype, loops, context);
+  const special = new Set([...[...loops.keys()].flatMap(({ steps }) => steps), ...[...rotations.keys()].map(({ step }) => step)]);
+  const isStarting = (node: Node): boolean =>
+    starter !== undefined && processes[starter.pid].proctype === proctype && node.index === processes[starter.pid].location;
+  const edges = proctype.provided ? [] : graph.flatMap((node) => node.edges);
+  const sequences = sequencesAmong(edges, (edge) => special.has(edge) || isStarting(edge.target));
+  return { graph, ranges, loops, rotations, sequences, orderedLoops };
+}
+
+function rotationsIn(proctype: Proctype, loops: Body["loops"], context: Context): Body["rotations"] {
+  const { processes } = context.startup;
+  const rotations = new Map<Rotation, number[][]>();
+  for (const node of proctype.provided ? [] : context.graphOf(proctype.locations)) {
+    const rotation = rotationAt(node, context);
+    if (!rotation) continue;
+    const byPid = processes.map((process, pid) => {
+      const passesAt = (head: Node): readonly [CountingLoop, Passes] | undefined =>
+        [...loops].flatMap(([loop, passes]) => (loop.head === head ? [[loop, passes[pid]] as const] : [])).at(0);
+      if (process.proctype !== proctype) return [];
+      return process.location === node.index ? undefined : valuesRound(rotation, passesAt, context.constantsOf(pid));
+    });
+    if (byPid.every((values) => values !== undefined)) rotations.set(rotation, byPid);
+  }
+  return rotations;
+}
+
+function rangeTerm(values: readonly number[], slot: Slot | undefined): Term {
+  return unordered(
+    "range",
+    values.map((value) => ({ kind: "constant", value, slot })),
+  );
 }
 
 function nodeTerm(node: Node, { loops, ranges }: Body, pid: number | undefined, builder: TermBuilder): Term {
@@ -70,17 +107,47 @@ function nodeTerm(node: Node, { loops, ranges }: Body, pid: number | undefined, 
   const { values, end } = (loops.get(loop) as Passes[])[pid as number];
   const { counter, choice, nodes } = loop;
   const slot = ranges.at(counter, node);
-  const range = (choice ? [...values, end] : values).map((value): Term => ({ kind: "constant", value, slot }));
   // After the last pass the counter holds a number, in the loop's own test and in whatever reads it next.
   const readers = choice ? [] : [node, ...node.edges.flatMap(({ target }) => (nodes.has(target) ? [] : [target]))];
+
   return operation(`${name} ${choice ? "choose" : "for"}`, [
-    { ...operation("range", range), commutes: true },
+    rangeTerm(choice ? [...values, end] : values, slot),
     ...readers.map((reader) => builder.constant(end, { slot: ranges.at(counter, reader) })),
   ]);
 }
 
+/** What an edge does. The first of a sequence stands for all of it. */
+function actionTerms(
+  { loops, rotations, sequences, ranges }: Body,
+  pid: number | undefined,
+  builder: TermBuilder,
+  context: Context,
+): (edge: Edge) => Term {
+  const followers = new Set([...sequences.values()].flatMap((sequence) => sequence.slice(1)));
+  return (edge) => {
+    const loop = [...loops.keys()].find(({ steps, choice }) => choice === edge || steps.includes(edge));
+    if (loop) return operation(loop.choice === edge ? "more" : "next", [builder.variable(loop.counter, edge.source)]);
+    for (const [{ step, counter, head }, values] of rotations)
+      if (step === edge)
+        return operation("round", [builder.variable(counter, head), rangeTerm(values[pid ?? 0], ranges.at(counter, head))]);
+    const sequence = sequences.get(edge);
+    if (!sequence) return followers.has(edge) ? operation("done") : builder.edge(edge);
+    const terms = sequence.map((own) => builder.edge(own));
+    const levels = levelsOf(sequence, context, context.constantsOf(pid));
+    return operation(
+      "sequence",
+      [...new Set(levels)].map((level) =>
+        unordered(
+          "level",
+          terms.filter((_, index) => levels[index] === level),
+        ),
+      ),
+    );
+  };
+}
+
 /** The edges of a node may change places, except across an `else` or a rank, or where a `d_step` takes the first. */
-function edgeTermsAt(node: Node, { loops }: Body, builder: TermBuilder, { facts, model }: Context): Term[] {
+function edgeTermsAt(node: Node, termOf: (edge: Edge) => Term, builder: TermBuilder, { facts, model }: Context): Term[] {
   const { location, inDStep } = node;
   const mayFail = (): boolean =>
     location.transitions.some(
@@ -88,10 +155,7 @@ function edgeTermsAt(node: Node, { loops }: Body, builder: TermBuilder, { facts,
     );
   const isOrdered = inDStep && node.edges.length > 1 && (!isDeterministic(location) || mayFail());
   let section = 0;
-  const termOf = (edge: Edge): Term => {
-    const loop = [...loops.keys()].find(({ steps, choice }) => choice === edge || steps.includes(edge));
-    return loop ? operation(loop.choice === edge ? "more" : "next", [builder.variable(loop.counter, node)]) : builder.edge(edge);
-  };
+  model.checkpoint();
   return node.edges.map((edge) => {
     const { rank, action, resets = [] } = edge.transition;
     const isBarrier = isOrdered || isElse(edge.transition);
@@ -99,16 +163,12 @@ function edgeTermsAt(node: Node, { loops }: Body, builder: TermBuilder, { facts,
     const name = `${action.kind === "d_step"} ${edge.keepsControl} ${rank} ${section}`;
     section += Number(isBarrier);
     const globals = resets.filter(({ variable }) => variable.owner === undefined);
-    model.checkpoint();
     return operation(name, [
       termOf(edge),
-      {
-        ...operation(
-          "reset",
-          globals.map((reset) => builder.reset(reset)),
-        ),
-        commutes: true,
-      },
+      unordered(
+        "reset",
+        globals.map((reset) => builder.reset(reset)),
+      ),
     ]);
   });
 }
@@ -125,9 +185,10 @@ function termsOf(
     reached.clear();
     for (const { edges } of reached.add(body.graph[processes[pid].location])) for (const { target } of edges) reached.add(target);
   }
+  const termOf = actionTerms(body, pid, builder, context);
   return {
     nodeTerms: body.graph.map((node) => nodeTerm(node, body, pid, builder)),
-    edgeTerms: body.graph.map((node) => (reached.has(node) ? edgeTermsAt(node, body, builder, context) : [])),
+    edgeTerms: body.graph.map((node) => (reached.has(node) ? edgeTermsAt(node, termOf, builder, context) : [])),
   };
 }
 
@@ -157,20 +218,30 @@ export function processPrograms(context: Context, slots: Slots): Program[] {
 }
 
 /** The model must have only the check's claim as its property. */
-export function checkProgram(context: Context, slots: Slots): Program {
+export function checkProgram(context: Context, slots: Slots, premises: readonly Condition[]): Program {
   const { properties, conditions, trace } = context.model;
   const [property] = properties;
   const graph = context.graphOf(property?.kind === "never" ? property.claim.locations : []);
-  const body: Body = { graph, ranges: new LiveRanges(context, slots, graph, []), loops: new Map(), orderedLoops: [] };
+  const body: Body = {
+    graph,
+    ranges: new LiveRanges(context, slots, graph, []),
+    loops: new Map(),
+    rotations: new Map(),
+    sequences: new Map(),
+    orderedLoops: [],
+  };
   const builder = new TermBuilder(context, slots, body.ranges, undefined);
   const events = trace?.locations.flatMap((location) => location.events) ?? [];
   const fixed = [
-    ...conditions.map(({ value, isByte }) => (isByte ? builder.number(value) : builder.condition(value))),
+    ...conditions
+      .filter((condition) => !premises.includes(condition))
+      .map(({ value, isByte }) => (isByte ? builder.number(value) : builder.condition(value))),
     ...events.map(({ direction, channel, patterns }) => builder.matching(direction, channel, patterns)),
   ];
   return {
     ...body,
     root: graph[0],
+    premises: new Map(premises.map((premise) => [premise, builder.condition(premise.value)])),
     fixed,
     ...termsOf(body, undefined, builder, context),
     leaves: builder.leaves,

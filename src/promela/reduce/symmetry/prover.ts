@@ -1,11 +1,11 @@
 // Proves that a permutation of the members maps the steps of the model to steps, and keeps its start and the check.
 
 import { memoize } from "../../../text/memoize.js";
-import { Obstacle } from "../../analysis/startup.js";
-import type { Proctype, Statement, Variable } from "../../model/model.js";
+import { Obstacle, type Snapshot } from "../../analysis/startup.js";
+import type { Proctype, Variable } from "../../model/model.js";
 import type { Context } from "./context.js";
 import type { Guess } from "./guess.js";
-import { BROKEN, Labels, Numbering } from "./labels.js";
+import { Labels, Numbering } from "./labels.js";
 import { firstRemovable, whyRemovalsShow } from "./lifetimes.js";
 import { LabelledProgram, Pairing } from "./match.js";
 import type { Program } from "./programs.js";
@@ -38,7 +38,8 @@ export class Prover {
   private readonly numbering = new Numbering();
   private readonly plain: (program: Program) => LabelledProgram;
   private readonly queries: readonly ProcessQuery[];
-  private start?: ReadonlyMap<string, string>;
+  private start?: Snapshot;
+  private startImage?: ReadonlyMap<string, string>;
 
   constructor(
     private readonly context: Context,
@@ -66,11 +67,7 @@ export class Prover {
         this.context.model.checkpoint();
         current = program;
         const image = program.pid === undefined ? program : processes[sorts.pids.image(program.pid, permutation)];
-        if (program.root) pairing.match(new LabelledProgram(program, labels), this.plain(image));
-        const isKept = (label: number, index: number): boolean =>
-          label !== BROKEN && label === this.plain(image).labels.of(image.fixed[index]);
-        if (program.fixed.length !== image.fixed.length || !program.fixed.map((term) => labels.of(term)).every(isKept))
-          throw new Obstacle(difference);
+        pairing.match(new LabelledProgram(program, labels), this.plain(image));
       }
     } catch (error) {
       if (error instanceof Obstacle) return this.explained(error, current, permutation);
@@ -164,11 +161,14 @@ export class Prover {
     const isPermuted = (variable: Variable): boolean =>
       sorts.names.image(variable.id, permutation) !== variable.id ||
       [sorts.valuesOf(variable) ?? NO_IDS, ...sorts.indexesOf(variable)].some((sort) => sort.movedBy(permutation).length > 0);
-    const exposed: Statement | undefined = [...startup.exposedWrites].find(([variable]) => isPermuted(variable))?.[1];
+    const exposed = startup.writes.find(({ variable, isExposed }) => isExposed && isPermuted(variable))?.statement;
     if (exposed) return new Obstacle("sets up ids while another process can see that", exposed);
 
-    this.start ??= imageOf(startup, sorts, IDENTITY);
-    const part = differenceOf(this.start, imageOf(startup, sorts, permutation));
+    const isRead = (variable: Variable): boolean => this.processes.some(({ root }) => context.isLive(variable, root));
+    // The first value of a global that every process writes before reading it makes no difference.
+    this.start ??= { ...startup, globals: new Map([...startup.globals].filter(([variable]) => isRead(variable))) };
+    this.startImage ??= imageOf(this.start, sorts, IDENTITY);
+    const part = differenceOf(this.startImage, imageOf(this.start, sorts, permutation));
     if (!part) return undefined;
     const number = Number(part.slice(1));
     const reason = `starts with a value that ${difference}`;

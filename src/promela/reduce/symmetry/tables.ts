@@ -1,6 +1,7 @@
 // What symmetry reduction hands to the code generator and the interpreter.
 
-import type { Statement, Variable } from "../../model/model.js";
+import type { Condition, Statement, Variable } from "../../model/model.js";
+import type { Assumptions } from "./assumptions.js";
 import type { Sorts } from "./sorts.js";
 
 /** The members at the positions from `first` on are interchangeable. */
@@ -72,6 +73,9 @@ export interface Symmetry {
   readonly lastExactRemoval: number;
   /** Whether a permuted run takes the same guards in the same order. */
   readonly keepsChoices: boolean;
+  readonly assumptions: Assumptions;
+  /** Sets of premises of which either all are true somewhere or none. */
+  readonly premises: readonly (readonly Condition[])[];
   /** Sets of statements of which either all are reached or none. */
   readonly statements: readonly (readonly Statement[])[];
   /** Sets of transitions that the permutations map onto each other. */

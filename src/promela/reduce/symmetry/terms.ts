@@ -60,6 +60,11 @@ export interface ProcessQuery {
 
 export const operation = (name: string, operands: readonly Term[] = []): Operation => ({ kind: "operation", name, operands });
 
+export const unordered = (name: string, operands: readonly Term[]): Operation => ({
+  ...operation(name, operands),
+  commutes: true,
+});
+
 const NUMBER: Sink = {};
 /** The value is only evaluated, in case that fails. */
 const NOWHERE: Sink = { test: () => false };

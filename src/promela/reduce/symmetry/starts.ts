@@ -1,0 +1,113 @@
+// A start-up that is not one `atomic` lets the first processes move before the others exist. If none of them can tell,
+// every run can be reordered so that the start-up comes first (Lipton 1975, left movers).
+
+import { UNKNOWN, valueIn } from "../../analysis/concrete.js";
+import type { Facts } from "../../analysis/facts.js";
+import { COMPARISONS } from "../../analysis/intervals.js";
+import { edgesOf } from "../../analysis/loops.js";
+import { isElse, runsBy } from "../../analysis/queries.js";
+import { Obstacle, type Startup } from "../../analysis/startup.js";
+import { readBy } from "../../model/liveness.js";
+import type { Expression, Location, Model, Proctype, Transition } from "../../model/model.js";
+import { endOf, expressionsAt, initialValuesOf, observerExpressions, withOperands } from "../../model/traverse.js";
+import { withProctypes, withTransitions } from "../rewrite.js";
+
+const asksAboutProcesses = ({ kind }: Expression): boolean =>
+  kind === "process-count" || kind === "remote-label" || kind === "remote-variable";
+
+function partsOf({ locations, provided, locals }: Proctype): Expression[] {
+  return withOperands([...expressionsAt(locations), ...initialValuesOf(locals), ...(provided ? [provided] : [])]);
+}
+
+/** Whether a sender can tell that nobody listens on a rendezvous channel. */
+function noticesListeners(proctype: Proctype, { channels }: Facts): boolean {
+  const held = new Set(edgesOf(proctype).flatMap(({ transition }) => (transition.keepsControl ? [transition.target] : [])));
+  return proctype.locations.some(
+    ({ transitions }, index) =>
+      transitions.some(({ action }) => action.kind === "send" && channels.mayRendezvous(action)) &&
+      (held.has(index) || transitions.some((own) => own.rank > 0 || isElse(own))),
+  );
+}
+
+/** Why a process that moves before all are started may get to a state that it could not get to afterwards. */
+export function whyStartsShow(
+  model: Model,
+  { interleavedAt, writes, starter, processes }: Startup,
+  facts: Facts,
+): Obstacle | undefined {
+  if (!interleavedAt || !starter) return undefined;
+  const proctypes = [...new Set(processes.map(({ proctype }) => proctype))];
+  const { proctype: own } = processes[starter.pid];
+  const listensAtOnce = processes
+    .slice(model.initialProcesses.length)
+    .some(({ proctype }) => facts.channels.listenersAt(proctype.locations[0]).length > 0);
+  const isSeen =
+    writes.some(({ isExposed }) => isExposed) ||
+    own.provided ||
+    proctypes.some((proctype) => proctype !== own && partsOf(proctype).some(asksAboutProcesses)) ||
+    (listensAtOnce && proctypes.some((proctype) => noticesListeners(proctype, facts)));
+  const reason = "lets the first processes move before the rest exist; put the start-up into one `atomic`";
+  return isSeen ? new Obstacle(reason, interleavedAt) : undefined;
+}
+
+/** Whether anything can tell that a process has been given the pid of one that was removed. */
+function seesReuse(model: Model, { processes }: Startup, starter: number): boolean {
+  const { proctype: own } = processes[starter];
+  const above = [...new Set(processes.slice(starter + 1).map(({ proctype }) => proctype))];
+  const showsRemoval = (proctype: Proctype): boolean => {
+    const end = proctype.locations[endOf(proctype)];
+    const hasOwnNumbers = proctype.locals.channels.length > 0 || partsOf(proctype).some(({ kind }) => kind === "pid");
+    return hasOwnNumbers || (end !== undefined && (proctype.provided !== undefined || end.accepting || end.progress));
+  };
+  const keepsPid = ({ action }: Transition): boolean =>
+    action.kind !== "evaluate" ||
+    action.values.some((value) => value.kind !== "run" || withOperands(value.args).some(({ kind }) => kind === "run"));
+  const parts = [...partsOf(own), ...withOperands(observerExpressions(model))];
+  // Only whether all those above the starter are gone may be asked.
+  const isBlind = (part: Expression): boolean => {
+    if (
+      part.kind !== "binary" ||
+      !(part.operator in COMPARISONS) ||
+      ![part.left, part.right].some(({ kind }) => kind === "process-count")
+    )
+      return false;
+    const answers = processes
+      .slice(starter + 1)
+      .map((_, more) => valueIn(part, ({ kind }) => (kind === "process-count" ? starter + 2 + more : UNKNOWN)));
+    return answers.every((answer) => answer === answers[0]);
+  };
+  return (
+    above.some(showsRemoval) ||
+    edgesOf(own).some(({ transition }) => runsBy(transition).length > 0 && keepsPid(transition)) ||
+    parts.filter(asksAboutProcesses).length > parts.filter(isBlind).length
+  );
+}
+
+/**
+ * Makes one step of the start-up from its first `run` on, unless a process or the check can tell. The check must ignore stuttering.
+ * The `startup` may be one whose pids are not certain.
+ */
+export function withAtomicStartup(model: Model, startup: Startup, facts: Facts): Model {
+  const { starter, processes, interleavedAt, reusesPidAt, writes } = startup;
+  if (!starter || !interleavedAt || whyStartsShow(model, startup, facts)) return model;
+  const { proctype: own, location: last } = processes[starter.pid];
+  const afterRun = new Set(edgesOf(own).flatMap(({ transition }) => (runsBy(transition).length > 0 ? [transition.target] : [])));
+  for (const index of afterRun) for (const { target } of own.locations[index].transitions) afterRun.add(target);
+  const isPassed = (index: number): boolean => starter.isStarting[index] && afterRun.has(index);
+
+  const observed = observerExpressions(model);
+  const read = new Set(readBy(observed));
+  const isMarked = ({ accepting, progress }: Location): boolean => accepting || progress;
+  const seesStart = (part: Expression): boolean =>
+    asksAboutProcesses(part) && (part.kind !== "remote-label" || part.proctype === own.id || part.locations.includes(0));
+  const isSeen =
+    writes.some(({ variable, location }) => isPassed(location) && read.has(variable)) ||
+    withOperands(observed).some(seesStart) ||
+    own.locations.some((location, index) => (isPassed(index) || index === last) && isMarked(location)) ||
+    processes.slice(model.initialProcesses.length).some(({ proctype }) => isMarked(proctype.locations[0])) ||
+    (reusesPidAt && seesReuse(model, startup, starter.pid));
+  if (isSeen) return model;
+  const joined = (transition: Transition): Transition =>
+    isPassed(transition.target) ? { ...transition, keepsControl: true } : transition;
+  return withProctypes(model, (proctype) => (proctype === own ? { locations: withTransitions(own.locations, joined) } : {}));
+}

@@ -1,0 +1,209 @@
+// For each rule of symmetry, a model that it accepts, and the nearest one that it must refuse.
+import { describe, expect, test } from "vitest";
+import { formatTrail, parseTrail, replay, verify } from "../../src/index.js";
+import { reductionLines } from "../../src/report/search-notes.js";
+import { LONG } from "../effort.js";
+import { ENGINES } from "../engine/run-check.js";
+import { commutationFaults, reducedCheck } from "./commutation.js";
+
+const SHARED = "bit g, a[3], b[3]; byte o = 9;";
+/** The assertion keeps slicing away from the shared variables. */
+const WATCH = "assert(g + a[ID] + b[ID] + (o == ID) < 9)";
+const looping = (body) => `byte i, l, p; end: do :: ${body} :: a[ID] = 1 - a[ID] :: g = a[ID] :: ${WATCH} od`;
+const active = (body, rest = "") => `${SHARED} ${rest} active [3] proctype P() { ${looping(body).replaceAll("ID", "_pid")} }`;
+const started = (init, body = looping("skip"), rest = "") =>
+  `${SHARED} ${rest} proctype P(byte id) { ${body.replaceAll("ID", "id")} } init { byte k; ${init} }`;
+const copies = (body, declare = (id) => `bit x${id};`) =>
+  SHARED + [0, 1, 2].map((id) => `${declare(id)} active proctype P${id}() { ${body.replaceAll("ID", id)} }`).join("\n");
+const each = (text, separator = " ") => [0, 1, 2].map((id) => text.replaceAll("#", id)).join(separator);
+const forAll = (body) => `atomic { for (i : 0 .. 2) { ${body} } }`;
+const ALL_AT_ONCE = "atomic { for (k : 0 .. 2) { run P(k) } }";
+const ONE_BY_ONE = each("run P(#)", "; ");
+const ENDING = `a[ID] = 1; g = 1 - g; ${WATCH}`;
+const BOXES = "chan c[3] = [1] of { byte };";
+const ROUND = "do :: a[p] -> break :: else -> p = (p + 1) % 3 od; a[p] = 0";
+
+// biome-ignore format: a row per rule
+const ACCEPTED = {
+  "ids from run": [started(ALL_AT_ONCE), "3"],
+  "two proctypes to an id": [started("atomic { for (k : 0 .. 2) { run P(k); run Q(k) } }", undefined, "proctype Q(byte n) { end: do :: a[n] = 0 od }"), "3x2"],
+  "two groups": [`${active("skip")} active [2] proctype Q() { end: do :: g = 1; g = 0 od }`, "3 2"],
+  "a kind and an id": [`bit x[2], y[2]; proctype P(bit kind, n) { do :: kind -> x[n] = !x[n] :: !kind -> assert(y[n] < 2); y[n] = !y[n] od } init { atomic { run P(0, 0); run P(0, 1); run P(1, 0); run P(1, 1) } }`, "2x2"],
+  "copies with variables of their own": [copies("end: do :: xID = 1 - xID; a[ID] = xID :: assert(a[ID] + xID < 3) od"), "3"],
+  "ids in variables and arrays": [active("o = ID :: n[ID] = o :: n[ID] != 9 -> b[n[ID]] = 1", "byte n[3] = 9;"), "3"],
+  "ids with an offset": [active("n = ID + 1 :: n > 0 -> p = n - 1; b[p] = 1", "byte n;"), "3"],
+  "ids in a structure, twice over": [active("o = ID :: o != 9 -> r[ID].to[o] = 1; g = r[o].to[ID]", "typedef R { bit to[3] }; R r[3];"), "3"],
+  "ids in messages, and channels by id": [active("o = ID :: o != 9 -> end1: c[o]!ID :: c[ID]?p -> b[p] = 1", BOXES), "3"],
+  "channels in messages": [`chan s = [2] of { chan }; active [3] proctype P() { chan r = [1] of { bit }; end: do :: s!r; r?1 od } active proctype S() { chan r; end: do :: s?r; r!1 od }`, "3"],
+  "a local that is an id only here and there": [active("p = o; if :: p != 9 -> b[p] = 1 :: else fi; p = g + 1; g = p > 1 :: o = ID"), "3"],
+  "a first value that nobody reads": ["byte turn; active [3] proctype P() { do :: turn = _pid; assert(turn == _pid || turn != 7) od }", "3"],
+  "options for every id, in one step": [active(`atomic { if ${each(":: a[#] -> a[#] = 0")} fi }`), "3"],
+  "and in several": [active(`if ${each(":: a[#] -> b[#] = 1")} fi`), "3"],
+  "options that begin alike": [active(`atomic { if ${each(":: g == 0 -> skip; b[#] = 1")} fi }`), "3"],
+  "a sum and a disjunction in any order": [active("a[2] + a[0] + a[1] > 1 && (b[1] || b[0] || b[2]) -> g = 1"), "3"],
+  "a test of the others": [active(`${each("(ID == # || !a[#])", " && ")} -> g = 1`), "3"],
+  "a loop with a row for each pass": [active(forAll("b[i] = a[i]")), "3"],
+  "a loop that counts": [active(`d_step { l = 0; for (i : 0 .. 2) { l = l + a[i] }; g = l > 1 }`), "3"],
+  "a loop that opens its atomic": [active("i = 0; atomic { do :: i < 3 -> b[i] = a[i]; i++ :: i >= 3 -> break od }"), "3"],
+  "a loop that sends where there is room": [active(`${forAll("if :: nfull(c[i]) -> c[i]!ID :: true fi")} :: c[ID]?_`, BOXES), "3"],
+  "a loop that looks for any id": [active("atomic { g = 0; for (i : 0 .. 2) { if :: a[i] -> g = 1; break :: else fi } }"), "3"],
+  "a loop written out": [active(`atomic { l = 0; ${each("b[#] = a[#]; l = l + b[#]", "; ")}; g = l > 1 }`), "3"],
+  "a select in several steps": [active("p = 0; do :: p < 2 -> p++ :: break od; b[p] = 1; g = b[ID]"), "3"],
+  "a search that goes round from any id": [active(`atomic { a[0] || a[1] || a[2] -> select (p : 0 .. 2); ${ROUND} }`), "3"],
+  "processes that end, and are waited for": [started(`${ALL_AT_ONCE}; _nr_pr == 1; assert(g)`, ENDING), "3"],
+  "a start-up in several steps": [started("for (k : 0 .. 2) { a[k] = 1; run P(k) }"), "3"],
+  "even if pids are reused": [started(`${ONE_BY_ONE}; _nr_pr == 1`, ENDING), "3"],
+  "or the property counts steps": [`${started(ONE_BY_ONE)} ltl p { [] (g -> X g) }`, "3"],
+  "a property of all": [`${active("skip")} ltl p { [] <> (${each("a[#]", " || ")}) }`, "3"],
+  "a property of each": [`${active("skip")} ltl p { ${each("[] (a[#] -> <> !a[#])", " && ")} }`, "3"],
+  "a property of one": [`${active("skip")} ltl p { [] <> a[1] }`, "2"],
+  "one process that is special": [active("ID == 0 -> g = 1"), "2"],
+};
+
+// biome-ignore format: a row per rule
+const REFUSED = {
+  "a ring": [active("b[(ID + 1) % 3] = a[ID]; a[(ID + 1) % 3] = 0"), "tells P[0] from P[1]"],
+  "an id in a sum": [active("o = ID :: g = o % 2"), "uses an id as a number"],
+  "a sum as an id": [active("o = g + g :: o = ID"), "uses an id as a number" ],
+  "ids in order": [active("o = ID :: p = o; o = ID; p < o -> g = 1"), "uses an id as a number"],
+  "an id that is truncated": [active("o = ID :: t = o; g = t == ID", "bit t;"), "tells|number"],
+  "a value that is truncated to an id": [active("w = ID :: w = 256 + 1 :: o = w", "short w = 9;"), "uses an id as a number"],
+  "a sorted send": [active("q!!ID :: q?o", "chan q = [2] of { byte };"), "uses an id as a number"],
+  "a list of first values": [active("skip; bit s[3] = { 0, 1, 1 }; g = s[ID]"), "uses an id as a number"],
+  "a first value that is read": [active("o = ID").replace("o = 9", "o = 2"), "`o` starts with", "2"],
+  "a table that differs by id": [active("g = t[ID]", "bit t[3] = { 0, 1, 1 };"), "`t` starts with", "2"],
+  "an array with no row for one id": [active("s[ID] = 1; g = s[ID]", "bit s[2];"), "`s` is not declared alike", "2"],
+  "copies of different types": [copies("end: do :: xID++; assert(xID < 300) od", (id) => `${id ? "bit" : "byte"} x${id};`), "not declared alike", "2"],
+  "channels of different sizes": [copies("end: do :: cID!1 :: cID?1 od", (id) => `chan c${id} = [${id ? 1 : 2}] of { bit };`), "not declared alike", "2"],
+  "copies with different locals": [copies("bit l; end: do :: l++; assert(l < 300) od").replace("bit l", "byte l"), "has other locals", "2"],
+  "an option that is missing": [active("if :: a[0] -> g = 1 :: a[1] -> g = 1 fi"), "tells", "2"],
+  "options in a d_step": [active(`d_step { if ${each(":: a[#] -> a[#] = 0")} fi }`), "tells"],
+  "options on both sides of an else": [active("if :: a[0] :: if :: a[1] :: a[2] :: else -> g = 1 fi fi").replace(":: a[0] :: if", ":: if").replace("fi fi", "fi :: a[0] fi"), "tells", "2"],
+  "a label on one option": [active("if :: a[0] -> end0: b[0] :: a[1] -> b[1] :: a[2] -> b[2] fi"), "tells", "2"],
+  "a test that guards against a failure": [active(`o = ID :: ${each("(a[#] || b[o])", " && ")} -> g = 1`), "tells"],
+  "a loop in several steps": [active("for (i : 0 .. 2) { a[i] = 0 }"), "not within one `atomic`"],
+  "a loop that misses an id": [active("atomic { for (i : 1 .. 2) { a[i] = 0 } }"), "tells", "2"],
+  "a loop that ends at an id": [active("atomic { for (i : 0 .. 1) { a[i] = 0 }; b[i] = 1 }"), "uses an id as a number", "2"],
+  "a loop whose last pass wins": [active(forAll("g = a[i]")), "depends on the order"],
+  "a loop that reads another's row": [active(forAll("a[i] = !a[ID]")), "depends on the order"],
+  "a loop that reads its own sum": [active(`d_step { l = 0; for (i : 0 .. 2) { l = l + a[i]; b[i] = l } }`), "depends on the order"],
+  "a loop that stores two constants": [active(forAll("if :: a[i] -> g = 1 :: else -> g = 0 fi")), "depends on the order"],
+  "a loop that sends on one channel": [active(`${forAll("if :: q!i :: else fi")} :: q?o`, "chan q = [2] of { byte };"), "depends on the order"],
+  "a loop that may wait": [active(forAll("a[i] -> b[i] = 1")), "may wait"],
+  "also at its head": [active("atomic { i = 0; do :: i < 3 && a[i] -> i++ :: i == 3 -> break od }"), "may wait"],
+  "a loop that takes the first id": [active("atomic { for (i : 0 .. 2) { if :: a[i] -> b[i] = 1; break :: else fi } }"), "may leave"],
+  "or acts on those before it": [active("atomic { for (i : 0 .. 2) { if :: a[i] -> break :: else -> b[i] = 1 fi } }"), "may leave"],
+  "or has two ways out": [active("atomic { for (i : 0 .. 2) { if :: a[i] -> g = 1; break :: b[i] -> g = 0; break :: else fi } }"), "may leave"],
+  "a loop from a value that varies": [active("atomic { i = g; do :: i < 3 -> a[i] = 0; i++ :: else -> break od }"), "not constant"],
+  "a loop written out in several steps": [active(each("a[#] = 0", "; ")), "tells"],
+  "or whose statements depend on each other": [active(`atomic { ${each("b[#] = g; g = a[#]", "; ")} }`), "tells"],
+  "a select in a d_step": [active("d_step { select (p : 0 .. 2) }; b[p] = 1"), "tells"],
+  "a select whose steps are counted": [`${active("p = 0; do :: p < 2 -> p++ :: break od; b[p] = 1; g = b[ID]")} ltl p { [] (g -> X g) }`, "not within one"],
+  "a search that goes round from one id": [active(`atomic { a[0] || a[1] || a[2] -> p = ID; ${ROUND} }`), "uses an id as a number"],
+  "or in several steps": [active(`a[0] || a[1] || a[2] -> select (p : 0 .. 2); ${ROUND}`), "uses an id as a number"],
+  "a count of the processes": [started(`${ALL_AT_ONCE}; _nr_pr == 2`, ENDING), "order in which processes are removed", "2"],
+  "a channel that goes with its process": [started(ALL_AT_ONCE, `chan r = [1] of { bit }; r!1; ${ENDING}`), "since `P` can end"],
+  "a local that is read from outside": [`${started(ALL_AT_ONCE, `bit l; l = 1; ${ENDING}`)} ltl p { [] (P[1]:l + P[2]:l + P[3]:l < 3) }`, "removed"],
+  "removals that are counted": [`${started(ALL_AT_ONCE, ENDING)} ltl p { [] (g -> X g) }`, "can count the steps"],
+  "a label of one id": [`${active("if :: a[0] -> here: !a[0] :: a[1] -> !a[1] :: a[2] -> !a[2] fi")} ltl p { [] !(${each("P[#]@here", " || ")}) }`, "tells", "2"],
+  "a start-up that the first processes can see": [started("run P(0); g = 1; run P(1); run P(2)"), "before the rest exist"],
+  "or count": [started(ONE_BY_ONE, looping("g = _nr_pr == 2")), "before the rest exist"],
+  "or try to talk to": [started(ONE_BY_ONE, looping("r?1 :: if :: r!1 :: else -> g = 1 fi"), "chan r = [0] of { bit };"), "before the rest exist"],
+  "or that a monitor can see": [started(`a[0] = 1; a[1] = 1; a[2] = 1; ${ALL_AT_ONCE}`, undefined, "active proctype M() { end: do :: g = a[0] + a[1] + a[2] == 1 od }"), "sets up ids"],
+  "a pid that may be reused": [started(ONE_BY_ONE, `o = _pid; ${ENDING}`), "may reuse the pid"],
+  "or a count that sees it": [started(`${ONE_BY_ONE}; _nr_pr == 3`, ENDING), "may reuse the pid"],
+  "or a property that sees the start-up": [`${started(`run P(0); b[1] = 1; run P(1); b[0] = 1; b[2] = 1; run P(2)`, "a[ID] = 1")} ltl p { <> b[1] }`, "may reuse the pid"],
+  "a fairness constraint for one id": [`${active("skip")} fairness { a[0] } ltl p { <> g }`, "the property tells", "2"],
+  "a provided clause for one id": [active("skip").replace("P()", "P() provided (_pid > 0 || g)"), "`provided` tells", "2"],
+};
+
+const nameOf = (text) => (text.includes("ltl p") ? "p" : "safety");
+
+function analysed(text) {
+  const { reductions, asymmetry } = reducedCheck(text, nameOf(text));
+  const groups = reductions.symmetry?.groups.map(({ size, roles }) => (roles.length > 1 ? `${size}x${roles.length}` : size));
+  return { groups: groups?.join(" "), reason: asymmetry && `${asymmetry.place?.subject ?? ""} ${asymmetry.reason}` };
+}
+
+test.each(Object.entries(ACCEPTED).map(([name, row], index) => [name, ...row, index]))("accepts %s", (_, text, groups, index) => {
+  expect(analysed(text)).toMatchObject({ groups });
+  if (LONG || index % 12 === 0) expect(commutationFaults(text, nameOf(text))).toEqual([]);
+});
+
+test.each(Object.entries(REFUSED))("refuses %s", (_, [text, reason, groups]) => {
+  expect(analysed(text)).toEqual({ groups, reason: expect.stringMatching(reason.replace(/[[\]]/g, "\\$&")) });
+  if (LONG) expect(commutationFaults(text, nameOf(text))).toEqual([]);
+});
+
+const source = (text) => ({ path: "m.pml", text });
+async function checked(text, options = {}, engine = "stepper") {
+  const tuning = { ...ENGINES[engine], trialWork: 0, plainTrailStates: 0 };
+  const all = { threads: 1, memoryBytes: 2 ** 26, engine: "explicit", checks: [nameOf(text)], tuning, ...options };
+  return (await verify(source(text), all)).checks[0];
+}
+const unreachedIn = ({ unreached }) => unreached.map(({ span }) => span.start);
+
+test("the report gives the line that breaks the symmetry", async () => {
+  const check = await checked("bit a[3];\nactive [3] proctype P() {\n  a[_pid] = 1;\n  assert(a[_pid] || a[(_pid + 1) % 3])\n}");
+  expect(reductionLines(check).at(-1)).toBe("no symmetry: m.pml:4: `assert(a[_pid] || a[(_pid + 1) % 3])` tells P[0] from P[1]");
+});
+
+test.each(["stepper", "kernel"])("a queue of ids is stored once whatever its order, on the %s", async (engine) => {
+  const text = `byte tail, next[6]; active [5] proctype P() { atomic { next[_pid + 1] = tail; tail = _pid + 1 }; end: next[_pid + 1] == 9 }`;
+  expect((await checked(text, {}, engine)).statistics.states).toBe(6);
+});
+
+test("pairs that look alike are stored once", async () => {
+  const text = `byte o = 9, m[6] = 9; active [6] proctype P() { atomic { if :: o == 9 -> o = _pid :: else -> m[o] = _pid; m[_pid] = o; o = 9 fi }; end: m[_pid] == 8 }`;
+  expect((await checked(text)).statistics.states).toBe(7);
+});
+
+describe("what the search must find out", () => {
+  const broadcast = (sends) =>
+    `chan c[3] = [2] of { bit }; byte n; active [3] proctype P() { byte i; end: do :: atomic { n < ${sends} -> n++; for (i : 0 .. 2) { c[i]!1 } } :: c[_pid]?1 od }`;
+
+  test.each([
+    [2, true],
+    [3, false],
+  ])("a loop of sends is symmetric as long as it never waits: %i", async (sends, isSymmetric) => {
+    const [check, whole] = [await checked(broadcast(sends)), await checked(broadcast(sends), { reduce: false })];
+    expect([check.result, check.reductions.used.includes("symmetry")]).toEqual([whole.result, isSymmetric]);
+  });
+
+  test.each([0, 1])("a loop that stops early leaves the same statements unreached: %i", async (value) => {
+    const text = `bit a[2] = ${1 - value}, g; active [2] proctype P() { byte i;
+      end: atomic { !g -> g = 1; a[_pid] = ${value}; for (i : 0 .. 1) { if :: a[i] == ${value} -> break :: else -> skip fi } }; end1: false }`;
+    for (const own of [text, text.replace(`a[i] == ${value}`, `a[i] != ${value}`)])
+      expect(unreachedIn(await checked(own))).toEqual(unreachedIn(await checked(own, { reduce: false })));
+  });
+});
+
+test("a premise counts as true if its image is", async () => {
+  const text = `bit a[3], g; active [3] proctype P() { end: atomic { !g -> g = 1; a[_pid] = 1 }; end1: false } ltl p { ${each("[] (a[#] -> <> g)", " && ")} }`;
+  const { checks, warnings } = await verify(source(text), {
+    threads: 1,
+    memoryBytes: 2 ** 26,
+    engine: "explicit",
+    checks: ["p"],
+  });
+  expect([checks[0].reductions.used.includes("symmetry"), warnings]).toEqual([true, []]);
+});
+
+test("an option counts as reached if its image is", async () => {
+  const text = `bit a[3], g; active [3] proctype P() { end: atomic { !g -> g = 1; a[_pid] = 1 }; if ${each(":: a[#] -> a[#] = 0")} fi }`;
+  const check = await checked(text);
+  expect([check.reductions.used.includes("symmetry"), check.unreached]).toEqual([true, []]);
+});
+
+// biome-ignore format: a row per rule
+test.each([
+  ["options", active(`atomic { if ${each(":: a[#] && ID != # -> b[#] = 1")} fi }; assert(b[0] + b[1] + b[2] < 3)`)],
+  ["a loop's choices", active(`${forAll("if :: a[i] -> b[i] = 1 :: else fi")}; assert(b[0] + b[1] + b[2] != 2 || a[ID])`)],
+  ["removals", started(`${ALL_AT_ONCE}; _nr_pr == 1; assert(g)`, "o = ID; atomic { o == ID || a[o] -> g = o != ID }; a[ID] = 1")],
+  ["copies in a cycle", `${copies("do :: atomic { o != ID -> o = ID; xID = 1 - xID; g = xID < 2 } od")} ltl p { <> [] !g }`],
+  ["a claim that is permuted", `${active("skip")} ltl p { ${each("[] (a[#] -> <> !a[#])", " && ")} }`],
+])("a counterexample has the real ids, with %s", async (_, text) => {
+  const { trail, reductions } = await checked(text);
+  expect(reductions).toMatchObject({ used: expect.arrayContaining(["symmetry"]) });
+  expect((await replay(source(text), parseTrail(formatTrail(trail)))).checks[0].result).toBe("violated");
+});
