@@ -16,6 +16,7 @@ const VIOLATED = {
   "a peer may come first": `bit g; ${ranked([2, "g = 1; g = 0"], [2, "assert(!g)"], [1, "skip"])}`,
   "so may a higher process that a peer wakes": `bit g, h; ${ranked([1, "h = 1"], [1, "if :: skip :: l = 1 fi; assert(!g)"], [2, "h; g = 1"])}`,
   "whichever of the two is looked at first": `bit g, h; ${ranked([1, "assert(!g)"], [1, "h = 1"], [2, "h; g = 1"])}`,
+  "so does a message for a higher process, however late it comes to wait for it": `chan c = [1] of { bit }; bit g; ${ranked([1, "c!1"], [1, "g = 1; assert(false)"], [2, "g; c?1; do :: skip od"])}`,
   "a removal may enable that of a higher process": `proctype H() { bit on; on = 1 } proctype L() { skip } ${ranked([1, "assert(!H:on)"])} init priority 3 { run H() priority 2; run L() }`,
   "two processes may be given the same cell": `${worker("l = 1; a[id] = 1; assert(a[id] == 1); a[id] = 0")} init { atomic { run W(1); run W(1) } }`,
   "or reach the same by different sums": `${worker("l = 1; a[id] = 1; assert(a[1 - id] == 0); a[id] = 0")} ${BOTH}`,

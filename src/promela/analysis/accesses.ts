@@ -23,6 +23,7 @@ import type { Facts } from "./facts.js";
 import type { Instances } from "./instances.js";
 import type { Range } from "./intervals.js";
 import type { Observer } from "./observer.js";
+import { outrankingIn } from "./priorities.js";
 import {
   actionsIn,
   conjunctsOf,
@@ -91,6 +92,7 @@ export class AccessFinder {
   private readonly cellById: readonly number[];
   private readonly tracedChannels: bigint;
   private readonly countsProcesses: boolean;
+  private readonly outranks: readonly boolean[];
   private readonly insideAtomic = new Set<Location>();
 
   constructor(
@@ -102,6 +104,7 @@ export class AccessFinder {
   ) {
     const expressions = allExpressions(model);
     const { channels } = model.globals;
+    this.outranks = outrankingIn(model, instances);
     this.scratch = new Set(model.scratch);
     this.countsProcesses = expressions.some(({ kind }) => kind === "process-count");
     const firstLocal = Math.min(channels.length, CELLS - LOCAL_CHANNEL_CELLS);
@@ -149,7 +152,7 @@ export class AccessFinder {
       openers.length === 1 && first.kind === "condition"
         ? conjunctsOf(first.value).map((test) => ({ reads: this.reads([test]), test }))
         : [{ reads: guards.flatMap((guard) => this.reads(expressionsOf(guard))) }];
-    const notices = this.noticesBlocking(location);
+    const notices = this.outranks[proctype.id] || this.noticesBlocking(location);
     const isSoleOpener = (inner: Action): boolean => openers.length === 1 && inner === first;
     const effects = actionsIn(action).flatMap((inner) => {
       if (isSoleOpener(inner) && inner.kind === "condition" && isEnteredOnce(action)) return [];
@@ -178,7 +181,7 @@ export class AccessFinder {
   private readonly noticesBlocking = memoize((location: Location): boolean => {
     const { transitions } = location;
     const hasFallback = transitions.some((transition) => isElse(transition) || transition.rank !== transitions[0].rank);
-    return hasFallback || this.hasPriorities || this.insideAtomic.has(location);
+    return hasFallback || this.insideAtomic.has(location);
   });
 
   private effectOf(action: Action, noticesBlocking: boolean): Access[] {

@@ -4,8 +4,8 @@
 import type { Access } from "../analysis/accesses.js";
 import { allOf, type Conflicts } from "../analysis/conflicts.js";
 import { isDeterministic } from "../analysis/determinism.js";
-import type { Instances } from "../analysis/instances.js";
 import { edgesOf, loopsAmong, reachableBits } from "../analysis/loops.js";
+import { prioritiesIn } from "../analysis/priorities.js";
 import { binary, openersOf } from "../analysis/queries.js";
 import type { Expression, Model, Proctype, Transition, Variable } from "../model/model.js";
 import { writtenBy } from "../model/traverse.js";
@@ -15,14 +15,6 @@ import type { Footprint, MoveFootprint, ProctypeFootprints, StubbornTables } fro
 
 const union = (all: readonly Packed[]): Packed => all.reduce((first, second) => first | second, 0n);
 const transitionsOf = ({ locations }: Proctype): Transition[] => locations.flatMap(({ transitions }) => transitions);
-
-/** By proctype: the priorities that its processes can have. */
-function prioritiesIn({ proctypes, initialProcesses }: Model, { runs }: Instances): number[][] {
-  const priorities = proctypes.map(() => new Set<number>());
-  for (const { id, priority } of initialProcesses) priorities[id].add(priority);
-  for (const own of runs) for (const { proctype, priority } of own.keys()) priorities[proctype].add(priority);
-  return priorities.map((own) => [...own]);
-}
 
 export class StubbornTableBuilder {
   private readonly map: BitMap;
