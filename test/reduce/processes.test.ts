@@ -22,7 +22,7 @@ const VIOLATED = {
   "or reach the same by different sums": `${worker("l = 1; a[id] = 1; assert(a[1 - id] == 0); a[id] = 0")} ${BOTH}`,
   "a parameter that changes is no constant": `${worker("id = (id == 0 -> 1 : id); a[id] = 1; assert(a[id] == 1); a[id] = 0")} init { atomic { run W(0); run W(1); run W(2) } }`,
   "the starter may use a cell later": `${worker("l = 1; assert(a[id] == 0)")} init { atomic { run W(0); run W(1) }; a[0] = 1 }`,
-  "or between two runs": `${worker("l = a[id]; assert(l == a[id]); end: false")} init { run W(0); a[0] = 1; a[0] = 0; run W(1) }`,
+  "or between two runs": `${worker("l = a[id]; assert(l == a[id]); do :: false od")} init { run W(0); a[0] = 1; a[0] = 0; run W(1) }`,
   "an active process runs beside the start-up": `${worker("end: false")} active proctype O() { a[2] = 1; assert(a[1] == 0) } init { a[1] = 1; a[1] = 0; atomic { run W(0); run W(1) } }`,
   "the check sees a process's own cell": `${worker("l = 1; a[id] = 1; a[id] = 0")} ${BOTH} ltl { [] (a[1] == 0) }`,
   "any process's argument may be out of bounds": `${worker("a[3 * id] = 1")} ${BOTH}`,

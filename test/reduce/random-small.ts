@@ -149,17 +149,20 @@ function priorities(random) {
 /** Processes that `run` tells which cells and channels are theirs. Now and then two get the same. */
 function constants(random) {
   const { pick, some, chance, below } = random;
+  const isWatching = chance(20);
   const cell = () => `a[${pick("id", "id", "id", "(id + 1) % 4", "other", "3 - id", chance(30) && "0", chance(30) && "l")}]`;
   const body = () => {
     const variables = some(2, cell);
     const channels = pick([], [], ["mine"], ["c[id]"], ["mine", "c[other]"]);
     const extra = [() => probe(pick(...variables), pick("l", cell)), "skip"];
     const { sequence, loop } = statements(random, { variables, channels, extra });
-    if (chance(15)) return `(byte id, other; chan mine) { bit l; l = 1; ${probe("a[id]", "l")}; end: false }`;
+    if (isWatching)
+      return `(byte id, other; chan mine) { bit l; l = a[${pick("id", "other")}]; ${probe("a[id]", "l")}; end: do :: false od }`;
     return `(byte id, other; chan mine) { bit l; ${pick("", "", "", "id = (id + 1) % 4;")} ${pick(sequence, loop)}; ${probe(variables[0], "l")} }`;
   };
   const start = (id) => `run ${pick("p", "p", "q")}(${id}, ${pick(id, `${below(4)}`)}, c[${pick(id, id, "0")}])`;
-  const meddling = () => pick("", "", "", `a[${below(4)}] = 1;`, `c[${below(4)}]!1;`, chance(30) && "i = a[0];");
+  const meddling = () =>
+    pick("", "", isWatching ? "a[0] = 1;" : "", `a[${below(4)}] = 1;`, `c[${below(4)}]!1;`, chance(30) && "i = a[0];");
   const starts = pick(
     () => `for (i : 0 .. ${pick(1, 2)}) { ${meddling().replace("i = a[0];", "")} ${start(pick("i", "i", "i", "i / 2"))} }`,
     () => some(pick(2, 3), (index) => `${meddling()} ${start(pick(`${index}`, `${index}`, `${below(4)}`, "i"))}`).join("; "),
@@ -169,7 +172,7 @@ function constants(random) {
 proctype p${body()}
 proctype q${body()}
 ${chance(15) ? `active proctype o() { a[${below(4)}] = 1; ${probe("a[0]", "a[1]")} }` : ""}
-init { byte i; ${meddling()} ${chance(70) ? "atomic" : ""} { ${starts} }; ${meddling()} skip }
+init { byte i; ${meddling()} ${chance(isWatching ? 20 : 80) ? "atomic" : ""} { ${starts} }; ${meddling()} skip }
 ${property}`;
   return { text, question };
 }
