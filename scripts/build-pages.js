@@ -32,7 +32,7 @@ async function buildPlayground(folder) {
   buildSync({ ...BROWSER, entryPoints, define, outdir: folder });
   copyFileSync("src/playground/index.html", join(folder, "index.html"));
   const examples = readdirSync("models")
-    .filter((path) => path.endsWith(".pml"))
+    .filter((path) => /\.(pml|smv|pnml)$/.test(path))
     .map((path) => ({ path, text: readFileSync(join("models", path), "utf8") }));
   const project = { version: 1, files: examples.filter(({ path }) => path === FIRST_EXAMPLE), defines: [], includePaths: [] };
   writeFileSync(join(folder, "examples.json"), JSON.stringify(examples));

@@ -53,7 +53,7 @@ export async function playgroundCommand(request: Request): Promise<number> {
 export function siteCommand(request: Request, folder: string): number {
   const paths = [...new Set(request.files)];
   if (paths.length === 0) throw new UsageError("--site needs a folder and then models, as in tspin --site public a.pml b.pml");
-  if (/^$|\.pml$/i.test(folder)) throw new UsageError(`--site needs a folder before the models, not "${folder}"`);
+  if (/^$|\.(pml|smv|pnml)$/i.test(folder)) throw new UsageError(`--site needs a folder before the models, not "${folder}"`);
   const isAmbiguous = new Set(paths.map((path) => basename(path))).size < paths.length;
   // What is commented out may be a solution.
   const models = paths.map((path) => ({ name: isAmbiguous ? path : basename(path), ...readModel(path, request, false) }));

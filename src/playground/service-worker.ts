@@ -11,6 +11,8 @@ declare function skipWaiting(): Promise<void>;
 
 const PAGE = "index.html";
 const FILES = [PAGE, "main.js", "playground.css", PROJECT_FILE, EXAMPLES_FILE];
+/** These are only kept once a model has needed them. */
+const READER = /^read-\w+\.js$/;
 const FOLDER = new URL(".", location.href).href;
 const CACHE = `tspin playground ${FOLDER}`;
 /** After so long without an answer, the network counts as down. */
@@ -44,5 +46,5 @@ addEventListener("fetch", (plainEvent) => {
   const event = plainEvent as WorkerEvent;
   const { url, method } = event.request;
   const name = url.replace(/[?#].*/, "").slice(FOLDER.length) || PAGE;
-  if (method === "GET" && url.startsWith(FOLDER) && FILES.includes(name)) event.respondWith(respond(event, name));
+  if (method === "GET" && url.startsWith(FOLDER) && (FILES.includes(name) || READER.test(name))) event.respondWith(respond(event, name));
 });

@@ -1,4 +1,5 @@
-// Colours for Promela, a line at a time, for the viewer and the editor alike. Unlike the lexer it keeps comments and never fails.
+// Colours for a model, a line at a time, for the viewer and the editor alike. Unlike the lexer it keeps comments and never fails.
+import type { Language } from "../language/languages.js";
 import { CTL_PREFIXES, FORMULA_KEYWORDS, KEYWORD_IN_PLACE } from "../promela/syntax/ctl-words.js";
 import { KEYWORDS, TYPES } from "../promela/syntax/tokens.js";
 
@@ -6,6 +7,8 @@ export type Colour = "comment" | "keyword" | "typeName" | "string" | "number" | 
 
 export interface Scanner {
   inComment: boolean;
+  /** Absent for Promela. */
+  readonly language?: Language;
 }
 
 /** These are only keywords in their place, or constants. */
@@ -22,11 +25,39 @@ function colourOf(token: string): Colour | undefined {
   return KEYWORDS.has(token) || ALSO_KEYWORDS.has(token) ? "keyword" : undefined;
 }
 
+interface Syntax {
+  readonly comment: readonly [open: string, close: string];
+  /** Its groups are named by their colours. It matches anywhere. */
+  readonly token: RegExp;
+}
+
+const SMV_WORDS =
+  "MODULE|I?VAR|FROZENVAR|DEFINE|CONSTANTS|ASSIGN|INIT|INVAR|TRANS|(?:CTL|LTL|PSL|INVAR)?SPEC|COMPUTE|NAME|FAIRNESS|JUSTICE|" +
+  "COMPASSION|ISA|TRUE|FALSE|[AE][FGX]|process|case|esac|init|next|mod|union|in|of|xn?or|self";
+
+const SYNTAXES: Readonly<Record<Language, Syntax>> = {
+  smv: {
+    comment: ["/--", "--/"],
+    token: new RegExp(
+      `(?<comment>--.*)|(?:(?<keyword>${SMV_WORDS})|(?<typeName>boolean|array|word|signed|unsigned))(?![\\w$#-])|(?<number>\\d\\w*)|[a-zA-Z_][\\w$#-]*|\\s+|.`,
+      "suy",
+    ),
+  },
+  pnml: { comment: ["<!--", "-->"], token: /(?<keyword><[/?]?[\w:.-]+|[/?]?>)|(?<string>"[^"]*")|(?<number>\d+\b)|\w+|\s+|./suy },
+};
+
 export function tokenAt(line: string, start: number, scanner: Scanner): { readonly end: number; readonly colour?: Colour } {
-  if (scanner.inComment || line.startsWith("/*", start)) {
-    const close = line.indexOf("*/", scanner.inComment ? start : start + 2);
+  const syntax = scanner.language && SYNTAXES[scanner.language];
+  const [opening, closing] = syntax?.comment ?? ["/*", "*/"];
+  if (scanner.inComment || line.startsWith(opening, start)) {
+    const close = line.indexOf(closing, scanner.inComment ? start : start + opening.length);
     scanner.inComment = close < 0;
-    return { end: close < 0 ? line.length : close + 2, colour: "comment" };
+    return { end: close < 0 ? line.length : close + closing.length, colour: "comment" };
+  }
+  if (syntax) {
+    syntax.token.lastIndex = start;
+    const { 0: token = line[start], groups = {} } = syntax.token.exec(line) ?? {};
+    return { end: start + token.length, colour: (Object.keys(groups) as Colour[]).find((colour) => groups[colour]) };
   }
   TOKEN.lastIndex = IN_PLACE.lastIndex = start;
   const [token] = TOKEN.exec(line) ?? [line[start]];

@@ -1,5 +1,9 @@
 // The playground's work, done by the same code as the command line's.
 
+import { Budget } from "../../budget/budget.js";
+import { languageOf } from "../../language/languages.js";
+import { load } from "../../verify/languages/load.js";
+import { simulateWalk } from "./walks.js";
 import { nameOf, quoted } from "../../promela/interpreter/describe.js";
 import { choicesIn } from "../../promela/interpreter/interpreter.js";
 import type { Trail } from "../../promela/interpreter/trail.js";
@@ -15,7 +19,7 @@ import { reportPage, simulationPage } from "../../report/page/pages.js";
 import { shortStatement } from "../../report/short-statement.js";
 import { progressLine } from "../../report/statistics.js";
 import { shortLine } from "../../report/style.js";
-import { attempt, type Diagnostic, ModelError } from "../../text/diagnostic.js";
+import { type Diagnostic, ModelError } from "../../text/diagnostic.js";
 import { positionOf } from "../../text/source.js";
 import { ImpossibleStep } from "../../verify/fit-trail.js";
 import { throwAsLimit } from "../../verify/resources.js";
@@ -47,20 +51,26 @@ function sourceWithFormula(project: Project): ReadOptions {
   return { ...source, ...(logic === "CTL" ? { ctlFormula: formula } : { formula }) };
 }
 
-export function diagnose({ project }: Input<"diagnose">): Problem[] {
-  const loaded = attempt(() => loadModel(sourceWithFormula(project)));
-  if (loaded instanceof ModelError) return loaded.diagnostics.map((error) => problemOf(error, "error"));
-  return loaded.model.warnings.map((warning) => problemOf(warning, "warning"));
+export async function diagnose({ project }: Input<"diagnose">): Promise<Problem[]> {
+  const source = sourceWithFormula(project);
+  try {
+    const { model } = languageOf(source.path) ? await load(source, new Budget({ memoryBytes: MEMORY_BYTES })) : loadModel(source);
+    return model.warnings.map((warning) => problemOf(warning, "warning"));
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    return error.diagnostics.map((diagnostic) => problemOf(diagnostic, "error"));
+  }
 }
 
 export async function verifyProject({ project, ...question }: Input<"verify">, { signal, tell }: Watch): Promise<Verified> {
   const asksOfStates = question.values !== undefined || question.count;
   const source = sourceWithFormula(asksOfStates ? { ...project, formula: "" } : project);
+  const fairness = languageOf(source.path) ? "none" : project.fairness;
   const checks: VerifyOptions = {
     // The formula is checked as well as the model's own properties.
     checks: (_defaults, all) => all,
-    fair: project.fairness === "weak" || undefined,
-    strongFair: project.fairness === "strong" || undefined,
+    fair: fairness === "weak" || undefined,
+    strongFair: fairness === "strong" || undefined,
   };
   const report = await verify(source, {
     ...(asksOfStates ? {} : checks),
@@ -111,8 +121,10 @@ function choicesOf(simulation: Simulation, model: string): Choice[] {
   return choices.sort((first, second) => first.parts[0].pid - second.parts[0].pid);
 }
 
-export async function simulate({ project, trail, randomSteps, seed }: Input<"simulate">, { tell }: Watch): Promise<Simulated> {
+export async function simulate(input: Input<"simulate">, { tell }: Watch): Promise<Simulated> {
+  const { project, trail, randomSteps, seed } = input;
   const source = sourceIn(project);
+  if (languageOf(source.path)) return simulateWalk(input, tell);
   const noInput = (): Uint8Array => new Uint8Array();
   const simulation = trail ? await resume(source, trail, seed, noInput) : new Simulation(setUp(source, false, noInput), seed);
   const onPause = (steps: number): void => tell(counted(steps, "step"));

@@ -21,6 +21,8 @@ export interface Problem {
 export interface Choice {
   readonly step: TrailStep;
   readonly parts: readonly (ProcessName & { readonly line: string; readonly text: string })[];
+  /** In place of the parts, for a model without processes. */
+  readonly text?: string;
 }
 
 export interface Verified extends Page {

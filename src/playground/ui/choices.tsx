@@ -43,7 +43,7 @@ export function Choices({ trail, choices, step, disabled, onContinue }: ChoicesP
         {choices.length > 0 && button("Random step", steps, 1)}
         {choices.length > 0 && button(`Run ${RUN_STEPS} steps`, steps, RUN_STEPS)}
       </div>
-      <div class="moves">{choices.map((choice) => button(partsOf(choice), [...steps, choice.step]))}</div>
+      <div class="moves">{choices.map((choice) => button(choice.text ?? partsOf(choice), [...steps, choice.step]))}</div>
     </section>
   );
 }

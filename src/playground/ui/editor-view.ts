@@ -1,4 +1,5 @@
-// CodeMirror, set up for Promela.
+// CodeMirror, set up for a model's language.
+import { type Language, languageOf } from "../../language/languages.js";
 import { indentWithTab } from "@codemirror/commands";
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter } from "@codemirror/lint";
@@ -11,21 +12,27 @@ import { type ProjectFile, plainTextOf, withPlainText } from "../project-file.js
 /** The id of the text that says how Tab leaves the editor. */
 export const TAB_HINT = "tab-hint";
 
-const PROMELA = StreamLanguage.define<Scanner>({
-  startState: () => ({ inComment: false }),
+const COMMENTS = {
+  promela: { line: "//", block: { open: "/*", close: "*/" } },
+  smv: { line: "--" },
+  pnml: { block: { open: "<!--", close: "-->" } },
+};
+
+const modeOf = (language?: Language): StreamLanguage<Scanner> => StreamLanguage.define<Scanner>({
+  startState: () => ({ inComment: false, language }),
   token(stream, scanner) {
     const { end, colour } = tokenAt(stream.string, stream.pos, scanner);
     stream.pos = end;
     return colour ?? null;
   },
-  languageData: { commentTokens: { line: "//", block: { open: "/*", close: "*/" } } },
+  languageData: { commentTokens: COMMENTS[language ?? "promela"] },
 });
 
 export function editorViewOf(file: ProjectFile, onEdit: (file: ProjectFile) => void): EditorView {
   const extensions = [
     basicSetup,
     keymap.of([indentWithTab]),
-    PROMELA,
+    modeOf(languageOf(file.path)),
     syntaxHighlighting(classHighlighter),
     lintGutter(),
     EditorView.lineWrapping,

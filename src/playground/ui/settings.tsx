@@ -1,4 +1,5 @@
 // The options of a verification and of a simulation.
+import { languageOf } from "../../language/languages.js";
 import type { JSX } from "preact";
 import { ENGINES, type Engine } from "../../verify/engine-choice.js";
 import type { Jobs, Question } from "../engine/protocol.js";
@@ -73,20 +74,21 @@ export function VerificationFields(
 ): JSX.Element {
   const inProject = (name: "formula" | "logic" | "fairness"): Binding =>
     binding(name, props.project[name], (value) => props.onEdit((project) => ({ ...project, [name]: value })));
+  const isPromela = !languageOf(props.project.files[0].path);
   return (
     <>
-      <label>
+      {isPromela && (<label>
         Fairness <select {...inProject("fairness")}>{optionsOf(FAIRNESSES)}</select>
-      </label>
-      <label>
+      </label>)}
+      {isPromela && (<label>
         Reductions <select {...bound(props, "reductions")}>{optionsOf(REDUCTIONS)}</select>
-      </label>
+      </label>)}
       <label>
         Engine <select {...bound(props, "engine")}>{optionsOf(ENGINES)}</select>
       </label>
-      <label>
+      {isPromela && (<label>
         Depth <input type="number" min={0} max={2 ** 31 - 1} placeholder="any" {...bound(props, "depth")} />
-      </label>
+      </label>)}
       <span class="formula">
         <select aria-label="Logic" {...inProject("logic")}>
           {optionsOf(LOGICS)}

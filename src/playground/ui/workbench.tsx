@@ -1,4 +1,5 @@
 // One open model: its editor, the buttons that start a job, and the job's result.
+import { languageOf } from "../../language/languages.js";
 import { dequal } from "dequal/lite";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -52,6 +53,7 @@ export function Workbench({ project, showsEditor, onEdit }: WorkbenchProps): JSX
     event.preventDefault();
     start(job);
   };
+  const isPromela = !languageOf(project.files[0].path);
   const fields = { settings, onChange: setSettings };
 
   // A `disabled` button would lose the keyboard's focus.
@@ -82,23 +84,23 @@ export function Workbench({ project, showsEditor, onEdit }: WorkbenchProps): JSX
         </form>
         <details>
           <summary>More questions</summary>
-          <form onSubmit={submitting({ kind: "verify", input: { project, ...valuesOf(settings) } })}>
+          {isPromela && (<form onSubmit={submitting({ kind: "verify", input: { project, ...valuesOf(settings) } })}>
             <button type="submit" aria-disabled={busy}>
               Find values
             </button>
             <ValuesFields {...fields} />
-          </form>
+          </form>)}
           <form onSubmit={submitting({ kind: "verify", input: { project, count: true, engine: settings.engine } })}>
             <button type="submit" aria-disabled={busy}>
               Count states
             </button>
           </form>
-          <form onSubmit={submitting({ kind: "verify", input: { project, ...randomRuns(settings) } })}>
+          {isPromela && (<form onSubmit={submitting({ kind: "verify", input: { project, ...randomRuns(settings) } })}>
             <button type="submit" aria-disabled={busy}>
               Random runs
             </button>
             <RunsFields {...fields} />
-          </form>
+          </form>)}
         </details>
       </div>
       <Editor project={project} onEdit={onEdit} />
