@@ -46,5 +46,6 @@ addEventListener("fetch", (plainEvent) => {
   const event = plainEvent as WorkerEvent;
   const { url, method } = event.request;
   const name = url.replace(/[?#].*/, "").slice(FOLDER.length) || PAGE;
-  if (method === "GET" && url.startsWith(FOLDER) && (FILES.includes(name) || READER.test(name))) event.respondWith(respond(event, name));
+  if (method === "GET" && url.startsWith(FOLDER) && (FILES.includes(name) || READER.test(name)))
+    event.respondWith(respond(event, name));
 });

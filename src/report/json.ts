@@ -10,6 +10,7 @@ import type { CheckResult, Report } from "../verify/results.js";
 import type { Outcome } from "./runs.js";
 import { statisticsAsJson } from "./statistics.js";
 import { writtenText } from "./style.js";
+import { initialStateOf, tableStepAsJson } from "./table-json.js";
 
 /** The file that each trail is in. */
 export type TrailFiles = ReadonlyMap<Trail, string>;
@@ -33,6 +34,12 @@ const stepAsJson = (step: Step): object => ({ ...step, actions: step.actions.map
 /** A long run is cut as in the report for people, which shows in the steps' numbers. */
 function runAsJson(story: Story | undefined, watch?: readonly string[]): object | undefined {
   if (!story) return undefined;
+  if (story.table)
+    return {
+      stepCount: story.length,
+      initial: initialStateOf(story, watch),
+      steps: story.excerpt({ watch }).map(tableStepAsJson),
+    };
   const [steps, rows] = [false, true].map((rows) => story.excerpt({ rows, watch }).map(stepAsJson));
   return { stepCount: story.length, steps, rows };
 }
@@ -59,6 +66,11 @@ function checkAsJson(check: CheckResult, files: TrailFiles, embedsTrail = false,
   return {
     name,
     result,
+    logic: check.logic,
+    formula: check.about?.text,
+    value: check.value,
+    remark: check.remark,
+    ...(trail?.language && { cycleStart: trail.cycleStart, pumps: trail.pumps }),
     ...(statistics && statisticsAsJson(statistics)),
     reductions: check.reductions && {
       ...check.reductions,
@@ -121,13 +133,16 @@ export function writeReplayAsJson(
   write: (text: string) => void,
   watch?: readonly string[],
 ): void {
+  const { story } = checks[0];
+  const initial = story && initialStateOf(story, watch);
+  const textOf = initial ? (step: Step): string => JSON.stringify(tableStepAsJson(step)) : stepAsText;
   const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
   write(
-    `${unclosed({ model, modelChanged, warnings: warnings.map(placed) })},"checks":[${unclosed(checkAsJson(checks[0], files))},"steps":[`,
+    `${unclosed({ model, modelChanged, warnings: warnings.map(placed) })},"checks":[${unclosed({ ...checkAsJson(checks[0], files), initial })},"steps":[`,
   );
-  checks[0].story?.forEachStep(
+  story?.forEachStep(
     (step) => {
-      write(`${step.number > 1 ? "," : ""}\n${stepAsText(step)}`);
+      write(`${step.number > 1 ? "," : ""}\n${textOf(step)}`);
     },
     { watch },
   );

@@ -68,6 +68,8 @@ export function shortfallLines(check: CheckResult, report: Report, width: number
   const { estimate, variety } = check;
   if (check.reason?.startsWith(DEPTH_REASON))
     return ["Every run up to that depth was searched. Raise --max-depth to go further."];
+  if (report.language && check.reason === REASONS.time) return ["Raise --timeout, or pick one check with --check."];
+  if (report.language) return check.reason === REASONS.memory ? ["Raise --memory (up to 16G)."] : [];
   const step = nextStep(check, report);
   return [
     ...(estimate ? estimateLines(estimate) : []),

@@ -1,11 +1,13 @@
 // The model's text, with the statement of the current step, and where each process stands after it.
+
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { languageOf } from "../language/languages.js";
 import { processLabel } from "../promela/interpreter/wording.js";
 import { plain, plainLine } from "../report/escape.js";
 import { shortLine } from "../report/style.js";
 import { positionOf, type SourceFile, type Span } from "../text/source.js";
-import { tokensOf } from "./highlight.js";
+import { type Scanner, tokensOf } from "./highlight.js";
 import { hueOf, ProcessChip } from "./lanes.js";
 import { shortened } from "./notes.js";
 import { range, useRows } from "./rows.js";
@@ -18,22 +20,21 @@ const MOST_NAMED = 3;
 const LONGEST_LINE = 2000;
 const LONGEST_CALL = 40;
 
-interface Line {
+interface Line extends Readonly<Scanner> {
   readonly text: string;
-  readonly inComment: boolean;
 }
 
-function linesOf({ text }: SourceFile): Line[] {
-  const scanner = { inComment: false };
+function linesOf({ path, text }: SourceFile): Line[] {
+  const scanner = { inComment: false, language: languageOf(path) };
   return text.split("\n").map((whole) => {
-    const line = { text: shortened(whole, LONGEST_LINE), inComment: scanner.inComment };
-    if (whole.includes("*")) tokensOf(whole, scanner);
+    const line = { text: shortened(whole, LONGEST_LINE), ...scanner };
+    if (whole.includes(scanner.language ? "--" : "*")) tokensOf(whole, scanner);
     return line;
   });
 }
 
-function Code({ text, inComment }: Line): JSX.Element {
-  const tokens = tokensOf(text, { inComment }).map(({ text, colour }) =>
+function Code({ text, ...scanner }: Line): JSX.Element {
+  const tokens = tokensOf(text, scanner).map(({ text, colour }) =>
     colour ? <span class={`tok-${colour}`}>{plain(text)}</span> : plain(text),
   );
   return <code>{tokens}</code>;

@@ -32,7 +32,7 @@ test("any macros come back from their field as they were", () => {
 test("a macro that nothing reads draws a warning", () => {
   const project = { ...projectOf([{ path: "m.pml", text: "init { assert(N < 3) }" }]), defines: ["N=2", "LIMIT=5"] };
   const message = "nothing reads the macro `LIMIT`, so its value has no effect";
-  expect(diagnose({ project })).toMatchObject([{ severity: "warning", field: "macros", message }]);
+  return expect(diagnose({ project })).resolves.toMatchObject([{ severity: "warning", field: "macros", message }]);
 });
 
 test("a quote that is still open ends with the field", () => {

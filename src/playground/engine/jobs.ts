@@ -2,8 +2,6 @@
 
 import { Budget } from "../../budget/budget.js";
 import { languageOf } from "../../language/languages.js";
-import { load } from "../../verify/languages/load.js";
-import { simulateWalk } from "./walks.js";
 import { nameOf, quoted } from "../../promela/interpreter/describe.js";
 import { choicesIn } from "../../promela/interpreter/interpreter.js";
 import type { Trail } from "../../promela/interpreter/trail.js";
@@ -22,12 +20,14 @@ import { shortLine } from "../../report/style.js";
 import { type Diagnostic, ModelError } from "../../text/diagnostic.js";
 import { positionOf } from "../../text/source.js";
 import { ImpossibleStep } from "../../verify/fit-trail.js";
+import { load } from "../../verify/languages/load.js";
 import { throwAsLimit } from "../../verify/resources.js";
 import type { Report } from "../../verify/results.js";
 import { replay, type VerifyOptions, verify } from "../../verify/verify.js";
 import { type Project, sourceIn } from "../project.js";
 import { diagnosticForBrowser, fieldOf, pageForBrowser } from "./browser-wording.js";
 import type { Choice, Input, Problem, Simulated, Verified } from "./protocol.js";
+import { simulateWalk } from "./walks.js";
 
 /** A browser does not tell how much is free, and kills a tab that takes too much. */
 const MEMORY_BYTES = 2 ** 30;

@@ -1,11 +1,12 @@
 // CodeMirror, set up for a model's language.
-import { type Language, languageOf } from "../../language/languages.js";
+
 import { indentWithTab } from "@codemirror/commands";
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter } from "@codemirror/lint";
 import { EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
+import { type Language, languageOf } from "../../language/languages.js";
 import { type Scanner, tokenAt } from "../../viewer/highlight.js";
 import { type ProjectFile, plainTextOf, withPlainText } from "../project-file.js";
 
@@ -18,15 +19,16 @@ const COMMENTS = {
   pnml: { block: { open: "<!--", close: "-->" } },
 };
 
-const modeOf = (language?: Language): StreamLanguage<Scanner> => StreamLanguage.define<Scanner>({
-  startState: () => ({ inComment: false, language }),
-  token(stream, scanner) {
-    const { end, colour } = tokenAt(stream.string, stream.pos, scanner);
-    stream.pos = end;
-    return colour ?? null;
-  },
-  languageData: { commentTokens: COMMENTS[language ?? "promela"] },
-});
+const modeOf = (language?: Language): StreamLanguage<Scanner> =>
+  StreamLanguage.define<Scanner>({
+    startState: () => ({ inComment: false, language }),
+    token(stream, scanner) {
+      const { end, colour } = tokenAt(stream.string, stream.pos, scanner);
+      stream.pos = end;
+      return colour ?? null;
+    },
+    languageData: { commentTokens: COMMENTS[language ?? "promela"] },
+  });
 
 export function editorViewOf(file: ProjectFile, onEdit: (file: ProjectFile) => void): EditorView {
   const extensions = [

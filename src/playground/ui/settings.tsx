@@ -1,6 +1,7 @@
 // The options of a verification and of a simulation.
-import { languageOf } from "../../language/languages.js";
+
 import type { JSX } from "preact";
+import { languageOf } from "../../language/languages.js";
 import { ENGINES, type Engine } from "../../verify/engine-choice.js";
 import type { Jobs, Question } from "../engine/protocol.js";
 import { FAIRNESSES, LOGICS, type Project, type ProjectChange } from "../project.js";
@@ -77,18 +78,24 @@ export function VerificationFields(
   const isPromela = !languageOf(props.project.files[0].path);
   return (
     <>
-      {isPromela && (<label>
-        Fairness <select {...inProject("fairness")}>{optionsOf(FAIRNESSES)}</select>
-      </label>)}
-      {isPromela && (<label>
-        Reductions <select {...bound(props, "reductions")}>{optionsOf(REDUCTIONS)}</select>
-      </label>)}
+      {isPromela && (
+        <label>
+          Fairness <select {...inProject("fairness")}>{optionsOf(FAIRNESSES)}</select>
+        </label>
+      )}
+      {isPromela && (
+        <label>
+          Reductions <select {...bound(props, "reductions")}>{optionsOf(REDUCTIONS)}</select>
+        </label>
+      )}
       <label>
         Engine <select {...bound(props, "engine")}>{optionsOf(ENGINES)}</select>
       </label>
-      {isPromela && (<label>
-        Depth <input type="number" min={0} max={2 ** 31 - 1} placeholder="any" {...bound(props, "depth")} />
-      </label>)}
+      {isPromela && (
+        <label>
+          Depth <input type="number" min={0} max={2 ** 31 - 1} placeholder="any" {...bound(props, "depth")} />
+        </label>
+      )}
       <span class="formula">
         <select aria-label="Logic" {...inProject("logic")}>
           {optionsOf(LOGICS)}

@@ -1,8 +1,9 @@
 // One open model: its editor, the buttons that start a job, and the job's result.
-import { languageOf } from "../../language/languages.js";
+
 import { dequal } from "dequal/lite";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { languageOf } from "../../language/languages.js";
 import { type Project, type ProjectChange, sourcesOf } from "../project.js";
 import { Editor } from "./editor.js";
 import { Results } from "./results.js";
@@ -84,23 +85,27 @@ export function Workbench({ project, showsEditor, onEdit }: WorkbenchProps): JSX
         </form>
         <details>
           <summary>More questions</summary>
-          {isPromela && (<form onSubmit={submitting({ kind: "verify", input: { project, ...valuesOf(settings) } })}>
-            <button type="submit" aria-disabled={busy}>
-              Find values
-            </button>
-            <ValuesFields {...fields} />
-          </form>)}
+          {isPromela && (
+            <form onSubmit={submitting({ kind: "verify", input: { project, ...valuesOf(settings) } })}>
+              <button type="submit" aria-disabled={busy}>
+                Find values
+              </button>
+              <ValuesFields {...fields} />
+            </form>
+          )}
           <form onSubmit={submitting({ kind: "verify", input: { project, count: true, engine: settings.engine } })}>
             <button type="submit" aria-disabled={busy}>
               Count states
             </button>
           </form>
-          {isPromela && (<form onSubmit={submitting({ kind: "verify", input: { project, ...randomRuns(settings) } })}>
-            <button type="submit" aria-disabled={busy}>
-              Random runs
-            </button>
-            <RunsFields {...fields} />
-          </form>)}
+          {isPromela && (
+            <form onSubmit={submitting({ kind: "verify", input: { project, ...randomRuns(settings) } })}>
+              <button type="submit" aria-disabled={busy}>
+                Random runs
+              </button>
+              <RunsFields {...fields} />
+            </form>
+          )}
         </details>
       </div>
       <Editor project={project} onEdit={onEdit} />
