@@ -70,40 +70,29 @@ function graphsOf(kind: Exclude<GraphKind, "net">, request: Request): Graph[] {
   }
 }
 
-/** DOT, and its figure for each of the `SVG_LIMITS` that can be told. */
-interface Drawing {
-  readonly dot: string;
-  readonly counts: () => readonly number[];
+async function netGraph(request: Request): Promise<Graph> {
+  const drawing = (await load(sourceOf(request), new Budget())).model.graph?.();
+  if (!drawing) throw new UsageError("this model cannot be drawn");
+  return { ...drawing, lacksStart: true };
 }
 
-async function drawingOf(kind: GraphKind, request: Request): Promise<Drawing> {
-  if (kind === "net") {
-    const dot = (await load(sourceOf(request), new Budget())).model.graph?.();
-    if (dot === undefined) throw new UsageError("this model cannot be drawn");
-    return { dot, counts: () => [dot.split(" -> ").length - 1] };
-  }
-  const graphs = graphsOf(kind, request);
-  const counts = (): number[] => SVG_LIMITS.map(({ countIn }) => graphs.reduce((sum, graph) => sum + countIn(graph), 0));
-  return { dot: asDot(graphs), counts };
-}
-
-function asSvg({ dot, counts }: Drawing): Promise<string> {
-  for (const [index, count] of counts().entries()) {
-    const { what, most } = SVG_LIMITS[index];
+function asSvg(graphs: readonly Graph[]): Promise<string> {
+  for (const { what, most, countIn } of SVG_LIMITS) {
+    const count = graphs.reduce((sum, graph) => sum + countIn(graph), 0);
     if (count > most)
       throw new UsageError(
         `an SVG takes at most ${grouped(most)} ${what}, and this graph has ${grouped(count)}; write it as DOT`,
       );
   }
-  return loadLate<typeof import("../node/graphviz.js")>("graphviz").renderSvg(dot);
+  return loadLate<typeof import("../node/graphviz.js")>("graphviz").renderSvg(asDot(graphs));
 }
 
 export async function graphCommand(request: Request): Promise<number> {
   const { given } = request;
   const { graph = "process", output } = given;
   refuseOptionsOfOtherKinds(given);
-  const drawing = await drawingOf(graph, request);
-  const text = extname(output ?? "").toLowerCase() === ".svg" ? await asSvg(drawing) : drawing.dot;
+  const graphs = graph === "net" ? [await netGraph(request)] : graphsOf(graph, request);
+  const text = extname(output ?? "").toLowerCase() === ".svg" ? await asSvg(graphs) : asDot(graphs);
   if (output === undefined) writeOutput(text);
   else if (!writeWhole(output, [text], { label: "error" })) return EXIT.internalError;
   return 0;

@@ -26,6 +26,13 @@ export interface Display {
   describe(source: State, step: Step): StepDescription;
 }
 
+/** A picture of a model. A label is a list of lines. */
+export interface Drawing {
+  readonly title: string;
+  readonly nodes: readonly { readonly shape: "box" | "ellipse"; readonly label: readonly string[] }[];
+  readonly edges: readonly { readonly from: number; readonly to: number; readonly label: readonly string[] }[];
+}
+
 export interface LanguageModel<Proposition = unknown> {
   readonly warnings: readonly Diagnostic[];
   /** In the order of the report. */
@@ -34,8 +41,8 @@ export interface LanguageModel<Proposition = unknown> {
   readonly display: Display;
   /** The symbolic engine on this model. It must do no work until it is asked something. */
   solver(context: SolverContext): Solver<Proposition>;
-  /** The model as a Graphviz graph, for `--graph`. */
-  graph?(): string;
+  /** For `--graph`. */
+  graph?(): Drawing;
 }
 
 export interface ReadOptions {

@@ -19,6 +19,20 @@ export interface Step {
   readonly barred?: Node;
 }
 
+/** States whose rules were given, not learnt. Whoever makes it keeps its nodes alive. */
+export interface DeclaredSpace {
+  readonly diagrams: Diagrams;
+  readonly reachable: Node;
+  readonly steps: readonly Step[];
+}
+
+function learntSteps({ learner, applying }: StateSpace): Step[] {
+  return [...learner.byRank].flatMap(([rank, { byLabel }]) => {
+    const sources = rank === 0 ? UNBOUNDED : (applying.get(rank) ?? EMPTY);
+    return [...byLabel].map(([label, relation]) => ({ relation, label, sources }));
+  });
+}
+
 export class Moves {
   readonly diagrams: Diagrams;
   readonly steps: readonly Step[];
@@ -28,12 +42,9 @@ export class Moves {
   private readonly saturations = new Map<string, Saturation>();
   private readonly held: Node[] = [];
 
-  constructor(private readonly space: StateSpace) {
+  constructor(private readonly space: StateSpace | DeclaredSpace) {
     this.diagrams = space.diagrams;
-    this.steps = [...space.learner.byRank].flatMap(([rank, { byLabel }]) => {
-      const sources = rank === 0 ? UNBOUNDED : (space.applying.get(rank) ?? EMPTY);
-      return [...byLabel].map(([label, relation]) => ({ relation, label, sources }));
-    });
+    this.steps = "steps" in space ? space.steps : learntSteps(space);
     this.diagrams.holders.push(() => [...this.inverses.keys(), ...this.inverses.values(), ...this.held]);
   }
 

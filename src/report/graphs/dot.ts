@@ -4,7 +4,7 @@ import { plainLine } from "../escape.js";
 export interface Attributes {
   /** The lines of the label. */
   readonly label?: readonly string[];
-  readonly shape?: "box" | "circle" | "doublecircle" | "plaintext";
+  readonly shape?: "box" | "circle" | "ellipse" | "doublecircle" | "plaintext";
   readonly style?: string;
   readonly color?: string;
   readonly fillcolor?: string;
@@ -19,6 +19,8 @@ export interface Edge extends Attributes {
 /** Node 0 is the initial one. An arrow leads to it from the title. */
 export interface Graph {
   readonly title: string;
+  /** Whether no node is initial. The title then stands by itself. */
+  readonly lacksStart?: boolean;
   /** From left to right, which keeps the labels of loops clear of other edges. */
   readonly isLeftToRight?: boolean;
   readonly nodes: readonly Attributes[];
@@ -46,7 +48,7 @@ function attributes(given: Attributes): string {
   return `[${defined.map(([name, value]) => `${name}=${quoted([value].flat().map(String))}`).join(", ")}]`;
 }
 
-function subgraphLines({ title, nodes, edges, rows = [] }: Graph, index: number): string[] {
+function subgraphLines({ title, lacksStart, nodes, edges, rows = [] }: Graph, index: number): string[] {
   const id = (node: number | "start"): string => `g${index}_${node}`;
   // A label would touch its edge otherwise.
   const padded = (label: readonly string[] = []): string[] => label.map((line) => ` ${line} `);
@@ -54,7 +56,7 @@ function subgraphLines({ title, nodes, edges, rows = [] }: Graph, index: number)
     `  subgraph g${index} {`,
     `    ${id("start")} ${attributes({ label: [title], shape: "plaintext", style: "", fontsize: 14 })};`,
     ...nodes.map((given, node) => `    ${id(node)} ${attributes(given)};`),
-    `    ${id("start")} -> ${id(0)};`,
+    `    ${id("start")} -> ${id(0)}${lacksStart ? " [style=invis]" : ""};`,
     ...edges.map(
       ({ from, to, ...given }) => `    ${id(from)} -> ${id(to)} ${attributes({ ...given, label: padded(given.label) })};`,
     ),

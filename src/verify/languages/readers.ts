@@ -4,5 +4,6 @@ import type { ReadModel } from "../../language/model.js";
 import { UsageError } from "../../text/usage-error.js";
 
 export async function readerOf(language: Language): Promise<ReadModel> {
+  if (language === "pnml") return (await import("../../nets/read.js")).readNet;
   throw new UsageError(`this tspin cannot read .${language} files`);
 }

@@ -1,0 +1,86 @@
+// The firing rule, one marking at a time. A step's label is the number of its shift.
+import { LimitReached } from "../budget/budget.js";
+import type { Interpreter, Random, State, Step } from "../language/interpreter.js";
+import type { Display } from "../language/model.js";
+import type { CounterFormula } from "../lts/counters.js";
+import { isEnabled, MAX_COUNT, shifted } from "../lts/counters.js";
+import type { Net } from "./net.js";
+import { bindingName, tokensIn } from "./net.js";
+
+function isSame(first: State, second: State): boolean {
+  return first.length === second.length && first.every((count, slot) => count === second[slot]);
+}
+
+export class NetInterpreter implements Interpreter<CounterFormula> {
+  readonly deadEnds = "repeat";
+  readonly justice = [];
+  readonly compassion = [];
+
+  constructor(private readonly net: Net) {}
+
+  isInitial(state: State): boolean {
+    return isSame(state, this.net.initial);
+  }
+
+  isStep(source: State, { label, target }: Step): boolean {
+    const shift = this.net.shifts[label[0]];
+    return (
+      label.length === 1 && shift !== undefined && isEnabled(shift, source) && isSame(this.fire(label[0], source).target, target)
+    );
+  }
+
+  initialStates(): Iterable<State> {
+    return [this.net.initial];
+  }
+
+  /** The shift must be enabled. */
+  fire(shift: number, marking: State): Step {
+    const { effects } = this.net.shifts[shift];
+    for (const { slot, change } of effects)
+      if (marking[slot] + change > MAX_COUNT) throw new LimitReached(`a place gets more than ${MAX_COUNT} tokens`);
+    return { label: [shift], target: shifted(this.net.shifts[shift], marking) };
+  }
+
+  *stepsFrom(marking: State, random?: Random): Iterable<Step> {
+    const { shifts } = this.net;
+    const enabled: number[] = [];
+    for (let shift = 0; shift < shifts.length; shift++) if (isEnabled(shifts[shift], marking)) enabled.push(shift);
+    for (let next = 0; next < enabled.length; next++) {
+      const drawn = random ? next + random(enabled.length - next) : next;
+      const shift = enabled[drawn];
+      enabled[drawn] = enabled[next];
+      yield this.fire(shift, marking);
+    }
+  }
+
+  isTrue(formula: CounterFormula, marking: State): boolean {
+    switch (formula.kind) {
+      case "sum":
+        return formula.terms.reduce((sum, [slot, weight]) => sum + weight * marking[slot], 0) <= formula.most;
+      case "enabled":
+        return formula.shifts.some((shift) => isEnabled(this.net.shifts[shift], marking));
+      case "not":
+        return !this.isTrue(formula.operand, marking);
+      case "and":
+        return formula.operands.every((operand) => this.isTrue(operand, marking));
+      case "or":
+        return formula.operands.some((operand) => this.isTrue(operand, marking));
+    }
+  }
+
+  covers(later: State, earlier: State): boolean {
+    return later.every((count, slot) => count >= earlier[slot]) && !isSame(later, earlier);
+  }
+}
+
+export function displayOf(net: Net): Display {
+  return {
+    style: "marking",
+    names: net.places.map(({ name }) => name),
+    valuesIn: (marking) => net.places.map((place) => tokensIn(place, marking)),
+    describe: (_, { label: [shift] }) => ({
+      action: bindingName(net, shift),
+      span: net.transitions[net.shifts[shift].transition].span,
+    }),
+  };
+}

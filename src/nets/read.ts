@@ -1,0 +1,20 @@
+// Reads a Petri net, with the formulas that are asked of it.
+import type { LanguageModel, ReadModel } from "../language/model.js";
+import type { CounterFormula } from "../lts/counters.js";
+import { checksOf } from "./checks.js";
+import { drawNet } from "./drawing.js";
+import { displayOf, NetInterpreter } from "./interpreter.js";
+import { readPnml } from "./pnml/unfold.js";
+import { NetSolver } from "./solver.js";
+
+export const readNet: ReadModel = (source, options): LanguageModel<CounterFormula> => {
+  const net = readPnml(source, options.budget);
+  return {
+    warnings: [],
+    checks: checksOf(net, options),
+    interpreter: new NetInterpreter(net),
+    display: displayOf(net),
+    solver: ({ budget }) => new NetSolver(net, budget),
+    graph: () => drawNet(net),
+  };
+};

@@ -1,0 +1,205 @@
+// Puts each check of a net to the symbolic engine, and words its answer.
+import type { Budget } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
+import type { Run, Step } from "../language/interpreter.js";
+import { stateAt } from "../language/interpreter.js";
+import type { Answer, Solver, SolverStatistics } from "../language/solver.js";
+import type { Ctl } from "../logic/ctl.js";
+import { FormulaTooLarge, translate } from "../logic/translate.js";
+import type { CounterFormula, Term } from "../lts/counters.js";
+import { Coverability } from "../symbolic/counters/coverability.js";
+import type { Path } from "../symbolic/counters/paths.js";
+import { Reachability } from "../symbolic/counters/reachability.js";
+import type { PathTuning } from "../symbolic/counters/search.js";
+import { CounterSearch } from "../symbolic/counters/search.js";
+import type { DiagramTuning } from "../symbolic/diagrams/diagrams.js";
+import type { NetCheck } from "./checks.js";
+import { asReachability } from "./checks.js";
+import type { NetFormula } from "./formulas/conditions.js";
+import { deadlock, not } from "./formulas/conditions.js";
+import { NetInterpreter } from "./interpreter.js";
+import type { Net } from "./net.js";
+import { slotName } from "./net.js";
+
+export type NetTuning = DiagramTuning & PathTuning;
+
+const TUNING: NetTuning = { sliceWork: 2 ** 15, collectionNodes: 2 ** 22, shortestPathWork: 2 ** 18, explanationWork: 2 ** 21 };
+const MOST_NAMED = 8;
+
+const HOLDS: Answer = { result: "holds" };
+
+function listed(names: readonly string[]): string {
+  const [shown, more] = names.length > MOST_NAMED ? [MOST_NAMED, names.length - MOST_NAMED] : [names.length - 1, 0];
+  return shown === 0 ? names[0] : `${names.slice(0, shown).join(", ")} and ${more > 0 ? `${more} more` : names[shown]}`;
+}
+
+export class NetSolver implements Solver<CounterFormula> {
+  private readonly reachability: Reachability;
+  private readonly coverability: Coverability;
+  private search?: CounterSearch;
+  private states?: bigint;
+
+  constructor(
+    private readonly net: Net,
+    private readonly budget: Budget,
+    private readonly tuning: NetTuning = TUNING,
+  ) {
+    this.reachability = new Reachability(net, budget, tuning);
+    this.coverability = new Coverability(net);
+  }
+
+  get statistics(): SolverStatistics {
+    const { states, nodes, bytes } = this.reachability.race;
+    return { states: this.states ?? states, nodes, memoryBytes: bytes };
+  }
+
+  release(): void {
+    this.reachability.race.release();
+  }
+
+  *count(): Work<bigint | "infinite"> {
+    const { diagrams, reachable } = yield* this.reachability.run();
+    this.states ??= diagrams.sets.exactSize(reachable);
+    return this.reachability.pump ? "infinite" : this.states;
+  }
+
+  *answer(check: NetCheck): Work<Answer> {
+    yield* this.count();
+    this.search ??= new CounterSearch(yield* this.reachability.run(), this.tuning);
+    return yield* this.search.scoped(this.answerOn(this.search, check));
+  }
+
+  private runOf({ shifts, loop }: Path): Run {
+    const { initial } = this.net;
+    const interpreter = new NetInterpreter(this.net);
+    const steps: Step[] = [];
+    for (const shift of shifts) {
+      steps.push(interpreter.fire(shift, stateAt({ initial, steps }, steps.length)));
+      this.budget.check();
+    }
+    return { initial, steps, loop };
+  }
+
+  private violated(path: Path | undefined, message?: string): Answer {
+    return { result: "violated", message, run: path && this.runOf(path) };
+  }
+
+  private get isUnbounded(): boolean {
+    return this.reachability.pump !== undefined;
+  }
+
+  /** The run that pumps, and the places that gain by it. */
+  private get pumping(): { run: Run; places: string } {
+    const run = this.runOf(this.reachability.pump ?? { shifts: [] });
+    const [first, last] = [stateAt(run, run.loop ?? 0), stateAt(run, run.steps.length)];
+    const gaining = [...last.keys()].filter((slot) => last[slot] > first[slot]);
+    return { run: { ...run, pumps: true }, places: listed(gaining.map((slot) => slotName(this.net, slot))) };
+  }
+
+  private get unbounded(): Answer {
+    const { run, places } = this.pumping;
+    return { result: "violated", value: "infinite", run, message: `each round of the loop adds tokens to ${places}` };
+  }
+
+  private get undecided(): Answer {
+    const message = `the net is unbounded in ${this.pumping.places}, so its markings cannot all be searched; see --check bounded`;
+    return { result: "incomplete", message, isInfinite: true };
+  }
+
+  private *answerOn(search: CounterSearch, { question, asks }: NetCheck): Work<Answer> {
+    switch (question.kind) {
+      case "deadlock-free": {
+        const path = yield* search.pathToDeadEnd();
+        return path ? this.violated(path, "no transition can fire") : yield* this.ifUnreachable(deadlock(this.net), HOLDS);
+      }
+      case "invariant": {
+        const path = yield* search.pathWhere(question.proposition, false);
+        return path ? this.violated(path) : yield* this.ifUnreachable(not(question.proposition), HOLDS);
+      }
+      case "ctl":
+        return yield* this.ctl(search, question.formula);
+      case "ltl":
+        return this.isUnbounded ? this.undecided : yield* this.ltl(search, question.formula);
+      case "unsupported":
+        return { result: "incomplete", message: question.reason };
+      case "other":
+        if (asks === "bounded") return this.bounded(search);
+        if (asks === "quasi-live") return yield* this.quasiLive(search);
+        if (asks === "live") return yield* this.live(search);
+        if (asks === "reversible") return yield* this.reversible(search);
+        return yield* this.upperBound(search, asks ?? []);
+    }
+  }
+
+  /** For a goal that none of the markings found meets. Those of an unbounded net are not all. */
+  private *ifUnreachable(goal: CounterFormula, answer: Answer): Work<Answer> {
+    return !this.isUnbounded || (yield* this.coverability.excludes(goal)) ? answer : this.undecided;
+  }
+
+  private *ctl(search: CounterSearch, formula: Ctl<CounterFormula>): Work<Answer> {
+    const { goal, isWanted } = asReachability(formula) ?? {};
+    if (goal && isWanted) {
+      const path = yield* search.pathWhere(goal, true);
+      if (path) return { result: "holds", run: this.runOf(path) };
+      return yield* this.ifUnreachable(goal, this.violated(undefined, "no reachable marking meets the goal"));
+    }
+    if (this.isUnbounded) return this.undecided;
+    const { value, path } = yield* search.decide(formula);
+    return value ? { result: "holds", run: path && this.runOf(path) } : this.violated(path);
+  }
+
+  private *ltl(search: CounterSearch, formula: NetFormula): Work<Answer> {
+    try {
+      const path = yield* search.acceptedRun(translate({ kind: "not", operand: formula }, this.budget.check));
+      return path ? this.violated(path) : HOLDS;
+    } catch (error) {
+      if (!(error instanceof FormulaTooLarge)) throw error;
+      return { result: "incomplete", message: error.message };
+    }
+  }
+
+  private bounded(search: CounterSearch): Answer {
+    if (this.isUnbounded) return this.unbounded;
+    const bounds = this.net.initial.map((_, slot) => search.greatestAt(slot));
+    const value = bounds.reduce((most, bound) => Math.max(most, bound));
+    return { result: "holds", value, message: `${slotName(this.net, bounds.indexOf(value))} can hold that many` };
+  }
+
+  private *upperBound(search: CounterSearch, terms: readonly Term[]): Work<Answer> {
+    const value = this.isUnbounded ? yield* this.coverability.greatestSum(terms) : search.greatestSum(terms);
+    if (value === undefined) return this.undecided;
+    return { result: "holds", value: Number.isFinite(value) ? value : "infinite" };
+  }
+
+  private *quasiLive(search: CounterSearch): Work<Answer> {
+    const deadAmong = (enabled: readonly boolean[]): string[] =>
+      this.net.transitions.filter(({ members }) => !members.some((shift) => enabled[shift])).map(({ name }) => name);
+    let dead = deadAmong(yield* search.everEnabled());
+    if (dead.length > 0 && this.isUnbounded) {
+      const { enabled, isComplete } = yield* this.coverability.everEnabled();
+      dead = deadAmong(enabled);
+      if (dead.length > 0 && !isComplete) return this.undecided;
+    }
+    return dead.length === 0 ? HOLDS : this.violated(undefined, `${listed(dead)} can never fire`);
+  }
+
+  private *live(search: CounterSearch): Work<Answer> {
+    const { transitions } = this.net;
+    const quasiLive = yield* this.quasiLive(search);
+    if (quasiLive.result === "violated" || transitions.length === 0) return quasiLive;
+    const path = yield* search.pathToDeadEnd();
+    if (path) return this.violated(path, "after this run no transition can fire");
+    if (this.isUnbounded) return this.undecided;
+    const starved = yield* search.starvedGroup(transitions.map(({ members }) => members));
+    return starved
+      ? this.violated(starved.path, `after this run ${transitions[starved.group].name} can never fire again`)
+      : HOLDS;
+  }
+
+  private *reversible(search: CounterSearch): Work<Answer> {
+    // The initial marking of an unbounded net is not dead.
+    const path = yield* this.isUnbounded ? search.pathToDeadEnd() : search.pathOfNoReturn();
+    if (path) return this.violated(path, "after this run the initial marking cannot come again");
+    return this.isUnbounded ? this.undecided : HOLDS;
+  }
+}
