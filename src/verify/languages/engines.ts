@@ -15,6 +15,8 @@ import { ExplicitSolver, needsSymbolicEngine } from "./explicit-solver.js";
 const OVERRUN = 0.25;
 /** The explicit engine joins in after so many milliseconds on one question, with these shares of the time and the memory. */
 const BESIDE = { after: 1000, time: 1 / 6, memory: 1 / 6 };
+/** It is given up if it cannot pause for so many milliseconds, as when one state of the model is a hard puzzle. */
+const LONGEST_STRIDE = 1000;
 
 type Ask<Result> = (solver: Solver) => Work<Result>;
 export type Outcome<Result> = { readonly statistics: Statistics } & ({ readonly found: Result } | { readonly stopped: string });
@@ -47,18 +49,24 @@ class Seat {
     return yield* ask(this.solver);
   }
 
-  /** Takes one stride of its work. A limit that only this engine has met is given, and any other is thrown. */
-  advance<Result>(work: Work<Result>): IteratorResult<unknown, Result> | LimitReached {
+  /** Takes one stride of its work, by `end` at the latest. A limit that only this engine has met is given, and any other is thrown. */
+  advance<Result>(
+    work: Work<Result>,
+    end: number,
+    longest = Number.POSITIVE_INFINITY,
+  ): IteratorResult<unknown, Result> | LimitReached {
     const [started, reserved] = [performance.now(), this.budget.reservedBytes];
     try {
+      this.budget.until(Math.min(end, started + longest));
       return work.next();
     } catch (error) {
       this.drop();
       if (error instanceof RangeError && error.message.includes("call stack"))
         return new LimitReached("the model is too deep for the engine's stack", { cause: error });
-      if (error instanceof LimitReached && error.message !== LIMITS.time && error.message !== LIMITS.interrupted) return error;
+      if (error instanceof LimitReached && error.message !== LIMITS.interrupted && performance.now() <= end) return error;
       throw error;
     } finally {
+      this.budget.until(end);
       this.milliseconds += performance.now() - started;
       this.bytes += this.budget.reservedBytes - reserved;
     }
@@ -115,7 +123,7 @@ export class Engines {
   }
 
   /** The first answer counts. If an engine has none, the other goes on alone, and the reason given is the first engine's. */
-  private *byTurns<Result>(ask: Ask<Result>, engine: Engine, deadline: number): Work<Result> {
+  private *byTurns<Result>(ask: Ask<Result>, engine: Engine, deadline: number, end: number): Work<Result> {
     const { symbolic, explicit, explicitSolver } = this;
     const seats = { auto: [symbolic, explicit], symbolic: [symbolic], explicit: [explicit] }[engine];
     const works = new Map(seats.map((seat) => [seat, seat.work(ask)]));
@@ -127,7 +135,7 @@ export class Engines {
         const isDue = explicit.milliseconds < BESIDE.time * (symbolic.milliseconds - BESIDE.after);
         const [seat, work] = [...works][works.size > 1 && isDue ? 1 : 0];
         explicitSolver.memoryShare = works.size > 1 ? BESIDE.memory : 1;
-        const step = seat.advance(work);
+        const step = seat.advance(work, end, seat === explicit && works.size > 1 ? LONGEST_STRIDE : undefined);
         if (!(step instanceof LimitReached) && !step.done) continue;
         const isInfinite = !(step instanceof LimitReached) && (step.value as Answer).isInfinite === true;
         if (!(step instanceof LimitReached) && !isInfinite) {
@@ -155,9 +163,10 @@ export class Engines {
     const started = performance.now();
     const statistics = (): Statistics => ({ ...this.leading.statistics, seconds: (performance.now() - started) / 1000 });
     try {
-      budget.until(Math.min(budget.end, deadline + OVERRUN * (deadline - started)));
+      const end = Math.min(budget.end, deadline + OVERRUN * (deadline - started));
+      budget.until(end);
       if (budget.reasonToStop) throw new LimitReached(budget.reasonToStop);
-      const found = await budget.run(this.byTurns(ask, engine, deadline), () => onProgress?.(statistics()));
+      const found = await budget.run(this.byTurns(ask, engine, deadline, end), () => onProgress?.(statistics()));
       return { found, statistics: statistics() };
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
