@@ -25,13 +25,15 @@ const LEAD = 8;
 const SAMPLING_WORK = 16;
 
 class Entrant {
-  readonly steps: Work;
   /** The work and the number of states after each slice. */
   private readonly history: [work: number, states: number][] = [[0, 1]];
 
-  constructor(readonly space: StateSpace) {
-    this.steps = space.explore();
-  }
+  constructor(
+    readonly space: StateSpace,
+    readonly steps: Work,
+    /** One that goes breadth first is only there for the failures that are near, so it never leads. */
+    readonly isBreadthFirst = false,
+  ) {}
 
   get work(): number {
     return this.space.diagrams.forest.work;
@@ -99,7 +101,7 @@ export class OrderRace {
       supports.sample(tuning.samplingRuns, this.budget.check);
       this.earlierWork += SAMPLING_WORK * tuning.samplingRuns;
       yield;
-      const { space } = yield* this.race(candidateOrders(this.slotsAfter(surprises), supports.all));
+      const space = yield* this.race(candidateOrders(this.slotsAfter(surprises), supports.all));
       if (space.learner.changing.size === 0) return space;
       for (const slot of space.learner.changing) supports.changing.add(slot);
       this.release();
@@ -120,13 +122,16 @@ export class OrderRace {
     return distinct.length > 0 ? distinct : [0];
   }
 
-  private *race(orders: readonly number[][]): Work<Entrant> {
-    const { model, supports, budget, tuning, stop } = this;
-    for (const order of orders) {
-      const space = new StateSpace(model, order, supports, budget, tuning, stop);
-      space.diagrams.forest.spareBytes = () => this.maxBytes() - this.bytes;
-      this.entrants.push(new Entrant(space));
-    }
+  private enter(order: readonly number[], isBreadthFirst: boolean): void {
+    const space = new StateSpace(this.model, order, this.supports, this.budget, this.tuning, this.stop);
+    space.diagrams.forest.spareBytes = () => this.maxBytes() - this.bytes;
+    this.entrants.push(new Entrant(space, isBreadthFirst ? space.exploreByLevels() : space.explore(), isBreadthFirst));
+  }
+
+  private *race(orders: readonly number[][]): Work<StateSpace> {
+    const { budget, stop } = this;
+    for (const order of orders) this.enter(order, false);
+    if (stop) this.enter(orders[0], true);
     // All orders have levels for the same slots.
     this.entrants[0].space.learner.takeModel();
     for (; ; yield) {
@@ -134,7 +139,7 @@ export class OrderRace {
       try {
         if (entrant.steps.next().done) {
           this.drop(this.entrants.filter((other) => other !== entrant));
-          return entrant;
+          return entrant.space;
         }
         entrant.noteProgress();
         this.states = Math.max(this.states, entrant.states);
@@ -151,6 +156,7 @@ export class OrderRace {
 
   private get leader(): Entrant {
     return this.entrants.reduce((best, other) => {
+      if (other.isBreadthFirst) return best;
       const work = Math.min(best.work, other.work);
       return other.statesAt(work) > best.statesAt(work) ? other : best;
     });

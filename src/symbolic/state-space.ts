@@ -115,16 +115,16 @@ export class StateSpace {
       yield* diagrams.pause();
     }
     diagrams.drop(saturation);
-    if (this.stop?.isNearest && this.hasStoppedAtFailure) yield* this.learnByLevels();
+    if (this.stop?.isNearest && this.hasStoppedAtFailure) yield* this.exploreByLevels();
   }
 
-  /** Learns all moves up to the depth of the nearest failure. */
-  private *learnByLevels(): Work {
+  /** The same breadth first, which is far slower but meets the nearest failure first. */
+  *exploreByLevels(): Work {
     const { diagrams } = this;
     const first = this.learner.ofRank(0);
     const leave = diagrams.scope();
     for (let [ring, seen] = [this.initial, this.initial]; ring !== EMPTY; leave(ring, seen)) {
-      this.reachable = diagrams.union(this.reachable, ring);
+      this.reachable = diagrams.union(this.reachable, seen);
       yield* this.learnAll(first, ring);
       const later = yield* this.examine(ring);
       if (this.lacksMoves || this.where(ring, "failing") !== EMPTY) return;

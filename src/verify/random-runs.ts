@@ -8,10 +8,10 @@ import { invariantOf } from "../promela/claims/invariants.js";
 import { Header } from "../promela/codegen/layout/unpacked.js";
 import { Ending } from "../promela/codegen/move-selector.js";
 import { System } from "../promela/codegen/system.js";
-import { choicesOf, isProcessMove } from "../promela/interpreter/interpreter.js";
 import type { State, Stepper } from "../promela/interpreter/stepper.js";
 import { expressionOf, joined } from "../promela/model/conditions.js";
 import type { Condition } from "../promela/model/model.js";
+import { stepsOfRun } from "../promela/simulation/bug-hunt.js";
 import { shortenRun } from "../promela/simulation/shorten-run.js";
 import { MAX_TRAIL_STEPS } from "../promela/simulation/step-log.js";
 import { Count, seedOfRun, WalkRunner, type Walks } from "../promela/simulation/walk-runner.js";
@@ -121,16 +121,6 @@ class RandomRunner {
     }
   }
 
-  private *stepsOf(runner: WalkRunner, run: number): Work<Steps> {
-    const steps: number[][] = [];
-    for (runner.start(run); runner.goesOn; yield) {
-      const length = runner.advance() + Number(runner.ending === Ending.unusual);
-      const { moves } = runner;
-      for (let at = 0; at < 2 * length; at += 2) if (isProcessMove(moves[at])) steps.push(choicesOf(moves[at], moves[at + 1]));
-    }
-    return steps;
-  }
-
   /** A run-time error belongs to every check, and goes to `safety` if that is one of them. */
   private *violatedBy(steps: Steps, ending?: number): Work<Check> {
     for (const check of ending === Ending.invariant ? this.invariants.keys() : [])
@@ -170,7 +160,7 @@ class RandomRunner {
   private async failure(stepper: Stepper, runner: WalkRunner | undefined, run: number): Promise<CheckResult> {
     const { session, tally } = this;
     const { budget } = session;
-    const found = runner ? await budget.until(budget.end, GRACE_MILLISECONDS).run(this.stepsOf(runner, run)) : [];
+    const found = runner ? await budget.until(budget.end, GRACE_MILLISECONDS).run(stepsOfRun(runner, run)) : [];
     const check = await budget.run(this.violatedBy(found, runner?.ending));
     const steps = found.length > 0 ? await this.shortened(stepper, check, found) : found;
     const failed = { run: run + 1, seed: seedOfRun(tally.seed, run), steps: found.length };

@@ -1,7 +1,8 @@
-// The operations on diagrams as the algorithms use them. Every result stays alive until the scope that made it is left.
+// The operations on diagrams as the algorithms use them.
 // Garbage is only collected between operations, so those need not protect what they are building.
 import type { Budget } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
+import { Scopes } from "../scopes.js";
 import type { Node } from "./forest.js";
 import { EMPTY, Forest, UNIT } from "./forest.js";
 import { Relations } from "./relations.js";
@@ -21,13 +22,10 @@ const MAX_SLICE = 64;
 /** Garbage is collected early once the diagrams have taken this share of their memory. */
 const TIGHT_SHARE = 1 / 4;
 
-export class Diagrams {
+export class Diagrams extends Scopes {
   readonly forest: Forest;
   readonly sets: Sets;
   readonly relations: Relations;
-  /** Each gives the nodes that some object needs for as long as the diagrams last. */
-  readonly holders: (() => Iterable<Node>)[] = [];
-  private readonly kept: Node[] = [];
   private readonly saturations = new Set<Saturation>();
   private readonly plain: Saturation;
   private survivors = 0;
@@ -37,25 +35,11 @@ export class Diagrams {
     readonly levels: number,
     private readonly tuning: DiagramTuning,
   ) {
+    super();
     this.forest = new Forest(budget);
     this.sets = new Sets(this.forest);
     this.relations = new Relations(this.sets);
     this.plain = this.saturationOf(EMPTY);
-  }
-
-  keep(node: Node): Node {
-    this.kept.push(node);
-    return node;
-  }
-
-  /** Starts a scope. The function that it gives drops all that has been made since, but for its arguments. */
-  scope(): (...survivors: Node[]) => void {
-    const { kept } = this;
-    const { length } = kept;
-    return (...survivors) => {
-      kept.length = length;
-      kept.push(...survivors);
-    };
   }
 
   union(...sets: Node[]): Node {
@@ -111,19 +95,6 @@ export class Diagrams {
       leave(next);
       if (onSlice?.(next) || isDone) return next;
       if (next === set) boost *= 2;
-      set = next;
-      yield* this.pause();
-    }
-  }
-
-  /** Applies `step` until the set stays the same. */
-  *fixedPoint(start: Node, step: (set: Node) => Node | Work<Node>): Work<Node> {
-    const leave = this.scope();
-    for (let set = start; ; ) {
-      const stepped = step(set);
-      const next = typeof stepped === "number" ? stepped : yield* stepped;
-      leave(next);
-      if (next === set) return next;
       set = next;
       yield* this.pause();
     }

@@ -15,6 +15,8 @@ export const Flag = { saturated: 1, live: 2, bits: 2 } as const;
 
 const FIRST_WORDS = 2 ** 14;
 const MAX_WORDS = 2 ** 31 - 1;
+/** Two to this many words of edges count as one more operation. */
+const EDGE_WORK_BITS = 4;
 const WORK_PER_CHECK = 2 ** 12;
 
 export function mix(hash: number, word: number): number {
@@ -36,6 +38,7 @@ export class Forest {
   spareBytes = (): number => Number.POSITIVE_INFINITY;
   /** Pairs of a hash and a node, with linear probing. */
   private table: Int32Array;
+  private nextCheck = 0;
   private end = UNIT + 1;
   /** By size, the first of a list of dead nodes. */
   private readonly free: number[] = [];
@@ -48,9 +51,12 @@ export class Forest {
     return Math.min(this.spareBytes(), this.budget.availableBytes);
   }
 
-  /** Counts one operation, and throws if a limit has been passed. */
-  step(): void {
-    if ((++this.work & (WORK_PER_CHECK - 1)) === 0) this.budget.check();
+  /** Counts one operation on a node, which costs more if that has many edges. Throws if a limit has been passed. */
+  step(node: Node = EMPTY): void {
+    this.work += 1 + (this.nodes[node] >>> (Flag.bits + EDGE_WORK_BITS));
+    if (this.work < this.nextCheck) return;
+    this.nextCheck = this.work + WORK_PER_CHECK;
+    this.budget.check();
   }
 
   /** Where the edges of a node end. They start one word after it. */

@@ -57,7 +57,7 @@ export class Relations {
     if (forest.nodes[forest.endOf(relation) - 2] === END) return EMPTY;
     const cached = this.sets.cache.get(set, relation, Operation.without);
     if (cached !== NOT_CACHED) return cached;
-    forest.step();
+    forest.step(set);
     const reads = forest.childOf(relation, readKey(level));
     const writes = forest.childOf(relation, writeKey(level));
     const rest = this.below(relation, level);
@@ -88,7 +88,7 @@ export class Relations {
     if (firstKey === END) return UNIT;
     const cached = sets.cache.get(set, pattern, Operation.projection);
     if (cached !== NOT_CACHED) return cached;
-    forest.step();
+    forest.step(set);
     const end = forest.endOf(set);
     let result = EMPTY;
     if (levelOfKey(firstKey) > level) {
@@ -122,7 +122,7 @@ export class Relations {
     const { forest } = this;
     const cached = known.get(pattern);
     if (cached !== undefined) return cached;
-    forest.step();
+    forest.step(pattern);
     const deeper = (node: Node, depth: number): Node =>
       depth === 0
         ? this.touching(node, level, known)
@@ -142,7 +142,7 @@ export class Relations {
     const { forest, sets } = this;
     const cached = known.get(relation);
     if (cached !== undefined) return cached;
-    forest.step();
+    forest.step(relation);
     const parts = forest.edgesOf(relation).map(([key, child]) => {
       if (key === END) return forest.single(END, UNIT);
       const level = levelOfKey(key);

@@ -45,7 +45,7 @@ export class Saturation {
     if (this.onNode && forest.nodes[set] & Flag.saturated) return set;
     const cached = this.cache.get(set, EMPTY, bound);
     if (cached !== NOT_CACHED) return cached;
-    forest.step();
+    forest.step(set);
     const start = forest.top;
     for (let at = set + 1, end = forest.endOf(set); at < end; at += 2) {
       const value = forest.nodes[at];
@@ -64,7 +64,7 @@ export class Saturation {
     const cached = this.cache.get(set, relation, bound);
     if (cached !== NOT_CACHED) return cached;
     if (this.hasStopped) return EMPTY;
-    forest.step();
+    forest.step(set);
     const start = forest.top;
     const end = forest.endOf(set);
     if (levelOfKey(firstKey) > level) {
@@ -115,8 +115,7 @@ export class Saturation {
   private unite(start: number, value: number, child: Node): void {
     if (child === EMPTY) return;
     const { forest } = this;
-    let at = forest.top;
-    while (at > start && forest.stack[at - 2] > value) at -= 2;
+    const at = this.placeAfter(start, value);
     if (at > start && forest.stack[at - 2] === value) {
       const united = this.sets.union(forest.stack[at - 1], child);
       forest.stack[at - 1] = united;
@@ -133,6 +132,19 @@ export class Saturation {
     stack[at] = value;
     stack[at + 1] = child;
     fired[at] = EMPTY;
+  }
+
+  /** Where the edges from `start` whose values are at most this one end. */
+  private placeAfter(start: number, value: number): number {
+    const { stack, top } = this.forest;
+    let low = start;
+    let high = top;
+    while (low < high) {
+      const middle = low + (((high - low) >> 2) << 1);
+      if (stack[middle] <= value) low = middle + 2;
+      else high = middle;
+    }
+    return low;
   }
 
   private firedMarks(): Int32Array {
@@ -176,7 +188,7 @@ export class Saturation {
         isStable = false;
         this.fireEdge(level, start, bound, forest.stack[at], child, reads, writes, rest);
       }
-      forest.step();
+      forest.step(reads);
     }
   }
 

@@ -31,7 +31,7 @@ export class Sets {
 
   private merge(first: Node, second: Node): Node {
     const { forest } = this;
-    forest.step();
+    forest.step(forest.nodes[first] > forest.nodes[second] ? first : second);
     const start = forest.top;
     const leftEnd = forest.endOf(first);
     const rightEnd = forest.endOf(second);
@@ -76,7 +76,7 @@ export class Sets {
     const cached = this.cache.get(set, other, operation);
     if (cached !== NOT_CACHED) return cached;
     const { forest } = this;
-    forest.step();
+    forest.step(set);
     const start = forest.top;
     const otherEnd = forest.endOf(other);
     for (let at = set + 1, end = forest.endOf(set), match = other + 1; at < end; at += 2) {
@@ -133,7 +133,7 @@ export class Sets {
     const visit = (node: Node): T => {
       let sum = known.get(node);
       if (sum !== undefined) return sum;
-      forest.step();
+      forest.step(node);
       sum = none;
       for (let at = node + 2, end = forest.endOf(node); at < end; at += 2) sum = add(sum, visit(forest.nodes[at]));
       known.set(node, sum);
@@ -159,7 +159,7 @@ export class Sets {
     for (let level = new Set([set]); level.size > 0 && !level.has(UNIT); ) {
       const [values, below] = [new Set<number>(), new Set<Node>()];
       for (const node of level) {
-        forest.step();
+        forest.step(node);
         for (let at = node + 1, end = forest.endOf(node); at < end; at += 2) {
           values.add(forest.nodes[at]);
           below.add(forest.nodes[at + 1]);
