@@ -1,6 +1,7 @@
 // For each rule of symmetry, a model that it accepts, and the nearest one that it must refuse.
 import { describe, expect, test } from "vitest";
 import { formatTrail, parseTrail, replay, verify } from "../../src/index.js";
+import { mergesAlike, withStickyImages } from "../../src/promela/reduce/symmetry/proviso.js";
 import { reductionLines } from "../../src/report/search-notes.js";
 import { LONG } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
@@ -54,6 +55,7 @@ const ACCEPTED = {
   "a start-up in several steps": [started("for (k : 0 .. 2) { a[k] = 1; run P(k) }"), "3"],
   "even if pids are reused": [started(`${ONE_BY_ONE}; _nr_pr == 1`, ENDING), "3"],
   "or the property counts steps": [`${started(ONE_BY_ONE)} ltl p { [] (g -> X g) }`, "3"],
+  "and the start-up writes as it goes": [`${started("for (k : 0 .. 2) { a[k] = 1; run P(k) }", "do :: a[ID] = 0 od")} ltl p { [] (a[0] + a[1] + a[2] < 4 -> X !g) }`, "3"],
   "a property of all": [`${active("skip")} ltl p { [] <> (${each("a[#]", " || ")}) }`, "3"],
   "a property of each": [`${active("skip")} ltl p { ${each("[] (a[#] -> <> !a[#])", " && ")} }`, "3"],
   "a property of one": [`${active("skip")} ltl p { [] <> a[1] }`, "2"],
@@ -81,6 +83,20 @@ const REFUSED = {
   "options on both sides of an else": [active("if :: a[0] :: if :: a[1] :: a[2] :: else -> g = 1 fi fi").replace(":: a[0] :: if", ":: if").replace("fi fi", "fi :: a[0] fi"), "tells", "2"],
   "a label on one option": [active("if :: a[0] -> end0: b[0] :: a[1] -> b[1] :: a[2] -> b[2] fi"), "tells", "2"],
   "a test that guards against a failure": [active(`o = ID :: ${each("(a[#] || b[o])", " && ")} -> g = 1`), "tells"],
+  "one option that is atomic": [active("if :: atomic { a[0]; g = 1 } :: a[1]; g = 1 :: a[2]; g = 1 fi"), "tells", "2"],
+  "an option that outranks another": [active("{ a[0] } unless { a[1] }; g = 1"), "tells"],
+  "options that go on differently": [active("if :: a[0] -> goto x :: a[1] -> goto x :: a[2] -> goto y fi; x: g = 1; y: g = 0"), "tells", "2"],
+  "a premise about one id": [`${active("skip")} ltl p { [] (a[0] -> <> true) && [] <> g }`, "the property tells", "2"],
+  "a local of a process that is not there": [active("q = ID; o = P[7]:q").replace("byte i,", "byte q = 9, i,"), "tells", "2"],
+  "a pid that no process has": [active("g = P[ID + 7]@end"), "tells"],
+  "one of the copies, by a pid that varies": [copies("end: do :: o = ID :: g = P0[o]@end :: assert(g < 2) od"), "tells", "2"],
+  "a counter that is left at an id": [`bit a[4]; byte o = 9; active [4] proctype P() { byte i; do :: atomic { for (i : 0 .. 1) { a[i] = 0 }; o = i } :: a[_pid] = o == _pid :: assert(a[_pid] < 2) od }`, "number", "2"],
+  "a loop that may skip a failure": [active(`o = ID :: d_step { l = 0; for (i : 0 .. 2) { l = l || a[i] && b[o] }; g = l }`), "depends on the order"],
+  "a loop with two first values": [active("atomic { if :: i = 0 :: i = 1 fi; do :: i < 3 -> a[i] = 0; i++ :: else -> break od }"), "not constant"],
+  "a loop that chooses in a d_step": [active("d_step { p = 0; do :: p < 2 -> p++ :: break od }; b[p] = 1"), "may leave"],
+  "a removal that provided holds up": [started(ALL_AT_ONCE, ENDING).replace("P(byte id)", "P(byte id) provided (g < 2)"), "since `P` can end"],
+  "a label on the end": [started(ALL_AT_ONCE, `${ENDING}; do :: accept: break od`), "since `P` can end"],
+  "a pid that is kept and may be reused": [started("o = run P(0); o = run P(1); o = run P(2)", "a[ID] = 1; assert(a[ID])").replaceAll("o = run", "k = run").replace("run P(2)", "run P(2); assert(k)"), "may reuse the pid"],
   "a loop in several steps": [active("for (i : 0 .. 2) { a[i] = 0 }"), "not within one `atomic`"],
   "a loop that misses an id": [active("atomic { for (i : 1 .. 2) { a[i] = 0 } }"), "tells", "2"],
   "a loop that ends at an id": [active("atomic { for (i : 0 .. 1) { a[i] = 0 }; b[i] = 1 }"), "uses an id as a number", "2"],
@@ -127,12 +143,30 @@ function analysed(text) {
 
 test.each(Object.entries(ACCEPTED).map(([name, row], index) => [name, ...row, index]))("accepts %s", (_, text, groups, index) => {
   expect(analysed(text)).toMatchObject({ groups });
-  if (LONG || index % 12 === 0) expect(commutationFaults(text, nameOf(text))).toEqual([]);
+  if (LONG || index % 12 === 0 || / X |_nr_pr == 1; assert/.test(text)) expect(commutationFaults(text, nameOf(text))).toEqual([]);
 });
 
 test.each(Object.entries(REFUSED))("refuses %s", (_, [text, reason, groups]) => {
   expect(analysed(text)).toEqual({ groups, reason: expect.stringMatching(reason.replace(/[[\]]/g, "\\$&")) });
   if (LONG) expect(commutationFaults(text, nameOf(text))).toEqual([]);
+});
+
+// biome-ignore format: a row per rule
+test.each([
+  ["a location for two ids", active(`if ${["01", "02", "10", "12", "20", "21"].map(([x, y]) => `:: a[${x}] && !b[${y}] -> b[${y}] = 1`).join(" ")} fi`)],
+  ["processes that end, in opposite orders", started("atomic { run P(0); run P(1); run Q(1); run Q(0) }", ENDING, "proctype Q(byte n) { a[n] = 0 }")],
+])("has no way to sort %s", (_, text) => {
+  expect(analysed(text).groups).toBe(undefined);
+});
+
+test("a step is sticky, and is merged, only together with its images", () => {
+  const symmetry = { transitions: [[0, 1].map((proctype) => [proctype, 0, 0])] };
+  const { proctypes } = withStickyImages({ proctypes: [{ moves: [[{ step: {} }]] }, { moves: [[{}]] }] }, symmetry);
+  expect(proctypes[0].moves[0][0].step).toBe(undefined);
+  const merging = (...flags) => ({
+    proctypes: flags.map((keepsControl) => ({ locations: [{ transitions: [{ keepsControl }] }] })),
+  });
+  expect([mergesAlike(merging(true, true), symmetry), mergesAlike(merging(true, false), symmetry)]).toEqual([true, false]);
 });
 
 const source = (text) => ({ path: "m.pml", text });
@@ -142,6 +176,21 @@ async function checked(text, options = {}, engine = "stepper") {
   return (await verify(source(text), all)).checks[0];
 }
 const unreachedIn = ({ unreached }) => unreached.map(({ span }) => span.start);
+
+const SPINNING = "bit g, h; proctype P() { do :: g = !g od }";
+
+// biome-ignore format: a row per rule
+test.each([
+  ["a property counts the processes", "p", `${SPINNING} init { run P(); run P() } ltl p { [] (_nr_pr != 2) }`],
+  ["or reads what the start-up writes", "p", `${SPINNING} init { run P(); h = 1; h = 0; run P() } ltl p { [] !h }`],
+  ["or what it sends", "p", `${SPINNING} chan c = [2] of { bit }; init { byte k; for (k : 0 .. 1) { if :: k == 0 -> c!1; c!1 :: else fi; run P() } } ltl p { [] (len(c) != 1) }`],
+  ["a process starts at a label", "progress", `${SPINNING} proctype Q() { progress: false } init { run P(); run P(); run Q() }`],
+  ["the starter passes one", "acceptance", `${SPINNING} init { run P(); accept: run P() }`],
+  ["a channel is named by its number", "safety", "proctype P() { chan c = [2] of { bit }; chan v; v = 2; v!1; end: false } init { run P(); run P() }"],
+  ["a select passes a label", "acceptance", "active [2] proctype P() { byte p; do :: p = 0; do :: p < 1 -> accept: p++ :: break od od }"],
+])("steps stay apart if %s", async (_, name, text) => {
+  expect((await checked(text, { checks: [name] })).result).toBe("violated");
+});
 
 test("the report gives the line that breaks the symmetry", async () => {
   const check = await checked("bit a[3];\nactive [3] proctype P() {\n  a[_pid] = 1;\n  assert(a[_pid] || a[(_pid + 1) % 3])\n}");

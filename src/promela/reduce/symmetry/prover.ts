@@ -61,6 +61,7 @@ export class Prover {
     const labels = new Labels(this.guess, this.numbering, permutation);
     const pairing = new Pairing(difference);
     const moved = sorts.pids.movedBy(permutation);
+    if (!moved.every((pid) => processes[pid])) return new Obstacle(difference, this.queries[0]?.statement);
     let current = this.check;
     try {
       for (const program of new Set([...moved.map((pid) => processes[pid]), ...processes, this.check])) {

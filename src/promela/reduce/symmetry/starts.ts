@@ -5,11 +5,18 @@ import { UNKNOWN, valueIn } from "../../analysis/concrete.js";
 import type { Facts } from "../../analysis/facts.js";
 import { COMPARISONS } from "../../analysis/intervals.js";
 import { edgesOf } from "../../analysis/loops.js";
-import { isElse, runsBy } from "../../analysis/queries.js";
+import { actionsIn, allActions, isElse, isMessage, runsBy, scopesOf } from "../../analysis/queries.js";
 import { Obstacle, type Startup } from "../../analysis/startup.js";
 import { readBy } from "../../model/liveness.js";
 import type { Expression, Location, Model, Proctype, Transition } from "../../model/model.js";
-import { endOf, expressionsAt, initialValuesOf, observerExpressions, withOperands } from "../../model/traverse.js";
+import {
+  allExpressions,
+  endOf,
+  expressionsAt,
+  initialValuesOf,
+  observerExpressions,
+  withOperands,
+} from "../../model/traverse.js";
 import { withProctypes, withTransitions } from "../rewrite.js";
 
 const asksAboutProcesses = ({ kind }: Expression): boolean =>
@@ -29,6 +36,16 @@ function noticesListeners(proctype: Proctype, { channels }: Facts): boolean {
   );
 }
 
+/** Whether a computed number may be used as a channel, which is an error until the process that declares it exists. */
+function namesChannelsByNumber(model: Model, started: readonly Proctype[], { channels }: Facts): boolean {
+  if (started.every(({ locals }) => locals.channels.length === 0)) return false;
+  const all = scopesOf(model).flatMap((scope) => scope.channels).length;
+  const uses = [...allActions(model), ...allExpressions(model)].flatMap((use) =>
+    "channel" in use ? [channels.of(use.channel)] : [],
+  );
+  return uses.some((use) => use.mayBeInvalid && use.channels.size === all);
+}
+
 /** Why a process that moves before all are started may get to a state that it could not get to afterwards. */
 export function whyStartsShow(
   model: Model,
@@ -38,12 +55,12 @@ export function whyStartsShow(
   if (!interleavedAt || !starter) return undefined;
   const proctypes = [...new Set(processes.map(({ proctype }) => proctype))];
   const { proctype: own } = processes[starter.pid];
-  const listensAtOnce = processes
-    .slice(model.initialProcesses.length)
-    .some(({ proctype }) => facts.channels.listenersAt(proctype.locations[0]).length > 0);
+  const started = [...new Set(processes.slice(model.initialProcesses.length).map(({ proctype }) => proctype))];
+  const listensAtOnce = started.some(({ locations }) => facts.channels.listenersAt(locations[0]).length > 0);
   const isSeen =
     writes.some(({ isExposed }) => isExposed) ||
     own.provided ||
+    namesChannelsByNumber(model, started, facts) ||
     proctypes.some((proctype) => proctype !== own && partsOf(proctype).some(asksAboutProcesses)) ||
     (listensAtOnce && proctypes.some((proctype) => noticesListeners(proctype, facts)));
   const reason = "lets the first processes move before the rest exist; put the start-up into one `atomic`";
@@ -103,6 +120,7 @@ export function withAtomicStartup(model: Model, startup: Startup, facts: Facts):
   const isSeen =
     writes.some(({ variable, location }) => isPassed(location) && read.has(variable)) ||
     withOperands(observed).some(seesStart) ||
+    edgesOf(own).some(({ source, transition }) => isPassed(source) && actionsIn(transition.action).some(isMessage)) ||
     own.locations.some((location, index) => (isPassed(index) || index === last) && isMarked(location)) ||
     processes.slice(model.initialProcesses.length).some(({ proctype }) => isMarked(proctype.locations[0])) ||
     (reusesPidAt && seesReuse(model, startup, starter.pid));
