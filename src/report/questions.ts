@@ -79,9 +79,9 @@ function runsLines(
 }
 
 /** For a check of an SMV model or a Petri net. A violation that has a place shows the formula itself. */
-function aboutLines({ about, value, remark, violation }: CheckResult): string[] {
+function aboutLines({ about, value, remark, violation, result }: CheckResult): string[] {
   const lines = [
-    violation?.span ? undefined : about?.text,
+    violation?.span || !about?.text ? undefined : `${result === "holds" ? "" : "Checked: "}${about.text}`,
     value === undefined ? undefined : `Value: ${value === "infinite" ? value : grouped(value)}`,
     remark,
   ];

@@ -78,7 +78,7 @@ export function printStateTable(story: Story, table: StateTable, options: StateT
   const printBanner = (text: string, paint = bold): void => print(paint(`  -- ${text} --`.padEnd(heading.length, "-")));
   const printRow = (number: number, cells: readonly string[][]): void => {
     const lines = columns.map(({ index }, at) =>
-      wrapped(cells[index], widths[at] - 1).flatMap((line) =>
+      wrapped(cells[index], widths[at]).flatMap((line) =>
         folded(line, Math.max(widths[at], LEAST_WIDTH), Number.POSITIVE_INFINITY),
       ),
     );

@@ -88,13 +88,11 @@ class PageMaker {
 function notesOn(check: CheckResult, report: Report, overlooked: Overlooked): string[] {
   const { violation, result, reason, story } = check;
   const own = questionLines(check, Number.POSITIVE_INFINITY)?.map((line) => line.trim());
-  if (check.about && own) {
+  if (check.about) {
     const verdict = violation ? `${titleOf(violation.kind)}: ${violation.message}.` : reason && `No verdict (${reason}).`;
     // The formula has a place of its own.
-    return [
-      ...(verdict ? [plainLine(verdict)] : []),
-      ...own.filter((line) => line !== plainLine(check.about?.text ?? "").trim()),
-    ];
+    const lines = [verdict && plainLine(verdict), ...(questionLines({ ...check, about: {} }, 0) ?? [])].filter(Boolean);
+    return [lines.join(" · ")];
   }
   if (own && !violation) {
     const extremes = extremesOf(check).map(({ title, text }) => `${title}: ${text}.`);

@@ -12,7 +12,7 @@ import { Engines } from "./engines.js";
 import { flawIn, shownBy } from "./judge.js";
 import { checkNamed, type LanguageSource, type Loaded, load } from "./load.js";
 import { reportOn, resultOf } from "./results.js";
-import { runOf } from "./trails.js";
+import { runOf, trailOf } from "./trails.js";
 
 /** The check of a simulation's trail that has met no violation. */
 export const SIMULATION: ModelCheck = { name: "simulation", question: { kind: "unsupported", reason: "it is only one run" } };
@@ -31,7 +31,8 @@ export async function loadWithRun(source: LanguageSource, trail: Trail, budget: 
 }
 
 /** What the run cannot show by itself is searched for again. */
-async function answerAlong(run: Run, check: ModelCheck, { model }: Loaded, budget: Budget): Promise<Answer> {
+async function answerAlong(run: Run, check: ModelCheck, loaded: Loaded, budget: Budget): Promise<Answer> {
+  const { model } = loaded;
   const shown = shownBy(model.interpreter, check.question, run, budget.check);
   if (shown === "nothing") return { result: "incomplete", message: "the trail ends without a violation" };
   if (shown === "violation" && check.question.kind !== "other") return { result: "violated" };
@@ -40,7 +41,14 @@ async function answerAlong(run: Run, check: ModelCheck, { model }: Loaded, budge
   const engines = new Engines(model, budget);
   try {
     const outcome = await engines.answer(check, budget.end);
-    return "found" in outcome ? outcome.found : { result: "incomplete", message: outcome.stopped };
+    if ("stopped" in outcome) return { result: "incomplete", message: outcome.stopped };
+    const { found } = outcome;
+    const textOf = (each: Run): string => JSON.stringify(trailOf(loaded, check, each));
+    if (found.result === "incomplete" || (found.run && textOf(found.run) === textOf(run))) return found;
+    if (found.result === "violated") return { ...found, message: "a new search finds it false, though not by this very run" };
+    return shown === "witness"
+      ? found
+      : { result: "incomplete", message: "the trail shows nothing, and a new search finds that it holds" };
   } finally {
     engines.release();
   }

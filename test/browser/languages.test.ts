@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { DRAIN } from "../languages/nets.js";
+import { button } from "./browser.js";
+import { field, open, verify } from "./playground.js";
+
+async function openFile(name: string, text: string) {
+  const page = await open();
+  await page
+    .locator('input[type="file"]')
+    .first()
+    .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await expect.poll(() => page.locator("h1").textContent()).toBe(name);
+  return page;
+}
+
+test("the playground verifies a net, and fires its transitions one by one", async () => {
+  const page = await openFile("drain.pnml", DRAIN);
+  expect(await field(page, "Fairness").count()).toBe(0);
+  await verify(page, ["violated", "holds", "violated", "violated", "holds"]);
+  await expect.poll(() => page.locator(".state").textContent()).toMatch(/State after step 2.*full0used2/s);
+  await button(page, "Step by step").click();
+  await button(page, "take: full = 1, used = 1").click();
+  await button(page, "take: full = 0, used = 2").click();
+  await expect.poll(() => page.locator(".ending").textContent()).toContain("Deadlock");
+});
