@@ -21,9 +21,15 @@ import { NetInterpreter } from "./interpreter.js";
 import type { Net } from "./net.js";
 import { slotName } from "./net.js";
 
-export type NetTuning = DiagramTuning & PathTuning;
+export type NetTuning = DiagramTuning & PathTuning & { readonly coverWork: number };
 
-const TUNING: NetTuning = { sliceWork: 2 ** 15, collectionNodes: 2 ** 22, shortestPathWork: 2 ** 18, explanationWork: 2 ** 21 };
+const TUNING: NetTuning = {
+  sliceWork: 2 ** 15,
+  collectionNodes: 2 ** 22,
+  shortestPathWork: 2 ** 18,
+  explanationWork: 2 ** 21,
+  coverWork: 2 ** 25,
+};
 const MOST_NAMED = 8;
 
 const HOLDS: Answer = { result: "holds" };
@@ -45,7 +51,7 @@ export class NetSolver implements Solver<CounterFormula> {
     private readonly tuning: NetTuning = TUNING,
   ) {
     this.reachability = new Reachability(net, budget, tuning);
-    this.coverability = new Coverability(net);
+    this.coverability = new Coverability(net, tuning.coverWork);
   }
 
   get statistics(): SolverStatistics {

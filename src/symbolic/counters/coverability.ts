@@ -4,8 +4,8 @@ import type { Work } from "../../budget/work.js";
 import type { CounterFormula, CounterSystem, Term } from "../../lts/counters.js";
 import { isEnabled } from "../../lts/counters.js";
 
-/** In slots of nodes that are made or compared, and that are kept. */
-const MOST = { work: 100_000_000, kept: 4_000_000 };
+/** What keeping one slot of a node counts as, so that the limit on work also bounds the memory. */
+const KEEPING_WORK = 16;
 
 interface Cover {
   readonly state: readonly number[];
@@ -19,13 +19,19 @@ export class Coverability {
   private expanded = 0;
   private work = 0;
 
-  constructor(private readonly system: CounterSystem) {
+  /** Work is in slots of nodes that are looked at. */
+  constructor(
+    private readonly system: CounterSystem,
+    private readonly mostWork: number,
+  ) {
     this.enabled = system.shifts.map(() => false);
   }
 
   private add(state: readonly number[], parent?: Cover): void {
     const key = String(state);
-    if (!this.seen.has(key)) this.nodes.push({ state, parent });
+    if (this.seen.has(key)) return;
+    this.nodes.push({ state, parent });
+    this.work += KEEPING_WORK * (state.length + 16);
     this.seen.add(key);
   }
 
@@ -50,7 +56,7 @@ export class Coverability {
     const { nodes, system } = this;
     this.add([...system.initial]);
     for (; this.expanded < nodes.length; yield) {
-      if (this.work > MOST.work || nodes.length * (system.initial.length + 16) > MOST.kept) return false;
+      if (this.work > this.mostWork) return false;
       this.expand(nodes[this.expanded++]);
     }
     return true;

@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { replay, verify } from "../../src/index.js";
+import { arc, place, pnml, solverOf, transition } from "./support.js";
+
+const sourceOf = (name: string) => ({ path: `${name}.pnml`, text: readFileSync(`models/${name}.pnml`, "utf8") });
+const LIMITS = { memoryBytes: 2 ** 29, threads: 1 };
+
+test.each([
+  ["philosophers", 82, 265, "violated"],
+  ["philosophers-coloured", 82, 265, "violated"],
+  ["philosophers-four-seats", 81, 260, "holds"],
+  ["philosophers-coloured-four-seats", 81, 260, "holds"],
+])("%s has %i markings and %i arcs", async (name, states, transitions, verdict) => {
+  const source = sourceOf(name);
+  const [counted] = (await verify(source, { ...LIMITS, count: true, engine: "explicit" })).checks;
+  expect(counted.statistics).toMatchObject({ states, transitions });
+  const { checks } = await verify(source, { ...LIMITS, checks: ["deadlock-free", "quasi-live", "live", "reversible"] });
+  expect(checks.map(({ result }) => result)).toEqual([verdict, "holds", verdict, verdict]);
+  expect(checks[0].statistics.states).toBe(states);
+  if (verdict === "holds") return;
+  expect(checks[0].trail.steps).toHaveLength(5);
+  expect((await replay(source, checks[0].trail)).checks[0].result).toBe("violated");
+});
+
+test("an unbounded net gets the run that pumps, and the verdicts that can be had", () => {
+  const formulas = ["AG idle + ready == 1", "EF buffer == 7", "AG EF buffer == 0"];
+  const { answer, count } = solverOf(
+    sourceOf("unbounded-buffer").text,
+    formulas.map((formula) => ["ctl", formula]),
+  );
+  expect(count()).toBe("infinite");
+  expect(answer("bounded")).toMatchObject({
+    result: "violated",
+    message: expect.stringMatching(/buffer$/),
+    run: { pumps: true },
+  });
+  const results = ["deadlock-free", "quasi-live", ...formulas].map((name) => answer(name).result);
+  expect(results).toEqual(["holds", "holds", "holds", "holds", "incomplete"]);
+});
+
+test("a count that grows for long is no pump, and large weights cost nothing", () => {
+  const parts = [place("p", 300), place("q"), transition("t"), arc("p", "t"), arc("t", "q", 1_000_000)];
+  const { answer, count } = solverOf(pnml(...parts));
+  expect([count(), answer("bounded").value]).toEqual([301n, 300_000_000]);
+});

@@ -1,0 +1,91 @@
+import { expect, test } from "vitest";
+import { seededRandom } from "../../src/lts/random.js";
+import { NetInterpreter } from "../../src/nets/interpreter.js";
+import { flawIn, shownBy } from "../../src/verify/languages/judge.js";
+import { seedsFor } from "../effort.js";
+import { ctlTruth, fireable, graphOf, ltlHolds, randomFormula, randomNet } from "./naive.js";
+import { solverOf } from "./support.js";
+
+const USUAL = {
+  sliceWork: 2 ** 10,
+  collectionNodes: 2 ** 22,
+  shortestPathWork: 2 ** 18,
+  explanationWork: 2 ** 21,
+  coverWork: 2 ** 15,
+};
+/** It pauses and collects garbage all the time, and takes any path. */
+const RESTLESS = { ...USUAL, sliceWork: 16, collectionNodes: 1, shortestPathWork: 4 };
+
+const wrapped = (op, left) => ({ op, left, text: `${op} (${left.text})` });
+
+function compare(seed: number): string {
+  const random = seededRandom(seed);
+  const net = randomNet(random);
+  const graph = graphOf(net, 400);
+  const some = (logic, count) => Array.from({ length: count }, () => randomFormula(net, logic, 1 + random(3), random));
+  const ctl = [...some("ctl", 3), ...some("state", 2).map((goal, index) => wrapped(index ? "EF" : "AG", goal))];
+  const ltl = graph.markings.length < 40 ? some("ltl", 3) : [];
+  const formulas = [...ctl.map(({ text }) => ["ctl", text]), ...ltl.map(({ text }) => ["ltl", text])];
+  const own = solverOf(net.text, formulas, [], seed % 2 ? USUAL : RESTLESS);
+  const interpreter = new NetInterpreter(own.net);
+  const tick = () => {};
+  const ask = (name) => {
+    const check = own.checks.find((check) => check.name === name);
+    // The driver may drop a question at any pause.
+    const dropped = own.solver.answer(check);
+    for (let pauses = random(8); pauses > 0; pauses--) dropped.next();
+    dropped.return(undefined);
+    const answer = own.answer(name);
+    if (answer.run) {
+      expect(flawIn(interpreter, answer.run, tick), name).toBeUndefined();
+      const shown = shownBy(interpreter, check.question, answer.run, tick);
+      expect(answer.result === "holds" ? ["witness", "open"] : ["violation", "open"], name).toContain(shown);
+    }
+    return answer;
+  };
+  const agrees = (name, truth) => expect(ask(name).result, name).toBe(truth ? "holds" : "violated");
+  const canFire = net.rules.map((_, index) => fireable(net, index));
+  const isQuasiLive = canFire.every(({ test }) => graph.markings.some(test));
+  const hasDeadlock = graph.next.some((targets) => targets.length === 0);
+
+  if (ask("bounded").value === "infinite") {
+    expect([graph.isComplete, own.count(), ask("bounded").run.pumps]).toEqual([false, "infinite", true]);
+    // What the first markings show must not be denied.
+    if (hasDeadlock) for (const name of ["deadlock-free", "live", "reversible"]) expect(ask(name).result).not.toBe("holds");
+    if (isQuasiLive) expect(ask("quasi-live").result).not.toBe("violated");
+    for (const { op, left, text } of ctl.slice(-2)) {
+      const values = ctlTruth({ ...graph, next: graph.markings.map(() => []) }, left);
+      const { result } = ask(text);
+      if (values.includes(op === "EF")) expect(result, text).not.toBe(op === "EF" ? "violated" : "holds");
+    }
+    return "unbounded";
+  }
+  if (!graph.isComplete) return "large";
+  expect(own.count()).toBe(BigInt(graph.markings.length));
+  expect(ask("bounded").value).toBe(Math.max(...graph.markings.flat()));
+  agrees("deadlock-free", !hasDeadlock);
+  agrees("quasi-live", isQuasiLive);
+  const reaching = (goal) => ctlTruth(graph, wrapped("EF", goal));
+  const numberOf = ({ steps }) =>
+    graph.markings.findIndex((marking) => String(marking) === String(steps.at(-1)?.target ?? net.initial));
+  const returning = reaching({ test: (marking) => marking === net.initial });
+  agrees("reversible", !returning.includes(false));
+  if (returning.includes(false)) expect(returning[numberOf(ask("reversible").run)]).toBe(false);
+  const isLive = canFire.every((goal) => !reaching(goal).includes(false));
+  agrees("live", isLive);
+  if (isQuasiLive && !isLive) expect(canFire.map((goal) => reaching(goal)[numberOf(ask("live").run)])).toContain(false);
+  for (const formula of ctl) agrees(formula.text, ctlTruth(graph, formula)[0]);
+  for (const formula of ltl) agrees(formula.text, ltlHolds(graph, formula));
+  return isLive ? "live" : isQuasiLive && !hasDeadlock ? "starving" : "other";
+}
+
+test("random nets agree with a naive checker", () => {
+  const kinds = seedsFor(60, 3000).map((seed) => {
+    try {
+      return compare(seed);
+    } catch (error) {
+      throw new Error(`seed ${seed}: ${error.message}`, { cause: error });
+    }
+  });
+  expect(kinds).toEqual(expect.arrayContaining(["unbounded", "live", "starving", "other"]));
+}, 600_000);
