@@ -196,7 +196,7 @@ export function State({ cursor, previous, onSelect }: StateProps): JSX.Element {
       .filter((queue) => recording.queues[queue].lane === lane && recording.queues[queue].capacity > 0)
       .map((queue) => <QueueView key={`queue ${queue}`} {...props} queue={queue} />);
   const scopes = [
-    { key: "globals", title: "globals", entries: variablesIn() },
+    { key: "globals", title: recording.lanes[0]?.isAlone ? "values" : "globals", entries: variablesIn() },
     { key: "channels", title: "channels", entries: queuesIn() },
     ...timeline.liveLanes(step).map((lane) => ({
       key: lane,

@@ -1,9 +1,11 @@
 // A tab for each file of the project, with the macros and the problems below.
+
 import { setDiagnostics } from "@codemirror/lint";
 import type { EditorView } from "@codemirror/view";
 import { basename } from "pathe";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { languageOf } from "../../language/languages.js";
 import { plainLine } from "../../report/escape.js";
 import { Engine } from "../engine/engine.js";
 import type { Problem } from "../engine/protocol.js";
@@ -116,17 +118,19 @@ export function Editor({ project, onEdit }: EditorProps): JSX.Element {
       </header>
       <div class="holder" ref={holder} />
       <div class="macros">
-        <label>
-          Macros
-          <input
-            type="text"
-            name="macros"
-            placeholder="N=3 FAST 'OK=x < 2'"
-            value={macros}
-            onInput={({ currentTarget }) => editMacros(currentTarget.value)}
-            {...CODE_FIELD}
-          />
-        </label>
+        {(!languageOf(files[0].path) || macros !== "") && (
+          <label>
+            Macros
+            <input
+              type="text"
+              name="macros"
+              placeholder="N=3 FAST 'OK=x < 2'"
+              value={macros}
+              onInput={({ currentTarget }) => editMacros(currentTarget.value)}
+              {...CODE_FIELD}
+            />
+          </label>
+        )}
         <small id={TAB_HINT}>Esc, then Tab, leaves the editor</small>
       </div>
       <footer class="problems" aria-live="polite">

@@ -11,8 +11,8 @@ import { NO_STATISTICS, type Statistics } from "../explore.js";
 import { Resources } from "../resources.js";
 import { ExplicitSolver, needsSymbolicEngine } from "./explicit-solver.js";
 
-/** Past its deadline, work has this share of its time again to come to a pause. If it is stopped in between, all it has found is lost. */
-const OVERRUN = 0.25;
+/** Past its deadline, work has so many milliseconds to come to a pause. If it is stopped in between, all it has found is lost. */
+const OVERRUN = 3000;
 /** The explicit engine joins in after so many milliseconds on one question, with these shares of the time and the memory. */
 const BESIDE = { after: 1000, time: 1 / 6, memory: 1 / 6 };
 /** It is given up if it cannot pause for so many milliseconds, as when one state of the model is a hard puzzle. */
@@ -91,6 +91,8 @@ export class Engines {
   private readonly explicit: Seat;
   /** The one whose statistics are told. */
   private leading: Seat;
+  /** Whether the symbolic engine has failed to answer the last question. The two then share the time equally. */
+  private isSymbolicBehind = false;
 
   constructor(
     model: LanguageModel,
@@ -127,12 +129,15 @@ export class Engines {
     const { symbolic, explicit, explicitSolver } = this;
     const seats = { auto: [symbolic, explicit], symbolic: [symbolic], explicit: [explicit] }[engine];
     const works = new Map(seats.map((seat) => [seat, seat.work(ask)]));
+    const areEqual = this.isSymbolicBehind;
+    this.isSymbolicBehind = true;
     let fallback: { readonly value: Result } | LimitReached | undefined;
     [this.leading, symbolic.milliseconds, explicit.milliseconds] = [seats[0], 0, 0];
     try {
       for (; works.size > 0; yield) {
         if (performance.now() > deadline) throw new LimitReached(LIMITS.time);
-        const isDue = explicit.milliseconds < BESIDE.time * (symbolic.milliseconds - BESIDE.after);
+        const isDue =
+          explicit.milliseconds < (areEqual ? symbolic.milliseconds : BESIDE.time * (symbolic.milliseconds - BESIDE.after));
         const [seat, work] = [...works][works.size > 1 && isDue ? 1 : 0];
         explicitSolver.memoryShare = works.size > 1 ? BESIDE.memory : 1;
         const step = seat.advance(work, end, seat === explicit && works.size > 1 ? LONGEST_STRIDE : undefined);
@@ -140,6 +145,7 @@ export class Engines {
         const isInfinite = !(step instanceof LimitReached) && (step.value as Answer).isInfinite === true;
         if (!(step instanceof LimitReached) && !isInfinite) {
           this.leading = seat;
+          this.isSymbolicBehind = seat !== symbolic;
           return step.value;
         }
         explicitSolver.isInfinite ||= isInfinite;
@@ -163,7 +169,7 @@ export class Engines {
     const started = performance.now();
     const statistics = (): Statistics => ({ ...this.leading.statistics, seconds: (performance.now() - started) / 1000 });
     try {
-      const end = Math.min(budget.end, deadline + OVERRUN * (deadline - started));
+      const end = Math.min(budget.end, deadline + OVERRUN);
       budget.until(end);
       if (budget.reasonToStop) throw new LimitReached(budget.reasonToStop);
       const found = await budget.run(this.byTurns(ask, engine, deadline, end), () => onProgress?.(statistics()));

@@ -15,8 +15,6 @@ import { flawIn, shownBy } from "./judge.js";
 import { chosenChecks, type LanguageSource, type Loaded, load, refuseForLanguage } from "./load.js";
 import { headOf, reportOn, resultOf } from "./results.js";
 
-/** The checks share the reachable states, which the first must find, so each may take this share of the time that is left. */
-const LEAST_SHARE = 1 / 3;
 const NEEDS_RUN: readonly string[] = ["invariant", "ltl", "deadlock-free"];
 
 /** The options of `verify` that apply. */
@@ -124,7 +122,7 @@ export async function verifyInLanguage(
     const results =
       checks.length === 0
         ? [await verifier.count()]
-        : await shareTime(checks, budget.end, (check, deadline) => verifier.check(check, deadline), LEAST_SHARE);
+        : await shareTime(checks, budget.end, (check, deadline) => verifier.check(check, deadline), true);
     const unasked = checks.length === 0 && !options.count ? [nothingToCheck(loaded)] : [];
     return reportOn(loaded, results, [...verifier.engines.warnings, ...unasked]);
   } finally {
