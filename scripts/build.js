@@ -1,11 +1,15 @@
 // Bundles the command line and its pages into dist/.
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, execSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildPages } from "./build-pages.js";
 import { buildReaders, lateReaders } from "./late-readers.js";
 import { NODE_BUNDLE } from "./node-bundle.js";
+
+const isStale = (grammar) =>
+  !existsSync(`${grammar}-bundle.js`) || statSync(`${grammar}-bundle.js`).mtimeMs < statSync(grammar).mtimeMs;
+if (["src/promela/syntax/promela.ohm", "src/smv/syntax/smv.ohm"].some(isStale)) execSync("npm run grammar");
 
 const dist = resolve(process.argv[2] ?? "dist");
 mkdirSync(dist, { recursive: true });

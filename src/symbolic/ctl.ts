@@ -35,7 +35,11 @@ export class SymbolicLabelling<Condition, Test = StateFormula> {
   ) {
     this.diagrams = observed.product.diagrams;
     this.cycles = observed.cycleSearch();
-    this.diagrams.holders.push(() => [...this.sets.values(), this.fair ?? EMPTY]);
+    this.diagrams.holders.push(() => this.nodes);
+  }
+
+  get nodes(): Node[] {
+    return [...this.sets.values(), this.fair ?? EMPTY];
   }
 
   setOf(formula: Ctl<Condition>): Node {

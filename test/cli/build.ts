@@ -1,6 +1,6 @@
 // Builds the command once for the whole run, in a folder of its own, so that tests never meet a stale or half-written dist/.
-import { execFileSync, execSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestProject } from "vitest/node";
@@ -12,11 +12,7 @@ declare module "vitest" {
   }
 }
 
-const GRAMMAR = "src/promela/syntax/promela.ohm";
-const BUNDLE = `${GRAMMAR}-bundle.js`;
-
 export default function setup(project: TestProject): () => void {
-  if (!existsSync(BUNDLE) || statSync(BUNDLE).mtimeMs < statSync(GRAMMAR).mtimeMs) execSync("npm run grammar");
   const folder = mkdtempSync(join(tmpdir(), "tspin-test-"));
   cpSync("bin", join(folder, "bin"), { recursive: true });
   execFileSync(process.execPath, ["scripts/build.js", join(folder, "dist")]);

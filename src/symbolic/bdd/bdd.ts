@@ -1,0 +1,187 @@
+// Binary decision diagrams over numbered bits. A bit has two variables on neighbouring levels: its value now, and its next value.
+import type { Budget } from "../../budget/budget.js";
+import type { Work } from "../../budget/work.js";
+import type { Node } from "../diagrams/forest.js";
+import type { SetAlgebra } from "../scopes.js";
+import { Scopes } from "../scopes.js";
+import { Operations } from "./operations.js";
+import { Sifting } from "./sifting.js";
+import { cellOf, FALSE, HIGH, LOW, NodeTable, TRUE } from "./table.js";
+
+/** Twice a bit's number, plus one for its next value. */
+export type BitVariable = number;
+
+export const now = (bit: number): BitVariable => 2 * bit;
+export const next = (bit: number): BitVariable => 2 * bit + 1;
+export const not = (node: Node): Node => node ^ 1;
+
+export interface BddTuning {
+  /** With fewer nodes than this, no garbage is collected. */
+  readonly collectionNodes: number;
+  /** With fewer live nodes than this, the order stays. */
+  readonly siftingNodes: number;
+  /** Sifting may take this much work for each unit of other work, and more while it pays. */
+  readonly siftingShare: number;
+}
+
+export const BDD_TUNING: BddTuning = { collectionNodes: 2 ** 17, siftingNodes: 2 ** 13, siftingShare: 1 / 4 };
+
+export class Bdd extends Scopes implements SetAlgebra {
+  readonly table: NodeTable;
+  readonly operations: Operations;
+  /** The bits from the top, and the place of each. */
+  private order: number[] = [];
+  private readonly places: number[] = [];
+  private survivors = 0;
+  private sifted = { work: 0, share: 1 };
+
+  constructor(
+    budget: Budget,
+    private readonly tuning: BddTuning = BDD_TUNING,
+  ) {
+    super();
+    this.table = new NodeTable(budget);
+    this.operations = new Operations(this.table);
+  }
+
+  get bits(): number {
+    return this.order.length;
+  }
+
+  /** It starts at the bottom. */
+  newBit(): number {
+    const bit = this.bits;
+    this.order.push(bit);
+    this.places.push(bit);
+    return bit;
+  }
+
+  release(): void {
+    this.table.giveBack({ byteLength: this.table.bytes });
+  }
+
+  levelOf(variable: BitVariable): number {
+    return 2 * this.places[variable >> 1] + (variable & 1);
+  }
+
+  private variableAt(level: number): BitVariable {
+    return 2 * this.order[level >> 1] + (level & 1);
+  }
+
+  variable(variable: BitVariable): Node {
+    return this.keep(this.table.make(this.levelOf(variable), FALSE, TRUE));
+  }
+
+  /** The conjunction in which each variable has its value. */
+  cube(variables: readonly BitVariable[], isTrue: (variable: BitVariable) => boolean = () => true): Node {
+    let cube = TRUE;
+    for (const level of Int32Array.from(variables, (variable) => this.levelOf(variable))
+      .sort()
+      .reverse())
+      cube = isTrue(this.variableAt(level)) ? this.table.make(level, FALSE, cube) : this.table.make(level, cube, FALSE);
+    return this.keep(cube);
+  }
+
+  union(...sets: Node[]): Node {
+    return this.keep(sets.reduce((all, set) => this.operations.or(all, set), FALSE));
+  }
+
+  intersection(first: Node, second: Node): Node {
+    return this.keep(this.operations.and(first, second));
+  }
+
+  difference(set: Node, removed: Node): Node {
+    return this.intersection(set, not(removed));
+  }
+
+  equivalence(first: Node, second: Node): Node {
+    return this.keep(not(this.operations.xor(first, second)));
+  }
+
+  /** Values that make a function true, by variable. As many as the order allows are 0. */
+  satisfying(root: Node): Uint8Array {
+    if (root === FALSE) throw new Error("the empty set has no member");
+    const { table } = this;
+    const values = new Uint8Array(2 * this.bits);
+    for (let node = root; node !== TRUE; ) {
+      const level = table.levelOf(node);
+      const side = table.branch(node, level, LOW) === FALSE ? HIGH : LOW;
+      values[this.variableAt(level)] = Number(side === HIGH);
+      node = table.branch(node, level, side);
+    }
+    return values;
+  }
+
+  evaluate(root: Node, isTrue: (variable: BitVariable) => boolean): boolean {
+    let node = root;
+    while (node > TRUE) {
+      const level = this.table.levelOf(node);
+      node = this.table.branch(node, level, isTrue(this.variableAt(level)) ? HIGH : LOW);
+    }
+    return node === TRUE;
+  }
+
+  private cellsIn(root: Node): Set<number> {
+    const { cells } = this.table;
+    const found = new Set([0, cellOf(root)]);
+    for (const cell of found) found.add(cellOf(cells[cell + LOW])).add(cellOf(cells[cell + HIGH]));
+    found.delete(0);
+    return found;
+  }
+
+  sizeOf(root: Node): number {
+    return this.cellsIn(root).size;
+  }
+
+  supportOf(root: Node): Set<BitVariable> {
+    const support = new Set<BitVariable>();
+    for (const cell of this.cellsIn(root)) support.add(this.variableAt(this.table.cells[cell]));
+    return support;
+  }
+
+  /** The number of solutions over so many variables, which include all that it depends on. */
+  count(root: Node, variables: number): bigint {
+    const { cells } = this.table;
+    const all = 1n << BigInt(variables);
+    const known = new Map<number, bigint>([[0, 0n]]);
+    const countOf = (node: Node): bigint => {
+      const cell = cellOf(node);
+      let plain = known.get(cell);
+      if (plain === undefined) {
+        plain = (countOf(cells[cell + LOW]) + countOf(cells[cell + HIGH])) >> 1n;
+        if (known.set(cell, plain).size % 1024 === 0) this.table.budget.check();
+      }
+      return node & 1 ? all - plain : plain;
+    };
+    return countOf(root);
+  }
+
+  *pause(): Work {
+    this.tidy();
+    yield;
+  }
+
+  /** Collects garbage and reorders, if those are due. Only what is kept or held survives. */
+  tidy(): void {
+    const { table, tuning, operations, sifted } = this;
+    if (table.count < Math.max(tuning.collectionNodes, 2 * this.survivors)) return;
+    const roots = [...this.kept, ...this.holders.flatMap((holder) => [...holder()])];
+    table.collect(roots);
+    operations.forget();
+    const allowance = sifted.share * tuning.siftingShare * (operations.work - sifted.work);
+    // Moving one bit through all the levels looks at each node a few times.
+    if (table.count >= tuning.siftingNodes && allowance > 8 * table.count) this.reorder(roots, allowance);
+    this.survivors = table.count;
+  }
+
+  private reorder(roots: readonly Node[], allowance: number): void {
+    const { table, order } = this;
+    const before = table.count;
+    const sifting = new Sifting(table, roots, order.length);
+    sifting.run(() => sifting.work < allowance * (before / table.count) ** 2);
+    this.order = sifting.order.map((place) => order[place]);
+    for (const [place, bit] of this.order.entries()) this.places[bit] = place;
+    const share = table.count < 0.8 * before ? 4 : table.count < 0.95 * before ? 1 : this.sifted.share / 2;
+    this.sifted = { work: this.operations.work, share };
+  }
+}

@@ -1,0 +1,147 @@
+// Reorders the levels by sifting (Rudell 1993). The two levels of a bit move together, and every node keeps its number and meaning.
+import type { Node } from "../diagrams/forest.js";
+import type { NodeTable } from "./table.js";
+import { cellOf, HIGH, LOW } from "./table.js";
+
+/** A bit goes no further in one direction once the diagrams have grown by this factor. */
+const MOST_GROWTH = 1.1;
+
+/** While it works, a node's first cell has its variable, which is the level that it had at the start. */
+export class Sifting {
+  /** In nodes looked at. */
+  work = 0;
+  /** For each place from the top, the place that its bit had at the start. */
+  readonly order: number[];
+  private references: Int32Array;
+  /** By variable: its nodes' cells. */
+  private readonly nodesOf: number[][];
+
+  /** The table must have no garbage. */
+  constructor(
+    private readonly table: NodeTable,
+    roots: readonly Node[],
+    bits: number,
+  ) {
+    const { cells } = table;
+    this.order = Array.from({ length: bits }, (_, place) => place);
+    this.nodesOf = Array.from({ length: 2 * bits }, () => []);
+    this.references = table.allocate(table.capacity);
+    for (const root of roots) this.references[root >> 1]++;
+    for (let cell = 4; cell < table.end; cell += 4) {
+      if (!table.isUsed(cell)) continue;
+      this.nodesOf[cells[cell]].push(cell);
+      this.references[cells[cell + LOW] >> 1]++;
+      this.references[cells[cell + HIGH] >> 1]++;
+    }
+  }
+
+  /** Sifts the bits with most nodes first, for as long as `mayGoOn` says. */
+  run(mayGoOn: () => boolean): void {
+    const { table, order, nodesOf } = this;
+    const sizeOf = (bit: number): number => nodesOf[2 * bit].length + nodesOf[2 * bit + 1].length;
+    for (const bit of order.toSorted((first, second) => sizeOf(second) - sizeOf(first))) {
+      if (sizeOf(bit) === 0 || !mayGoOn()) break;
+      this.sift(order.indexOf(bit));
+    }
+    for (const [place, bit] of order.entries())
+      for (const side of [0, 1]) for (const cell of nodesOf[2 * bit + side]) table.cells[cell] = 2 * place + side;
+    table.rehash();
+    table.giveBack(this.references);
+  }
+
+  private sift(start: number): void {
+    const { table, order } = this;
+    let [place, best, least] = [start, start, table.count];
+    const move = (direction: number): void => {
+      this.swapBits(direction > 0 ? place : place - 1);
+      place += direction;
+    };
+    for (const direction of 2 * start < order.length ? [-1, 1] : [1, -1]) {
+      while (place !== start) move(direction);
+      while (order[place + direction] !== undefined) {
+        move(direction);
+        if (table.count < least) [best, least] = [place, table.count];
+        else if (table.count > MOST_GROWTH * least) break;
+      }
+    }
+    while (place !== best) move(Math.sign(best - place));
+  }
+
+  private swapBits(place: number): void {
+    const { order } = this;
+    const [upper, lower] = [order[place], order[place + 1]];
+    this.swap(2 * upper + 1, 2 * lower);
+    this.swap(2 * upper, 2 * lower);
+    this.swap(2 * upper + 1, 2 * lower + 1);
+    this.swap(2 * upper, 2 * lower + 1);
+    [order[place], order[place + 1]] = [lower, upper];
+    this.table.budget.check();
+  }
+
+  /** Gives a node with one more reference. */
+  private make(variable: number, low: Node, high: Node): Node {
+    const { table } = this;
+    const { count } = table;
+    const node = table.make(variable, low, high);
+    if (table.count > count) {
+      if (table.capacity > this.references.length) {
+        const references = table.allocate(table.capacity);
+        references.set(this.references);
+        table.giveBack(this.references);
+        this.references = references;
+      }
+      this.references[low >> 1]++;
+      this.references[high >> 1]++;
+      this.nodesOf[variable].push(cellOf(node));
+    }
+    this.references[node >> 1]++;
+    return node;
+  }
+
+  /** Exchanges two variables that lie next to each other. */
+  private swap(upper: number, lower: number): void {
+    const { table, nodesOf } = this;
+    const uppers = nodesOf[upper];
+    this.work++;
+    if (uppers.length === 0 || nodesOf[lower].length === 0) return;
+    const moving: number[] = [];
+    let staying = 0;
+    for (let index = 0, { cells } = table; index < uppers.length; index++) {
+      const cell = uppers[index];
+      if (cells[cellOf(cells[cell + LOW])] === lower || cells[cellOf(cells[cell + HIGH])] === lower) moving.push(cell);
+      else uppers[staying++] = cell;
+    }
+    this.work += uppers.length / 8 + 2 * moving.length;
+    if (moving.length === 0) return;
+    uppers.length = staying;
+    for (const cell of moving) this.rewrite(cell, upper, lower);
+    const { cells } = table;
+    const { references } = this;
+    // Only nodes of the lower variable can die, since the new nodes refer to their children.
+    for (const cell of nodesOf[lower]) {
+      if (references[cell >> 2] > 0) moving.push(cell);
+      else {
+        references[cells[cell + LOW] >> 1]--;
+        references[cells[cell + HIGH] >> 1]--;
+        table.unlink(cell);
+        table.discard(cell);
+      }
+    }
+    nodesOf[lower] = moving;
+  }
+
+  private rewrite(cell: number, upper: number, lower: number): void {
+    const { table } = this;
+    const low = table.cells[cell + LOW];
+    const high = table.cells[cell + HIGH];
+    const newLow = this.make(upper, table.branch(low, lower, LOW), table.branch(high, lower, LOW));
+    const newHigh = this.make(upper, table.branch(low, lower, HIGH), table.branch(high, lower, HIGH));
+    this.references[low >> 1]--;
+    this.references[high >> 1]--;
+    table.unlink(cell);
+    table.cells[cell] = lower;
+    table.cells[cell + LOW] = newLow;
+    table.cells[cell + HIGH] = newHigh;
+    table.link(cell);
+  }
+}

@@ -1,0 +1,227 @@
+// Answers questions about a fair transition system on binary decision diagrams. Only infinite fair paths count for CTL and LTL.
+import type { Work } from "../../budget/work.js";
+import type { Ctl } from "../../logic/ctl.js";
+import type { Formula } from "../../logic/formula.js";
+import type { KripkeStructure } from "../ctl.js";
+import { SymbolicLabelling } from "../ctl.js";
+import type { Node } from "../diagrams/forest.js";
+import { FairCycleSearch } from "../fair-cycles.js";
+import type { Row } from "../transition-relation.js";
+import type { SymbolicRun } from "../violations.js";
+import type { Bdd } from "./bdd.js";
+import { not } from "./bdd.js";
+import { clustered, Partition } from "./partition.js";
+import type { FairnessConditions } from "./relation.js";
+import { BinaryLabels, BinaryRelation } from "./relation.js";
+import { FALSE, TRUE } from "./table.js";
+import { tableauOf } from "./tableau.js";
+
+export interface SystemDefinition extends FairnessConditions {
+  readonly partition: Partition;
+  readonly initial: Node;
+  /** Whether every state is known to have a successor. */
+  readonly isTotal: boolean;
+  /** The bits from here on are free for a tableau. */
+  readonly firstFreeBit: number;
+}
+
+/** Each edge has the values of all variables. `loop` is the position from which the edges repeat. */
+export interface BinaryRun {
+  readonly initial: Row;
+  readonly edges: readonly Uint8Array[];
+  readonly loop?: number;
+}
+
+/** The owner holds its `nodes`, and the conditions that it passes. */
+export class BinarySystem implements KripkeStructure<Node> {
+  readonly product: BinaryRelation;
+  readonly initial: Node;
+  /** Those found so far. */
+  reachable: Node;
+  /** Their number, which lags behind while they are explored. */
+  states = 0n;
+  private countedAt = -1;
+  private isCounted = false;
+  private frontier: Node;
+  private readonly bdd: Bdd;
+  private labelling?: SymbolicLabelling<unknown, Node>;
+  /** For the CTL formula at hand. */
+  private nodeOf: (condition: unknown) => Node = () => FALSE;
+  private hasCompassionatePath?: boolean;
+
+  constructor(private readonly definition: SystemDefinition) {
+    this.product = new BinaryRelation(definition.partition);
+    this.bdd = definition.partition.bdd;
+    this.initial = this.reachable = this.frontier = definition.initial;
+  }
+
+  get nodes(): Node[] {
+    const { partition, justice, compassion } = this.definition;
+    return [
+      this.initial,
+      this.reachable,
+      this.frontier,
+      ...partition.nodes,
+      ...justice,
+      ...compassion.flat(),
+      ...(this.labelling?.nodes ?? []),
+    ];
+  }
+
+  get isExplored(): boolean {
+    return this.frontier === FALSE;
+  }
+
+  private countStates(): void {
+    this.states = this.bdd.count(this.reachable, this.definition.partition.stateBits.length);
+    this.countedAt = this.bdd.operations.work;
+  }
+
+  /** Goes on breadth first, until all states are found or `goalsIn` finds some among the new ones. It gives those. */
+  *explore(goalsIn: (states: Node) => Node = () => FALSE): Work<Node> {
+    const { bdd } = this;
+    const leave = bdd.scope();
+    for (let fresh = this.reachable; ; fresh = this.frontier) {
+      const goals = goalsIn(fresh);
+      const isDone = goals !== FALSE || this.isExplored;
+      if (isDone ? !this.isCounted : bdd.operations.work > 2 * this.countedAt) this.countStates();
+      this.isCounted = this.isExplored;
+      if (isDone) return goals;
+      this.frontier = this.product.image("forward", this.frontier, not(this.reachable));
+      this.reachable = bdd.union(this.reachable, this.frontier);
+      leave();
+      yield* bdd.pause();
+    }
+  }
+
+  statesWithStep(): Node {
+    return this.definition.isTotal ? TRUE : this.product.image("backward", TRUE, TRUE);
+  }
+
+  /** A state with no successor, among those found so far. */
+  deadEnd(): Row | undefined {
+    const { product, reachable } = this;
+    const dead = this.bdd.difference(reachable, this.statesWithStep());
+    return dead === FALSE ? undefined : product.pick(dead);
+  }
+
+  cycleSearch(): FairCycleSearch<BinaryRelation> {
+    return new FairCycleSearch(this.product, this.justiceLabels);
+  }
+
+  private get justiceLabels(): BinaryLabels {
+    return new BinaryLabels({ justice: this.definition.justice, compassion: [] });
+  }
+
+  *statesWhere(condition: () => Node): Work<[holding: Node, failing: Node]> {
+    yield;
+    return [this.bdd.intersection(this.reachable, condition()), FALSE];
+  }
+
+  *runTo(goals: Node): Work<SymbolicRun> {
+    return { stem: yield* this.product.pathWithin(this.initial, goals, this.reachable) };
+  }
+
+  /** Finds the inputs of each edge. Those of a cycle must give the edge its label. */
+  private *withInputs({ stem, cycle }: SymbolicRun, relation = this.product, labels = this.justiceLabels): Work<BinaryRun> {
+    const leave = this.bdd.scope();
+    const edges: Uint8Array[] = [];
+    let [source] = stem;
+    for (const { target, label } of [...stem.slice(1).map((target) => ({ target, label: undefined })), ...(cycle ?? [])]) {
+      edges.push((label === undefined ? relation : labels.withLabel(relation, label)).edgeBetween(source, target));
+      source = target;
+      leave();
+      yield* this.bdd.pause();
+    }
+    return { initial: stem[0], edges, loop: cycle && stem.length - 1 };
+  }
+
+  /** A shortest run to a state in which a condition is false, or with `isOnEdges` through such an edge. */
+  *refuteInvariant(condition: Node, isOnEdges: boolean): Work<BinaryRun | undefined> {
+    const { bdd, product } = this;
+    const badEdges = product.where(not(condition));
+    const bad = isOnEdges ? badEdges.image("backward", TRUE, TRUE) : not(condition);
+    if ((yield* this.explore((states) => bdd.intersection(states, bad))) === FALSE) return undefined;
+    const path = yield* this.runTo(bad);
+    const run = yield* this.withInputs(path);
+    if (!isOnEdges) return run;
+    const last = path.stem[path.stem.length - 1];
+    const target = product.pick(badEdges.image("forward", product.singleton(last), TRUE));
+    return { ...run, edges: [...run.edges, badEdges.edgeBetween(last, target)] };
+  }
+
+  private get labeller(): SymbolicLabelling<unknown, Node> {
+    const { isTotal, justice } = this.definition;
+    this.labelling ??= new SymbolicLabelling(this, !isTotal || justice.length > 0, (condition) => this.nodeOf(condition));
+    return this.labelling;
+  }
+
+  /** The reachable states from which there is a path that is fair to `justice`. */
+  private *fairStates(): Work<Node> {
+    yield* this.explore();
+    return yield* this.labeller.fairStates();
+  }
+
+  *hasFairPath(withCompassion: boolean): Work<boolean> {
+    const { definition } = this;
+    const fair = yield* this.fairStates();
+    if (!withCompassion || definition.compassion.length === 0) return fair !== FALSE;
+    const search = new FairCycleSearch(this.product, new BinaryLabels(definition));
+    this.hasCompassionatePath ??= (yield* search.fairlyStayingIn(fair)) !== FALSE;
+    return this.hasCompassionatePath;
+  }
+
+  /** A run from a fair initial state in which the formula is false. It shows as much of the reason as one run can. */
+  *refuteCtl<Condition>(formula: Ctl<Condition>, nodeOf: (condition: Condition) => Node): Work<BinaryRun | undefined> {
+    const { bdd, labeller } = this;
+    this.nodeOf = (condition) => nodeOf(condition as Condition);
+    const starts = bdd.intersection(this.initial, yield* this.fairStates());
+    yield* labeller.label(formula);
+    const refuting = bdd.difference(starts, labeller.setOf(formula));
+    if (refuting === FALSE) return undefined;
+    return yield* this.withInputs((yield* labeller.explain(formula, refuting)) ?? { stem: [this.product.pick(refuting)] });
+  }
+
+  /** A fair lasso on which the formula is false. */
+  *refuteLtl<Proposition>(
+    formula: Formula<Proposition>,
+    nodeOf: (proposition: Proposition) => Node,
+  ): Work<BinaryRun | undefined> {
+    const { bdd } = this;
+    const { partition, justice, compassion, firstFreeBit } = this.definition;
+    const tableau = tableauOf(bdd, { kind: "not", operand: formula }, nodeOf, firstFreeBit);
+    const clusters = [...partition.clusters, ...(yield* clustered(bdd, tableau.parts))];
+    const product = new BinaryRelation(
+      new Partition(bdd, clusters, [...partition.stateBits, ...tableau.bits], partition.inputBits),
+    );
+    const labels = new BinaryLabels({ justice: [...tableau.justice, ...justice], compassion });
+    const initial = bdd.intersection(this.initial, tableau.initial);
+    const reachable = yield* product.closure("forward", initial, TRUE);
+    const pathTo = (goals: Node): Work<Row[]> => product.pathWithin(initial, goals, reachable);
+    const lasso = yield* new FairCycleSearch(product, labels).lasso(pathTo, reachable, reachable);
+    return lasso && (yield* this.withInputs(lasso, product, labels));
+  }
+
+  /**
+   * The least or greatest number of steps from a fair reachable state of `from` until the first state of `to` (Campos et al. 1994).
+   * There is no greatest if either has no such state.
+   */
+  *distance(which: "least" | "greatest", from: Node, to: Node): Work<number | "infinite" | undefined> {
+    const { bdd, product } = this;
+    const fair = yield* this.fairStates();
+    const [starts, goals, others] = [from, to, not(to)].map((condition) => bdd.intersection(fair, condition));
+    if (starts === FALSE || goals === FALSE) return which === "least" ? "infinite" : undefined;
+    const leave = bdd.scope();
+    // After n rounds: the states within n steps of a start, or those from which n steps can avoid the goals.
+    for (let steps = 0, states = which === "least" ? starts : others; ; steps++) {
+      if (which === "least" ? bdd.intersection(states, goals) !== FALSE : bdd.intersection(states, starts) === FALSE)
+        return steps;
+      const after =
+        which === "least" ? bdd.union(states, product.image("forward", states, fair)) : product.image("backward", states, states);
+      if (after === states) return "infinite";
+      states = after;
+      leave(states);
+      yield* bdd.pause();
+    }
+  }
+}

@@ -1,0 +1,170 @@
+// The nodes of binary decision diagrams with complement edges (Brace, Rudell and Bryant 1990).
+// A `Node` is twice a node's index, plus one if it is negated. The low edge of a stored node is never negated.
+import type { Budget } from "../../budget/budget.js";
+import type { Node } from "../diagrams/forest.js";
+
+export const FALSE: Node = 0;
+export const TRUE: Node = 1;
+
+/** A node has four cells: its level, these three. */
+export const LOW = 1;
+export const HIGH = 2;
+export const NEXT = 3;
+
+export const TERMINAL_LEVEL = 2 ** 30 - 1;
+const UNUSED = -1;
+const FIRST_CAPACITY = 2 ** 12;
+/** Cell numbers must stay within 31 bits. */
+const MOST_NODES = 2 ** 28;
+
+/** Where a node's cells start. */
+export const cellOf = (node: Node): number => (node >> 1) << 2;
+
+export function hash(first: number, second: number, third: number): number {
+  const mixed = Math.imul(first, 0x9e3779b1) + Math.imul(second, 0x85ebca6b) + Math.imul(third, 0xc2b2ae35);
+  return mixed ^ (mixed >>> 15);
+}
+
+export class NodeTable {
+  cells = new Int32Array(0);
+  /** The nodes in use, garbage included. */
+  count = 1;
+  /** Cells from here on have never been used. */
+  end = 4;
+  bytes = 0;
+  /** The first cell of each hash chain. */
+  private buckets = new Int32Array(0);
+  private free = 0;
+
+  constructor(readonly budget: Budget) {
+    this.grow();
+    this.cells[0] = TERMINAL_LEVEL;
+  }
+
+  get capacity(): number {
+    return this.buckets.length;
+  }
+
+  /** An array that counts towards the budget until it is given back. */
+  allocate(length: number): Int32Array<ArrayBuffer> {
+    const array = this.budget.allocate(4 * length, () => new Int32Array(length));
+    this.bytes += array.byteLength;
+    return array;
+  }
+
+  giveBack({ byteLength }: { readonly byteLength: number }): void {
+    this.budget.release(byteLength);
+    this.bytes -= byteLength;
+  }
+
+  private grow(): void {
+    const capacity = Math.max(FIRST_CAPACITY, 2 * this.capacity);
+    const cells = this.allocate(capacity > MOST_NODES ? Number.MAX_SAFE_INTEGER : 4 * capacity);
+    cells.set(this.cells);
+    this.giveBack(this.cells);
+    this.cells = cells;
+    const buckets = this.allocate(capacity);
+    this.giveBack(this.buckets);
+    this.buckets = buckets;
+    this.rehash();
+  }
+
+  make(level: number, low: Node, high: Node): Node {
+    if (low === high) return low;
+    const sign = low & 1;
+    const plainLow = low ^ sign;
+    const plainHigh = high ^ sign;
+    const { cells, buckets } = this;
+    const bucket = hash(level, plainLow, plainHigh) & (buckets.length - 1);
+    for (let cell = buckets[bucket]; cell !== 0; cell = cells[cell + NEXT]) {
+      if (cells[cell + LOW] === plainLow && cells[cell + HIGH] === plainHigh && cells[cell] === level) return (cell >> 1) | sign;
+    }
+    let cell = this.free;
+    if (cell !== 0) this.free = cells[cell + NEXT];
+    else if (this.end < cells.length) {
+      cell = this.end;
+      this.end += 4;
+    } else {
+      this.grow();
+      return this.make(level, low, high);
+    }
+    cells[cell] = level;
+    cells[cell + LOW] = plainLow;
+    cells[cell + HIGH] = plainHigh;
+    cells[cell + NEXT] = buckets[bucket];
+    buckets[bucket] = cell;
+    this.count++;
+    return (cell >> 1) | sign;
+  }
+
+  levelOf(node: Node): number {
+    return this.cells[cellOf(node)];
+  }
+
+  /** The function where the variable of a level is false (`LOW`) or true (`HIGH`). The node is not above that level. */
+  branch(node: Node, level: number, side: number): Node {
+    const { cells } = this;
+    const cell = cellOf(node);
+    return cells[cell] === level ? cells[cell + side] ^ (node & 1) : node;
+  }
+
+  private bucketOf(cell: number): number {
+    const { cells } = this;
+    return hash(cells[cell], cells[cell + LOW], cells[cell + HIGH]) & (this.buckets.length - 1);
+  }
+
+  link(cell: number): void {
+    const bucket = this.bucketOf(cell);
+    this.cells[cell + NEXT] = this.buckets[bucket];
+    this.buckets[bucket] = cell;
+  }
+
+  unlink(cell: number): void {
+    const { cells, buckets } = this;
+    const bucket = this.bucketOf(cell);
+    let before = buckets[bucket];
+    if (before === cell) buckets[bucket] = cells[cell + NEXT];
+    else {
+      while (cells[before + NEXT] !== cell) before = cells[before + NEXT];
+      cells[before + NEXT] = cells[cell + NEXT];
+    }
+  }
+
+  isUsed(cell: number): boolean {
+    return this.cells[cell] !== UNUSED;
+  }
+
+  /** The node must be in no hash chain. */
+  discard(cell: number): void {
+    this.cells[cell] = UNUSED;
+    this.cells[cell + NEXT] = this.free;
+    this.free = cell;
+    this.count--;
+  }
+
+  rehash(): void {
+    this.buckets.fill(0);
+    for (let cell = 4; cell < this.end; cell += 4) if (this.isUsed(cell)) this.link(cell);
+  }
+
+  /** Frees every node that the roots do not lead to. */
+  collect(roots: readonly Node[]): void {
+    const { cells } = this;
+    // The chains are rebuilt, so their cells can hold the marks.
+    const MARKED = -1;
+    const mark = (root: Node): void => {
+      for (let cell = cellOf(root); cell !== 0 && cells[cell + NEXT] !== MARKED; cell = cellOf(cells[cell + HIGH])) {
+        cells[cell + NEXT] = MARKED;
+        mark(cells[cell + LOW]);
+      }
+    };
+    for (const root of roots) mark(root);
+    this.buckets.fill(0);
+    this.free = 0;
+    this.count = this.end >> 2;
+    for (let cell = this.end - 4; cell > 0; cell -= 4) {
+      if (cells[cell + NEXT] === MARKED) this.link(cell);
+      else this.discard(cell);
+    }
+  }
+}
