@@ -35,7 +35,12 @@ function readState(stepper: Stepper, config: CheckConfig, stored: State, code: n
       else within.set(codeIn(move), move);
     }
   }
-  return (loops ? inevitableFault(stepper, config, start) : undefined) ?? [...reached];
+  // Another option of the claim may well end, so each place inside the `atomic` is asked.
+  for (const state of loops ? within.values() : []) {
+    const fault = inevitableFault(stepper, config, state);
+    if (fault) return fault;
+  }
+  return [...reached];
 }
 
 /** For a code of the claim: a bit for each code that leads to it from the start of a pass, and for those that accept on the way. */
