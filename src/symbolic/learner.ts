@@ -149,9 +149,9 @@ export class Learner {
 
   private widen(rules: Rules, query: Query, added: number): void {
     const queries = rules.queries.get(query.top) ?? [];
-    queries.splice(queries.indexOf(query), 1);
     const levels = [...query.levels, added].sort((first, second) => first - second);
     this.delegate(rules, query.group, levels, query.top, this.diagrams.relations.touching(query.pattern, added));
+    queries.splice(queries.indexOf(query), 1);
   }
 
   private record(rules: Rules, query: Query, rows: number[][], outcomes: readonly Outcome[]): void {
@@ -184,7 +184,6 @@ export class Learner {
         if (written) rowsFor(moves, label).push(this.ruleOf(reads, written));
       }
     }
-    query.known = sets.union(query.known, sets.fromRows(rows));
     query.isSettled = true;
     rules.failing = sets.union(rules.failing, sets.fromRows(failing));
     rules.lackingRoom = sets.union(rules.lackingRoom, sets.fromRows(lackingRoom));
@@ -193,6 +192,8 @@ export class Learner {
       const owner = group === query.group ? rules : this.ofRank(group.rank);
       for (const [levels, pattern] of byLevels) this.delegate(owner, group, JSON.parse(levels), query.top, pattern);
     }
+    // A limit may end this at any operation, and a later check may then go on with the same rules.
+    query.known = sets.union(query.known, sets.fromRows(rows));
   }
 
   private addRules(rules: Rules, top: number, label: MoveLabel, rows: Row[]): void {
