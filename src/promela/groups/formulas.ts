@@ -7,13 +7,16 @@ import type { Span } from "../../text/source.js";
 import type { Condition, Expression } from "../model/model.js";
 
 export class Formulas {
-  /** The parts, numbered from 0. */
-  readonly tests: Condition[] = [];
+  private readonly tests: Condition[] = [];
   private readonly known = new Map<Expression, StateFormula>();
 
   constructor(private readonly groupOf: (test: number) => Group) {}
 
-  /** All expressions must have been here once before the code for `tests` is made. */
+  /** The parts, numbered from 0. A part that came later would have no code, so from now on a new one is an error. */
+  close(): readonly Condition[] {
+    return Object.freeze(this.tests);
+  }
+
   of(expression: Expression, span: Span): StateFormula {
     const formula = this.known.get(expression) ?? this.split(expression, span);
     this.known.set(expression, formula);

@@ -71,7 +71,9 @@ export class GroupRunner {
     this.known[slot] = Known.given;
   }
 
+  /** The code still reads it on its way to the end. Another proctype's value might then take an index past its array, but 0 cannot. */
   withhold(slot: number): void {
+    this.runner.sources[this.header + SLOT_WORDS * slot] = 0;
     this.known[slot] = Known.no;
   }
 

@@ -87,7 +87,7 @@ export class PromelaGroups implements TransitionGroups {
     this.claimExpressions = this.listFormulas();
     if (this.claimExpressions.length > MAX_SLOTS) throw new LimitReached("the claim has too many guards for diagrams");
     const claimExpressions = new Map(this.claimExpressions.map((expression, index) => [expression, index]));
-    this.runner = new GroupRunner({ fitted, config, labelWords, tests: this.formulas.tests, claimExpressions }, layout, budget);
+    this.runner = new GroupRunner({ fitted, config, labelWords, tests: this.formulas.close(), claimExpressions }, layout, budget);
     this.unpacker = buildConverter(layout, stepper.layout);
     this.packer = buildConverter(stepper.layout, layout);
     this.initial = this.slotsOf(initial);
