@@ -96,8 +96,16 @@ function summarise({ given }: Request, { report, files, trails }: Verification):
   const checks = report.checks.map((check): CheckSummary => {
     const { name, result, statistics, violation, reason } = check;
     const text = given.junit !== undefined && (result === "violated" || result === "incomplete") ? textOf(check) : undefined;
-    const { states, seconds } = statistics ?? {};
-    return { name, result, states, seconds, message: violation?.message ?? reason, kind: violation?.kind, text };
+    const { states, exactStates, seconds } = statistics ?? {};
+    return {
+      name,
+      result,
+      states: exactStates ?? states,
+      seconds,
+      message: violation?.message ?? reason,
+      kind: violation?.kind,
+      text,
+    };
   });
   const result = outcomeOf(report, given.strict);
   return {

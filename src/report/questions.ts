@@ -88,13 +88,18 @@ function aboutLines({ about, value, remark, violation, result }: CheckResult): s
   return lines.filter((line) => line !== undefined).map(plainLine);
 }
 
+/** A property may have the same name. */
+export function isCount({ name, property }: CheckResult): boolean {
+  return name === "count" && !property;
+}
+
 /** What to say below the verdict in place of the usual, if the check is no usual search. */
 export function questionLines(check: CheckResult, width: number): string[] | undefined {
-  const { values, randomRuns, result, trail, name, count, property } = check;
+  const { values, randomRuns, result, trail, count } = check;
   if (check.about) return aboutLines(check);
   if (count === "infinite") return ["The model has infinitely many reachable states."];
   if (values) return valuesLines(values, result === "holds", width);
   if (count) return [`The model has ${grouped(BigInt(count))} reachable state${count === "1" ? "" : "s"}.`];
-  if (name === "count" && !property) return ["The model has at least the states that were found."];
+  if (isCount(check)) return ["The model has at least the states that were found."];
   return randomRuns && runsLines(randomRuns, trail?.steps.length);
 }

@@ -13,7 +13,8 @@ export type Outcome = (typeof OUTCOMES)[number];
 export interface CheckSummary {
   readonly name: string;
   readonly result: Verdict;
-  readonly states?: number;
+  /** In decimal digits, if a number would round it. */
+  readonly states?: number | string;
   readonly seconds?: number;
   /** The violation, or why the search stopped short. */
   readonly message?: string;
@@ -73,10 +74,11 @@ function remarksOn({ checks, warnings, reason }: RunSummary): string {
 
 /** A row for each run, and then the totals. */
 export function summaryTable(runs: readonly NamedRun[], style: Style): string[] {
-  const sum = ({ checks }: RunSummary, field: "states" | "seconds"): number =>
-    checks.reduce((total, check) => total + (check[field] ?? 0), 0);
-  const figures = (run: RunSummary): string[] =>
-    run.checks.length > 0 ? [grouped(sum(run, "states")), sum(run, "seconds").toFixed(2)] : ["", ""];
+  const figures = ({ checks }: RunSummary): string[] => {
+    const states = checks.reduce((total, check) => total + BigInt(check.states ?? 0), 0n);
+    const seconds = checks.reduce((total, check) => total + (check.seconds ?? 0), 0);
+    return checks.length > 0 ? [grouped(states), seconds.toFixed(2)] : ["", ""];
+  };
   const searched = runs.some(({ checks }) => checks.length > 0);
   const rows = [
     ["run", "result", ...(searched ? ["states", "seconds"] : []), ""],

@@ -7,6 +7,7 @@ import { DEPTH_REASON } from "../verify/explore.js";
 import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report } from "../verify/results.js";
 import type { Variety, Varying } from "../verify/variety.js";
 import { plainLine } from "./escape.js";
+import { isCount } from "./questions.js";
 import { wrapped } from "./style.js";
 
 export const NOT_FOUND = "No violation was found, but a lossy search may have missed one.";
@@ -43,9 +44,19 @@ function orSwarm({ seeksWitness }: CheckResult, other = "pick one check with --c
   return seeksWitness ? `or ${other}` : `${other}, or ${SWARM}`;
 }
 
+const MORE: Readonly<Record<string, string>> = {
+  [REASONS.interrupted]: "Give it longer",
+  [REASONS.time]: "Raise --timeout",
+  [REASONS.memory]: "Raise --memory (up to 16G)",
+};
+
 function nextStep(check: CheckResult, { store, swarm }: Report): string | undefined {
   const { reason, statistics, seeksWitness, wholeGraph } = check;
   if (check.values || check.randomRuns) return undefined;
+  // Neither a count nor the symbolic engine can go with a lossy store or a swarm.
+  const more = reason && MORE[reason];
+  if (more && statistics?.engine === "symbolic") return `${more}, or try --engine explicit.`;
+  if (isCount(check)) return more && `${more}.`;
   // A check of the whole graph can use neither a lossy store nor a swarm.
   if (wholeGraph && reason === REASONS.time) return "Raise --timeout, or pick one check with --check.";
   if (wholeGraph)
