@@ -19,6 +19,7 @@ import type { ProductRow } from "../symbolic/product.js";
 import type { StateSpace } from "../symbolic/state-space.js";
 import type { ObservedSpace, SymbolicRun } from "../symbolic/violations.js";
 import type { CtlJudge, Judgement } from "./ctl-graph.js";
+import { withPlatformLimits } from "./symbolic-limits.js";
 
 export function stateAt(groups: PromelaGroups, space: StateSpace, [location, ...row]: ProductRow): State {
   return groups.stateOf(space.slotsOf(row), location);
@@ -59,7 +60,7 @@ export class SymbolicGraph implements CtlJudge {
 
   /** A condition that cannot be worked out everywhere gets the benefit of the doubt. */
   *isEverTrue({ value, span }: Condition): Work<boolean> {
-    const sets = yield* this.observed.statesWhere(() => this.groups.formulas.of(value, span));
+    const sets = yield* withPlatformLimits(this.observed.statesWhere(() => this.groups.formulas.of(value, span)));
     return sets.some((set) => set !== EMPTY);
   }
 
@@ -67,9 +68,9 @@ export class SymbolicGraph implements CtlJudge {
     const { groups, observed } = this;
     const formulaOf = ({ value, span }: Condition) => groups.formulas.of(value, span);
     this.labelling ??= new SymbolicLabelling(observed, groups.config.constrained ?? false, formulaOf);
-    const failure = yield* this.labelling.label(formula);
+    const failure = yield* withPlatformLimits(this.labelling.label(formula));
     if (failure) return { run: yield* stepsOf(groups, observed.space, failure) };
-    const explanation = yield* this.labelling.explain(formula);
+    const explanation = yield* withPlatformLimits(this.labelling.explain(formula));
     const value = this.labelling.isTrue(formula, observed.product.pick(observed.initial));
     return { value, run: explanation && (yield* stepsOf(groups, observed.space, explanation)) };
   }

@@ -19,10 +19,10 @@ import { OrderRace } from "../symbolic/order-race.js";
 import type { StateSpace } from "../symbolic/state-space.js";
 import type { SymbolicRun } from "../symbolic/violations.js";
 import { ObservedSpace, pathToFailure } from "../symbolic/violations.js";
-import { CodeTooLarge } from "../wasm/module.js";
 import type { Statistics } from "./explore.js";
 import { NO_STATISTICS } from "./explore.js";
 import { failureIn, SymbolicGraph, stateAt, stepsOf } from "./symbolic-graph.js";
+import { withPlatformLimits } from "./symbolic-limits.js";
 import type { Tuning } from "./tuning.js";
 
 /** What generating the code for one statement of one process counts as, in operations on diagrams. */
@@ -91,14 +91,8 @@ export class SymbolicSearch {
     this.race?.release();
   }
 
-  *run(): Work<SymbolicAnswer> {
-    try {
-      return yield* this.withRandomRuns(this.withRoom());
-    } catch (error) {
-      if (error instanceof CodeTooLarge) throw new LimitReached(error.message, { cause: error });
-      const isTooDeep = error instanceof RangeError && error.message.includes("call stack");
-      throw isTooDeep ? new LimitReached("a state has too many values for diagrams", { cause: error }) : error;
-    }
+  run(): Work<SymbolicAnswer> {
+    return withPlatformLimits(this.withRandomRuns(this.withRoom()));
   }
 
   /** Diagrams are slow to reach a deep error, and slower to trace it. So a long search for safety gives random runs a share. */

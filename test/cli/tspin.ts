@@ -20,7 +20,7 @@ export interface RunOptions {
 
 /** On a busy machine even a tiny search can last long enough to tell of its progress. */
 export function withoutProgress(stderr: string): string {
-  return stderr.replace(/^.*: [\d,]+ states?, \S+ a second, .*\n/gm, "");
+  return stderr.replace(/^.*: (symbolic, .*|\S+ states?, (\S+ a second,|symbolic) .*)\n/gm, "");
 }
 
 /** A fresh folder that starts with these files. It is removed when the tests end. */

@@ -1,0 +1,17 @@
+// What the platform may refuse to the symbolic engine. As a limit it ends that engine's work only, and not the whole verification.
+
+import { LimitReached } from "../budget/budget.js";
+import type { Work } from "../budget/work.js";
+import { CodeTooLarge } from "../wasm/module.js";
+import { throwAsLimit } from "./resources.js";
+
+export function* withPlatformLimits<Result>(work: Work<Result>): Work<Result> {
+  try {
+    return yield* work;
+  } catch (error) {
+    if (error instanceof CodeTooLarge) throw new LimitReached(error.message, { cause: error });
+    if (error instanceof RangeError && error.message.includes("call stack"))
+      throw new LimitReached("a state has too many values for diagrams", { cause: error });
+    return throwAsLimit(error);
+  }
+}
