@@ -4,7 +4,9 @@ import { verify } from "../../src/verify/verify.js";
 import { modelOf, randomCase, textOf } from "../ctl/naive.js";
 import { COUNTING } from "../engine/engines.js";
 import { randomModel } from "../engine/random-model.js";
+import * as fairness from "../fairness/naive.js";
 import { smallSystem } from "../reduce/random-small.js";
+import { symmetricSystem } from "../reduce/random-symmetric.js";
 import { randomSystem } from "../reduce/random-system.js";
 
 const MAX_STATES = 3000;
@@ -15,6 +17,12 @@ const tuningFor = (seed) =>
   seed % 2 === 0
     ? { ...DEFAULT_TUNING, samplingRuns: 300, samplingWork: 200 }
     : { ...DEFAULT_TUNING, samplingRuns: 0, samplingWork: 0, sliceWork: 8, collectionNodes: 0 };
+
+/** Some overtake an explicit search at its first pause. */
+const symbolicFor = (seed) =>
+  seed % 5 === 0
+    ? { engine: "auto", tuning: { ...tuningFor(seed), smallWork: 0, rivalStartWork: Number.NEGATIVE_INFINITY } }
+    : { engine: "symbolic", tuning: tuningFor(seed) };
 
 function wholeLanguage(text, seed) {
   const safety = { checks: ["safety"] };
@@ -47,17 +55,33 @@ function ctl(seed) {
   };
 }
 
-function small(seed) {
-  const { text, question } = smallSystem(seed);
-  return { text, questions: [question] };
+/** Fair options, with pairs as constraints or as a premise. */
+function fair(seed) {
+  const system = fairness.randomSystem(seed);
+  const [p, q] = [system.atom(), system.atom()].map(fairness.textOf);
+  const pairs = system.pairs.map(fairness.pairText);
+  const isPremise = pairs.length > 0 && seed % 3 === 0;
+  const blocks = [
+    ...(isPremise ? [] : pairs.map((pair) => `fairness { ${pair} }`)),
+    ...[`[]<> ${p}`, `<>[] ${p}`].map((formula) => `ltl { ${isPremise ? `(${pairs.join(" && ")}) -> ` : ""}${formula} }`),
+    ...[`AG AF ${p}`, `EF EG ${q}`, `AG (${p} -> EX E[${p} U ${q}])`].map((formula) => `ctl { ${formula} }`),
+  ];
+  return {
+    text: [fairness.modelOf(system), ...blocks].join("\n"),
+    questions: [{ fair: system.scheduler === "weak", strongFair: system.scheduler === "strong" }],
+  };
 }
+
+const asked = ({ text, question }) => ({ text, questions: [question] });
 
 /** Each gives a model and its questions. */
 export const KINDS = {
   statements: (seed) => wholeLanguage(randomModel(seed), seed),
   systems: (seed) => wholeLanguage(randomSystem(seed), seed),
-  small,
+  small: (seed) => asked(smallSystem(seed)),
+  symmetric: (seed) => asked(symmetricSystem(seed)),
   ctl,
+  fair,
 };
 
 /** A pass has the same count only if both searched the same model. */
@@ -74,7 +98,7 @@ export async function engineDisagreements({ text, questions }, seed, covered = n
   for (const question of questions) {
     const explicit = await run({ ...question, engine: "explicit", reduce: false, maxStates: MAX_STATES, tuning: STEPPER });
     if (explicit.checks.some(({ reason }) => reason === "too many states")) break;
-    const symbolic = await run({ ...question, engine: "symbolic", reduce, tuning: tuningFor(seed), timeoutSeconds: 20 });
+    const symbolic = await run({ ...question, ...symbolicFor(seed), reduce, timeoutSeconds: 20 });
     covered.add("models");
     for (const [at, expected] of explicit.checks.entries()) {
       const actual = symbolic.checks[at];
