@@ -17,6 +17,8 @@ export interface Span {
   readonly end: number;
   /** For a statement in an inline: the call that it was pasted for, which may have a `call` of its own. */
   readonly call?: Span;
+  /** For a copy that a `forall` or `exists` has made of a CTL subformula: the values of their names, as in `i = 1, j = 2`. */
+  readonly bindings?: string;
 }
 
 /** The calls of inlines that lead to a statement, outermost first. */

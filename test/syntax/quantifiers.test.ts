@@ -24,8 +24,17 @@ test.each([
   ["[] !exists (P : 0 .. 1) c?[P]", "holds"],
   ["[] (exists (k : 0 .. 2) a[k]) + (forall (k : 0 .. 2) a[k]) < 2", "violated"],
   ["forall (k : 0 .. 2) (k > 0 -> a[k] : 0) == 0", "holds"],
+  ["[] (exists (k : 2 .. 2) a[k]) + (forall (k : 0 .. 1) (k == 0 -> n)) <= 2", "holds"],
+  ["[] (exists (k : 0 .. 1) (k == 0 && n)) != 1", "violated"],
 ])("%s %s", async (formula, verdict) => {
   expect(await verdictOf(MODEL, { formula })).toBe(verdict);
+});
+
+test("a report says for which values a subformula of CTL fails", async () => {
+  const { violation } = await lastCheck(MODEL, {
+    ctlFormula: "forall (j : 0 .. 1) forall (k : j .. 2) EF a[k] + j < 1 + (j == 0)",
+  });
+  expect(violation.message).toBe("`EF a[k] + j < 1 + (j == 0)` is false for j = 1, k = 1 in the initial state");
 });
 
 test("in CTL, the prefixes go on either side", async () => {

@@ -41,6 +41,7 @@ export function conclusionOf(
   const text = clipped(span.file.text.slice(span.start, span.end).replace(/\s+/g, " "));
   const step = stepCounts[assumption.position];
   const subformula = { text, value: assumption.value !== universal, step, state: states.at(assumption.position) };
-  const message = `\`${text}\` is ${subformula.value} ${step === 0 ? "in the initial state" : `in the state after step ${step}`}`;
+  const where = step === 0 ? "in the initial state" : `in the state after step ${step}`;
+  const message = `\`${text}\` is ${subformula.value} ${span.bindings ? `for ${span.bindings} ` : ""}${where}`;
   return { message, span, subformula };
 }

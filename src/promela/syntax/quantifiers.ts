@@ -2,10 +2,11 @@
 
 import { balanced, type Formula, simplified } from "../../logic/formula.js";
 import { refuse } from "../../text/diagnostic.js";
+import type { Span } from "../../text/source.js";
 import { asExpression } from "./build/formulas.js";
 import type { Quota } from "./limits.js";
 import { OPERATIONS } from "./operators.js";
-import type { Atom, Expression, ExpressionOf, Name, Reference } from "./tree.js";
+import { type Atom, type Expression, type ExpressionOf, type Name, numberAt, type Reference } from "./tree.js";
 
 export type Quantified = ExpressionOf<"quantified">;
 
@@ -49,7 +50,7 @@ class Expander {
         "operand" in formula
           ? { ...formula, operand: this.formula(formula.operand) }
           : { ...formula, left: this.formula(formula.left), right: this.formula(formula.right) };
-      return folds ? simplified(copy) : copy;
+      return folds ? simplified(this.withBindings(copy)) : copy;
     }
     const atom = formula.proposition;
     if (atom.kind === "quantified") return this.quantified(atom);
@@ -58,6 +59,13 @@ class Expander {
     const proposition = this.expression(atom);
     const value = folds ? closedValue(proposition) : undefined;
     return value === undefined ? { ...formula, proposition } : { kind: "constant", value: value !== 0 };
+  }
+
+  /** A report quotes a subformula of CTL, and must say which copy it means. */
+  private withBindings(formula: Extract<Formula<Atom>, { readonly span?: Span }>): Formula<Atom> {
+    if (!formula.quantifier || !formula.span) return formula;
+    const bindings = Array.from(this.bindings, ([name, { value }]) => `${name} = ${value}`).join(", ");
+    return { ...formula, span: { ...formula.span, bindings } };
   }
 
   private quantified(quantified: Quantified): Formula<Atom> {
@@ -128,8 +136,17 @@ class Expander {
         return { ...expression, pid: this.optional(expression.pid), variable: this.indexes(expression.variable) };
       case "run":
         return { ...expression, args: expression.args.map(copy) };
-      case "quantified":
-        return asExpression(this.quantified(expression), expression.span);
+      case "quantified": {
+        // A single copy may be all that is left, and may have any value.
+        const { span } = expression;
+        return {
+          kind: "binary",
+          span,
+          operator: "!=",
+          left: asExpression(this.quantified(expression), span),
+          right: numberAt(span, 0),
+        };
+      }
     }
   }
 }
