@@ -6,6 +6,7 @@ import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
 import { carryOver } from "../promela/interpreter/reduced-check.js";
 import type { Query } from "../promela/model/model.js";
+import type { Span } from "../text/source.js";
 import { retell } from "./counterexample.js";
 import { type Exploration, GRACE_MILLISECONDS } from "./explore.js";
 import { type ModelGraph, readingsOf, runOf } from "./model-graph.js";
@@ -45,7 +46,7 @@ class Reader {
   least?: Place;
   greatest?: Place;
   /** A state in which the expression or the condition has a run-time error. */
-  faulty?: number;
+  faulty?: { readonly state: number; readonly span?: Span };
 
   constructor(
     private readonly graph: ModelGraph,
@@ -65,7 +66,7 @@ class Reader {
         const [target, shift] = index === 0 ? [picked, 0] : [values, 8 * (index - 1)];
         for (const reading of readingsOf(graph, condition, [[from, to]])) {
           if ("fault" in reading) {
-            this.faulty = reading.first;
+            this.faulty = { state: reading.first, span: reading.fault.span };
             return;
           }
           for (let at = 0; at < reading.values.length; at++) target[reading.first - from + at] |= reading.values[at] << shift;
@@ -107,6 +108,13 @@ async function runsTo(
     findings.push(await session.resultOf(checks[index], [real.run], [real.replay]));
   }
   return findings;
+}
+
+/** Replay meets an error of the expression in the formula of `goalOf`, which the user never wrote. */
+function locatedAt(finding: Finding, span: Span | undefined): Finding {
+  if (!span) return finding;
+  const counterexamples = finding.counterexamples.map((each) => ({ ...each, violation: { ...each.violation, span } }));
+  return { ...finding, ...counterexamples[0], counterexamples };
 }
 
 /** The session's model must have been read with the request as its query. */
@@ -151,13 +159,13 @@ export async function findValues(
   budget.until(after(TIME_SHARES.reading) - GRACE_MILLISECONDS / 2, GRACE_MILLISECONDS / 2);
   if (reader) await withinLimits(() => budget.run(reader.read()), undefined);
   const { least, greatest, faulty, seen } = reader ?? {};
-  const places = faulty === undefined ? [least, greatest].flatMap((place) => place ?? []) : [{ value: 0, state: faulty }];
+  const places = faulty === undefined ? [least, greatest].flatMap((place) => place ?? []) : [{ value: 0, state: faulty.state }];
   budget.until(budget.end, GRACE_MILLISECONDS);
   const findings = await withinLimits(() => runsTo(places, found, request, reopen), []);
   if (!findings && !reduce) throw new Error("the run to a value does not replay");
   if (!findings) return findValues(session, request, reopen, false);
   const violated = findings.find(({ violation }) => violation);
-  if (violated) return { ...common, ...violated };
+  if (violated) return { ...common, ...locatedAt(violated, faulty?.span) };
 
   const extremeAt = (index: number): Extreme | undefined => {
     const { trail, story } = findings.at(index) ?? {};

@@ -47,6 +47,7 @@ test("the condition guards an index, and an error without it is a violation", as
   const text = "byte i, a[2]; init { a[1] = 4; i++; i++ }";
   expect((await valuesOf(text, "a[i]", { where: "i < 2" })).values.values).toEqual([0, 4]);
   const { violation, trail } = await valuesOf(text, "a[i]");
+  expect(violation.span.file).toEqual({ path: "--values", text: "a[i]" });
   expect([violation.kind, (await replayed(text, trail)).violation.kind]).toEqual(["runtime-error", "runtime-error"]);
 });
 
