@@ -46,7 +46,7 @@ export class BreadthFirst implements Explorer {
   ) {}
 
   get frontier(): number {
-    return (this.waiting + this.nextLevelStates) / this.graph.stored;
+    return (this.waiting + this.nextLevelStates) / Math.max(1, this.graph.stored);
   }
 
   *run(): Work<Counterexample | undefined> {

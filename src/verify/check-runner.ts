@@ -6,6 +6,7 @@ import { CtlChecks } from "./ctl-checks.js";
 import { EmptyPasses } from "./empty-passes.js";
 import type { SearchGoal } from "./explore.js";
 import { FairRun } from "./fair-run.js";
+import { searchWithRandomRuns } from "./random-probe.js";
 import type { ReducedExploration } from "./reduced-search.js";
 import type { CheckResult } from "./results.js";
 import { headOf, LEAST_HASH_FACTOR, REASONS, stoppedBy, unreachedIn } from "./results.js";
@@ -33,7 +34,7 @@ export class CheckRunner {
     const run = async (check: Check, deadline: number, goal?: SearchGoal): Promise<CheckResult> => {
       const answer = await invariants.answer(check, deadline);
       if (answer) return answer;
-      const found = await session.search(check, deadline, goal);
+      const found = await searchWithRandomRuns(session, check, deadline, goal);
       invariants.note(check, found);
       return this.judge(check, found, deadline);
     };

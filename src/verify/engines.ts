@@ -90,7 +90,10 @@ async function searchBeside(rival: Rival, { context }: EngineTask, explicit: Exp
   const found = await explicit({
     ...context,
     onProgress: (statistics) => context.onProgress?.({ ...statistics, symbolic: rival.statistics }),
-    takeTurn: (standing) => rival.takeTurn(standing),
+    *takeTurn(standing) {
+      if (context.takeTurn) yield* context.takeTurn(standing);
+      yield* rival.takeTurn(standing);
+    },
   });
   if (found.stopped !== LIMITS.memory || found.counterexamples.length > 0 || !rival.mayGoOnAlone()) return found;
   return { ...found, graph: undefined, variety: found.graph && varietyIn(found.graph) };

@@ -24,7 +24,7 @@ import type { RandomRuns } from "./question-results.js";
 import { type CheckResult, headOf } from "./results.js";
 import type { Session } from "./session.js";
 
-const DEFAULT_STEPS = 10_000;
+export const DEFAULT_STEPS = 10_000;
 /** Runs that are done sooner do not pay for a thread. */
 const ALONE_MILLISECONDS = 30;
 /** A search this small gives the shortest trail of all, if the error is near enough. */
@@ -41,25 +41,26 @@ export interface RunsRequest {
   readonly maxSteps?: number;
 }
 
-type Steps = readonly (readonly number[])[];
+export type Steps = readonly (readonly number[])[];
 
 /** Under fairness constraints a violation only counts with a fair run that continues it. */
-function canWalk({ property, config, name }: Check): boolean {
+export function canWalk({ property, config, name }: Check): boolean {
   return property ? !config.constrained && invariantOf(property) !== undefined : name === "safety";
 }
 
-class RandomRunner {
+export class RandomRunner {
   private readonly invariants: ReadonlyMap<Check, Condition>;
   private readonly system: System;
   private readonly config: CheckConfig;
   private readonly counts: BigInt64Array;
   private readonly started = performance.now();
+  private ownStepper?: Stepper;
 
   constructor(
     private readonly session: Session,
     private readonly checks: readonly Check[],
     private readonly plan: Required<RunsRequest>,
-    private readonly host: Host,
+    private readonly host: Host = {},
   ) {
     const { model, resources } = session;
     const conditions = [...model.conditions];
@@ -92,13 +93,34 @@ class RandomRunner {
     return Number(Atomics.load(this.counts, counter));
   }
 
-  private get tally(): RandomRuns {
+  private get stepper(): Stepper {
+    this.ownStepper ??= stepperFor(this.system, { walks: true, budget: this.session.budget });
+    return this.ownStepper;
+  }
+
+  private walks(): Walks {
+    const { stepper, config, plan, counts } = this;
+    return { ...plan, code: walkerCodeOf(stepper, config), initial: stepper.initial(config).slice(), counts };
+  }
+
+  /** The initial state must be free of errors. */
+  newRunner(): WalkRunner {
+    return new WalkRunner(this.walks(), this.session.budget.check);
+  }
+
+  /** The first run that has met an error so far, from 0. */
+  get failedRun(): number | undefined {
+    const run = this.count(Count.failed);
+    return run < this.plan.runs ? run : undefined;
+  }
+
+  get tally(): RandomRuns {
     const { seed, maxSteps } = this.plan;
     const [runs, steps, cutShort] = [Count.done, Count.steps, Count.cutShort].map((counter) => this.count(counter));
     return { seed, runs, steps, maxSteps, cutShort, seconds: (performance.now() - this.started) / 1000 };
   }
 
-  private *walkAll(runner: WalkRunner, walksFor: () => Walks): Work {
+  private *walkAll(): Work {
     const workers: WorkerHandle[] = [];
     let hasLostWorker = false;
     const onDeath = (): void => {
@@ -106,10 +128,10 @@ class RandomRunner {
     };
     const startAt = performance.now() + ALONE_MILLISECONDS;
     try {
-      for (const _ of runner.work()) {
+      for (const _ of this.newRunner().work()) {
         if (workers.length + 1 < this.session.resources.pool.threads && performance.now() > startAt && this.host.startWorker) {
           workers.push(this.host.startWorker(onDeath));
-          workers[workers.length - 1].post({ walks: walksFor() });
+          workers[workers.length - 1].post({ walks: this.walks() });
         }
         yield;
       }
@@ -128,8 +150,8 @@ class RandomRunner {
     return this.checks.find(({ name }) => name === "safety") ?? this.checks[0];
   }
 
-  private async shortened(stepper: Stepper, check: Check, found: Steps): Promise<Steps> {
-    const { session, config } = this;
+  async shortened(check: Check, found: Steps): Promise<Steps> {
+    const { session, config, stepper } = this;
     const { budget } = session;
     const invariant = this.invariants.get(check);
     const failureIn = (state: State): string | undefined => {
@@ -157,38 +179,34 @@ class RandomRunner {
     return best;
   }
 
-  private async failure(stepper: Stepper, runner: WalkRunner | undefined, run: number): Promise<CheckResult> {
+  private async failure(runner: WalkRunner | undefined, run: number): Promise<CheckResult> {
     const { session, tally } = this;
     const { budget } = session;
     const found = runner ? await budget.until(budget.end, GRACE_MILLISECONDS).run(stepsOfRun(runner, run)) : [];
     const check = await budget.run(this.violatedBy(found, runner?.ending));
-    const steps = found.length > 0 ? await this.shortened(stepper, check, found) : found;
+    const steps = found.length > 0 ? await this.shortened(check, found) : found;
     const failed = { run: run + 1, seed: seedOfRun(tally.seed, run), steps: found.length };
     return { ...headOf(check), randomRuns: { ...tally, runs: run + 1, failed }, ...(await session.resultOf(check, [{ steps }])) };
   }
 
   async run(): Promise<CheckResult[]> {
-    const { session, config, counts, plan } = this;
+    const { session, config } = this;
     const { budget, options } = session;
     let reason: string | undefined;
     try {
-      const stepper = stepperFor(this.system, { walks: true, budget: budget.until(budget.end) });
-      const initial = stepper.initial(config);
-      if (initial[Header.faultSite] !== 0) return [await this.failure(stepper, undefined, 0)];
-      const walksFor = (): Walks => ({ ...plan, code: walkerCodeOf(stepper, config), initial: initial.slice(), counts });
-      const runner = new WalkRunner(walksFor(), budget.check);
+      budget.until(budget.end);
+      if (this.stepper.initial(config)[Header.faultSite] !== 0) return [await this.failure(undefined, 0)];
       const tell = (): void => {
         const { runs, steps, seconds } = this.tally;
         options.onProgress?.(this.checks[0].name, { ...NO_STATISTICS, runs, transitions: steps, seconds });
       };
-      await budget.run(this.walkAll(runner, walksFor), tell).catch((error: unknown) => {
-        if (!(error instanceof LimitReached) || this.count(Count.failed) === plan.runs) throw error;
+      await budget.run(this.walkAll(), tell).catch((error: unknown) => {
+        if (!(error instanceof LimitReached) || this.failedRun === undefined) throw error;
       });
-      const failed = this.count(Count.failed);
-      if (failed < plan.runs) return [await this.failure(stepper, new WalkRunner(walksFor(), budget.check), failed)];
+      if (this.failedRun !== undefined) return [await this.failure(this.newRunner(), this.failedRun)];
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      reason = this.count(Count.failed) < plan.runs ? whileRetracing(error) : error.message;
+      reason = this.failedRun === undefined ? error.message : whileRetracing(error);
     }
     const common = { result: reason ? "incomplete" : "not-found", reason, randomRuns: this.tally, counterexamples: [] } as const;
     return this.checks.map((check) => ({ ...headOf(check), ...common }));
@@ -202,7 +220,7 @@ export async function runRandomly(
   isAskedFor: (name: string) => boolean,
   request: RunsRequest & { readonly runs: number; readonly maxDepth?: number; readonly host?: Host },
 ): Promise<CheckResult[]> {
-  const { runs, seed = Math.floor(Math.random() * 2 ** 31), maxSteps = request.maxDepth ?? DEFAULT_STEPS, host = {} } = request;
+  const { runs, seed = Math.floor(Math.random() * 2 ** 31), maxSteps = request.maxDepth ?? DEFAULT_STEPS, host } = request;
   if (maxSteps > MAX_TRAIL_STEPS) throw new UsageError(`a random run can have at most ${MAX_TRAIL_STEPS} steps, as a trail can`);
   const unchecked = checks.filter((check) => !canWalk(check)).map(({ name }) => name);
   const refused = unchecked.find(isAskedFor);

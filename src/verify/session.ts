@@ -97,10 +97,11 @@ export class Session implements Whole {
     deadline: number,
     goal: SearchGoal = {},
     reduce: boolean = this.options.reduce,
+    takeTurn?: SearchContext["takeTurn"],
   ): Promise<ReducedExploration> {
     const context = await this.contextFor(check, deadline);
     const whole = { ...this.options.goal, ...goal };
-    const found = await this.searchWith(check, whole, context, reduce);
+    const found = await this.searchWith(check, whole, { ...context, takeTurn }, reduce);
     return reduce ? onWholeModel(this, check, found, whole, context) : found;
   }
 

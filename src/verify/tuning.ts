@@ -6,6 +6,8 @@ import type { SearchTuning } from "./strategy.js";
 export interface Tuning extends KernelTuning, SearchTuning, SymbolicTuning {
   /** Beside an explicit search, a symbolic one starts once it may spend this many operations on diagrams: about what starting costs. */
   readonly rivalStartWork: number;
+  /** Random runs start beside a search once they may take this many steps for each statement: about what their code costs. */
+  readonly randomProbeSteps: number;
   /** How long a search stays on the stepper: about what it would cost to build a kernel for a short model. */
   readonly smallWork: number;
   /** For the walks that decide whether partial-order reduction pays in a kernel. With none, it is kept. */
@@ -29,6 +31,7 @@ export const DEFAULT_TUNING: Tuning = {
   statesPerWorker: 40_000,
   compressionWords: 2 ** 28,
   rivalStartWork: 400_000,
+  randomProbeSteps: 1000,
   samplingRuns: 4000,
   sliceWork: 2 ** 15,
   collectionNodes: 2 ** 22,

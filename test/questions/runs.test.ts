@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { simulate } from "../../src/index.js";
+import { DEFAULT_TUNING } from "../../src/verify/tuning.js";
 import { replayed, reportOf, sourceOf } from "../ctl/support.js";
 import { longTest } from "../effort.js";
 
@@ -65,4 +66,25 @@ test("a signal makes the runs incomplete", async () => {
   const onProgress = () => Object.assign(signal, { aborted: true });
   const [check] = await runsOf("init { do :: skip od }", { runs: 2 ** 50, signal, onProgress });
   expect([check.result, check.reason]).toEqual(["incomplete", "interrupted"]);
+});
+
+// Only a run that mixes the three options in the middle fails, and each order of a depth-first search keeps to an outer one.
+const wideModel = (statement) => `int x; byte a, b, c; active proctype P() { do
+  :: x = 7 * x + 1 :: ${statement} :: a++; x = 7 * x + 2 :: b++; x = 7 * x + 3 :: c++; x = 7 * x + 4 :: x = 7 * x + 5 od }`;
+
+longTest.each([
+  ["assert(x == 0 || a < 9 || b < 9 || c < 9)", "", { engine: "explicit" }],
+  ["assert(x == 0 || a < 9 || b < 9 || c < 9)", "", { store: "compact" }],
+  ["x = 7 * x", "ltl { [] (x == 0 || a < 9 || b < 9 || c < 9) }", {}],
+  ["x = 7 * x", "ctl { AG (x == 0 || a < 9 || b < 9 || c < 9) }", {}],
+])("runs beside a search find what it would not reach: %s %s %o", async (statement, property, options) => {
+  const text = wideModel(statement) + property;
+  const resultWith = async (randomProbeSteps) => {
+    const tuning = { ...DEFAULT_TUNING, randomProbeSteps, rivalStartWork: Number.POSITIVE_INFINITY };
+    const checks = (all) => all.slice(-1);
+    return (await reportOf(text, { ...options, checks, tuning, maxStates: 200_000 })).checks[0];
+  };
+  expect((await resultWith(Number.POSITIVE_INFINITY)).result).toBe("incomplete");
+  const { result, reason, trail } = await resultWith(1);
+  expect([result, reason, (await replayed(text, trail)).result]).toEqual(["violated", undefined, "violated"]);
 });
