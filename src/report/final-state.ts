@@ -1,7 +1,7 @@
 // The state that a run ends in, and why its processes cannot move.
 import type { ChannelState, Guard, ProcessState, Snapshot, VariableValues } from "../promela/interpreter/describe.js";
 import type { Watch } from "../promela/interpreter/watch.js";
-import { processLabel } from "../promela/interpreter/wording.js";
+import { listed, processLabel } from "../promela/interpreter/wording.js";
 import type { Span } from "../text/source.js";
 import type { IdleProcess } from "../verify/counterexample.js";
 import { plainLine } from "./escape.js";
@@ -84,9 +84,7 @@ export function stuckLines(processes: readonly ProcessState[], model: string, { 
 
 /** Of processes that are idle in the same way. It has no full stop. */
 export function idleSentence(idle: readonly IdleProcess[]): string {
-  const names = atMost(idle.map(processLabel), MOST.guards, "")
-    .join(", ")
-    .replace(/, (?!.*, )/, " and ");
+  const names = listed(atMost(idle.map(processLabel), MOST.guards, ""));
   const [take, they] = idle.length > 1 ? ["take", "they"] : ["takes", "it"];
   const why = idle[0].everEnabled
     ? `although ${they} could at times; strong fairness rules that out`

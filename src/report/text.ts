@@ -4,7 +4,7 @@ import type { CheckOptions } from "../promela/checks.js";
 import { clipped } from "../promela/interpreter/statement-text.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import { watchOf } from "../promela/interpreter/watch.js";
-import { grouped, processLabel } from "../promela/interpreter/wording.js";
+import { grouped, listed, processLabel } from "../promela/interpreter/wording.js";
 import type { Span } from "../text/source.js";
 import type { Story, Violation, Witness } from "../verify/counterexample.js";
 import { WHILE_RETRACING } from "../verify/explore.js";
@@ -231,7 +231,7 @@ class TextReport {
     const starved = violation?.starved?.map(processLabel) ?? [];
     if (starved.length > 0) {
       this.print(
-        `  This cycle is unfair: ${starved.join(" and ")} could move all along, but never ${starved.length > 1 ? "do" : "does"}.`,
+        `  This cycle is unfair: ${listed(starved)} could move all along, but never ${starved.length > 1 ? "do" : "does"}.`,
       );
       this.print(`  To rule out runs that starve a process, add ${style.colours.bold("--fair")}.`);
     }

@@ -17,7 +17,7 @@ function sentenceOn({ ending }: Recording): string {
 }
 
 function Verdict({ check, chosen, onChoose }: Choosing & { readonly check: PageCheck }): JSX.Element {
-  const { name, result, property, notes, statistics, reductions, runs } = check;
+  const { name, result, isQuestion, property, notes, statistics, reductions, runs } = check;
   const [meaning, ...more] = notes;
   const own = runs.find((run) => run === chosen);
   const noun = result === "violated" ? "Counterexample" : result === "holds" ? "Witness" : "Run";
@@ -25,7 +25,7 @@ function Verdict({ check, chosen, onChoose }: Choosing & { readonly check: PageC
     <tr class={own ? "chosen" : ""} data-check={name}>
       <th scope="row">{name}</th>
       <td>
-        <span class={`verdict ${result}`}>{result}</span>
+        <span class={`verdict ${result}`}>{isQuestion && result === "holds" ? "complete" : result}</span>
       </td>
       <td class="meaning">
         {property && <code>{property}</code>} <span>{own && runs.length > 1 ? sentenceOn(own) : meaning}</span>
@@ -42,7 +42,7 @@ function Verdict({ check, chosen, onChoose }: Choosing & { readonly check: PageC
       <td class="runs">
         {runs.map((run, index) => (
           <button key={index} type="button" title={sentenceOn(run)} aria-pressed={run === chosen} onClick={() => onChoose(run)}>
-            {index === 0 ? noun : index + 1}
+            {isQuestion && result !== "violated" ? run.ending.title : index === 0 ? noun : index + 1}
           </button>
         ))}
       </td>

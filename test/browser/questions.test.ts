@@ -11,7 +11,7 @@ test("the playground finds values, counts states, makes random runs and bounds t
   await field(page, "Expression").fill("total");
   await field(page, "Where").fill("done == 2");
   await button(page, "Find values").click();
-  await expect.poll(results).toMatch(/total: 1, 2.*Least: `total` is 1.*takes 2 values/s);
+  await expect.poll(results).toMatch(/complete.*total: 1, 2.*Least: `total` is 1.*takes 2 values.*LeastGreatest/s);
   await button(page, "Random runs").click();
   await expect.poll(results).toMatch(/violated.*Random run \d+/s);
   await field(page, "Engine").selectOption("symbolic");

@@ -103,6 +103,8 @@ export interface PageCheck {
   readonly name: string;
   /** One run without an error says nothing of the others, so it has no verdict. */
   readonly result: Verdict | "simulated";
+  /** Whether it asks for values or a count, so that `holds` means that the answer is complete. */
+  readonly isQuestion?: boolean;
   /** The property as it was written. */
   readonly property?: string;
   /** The first line says what the result means. */

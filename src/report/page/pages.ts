@@ -139,6 +139,7 @@ export async function reportPage(source: ReadOptions, report: Report, overlooked
     checks.push({
       name,
       result,
+      isQuestion: Boolean(check.values ?? check.count),
       property: check.values
         ? valuesInBrief(check.values)
         : check.about?.text !== undefined

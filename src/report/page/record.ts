@@ -10,7 +10,7 @@ import type { Trail, TrailStep } from "../../promela/interpreter/trail.js";
 import { type NumberedStep, SelectJoiner } from "../../promela/interpreter/trail-walk.js";
 import { cellName, changesBetween, channelName } from "../../promela/interpreter/values.js";
 import { watchOf } from "../../promela/interpreter/watch.js";
-import { grouped, processLabel } from "../../promela/interpreter/wording.js";
+import { grouped, listed, processLabel } from "../../promela/interpreter/wording.js";
 import { compileForTrail } from "../../promela/simulation/resume.js";
 import type { ReadOptions } from "../../promela/syntax/parse.js";
 import type { SourceFile } from "../../text/source.js";
@@ -68,7 +68,7 @@ function remarksOn({ violation, otherwise }: RunResult, length: number, drift: r
       `The formula is decided ${decidingSteps === 0 ? "in the initial state" : `after step ${grouped(decidingSteps)}`}.`,
     );
   if (violation?.starved?.length)
-    remarks.push(`Weak fairness rules this cycle out: it starves ${violation.starved.map(processLabel).join(" and ")}.`);
+    remarks.push(`Weak fairness rules this cycle out: it starves ${listed(violation.starved.map(processLabel))}.`);
   for (const everEnabled of [true, false]) {
     const idle = violation?.idle?.filter((process) => process.everEnabled === everEnabled) ?? [];
     if (idle.length > 0 && hasLap) remarks.push(`${idleSentence(idle)}.`);
