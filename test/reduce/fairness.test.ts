@@ -18,7 +18,7 @@ const STARVED = {
   "a sender is blocked while its receiver takes a private step": [WEAK, `chan r = [0] of { bit }; ${active("r!1; done = 1", "do :: r?1 :: l = 0; l = 1 od")}`],
   "a receiver is blocked after another has emptied the channel": [WEAK, `chan c = [2] of { bit }; ${active("c?1; done = 1", "do :: c?1 od", "do :: c!1 od")}`],
   "a waiter is blocked between two steps of others": [WEAK, `${active("!x || !y; done = 1", "do :: x = 1; x = 0 od", "do :: y = 1; y = 0 od")}`],
-  "strong fairness sees which of two steps comes first": [STRONG, active("x && y; done = 1", "do :: x = 1 - x od", "do :: y = 1; if :: y = 0 :: y = 0; l = 0 fi od")],
+  "strong fairness sees which of two steps comes first": [STRONG, active("x && y; done = 1", "do :: x = 0; x = 1 od", "do :: y = 1; y = 0 od")],
   "a lower process is outranked by one that a peer wakes": [WEAK, "chan c = [1] of { bit }; active proctype W() { do :: x = 1 - x; c!1 :: x == 2 od } active proctype L() { done = 1 } active proctype H() priority 2 { do :: c?1 od }"],
   "processes that change places are all served": [WEAK, alike(2, TAKING_TURNS)],
   "also if they are three": [WEAK, alike(3, TAKING_TURNS)],

@@ -61,7 +61,7 @@ function starvation(random) {
     const loop = pick(
       own.loop,
       own.loop,
-      `do :: ${mine} = 1; ${pick("", "l = 0;")} ${mine} = 0 ${pick("", "; l = 0", "; l = 1 - l", ":: skip")} od`,
+      `do :: ${mine} = ${index % 2}; ${pick("", "l = 0;")} ${mine} = ${1 - (index % 2)} ${pick("", "; l = 0", "; l = 1 - l", ":: skip")} od`,
       channels.length > 0 &&
         `do :: ${pick(...channels)}${pick("?_", "?_", "!1")} ${pick("", ":: l = 0; skip", `:: ${mine} = 1; l = 0`)} od`,
     );
