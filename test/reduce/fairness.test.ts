@@ -60,6 +60,13 @@ test("more processes than a word has bits are followed, on threads too", async (
   expect([result, story.processes.length]).toEqual(["violated", 40]);
 });
 
+test("a probe without symmetry finds a fair cycle that lies too deep for the search of the quotient", async () => {
+  const wide = "active proctype G() { int n; do :: n = (n * 5 + 1) % 2000 :: n = (n * 7 + 2) % 1000003; n >= 0 od }";
+  const text = `${alike(2, "short k; for (k : 1 .. 300) { x = 1 - x }; do :: y = 1 - y; x < 2 && y < 2 od")} ${wide}`;
+  const { result, reductions, statistics } = await check(text, { ...WEAK, engine: "explicit", memoryBytes: 2 ** 29, tuning: tuned("kernel") });
+  expect([result, reductions.used.includes("symmetry"), statistics.states < 2e6]).toEqual(["violated", true, true]);
+});
+
 test("the first try answers what holds on all runs, with partial order even under strong fairness", async () => {
   const { result, strongFair, reductions } = await check(active("l++; done = l", "l++"), STRONG);
   expect([result, strongFair, reductions.used.includes("partial order")]).toEqual(["holds", true, true]);
