@@ -2,13 +2,8 @@
 
 import { LimitReached } from "../budget/budget.js";
 import { type Check, isCtl } from "../promela/checks.js";
-import {
-  carryOver,
-  compileFair,
-  compileReduced,
-  type ReducedCheck,
-  withoutFairness,
-} from "../promela/interpreter/reduced-check.js";
+import { FairCheck } from "../promela/interpreter/fair-check.js";
+import { carryOver, type ReducedCheck, reducedCheck, reduceInTurns } from "../promela/interpreter/reduced-check.js";
 import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
 import type { Model } from "../promela/model/model.js";
@@ -89,17 +84,18 @@ async function searchAssuming(
   const { maxErrors = 1, everyState, shortest } = goal;
   const { resources, choice: { store = "exact" } = {}, tuning = DEFAULT_TUNING } = context;
   const demands = { everyError: maxErrors > 1, everyState, shortest, testsAssumptions };
-  const compile = (own: Check): Promise<ReducedCheck> => compileReduced(model, own, demands, resources.budget);
-  if (!check.config.fair && !check.config.fairOptions) return exploreCompiled(await compile(check), goal, context);
+  const { budget } = resources;
+  const reduced = await reduceInTurns(model, check, demands, budget);
+  if (!check.config.fair && !check.config.fairOptions)
+    return exploreCompiled(reducedCheck(reduced, check, budget), goal, context);
 
-  // What holds on all runs holds on the fair ones. That search is quicker, and ends at the first cycle.
-  let unfair: ReducedCheck | undefined;
-  if (tuning.triesUnfair && !isCtl(check)) {
-    unfair = await compile(withoutFairness(model, check));
-    const found = await exploreCompiled(unfair, { ...goal, skipsCycleTrail: true }, context);
+  const fair = new FairCheck(model, check, reduced, store === "exact", budget);
+  // What holds on all runs holds on the fair ones.
+  if (tuning.triesUnfair && !isCtl(check) && fair.isWorthTrying) {
+    const found = await exploreCompiled(await fair.onAllRuns(demands), { ...goal, skipsCycleTrail: true }, context);
     if (settlesFairCheck(found)) return found;
   }
-  return exploreCompiled(await compileFair(model, check, demands, unfair, store === "exact", resources.budget), goal, context);
+  return exploreCompiled(fair.onFairRuns(), goal, context);
 }
 
 /** Turns the counterexamples of a reduced search into those of the user's model. */

@@ -14,7 +14,7 @@ export interface Tuning extends KernelTuning, SearchTuning, SymbolicTuning {
   readonly trialWork: number;
   /** How far to search the whole model for a shorter counterexample than the reduced one gave. */
   readonly plainTrailStates: number;
-  /** Whether a check under fairness to the processes is first tried without it. */
+  /** Whether a check under fairness to the processes is first tried without it, where that allows more reduction. */
   readonly triesUnfair: boolean;
   /** Invariants share a search once an earlier check has needed this many states. */
   readonly sharingStates: number;

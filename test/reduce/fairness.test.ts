@@ -61,10 +61,16 @@ test("more processes than a word has bits are followed, on threads too", async (
 });
 
 test("a probe without symmetry finds a fair cycle that lies too deep for the search of the quotient", async () => {
-  const wide = "active proctype G() { int n; do :: n = (n * 5 + 1) % 2000 :: n = (n * 7 + 2) % 1000003; n >= 0 od }";
-  const text = `${alike(2, "short k; for (k : 1 .. 300) { x = 1 - x }; do :: y = 1 - y; x < 2 && y < 2 od")} ${wide}`;
-  const { result, reductions, statistics } = await check(text, { ...WEAK, engine: "explicit", memoryBytes: 2 ** 29, tuning: tuned("kernel") });
-  expect([result, reductions.used.includes("symmetry"), statistics.states < 2e6]).toEqual(["violated", true, true]);
+  const wide = "active proctype G() { byte a, b, c; do :: a < 200 -> a++ :: b < 200 -> b++ :: c < 200 -> c++ od }";
+  const text = `${alike(2, "do :: y = 1 - y; y < 2 od")} ${wide}`;
+  const { result, reductions } = await check(text, {
+    ...WEAK,
+    engine: "explicit",
+    memoryBytes: 2 ** 29,
+    maxStates: 2e6,
+    tuning: tuned("kernel"),
+  });
+  expect([result, reductions.used.includes("symmetry")]).toEqual(["violated", true]);
 });
 
 test("the first try answers what holds on all runs, with partial order even under strong fairness", async () => {
@@ -74,7 +80,7 @@ test("the first try answers what holds on all runs, with partial order even unde
 
 test("an unfair cycle in the first try decides nothing", async () => {
   const spinner = "do :: x = 1 - x od";
-  const results = [await check(active("done = 1", spinner), WEAK), await check(active("x; done = 1", spinner), WEAK)];
+  const results = [await check(active("done = 1", spinner), STRONG), await check(active("x == 2; done = 1", spinner), STRONG)];
   expect(results.map(({ result }) => result)).toEqual(["holds", "violated"]);
 });
 

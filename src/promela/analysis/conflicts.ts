@@ -29,6 +29,8 @@ export class Conflicts {
   readonly observed: readonly Access[];
   /** The transitions that may not be reordered with the steps of other processes, whatever they access. */
   readonly pinned = new Set<Transition>();
+  /** Whether fairness may have added some. */
+  heedsBlocking = false;
   private readonly accesses = new Map<Transition, Accesses>();
   private readonly uses = new Map<string, Use[]>();
   private readonly byProcess?: ProcessUses;
@@ -65,6 +67,7 @@ export class Conflicts {
       const isContended = (access: Access): boolean =>
         access.cellById !== undefined && this.hasConflict({ ...access, writes: false }, proctype);
       const flickers = observer.seesBlocking && accesses.effect.some(isContended);
+      this.heedsBlocking ||= flickers || (observer.seesBlocking && facts.channels.mayRendezvous(transition.action));
       this.accesses.set(transition, {
         guard: accesses.guard.map(({ reads, test }) => ({ reads: conflicting(reads), test })),
         blocked: conflicting(accesses.blocked),

@@ -33,6 +33,7 @@ export function allInvariants(properties: readonly Property[], checkpoint: Check
   const [{ name, span }] = properties;
   const each = properties.flatMap((property) => invariantOf(property) ?? []);
   const operand = balanced(each, (left, right): Ltl => ({ kind: "and", left, right })) ?? { kind: "constant", value: true };
+  const premises = properties.flatMap((property) => (property.kind === "ltl" ? property.premises : []));
   const formula: Ltl = { kind: "always", operand };
-  return { property: { kind: "ltl", name, span, formula, premises: [] }, claim: claimAgainst(formula, span, checkpoint) };
+  return { property: { kind: "ltl", name, span, formula, premises }, claim: claimAgainst(formula, span, checkpoint) };
 }

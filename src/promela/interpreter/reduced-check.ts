@@ -3,7 +3,6 @@
 import type { Budget } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
 import { UsageError } from "../../text/usage-error.js";
-import { constraintsOf } from "../analysis/check-config.js";
 import { factsAbout } from "../analysis/facts.js";
 import { type Check, stepperFor } from "../checks.js";
 import { System } from "../codegen/system.js";
@@ -17,13 +16,17 @@ export interface ReducedCheck extends Pick<Reduced, "used" | "obstacle" | "asymm
   readonly check: Check;
 }
 
-export async function compileReduced(whole: Model, check: Check, demands: Demands, budget: Budget): Promise<ReducedCheck> {
+export async function reduceInTurns(whole: Model, check: Check, demands: Demands, budget: Budget): Promise<Reduced> {
   // On a large model each of these takes long enough for the event loop to need a turn.
   factsAbout(whole);
   await budget.pause();
   const reduced = reduce(whole, check.config, check.property, demands);
   await budget.pause();
-  return reducedCheck(reduced, check, budget);
+  return reduced;
+}
+
+export async function compileReduced(whole: Model, check: Check, demands: Demands, budget: Budget): Promise<ReducedCheck> {
+  return reducedCheck(await reduceInTurns(whole, check, demands, budget), check, budget);
 }
 
 export function reducedCheck(
@@ -44,42 +47,6 @@ export function reducedCheck(
     used,
     obstacle,
     asymmetry,
-  };
-}
-
-/** The check on all runs that meet its constraints, whether they are fair to the processes and options or not. */
-export function withoutFairness(model: Model, check: Check): Check {
-  const hasPairs = constraintsOf(model, check.config).some(({ request }) => request);
-  return { ...check, config: { ...check.config, fair: false, strongFair: false, fairOptions: false, hasPairs } };
-}
-
-/**
- * The check under fairness to the processes or to options, with the reductions that stay sound. `unfair` is the same check without it.
- * Only an `exact` store can follow the permutations of symmetry.
- */
-export async function compileFair(
-  whole: Model,
-  check: Check,
-  demands: Demands,
-  unfair: ReducedCheck | undefined,
-  exact: boolean,
-  budget: Budget,
-): Promise<ReducedCheck> {
-  const { strongFair, hasPairs, fairOptions } = check.config;
-  // Fairness to the processes only adds conflicts on channels.
-  const reduced =
-    unfair && !fairOptions && whole.channelTypes.length === 0 ? unfair : await compileReduced(whole, check, demands, budget);
-  const { stepper, used, obstacle } = reduced;
-  const seesOrder = strongFair || stepper.system.usesPriorities;
-  const stubborn = reduced.check.config.stubborn && !seesOrder;
-  const symmetry = reduced.check.config.symmetry && !strongFair && !hasPairs && exact;
-  const reason = strongFair ? "strong fairness sees the order of steps" : "fairness under priorities sees the order of steps";
-  return {
-    stepper,
-    asymmetry: reduced.asymmetry,
-    check: { ...check, config: { ...check.config, claim: reduced.check.config.claim, stubborn, symmetry } },
-    used: used.filter((name) => (name !== "partial order" || stubborn) && (name !== "symmetry" || symmetry)),
-    obstacle: obstacle ?? (seesOrder && used.includes("partial order") ? reason : undefined),
   };
 }
 

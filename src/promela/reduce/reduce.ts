@@ -35,6 +35,8 @@ export interface Reduced {
   readonly obstacle?: string;
   /** Why some processes that look alike are not interchangeable. */
   readonly asymmetry?: Obstacle;
+  /** Whether fairness to the processes may have made some steps conflict. */
+  readonly heedsBlocking?: boolean;
 }
 
 export interface Demands {
@@ -75,8 +77,10 @@ export function reduce(whole: Model, config: CheckConfig, property: Property | u
   const { symmetry, obstacle: asymmetry, ...found } = mayPermute ? findSymmetry(model, facts, latitude) : { model };
   model = found.model;
   let stubborn: Reductions["stubborn"];
+  let heedsBlocking = false;
   if (!obstacle) {
     const conflicts = new Conflicts(model, facts, observer, priorities !== undefined);
+    heedsBlocking = conflicts.heedsBlocking;
     const merged = mergeSteps(conflicts);
     if (!symmetry || mergesAlike(merged, symmetry)) {
       if (merged !== model) used.push("step merging");
@@ -88,5 +92,5 @@ export function reduce(whole: Model, config: CheckConfig, property: Property | u
   }
   if (stubborn) used.push("partial order");
   if (symmetry) used.push("symmetry");
-  return { model, reductions: { stubborn, symmetry }, used, obstacle, asymmetry };
+  return { model, reductions: { stubborn, symmetry }, used, obstacle, asymmetry, heedsBlocking };
 }
