@@ -1,5 +1,6 @@
 // For each rule of the reductions under fairness, a model whose verdict a search without that rule would get wrong.
 import { describe, expect, test } from "vitest";
+import { longTest } from "../effort.js";
 import { ENGINES } from "../engine/engines.js";
 import { hostForTests } from "../engine/run-check.js";
 import { active, lastCheck, strict } from "./run.js";
@@ -60,14 +61,15 @@ test("more processes than a word has bits are followed, on threads too", async (
   expect([result, story.processes.length]).toEqual(["violated", 40]);
 });
 
-test("a probe without symmetry finds a fair cycle that lies too deep for the search of the quotient", async () => {
-  const wide = "active proctype G() { byte a, b, c; do :: a < 200 -> a++ :: b < 200 -> b++ :: c < 200 -> c++ od }";
+longTest("a probe without symmetry finds a fair cycle that lies too deep for the search of the quotient", async () => {
+  const options = Array.from({ length: 12 }, (_, index) => `:: atomic { n[${index}] < 4; n[${index}]++ }`);
+  const wide = `active proctype G() { byte n[12]; do ${options.join(" ")} od }`;
   const text = `${alike(2, "do :: y = 1 - y; y < 2 od")} ${wide}`;
   const { result, reductions } = await check(text, {
     ...WEAK,
     engine: "explicit",
     memoryBytes: 2 ** 29,
-    maxStates: 2e6,
+    maxStates: 1e6,
     tuning: tuned("kernel"),
   });
   expect([result, reductions.used.includes("symmetry")]).toEqual(["violated", true]);
