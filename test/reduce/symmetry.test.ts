@@ -186,7 +186,7 @@ test.each([
   ["or what it sends", "p", `${SPINNING} chan c = [2] of { bit }; init { byte k; for (k : 0 .. 1) { if :: k == 0 -> c!1; c!1 :: else fi; run P() } } ltl p { [] (len(c) != 1) }`],
   ["a process starts at a label", "progress", `${SPINNING} proctype Q() { progress: false } init { run P(); run P(); run Q() }`],
   ["the starter passes one", "acceptance", `${SPINNING} init { run P(); accept: run P() }`],
-  ["a channel is named by its number", "safety", "proctype P() { chan c = [2] of { bit }; chan v; v = 2; v!1; end: false } init { run P(); run P() }"],
+  ["a channel is named by its number", "safety", "proctype P() { chan v; v = 1; end: do :: v!1 od } proctype Q() { chan c = [2] of { bit }; end: do :: false od } init { run P(); run P(); run Q() }"],
   ["a select passes a label", "acceptance", "active [2] proctype P() { byte p; do :: p = 0; do :: p < 1 -> accept: p++ :: break od od }"],
 ])("steps stay apart if %s", async (_, name, text) => {
   expect((await checked(text, { checks: [name] })).result).toBe("violated");

@@ -39,6 +39,12 @@ export function numberOf(block: Block, indexes: readonly Int[], offset: Int): In
   return add(multiply(row, block.offsets.length), offset);
 }
 
+/** Code for each pid gets constant indexes. Shared code is small, and loops. */
+export function eachIndex({ layout }: Target, count: number, visit: (index: Int) => Effect): Effect {
+  if (count > 1 && !layout.plan.specialised) return forRange(0, count, visit);
+  return sequence(Array.from({ length: count }, (_, index) => visit(int(index))));
+}
+
 export class BlockCode {
   constructor(
     private readonly target: Target,
@@ -48,12 +54,6 @@ export class BlockCode {
 
   lookup(values: readonly number[], index: Int): Int {
     return this.target.layout.system.tables.lookup(values, index);
-  }
-
-  /** Code for each pid gets constant indexes. Shared code is small, and loops. */
-  eachIndex(count: number, visit: (index: Int) => Effect): Effect {
-    if (count > 1 && !this.target.layout.plan.specialised) return forRange(0, count, visit);
-    return sequence(Array.from({ length: count }, (_, index) => visit(int(index))));
   }
 
   /** Visits the process with the pid `pids[index]`, if it is there. */
@@ -140,7 +140,7 @@ export class BlockCode {
         ? steps(erases ? column.clear(address) : steps(), forRange(0, length, atOffset))
         : times(offsets.length, atOffset);
     };
-    return this.eachIndex(owner?.size ?? 1, (index) =>
+    return eachIndex(this.target, owner?.size ?? 1, (index) =>
       this.withAccess(place, index, (access) => inColumn(access, owner ? [index] : [], int(0), 0)),
     );
   }

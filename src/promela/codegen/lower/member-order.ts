@@ -29,6 +29,7 @@ import {
   int,
   less,
   multiply,
+  not,
   notEqual,
   type Operand,
   or,
@@ -39,10 +40,12 @@ import {
   xor,
 } from "../../../wasm/integers.js";
 import { load, store } from "../../../wasm/memory.js";
-import { POSITION_BITS, type Symmetry, totalCells } from "../../reduce/symmetry/tables.js";
+import { type Group, POSITION_BITS, type Symmetry, totalCells } from "../../reduce/symmetry/tables.js";
+import { eachIndex } from "./blocks.js";
 import type { Target } from "./target.js";
 
 const POSITIONS = 2 ** POSITION_BITS;
+const FEW_MEMBERS = 12;
 const PER_MEMBER = ["colours", "hashes", "former", "next", "keys", "tied"];
 const NO_MEMBER = POSITIONS * POSITIONS;
 const [SCRAMBLE, SPREAD] = [0x85ebca6b | 0, 0x9e3779b1 | 0];
@@ -114,12 +117,14 @@ export class MemberOrder {
     );
   }
 
+  private eachMember(visit: (member: Int) => Effect): Effect {
+    return eachIndex(this.target, this.symmetry.members.length, visit);
+  }
+
   reset(): Effect {
     return steps(
       this.target.module.global("links").set(int(0)),
-      forRange(0, this.symmetry.members.length, (member) =>
-        steps(this.colours.set(member, 0), this.hashes.set(member, 0), this.former.set(member, member)),
-      ),
+      this.eachMember((member) => steps(this.colours.set(member, 0), this.hashes.set(member, 0))),
     );
   }
 
@@ -139,55 +144,88 @@ export class MemberOrder {
     )(...args);
   }
 
-  /** An insertion sort, since mostly one member is out of place. */
-  private sort(): Effect {
-    const { keys, former, colours, hashes } = this;
-    const sort = this.target.module.function("sort members", 2, "none", (first, end) =>
-      forRange(first, end, (position) =>
-        bind(former.at(position), (member) =>
-          bind(or(shiftLeft(colours.at(member), 24), shiftRightUnsigned(hashes.at(member), 8)), (key) =>
-            mutable(position, (gap) =>
-              steps(
-                repeatWhile(
-                  both(greater(gap.value, first), () => above(keys.before(gap.value), key)),
-                  () =>
-                    bind(subtract(gap.value, 1), (below) =>
-                      steps(keys.set(gap.value, keys.at(below)), former.set(gap.value, former.at(below)), gap.set(below)),
-                    ),
-                ),
-                keys.set(gap.value, key),
-                former.set(gap.value, member),
+  /** The low bits of a key hold its member, so no two are equal. */
+  private get memberBits(): number {
+    return 32 - Math.clz32(this.symmetry.members.length - 1);
+  }
+
+  private keyOf(member: Int): Int {
+    const hash = shiftLeft(shiftRightUnsigned(this.hashes.at(member), 8 + this.memberBits), this.memberBits);
+    return or(or(shiftLeft(this.colours.at(member), 24), hash), member);
+  }
+
+  private memberAt(position: Operand): Int {
+    return and(this.keys.at(position), 2 ** this.memberBits - 1);
+  }
+
+  /** Counts the smaller keys for each, which takes no branch. */
+  private sortFew({ first, size }: Group): Effect {
+    return this.target.module.function(`sort group ${first}`, 0, "none", () =>
+      bindAll(
+        Array.from({ length: size }, (_, index) => this.keyOf(int(first + index))),
+        (keys) =>
+          sequence(
+            keys.map((key) =>
+              this.keys.set(
+                keys.reduce((rank, other) => (other === key ? rank : add(rank, above(key, other))), int(first)),
+                key,
               ),
             ),
           ),
-        ),
       ),
-    );
-    return sequence(this.symmetry.groups.map(({ first, size }) => sort(first, first + size)));
+    )();
+  }
+
+  /** An insertion sort, since mostly one member is out of place. */
+  private sortMany({ first, size }: Group): Effect {
+    const { keys } = this;
+    const insert = (position: Int, from: Int, key: Int): Effect =>
+      mutable(position, (gap) =>
+        steps(
+          repeatWhile(
+            both(greater(gap.value, from), () => above(keys.before(gap.value), key)),
+            () => steps(keys.set(gap.value, keys.before(gap.value)), gap.set(subtract(gap.value, 1))),
+          ),
+          keys.set(gap.value, key),
+        ),
+      );
+    return this.target.module.function("sort members", 2, "none", (from, end) =>
+      forRange(from, end, (member) => bind(this.keyOf(member), (key) => insert(member, from, key))),
+    )(first, first + size);
+  }
+
+  private sort(): Effect {
+    const isUnrolled = ({ size }: Group): boolean => this.target.layout.plan.specialised && size <= FEW_MEMBERS;
+    return sequence(this.symmetry.groups.map((group) => (isUnrolled(group) ? this.sortFew(group) : this.sortMany(group))));
   }
 
   /** Colours each member with the first position of those that sorted like it, clears the hashes, and counts the colours. */
   private recolour(): Int {
-    const { keys, former, colours, hashes, tied } = this;
+    const { keys, colours, hashes, tied } = this;
     const recolour = this.target.module.function("colour members", 2, "i32", (first, end) =>
       mutable(int(0), (count) =>
-        mutable(first, (start) =>
-          after(
+        mutable(first, (start) => {
+          const isTied = (position: Int): Int =>
+            and(
+              notEqual(position, first),
+              not(shiftRightUnsigned(xor(keys.at(position), keys.before(position)), this.memberBits)),
+            );
+          const visit = (position: Int, [member, isSame]: readonly Int[]): Effect =>
+            steps(
+              start.set(add(position, multiply(isSame, subtract(start.value, position)))),
+              count.set(add(count.value, not(isSame))),
+              colours.set(member, start.value),
+              hashes.set(member, 0),
+              tied.set(member, isSame),
+              tied.set(this.memberAt(start.value), isSame),
+            );
+          return after(
             forRange(first, end, (position) =>
-              bind(former.at(position), (member) =>
-                steps(
-                  when(notEqual(keys.at(position), keys.at(start.value)), () => start.set(position)),
-                  count.set(add(count.value, equal(start.value, position))),
-                  colours.set(member, start.value),
-                  hashes.set(member, 0),
-                  tied.set(member, notEqual(start.value, position)),
-                  tied.set(former.at(start.value), notEqual(start.value, position)),
-                ),
-              ),
+              bindAll([this.memberAt(position), isTied(position)], (values) => visit(position, values)),
             ),
             count.value,
-          ),
-        ),
+          );
+        }),
       ),
     );
     return this.symmetry.groups.reduce((sum: Int, { first, size }) => add(sum, recolour(first, first + size)), int(0));
@@ -252,9 +290,9 @@ export class MemberOrder {
         steps(
           this.sort(),
           when(this.hasLinks ? this.linkCount : int(0), () => this.refine()),
-          forRange(0, this.symmetry.members.length, (position) =>
-            bind(former.at(position), (member) =>
-              steps(next.set(member, position), moved.set(or(moved.value, xor(member, position)))),
+          this.eachMember((position) =>
+            bind(this.memberAt(position), (member) =>
+              steps(former.set(position, member), next.set(member, position), moved.set(or(moved.value, xor(member, position)))),
             ),
           ),
         ),

@@ -23,7 +23,7 @@ import { store } from "../../../wasm/memory.js";
 import { endOf } from "../../model/traverse.js";
 import { type Block, cellsIn, type Group, type IdTable, POSITION_BITS, type Symmetry } from "../../reduce/symmetry/tables.js";
 import { locationIn } from "../layout/frames.js";
-import { BlockCode, type Cell, groupsOf, numberOf } from "./blocks.js";
+import { BlockCode, type Cell, eachIndex, groupsOf, numberOf } from "./blocks.js";
 import { MemberOrder, mixed } from "./member-order.js";
 import { isAt } from "./remote.js";
 import { finalValue } from "./support.js";
@@ -152,7 +152,7 @@ class Sorter {
   private rankByEnds(code: BlockCode, state: Int, { first, size, roles }: Group): Effect {
     const removable = roles.filter((pids) => pids.some((pid) => pid >= this.symmetry.firstRemovable));
     const removed = 2 ** removable.length;
-    return code.eachIndex(removable.length > 0 ? size : 0, (index) =>
+    return eachIndex(this.target, removable.length > 0 ? size : 0, (index) =>
       this.order.colours.set(
         add(index, first),
         finalValue(int(removed * removable.length), (rank) =>
@@ -172,9 +172,9 @@ class Sorter {
   /** The members that lack a process keep their places. */
   private pinUnstarted(code: BlockCode, state: Int, { first, size, roles }: Group): Effect {
     const { colours, hashes } = this.order;
-    return code.eachIndex(size, (index) =>
+    return eachIndex(this.target, size, (index) =>
       when(atLeast(code.lookup(roles[roles.length - 1], index), this.target.layout.processCount.read(state)), () =>
-        steps(colours.set(add(index, first), POSITION_MASK), hashes.set(add(index, first), shiftLeft(index, 8))),
+        steps(colours.set(add(index, first), POSITION_MASK), hashes.set(add(index, first), shiftLeft(index, 16))),
       ),
     );
   }
@@ -183,7 +183,7 @@ class Sorter {
     const { formerPids } = this.target.layout.system.addresses;
     const note = (pids: readonly number[], index: Int): Effect =>
       store(code.lookup(pids, index), formerPids, code.lookup(pids, subtract(this.order.former.at(add(index, first)), first)), 8);
-    return code.eachIndex(size, (index) => sequence(roles.map((pids) => note(pids, index))));
+    return eachIndex(this.target, size, (index) => sequence(roles.map((pids) => note(pids, index))));
   }
 
   sort(state: Int): Effect {
