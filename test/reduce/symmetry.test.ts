@@ -103,6 +103,7 @@ const REFUSED = {
   "a loop whose last pass wins": [active(forAll("g = a[i]")), "depends on the order"],
   "a loop that reads another's row": [active(forAll("a[i] = !a[ID]")), "depends on the order"],
   "a loop that reads its own sum": [active(`d_step { l = 0; for (i : 0 .. 2) { l = l + a[i]; b[i] = l } }`), "depends on the order"],
+  "or adds to its sum what depends on that": [active("d_step { l = 0; for (i : 0 .. 2) { l = l + (a[i] + b[i] > l) }; g = l > 1 }"), "depends on the order"],
   "a loop that stores two constants": [active(forAll("if :: a[i] -> g = 1 :: else -> g = 0 fi")), "depends on the order"],
   "a loop that sends on one channel": [active(`${forAll("if :: q!i :: else fi")} :: q?o`, "chan q = [2] of { byte };"), "depends on the order"],
   "a loop that may wait": [active(forAll("a[i] -> b[i] = 1")), "may wait"],
