@@ -20,6 +20,7 @@ import { reachableBits } from "./loops.js";
 import { openersOf, runsBy, runsIn, scalarIn, targetsOf } from "./queries.js";
 
 const MAX_STEPS = 20_000;
+const MAX_CELLS = 2 ** 20;
 
 /** The cells of each variable of a scope. */
 export type Values = ReadonlyMap<Variable, ArrayLike<number>>;
@@ -118,6 +119,7 @@ class Machine {
   private mayHaveRemoved = false;
   private statement?: Statement;
   private steps = 0;
+  private cells = 0;
 
   constructor(private readonly model: Model) {
     this.createScope(model.globals, this.globals);
@@ -206,6 +208,8 @@ class Machine {
 
   private createScope(scope: Scope, values: Map<Variable, Int32Array>, process?: Process, args: readonly number[] = []): void {
     this.model.checkpoint();
+    for (const { cells } of scope.variables) this.cells += cells;
+    if (this.cells > MAX_CELLS) this.refuse("makes the state too large to work out");
     for (const variable of scope.variables) values.set(variable, new Int32Array(variable.cells));
     for (const [index, value] of args.entries()) {
       const parameter = (process as Process).proctype.parameters[index];

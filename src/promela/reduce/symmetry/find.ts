@@ -3,6 +3,7 @@
 
 import type { Facts } from "../../analysis/facts.js";
 import { Instances } from "../../analysis/instances.js";
+import { weightOf } from "../../analysis/queries.js";
 import { Obstacle, possibleStartupOf, type Startup, startupOf } from "../../analysis/startup.js";
 import type { Condition, Location, Model, Proctype } from "../../model/model.js";
 import { storedLocations } from "../../model/stored-locations.js";
@@ -23,6 +24,8 @@ import { type Group, MAX_BLOCK_CELLS, type Symmetry, totalCells } from "./tables
 
 /** A member's rank has a bit for each of its processes that can be removed. */
 const MAX_REMOVABLE_ROLES = 5;
+/** The code of each process is written out, so all together may only have this weight. */
+const MAX_WEIGHT = 500_000;
 
 export interface FoundSymmetry {
   /** The model that it holds for. Each location and guard keeps its index. */
@@ -211,7 +214,10 @@ export function findSymmetry(model: Model, facts: Facts, latitude: Latitude): Fo
   const possible = possibleStartupOf(model);
   const started = ignoresStuttering && !(possible instanceof Obstacle) ? withAtomicStartup(model, possible, facts) : model;
   const startup = startupOf(started);
-  if (startup instanceof Obstacle) return { model, obstacle: hasSeveral ? startup : undefined };
+  const hasOneStarter = instances.runs.filter(({ size }) => size > 0).length === 1;
+  if (startup instanceof Obstacle) return { model, obstacle: hasSeveral && hasOneStarter ? startup : undefined };
+  const weights = started.proctypes.map(({ locations }) => weightOf(locations.flatMap(({ transitions }) => transitions)));
+  if (startup.processes.reduce((sum, { proctype }) => sum + weights[proctype.id], 0) > MAX_WEIGHT) return { model };
 
   let context = new Context(started, facts, startup, mayAssume);
   const rewrite = (changed: Model): void => {
