@@ -6,12 +6,18 @@ import type { Work } from "../budget/work.js";
 import type { Diagrams } from "./diagrams/diagrams.js";
 import type { Node } from "./diagrams/forest.js";
 
+/** Operations on diagrams recurse once for each level, and the stack has room for about this many. */
+const MAX_LEVELS = 1200;
+
+export function refuseTooManyLevels(levels: number): void {
+  if (levels > MAX_LEVELS) throw new LimitReached(`over ${MAX_LEVELS} values of a state change, which is too many for diagrams`);
+}
+
 /** The search in one order. */
 export interface Exploration {
   readonly diagrams: Diagrams;
   /** Those found so far. */
   readonly reachable: Node;
-  explore(): Work;
 }
 
 export interface RaceRules {
@@ -26,13 +32,14 @@ export interface RaceRules {
 class Entrant<Space extends Exploration> {
   /** That of its own turns. */
   work = 0;
-  private readonly steps: Work;
   /** The work and the number of states after each slice. */
   private readonly history: [work: number, states: number][] = [[0, 1]];
 
-  constructor(readonly space: Space) {
-    this.steps = space.explore();
-  }
+  constructor(
+    readonly space: Space,
+    private readonly steps: Work,
+    readonly mayLead: boolean,
+  ) {}
 
   get states(): number {
     return this.history[this.history.length - 1][1];
@@ -63,11 +70,11 @@ export class Race<Space extends Exploration> {
   /** The most states that any order has found. */
   states = 0;
   private entrants: Entrant<Space>[] = [];
-  /** That of the orders that have been dropped. */
-  private earlierWork = 0;
+  /** That of the orders that have been dropped, and any other. */
+  protected earlierWork = 0;
 
   constructor(
-    private readonly budget: Budget,
+    protected readonly budget: Budget,
     private readonly rules: RaceRules,
   ) {}
 
@@ -92,9 +99,10 @@ export class Race<Space extends Exploration> {
     return this.leading.space;
   }
 
-  enter(space: Space): void {
+  /** The first to enter must be one that may lead. */
+  enter(space: Space, steps: Work, mayLead = true): void {
     space.diagrams.forest.spareBytes = () => this.rules.maxBytes() - this.bytes;
-    this.entrants.push(new Entrant(space));
+    this.entrants.push(new Entrant(space, steps, mayLead));
   }
 
   /** Gives one order a turn, and returns it if it is done. `onLoss` hears that it ran out of memory instead, while others are left. */
@@ -118,6 +126,7 @@ export class Race<Space extends Exploration> {
 
   private get leading(): Entrant<Space> {
     return this.entrants.reduce((best, other) => {
+      if (!other.mayLead) return best;
       const work = Math.min(best.work, other.work);
       return other.statesAt(work) > best.statesAt(work) ? other : best;
     });

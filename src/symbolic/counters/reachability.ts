@@ -1,13 +1,11 @@
 // Finds the reachable states of a counter system, or a path that shows them to be infinitely many. It keeps its progress
 // when its work is dropped.
 import type { Budget } from "../../budget/budget.js";
-import { LimitReached } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
 import type { CounterSystem } from "../../lts/counters.js";
 import type { DiagramTuning } from "../diagrams/diagrams.js";
 import type { Forest } from "../diagrams/forest.js";
-import { MAX_LEVELS } from "../order-race.js";
-import { Race } from "../race.js";
+import { Race, refuseTooManyLevels } from "../race.js";
 import { cheapestIn } from "./conditions.js";
 import { changingPartOf } from "./levels.js";
 import { ordersFor } from "./orders.js";
@@ -58,9 +56,11 @@ export class Reachability {
   private start(): void {
     const { system, budget, tuning } = this;
     const changing = changingPartOf(system);
-    if (changing.slots.length > MAX_LEVELS)
-      throw new LimitReached(`over ${MAX_LEVELS} values of a state change, which is too many for diagrams`);
-    for (const order of ordersFor(system, changing)) this.race.enter(new CounterSpace(system, changing, order, budget, tuning));
+    refuseTooManyLevels(changing.slots.length);
+    for (const order of ordersFor(system, changing)) {
+      const space = new CounterSpace(system, changing, order, budget, tuning);
+      this.race.enter(space, space.explore());
+    }
     this.hasStarted = true;
   }
 
