@@ -14,6 +14,8 @@ export interface SymbolicTuning extends DiagramTuning {
   readonly samplingRuns: number;
 }
 
+/** Operations on diagrams recurse once for each level, and the stack has room for about this many. */
+const MAX_LEVELS = 1200;
 /** After so many fresh starts for a slot that was taken for a constant, its whole array gets levels, and later all slots in use. */
 const SURPRISES = { wholeArrays: 2, everything: 6 };
 /** How many times the work of any other order the leading one gets. */
@@ -59,7 +61,7 @@ export class OrderRace extends Race<StateSpace> {
       return own.length > 0 && surprises >= SURPRISES.wholeArrays ? cells : own;
     });
     const distinct = [...new Set(slots)];
-    refuseTooManyLevels(distinct.length);
+    refuseTooManyLevels(distinct.length, MAX_LEVELS);
     return distinct.length > 0 ? distinct : [0];
   }
 

@@ -6,11 +6,8 @@ import type { Work } from "../budget/work.js";
 import type { Diagrams } from "./diagrams/diagrams.js";
 import type { Node } from "./diagrams/forest.js";
 
-/** Operations on diagrams recurse once for each level, and the stack has room for about this many. */
-const MAX_LEVELS = 1200;
-
-export function refuseTooManyLevels(levels: number): void {
-  if (levels > MAX_LEVELS) throw new LimitReached(`over ${MAX_LEVELS} values of a state change, which is too many for diagrams`);
+export function refuseTooManyLevels(levels: number, most: number): void {
+  if (levels > most) throw new LimitReached(`over ${most} values of a state change, which is too many for diagrams`);
 }
 
 /** The search in one order. */

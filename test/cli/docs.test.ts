@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { longTest } from "../effort.js";
-import { argumentsOf, MODELS } from "../models/support.js";
+import { argumentsOf, MODELS, OTHER_LANGUAGES } from "../models/support.js";
 import { Scratch } from "./tspin.js";
 
 const PAGES = ["docs/command-line.md", "docs/coming-from-spin.md", "docs/pictures.md"];
@@ -23,9 +23,10 @@ test.each([
   "docs/questions.md",
   "docs/ci-and-grading.md",
   "docs/counterexamples.md",
+  "docs/nets.md",
   "README.md",
 ])("the transcripts in %s are true", (page) => {
-  const folder = new Scratch({ ...MODELS, ...LARGE_MODELS, "bank.pml": BANK });
+  const folder = new Scratch({ ...MODELS, ...OTHER_LANGUAGES, ...LARGE_MODELS, "bank.pml": BANK });
   for (const [, command, shown] of readFileSync(page, "utf8").matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)) {
     const { stdout } = folder.tspin(argumentsOf(command));
     for (const part of shown.split("...\n")) expect(stdout, command).toContain(part);

@@ -3,12 +3,14 @@ import { Scratch } from "../cli/tspin.js";
 
 const FOLDER = new URL("../../models/", import.meta.url);
 
-/** The text of each example, by file name. */
-export const MODELS: Readonly<Record<string, string>> = Object.fromEntries(
-  readdirSync(FOLDER)
-    .filter((name) => name.endsWith(".pml"))
-    .map((name) => [name, readFileSync(new URL(name, FOLDER), "utf8")]),
-);
+function examples(pattern: RegExp): Readonly<Record<string, string>> {
+  const names = readdirSync(FOLDER).filter((name) => pattern.test(name));
+  return Object.fromEntries(names.map((name) => [name, readFileSync(new URL(name, FOLDER), "utf8")]));
+}
+
+/** The text of each example in Promela, by file name. */
+export const MODELS = examples(/\.pml$/);
+export const OTHER_LANGUAGES = examples(/\.(pnml|smv)$/);
 
 /** A copy of models/, so that trails land elsewhere. */
 export function modelsFolder(): Scratch {

@@ -13,6 +13,8 @@ import type { Path } from "./paths.js";
 import { distanceOf, pathBackFrom, pumpOn } from "./paths.js";
 import { CounterSpace } from "./space.js";
 
+/** Operations on diagrams recurse once for each level. Whether the stack has room for fewer than this is left to a try. */
+const MAX_LEVELS = 20_000;
 /** How many times the work of any other order the leading one gets. */
 const LEAD = 4;
 /** The share of the work that goes into looking for a pump. */
@@ -56,7 +58,7 @@ export class Reachability {
   private start(): void {
     const { system, budget, tuning } = this;
     const changing = changingPartOf(system);
-    refuseTooManyLevels(changing.slots.length);
+    refuseTooManyLevels(changing.slots.length, MAX_LEVELS);
     for (const order of ordersFor(system, changing)) {
       const space = new CounterSpace(system, changing, order, budget, tuning);
       this.race.enter(space, space.explore());
