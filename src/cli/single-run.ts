@@ -6,6 +6,7 @@ import { loadModel } from "../promela/load.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { placed, reportDocument } from "../report/json.js";
+import { valuesInBrief } from "../report/questions.js";
 import { type CheckSummary, outcomeOf, type RunSummary } from "../report/runs.js";
 import { styleFor } from "../report/style.js";
 import { printReport } from "../report/text.js";
@@ -94,7 +95,7 @@ function summarise({ given }: Request, { report, files, trails }: Verification):
     return lines.join("\n");
   };
   const checks = report.checks.map((check): CheckSummary => {
-    const { name, result, statistics, violation, reason } = check;
+    const { name, result, statistics, violation, reason, values } = check;
     const text = given.junit !== undefined && (result === "violated" || result === "incomplete") ? textOf(check) : undefined;
     const { states, exactStates, seconds } = statistics ?? {};
     return {
@@ -103,6 +104,7 @@ function summarise({ given }: Request, { report, files, trails }: Verification):
       states: exactStates ?? states,
       seconds,
       message: violation?.message ?? reason,
+      values: values && valuesInBrief(values),
       kind: violation?.kind,
       text,
     };

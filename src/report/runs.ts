@@ -18,6 +18,8 @@ export interface CheckSummary {
   readonly seconds?: number;
   /** The violation, or why the search stopped short. */
   readonly message?: string;
+  /** For `--values`: those that were found, in brief. */
+  readonly values?: string;
   /** The kind of the violation. */
   readonly kind?: string;
   /** Its part of the report for people. */
@@ -55,20 +57,20 @@ export function runTitle({ model, swept }: RunName): string {
   return plainLine([model, ...swept].join(" "));
 }
 
-function outcomeText(outcome: Outcome, style: Style): string {
+function outcomeText(outcome: Outcome, style: Style, holds: string): string {
   const { bold, red, green } = style.colours;
   if (outcome === "parsed") return bold(green(outcome));
   return outcome === "crashed" || outcome === "error" || outcome === "warnings"
     ? bold(red(outcome))
-    : verdictText(outcome, style);
+    : verdictText(outcome, style, holds);
 }
 
 function remarksOn({ checks, warnings, reason }: RunSummary): string {
-  const failed = checks.flatMap(({ name, result, message }) => {
+  const ofChecks = checks.flatMap(({ name, result, message, values = [] }) => {
     if (result === "violated") return [`${name} violated`];
-    return result === "incomplete" ? [`${name} ${result} (${message})`] : [];
+    return (result === "incomplete" ? [`${name} ${result} (${message})`] : []).concat(values);
   });
-  const remarks = checks.length === 0 && reason ? [reason] : failed;
+  const remarks = checks.length === 0 && reason ? [reason] : ofChecks;
   return plainLine([...remarks, ...(warnings.length > 0 ? [counted(warnings.length, "warning")] : [])].join(", "));
 }
 
@@ -80,19 +82,21 @@ export function summaryTable(runs: readonly NamedRun[], style: Style): string[] 
     return checks.length > 0 ? [grouped(states), seconds.toFixed(2)] : ["", ""];
   };
   const searched = runs.some(({ checks }) => checks.length > 0);
+  const holds = runs.some(({ checks }) => checks.some(({ values }) => values !== undefined)) ? "complete" : "holds";
+  const wordFor = (outcome: Outcome): string => (outcome === "holds" ? holds : outcome);
   const rows = [
     ["run", "result", ...(searched ? ["states", "seconds"] : []), ""],
-    ...runs.map((run) => [runTitle(run), run.result, ...(searched ? figures(run) : []), remarksOn(run)]),
+    ...runs.map((run) => [runTitle(run), wordFor(run.result), ...(searched ? figures(run) : []), remarksOn(run)]),
   ];
   const widths = rows[0].map((_, column) => longest(rows.map((row) => row[column])));
   const lines = rows.map(([title, result, ...rest], index) => {
-    const painted = index === 0 ? result : outcomeText(runs[index - 1].result, style);
+    const painted = index === 0 ? result : outcomeText(runs[index - 1].result, style, holds);
     const cells = rest.map((cell, at) => (at < rest.length - 1 ? cell.padStart(widths[at + 2]) : cell));
     return `  ${[title.padEnd(widths[0]), painted + " ".repeat(widths[1] - result.length), ...cells].join("  ")}`.trimEnd();
   });
   const totals = OUTCOMES.flatMap((outcome) => {
     const { length } = runs.filter(({ result }) => result === outcome);
-    return length > 0 ? [`${grouped(length)} ${outcome}`] : [];
+    return length > 0 ? [`${grouped(length)} ${wordFor(outcome)}`] : [];
   });
   return [...lines, style.colours.bold(`${counted(runs.length, "run")}: ${totals.join(", ")}`)];
 }

@@ -40,9 +40,13 @@ export interface FittedTrail {
   readonly lostCycle?: string;
 }
 
-/** A property without a name is numbered, so one that is added before it takes its name. */
+/** A property without a name is numbered, so one that is added before it takes its name. One may also have been renamed. */
 function checkNameIn({ properties }: Model, { check, outline }: Trail): string {
-  const same = properties.filter(({ span }) => sourceText(span) === outline?.property).map(({ name }) => name);
+  const isGone = !properties.some(({ name }) => name === check);
+  const keyOf = (text: string): string => (isGone ? text.replace(/^(\w+)[^{]*/, "$1") : text);
+  const same = properties
+    .filter(({ span }) => keyOf(sourceText(span)) === keyOf(outline?.property ?? ""))
+    .map(({ name }) => name);
   return same.includes(check) ? check : (same[0] ?? check);
 }
 

@@ -12,6 +12,12 @@ longTest("--values gives the values in JSON, and each trail replays", () => {
   expect(folder.tspin(["-t", "-k", greatest.trail, "m.pml"]).stdout).toContain("total = 1, done = 2");
 });
 
+longTest("the summary of a sweep gives the values of each run", () => {
+  const folder = new Scratch({ "m.pml": "byte x; active [N] proctype P() { x++ }" });
+  const { stdout } = folder.tspin(["--values", "x", "--sweep", "N=1..2", "--memory", "1G", "m.pml"]);
+  expect(stdout).toMatch(/N=1 +complete .* x: 0, 1\n.*N=2 +complete .* x: 0\.\.2\n2 runs: 2 complete\n$/);
+});
+
 longTest.each([
   [["--where", "done"], "--where needs --values"],
   [["--values", "done", "--fair"], "--values cannot go with --fair"],

@@ -85,6 +85,11 @@ describe("a trail still shows its violation", () => {
     expect([result.name, result.result]).toEqual(["ltl_1", "violated"]);
   });
 
+  test("of a property that has been renamed", async () => {
+    const result = await afterEdit("bit x; init { x = 1 } ltl old { [] !x }", "ltl old", "ltl other { [] x < 2 } ltl new");
+    expect([result.name, result.result]).toEqual(["new", "violated"]);
+  });
+
   test("if a simulation made it", async () => {
     const text = "byte x; init { x++; assert(x == 0) }";
     const { trail } = await simulate(source(text));
