@@ -20,6 +20,7 @@ function Verdict({ check, chosen, onChoose }: Choosing & { readonly check: PageC
   const { name, result, isQuestion, property, notes, statistics, reductions, runs } = check;
   const [meaning, ...more] = notes;
   const own = runs.find((run) => run === chosen);
+  const engine = statistics?.engine === "symbolic" ? " on the symbolic engine" : "";
   const noun = result === "violated" ? "Counterexample" : result === "holds" ? "Witness" : "Run";
   return (
     <tr class={own ? "chosen" : ""} data-check={name}>
@@ -37,7 +38,7 @@ function Verdict({ check, chosen, onChoose }: Choosing & { readonly check: PageC
         )}
       </td>
       <td class="cost" title={reductions}>
-        {statistics && `${statesText(statistics)}, ${statistics.seconds.toFixed(2)} s`}
+        {statistics && `${statesText(statistics)}${engine}, ${statistics.seconds.toFixed(2)} s`}
       </td>
       <td class="runs">
         {runs.map((run, index) => (
