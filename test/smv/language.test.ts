@@ -13,7 +13,7 @@ test.each([
   ["request", 4n, "holds holds violated"],
   ["mutex", 16n, "holds violated holds"],
   ["mutex-fair", 16n, "holds holds holds"],
-  ["foxes-and-rabbits", 0n, "violated 9"],
+  ["foxes-and-rabbits", 24n, "violated 9"],
   ["ring", 16n, "violated"],
 ])("the example %s", (name, states, outcomes) => {
   const solved = example(name);
@@ -114,7 +114,7 @@ test.each([
   ["VAR x : boolean; §x : boolean;", "already declared on line 1"],
   ["VAR x : boolean; ASSIGN x := TRUE; §next(x) := x;", "already assigned"],
   ["VAR x : boolean; y : boolean; ASSIGN §x := y; y := !x;", "`x` needs `y` needs `x`"],
-  ["DEFINE §a := b; b := !a;", "in terms of itself"],
+  ["DEFINE a := b; §b := !a;", "in terms of itself"],
   ["VAR a : m; MODULE m VAR b : §m;", "contains itself"],
   ["VAR a : §m(1); MODULE m", "takes 0 arguments"],
   ["IVAR i : boolean; SPEC AG §i", "the input `i`"],

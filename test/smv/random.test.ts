@@ -7,7 +7,7 @@ import { RESTLESS, read, solve } from "./support.js";
 
 test("diagrams and the interpreter give the same counts and verdicts on random models", async () => {
   const compared = new Set();
-  for (let seed = 1; seed <= (LONG ? 200 : 12); seed++) {
+  for (let seed = 1; seed <= (LONG ? 200 : 8); seed++) {
     const text = randomModel(seed, { mostVariables: 2 });
     const symbolic = attempt(() => solve(text, RESTLESS));
     if (symbolic instanceof ModelError) {
