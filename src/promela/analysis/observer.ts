@@ -1,6 +1,6 @@
 // What one check observes of a model, and the reasons for which it may not ignore the order of invisible steps.
 
-import type { Formula } from "../../logic/formula.js";
+import { type Formula, hasPast } from "../../logic/formula.js";
 import { conditionsInAll } from "../model/conditions.js";
 import type { Automaton, Condition, Expression, Location, Model, Property, TraceEvent } from "../model/model.js";
 import { allExpressions, expressionsAt, withOperands } from "../model/traverse.js";
@@ -89,7 +89,12 @@ function isMemoryless({ locations }: Automaton): boolean {
 
 /** Why the property may tell a run from one that repeats some of its states, if it may. */
 export function whyStutteringMatters(property: Property | undefined): string | undefined {
-  if (property?.kind === "ltl") return usesNext(property.formula) ? "the formula has X" : undefined;
+  if (property?.kind === "ltl")
+    return usesNext(property.formula)
+      ? "the formula has X"
+      : hasPast(property.formula)
+        ? "the formula has a past operator"
+        : undefined;
   return property?.kind === "never" && !isMemoryless(property.claim) ? "a never claim may count steps" : undefined;
 }
 

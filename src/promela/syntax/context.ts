@@ -17,12 +17,16 @@ const INFIX_SPELLINGS = spellings({
   U: "U until stronguntil",
   W: "W weakuntil",
   V: "V R release",
+  S: "S since",
+  T: "T triggered",
   "->": "implies",
   "<->": "equivalent",
   "&&": "/\\",
   "||": "\\/",
 });
 const PREFIX_SPELLINGS = spellings({ X: "X next", "[]": "always", "<>": "eventually" });
+
+const PAST_SPELLINGS = spellings({ Y: "Y", Z: "Z", H: "H historically", O: "O once" });
 
 /** What the opener at `index` holds, judging by the tokens before it. */
 export function contentsAt(tokens: readonly Token[], index: number): Contents {
@@ -127,5 +131,8 @@ function kindInFormula({ kind, text }: Token, previous: Token, next: Token, inCt
   const operandFollows = STARTS_OPERAND.has(next.kind) || ["[]", "<>", "quantifier", "binder"].includes(next.kind);
   const isMember = previous.kind === "." || previous.kind === "@" || previous.kind === "remoteColon";
   if (!operandFollows || isMember) return kind;
+  // `H - 1` and `H U p` are about a variable.
+  const past = next.kind === "-" || INFIX_SPELLINGS.has(next.text) ? undefined : PAST_SPELLINGS.get(text);
+  if (past) return past;
   return inCtl && CTL_PREFIXES.has(text) ? "ctlPrefix" : (PREFIX_SPELLINGS.get(text) ?? kind);
 }

@@ -10,16 +10,27 @@ const CONNECTIVES = {
   U: "until",
   W: "weak-until",
   V: "release",
+  S: "since",
+  T: "triggered",
   "&&": "and",
   "||": "or",
   "->": "implies",
   "<->": "equivalent",
 } as const;
-const MODIFIERS = { "[]": "always", "<>": "eventually", X: "next", "!": "not" } as const;
+const MODIFIERS = {
+  "[]": "always",
+  "<>": "eventually",
+  X: "next",
+  Y: "previous",
+  Z: "weak-previous",
+  H: "historically",
+  O: "once",
+  "!": "not",
+} as const;
 const CTL_MODIFIERS = { G: "always", F: "eventually", X: "next" } as const;
 
 const FORMULA_CHAIN: ChainRules<Formula<Atom>> = {
-  precedence: { "->": 1, "<->": 1, "||": 2, "&&": 3, U: 4, W: 4, V: 4 },
+  precedence: { "->": 1, "<->": 1, "||": 2, "&&": 3, U: 4, W: 4, V: 4, S: 4, T: 4 },
   operand: buildTerm,
   combine: (connective, left, right, span) => ({ kind: CONNECTIVES[connective as keyof typeof CONNECTIVES], left, right, span }),
 };
