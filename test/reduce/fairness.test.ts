@@ -1,6 +1,6 @@
 // For each rule of the reductions under fairness, a model whose verdict a search without that rule would get wrong.
 import { describe, expect, test } from "vitest";
-import { longTest } from "../effort.js";
+import { LONG, longTest } from "../effort.js";
 import { ENGINES } from "../engine/engines.js";
 import { hostForTests } from "../engine/run-check.js";
 import { active, lastCheck, strict } from "./run.js";
@@ -36,7 +36,7 @@ const SERVED = {
   "a constraint is never met": `${alike(2, "do :: atomic { !done; l = 1 - l } :: done = 1 od")} fairness { done }`,
 };
 
-describe.each(["stepper", "kernel"])("on the %s", (engine) => {
+describe.each(LONG ? ["stepper", "kernel"] : ["stepper"])("on the %s", (engine) => {
   test.each(Object.entries(STARVED))("a fair run never gets done: %s", async (_, [options, text]) => {
     const { result, reductions } = await check(text, { ...options, tuning: tuned(engine) });
     expect([result, (await check(text, { ...options, reduce: false })).result]).toEqual(["violated", "violated"]);

@@ -1,5 +1,6 @@
 // The rules for fixed priorities and for the constants that `run` passes.
 import { describe, expect, test } from "vitest";
+import { LONG } from "../effort.js";
 import { ENGINES } from "../engine/engines.js";
 import { lastCheck, strict } from "./run.js";
 
@@ -29,7 +30,7 @@ const VIOLATED = {
   "two processes may be given the same channel": "chan c[2] = [1] of { bit }; proctype W(chan own) { skip; own!1; if :: own?1 :: else -> assert(false) fi } proctype V(chan own) { skip; end: own?1 } init { atomic { run W(c[1]); run V(c[1]) } }",
 };
 
-describe.each(["stepper", "kernel"])("on the %s", (engine) => {
+describe.each(LONG ? ["stepper", "kernel"] : ["stepper"])("on the %s", (engine) => {
   test.each(Object.entries(VIOLATED))("%s", async (_, text) => {
     const options = { ignoreEndStates: true };
     const reduced = await lastCheck(text, { ...options, tuning: strict(ENGINES[engine]) });

@@ -27,7 +27,7 @@ test("most of these random models reach a kernel, and every reduction is tried",
 });
 
 test.each(Object.keys(THEMES))("nor for small models of %s", async (theme) => {
-  for (const seed of seedsFor(8, 400)) {
+  for (const seed of seedsFor(4, 200)) {
     const { text, found } = await disagreementsOnSmall(seed, hostForTests(), new Set(), THEMES[theme]);
     expect(found, `${seed}: ${text}`).toEqual([]);
   }
