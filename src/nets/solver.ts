@@ -32,6 +32,9 @@ const TUNING: NetTuning = {
 };
 const MOST_NAMED = 8;
 
+/** A path to a goal, that there is none, or that it is not known. */
+type Finding = Path | "unreachable" | undefined;
+
 const HOLDS: Answer = { result: "holds" };
 
 function listed(names: readonly string[]): string {
@@ -114,14 +117,10 @@ export class NetSolver implements Solver<CounterFormula> {
 
   private *answerOn(search: CounterSearch, { question, asks }: NetCheck): Work<Answer> {
     switch (question.kind) {
-      case "deadlock-free": {
-        const path = yield* search.pathToDeadEnd();
-        return path ? this.violated(path, "no transition can fire") : yield* this.ifUnreachable(deadlock(this.net), HOLDS);
-      }
-      case "invariant": {
-        const path = yield* search.pathWhere(question.proposition, false);
-        return path ? this.violated(path) : yield* this.ifUnreachable(not(question.proposition), HOLDS);
-      }
+      case "deadlock-free":
+        return this.unless(yield* this.toDeadEnd(search), "no transition can fire");
+      case "invariant":
+        return this.unless(yield* this.to(not(question.proposition), search));
       case "ctl":
         return yield* this.ctl(search, question.formula);
       case "ltl":
@@ -137,17 +136,29 @@ export class NetSolver implements Solver<CounterFormula> {
     }
   }
 
-  /** For a goal that none of the markings found meets. Those of an unbounded net are not all. */
-  private *ifUnreachable(goal: CounterFormula, answer: Answer): Work<Answer> {
-    return !this.isUnbounded || (yield* this.coverability.excludes(goal)) ? answer : this.undecided;
+  /** The markings that the search has of an unbounded net are not all. */
+  private *orBeyond(path: Path | undefined, goal: CounterFormula): Work<Finding> {
+    return path ?? (this.isUnbounded ? yield* this.coverability.search(goal) : "unreachable");
+  }
+
+  private *to(goal: CounterFormula, search: CounterSearch): Work<Finding> {
+    return yield* this.orBeyond(yield* search.pathWhere(goal), goal);
+  }
+
+  private *toDeadEnd(search: CounterSearch): Work<Finding> {
+    return yield* this.orBeyond(yield* search.pathToDeadEnd(), deadlock(this.net));
+  }
+
+  private unless(finding: Finding, message?: string): Answer {
+    return finding === "unreachable" ? HOLDS : finding ? this.violated(finding, message) : this.undecided;
   }
 
   private *ctl(search: CounterSearch, formula: Ctl<CounterFormula>): Work<Answer> {
     const { goal, isWanted } = asReachability(formula) ?? {};
     if (goal && isWanted) {
-      const path = yield* search.pathWhere(goal, true);
-      if (path) return { result: "holds", run: this.runOf(path) };
-      return yield* this.ifUnreachable(goal, this.violated(undefined, "no reachable marking meets the goal"));
+      const finding = yield* this.to(goal, search);
+      if (finding === "unreachable") return this.violated(undefined, "no reachable marking meets the goal");
+      return finding ? { result: "holds", run: this.runOf(finding) } : this.undecided;
     }
     if (this.isUnbounded) return this.undecided;
     const { value, path } = yield* search.decide(formula);
@@ -193,8 +204,8 @@ export class NetSolver implements Solver<CounterFormula> {
     const { transitions } = this.net;
     const quasiLive = yield* this.quasiLive(search);
     if (quasiLive.result === "violated" || transitions.length === 0) return quasiLive;
-    const path = yield* search.pathToDeadEnd();
-    if (path) return this.violated(path, "after this run no transition can fire");
+    const finding = yield* this.toDeadEnd(search);
+    if (typeof finding === "object") return this.violated(finding, "after this run no transition can fire");
     if (this.isUnbounded) return this.undecided;
     const starved = yield* search.starvedGroup(transitions.map(({ members }) => members));
     return starved
@@ -204,8 +215,8 @@ export class NetSolver implements Solver<CounterFormula> {
 
   private *reversible(search: CounterSearch): Work<Answer> {
     // The initial marking of an unbounded net is not dead.
-    const path = yield* this.isUnbounded ? search.pathToDeadEnd() : search.pathOfNoReturn();
-    if (path) return this.violated(path, "after this run the initial marking cannot come again");
+    const finding = yield* this.isUnbounded ? this.toDeadEnd(search) : search.pathOfNoReturn();
+    if (typeof finding === "object") return this.violated(finding, "after this run the initial marking cannot come again");
     return this.isUnbounded ? this.undecided : HOLDS;
   }
 }

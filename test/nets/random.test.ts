@@ -52,7 +52,12 @@ function compare(seed: number): string {
     expect([graph.isComplete, own.count(), ask("bounded").run.pumps]).toEqual([false, "infinite", true]);
     // What the first markings show must not be denied.
     if (hasDeadlock) for (const name of ["deadlock-free", "live", "reversible"]) expect(ask(name).result).not.toBe("holds");
-    if (isQuasiLive) expect(ask("quasi-live").result).not.toBe("violated");
+    const quasiLive = ask("quasi-live").result;
+    if (quasiLive !== "incomplete")
+      agrees(
+        "quasi-live",
+        canFire.every(({ test }) => graphOf(net, isQuasiLive || quasiLive === "violated" ? 400 : 20_000).markings.some(test)),
+      );
     for (const { op, left, text } of ctl.slice(-2)) {
       const values = ctlTruth({ ...graph, next: graph.markings.map(() => []) }, left);
       const { result } = ask(text);

@@ -82,11 +82,11 @@ export class CounterSearch {
     }
   }
 
-  /** A path to a state in which the formula has this value. */
-  *pathWhere(formula: CounterFormula, value: boolean): Work<Path | undefined> {
+  /** A path to a state that meets the goal. */
+  *pathWhere(goal: CounterFormula): Work<Path | undefined> {
     const { space, graph } = this;
-    const isMet = (yield* graph.conditions.where(formula, space.initial, value)) !== EMPTY;
-    return isMet ? { shifts: [] } : yield* this.pathTo(yield* graph.conditions.where(formula, space.reachable, value));
+    const isMet = (yield* graph.conditions.where(goal, space.initial)) !== EMPTY;
+    return isMet ? { shifts: [] } : yield* this.pathTo(yield* graph.conditions.where(goal, space.reachable));
   }
 
   *pathToDeadEnd(): Work<Path | undefined> {
