@@ -2,7 +2,7 @@
 
 import { LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
-import type { CheckConfig } from "../promela/analysis/check-config.js";
+import { type CheckConfig, PLAIN } from "../promela/analysis/check-config.js";
 import { type Check, stepperFor } from "../promela/checks.js";
 import { invariantOf } from "../promela/claims/invariants.js";
 import { Header } from "../promela/codegen/layout/unpacked.js";
@@ -83,8 +83,7 @@ export class RandomRunner {
     const invariant = each.length > 0 ? add(all, each[0].span) : undefined;
     this.system = new System({ ...model, conditions, invariant }, [], false);
     const { loseMessages } = checks[0].config;
-    const quiet = { assertions: false, endStates: false, trace: false, stutter: false, fair: false, loseMessages };
-    this.config = checks.find(({ name }) => name === "safety")?.config ?? quiet;
+    this.config = checks.find(({ name }) => name === "safety")?.config ?? { ...PLAIN, loseMessages };
     this.counts = new BigInt64Array(new (resources.pool.threads > 1 ? SharedArrayBuffer : ArrayBuffer)(8 * Count.size));
     this.counts[Count.failed] = BigInt(plan.runs);
   }

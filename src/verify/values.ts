@@ -3,6 +3,7 @@
 
 import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
+import { PLAIN } from "../promela/analysis/check-config.js";
 import type { Check } from "../promela/checks.js";
 import { carryOver } from "../promela/interpreter/reduced-check.js";
 import type { Query } from "../promela/model/model.js";
@@ -127,10 +128,9 @@ export async function findValues(
   const { budget, model } = session;
   const { query } = model;
   if (!query) throw new Error("the model was read without the expression");
-  const sought = { assertions: false, endStates: false, trace: false, stutter: false, fair: false };
   const check = {
     name: "values",
-    config: { ...sought, loseMessages: request.loseMessages, observed: [query.where, ...query.bytes] },
+    config: { ...PLAIN, loseMessages: request.loseMessages, observed: [query.where, ...query.bytes] },
   };
   const start = performance.now();
   const after = (share: number): number => start + share * (budget.end - start);

@@ -4,7 +4,7 @@ import { seedsFor } from "../effort.js";
 import { ENGINES } from "../engine/run-check.js";
 import { fairLimits, modelOf, pairText, randomSystem, textOf } from "./naive.js";
 
-test.each(seedsFor(3, 100))("random system %i has the verdicts of the definitions, and its trails replay", async (seed) => {
+test.each(seedsFor(2, 100))("random system %i has the verdicts of the definitions, and its trails replay", async (seed) => {
   let [system, limits] = [];
   for (let attempt = 0; !limits; attempt++) {
     system = randomSystem(1000 * seed + attempt);

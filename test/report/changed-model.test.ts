@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { formatTrail, ImpossibleStep, parseTrail, replay, simulate, UsageError, verify } from "../../src/index.js";
 import { commonSubsequence } from "../../src/text/common-subsequence.js";
+import { longTest } from "../effort.js";
 
 const RACE = "byte x;\nactive [2] proctype P() {\n  byte t;\n  t = x;\n  x = t + 1;\n  assert(x == t + 1)\n}\n";
 const source = (text) => ({ path: "m.pml", text });
@@ -68,7 +69,7 @@ describe("a trail still shows its violation", () => {
     ["assertion", {}, "inline f(v) { @ select (v : 1 .. 40); @ } init { byte a, b; f(a); f(b); @ assert(a != 3 || b != 2) }"],
   ];
 
-  test.each(MODELS)("of kind %s, wherever a printf is added or removed", async (kind, options, template) => {
+  longTest.each(MODELS)("of kind %s, wherever a printf is added or removed", async (kind, options, template) => {
     const withPrints = (isThere) =>
       template.split("@").reduce((text, part, at) => `${text}${isThere(at) ? `printf("${at}");` : ""}${part}`);
     const [bare, full] = [withPrints(() => false), withPrints(() => true)];

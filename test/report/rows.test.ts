@@ -3,6 +3,7 @@ import { replay, verify } from "../../src/index.js";
 import { reportDocument, writeReplayAsJson } from "../../src/report/json.js";
 import { styleFor } from "../../src/report/style.js";
 import { printReport } from "../../src/report/text.js";
+import { longTest } from "../effort.js";
 
 const check = (text, options = {}) => verify({ path: "m.pml", text }, { threads: 1, memoryBytes: 2 ** 29, ...options });
 
@@ -78,7 +79,7 @@ describe("an inline", () => {
 });
 
 describe("a select", () => {
-  test("is one step however far it counts, also in a replay's JSON", async () => {
+  longTest("is one step however far it counts, also in a replay's JSON", async () => {
     const text = "int x; init { do :: select (x : 1 .. 5000); assert(x != 4000) od }";
     const { story, trail } = (await check(text)).checks[0];
     expect(story.length).toBe(2);
@@ -123,12 +124,12 @@ describe("a long run", () => {
     expect(statementsOf(rows)).toContain("lock = 1");
   });
 
-  test("keeps a cause that lies far from both ends", async () => {
+  longTest("keeps a cause that lies far from both ends", async () => {
     const loop = "for (i : 1 .. 15000) { skip }";
     expect(statementsOf(await rowsOf(`bit bad; init { int i; ${loop}; bad = 1; ${loop}; assert(!bad) }`))[0]).toBe("bad = 1");
   });
 
-  test("leaves out a loop of messages that the failure does not depend on", async () => {
+  longTest("leaves out a loop of messages that the failure does not depend on", async () => {
     const rows = await rowsOf(`bit bad; byte a[4]; chan c = [1] of { byte };
       init { int i; byte v; bad = 1; for (i : 1 .. 6000) { a[i % 4] = i % 7; c!a[1]; c?v }; assert(!bad) }`);
     expect(statementsOf(rows).slice(0, -4)).toEqual(["bad = 1"]);
@@ -141,7 +142,7 @@ describe("a long run", () => {
     expect(statementsOf(rows).filter((text) => /yes\+\+|run|i = /.test(text))).toEqual(["yes++", "yes++"]);
   });
 
-  test("has the same rows in its excerpt as in the whole", async () => {
+  longTest("has the same rows in its excerpt as in the whole", async () => {
     const { story } = (
       await check(`byte n, a[3]; chan c = [1] of { byte };
       active proctype P() { byte v; do :: atomic { n < 90 -> n++; select (v : n .. n + 1); c!v } od }
