@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DRAIN } from "../languages/nets.js";
 import { button } from "./browser.js";
-import { field, open, verify } from "./playground.js";
+import { field, open, verify, write } from "./playground.js";
 
 async function openFile(name: string, text: string) {
   const page = await open();
@@ -22,4 +22,14 @@ test("the playground verifies a net, and fires its transitions one by one", asyn
   await button(page, "take: full = 1, used = 1").click();
   await button(page, "take: full = 0, used = 2").click();
   await expect.poll(() => page.locator(".ending").textContent()).toContain("Deadlock");
+});
+
+test("the playground verifies an SMV model, and marks its mistakes", async () => {
+  const model =
+    "MODULE main\nVAR n : 0..2;\nASSIGN init(n) := 0; next(n) := (n + 1) mod 3;\nINVARSPEC n < 2\nLTLSPEC G F n = 0\n";
+  const page = await openFile("count.smv", model);
+  await verify(page, ["violated", "holds"]);
+  await expect.poll(() => page.locator(".state").textContent()).toMatch(/State after step 2.*n2/s);
+  await write(page, `${model}INVARSPEC missing`);
+  await expect.poll(() => page.locator(".problems").textContent()).toContain("missing");
 });

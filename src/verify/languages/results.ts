@@ -18,7 +18,7 @@ export function violationOf({ question, span }: ModelCheck, run?: Run, message?:
     invariant:
       run?.steps.length === 0 ? "the invariant is false in an initial state" : "the invariant is false at the end of this run",
     ltl: "the formula is false on this run",
-    ctl: `the formula is false in ${run ? "the first state of this run" : "an initial state"}`,
+    ctl: `the formula is false in an initial state${run?.steps.length ? ", and this run shows why" : ""}`,
     "deadlock-free": "no step is possible at the end of this run",
     other: "it is false",
     unsupported: "it is false",
