@@ -15,7 +15,6 @@ import { HEADLINES } from "../report/text.js";
 import { UsageError } from "../text/usage-error.js";
 import { STEP_LIMITS, Walk } from "../verify/languages/simulate.js";
 import { EXIT } from "./exit-codes.js";
-import { listenOnce } from "./interruption.js";
 import type { Given } from "./options.js";
 import { savePage } from "./page.js";
 import { printWarnings } from "./simulation-warnings.js";
@@ -24,14 +23,6 @@ import { Output, styleOf } from "./terminal.js";
 import type { TrailFolder } from "./trail-folder.js";
 
 const MOST_CHOICES = 30;
-
-async function walkAtRandom(walk: Walk, steps: number): Promise<StopReason> {
-  const signal = { aborted: false };
-  const stopListening = listenOnce(() => {
-    signal.aborted = true;
-  });
-  return new Budget().run(walk.run(steps, { signal })).finally(stopListening);
-}
 
 function walkByChoice(walk: Walk, steps: number, output: Output): StopReason {
   const input = new StandardInput();
@@ -55,7 +46,7 @@ function walkByChoice(walk: Walk, steps: number, output: Output): StopReason {
   return "violation";
 }
 
-/** With a trail, it goes on from there. Gives the exit code. */
+/** With a trail, it goes on from there. Gives the exit code. Ctrl-C keeps its default, since no handler could run during a hard step. */
 export async function walkCommand(source: ReadOptions, given: Given, trails: TrailFolder, start?: Trail): Promise<number> {
   const { json, interactive, "max-steps": steps } = given;
   if (json && interactive) throw new UsageError("--json cannot go with -i");
@@ -63,7 +54,7 @@ export async function walkCommand(source: ReadOptions, given: Given, trails: Tra
   const output = new Output();
   const stopped = interactive
     ? walkByChoice(walk, steps ?? STEP_LIMITS.most, output)
-    : await walkAtRandom(walk, steps ?? STEP_LIMITS.usual);
+    : new Budget().finish(walk.run(steps ?? STEP_LIMITS.usual));
   const { violation, story, seed, length } = walk;
   const { warnings } = walk.loaded.model;
   const path = trails.pathOf(start ? "branch" : 1);
@@ -78,7 +69,7 @@ export async function walkCommand(source: ReadOptions, given: Given, trails: Tra
     output.line("");
     if (violation?.span)
       output.line(formatDiagnostic({ ...violation, span: violation.span }, HEADLINES[violation.kind], style).join("\n"));
-    const ending = stopped === "interrupted" ? "it was interrupted" : walkEnding(walk);
+    const ending = walkEnding(walk);
     const advice = interactive ? "" : ` Repeat it with -n${seed}${stopped === "step-limit" ? "; -uN sets its length" : ""}.`;
     output.line(`The simulation stopped after ${counted(length, "step")}: ${ending}.${advice}`);
     if (trail) output.line(`Replay it: ${plainLine(trails.replayCommand(trail))}`);
@@ -86,5 +77,5 @@ export async function walkCommand(source: ReadOptions, given: Given, trails: Tra
   output.flush();
   if (!json) printWarnings(warnings);
   await savePage(given.html, () => walkPage(source, walk, !interactive));
-  return violation ? EXIT.violated : stopped === "interrupted" ? EXIT.incomplete : EXIT.holds;
+  return violation ? EXIT.violated : EXIT.holds;
 }

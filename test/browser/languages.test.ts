@@ -28,7 +28,7 @@ test("the playground verifies an SMV model, and marks its mistakes", async () =>
   const model =
     "MODULE main\nVAR n : 0..2;\nASSIGN init(n) := 0; next(n) := (n + 1) mod 3;\nINVARSPEC n < 2\nLTLSPEC G F n = 0\n";
   const page = await openFile("count.smv", model);
-  await verify(page, ["violated", "holds"]);
+  await verify(page, ["violated", "holds", "holds"]);
   await expect.poll(() => page.locator(".state").textContent()).toMatch(/State after step 2.*n2/s);
   await write(page, `${model}INVARSPEC missing`);
   await expect.poll(() => page.locator(".problems").textContent()).toContain("missing");
