@@ -8,6 +8,7 @@ import * as fairness from "../fairness/naive.js";
 import { smallSystem } from "../reduce/random-small.js";
 import { symmetricSystem } from "../reduce/random-symmetric.js";
 import { randomSystem } from "../reduce/random-system.js";
+import { loopingSystem } from "./random-loops.js";
 
 const MAX_STATES = 3000;
 const STEPPER = { ...DEFAULT_TUNING, smallWork: Number.POSITIVE_INFINITY };
@@ -82,6 +83,7 @@ export const KINDS = {
   symmetric: (seed) => asked(symmetricSystem(seed)),
   ctl,
   fair,
+  loops: loopingSystem,
 };
 
 /** A pass has the same count only if both searched the same model. */
