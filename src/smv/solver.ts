@@ -1,8 +1,9 @@
 // Puts an SMV model's questions to the symbolic engine.
 import type { Work } from "../budget/work.js";
 import type { Answer, Solver, SolverContext, SolverStatistics } from "../language/solver.js";
+import { withoutNegation } from "../logic/ctl.js";
 import type { BddTuning } from "../symbolic/bdd/bdd.js";
-import { BDD_TUNING, Bdd, next, now } from "../symbolic/bdd/bdd.js";
+import { BDD_TUNING, Bdd, next, not, now } from "../symbolic/bdd/bdd.js";
 import type { BinaryRun, BinarySystem } from "../symbolic/bdd/system.js";
 import { FALSE } from "../symbolic/bdd/table.js";
 import type { Node } from "../symbolic/diagrams/forest.js";
@@ -80,7 +81,7 @@ export class SmvSolver implements Solver<Term> {
       [...variables].reduce((bits, variable) => bits + (wanted.has(variable) ? 0 : bitsFor(variable.domain)), 0) <
       tuning.leastSavedBits;
     const covering = this.slices.filter(({ cone }) => [...wanted].every((variable) => cone.has(variable)));
-    let slice = covering.find(({ cone }) => cone.size === wanted.size || savesLittle(cone));
+    let slice = covering.find(({ cone, system }) => savesLittle(cone) || cone.size <= wanted.size * (system.isExplored ? 2 : 1));
     if (!slice) {
       const cone = savesLittle(model.variables) ? new Set(model.variables) : wanted;
       slice = { cone, system: yield* systemOf(model, cone, this.encoding) };
@@ -148,6 +149,13 @@ export class SmvSolver implements Solver<Term> {
     let run: BinaryRun | undefined;
     if (question.kind === "invariant") run = yield* system.refuteInvariant(nodes[0], question.readsStep ?? false);
     else if (question.kind === "deadlock-free") run = yield* system.refuteInvariant(system.statesWithStep(), false);
+    else if (question.kind === "ctl" && system.isUnconstrained) {
+      // A false `AG p` can be found without the rest of the states.
+      const [outer, isPositive] = withoutNegation(question.formula, true);
+      const [goal, isWanted] = outer.kind === "EU" && !outer.before && !isPositive ? withoutNegation(outer.operand, true) : [];
+      if (goal?.kind === "condition")
+        run = yield* system.refuteInvariant(isWanted ? not(nodeOf(goal.condition)) : nodeOf(goal.condition), false);
+    }
     if (run) return run;
     yield* this.explore(slice);
     if (system.initial === FALSE) return { result: "incomplete", message: "the model has no initial state" };

@@ -6,6 +6,7 @@ import { armsOf, conjunctsIn, readingsIn, subtermsOf } from "../model/terms.js";
 import type { Variable } from "../model/variables.js";
 import { bitsFor } from "../model/variables.js";
 
+const PIECE_VARIABLES = 8;
 const WIDE_BITS = 4;
 /** With this many bits, interleaving pays however many variables take part. */
 const VERY_WIDE_BITS = 8;
@@ -35,6 +36,21 @@ function groupsOf(variables: readonly Variable[], roots: readonly Term[]): Varia
   });
 }
 
+/** The largest parts of the conditions that read only a few variables. They show which belong together in one long formula. */
+function piecesOf(conditions: readonly Term[]): Term[] {
+  const supports = new Map<Term, ReadonlySet<Variable>>();
+  const pieces = new Set<Term>();
+  for (const term of subtermsOf(conditions)) {
+    const small = term.operands.filter((operand) => supports.has(operand));
+    const support = new Set(
+      term.kind === "variable" ? [term.variable] : small.flatMap((operand) => [...(supports.get(operand) ?? [])]),
+    );
+    if (small.length === term.operands.length && support.size <= PIECE_VARIABLES) supports.set(term, support);
+    else for (const operand of small) pieces.add(operand);
+  }
+  return [...pieces, ...conditions];
+}
+
 /** From the top: a variable, and the significance of one of its bits. */
 export function bitOrderOf(model: SmvModel): [Variable, number][] {
   const { variables, selector } = model;
@@ -42,7 +58,8 @@ export function bitOrderOf(model: SmvModel): [Variable, number][] {
   const others = [...model.justice, ...model.compassion.flat(), ...model.checks.flatMap(({ terms }) => terms)];
   const groups = groupsOf(variables, [...conditions, ...others]).sort(([first], [second]) => first.index - second.index);
   const groupOf = new Map(groups.flatMap((group, index) => group.map((variable) => [variable, index])));
-  const supports = conditions.map((condition) => {
+  const pieces = conditions.length * 4 < variables.length ? piecesOf(conditions) : conditions;
+  const supports = pieces.map((condition) => {
     const readings = readingsIn([condition]);
     model.terms.tick(readings.length);
     return [...new Set(readings.map(({ variable }) => groupOf.get(variable) ?? 0))];

@@ -89,6 +89,10 @@ export class Encoding {
     return roots.map((root) => bdd.keep(bitsOf(root)[0]));
   }
 
+  private conjunction(operands: readonly Node[]): Node {
+    return operands.reduce((all, operand) => this.bdd.operations.and(all, operand), TRUE);
+  }
+
   private encode(term: Term, bitsOf: (term: Term) => Bits): Bits {
     const { integers } = this;
     const { operations } = this.bdd;
@@ -106,9 +110,9 @@ export class Encoding {
       case "not":
         return truth(not(left[0]));
       case "and":
-        return truth(operands.reduce((all, [own]) => operations.and(all, own), TRUE));
+        return truth(this.conjunction(operands.map(([own]) => own)));
       case "or":
-        return truth(operands.reduce((any, [own]) => operations.or(any, own), FALSE));
+        return truth(not(this.conjunction(operands.map(([own]) => not(own)))));
       case "case": {
         const { arms, otherwise } = armsOf(term);
         return arms.reduceRight(

@@ -46,13 +46,21 @@ export function* systemOf(model: SmvModel, cone: ReadonlySet<Variable>, encoding
   leave(initial);
   const steps = yield* encoding.conditions(termsOf(model.transitions));
   const domains = variables.map((variable) => encoding.isValid(variable, variable.role !== "input"));
-  const clusters = yield* clustered(bdd, bottomFirst([...steps, ...domains], lastLevelOf));
-  leave(initial, ...clusters);
+  const parts = bottomFirst([...steps, ...domains], lastLevelOf);
+  const bitsOf = (list: readonly Variable[]): number[] => list.flatMap(({ index }) => bits[index]);
+  const processes: Partition[] = [];
+  const { selector, terms } = model;
+  for (let process = 0; selector && cone.has(selector) && process < model.processes.length; process++) {
+    const [runs] = yield* encoding.conditions([terms.apply("equal", terms.variable(selector), terms.constant(process))]);
+    const own = parts.map((part) => bdd.keep(bdd.operations.restrict(part, runs)));
+    processes.push(new Partition(bdd, yield* clustered(bdd, [...own, runs]), bitsOf(states), bitsOf(inputs)));
+  }
+  const partition = new Partition(bdd, yield* clustered(bdd, parts), bitsOf(states), bitsOf(inputs), processes);
+  leave(initial, ...partition.nodes);
   const justice = yield* encoding.conditions(model.justice);
   const pairs = yield* encoding.conditions(model.compassion.flat());
-  const bitsOf = (list: readonly Variable[]): number[] => list.flatMap(({ index }) => bits[index]);
   return new BinarySystem({
-    partition: new Partition(bdd, clusters, bitsOf(states), bitsOf(inputs)),
+    partition,
     initial,
     justice,
     compassion: model.compassion.map((_, index) => [pairs[2 * index], pairs[2 * index + 1]]),

@@ -24,7 +24,11 @@ export interface BddTuning {
   readonly siftingShare: number;
 }
 
-export const BDD_TUNING: BddTuning = { collectionNodes: 2 ** 17, siftingNodes: 2 ** 13, siftingShare: 1 / 4 };
+export const BDD_TUNING: BddTuning = { collectionNodes: 2 ** 15, siftingNodes: 2 ** 13, siftingShare: 1 / 2 };
+
+const MOST_PATIENCE = 48;
+/** Once the live nodes have doubled, sifting may take this much more work for each. */
+const GROWTH_WORK = 40;
 
 export class Bdd extends Scopes implements SetAlgebra {
   readonly table: NodeTable;
@@ -32,8 +36,10 @@ export class Bdd extends Scopes implements SetAlgebra {
   /** The bits from the top, and the place of each. */
   private order: number[] = [];
   private readonly places: number[] = [];
+  /** Those that have had their turn in this round of sifting. */
+  private siftedBits: number[] = [];
   private survivors = 0;
-  private sifted = { work: 0, share: 1 };
+  private sifted = { work: 0, nodes: 0, share: 1 };
 
   constructor(
     budget: Budget,
@@ -164,11 +170,15 @@ export class Bdd extends Scopes implements SetAlgebra {
   /** Collects garbage and reorders, if those are due. Only what is kept or held survives. */
   tidy(): void {
     const { table, tuning, operations, sifted } = this;
+    // A collection empties the cache, so a long search collects less often, as far as memory allows.
+    const patient = Math.min(MOST_PATIENCE * tuning.collectionNodes, operations.work / 8);
     if (table.count < Math.max(tuning.collectionNodes, 2 * this.survivors)) return;
+    if (table.count < patient && (table.count < 0.75 * table.capacity || table.budget.availableBytes > 16 * table.bytes)) return;
     const roots = [...this.kept, ...this.holders.flatMap((holder) => [...holder()])];
     table.collect(roots);
     operations.forget();
-    const allowance = sifted.share * tuning.siftingShare * (operations.work - sifted.work);
+    const earned = operations.work - sifted.work + (table.count > 2 * sifted.nodes ? GROWTH_WORK * table.count : 0);
+    const allowance = sifted.share * tuning.siftingShare * earned;
     // Moving one bit through all the levels looks at each node a few times.
     if (table.count >= tuning.siftingNodes && allowance > 8 * table.count) this.reorder(roots, allowance);
     this.survivors = table.count;
@@ -178,10 +188,12 @@ export class Bdd extends Scopes implements SetAlgebra {
     const { table, order } = this;
     const before = table.count;
     const sifting = new Sifting(table, roots, order.length);
-    sifting.run(() => sifting.work < allowance * (before / table.count) ** 2);
+    const done = new Set(this.siftedBits.map((bit) => this.places[bit]));
+    sifting.run(done, () => sifting.work < allowance * (before / table.count) ** 2);
+    this.siftedBits = done.size < order.length ? [...done].map((place) => order[place]) : [];
     this.order = sifting.order.map((place) => order[place]);
     for (const [place, bit] of this.order.entries()) this.places[bit] = place;
-    const share = table.count < 0.8 * before ? 4 : table.count < 0.95 * before ? 1 : this.sifted.share / 2;
-    this.sifted = { work: this.operations.work, share };
+    const share = table.count < 0.8 * before ? 4 : table.count < 0.95 * before ? 1 : Math.max(1 / 4, this.sifted.share / 2);
+    this.sifted = { work: this.operations.work, nodes: table.count, share };
   }
 }

@@ -45,6 +45,8 @@ export class Partition {
     readonly clusters: readonly Node[],
     readonly stateBits: readonly number[],
     readonly inputBits: readonly number[],
+    /** In an asynchronous system: relations with few clusters, one for each process, whose union is this one. */
+    readonly processes: readonly Partition[] = [],
   ) {
     const supports = new Map(clusters.map((cluster) => [cluster, [...bdd.supportOf(cluster)]]));
     const inputs = inputBits.map(now);
@@ -56,7 +58,13 @@ export class Partition {
 
   get nodes(): Node[] {
     const cubes = Object.values(this.schedules).flatMap(({ unused, stages }) => [unused, ...stages.map(({ cube }) => cube)]);
-    return [...this.clusters, ...cubes];
+    return [...this.clusters, ...cubes, ...this.processes.flatMap(({ nodes }) => nodes)];
+  }
+
+  /** In step with another relation, which adds some bits. */
+  along(clusters: readonly Node[], bits: readonly number[]): Partition {
+    const processes = this.processes.map((process) => process.along(clusters, bits));
+    return new Partition(this.bdd, [...this.clusters, ...clusters], [...this.stateBits, ...bits], this.inputBits, processes);
   }
 
   private schedule(

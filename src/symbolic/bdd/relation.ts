@@ -48,14 +48,13 @@ export class BinaryRelation extends TransitionRelation {
   *closure(direction: Direction, start: Node, bound: Node): Work<Node> {
     const { diagrams } = this;
     const leave = diagrams.scope();
-    let [seen, frontier] = [start, start];
-    while (frontier !== FALSE && seen !== bound) {
-      frontier = diagrams.difference(this.image(direction, frontier, bound), seen);
-      seen = diagrams.union(seen, frontier);
-      leave(seen, frontier);
+    const search = new ChainedSearch(this, direction, start, bound);
+    while (!search.isDone) {
+      search.advance();
+      leave(...search.nodes);
       yield* diagrams.pause();
     }
-    return seen;
+    return search.seen;
   }
 
   pick(set: Node): Row {
@@ -79,6 +78,53 @@ export class BinaryRelation extends TransitionRelation {
     const edge = partition.edgeAmong(diagrams.intersection(ends, this.guard));
     if (!edge) throw new Error("no step joins two states of a symbolic path");
     return edge;
+  }
+}
+
+/** A process keeps its turn for at most so many steps. */
+const LONGEST_TURN = 64;
+
+/** Finds what a set leads to. Processes take turns, each going on from all that the others have found (Roig, Cortadella and Pastor 1995). */
+export class ChainedSearch {
+  seen: Node;
+  /** The states that the last step has found. */
+  fresh: Node;
+  private readonly processes: readonly BinaryRelation[];
+  /** By process: the states from which it has taken its steps. */
+  private readonly expanded: Node[];
+  private turn = { process: 0, steps: 0 };
+
+  constructor(
+    { partition, sources, guard }: BinaryRelation,
+    private readonly direction: Direction,
+    start: Node,
+    private readonly bound: Node,
+  ) {
+    this.seen = this.fresh = start;
+    this.processes = (partition.processes.length > 0 ? partition.processes : [partition]).map(
+      (own) => new BinaryRelation(own, sources, guard),
+    );
+    this.expanded = this.processes.map(() => FALSE);
+  }
+
+  get nodes(): Node[] {
+    return [this.seen, this.fresh, ...this.expanded];
+  }
+
+  get isDone(): boolean {
+    return this.seen === this.bound || this.expanded.every((states) => states === this.seen);
+  }
+
+  advance(): void {
+    const { seen, expanded, turn, processes } = this;
+    const relation = processes[turn.process];
+    const { diagrams } = relation;
+    const from = turn.steps > 0 ? this.fresh : diagrams.difference(seen, expanded[turn.process]);
+    this.fresh = diagrams.difference(relation.image(this.direction, from, this.bound), seen);
+    this.seen = diagrams.union(seen, this.fresh);
+    expanded[turn.process] = seen;
+    if (this.fresh === FALSE || ++turn.steps === LONGEST_TURN)
+      this.turn = { process: (turn.process + 1) % processes.length, steps: 0 };
   }
 }
 

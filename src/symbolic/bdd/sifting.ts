@@ -35,13 +35,15 @@ export class Sifting {
     }
   }
 
-  /** Sifts the bits with most nodes first, for as long as `mayGoOn` says. */
-  run(mayGoOn: () => boolean): void {
+  /** Sifts the bits with most nodes first, for as long as `mayGoOn` says. It skips those in `done`, and adds to them. */
+  run(done: Set<number>, mayGoOn: () => boolean): void {
     const { table, order, nodesOf } = this;
     const sizeOf = (bit: number): number => nodesOf[2 * bit].length + nodesOf[2 * bit + 1].length;
     for (const bit of order.toSorted((first, second) => sizeOf(second) - sizeOf(first))) {
-      if (sizeOf(bit) === 0 || !mayGoOn()) break;
-      this.sift(order.indexOf(bit));
+      if (done.has(bit)) continue;
+      if (!mayGoOn()) break;
+      if (sizeOf(bit) > 0) this.sift(order.indexOf(bit));
+      done.add(bit);
     }
     for (const [place, bit] of order.entries())
       for (const side of [0, 1]) for (const cell of nodesOf[2 * bit + side]) table.cells[cell] = 2 * place + side;

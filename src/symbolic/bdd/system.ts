@@ -10,9 +10,9 @@ import type { Row } from "../transition-relation.js";
 import type { SymbolicRun } from "../violations.js";
 import type { Bdd } from "./bdd.js";
 import { not } from "./bdd.js";
-import { clustered, Partition } from "./partition.js";
+import { clustered, type Partition } from "./partition.js";
 import type { FairnessConditions } from "./relation.js";
-import { BinaryLabels, BinaryRelation } from "./relation.js";
+import { BinaryLabels, BinaryRelation, ChainedSearch } from "./relation.js";
 import { FALSE, TRUE } from "./table.js";
 import { tableauOf } from "./tableau.js";
 
@@ -36,13 +36,11 @@ export interface BinaryRun {
 export class BinarySystem implements KripkeStructure<Node> {
   readonly product: BinaryRelation;
   readonly initial: Node;
-  /** Those found so far. */
-  reachable: Node;
-  /** Their number, which lags behind while they are explored. */
+  /** The number of reachable states, which lags behind while they are explored. */
   states = 0n;
   private countedAt = -1;
   private isCounted = false;
-  private frontier: Node;
+  private readonly search: ChainedSearch;
   private readonly bdd: Bdd;
   private labelling?: SymbolicLabelling<unknown, Node>;
   /** For the CTL formula at hand. */
@@ -52,15 +50,20 @@ export class BinarySystem implements KripkeStructure<Node> {
   constructor(private readonly definition: SystemDefinition) {
     this.product = new BinaryRelation(definition.partition);
     this.bdd = definition.partition.bdd;
-    this.initial = this.reachable = this.frontier = definition.initial;
+    this.initial = definition.initial;
+    this.search = new ChainedSearch(this.product, "forward", this.initial, TRUE);
+  }
+
+  /** Those found so far. */
+  get reachable(): Node {
+    return this.search.seen;
   }
 
   get nodes(): Node[] {
     const { partition, justice, compassion } = this.definition;
     return [
       this.initial,
-      this.reachable,
-      this.frontier,
+      ...this.search.nodes,
       ...partition.nodes,
       ...justice,
       ...compassion.flat(),
@@ -68,8 +71,13 @@ export class BinarySystem implements KripkeStructure<Node> {
     ];
   }
 
+  /** Whether every finite path is the start of a fair one, as far as CTL goes. */
+  get isUnconstrained(): boolean {
+    return this.definition.isTotal && this.definition.justice.length === 0;
+  }
+
   get isExplored(): boolean {
-    return this.frontier === FALSE;
+    return this.search.isDone;
   }
 
   private countStates(): void {
@@ -77,18 +85,17 @@ export class BinarySystem implements KripkeStructure<Node> {
     this.countedAt = this.bdd.operations.work;
   }
 
-  /** Goes on breadth first, until all states are found or `goalsIn` finds some among the new ones. It gives those. */
+  /** Goes on until all states are found or `goalsIn` finds some among the new ones. It gives those. */
   *explore(goalsIn: (states: Node) => Node = () => FALSE): Work<Node> {
     const { bdd } = this;
     const leave = bdd.scope();
-    for (let fresh = this.reachable; ; fresh = this.frontier) {
+    for (let fresh = this.reachable; ; fresh = this.search.fresh) {
       const goals = goalsIn(fresh);
       const isDone = goals !== FALSE || this.isExplored;
       if (isDone ? !this.isCounted : bdd.operations.work > 2 * this.countedAt) this.countStates();
       this.isCounted = this.isExplored;
       if (isDone) return goals;
-      this.frontier = this.product.image("forward", this.frontier, not(this.reachable));
-      this.reachable = bdd.union(this.reachable, this.frontier);
+      this.search.advance();
       leave();
       yield* bdd.pause();
     }
@@ -119,7 +126,7 @@ export class BinarySystem implements KripkeStructure<Node> {
   }
 
   *runTo(goals: Node): Work<SymbolicRun> {
-    return { stem: yield* this.product.pathWithin(this.initial, goals, this.reachable) };
+    return { stem: yield* this.product.pathWithin(this.initial, goals, TRUE) };
   }
 
   /** Finds the inputs of each edge. Those of a cycle must give the edge its label. */
@@ -151,8 +158,7 @@ export class BinarySystem implements KripkeStructure<Node> {
   }
 
   private get labeller(): SymbolicLabelling<unknown, Node> {
-    const { isTotal, justice } = this.definition;
-    this.labelling ??= new SymbolicLabelling(this, !isTotal || justice.length > 0, (condition) => this.nodeOf(condition));
+    this.labelling ??= new SymbolicLabelling(this, !this.isUnconstrained, (condition) => this.nodeOf(condition));
     return this.labelling;
   }
 
@@ -190,10 +196,8 @@ export class BinarySystem implements KripkeStructure<Node> {
     const { bdd } = this;
     const { partition, justice, compassion, firstFreeBit } = this.definition;
     const tableau = tableauOf(bdd, { kind: "not", operand: formula }, nodeOf, firstFreeBit);
-    const clusters = [...partition.clusters, ...(yield* clustered(bdd, tableau.parts))];
-    const product = new BinaryRelation(
-      new Partition(bdd, clusters, [...partition.stateBits, ...tableau.bits], partition.inputBits),
-    );
+
+    const product = new BinaryRelation(partition.along(yield* clustered(bdd, tableau.parts), tableau.bits));
     const labels = new BinaryLabels({ justice: [...tableau.justice, ...justice], compassion });
     const initial = bdd.intersection(this.initial, tableau.initial);
     const reachable = yield* product.closure("forward", initial, TRUE);
