@@ -4,6 +4,7 @@ import type { Interpreter, Random, State, Step } from "../language/interpreter.j
 import type { Display } from "../language/model.js";
 import type { CounterFormula } from "../lts/counters.js";
 import { isEnabled, MAX_COUNT, shifted } from "../lts/counters.js";
+import type { Tick } from "../text/checkpoint.js";
 import type { Net } from "./net.js";
 import { bindingName, tokensIn } from "./net.js";
 
@@ -16,7 +17,11 @@ export class NetInterpreter implements Interpreter<CounterFormula> {
   readonly justice = [];
   readonly compassion = [];
 
-  constructor(private readonly net: Net) {}
+  /** `tick` hears of the slots of each successor, since those of one marking can fill the memory. */
+  constructor(
+    private readonly net: Net,
+    private readonly tick?: Tick,
+  ) {}
 
   isInitial(state: State): boolean {
     return isSame(state, this.net.initial);
@@ -49,6 +54,7 @@ export class NetInterpreter implements Interpreter<CounterFormula> {
       const drawn = random ? next + random(enabled.length - next) : next;
       const shift = enabled[drawn];
       enabled[drawn] = enabled[next];
+      this.tick?.(marking.length);
       yield this.fire(shift, marking);
     }
   }

@@ -1,6 +1,7 @@
 // Reads a Petri net, with the formulas that are asked of it.
 import type { LanguageModel, ReadModel } from "../language/model.js";
 import type { CounterFormula } from "../lts/counters.js";
+import { ticker } from "../text/checkpoint.js";
 import { checksOf } from "./checks.js";
 import { drawNet } from "./drawing.js";
 import { displayOf, NetInterpreter } from "./interpreter.js";
@@ -12,7 +13,7 @@ export const readNet: ReadModel = (source, options): LanguageModel<CounterFormul
   return {
     warnings: [],
     checks: checksOf(net, options),
-    interpreter: new NetInterpreter(net),
+    interpreter: new NetInterpreter(net, ticker(options.budget.check)),
     display: displayOf(net),
     solver: ({ budget }) => new NetSolver(net, budget),
     graph: () => drawNet(net),

@@ -80,6 +80,8 @@ describe("plain nets", () => {
     [pnml(place("p"), '<referencePlace id="r" ref="r"/>', transition("t"), arc("r", "t")), /^5:1 this reference leads back/],
     [pnml(place("p"), transition("t"), arc("p", "t", '<type value="inhibitor"/>')), /^6:1 an arc of the type `inhibitor`/],
     [pnml(place("p"), transition("t"), arc("p", "t", label("arctype", "reset"))), /^6:1 an arc of the type `reset`/],
+    [pnml(place("p", 0, label("marking", 2))), /<marking> in <place> is not supported/],
+    [pnml('<place id="p" initialMarking="1"/>'), /^4:1 the attribute `initialMarking`/],
     [pnml(place("p", 0, label("capacity", 2))), /^4:1 a place's capacity/],
     [pnml(place("p"), transition("t"), transition("u", label("priority", 2))), /^6:1 priorities/],
     [pnml("<page>".repeat(20_000), "</page>".repeat(20_000)), /nested more than 500 deep/],
@@ -164,6 +166,7 @@ describe("formulas", () => {
   test.each([
     ["ltl", "[] og", "1:4 the net has no place or transition `og`; did you mean `go`?"],
     ["ltl", "q &&", "1:5 expected a formula, found the end of the formula"],
+    ["ltl", "q -> q -> q", "1:8 a row of arrows"],
     ["ltl", "AG q", "1:1 `AG` belongs to CTL; use --ctl for this formula"],
     ["ltl", "q * q > 1", "1:3 one factor must be a constant"],
     ["ltl", "go + 1", "1:4 this takes numbers of tokens, and is given a condition"],

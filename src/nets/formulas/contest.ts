@@ -49,7 +49,9 @@ class PropertyReader {
     if (!id) element.refuse("missing-element", "this property's <id> is empty");
     const root = element.required("formula").only;
     if (root.name === "place-bound") return { id, span, places: this.nodes(root, "place") };
-    if (isCtl(root)) return { id, span, logic: "ctl", formula: this.formula(root, true) };
+    // A formula such as `A X p` is in both logics, which differ at a dead marking. The contest's ids tell which is meant.
+    const isNamedLinear = /-LTL(Cardinality|Fireability)-/.test(id) && root.name === "all-paths";
+    if (!isNamedLinear && isCtl(root)) return { id, span, logic: "ctl", formula: this.formula(root, true) };
     return {
       id,
       span,

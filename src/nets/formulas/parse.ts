@@ -112,9 +112,13 @@ class Parser {
   private chain(stopsAtUntil = false, level = 0): Value {
     if (level === CONNECTIVES.length) return this.modified();
     const first = this.next;
+    let previous: string | undefined;
     for (let left = this.chain(stopsAtUntil, level + 1); ; ) {
       const kind = entryOf<Record<string, Extract<NetFormula, { left: unknown }>["kind"]>>(CONNECTIVES[level], this.next.text);
       if (!kind || (stopsAtUntil && kind === "until")) return left;
+      const isRowOfArrows = level === 0 && previous !== undefined && (kind === "implies" || previous === "implies");
+      if (isRowOfArrows) refuse("syntax", this.next.span, "a row of arrows can be read in two ways", "add parentheses");
+      previous = kind;
       this.at++;
       const right = asFormula(this.chain(stopsAtUntil, level + 1));
       left = { kind, left: asFormula(left), right, span: this.spanFrom(first) };

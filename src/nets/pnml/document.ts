@@ -23,6 +23,22 @@ export function labelText(label: Element | undefined): string | undefined {
   return (label?.optional("text") ?? label?.optional("value"))?.text;
 }
 
+/** What a node or an arc may hold. All but the first few of each kind are PIPE's, and mean nothing without time. */
+const LABELS: Readonly<Record<string, readonly string[]>> = {
+  any: ["name", "graphics", "toolspecific", "description", "comment", "label"],
+  place: ["initialMarking", "hlinitialMarking", "type", "capacity"],
+  transition: ["condition", "priority", "timed", "orientation", "rate", "infiniteServer"],
+  arc: ["inscription", "hlinscription", "type", "arctype", "arcpath", "tagged"],
+};
+
+function refuseUnknownLabels(element: Element): void {
+  const hint = "it may change what the net does; if not, remove it or put it in <toolspecific>";
+  const unknown = element.children.find(({ name }) => !LABELS.any.includes(name) && !LABELS[element.name].includes(name));
+  unknown?.refuse("unsupported", `<${unknown.name}> in <${element.name}> is not supported`, hint);
+  const attribute = ["initialMarking", "inscription", "weight"].find((name) => element.optionalAttribute(name) !== undefined);
+  if (attribute) element.refuse("unsupported", `the attribute \`${attribute}\` is not PNML`, "export the net as standard PNML");
+}
+
 function contentsOf(page: Element): Element[] {
   return page.children.flatMap((child) => (child.name === "page" ? contentsOf(child) : [child]));
 }
@@ -43,12 +59,11 @@ function refuseExtensions(places: readonly Element[], transitions: readonly Elem
     if (!/^0?$/.test(settingOf(place, "capacity") ?? ""))
       place.refuse("unsupported", "a place's capacity is not supported", "add a place that holds a token for each free space");
   }
-  const priorities = transitions.map((transition) => settingOf(transition, "priority"));
+  // Where some transitions are timed, the others go first.
+  const priorities = transitions.map((transition) => `${settingOf(transition, "priority")} ${settingOf(transition, "timed")}`);
   const odd = priorities.findIndex((priority) => priority !== priorities[0]);
   if (odd >= 0) transitions[odd].refuse("unsupported", "priorities among transitions are not supported");
-  for (const transition of transitions) {
-    if (transition.optional("delay")) transition.refuse("unsupported", "a transition's delay is not supported");
-  }
+  for (const element of [...places, ...transitions, ...arcs]) refuseUnknownLabels(element);
 }
 
 export function readDocument(root: Element, tick: Tick): NetDocument {

@@ -154,7 +154,7 @@ export class CounterSpace {
     const window = this.windows[level];
     const { low, high, stride } = window;
     if (first < low) window.low = Math.max(low % stride, Math.min(first, 2 * low - high));
-    if (last > high) window.high = Math.max(last, 2 * high - low);
+    if (last > high) window.high = Math.max(last, Math.min(MAX_COUNT, 2 * high - low));
     return first < low || last > high;
   }
 
