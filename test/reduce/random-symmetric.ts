@@ -40,6 +40,11 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
       () => `(${listed((id) => `flag[${id}]`, pick(" || ", " && "))})`,
       () => `${listed((id) => `flag[${id}]`, " + ")} ${pick("<", ">", "==")} 1`,
       () => `(${listed((id) => `(ID != ${id} && flag[${id}])`, " || ")})`,
+      () =>
+        `(${ids
+          .slice(1)
+          .map((id) => `flag[${id - 1}] == flag[${id}]`)
+          .join(" && ")})`,
       names && (() => `(${listed((id) => `mine${id}`, " || ")})`),
     );
   const message = () =>
@@ -145,6 +150,11 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
       () => step(`${listed((id) => `flag[${id}] = !flag[ID]`, "; ")}`),
       () =>
         `atomic { if :: ${listed((id) => `flag[${id}]`, " || ")} -> ${pick(`p = ${first}`, `select (p : ${first} .. ${last} - 1)`, "p = ID")}; do :: flag[p] -> break :: else -> p = ${first ? `p % ${count} + 1` : `(p + 1) % ${count}`} od; owner = p :: else fi }`,
+      () =>
+        `g = ${ids
+          .slice(1)
+          .map((id) => `flag[${id - 1}] ${pick("==", "!=")} flag[${id}]`)
+          .join(pick(" && ", " || "))}`,
       () => `tiny = ${holder()}; g = tiny == ID`,
       () => `g = _nr_pr % 2`,
       channel > 0 && (() => pick("shared!!ID", `atomic { ${loop(pick("box[i]!ID", "if :: shared!i :: else fi"))} }`)),

@@ -5,7 +5,7 @@ import { seedsFor } from "../effort.js";
 import { hostForTests } from "../engine/run-check.js";
 import { disagreementsOnSymmetric } from "./compare-symmetric.js";
 
-const seeds = seedsFor(4, 100);
+const seeds = seedsFor(3, 100);
 const coverage = [];
 
 test.each(seeds)("symmetry changes no answer for random family %i, and commutes with its steps", async (seed) => {

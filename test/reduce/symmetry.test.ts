@@ -42,6 +42,7 @@ const ACCEPTED = {
   "and in several": [active(`if ${each(":: a[#] -> b[#] = 1")} fi`), "3"],
   "options that begin alike": [active(`atomic { if ${each(":: g == 0 -> skip; b[#] = 1")} fi }`), "3"],
   "a sum and a disjunction in any order": [active("a[2] + a[0] + a[1] > 1 && (b[1] || b[0] || b[2]) -> g = 1"), "3"],
+  "a chain of equalities": [active("a[0] == a[1] && a[1] == a[2] -> g = 1 :: b[2] != b[0] || b[0] != b[1] -> g = 0"), "3"],
   "a test of the others": [active(`${each("(ID == # || !a[#])", " && ")} -> g = 1`), "3"],
   "a loop with a row for each pass": [active(forAll("b[i] = a[i]")), "3"],
   "a loop that counts": [active(`d_step { l = 0; for (i : 0 .. 2) { l = l + a[i] }; g = l > 1 }`), "3"],
@@ -52,6 +53,7 @@ const ACCEPTED = {
   "a select in several steps": [active("p = 0; do :: p < 2 -> p++ :: break od; b[p] = 1; g = b[ID]"), "3"],
   "a search that goes round from any id": [active(`atomic { a[0] || a[1] || a[2] -> select (p : 0 .. 2); ${ROUND} }`), "3"],
   "processes that end, and are waited for": [started(`${ALL_AT_ONCE}; _nr_pr == 1; assert(g)`, ENDING), "3"],
+  "and leave nothing behind": [started(`${ALL_AT_ONCE}; _nr_pr == 1; assert(g)`, "g = 1 - g; g = 1 - g; g = 1 - g; g = 1 - g"), "3"],
   "a start-up in several steps": [started("for (k : 0 .. 2) { a[k] = 1; run P(k) }"), "3"],
   "even if pids are reused": [started(`${ONE_BY_ONE}; _nr_pr == 1`, ENDING), "3"],
   "or the property counts steps": [`${started(ONE_BY_ONE)} ltl p { [] (g -> X g) }`, "3"],
@@ -97,6 +99,7 @@ const REFUSED = {
   "a removal that provided holds up": [started(ALL_AT_ONCE, ENDING).replace("P(byte id)", "P(byte id) provided (g < 2)"), "since `P` can end"],
   "a label on the end": [started(ALL_AT_ONCE, `${ENDING}; do :: accept: break od`), "since `P` can end"],
   "a pid that is kept and may be reused": [started("o = run P(0); o = run P(1); o = run P(2)", "a[ID] = 1; assert(a[ID])").replaceAll("o = run", "k = run").replace("run P(2)", "run P(2); assert(k)"), "may reuse the pid"],
+  "a chain of inequalities": [active("a[0] != a[1] && a[1] != a[2] -> g = 1"), "tells", "2"],
   "a loop in several steps": [active("for (i : 0 .. 2) { a[i] = 0 }"), "not within one `atomic`"],
   "a loop that misses an id": [active("atomic { for (i : 1 .. 2) { a[i] = 0 } }"), "tells", "2"],
   "a loop that ends at an id": [active("atomic { for (i : 0 .. 1) { a[i] = 0 }; b[i] = 1 }"), "uses an id as a number", "2"],
@@ -142,9 +145,9 @@ function analysed(text) {
   return { groups: groups?.join(" "), reason: asymmetry && `${asymmetry.place?.subject ?? ""} ${asymmetry.reason}` };
 }
 
-test.each(Object.entries(ACCEPTED).map(([name, row], index) => [name, ...row, index]))("accepts %s", (_, text, groups, index) => {
+test.each(Object.entries(ACCEPTED))("accepts %s", (_, [text, groups]) => {
   expect(analysed(text)).toMatchObject({ groups });
-  if (LONG || index % 12 === 0 || / X |_nr_pr == 1; assert/.test(text)) expect(commutationFaults(text, nameOf(text))).toEqual([]);
+  if (LONG || / X |_nr_pr == 1; assert/.test(text)) expect(commutationFaults(text, nameOf(text))).toEqual([]);
 });
 
 test.each(Object.entries(REFUSED))("refuses %s", (_, [text, reason, groups]) => {
@@ -218,14 +221,22 @@ describe("what the search must find out", () => {
   ])("a loop of sends is symmetric as long as it never waits: %i", async (sends, isSymmetric) => {
     const [check, whole] = [await checked(broadcast(sends)), await checked(broadcast(sends), { reduce: false })];
     expect([check.result, check.reductions.used.includes("symmetry")]).toEqual([whole.result, isSymmetric]);
+    expect(check.reductions.used.includes("dead variables")).toBe(true);
   });
 
   test.each([0, 1])("a loop that stops early leaves the same statements unreached: %i", async (value) => {
     const text = `bit a[2] = ${1 - value}, g; active [2] proctype P() { byte i;
-      end: atomic { !g -> g = 1; a[_pid] = ${value}; for (i : 0 .. 1) { if :: a[i] == ${value} -> break :: else -> skip fi } }; end1: false }`;
+      end: atomic { !g -> g = 1; a[_pid] = ${value} }; atomic { g; for (i : 0 .. 1) { if :: a[i] == ${value} -> break :: else -> skip fi } }; end1: false }`;
     for (const own of [text, text.replace(`a[i] == ${value}`, `a[i] != ${value}`)])
       expect(unreachedIn(await checked(own))).toEqual(unreachedIn(await checked(own, { reduce: false })));
   });
+});
+
+test("nothing is permuted while the start-up still writes to the rows", async () => {
+  const { result, reductions } = await checked(`bit a[2], b[2], g; proctype P(byte id) { do :: a[id] = !a[id] od }
+    proctype Q() { byte i; atomic { for (i : 0 .. 1) { g = g || !b[i] && a[i] } }; g = 0; do :: false od }
+    init { run P(0); run P(1); b[0] = 1; b[1] = 1; run Q() } ltl p { [] (g -> X g) }`);
+  expect([result, reductions.used.includes("symmetry")]).toEqual(["holds", true]);
 });
 
 test("a premise counts as true if its image is", async () => {

@@ -7,12 +7,14 @@ import { scalarIn } from "../../analysis/queries.js";
 import type { Startup } from "../../analysis/startup.js";
 import { Liveness } from "../../model/liveness.js";
 import type { Expression, Location, Model, Variable } from "../../model/model.js";
+import { storedLocations } from "../../model/stored-locations.js";
 import { operandsOf, variablesWrittenIn } from "../../model/traverse.js";
 import { flowGraphOf, type Node } from "./flow-graph.js";
 
 export class Context {
   readonly written: ReadonlySet<Variable>;
   readonly graphOf = memoize(flowGraphOf);
+  private stored?: ReadonlySet<Location>;
   private readonly liveness: Liveness;
   private readonly liveAt = memoize((variable: Variable): ReadonlySet<Location> => this.liveness.whereLive(variable));
   private readonly constants = new Map<number | undefined, (expression: Expression) => number>();
@@ -26,6 +28,12 @@ export class Context {
   ) {
     this.written = variablesWrittenIn(model);
     this.liveness = new Liveness(model, new Set(model.variables));
+  }
+
+  /** Whether a process may be there in a stored state. */
+  isStored({ location }: Pick<Node, "location">): boolean {
+    this.stored ??= storedLocations(this.model);
+    return this.stored.has(location);
   }
 
   isLive(variable: Variable, { location }: Pick<Node, "location">): boolean {

@@ -6,10 +6,10 @@ import { Instances } from "../../analysis/instances.js";
 import { weightOf } from "../../analysis/queries.js";
 import { Obstacle, possibleStartupOf, type Startup, startupOf } from "../../analysis/startup.js";
 import type { Condition, Location, Model, Proctype } from "../../model/model.js";
-import { storedLocations } from "../../model/stored-locations.js";
 import { withoutWaiting } from "./assumptions.js";
 import { BlockBuilder } from "./blocks.js";
 import { withAtomicChoices } from "./choices.js";
+import { classesOf } from "./classes.js";
 import { Context } from "./context.js";
 import { type CountingLoop, countingLoopsIn, waitsIn, whyOrdered } from "./counting-loops.js";
 import { GroupFinder, locationSort, type ProvedGroup } from "./groups.js";
@@ -35,18 +35,6 @@ export interface FoundSymmetry {
   readonly obstacle?: Obstacle;
 }
 
-/** The sets that the pairs connect, without those of one. */
-function classesOf<Item>(pairs: readonly (readonly [Item, Item])[]): Item[][] {
-  const classes = new Map<Item, Item[]>();
-  for (const [first, second] of pairs) {
-    const [small, large] = [first, second].map((item) => classes.get(item) ?? [item]).sort((a, b) => a.length - b.length);
-    if (first === second || small === large) continue;
-    for (const item of small) large.push(item);
-    for (const item of [large[0], ...small]) classes.set(item, large);
-  }
-  return [...new Set(classes.values())];
-}
-
 const isRising = ({ roles }: ProvedGroup): boolean =>
   roles.every((pids) => pids.every((pid, at) => at === 0 || pid > pids[at - 1]));
 
@@ -55,10 +43,9 @@ function withLocations(
   sorts: Sorts,
   groups: readonly ProvedGroup[],
   programs: readonly Program[],
-  { model }: Context,
+  context: Context,
 ): Sorts | undefined {
   if (groups.every(({ proofs }) => proofs.every(([, pairing]) => pairing.keepsPlaces))) return sorts;
-  const stored = storedLocations(model);
   const copies = classesOf(
     groups.flatMap(({ roles }) =>
       roles.flatMap((pids) => pids.map((pid) => [programs[pids[0]].graph, programs[pid].graph] as const)),
@@ -67,11 +54,12 @@ function withLocations(
   const byProctype = new Map<Proctype | undefined, Sort>();
   for (const { proctype, graph } of programs) {
     const graphs = copies.find((own) => own.includes(graph)) ?? [graph];
-    const sort = byProctype.get(proctype) ?? locationSort(graphs, groups, (location) => !proctype || stored.has(location));
+    const sort =
+      byProctype.get(proctype) ?? locationSort(graphs, groups, (location) => !proctype || context.isStored({ location }));
     if (!sort) return undefined;
     byProctype.set(proctype, sort);
   }
-  return { ...sorts, locationsOf: (proctype) => byProctype.get(proctype && model.proctypes[proctype.id]) ?? NO_IDS };
+  return { ...sorts, locationsOf: (proctype) => byProctype.get(proctype && context.model.proctypes[proctype.id]) ?? NO_IDS };
 }
 
 function codeClasses(

@@ -1,7 +1,8 @@
 // Numbers for terms, equal if a permutation turns one term into the other up to the order of operands that commute.
 
 import { truncated } from "../../analysis/concrete.js";
-import { isWithin, rangeOfType } from "../../analysis/intervals.js";
+import { isWithin, Order, rangeOfType } from "../../analysis/intervals.js";
+import { classesOf } from "./classes.js";
 import type { Guess } from "./guess.js";
 import type { Permutation } from "./sorts.js";
 import type { Flow, Operation, Term } from "./terms.js";
@@ -11,6 +12,8 @@ const MAX_TRIED_VALUES = 1024;
 
 /** The label of a term in which an id is used as a number, or a number as an id. */
 export const BROKEN = -1;
+
+const byValue = (first: number, second: number): number => first - second;
 
 export class Numbering {
   private readonly numbers = new Map<string, number>();
@@ -62,6 +65,19 @@ export class Labels {
     return values.every((value) => arriving(from.image(value, permutation)) === into.image(arriving(value), permutation));
   }
 
+  /** `a == b && b == c` says that the three are equal, in whichever pairs it is written. So does its negation deny it. */
+  private withoutChains(run: number[], operator: string, operands: readonly Term[], labels: readonly number[]): number[] {
+    const link = `compare ${operator === "&&" ? Order.equal : Order.less | Order.greater}`;
+    const sides = new Map<number, readonly [number, number]>();
+    for (const label of run.length > 1 && !run.includes(BROKEN) ? run : []) {
+      const term = operands[labels.indexOf(label)];
+      if (term.kind === "operation" && term.name === link)
+        sides.set(label, [this.of(term.operands[0]), this.of(term.operands[1])]);
+    }
+    const chains = classesOf([...sides.values()]).map((alike) => this.numbering.of(`${link}(${alike.sort(byValue)})`));
+    return [...run.filter((label) => !sides.has(label)), ...chains];
+  }
+
   private ofOperation({ name, operands, commutes, mayFail }: Operation): number {
     let labels = operands.map((operand) => this.of(operand));
     if (mayFail) {
@@ -73,9 +89,9 @@ export class Labels {
         else if (label !== neutral) runs[runs.length - 1].push(label);
         if (label === final) break;
       }
-      labels = runs.flatMap((run) => run.sort((first, second) => first - second));
+      labels = runs.flatMap((run) => this.withoutChains(run, name, operands, labels).sort(byValue));
       if (labels.length <= 1) return labels[0] ?? neutral;
-    } else if (commutes) labels.sort((first, second) => first - second);
+    } else if (commutes) labels.sort(byValue);
     return labels.includes(BROKEN) ? BROKEN : this.numbering.of(`${name}(${labels})`);
   }
 }

@@ -4,7 +4,7 @@ import { memoize } from "../../../text/memoize.js";
 import { isDeterministic } from "../../analysis/determinism.js";
 import { isElse } from "../../analysis/queries.js";
 import { Obstacle } from "../../analysis/startup.js";
-import type { Condition, Proctype } from "../../model/model.js";
+import type { Condition, Proctype, Variable } from "../../model/model.js";
 import type { Context } from "./context.js";
 import { type CountingLoop, countingLoopsIn, type Passes, passesOf, whyOrdered } from "./counting-loops.js";
 import type { Edge, Node } from "./flow-graph.js";
@@ -147,7 +147,13 @@ function actionTerms(
 }
 
 /** The edges of a node may change places, except across an `else` or a rank, or where a `d_step` takes the first. */
-function edgeTermsAt(node: Node, termOf: (edge: Edge) => Term, builder: TermBuilder, { facts, model }: Context): Term[] {
+function edgeTermsAt(
+  node: Node,
+  termOf: (edge: Edge) => Term,
+  mayRestDead: (variable: Variable) => boolean,
+  builder: TermBuilder,
+  { facts, model }: Context,
+): Term[] {
   const { location, inDStep } = node;
   const mayFail = (): boolean =>
     location.transitions.some(
@@ -162,7 +168,7 @@ function edgeTermsAt(node: Node, termOf: (edge: Edge) => Term, builder: TermBuil
     section += Number(isBarrier);
     const name = `${action.kind === "d_step"} ${edge.keepsControl} ${rank} ${section}`;
     section += Number(isBarrier);
-    const globals = resets.filter(({ variable }) => variable.owner === undefined);
+    const globals = resets.filter(({ variable }) => variable.owner === undefined && mayRestDead(variable));
     return operation(name, [
       termOf(edge),
       unordered(
@@ -185,10 +191,14 @@ function termsOf(
     reached.clear();
     for (const { edges } of reached.add(body.graph[processes[pid].location])) for (const { target } of edges) reached.add(target);
   }
+  // The value that a dead global is reset to only shows if a state is stored before the next write.
+  const mayRestDead = memoize((variable: Variable) =>
+    body.graph.some((node) => context.isStored(node) && !context.isLive(variable, node)),
+  );
   const termOf = actionTerms(body, pid, builder, context);
   return {
     nodeTerms: body.graph.map((node) => nodeTerm(node, body, pid, builder)),
-    edgeTerms: body.graph.map((node) => (reached.has(node) ? edgeTermsAt(node, termOf, builder, context) : [])),
+    edgeTerms: body.graph.map((node) => (reached.has(node) ? edgeTermsAt(node, termOf, mayRestDead, builder, context) : [])),
   };
 }
 
