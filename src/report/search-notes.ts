@@ -8,7 +8,7 @@ import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report } from "../ve
 import type { Variety, Varying } from "../verify/variety.js";
 import { plainLine } from "./escape.js";
 import { isCount } from "./questions.js";
-import { wrapped } from "./style.js";
+import { filled, wrapped } from "./style.js";
 
 export const NOT_FOUND = "No violation was found, but a lossy search may have missed one.";
 
@@ -89,13 +89,14 @@ export function shortfallLines(check: CheckResult, report: Report, width: number
   ];
 }
 
-export function reductionLines({ reductions }: CheckResult): string[] {
+export function reductionLines({ reductions }: CheckResult, width = Number.POSITIVE_INFINITY): string[] {
   if (!reductions) return [];
   const { used, withheld, asymmetry } = reductions;
   const remark = withheld ? ` (no partial order: ${withheld})` : "";
   const line = `reductions: ${used.length > 0 ? used.join(", ") : "none"}${remark}`;
   if (!asymmetry) return [line];
   const position = asymmetry.span && positionOf(asymmetry.span);
-  const place = position ? `${position.file}:${position.line}: ` : "";
-  return [line, `${used.includes("symmetry") ? "less" : "no"} symmetry: ${place}${asymmetry.message}`];
+  const place = position ? [`${position.file}:${position.line}:`] : [];
+  const words = [`${used.includes("symmetry") ? "less" : "no"} symmetry:`, ...place, ...asymmetry.message.split(" ")];
+  return [line, ...filled(words, width - 2).map((own, index) => (index === 0 ? own : `  ${own}`))];
 }

@@ -141,7 +141,9 @@ class TextReport {
     this.printAll(shortfallLines(check, this.report, this.style.width).map((line) => `  ${line}`));
     if (statistics)
       this.printAll(
-        [...statisticsLines(statistics), ...reductionLines(check).map((line) => `  ${line}`)].map(this.style.colours.dim),
+        [...statisticsLines(statistics), ...reductionLines(check, this.style.width - 2).map((line) => `  ${line}`)].map(
+          this.style.colours.dim,
+        ),
       );
     this.printAll(unreachedLines(unreached, this.style));
   }
