@@ -16,6 +16,10 @@ import { SymbolicSearch } from "./symbolic-search.js";
 import { DEFAULT_TUNING } from "./tuning.js";
 import { varietyIn } from "./variety.js";
 
+/** Reducing and compiling this many statements costs as much as the rest of the symbolic engine's start. */
+const START_STATEMENTS = 400;
+const TRANSITIONS_PER_OPERATION = 4;
+
 export interface EngineTask {
   /** That of the whole model. */
   readonly system: System;
@@ -69,13 +73,25 @@ export class SymbolicAttempt {
   }
 }
 
+/** Diagrams are as slow to reach a deep error as a breadth-first search whose frontier explodes, so they give way as that would. */
+function* withTurns(attempt: SymbolicAttempt, takeTurn: SearchContext["takeTurn"]): Work<ReducedExploration> {
+  for (const work = attempt.run(() => Number.POSITIVE_INFINITY); ; yield) {
+    const step = work.next();
+    if (step.done) return step.value;
+    const states = attempt.search?.work ?? 0;
+    const transitions = TRANSITIONS_PER_OPERATION * states;
+    if (takeTurn)
+      yield* takeTurn({ states, transitions, stateWords: 0, threads: 1, frontier: 1, reorders: false, permutations: 1 });
+  }
+}
+
 async function searchSymbolically(task: EngineTask): Promise<ReducedExploration> {
-  const { resources, deadline, onProgress } = task.context;
+  const { resources, deadline, onProgress, takeTurn } = task.context;
   const { budget } = resources;
   const attempt = new SymbolicAttempt(task);
   await resources.reclaim();
   try {
-    const work = attempt.run(() => Number.POSITIVE_INFINITY);
+    const work = withTurns(attempt, takeTurn);
     return await budget.until(deadline ?? budget.end).run(work, () => onProgress?.(attempt.statistics));
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;
@@ -102,7 +118,8 @@ async function searchBeside(rival: Rival, { context }: EngineTask, explicit: Exp
 async function searchByTurns(task: EngineTask, explicit: ExplicitSearch): Promise<ReducedExploration> {
   const { resources, deadline, onProgress, tuning = DEFAULT_TUNING } = task.context;
   const { budget } = resources;
-  const rival = new Rival(() => new SymbolicAttempt(task), budget, tuning);
+  const startWork = tuning.rivalStartWork * (1 + task.system.model.statements.length / START_STATEMENTS);
+  const rival = new Rival(() => new SymbolicAttempt(task), budget, startWork, task.goal.counts);
   let found: ReducedExploration | undefined;
   try {
     found = await searchBeside(rival, task, explicit);

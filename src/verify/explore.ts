@@ -107,6 +107,8 @@ export interface ExplicitStanding {
   readonly frontier: number;
   /** Whether it leaves out interleavings, so that it stores far fewer states than are reachable. */
   readonly reorders: boolean;
+  /** How many states each stands for at most, under symmetry. */
+  readonly permutations: number;
 }
 
 /** What one search has to work with. */
@@ -157,6 +159,8 @@ export const WHILE_RETRACING = "while it worked out the trail of an error";
 export function whileRetracing({ message }: LimitReached): string {
   return `${message} ${WHILE_RETRACING}`;
 }
+
+const factorial = (count: number): number => (count < 2 ? 1 : count * factorial(count - 1));
 
 class CheckSearch {
   private search?: Search<Failure>;
@@ -211,14 +215,16 @@ class CheckSearch {
   }
 
   private standingOf({ totals, graph, explorer }: Search<Failure>): ExplicitStanding {
-    const { config, context } = this;
+    const { config, context, stepper } = this;
+    const groups = (config.symmetry && stepper.system.reductions.symmetry?.groups) || [];
     return {
       states: totals.states,
       transitions: totals.transitions,
       stateWords: graph.layout.stateWords,
       threads: context.resources.pool.threads,
       frontier: explorer.frontier ?? 0,
-      reorders: config.symmetry === true || config.stubborn === true,
+      reorders: config.symmetry === true || (config.stubborn === true && !this.backedOff),
+      permutations: groups.reduce((product, { size }) => product * factorial(size), 1),
     };
   }
 

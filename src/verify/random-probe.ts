@@ -4,17 +4,15 @@
 import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
-import { stepsOfRun } from "../promela/simulation/bug-hunt.js";
 import { retell } from "./counterexample.js";
-import { needsExplicitEngine } from "./engine-choice.js";
 import { type ExplicitStanding, GRACE_MILLISECONDS, type SearchGoal } from "./explore.js";
-import { canWalk, DEFAULT_STEPS, RandomRunner, type Steps } from "./random-runs.js";
+import { canWalk, DEFAULT_STEPS, RandomRunner, type Steps, stepsOfRun } from "./random-runs.js";
 import type { ReducedExploration } from "./reduced-search.js";
 import type { Session } from "./session.js";
 import { DEFAULT_TUNING } from "./tuning.js";
 
-/** The runs get so many steps for each transition of one thread, times the square of the frontier's share of the states. */
-const STEPS_PER_TRANSITION = 1 / 8;
+/** The runs get so many steps for each transition of one thread, times the fourth power of the frontier's share of the states. */
+const STEPS_PER_TRANSITION = 2;
 /** What any code for the runs costs is about what this many statements add. */
 const OVERHEAD_STATEMENTS = 200;
 /** After a run has failed, the search may grow by this factor to find a shortest trail. */
@@ -57,7 +55,7 @@ class RandomProbe {
   /** Ends the search with a `LimitReached`, some time after a run has failed. */
   *takeTurn({ states, transitions, threads, frontier }: ExplicitStanding): Work {
     if (states > this.mostStates) throw new LimitReached(RUN_FAILED);
-    this.allowance += (STEPS_PER_TRANSITION * frontier ** 2 * Math.max(0, transitions - this.transitions)) / threads;
+    this.allowance += (STEPS_PER_TRANSITION * frontier ** 4 * Math.max(0, transitions - this.transitions)) / threads;
     this.transitions = transitions;
     for (; this.due < this.allowance; yield) {
       if (this.advance()) continue;
@@ -87,9 +85,7 @@ export async function searchWithRandomRuns(
   const { budget, options } = session;
   const request = { ...options.goal, ...goal, ...options.choice };
   const { maxErrors = 1, shortest, inModelOrder, swarmTask } = request;
-  // The symbolic engine makes random runs of its own for `safety`.
-  const hasOwnRuns = !check.property && options.engine !== "explicit" && !needsExplicitEngine(request);
-  if (!canWalk(check) || hasOwnRuns || maxErrors > 1 || shortest || inModelOrder || swarmTask !== undefined)
+  if (!canWalk(check) || maxErrors > 1 || shortest || inModelOrder || swarmTask !== undefined)
     return session.search(check, deadline, goal);
   const probe = new RandomProbe(session, check);
   const found = await session.search(check, deadline, goal, options.reduce, (standing) => probe.takeTurn(standing));

@@ -8,10 +8,10 @@ import { invariantOf } from "../promela/claims/invariants.js";
 import { Header } from "../promela/codegen/layout/unpacked.js";
 import { Ending } from "../promela/codegen/move-selector.js";
 import { System } from "../promela/codegen/system.js";
+import { choicesOf, isProcessMove } from "../promela/interpreter/interpreter.js";
 import type { State, Stepper } from "../promela/interpreter/stepper.js";
 import { expressionOf, joined } from "../promela/model/conditions.js";
 import type { Condition } from "../promela/model/model.js";
-import { stepsOfRun } from "../promela/simulation/bug-hunt.js";
 import { shortenRun } from "../promela/simulation/shorten-run.js";
 import { MAX_TRAIL_STEPS } from "../promela/simulation/step-log.js";
 import { Count, seedOfRun, WalkRunner, type Walks } from "../promela/simulation/walk-runner.js";
@@ -46,6 +46,17 @@ export type Steps = readonly (readonly number[])[];
 /** Under fairness constraints a violation only counts with a fair run that continues it. */
 export function canWalk({ property, config, name }: Check): boolean {
   return property ? !config.constrained && invariantOf(property) !== undefined : name === "safety";
+}
+
+/** Takes a run again. It includes a step that failed. */
+export function* stepsOfRun(runner: WalkRunner, run: number): Work<(readonly number[])[]> {
+  const steps: number[][] = [];
+  for (runner.start(run); runner.goesOn; yield) {
+    const length = runner.advance() + Number(runner.ending === Ending.unusual);
+    const { moves } = runner;
+    for (let at = 0; at < 2 * length; at += 2) if (isProcessMove(moves[at])) steps.push(choicesOf(moves[at], moves[at + 1]));
+  }
+  return steps;
 }
 
 export class RandomRunner {

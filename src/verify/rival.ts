@@ -1,5 +1,5 @@
 // The symbolic search that runs beside an explicit one. It may spend a small share of what the explicit search is expected to
-// cost in all, so it gets further the clearer it is that the other will not finish. Work is counted and not timed, so that runs repeat.
+// cost in all, and more as it finds many states for its work. Work is counted and not timed, so that runs repeat.
 
 import type { Budget } from "../budget/budget.js";
 import { LIMITS, LimitReached } from "../budget/budget.js";
@@ -7,7 +7,6 @@ import type { Work } from "../budget/work.js";
 import type { ExplicitStanding, Statistics } from "./explore.js";
 import type { ReducedExploration } from "./reduced-search.js";
 import type { SymbolicSearch } from "./symbolic-search.js";
-import type { Tuning } from "./tuning.js";
 
 export interface Attempt {
   readonly search?: SymbolicSearch;
@@ -16,13 +15,22 @@ export interface Attempt {
 }
 
 /** The explicit engine's costs on one thread, in operations on diagrams. */
-const COST = { transition: 0.08, transitionWord: 0.01, state: 0.2 };
-/** Its share of what the explicit search is sure to cost, and of what its own states would cost that search. */
-const SHARE = { ofExplicit: 1 / 12, ofOwnStates: 1 / 4 };
+const COST = { transition: 0.08, transitionWord: 0.01, state: 0.2, reorderingFactor: 3 };
+/** Its share of what the explicit search is expected to cost. */
+const EXPECTED_SHARE = 1 / 24;
+/**
+ * Its work as a multiple of the explicit search's, from the states that it finds for each operation. Those say less if the explicit
+ * search leaves out interleavings.
+ */
+function earnedShare(statesPerWork: number, { reorders, permutations }: ExplicitStanding): number {
+  return reorders ? Math.min(2, ((statesPerWork / permutations) ** 0.25 - 1) / 8) : statesPerWork / 6;
+}
+/** A count has no error for the explicit search to meet early, so the symbolic one gets this many times as much. */
+const COUNTING_FACTOR = 4;
 /** The explicit search always keeps this much of the work, since it may be about to meet an error. */
 const MOST_TIMES_EXPLICIT = 6;
 /** A frontier with this share of the states means that the search is about (1 - share)^-this times as large. */
-const FRONTIER_EXPONENT = 5;
+const FRONTIER_EXPONENT = 10;
 /** Reductions that reorder leave about this power of the number of reachable states. */
 const REDUCED_EXPONENT = 0.6;
 const MEMORY_SHARE = 1 / 6;
@@ -42,12 +50,15 @@ export class Rival {
   private standing?: ExplicitStanding;
   /** What earlier explicit searches of the same check have cost. */
   private earlierCost = 0;
+  private mostStates = 0;
   private memoryShare = MEMORY_SHARE;
 
   constructor(
     private readonly newAttempt: () => Attempt,
     private readonly budget: Budget,
-    private readonly tuning: Tuning,
+    /** What it costs to get going. */
+    private readonly startWork: number,
+    private readonly counts = false,
   ) {}
 
   /** Nothing until it has started. */
@@ -62,13 +73,21 @@ export class Rival {
     const cost = costOf(standing);
     const most = MOST_TIMES_EXPLICIT * (this.earlierCost + cost);
     if (attempt?.search?.isRetracing) return most;
-    const expected = this.earlierCost + cost / (1 - Math.min(0.9, standing.frontier)) ** FRONTIER_EXPONENT;
-    const found = (attempt?.search?.states ?? 0) ** (standing.reorders ? REDUCED_EXPONENT : 1);
-    return Math.min(most, Math.max(SHARE.ofExplicit * expected, (SHARE.ofOwnStates * found * cost) / standing.states));
+    const expected = this.earlierCost + cost / (1 - Math.min(0.9, standing.frontier || 0)) ** FRONTIER_EXPONENT;
+    const earned = earnedShare(this.mostStates / Math.max(1, attempt?.search?.work ?? 0), standing) * cost;
+    return Math.min(most, (this.counts ? COUNTING_FACTOR : 1) * Math.max(EXPECTED_SHARE * expected, earned));
+  }
+
+  /** How many times as far as the explicit search it has ever been. */
+  private get lead(): number {
+    const { standing, mostStates } = this;
+    return standing
+      ? (mostStates / standing.permutations) ** (standing.reorders ? REDUCED_EXPONENT : 1) / Math.max(1, standing.states)
+      : 0;
   }
 
   private get isDue(): boolean {
-    return this.stopped === undefined && this.allowance >= this.tuning.rivalStartWork + (this.attempt?.search?.work ?? 0);
+    return this.stopped === undefined && this.allowance >= this.startWork + (this.attempt?.search?.work ?? 0);
   }
 
   /** Throws `Overtaken` if it finishes. */
@@ -85,6 +104,7 @@ export class Rival {
     try {
       const step = this.work.next();
       if (step.done) throw new Overtaken(step.value);
+      this.mostStates = Math.max(this.mostStates, this.attempt.search?.states ?? 0);
     } catch (error) {
       if (!(error instanceof LimitReached) || error.message === LIMITS.time || error.message === LIMITS.interrupted) throw error;
       this.stopped = error.message;
@@ -93,23 +113,20 @@ export class Rival {
     yield;
   }
 
-  /** After the explicit search has run out of memory: whether this one is further, or may still spend something. */
+  /** After the explicit search has run out of memory: whether this one is further, or has not had its chance. */
   mayGoOnAlone(): boolean {
-    const isFurther = (this.attempt?.search?.states ?? 0) > (this.standing?.states ?? 0);
-    return this.stopped === undefined
-      ? isFurther || (this.standing !== undefined && !this.attempt)
-      : this.stopped === LIMITS.memory && isFurther;
+    if (!this.attempt) return this.standing !== undefined;
+    return this.lead > 1 && (this.stopped ?? LIMITS.memory) === LIMITS.memory;
   }
 
   /** Goes on with all the memory, for as long as it finds states no slower than the explicit search would have. */
   *goOnAlone(): Work {
-    const { standing, tuning } = this;
+    const { standing, startWork } = this;
     if (!standing || !this.mayGoOnAlone()) return;
     if (this.stopped) [this.attempt, this.work, this.stopped] = [undefined, undefined, undefined];
     this.memoryShare = 1;
     const cost = costOf(standing);
-    const allowance = (): number =>
-      Math.max(tuning.rivalStartWork, ((this.attempt?.search?.states ?? 0) * cost) / standing.states);
+    const allowance = (): number => Math.max(startWork, this.lead * cost);
     while (this.stopped === undefined && (this.attempt?.search?.work ?? 0) <= allowance()) yield* this.advance();
   }
 
@@ -120,6 +137,7 @@ export class Rival {
   }
 }
 
-function costOf({ states, transitions, stateWords, threads }: ExplicitStanding): number {
-  return (transitions * (COST.transition + COST.transitionWord * stateWords) + states * COST.state) / threads;
+function costOf({ states, transitions, stateWords, threads, reorders }: ExplicitStanding): number {
+  const plain = transitions * (COST.transition + COST.transitionWord * stateWords) + states * COST.state;
+  return ((reorders ? COST.reorderingFactor : 1) * plain) / threads;
 }

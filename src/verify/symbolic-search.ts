@@ -4,7 +4,6 @@ import type { Budget } from "../budget/budget.js";
 import { LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import type { CheckConfig } from "../promela/analysis/check-config.js";
-import { stepperFor } from "../promela/checks.js";
 import { fairCyclesOf, observerOf } from "../promela/groups/observer.js";
 import { PromelaGroups } from "../promela/groups/promela-groups.js";
 import { macroStep } from "../promela/interpreter/macro-step.js";
@@ -12,7 +11,6 @@ import { RandomWalkSampler } from "../promela/interpreter/sampler.js";
 import type { State, Stepper } from "../promela/interpreter/stepper.js";
 import type { Run } from "../promela/interpreter/trail.js";
 import { fittingFor } from "../promela/next-state/specialiser.js";
-import { BugHunt } from "../promela/simulation/bug-hunt.js";
 import { EMPTY } from "../symbolic/diagrams/forest.js";
 import { earlyStopFor } from "../symbolic/early-stop.js";
 import { OrderRace } from "../symbolic/order-race.js";
@@ -27,8 +25,6 @@ import type { Tuning } from "./tuning.js";
 
 /** What generating the code for one statement of one process counts as, in operations on diagrams. */
 const STATEMENT_WORK = 400;
-/** Random runs get this share of the work, less what their code costs, up to a limit. Both of those are in slices. */
-const RUNS = { share: 1 / 6, startSlices: 2, slices: 256, stepWork: 0.5 };
 
 /** A counterexample, or the states in which there is none. */
 export type SymbolicAnswer =
@@ -48,7 +44,6 @@ export class SymbolicSearch {
   isRetracing = false;
   private race?: OrderRace;
   private earlierWork = 0;
-  private runsWork = 0;
   private exactStates?: bigint;
   private readonly started = performance.now();
   private readonly budget: Budget;
@@ -65,7 +60,7 @@ export class SymbolicSearch {
 
   /** In operations on diagrams. */
   get work(): number {
-    return this.earlierWork + this.runsWork + (this.race?.work ?? 0);
+    return this.earlierWork + (this.race?.work ?? 0);
   }
 
   /** Those found so far. */
@@ -92,26 +87,7 @@ export class SymbolicSearch {
   }
 
   run(): Work<SymbolicAnswer> {
-    return withPlatformLimits(this.withRandomRuns(this.withRoom()));
-  }
-
-  /** Diagrams are slow to reach a deep error, and slower to trace it. So a long search for safety gives random runs a share. */
-  private *withRandomRuns(search: Work<SymbolicAnswer>): Work<SymbolicAnswer> {
-    const { stepper, config, options, tuning } = this;
-    if (config.claim || config.cycles || options.counts || options.shortest) return yield* search;
-    let hunt: BugHunt | undefined;
-    for (; ; yield) {
-      const allowance = Math.min(RUNS.share * this.work, RUNS.slices * tuning.sliceWork) - RUNS.startSlices * tuning.sliceWork;
-      if (this.runsWork < allowance) {
-        hunt ??= new BugHunt(stepperFor(stepper.system, { walks: true, budget: this.budget }), config);
-        const run = yield* hunt.takeRuns(() => this.beginRetracing());
-        if (run) return { run };
-        this.runsWork = RUNS.stepWork * hunt.steps;
-      } else {
-        const step = search.next();
-        if (step.done) return step.value;
-      }
-    }
+    return withPlatformLimits(this.withRoom());
   }
 
   /** Starts again whenever a process turns up that the code has no room for. */

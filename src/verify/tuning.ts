@@ -30,7 +30,7 @@ export const DEFAULT_TUNING: Tuning = {
   specialisedTransitions: 4000,
   statesPerWorker: 40_000,
   compressionWords: 2 ** 28,
-  rivalStartWork: 400_000,
+  rivalStartWork: 300_000,
   randomProbeSteps: 1000,
   samplingRuns: 4000,
   sliceWork: 2 ** 15,
