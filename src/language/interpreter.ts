@@ -31,6 +31,8 @@ export interface Interpreter<Proposition = unknown> {
    * `EG p` is `p`. `ignored`: only infinite fair paths count.
    */
   readonly deadEnds: "repeat" | "ignored";
+  /** Whether no proposition looks at the step that leaves a state. */
+  readonly ignoresSteps?: boolean;
   /** A fair loop has each of these at some step. */
   readonly justice: readonly Proposition[];
   /** For LTL, a fair loop that has the first at some step has the second too. */

@@ -3,10 +3,12 @@ import { LimitReached } from "../budget/budget.js";
 import type { Interpreter, Random, State, Step } from "../language/interpreter.js";
 import type { Display } from "../language/model.js";
 import type { CounterFormula } from "../lts/counters.js";
-import { isEnabled, MAX_COUNT, shifted } from "../lts/counters.js";
+import { isEnabled, MAX_COUNT } from "../lts/counters.js";
 import type { Tick } from "../text/checkpoint.js";
 import type { Net } from "./net.js";
 import { bindingName, tokensIn } from "./net.js";
+
+const SLAB_WORDS = 2 ** 12;
 
 function isSame(first: State, second: State): boolean {
   return first.length === second.length && first.every((count, slot) => count === second[slot]);
@@ -14,8 +16,12 @@ function isSame(first: State, second: State): boolean {
 
 export class NetInterpreter implements Interpreter<CounterFormula> {
   readonly deadEnds = "repeat";
+  readonly ignoresSteps = true;
   readonly justice = [];
   readonly compassion = [];
+  /** Markings are cut from it, since a typed array of its own costs more than firing does. */
+  private slab = new Int32Array(0);
+  private used = 0;
 
   /** `tick` hears of the slots of each successor, since those of one marking can fill the memory. */
   constructor(
@@ -40,10 +46,16 @@ export class NetInterpreter implements Interpreter<CounterFormula> {
 
   /** The shift must be enabled. */
   fire(shift: number, marking: State): Step {
-    const { effects } = this.net.shifts[shift];
-    for (const { slot, change } of effects)
-      if (marking[slot] + change > MAX_COUNT) throw new LimitReached(`a place gets more than ${MAX_COUNT} tokens`);
-    return { label: [shift], target: shifted(this.net.shifts[shift], marking) };
+    const { length } = marking;
+    if (this.used + length > this.slab.length) [this.slab, this.used] = [new Int32Array(Math.max(length, SLAB_WORDS)), 0];
+    const target = this.slab.subarray(this.used, this.used + length);
+    this.used += length;
+    target.set(marking);
+    for (const { slot, change } of this.net.shifts[shift].effects) {
+      target[slot] += change;
+      if (target[slot] > MAX_COUNT) throw new LimitReached(`a place gets more than ${MAX_COUNT} tokens`);
+    }
+    return { label: [shift], target };
   }
 
   *stepsFrom(marking: State, random?: Random): Iterable<Step> {

@@ -47,9 +47,14 @@ export class Resources {
     };
   }
 
+  /** Whether `reclaim` leaves the arenas as they are. */
+  get keepsArenas(): boolean {
+    return this.arenaBytes <= KEPT_SHARE * this.budget.memoryBytes;
+  }
+
   /** Takes back the memory of the last search, which must be out of reach by now. */
   async reclaim(): Promise<void> {
-    if (this.arenaBytes > KEPT_SHARE * this.budget.memoryBytes) {
+    if (!this.keepsArenas) {
       this.arenas.clear();
       await this.pool.stop();
       this.host.gauge?.collectGarbage();

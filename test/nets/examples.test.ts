@@ -44,3 +44,11 @@ test("a count that grows for long is no pump, and large weights cost nothing", (
   const { answer, count } = solverOf(pnml(...parts));
   expect([count(), answer("bounded").value]).toEqual([301n, 300_000_000]);
 });
+
+test("the explicit engine's graph serves the formulas that follow", async () => {
+  const ctlFormula = ["AG eat <= 2", "EF eat == 2", "AG EF eat[a]", "AG wait < 5", "EF eat == 3", "EG !eat[a]", "AF deadlock"];
+  const source = { ...sourceOf("philosophers-coloured"), ctlFormula };
+  const { checks } = await verify(source, { ...LIMITS, engine: "explicit" });
+  expect(checks.map(({ result }) => result)).toEqual(["holds", "holds", "violated", "violated", "violated", "holds", "violated"]);
+  expect([checks[1], checks[3]].map(({ trail }) => trail.steps.length)).toEqual([4, 5]);
+});

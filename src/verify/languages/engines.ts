@@ -13,7 +13,7 @@ import { ExplicitSolver, needsSymbolicEngine } from "./explicit-solver.js";
 
 /** Past its deadline, work has so many milliseconds to come to a pause. If it is stopped in between, all it has found is lost. */
 const OVERRUN = 3000;
-/** The explicit engine joins in after so many milliseconds on one question, with these shares of the time and the memory. */
+/** The engine that is not favoured joins in after so many milliseconds on one question, with this share of the time. `memory` is for the explicit one. */
 const BESIDE = { after: 1000, time: 1 / 6, memory: 1 / 6 };
 /** It is given up if it cannot pause for so many milliseconds, as when one state of the model is a hard puzzle. */
 const LONGEST_STRIDE = 1000;
@@ -91,8 +91,9 @@ export class Engines {
   private readonly explicit: Seat;
   /** The one whose statistics are told. */
   private leading: Seat;
-  /** Whether the symbolic engine has failed to answer the last question. The two then share the time equally. */
-  private isSymbolicBehind = false;
+  /** Which engine gets most of the time. With none, they share it equally. */
+  private favoured?: Seat;
+  private hasHadChance = false;
 
   constructor(
     model: LanguageModel,
@@ -106,7 +107,7 @@ export class Engines {
     this.resources = new Resources(budget, host);
     this.resources.heldBytes = () => (this.symbolic.hasSolver ? this.symbolic.bytes : 0);
     this.explicitSolver = new ExplicitSolver(model.interpreter, this.resources);
-    this.symbolic = this.leading = new Seat(() => model.solver({ budget, warn }), budget, "symbolic");
+    this.symbolic = this.leading = this.favoured = new Seat(() => model.solver({ budget, warn }), budget, "symbolic");
     this.explicit = new Seat(() => this.explicitSolver, budget);
   }
 
@@ -124,20 +125,32 @@ export class Engines {
     return this.run((solver) => solver.answer(check), engine, deadline, onProgress);
   }
 
+  private favouredAfter(winner: Seat, before?: Seat): Seat | undefined {
+    const { symbolic, explicit } = this;
+    const { states, nodes = 0 } = symbolic.statistics;
+    if (winner === explicit) return before === explicit || explicit.statistics.states >= states ? explicit : undefined;
+    // Slow diagrams with more nodes than states are likely to lose to the explicit engine, which gets one chance to show that.
+    if (this.hasHadChance || symbolic.milliseconds < BESIDE.after || nodes < states) return symbolic;
+    this.hasHadChance = true;
+    return explicit;
+  }
+
   /** The first answer counts. If an engine has none, the other goes on alone, and the reason given is the first engine's. */
   private *byTurns<Result>(ask: Ask<Result>, engine: Engine, deadline: number, end: number): Work<Result> {
     const { symbolic, explicit, explicitSolver } = this;
     const seats = { auto: [symbolic, explicit], symbolic: [symbolic], explicit: [explicit] }[engine];
     const works = new Map(seats.map((seat) => [seat, seat.work(ask)]));
-    const areEqual = this.isSymbolicBehind;
-    this.isSymbolicBehind = true;
+    const { favoured } = this;
+    this.favoured = undefined;
+    const isDueBeside = (seat: Seat, other: Seat): boolean =>
+      seat.milliseconds < BESIDE.time * (other.milliseconds - BESIDE.after);
     let fallback: { readonly value: Result } | LimitReached | undefined;
     [this.leading, symbolic.milliseconds, explicit.milliseconds] = [seats[0], 0, 0];
     try {
       for (; works.size > 0; yield) {
         if (performance.now() > deadline) throw new LimitReached(LIMITS.time);
-        const isDue =
-          explicit.milliseconds < (areEqual ? symbolic.milliseconds : BESIDE.time * (symbolic.milliseconds - BESIDE.after));
+        const isExplicitDue = favoured === explicit ? !isDueBeside(symbolic, explicit) : isDueBeside(explicit, symbolic);
+        const isDue = favoured ? isExplicitDue : explicit.milliseconds <= symbolic.milliseconds;
         const [seat, work] = [...works][works.size > 1 && isDue ? 1 : 0];
         explicitSolver.memoryShare = works.size > 1 ? BESIDE.memory : 1;
         const step = seat.advance(work, end, seat === explicit && works.size > 1 ? LONGEST_STRIDE : undefined);
@@ -145,7 +158,7 @@ export class Engines {
         const isInfinite = !(step instanceof LimitReached) && (step.value as Answer).isInfinite === true;
         if (!(step instanceof LimitReached) && !isInfinite) {
           this.leading = seat;
-          this.isSymbolicBehind = seat !== symbolic;
+          this.favoured = this.favouredAfter(seat, favoured);
           return step.value;
         }
         explicitSolver.isInfinite ||= isInfinite;

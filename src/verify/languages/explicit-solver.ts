@@ -1,6 +1,6 @@
-// The explicit engine on a language's interpreter. It keeps nothing from one question to the next.
+// The explicit engine on a language's interpreter. A small graph of all states serves the next question too.
 import { LIMITS, LimitReached } from "../../budget/budget.js";
-import type { Work } from "../../budget/work.js";
+import { inSlices, type Work } from "../../budget/work.js";
 import type { Interpreter, Run, State, Step } from "../../language/interpreter.js";
 import type { ModelCheck } from "../../language/model.js";
 import type { Answer, Solver, SolverStatistics } from "../../language/solver.js";
@@ -12,6 +12,7 @@ import { fairlyStayingIn, Labelling } from "../../search/ctl/labelling.js";
 import type { Edge } from "../../search/explorer.js";
 import { RecordedGraph, type StateSet } from "../../search/graph/recorded-graph.js";
 import type { Finding, Search } from "../../search/search.js";
+import type { StateGraph } from "../../search/state-graph.js";
 import type { Resources } from "../resources.js";
 import { REASONS } from "../results.js";
 import { planSearch, type Question } from "../strategy.js";
@@ -23,6 +24,7 @@ import { isDeadEnd } from "./judge.js";
 const OF_INFINITE = { states: 1_000_000, words: 2 ** 25 };
 /** So many of a path's last states are compared with all before them. */
 const COVER_TESTS = 32;
+const SLICE_WORDS = 2 ** 12;
 const NO_FAIR_RUN: Answer = { result: "incomplete", message: `${REASONS.noFairRun} exists` };
 
 class Infinite extends LimitReached {}
@@ -36,12 +38,28 @@ export function needsSymbolicEngine({ question }: ModelCheck): string | undefine
 
 const isAboutOneState = (formula: Ctl<unknown>): boolean => subformulasOf(formula).every((part) => !("source" in part));
 
+/** Writes the condition's value in each state. */
+function* valuesOf(graph: StateGraph<Failure>, condition: Condition, values: StateSet): Work<StateSet> {
+  const { set } = graph.expander;
+  const [stride, words] = [set.readWords, graph.layout.stateWords - 1];
+  yield* inSlices(graph.size, Math.ceil(SLICE_WORDS / stride), (from, to) => {
+    const states = new Int32Array((to - from) * stride);
+    for (let state = from, at = 0; state < to; state++, at += stride) {
+      set.read(state, 1, states, at);
+      values[state] = Number(condition(states.subarray(at, at + words)));
+    }
+  });
+  return values;
+}
+
 export class ExplicitSolver implements Solver {
   /** Whether the model is known to have infinitely many states. */
   isInfinite = false;
   /** The share of the memory at which a search gives up. */
   memoryShare = 1;
   private search?: Search<Failure>;
+  /** The last search, if it has stored every state. The next one takes over its memory. */
+  private complete?: Search<Failure>;
   private initial?: readonly State[];
 
   /** Its resources must have one thread. */
@@ -60,6 +78,7 @@ export class ExplicitSolver implements Solver {
 
   release(): void {
     this.search = undefined;
+    if (!this.resources.keepsArenas) this.complete = undefined;
   }
 
   private get initialStates(): readonly State[] {
@@ -80,6 +99,11 @@ export class ExplicitSolver implements Solver {
   /** Throws `Infinite` rather than go on for ever. */
   private *explore(question: Question, goal: Goal): Work<Search<Failure>> {
     const { resources } = this;
+    if (question === "whole-graph" && this.complete?.graph.edges) {
+      this.search = this.complete;
+      return this.complete;
+    }
+    this.complete = undefined;
     const newSystem = (): InterpretedSystem => new InterpretedSystem(this.interpreter, this.initialStates, goal);
     const search = planSearch({ question, newSystem, choice: {}, tuning: DEFAULT_TUNING }, resources);
     this.search = search;
@@ -94,6 +118,7 @@ export class ExplicitSolver implements Solver {
       if (this.isInfinite && states > most) throw new Infinite("the model has infinitely many states");
       if (search.memoryBytes > this.memoryShare * resources.budget.memoryBytes) throw new LimitReached(LIMITS.memory);
     }
+    if (!search.finding && (question === "whole-graph" || question === "reachability")) this.complete = search;
     return search;
   }
 
@@ -123,6 +148,12 @@ export class ExplicitSolver implements Solver {
   }
 
   private *find(question: Question, goal: Goal): Work<Run | undefined> {
+    if (this.complete && goal.failsAt) {
+      this.search = this.complete;
+      const { graph } = this.complete;
+      const first = (yield* valuesOf(graph, goal.failsAt, new Uint8Array(graph.size))).indexOf(1);
+      return first < 0 ? undefined : yield* this.runOf({ graph, counterexample: { stem: yield* graph.stemOf(first) } });
+    }
     const finding = this.initialStates.length > 0 ? (yield* this.explore(question, goal)).finding : undefined;
     return finding && (yield* this.runOf(finding));
   }
@@ -208,14 +239,7 @@ export class ExplicitSolver implements Solver {
     const isAllFair = deadEnds === "repeat" && justice.length === 0;
     const fair = isAllFair ? undefined : yield* fairlyStayingIn(recorded, recorded.newSet().fill(1));
     if (fair && !fair.subarray(0, graph.initialStates).includes(1)) return NO_FAIR_RUN;
-    const labelling = new Labelling(recorded, fair, function* (condition: Condition): Work<StateSet> {
-      const set = recorded.newSet();
-      for (let state = 0; state < graph.size; state++) {
-        set[state] = Number(condition(graph.vectorOf(state).subarray(0, -1)));
-        if (state % 256 === 0) yield;
-      }
-      return set;
-    });
+    const labelling = new Labelling(recorded, fair, (condition: Condition) => valuesOf(graph, condition, recorded.newSet()));
     const root = fair ? whereFair(this.overStates(formula)) : this.overStates(formula);
     for (const part of subformulasOf(root)) yield* labelling.label(part);
     const holds = labelling.firstFalse(root) < 0;

@@ -85,17 +85,16 @@ export class InterpretedSystem implements TransitionSystem<Failure> {
     const source = vector.slice(0, -1);
     if (goal.failsAt?.(source)) return yield {};
     const edges = goal.cycles?.automaton.states[vector[source.length]].edges ?? ANY_RUN.states[0].edges;
+    const edgesOn = (step?: Step): typeof edges =>
+      edges.filter(({ guard }) =>
+        guard.some((cube) => cube.every(({ proposition, negated }) => interpreter.isTrue(proposition, source, step) !== negated)),
+      );
+    const fixed = interpreter.ignoresSteps ? edgesOn() : undefined;
+    if (fixed?.length === 0) return;
     for (const step of this.stepsOrRest(source)) {
       if (step && goal.failsOn?.(source, step)) return yield { step };
       const label = this.labelOf(source, step);
-      for (const { guard, target } of edges) {
-        if (
-          guard.some((cube) =>
-            cube.every(({ proposition, negated }) => interpreter.isTrue(proposition, source, step) !== negated),
-          )
-        )
-          yield { step, state: step?.target ?? source, location: target, label };
-      }
+      for (const { target } of fixed ?? edgesOn(step)) yield { step, state: step?.target ?? source, location: target, label };
     }
   }
 
