@@ -98,6 +98,14 @@ test("the interpreter steps through wide words without trying each value, and re
   ).toEqual([true, false, false, false]);
 });
 
+test("a runaway product is refused, whether or not it is constant", () => {
+  const squares = Array.from({ length: 60 }, (_, index) => `d${index + 1} := d${index} * d${index};`).join(" ");
+  for (const first of ["99999", "x"])
+    expect(() => read(`MODULE main VAR x : 0..9; DEFINE d0 := ${first}; ${squares} INVARSPEC d60 > 0`)).toThrow(
+      "bits in the value",
+    );
+});
+
 /** `§` marks where the message must point. */
 test.each([
   ["VAR x : §boolean\n  y : boolean;", "a `;` is missing after `boolean`"],

@@ -65,7 +65,7 @@ export function flatten(modules: readonly Module[], extras: readonly Specificati
     });
     if (outcome instanceof ModelError && !errors.has(placeKey(outcome.diagnostic.span)))
       errors.set(placeKey(outcome.diagnostic.span), outcome.diagnostic);
-    if (errors.size === MOST_ERRORS) break;
+    if (errors.size === MOST_ERRORS || (outcome instanceof ModelError && outcome.diagnostic.code === "limit-exceeded")) break;
   }
   const [error, ...others] = errors.values();
   if (error) throw new ModelError(error, ...others);

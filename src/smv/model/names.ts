@@ -7,7 +7,7 @@ import type { Expression } from "../syntax/tree.js";
 import { sourceOf } from "../syntax/tree.js";
 import { Operators } from "./operators.js";
 import type { Term, Terms } from "./terms.js";
-import { HAS } from "./terms.js";
+import { bitsIn, HAS } from "./terms.js";
 import type { Operand, Value } from "./values.js";
 import { constantOf, refuseType, scalar, scalarOf, Values } from "./values.js";
 import type { Variable } from "./variables.js";
@@ -106,7 +106,10 @@ export class Names {
     try {
       checkLimit("depth", ++this.depth, expression.span);
       const value = this.valueOf(expression, scope);
-      if (value.kind === "scalar") checkLimit("depth", (value.term.depth ?? 0) / 2, expression.span);
+      if (value.kind === "scalar") {
+        checkLimit("depth", (value.term.depth ?? 0) / 2, expression.span);
+        checkLimit("magnitude", bitsIn(value.term), expression.span);
+      }
       return { value, span: expression.span };
     } finally {
       this.depth--;

@@ -2,7 +2,7 @@
 // FALSE and TRUE are 0 and 1, and a word is its signed or unsigned value.
 import type { Tick } from "../../text/checkpoint.js";
 import type { Span } from "../../text/source.js";
-import type { Variable } from "./variables.js";
+import { bitsFor, type Variable } from "./variables.js";
 
 /** The last operand of `word-multiply`, `shift`, `signed` and `unsigned` is a constant. Division by zero gives zero. */
 const ARITHMETIC = {
@@ -47,7 +47,9 @@ export type Term = {
   readonly id: number;
   readonly operands: readonly Term[];
   readonly has: number;
+  /** For an operation: the levels of operators, and how many bits its value may have. */
   readonly depth?: number;
+  readonly bits?: number;
 } & (
   | { readonly kind: "constant"; readonly value: bigint }
   | { readonly kind: "variable"; readonly variable: Variable; readonly isNext: boolean }
@@ -73,6 +75,21 @@ export function conjunctsIn(term: Term): readonly Term[] {
   const found = new Set([term]);
   for (const own of found) if (own.kind === "and") for (const operand of own.operands) found.add(operand);
   return [...found].filter(({ kind }) => kind !== "and");
+}
+
+export function bitsIn(term: Term): number {
+  if (term.kind === "constant") return 4 * term.value.toString(16).length;
+  return term.kind === "variable"
+    ? 1 + bitsFor(term.variable.domain) + term.variable.domain.low.toString(2).length
+    : (term.bits ?? 1);
+}
+
+/** An estimate, to stop runaway products. */
+function bitsOfResult(kind: Term["kind"], operands: readonly Term[]): number {
+  const last = operands[operands.length - 1];
+  if (kind === "multiply") return bitsIn(operands[0]) + bitsIn(last);
+  if ((kind === "signed" || kind === "unsigned") && last.kind === "constant") return Number(last.value);
+  return kind === "equal" || kind === "less" ? 1 : operands.reduce((most, operand) => Math.max(most, bitsIn(operand)), 0);
 }
 
 export class Terms {
@@ -119,7 +136,14 @@ export class Terms {
   private compound(kind: Arithmetic | "and" | "or" | "case", operands: readonly Term[]): Term {
     const has = operands.reduce((all, operand) => all | operand.has, 0);
     const depth = 1 + operands.reduce((most, operand) => Math.max(most, operand.depth ?? 0), 0);
-    return this.shared(`${kind} ${operands.map(({ id }) => id)}`, (id) => ({ kind, id, operands, has, depth }));
+    return this.shared(`${kind} ${operands.map(({ id }) => id)}`, (id) => ({
+      kind,
+      id,
+      operands,
+      has,
+      depth,
+      bits: bitsOfResult(kind, operands),
+    }));
   }
 
   apply(operator: Arithmetic, ...operands: Term[]): Term {

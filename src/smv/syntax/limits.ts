@@ -11,6 +11,7 @@ const LIMITS = {
   names: { most: 500_000, of: "variables, definitions and instances, counting each element of an array" },
   items: { most: 2_000_000, of: "statements in all the instances of a model" },
   bits: { most: 20_000, of: "bits in a state" },
+  magnitude: { most: 16_000, of: "bits in the value of an expression" },
   width: { most: 1_024, of: "bits in a word" },
   steps: { most: 500, of: "steps in a bounded operator" },
 } as const satisfies Record<string, Limit>;
