@@ -135,13 +135,10 @@ export function randomModel(seed, { mostVariables = 4 } = {}) {
 
   const step = [...state, ...inputs];
   const processes = random(4) === 0 ? ["p", "q"] : [];
+  const readableBy = (index) => [...step, ...(random(5) || processes.length ? [] : nextOf(variables.slice(0, index)))];
   const nexts = () =>
     variables.flatMap((variable, index) =>
-      random(processes.length > 0 ? 2 : 5)
-        ? [
-            `next(${variable.name}) := ${valueFor(variable, [...step, ...(random(5) || processes.length ? [] : nextOf(variables.slice(0, index)))])};`,
-          ]
-        : [],
+      random(processes.length > 0 ? 2 : 5) ? [`next(${variable.name}) := ${valueFor(variable, readableBy(index))};`] : [],
     );
   const rarely = (odds, make) => (random(odds) === 0 ? [make()] : []);
   const declared = (section, list) => list.map(({ name, declaration }) => `${section} ${name} : ${declaration};`);

@@ -122,13 +122,10 @@ export class Instances {
     } else if (syntax.kind === "instance") {
       const module = this.moduleNamed(syntax.module);
       const { parameters, name } = module;
+      const wanted = `${parameters.length} argument${parameters.length === 1 ? "" : "s"}`;
       if (role !== "state") refuse("type-mismatch", syntax.span, "an instance of a module belongs in `VAR`");
       if (parameters.length !== syntax.operands.length)
-        refuse(
-          "arity-mismatch",
-          syntax.span,
-          `\`${name.text}\` takes ${parameters.length} argument${parameters.length === 1 ? "" : "s"}, and is given ${syntax.operands.length}`,
-        );
+        refuse("arity-mismatch", syntax.span, `\`${name.text}\` takes ${wanted}, and is given ${syntax.operands.length}`);
       for (const [index, parameter] of parameters.entries())
         names.declare(within(path, parameter.text), {
           kind: "parameter",

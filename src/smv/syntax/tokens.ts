@@ -35,9 +35,11 @@ const KINDS: ReadonlyMap<string, string> = new Map([
   }).flatMap(([kind, texts]) => [...words(texts)].map((text) => [text, kind] as const)),
 ]);
 
-/** The groups are space or a comment, a name, a number and an unclosed comment. A name has `-`, but not that of `->` or `--`. */
-const LEXEME =
-  /(\s+|--.*|\/--[\s\S]*?--\/)|([A-Za-z_][\w$#]*(?:-(?![->])[\w$#]*)*|"[^"\n]+")|(\d\w*)|(\/--)|<->|->|:=|::|\.\.|<<|>>|[<>!=]=|&&|\|\||<>|[\s\S]/uy;
+/** A name may have `-`, but not that of `->` or `--`. */
+const NAME = /[A-Za-z_][\w$#]*(?:-(?![->])[\w$#]*)*|"[^"\n]+"/u;
+const SYMBOL = /<->|->|:=|::|\.\.|<<|>>|[<>!=]=|&&|\|\||<>|[\s\S]/u;
+/** The groups are space or a comment, a name, a number and an unclosed comment. */
+const LEXEME = new RegExp(String.raw`(\s+|--.*|/--[\s\S]*?--/)|(${NAME.source})|(\d\w*)|(/--)|${SYMBOL.source}`, "uy");
 
 export function isReserved({ kind, text }: Token): boolean {
   return kind !== "name" && /^[A-Za-z]/.test(text);

@@ -84,7 +84,7 @@ export class BinaryRelation extends TransitionRelation {
 /** A process keeps its turn for at most so many steps. */
 const LONGEST_TURN = 64;
 
-/** Finds what a set leads to. Processes take turns, each going on from all that the others have found (Roig, Cortadella and Pastor 1995). */
+/** Finds what a set leads to. Processes take turns, each from all that is found so far (Roig, Cortadella and Pastor 1995). */
 export class ChainedSearch {
   seen: Node;
   /** The states that the last step has found. */
