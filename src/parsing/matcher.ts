@@ -1,9 +1,11 @@
 // Runs an Ohm grammar over a row of tokens, and turns its result into a phrase.
 //
 // Each token becomes one character, and matches are cached. docs/architecture.md gives the reasons.
+
 import { type Grammar, pexprs } from "ohm-js";
 import type { Tick } from "../text/checkpoint.js";
 import { memoize } from "../text/memoize.js";
+import { isStackOverflow } from "../text/stack-overflow.js";
 import { PHRASE_LENGTH, PHRASE_NESTING, refusePast } from "./limits.js";
 import { firstToken, type Node, Phrase, type Shape } from "./nodes.js";
 
@@ -87,7 +89,7 @@ function runGrammar(grammar: Grammar, rule: string, text: string, row: readonly 
     collectParts((result as unknown as { _cst: OhmNode })._cst, 0, 0, row, parts);
     return parts[0];
   } catch (error) {
-    if (error instanceof RangeError && error.message.includes("call stack")) refusePast(PHRASE_NESTING, span);
+    if (isStackOverflow(error)) refusePast(PHRASE_NESTING, span);
     throw error;
   } finally {
     terminal.eval = evaluate;

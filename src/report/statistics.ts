@@ -12,8 +12,9 @@ export function statisticsLines(statistics: Statistics): string[] {
   const cost = `${formatBytes(memoryBytes)} of memory, ${seconds.toFixed(2)} s`;
   if (engine === "symbolic")
     return [`  ${statesText(statistics)} on the symbolic engine`, `  ${counted(nodes, "node")}, ${cost}`];
+  const edges = `${counted(transitions, "transition")} (${grouped(matched)} to a state seen before)`;
   return [
-    `  ${statesText(statistics)} stored, ${counted(transitions, "transition")} (${grouped(matched)} to a state seen before), depth ${grouped(depth)}`,
+    `  ${statesText(statistics)} stored, ${edges}, depth ${grouped(depth)}`,
     `  ${counted(stateBytes, "byte")} a state, ${cost}`,
     ...(symbolic ? [`  the symbolic engine had found ${statesText(symbolic)}`] : []),
   ];
@@ -32,7 +33,8 @@ export function progressLine(check: string, statistics: Statistics): string {
     return `${check}: symbolic, ${briefly(statistics)}, ${counted(nodes, "node")}, ${formatBytes(memoryBytes)}, ${time}`;
   if (symbolic)
     return `${check}: ${briefly(statistics)}, symbolic ${briefly(symbolic)}, ${formatBytes(memoryBytes + symbolic.memoryBytes)}, ${time}`;
-  return `${check}: ${briefly(statistics)}, ${grouped(states / seconds)} a second, ${formatBytes(memoryBytes)}, depth ${grouped(depth)}, ${time}`;
+  const rate = `${grouped(states / seconds)} a second`;
+  return `${check}: ${briefly(statistics)}, ${rate}, ${formatBytes(memoryBytes)}, depth ${grouped(depth)}, ${time}`;
 }
 
 /** The fields of a check in JSON. A count above 2^53 is a decimal string. */

@@ -1,8 +1,10 @@
 // Reads a model in NuSMV's language.
+
 import type { LanguageModel, ReadModel, ReadOptions } from "../language/model.js";
 import { ticker } from "../text/checkpoint.js";
 import { refuse } from "../text/diagnostic.js";
 import type { SourceFile } from "../text/source.js";
+import { isStackOverflow } from "../text/stack-overflow.js";
 import { UsageError } from "../text/usage-error.js";
 import { refuseFailures } from "./encoding/failures.js";
 import { SmvInterpreter } from "./interpreter/interpreter.js";
@@ -32,7 +34,7 @@ function flatModelOf(source: SourceFile, { formulas, budget }: ReadOptions): Smv
     refuseFailures(model, budget);
     return model;
   } catch (error) {
-    if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;
+    if (!isStackOverflow(error)) throw error;
     return refuse(
       "limit-exceeded",
       { file: source, start: 0, end: 0 },

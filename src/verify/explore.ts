@@ -87,7 +87,7 @@ export interface SearchGoal {
   readonly shortest?: boolean;
   /** Whether to stop at the first accepting cycle, and report only `hasCycle`. */
   readonly skipsCycleTrail?: boolean;
-  /** The search takes no more macro steps than this from the initial state. It needs `shortest`, so that no reduction puts a state deeper. */
+  /** The most macro steps from the initial state. It needs `shortest`, so that no reduction puts a state deeper. */
   readonly maxDepth?: number;
   /** The search stops soon after it has stored this many. */
   readonly maxStates?: number;

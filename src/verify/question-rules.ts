@@ -1,4 +1,5 @@
-// Which options can go with the values of an expression, a count, random runs and the symbolic engine. One that would be ignored is refused.
+// Which options can go with the values of an expression, a count, random runs and the symbolic engine.
+// One that would be ignored is refused.
 
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import { listOf } from "../text/one-or-many.js";

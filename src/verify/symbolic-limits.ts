@@ -2,6 +2,7 @@
 
 import { LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
+import { isStackOverflow } from "../text/stack-overflow.js";
 import { CodeTooLarge } from "../wasm/module.js";
 import { throwAsLimit } from "./resources.js";
 
@@ -10,8 +11,7 @@ export function* withPlatformLimits<Result>(work: Work<Result>): Work<Result> {
     return yield* work;
   } catch (error) {
     if (error instanceof CodeTooLarge) throw new LimitReached(error.message, { cause: error });
-    if (error instanceof RangeError && error.message.includes("call stack"))
-      throw new LimitReached("a state has too many values for diagrams", { cause: error });
+    if (isStackOverflow(error)) throw new LimitReached("a state has too many values for diagrams", { cause: error });
     return throwAsLimit(error);
   }
 }

@@ -1,4 +1,5 @@
 // Gives a question to the symbolic engine, to the explicit one, or to both by turns.
+
 import { type Budget, LIMITS, LimitReached } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
 import type { LanguageModel, ModelCheck } from "../../language/model.js";
@@ -6,6 +7,7 @@ import type { Answer, Solver } from "../../language/solver.js";
 import type { Host } from "../../search/host.js";
 import type { Diagnostic } from "../../text/diagnostic.js";
 import { placeKey } from "../../text/source.js";
+import { isStackOverflow } from "../../text/stack-overflow.js";
 import type { Engine } from "../engine-choice.js";
 import { NO_STATISTICS, type Statistics } from "../explore.js";
 import { Resources } from "../resources.js";
@@ -61,8 +63,7 @@ class Seat {
       return work.next();
     } catch (error) {
       this.drop();
-      if (error instanceof RangeError && error.message.includes("call stack"))
-        return new LimitReached("the model is too deep for the engine's stack", { cause: error });
+      if (isStackOverflow(error)) return new LimitReached("the model is too deep for the engine's stack", { cause: error });
       if (error instanceof LimitReached && error.message !== LIMITS.interrupted && performance.now() <= end) return error;
       throw error;
     } finally {
