@@ -28,6 +28,7 @@ const ROUND = "do :: a[p] -> break :: else -> p = (p + 1) % 3 od; a[p] = 0";
 const ACCEPTED = {
   "ids from run": [started(ALL_AT_ONCE), "3"],
   "two proctypes to an id": [started("atomic { for (k : 0 .. 2) { run P(k); run Q(k) } }", undefined, "proctype Q(byte n) { end: do :: a[n] = 0 od }"), "3x2"],
+  "a start-up that ends in steps of its own": [started("run M(); atomic { for (k : 0 .. 2) { run P(k) }; printf(\"go\"); k = 0 }", undefined, "proctype M() { end: do :: g = 0 od }"), "3"],
   "two groups": [`${active("skip")} active [2] proctype Q() { end: do :: g = 1; g = 0 od }`, "3 2"],
   "a kind and an id": [`bit x[2], y[2]; proctype P(bit kind, n) { do :: kind -> x[n] = !x[n] :: !kind -> assert(y[n] < 2); y[n] = !y[n] od } init { atomic { run P(0, 0); run P(0, 1); run P(1, 0); run P(1, 1) } }`, "2x2"],
   "copies with variables of their own": [copies("end: do :: xID = 1 - xID; a[ID] = xID :: assert(a[ID] + xID < 3) od"), "3"],
@@ -191,9 +192,30 @@ test.each([
   ["a process starts at a label", "progress", `${SPINNING} proctype Q() { progress: false } init { run P(); run P(); run Q() }`],
   ["the starter passes one", "acceptance", `${SPINNING} init { run P(); accept: run P() }`],
   ["a channel is named by its number", "safety", "proctype P() { chan v; v = 1; end: do :: v!1 od } proctype Q() { chan c = [2] of { bit }; end: do :: false od } init { run P(); run P(); run Q() }"],
+  ["the starter goes on to listen", "safety", "chan c = [0] of { bit }; proctype P() { do :: c!1 :: else -> assert(false) od } init { run P(); run P(); do :: c?_ od }"],
+  ["or to write, within its last step", "safety", "bit g; proctype P() { do :: assert(g) od } init { run P(); atomic { run P(); g = 1 } }"],
+  ["or to a label", "progress", `${SPINNING} init { run P(); atomic { run P(); skip }; progress: false }`],
   ["a select passes a label", "acceptance", "active [2] proctype P() { byte p; do :: p = 0; do :: p < 1 -> accept: p++ :: break od od }"],
 ])("steps stay apart if %s", async (_, name, text) => {
   expect((await checked(text, { checks: [name] })).result).toBe("violated");
+});
+
+// Which of the two orders is stored depends on the values, so both are tried.
+// biome-ignore format: a row per rule
+describe.each([[1, 2], [2, 1]])("a failure in only one order of the ids is found, with %i before %i,", (first, second) => {
+  const watched = (body) => `byte a[2], n; active [2] proctype P() { atomic { a[_pid] = (n == 0 -> ${first} : ${second}); n++ }; end: false }
+    active proctype W() { byte i; ${body} }`;
+
+  test.each([
+    ["if a search blocks in a d_step", watched(`d_step { for (i : 0 .. 1) { if :: a[i] == ${first} -> break :: a[i] == 0 fi }; skip }`)],
+    ["also at its head", watched(`d_step { i = 0; do :: i < 2 && a[i] == 0 -> i++ :: i < 2 && a[i] == ${first} -> break :: i == 2 -> break od; skip }`)],
+    ["if a loop opens a d_step", watched(`n == 2; i = 0; end: d_step { do :: i < 2 && a[i] == ${first} -> i++ :: i == 2 -> break od; skip }`)],
+    ["if one id has its guard too late", `bit b[2]; byte n; active [2] proctype P() { byte o; atomic { o = (n + 1 == ${first} -> 0 : 5); n++ }; n == 2;
+      (o == 0 && b[o]) || n == 2; do :: _pid == 0 && o < 2 && b[o] :: _pid == 1 && b[o] && o < 2 :: b[0] = 0 od }`],
+  ])("%s", async (_, text) => {
+    const { result, reductions } = await checked(text);
+    expect([result, reductions.used.includes("symmetry"), reductions.withheld]).toEqual(["violated", false, undefined]);
+  });
 });
 
 test("the report gives the line that breaks the symmetry", async () => {
@@ -236,6 +258,14 @@ test("nothing is permuted while the start-up still writes to the rows", async ()
   const { result, reductions } = await checked(`bit a[2], b[2], g; proctype P(byte id) { do :: a[id] = !a[id] od }
     proctype Q() { byte i; atomic { for (i : 0 .. 1) { g = g || !b[i] && a[i] } }; g = 0; do :: false od }
     init { run P(0); run P(1); b[0] = 1; b[1] = 1; run Q() } ltl p { [] (g -> X g) }`);
+  expect([result, reductions.used.includes("symmetry")]).toEqual(["holds", true]);
+});
+
+test("nor while it reads an id", async () => {
+  const text = `byte t, o = 9; bit a[2], g; proctype P(byte id) { do :: a[id] = !a[id] :: o = id od }
+    proctype Q() { do :: o != 9 -> t = o; a[t] = 0; assert(a[t] < 2) od } proctype R(byte x) { g = x; do :: false od }
+    init { run P(0); run P(1); run R(t); run Q() } ltl p { [] (!g || _nr_pr == 9) }`;
+  const { result, reductions } = await checked(text);
   expect([result, reductions.used.includes("symmetry")]).toEqual(["holds", true]);
 });
 

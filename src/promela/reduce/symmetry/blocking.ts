@@ -63,9 +63,9 @@ function enables(condition: Action, action: Action, { facts }: Context, known: V
   });
 }
 
-/** To be held up in a `d_step` is an error, so that does not count. */
+/** Whether no edge of the node may be executable. Within a `d_step`, that is an error. */
 export function mayBlock(node: Node, context: Context, known: Valuation): boolean {
-  if (node.inDStep || neverBlocks(node.location)) return false;
+  if (neverBlocks(node.location)) return false;
   const guards = node.location.transitions.flatMap(openersOf).map(({ action }) => action);
   const isEnabled = (action: Action): boolean =>
     node.index > 0 && node.incoming.every((edge) => edge.keepsControl && enables(edge.action, action, context, known));

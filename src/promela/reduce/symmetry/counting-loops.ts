@@ -144,9 +144,14 @@ function isSearch({ counter, head, nodes, steps }: CountingLoop, exits: readonly
   return isForgotten(counter) && exits.every(isAlike) && [...inner, ...exits].every(isHarmless) && !hasInnerLoop();
 }
 
-/** The places within the loop, other than its head, where the process may be held up. */
-export function waitsIn({ head, nodes }: CountingLoop, pid: number, context: Context): Node[] {
+/** The places within the loop, other than its head, where no edge may be executable. */
+function blocksIn({ head, nodes }: CountingLoop, pid: number, context: Context): Node[] {
   return [...nodes].filter((node) => node !== head && mayBlock(node, context, context.constantsOf(pid)));
+}
+
+/** Those where the process waits. Within a `d_step` it fails, in whichever order the passes come. */
+export function waitsIn(loop: CountingLoop, pid: number, context: Context): Node[] {
+  return blocksIn(loop, pid, context).filter(({ inDStep }) => !inDStep);
 }
 
 export function passesOf(loop: CountingLoop, pid: number, context: Context): Passes | Obstacle {
@@ -157,6 +162,9 @@ export function passesOf(loop: CountingLoop, pid: number, context: Context): Pas
   if (blocked) return new Obstacle(mayWait, blocked.edges[0].transition.statement);
   const leaves = ({ target }: Edge): boolean => !nodes.has(target);
   const exits = new Set([...nodes].flatMap((node) => (node === head ? [] : node.edges.filter(leaves))));
+  // A loop that opens a `d_step` waits in its first pass, and fails in the others.
+  const waitsAtHead = !head.inDStep || head.incoming.some(({ source }) => !source.inDStep);
+  let blocksAtHead = false;
   const values: number[] = [];
   let value = firstValue(loop, pid, context);
   for (; values.length <= MAX_PROCESSES && truncated(value, counter.type) === value; value += stride) {
@@ -165,13 +173,16 @@ export function passesOf(loop: CountingLoop, pid: number, context: Context): Pas
     const open = head.edges.filter(({ position }) => guards[position] !== 0);
     if (open.every(leaves)) {
       const [exit] = exits;
-      if (!exit || (context.mayAssume && isSearch(loop, [...exits], context)))
+      // To leave early may skip a pass that fails.
+      const mayFail = (): boolean => blocksAtHead || blocksIn(loop, pid, context).length > 0;
+      if (!exit || (context.mayAssume && !mayFail() && isSearch(loop, [...exits], context)))
         return { values, end: value, stopsEarly: exits.size > 0 };
       return new Obstacle(LEAVES, exit.transition.statement);
     }
     if (choice && guards[choice.position] !== 1) break;
     for (const exit of choice ? [] : open.filter(leaves)) exits.add(exit);
-    if (!guards.includes(1) && mayBlock(head, context, valuation)) return new Obstacle(mayWait, open[0].transition.statement);
+    blocksAtHead ||= !guards.includes(1) && mayBlock(head, context, valuation);
+    if (blocksAtHead && waitsAtHead) return new Obstacle(mayWait, open[0].transition.statement);
     values.push(value);
   }
   return new Obstacle("counts through a range that is not constant", steps[0].transition.statement);

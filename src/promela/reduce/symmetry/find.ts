@@ -19,7 +19,7 @@ import { checkProgram, type Program, processPrograms } from "./programs.js";
 import { Prover, sortsOf } from "./prover.js";
 import { Slots } from "./slots.js";
 import { NO_IDS, type Sort, type Sorts } from "./sorts.js";
-import { whyStartsShow, withAtomicStartup } from "./starts.js";
+import { readByStartup, whyStartsShow, withAtomicStartup } from "./starts.js";
 import { type Group, MAX_BLOCK_CELLS, type Symmetry, totalCells } from "./tables.js";
 
 /** A member's rank has a bit for each of its processes that can be removed. */
@@ -116,7 +116,10 @@ function symmetryOf(
   );
   const rotates = programs.some((program) => [...program.rotations.keys()].some((rotation) => goesThroughIds(program, rotation)));
   const keepsPlaces = proved.every(({ proofs }) => proofs.every(([, pairing]) => pairing.keepsPlaces));
-  const starterHasIds = blocks.some(({ place }) => "pids" in place && place.pids[0] === starter?.pid);
+  const read = readByStartup(startup);
+  const starterHasIds = blocks.some(({ place }) =>
+    place.kind === "global" ? place.variables.some((own) => read.has(own)) : "pids" in place && place.pids[0] === starter?.pid,
+  );
   return {
     groups,
     members,

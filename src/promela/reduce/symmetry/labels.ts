@@ -79,7 +79,7 @@ export class Labels {
   }
 
   private ofOperation({ name, operands, commutes, mayFail }: Operation): number {
-    let labels = operands.map((operand) => this.of(operand));
+    const labels = operands.map((operand) => this.of(operand));
     if (mayFail) {
       const [neutral, final] = name === "&&" ? [this.true, this.false] : [this.false, this.true];
       const runs: number[][] = [[]];
@@ -89,9 +89,13 @@ export class Labels {
         else if (label !== neutral) runs[runs.length - 1].push(label);
         if (label === final) break;
       }
-      labels = runs.flatMap((run) => this.withoutChains(run, name, operands, labels).sort(byValue));
-      if (labels.length <= 1) return labels[0] ?? neutral;
-    } else if (commutes) labels.sort(byValue);
+      const sorted = runs.map((run) => this.withoutChains(run, name, operands, labels).sort(byValue));
+      const kept = sorted.flat();
+      if (kept.length <= 1) return kept[0] ?? neutral;
+      // An operand may be safe behind its guard, and fail in front of it. So the runs stay apart.
+      return kept.includes(BROKEN) ? BROKEN : this.numbering.of(`${name}(${sorted.join(";")})`);
+    }
+    if (commutes) labels.sort(byValue);
     return labels.includes(BROKEN) ? BROKEN : this.numbering.of(`${name}(${labels})`);
   }
 }

@@ -4,11 +4,11 @@
 import { UNKNOWN, valueIn } from "../../analysis/concrete.js";
 import type { Facts } from "../../analysis/facts.js";
 import { COMPARISONS } from "../../analysis/intervals.js";
-import { edgesOf } from "../../analysis/loops.js";
+import { type Edge, edgesOf, loopsAmong } from "../../analysis/loops.js";
 import { actionsIn, allActions, isElse, isMessage, runsBy, scopesOf } from "../../analysis/queries.js";
-import { Obstacle, type Startup } from "../../analysis/startup.js";
+import { Obstacle, type ProcessSnapshot, type Startup } from "../../analysis/startup.js";
 import { readBy } from "../../model/liveness.js";
-import type { Expression, Location, Model, Proctype, Transition } from "../../model/model.js";
+import type { Action, Expression, Location, Model, Proctype, Transition, Variable } from "../../model/model.js";
 import {
   allExpressions,
   endOf,
@@ -46,6 +46,28 @@ function namesChannelsByNumber(model: Model, started: readonly Proctype[], { cha
   return uses.some((use) => use.mayBeInvalid && use.channels.size === all);
 }
 
+/** What the starter does after the start-up, within the same `atomic`, and the locations that it gets to by then. */
+function tailOf(
+  { proctype, location }: ProcessSnapshot,
+  isStarting: readonly boolean[],
+): { edges: Edge[]; reached: Set<number> } {
+  const all = edgesOf(proctype);
+  const goesOn = all.some(
+    ({ source, transition }) => isStarting[source] && transition.target === location && transition.keepsControl,
+  );
+  const held = new Set(goesOn ? [location] : []);
+  for (const index of held)
+    for (const { target, keepsControl } of proctype.locations[index].transitions) if (keepsControl) held.add(target);
+  const edges = all.filter(({ source }) => held.has(source));
+  return { edges, reached: new Set([location, ...edges.map(({ transition }) => transition.target)]) };
+}
+
+function commutesWithAll(action: Action, { hazards }: Facts): boolean {
+  const setsLocal = action.kind === "assign" && action.target.variable.owner !== undefined && action.value.kind === "constant";
+  const isIdle = action.kind === "evaluate" || action.kind === "print";
+  return (isIdle || (setsLocal && action.target.subscripts.length === 0)) && !hazards.mayFail(action);
+}
+
 /** Why a process that moves before all are started may get to a state that it could not get to afterwards. */
 export function whyStartsShow(
   model: Model,
@@ -56,8 +78,12 @@ export function whyStartsShow(
   const proctypes = [...new Set(processes.map(({ proctype }) => proctype))];
   const { proctype: own } = processes[starter.pid];
   const started = [...new Set(processes.slice(model.initialProcesses.length).map(({ proctype }) => proctype))];
-  const listensAtOnce = started.some(({ locations }) => facts.channels.listenersAt(locations[0]).length > 0);
+  const tail = tailOf(processes[starter.pid], starter.isStarting);
+  const arrivals = [...started.map(({ locations }) => locations[0]), ...[...tail.reached].map((index) => own.locations[index])];
+  const listensAtOnce = arrivals.some((location) => facts.channels.listenersAt(location).length > 0);
   const isSeen =
+    !tail.edges.every(({ transition }) => commutesWithAll(transition.action, facts)) ||
+    loopsAmong(tail.edges).length > 0 ||
     writes.some(({ isExposed }) => isExposed) ||
     own.provided ||
     namesChannelsByNumber(model, started, facts) ||
@@ -65,6 +91,14 @@ export function whyStartsShow(
     (listensAtOnce && proctypes.some((proctype) => noticesListeners(proctype, facts)));
   const reason = "lets the first processes move before the rest exist; put the start-up into one `atomic`";
   return isSeen ? new Obstacle(reason, interleavedAt) : undefined;
+}
+
+/** The variables that the steps of the start-up read, also in the declarations of the processes that they start. */
+export function readByStartup({ starter, processes }: Startup): Set<Variable> {
+  if (!starter) return new Set();
+  const starting = processes[starter.pid].proctype.locations.filter((_, index) => starter.isStarting[index]);
+  const proctypes = [...new Set(processes.map(({ proctype }) => proctype))];
+  return new Set(readBy([...expressionsAt(starting), ...proctypes.flatMap(({ locals }) => initialValuesOf(locals))]));
 }
 
 /** Whether anything can tell that a process has been given the pid of one that was removed. */
@@ -107,7 +141,8 @@ function seesReuse(model: Model, { processes }: Startup, starter: number): boole
 export function withAtomicStartup(model: Model, startup: Startup, facts: Facts): Model {
   const { starter, processes, interleavedAt, reusesPidAt, writes } = startup;
   if (!starter || !interleavedAt || whyStartsShow(model, startup, facts)) return model;
-  const { proctype: own, location: last } = processes[starter.pid];
+  const { proctype: own } = processes[starter.pid];
+  const { reached } = tailOf(processes[starter.pid], starter.isStarting);
   const afterRun = new Set(edgesOf(own).flatMap(({ transition }) => (runsBy(transition).length > 0 ? [transition.target] : [])));
   for (const index of afterRun) for (const { target } of own.locations[index].transitions) afterRun.add(target);
   const isPassed = (index: number): boolean => starter.isStarting[index] && afterRun.has(index);
@@ -121,7 +156,7 @@ export function withAtomicStartup(model: Model, startup: Startup, facts: Facts):
     writes.some(({ variable, location }) => isPassed(location) && read.has(variable)) ||
     withOperands(observed).some(seesStart) ||
     edgesOf(own).some(({ source, transition }) => isPassed(source) && actionsIn(transition.action).some(isMessage)) ||
-    own.locations.some((location, index) => (isPassed(index) || index === last) && isMarked(location)) ||
+    own.locations.some((location, index) => (isPassed(index) || reached.has(index)) && isMarked(location)) ||
     processes.slice(model.initialProcesses.length).some(({ proctype }) => isMarked(proctype.locations[0])) ||
     (reusesPidAt && seesReuse(model, startup, starter.pid));
   if (isSeen) return model;
