@@ -246,6 +246,18 @@ describe("what the search must find out", () => {
     expect(check.reductions.used.includes("dead variables")).toBe(true);
   });
 
+  test.each([
+    ["false", false],
+    ["true", true],
+  ])(
+    "a process that can only be removed during the start-up gets to its end, if the last one waits for %s",
+    async (guard, isSymmetric) => {
+      const text = `bit g; proctype P() { g = !g; assert(g < 2) } proctype Q() { end: ${guard} } init { run P(); run P(); run Q() }`;
+      const [check, whole] = [await checked(text), await checked(text, { reduce: false })];
+      expect([unreachedIn(check), check.reductions.used.includes("symmetry")]).toEqual([unreachedIn(whole), isSymmetric]);
+    },
+  );
+
   test.each([0, 1])("a loop that stops early leaves the same statements unreached: %i", async (value) => {
     const text = `bit a[2] = ${1 - value}, g; active [2] proctype P() { byte i;
       end: atomic { !g -> g = 1; a[_pid] = ${value} }; atomic { g; for (i : 0 .. 1) { if :: a[i] == ${value} -> break :: else -> skip fi } }; end1: false }`;

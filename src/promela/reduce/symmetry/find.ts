@@ -6,7 +6,7 @@ import { Instances } from "../../analysis/instances.js";
 import { weightOf } from "../../analysis/queries.js";
 import { Obstacle, possibleStartupOf, type Startup, startupOf } from "../../analysis/startup.js";
 import type { Condition, Location, Model, Proctype } from "../../model/model.js";
-import { withoutWaiting } from "./assumptions.js";
+import { type Assumptions, earlyRemovals, withoutWaiting } from "./assumptions.js";
 import { BlockBuilder } from "./blocks.js";
 import { withAtomicChoices } from "./choices.js";
 import { classesOf } from "./classes.js";
@@ -135,7 +135,7 @@ function symmetryOf(
     firstRemovable: removable,
     lastExactRemoval: Math.min(processes.length, ...ending.flat()),
     keepsChoices: keepsPlaces && idLoops.length === 0 && !rotates,
-    assumptions: { waits: [], searches },
+    assumptions: { waits: [], searches, removals: [] },
     premises: classesOf(proved.flatMap(({ proofs }) => proofs.flatMap(([, pairing]) => [...pairing.premises]))),
     ...codeClasses(proved, programs, model),
   };
@@ -203,7 +203,9 @@ export function findSymmetry(model: Model, facts: Facts, latitude: Latitude): Fo
   const hasSeveral = existing.some((proctype) => instances.hasSeveral(proctype));
   if (!hasSeveral && !hasLookalikes(existing)) return { model };
   const possible = possibleStartupOf(model);
-  const started = ignoresStuttering && !(possible instanceof Obstacle) ? withAtomicStartup(model, possible, facts) : model;
+  const removals = possible instanceof Obstacle ? [] : earlyRemovals(possible);
+  const mayJoin = ignoresStuttering && !(possible instanceof Obstacle) && (mayAssume || removals.length === 0);
+  const started = mayJoin ? withAtomicStartup(model, possible, facts) : model;
   const startup = startupOf(started);
   const hasOneStarter = instances.runs.filter(({ size }) => size > 0).length === 1;
   if (startup instanceof Obstacle) return { model, obstacle: hasSeveral && hasOneStarter ? startup : undefined };
@@ -214,6 +216,10 @@ export function findSymmetry(model: Model, facts: Facts, latitude: Latitude): Fo
   const rewrite = (changed: Model): void => {
     if (changed !== context.model) context = new Context(changed, facts, startupOf(changed) as Startup, mayAssume);
   };
+  const assuming = (symmetry: Symmetry, waits: Assumptions["waits"] = []): Symmetry => ({
+    ...symmetry,
+    assumptions: { ...symmetry.assumptions, waits, removals },
+  });
   if (ignoresStuttering) rewrite(withAtomicChoices(context));
   const certain = { ...analyse(context, latitude), model: context.model };
   const sends = mayAssume && certain.obstacle ? waitingSends(context) : new Set<Location>();
@@ -222,7 +228,7 @@ export function findSymmetry(model: Model, facts: Facts, latitude: Latitude): Fo
     rewrite(hopeful);
     const { symmetry, obstacle } = analyse(context, latitude);
     if (symmetry && symmetry.members.length > (certain.symmetry?.members.length ?? 0))
-      return { model: hopeful, symmetry: { ...symmetry, assumptions: { ...symmetry.assumptions, waits } }, obstacle };
+      return { model: hopeful, symmetry: assuming(symmetry, waits), obstacle };
   }
-  return certain.symmetry ? certain : { ...certain, model };
+  return certain.symmetry ? { ...certain, symmetry: assuming(certain.symmetry) } : { ...certain, model };
 }
