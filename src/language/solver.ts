@@ -46,3 +46,6 @@ export interface Solver<Proposition = unknown> {
   /** Gives its memory back to the budget. */
   release(): void;
 }
+
+/** Anything would be true of such a model, which tells its author nothing. */
+export const NO_INITIAL_STATE: Answer = { result: "incomplete", message: "the model has no initial state" };

@@ -1,6 +1,8 @@
 // Puts an SMV model's questions to the symbolic engine.
+
 import type { Work } from "../budget/work.js";
 import type { Answer, Solver, SolverContext, SolverStatistics } from "../language/solver.js";
+import { NO_INITIAL_STATE } from "../language/solver.js";
 import { withoutNegation } from "../logic/ctl.js";
 import type { BddTuning } from "../symbolic/bdd/bdd.js";
 import { BDD_TUNING, Bdd, next, not, now } from "../symbolic/bdd/bdd.js";
@@ -158,7 +160,7 @@ export class SmvSolver implements Solver<Term> {
     }
     if (run) return run;
     yield* this.explore(slice);
-    if (system.initial === FALSE) return { result: "incomplete", message: "the model has no initial state" };
+    if (system.initial === FALSE) return NO_INITIAL_STATE;
     if (question.kind === "invariant" || question.kind === "deadlock-free") return { result: "holds" };
     if (!(yield* system.hasFairPath(question.kind === "ltl"))) {
       const isFair = this.model.justice.length > 0 || (question.kind === "ltl" && this.model.compassion.length > 0);

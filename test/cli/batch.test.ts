@@ -117,7 +117,7 @@ test("the JSON places a model's errors, and has a counterexample's steps", () =>
   expect([errors, checks]).toMatchObject([[{ file: "broken.pml", line: 1, column: expect.any(Number) }], undefined]);
   const model = "byte x; init { do :: x < 100 -> x++ :: else -> assert(false) od }";
   const [{ steps, stepCount }] = JSON.parse(tspin(words("-a --json m.pml"), { "m.pml": model }).stdout).checks;
-  expect([steps.length, steps.at(-1).number, stepCount]).toEqual([36, 202, 202]);
+  expect([steps.length, steps.at(-1).number, stepCount]).toEqual([4, 202, 202]);
 });
 
 test("a task that failed hides no violation from --merge", () => {

@@ -1,9 +1,11 @@
 // The explicit engine on a language's interpreter. A small graph of all states serves the next question too.
+
 import { LIMITS, LimitReached } from "../../budget/budget.js";
 import { inSlices, type Work } from "../../budget/work.js";
 import type { Interpreter, Run, State, Step } from "../../language/interpreter.js";
 import type { ModelCheck } from "../../language/model.js";
 import type { Answer, Solver, SolverStatistics } from "../../language/solver.js";
+import { NO_INITIAL_STATE } from "../../language/solver.js";
 import { type Ctl, type PathFormula, subformulasOf, withoutNegation } from "../../logic/ctl.js";
 import type { Formula } from "../../logic/formula.js";
 import { FormulaTooLarge, translate } from "../../logic/translate.js";
@@ -172,6 +174,7 @@ export class ExplicitSolver implements Solver {
     const { question } = check;
     const unless = (run?: Run): Answer => (run ? { result: "violated", run } : { result: "holds" });
     const message = needsSymbolicEngine(check);
+    if (this.initialStates.length === 0) return NO_INITIAL_STATE;
     if (question.kind === "deadlock-free")
       return unless(yield* this.find("reachability", { failsAt: (state) => isDeadEnd(interpreter, state) }));
     if (question.kind === "invariant") {
@@ -228,7 +231,6 @@ export class ExplicitSolver implements Solver {
   private *ctl(formula: Ctl<unknown>): Work<Answer> {
     const [outer, wanted] = withoutNegation(formula, true);
     const { length } = this.initialStates;
-    if (length === 0) return NO_FAIR_RUN;
     if (this.isAlwaysFair && length === 1 && outer.kind === "EU" && !outer.before && isAboutOneState(outer.operand)) {
       const run = yield* this.find("reachability", { failsAt: (state) => this.isTrue(outer.operand, state) });
       return { result: (run !== undefined) === wanted ? "holds" : "violated", run };
