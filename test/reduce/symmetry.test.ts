@@ -119,6 +119,7 @@ const REFUSED = {
   "a loop written out in several steps": [active(each("a[#] = 0", "; ")), "tells"],
   "or whose statements depend on each other": [active(`atomic { ${each("b[#] = g; g = a[#]", "; ")} }`), "tells"],
   "a select in a d_step": [active("d_step { select (p : 0 .. 2) }; b[p] = 1"), "tells"],
+  "a select that rests at a first value of its own": ["bit a[4]; proctype P(byte lo, hi) { byte i; do :: select (i : lo .. hi); a[i] = !a[i]; assert(i == lo || i == hi); assert(a[i] < 2) od } init { atomic { run P(0, 1); run P(2, 3) } }", "tells"],
   "a select whose steps are counted": [`${active("p = 0; do :: p < 2 -> p++ :: break od; b[p] = 1; g = b[ID]")} ltl p { [] (g -> X g) }`, "not within one"],
   "a search that goes round from one id": [active(`atomic { a[0] || a[1] || a[2] -> p = ID; ${ROUND} }`), "uses an id as a number"],
   "or in several steps": [active(`a[0] || a[1] || a[2] -> select (p : 0 .. 2); ${ROUND}`), "uses an id as a number"],

@@ -99,7 +99,7 @@ function rangeTerm(values: readonly number[], slot: Slot | undefined): Term {
   );
 }
 
-function nodeTerm(node: Node, { loops, ranges }: Body, pid: number | undefined, builder: TermBuilder): Term {
+function nodeTerm(node: Node, { loops, ranges }: Body, pid: number | undefined, builder: TermBuilder, context: Context): Term {
   const { validEnd, accepting, progress } = node.location;
   const name = [node.inDStep, validEnd, accepting, progress].map(Number).join("");
   const loop = [...loops.keys()].find(({ head }) => head === node);
@@ -109,10 +109,12 @@ function nodeTerm(node: Node, { loops, ranges }: Body, pid: number | undefined, 
   const slot = ranges.at(counter, node);
   // After the last pass the counter holds a number, in the loop's own test and in whatever reads it next.
   const readers = choice ? [] : [node, ...node.edges.flatMap(({ target }) => (nodes.has(target) ? [] : [target]))];
-
+  // A process rests here before the first pass or after the last. Its counter is not renamed then, so it must be the same in the image.
+  const resting = context.isStored(node) ? [values[0] ?? end, ...(choice ? [] : [end])] : [];
   return operation(`${name} ${choice ? "choose" : "for"}`, [
     rangeTerm(choice ? [...values, end] : values, slot),
     ...readers.map((reader) => builder.constant(end, { slot: ranges.at(counter, reader) })),
+    ...resting.map((value): Term => ({ kind: "constant", value })),
   ]);
 }
 
@@ -197,7 +199,7 @@ function termsOf(
   );
   const termOf = actionTerms(body, pid, builder, context);
   return {
-    nodeTerms: body.graph.map((node) => nodeTerm(node, body, pid, builder)),
+    nodeTerms: body.graph.map((node) => nodeTerm(node, body, pid, builder, context)),
     edgeTerms: body.graph.map((node) => (reached.has(node) ? edgeTermsAt(node, termOf, mayRestDead, builder, context) : [])),
   };
 }
