@@ -51,6 +51,7 @@ const ACCEPTED = {
   "a loop that sends where there is room": [active(`${forAll("if :: nfull(c[i]) -> c[i]!ID :: true fi")} :: c[ID]?_`, BOXES), "3"],
   "a loop that looks for any id": [active("atomic { g = 0; for (i : 0 .. 2) { if :: a[i] -> g = 1; break :: else fi } }"), "3"],
   "a loop written out": [active(`atomic { l = 0; ${each("b[#] = a[#]; l = l + b[#]", "; ")}; g = l > 1 }`), "3"],
+  "an atomic that would never end": [active("g > 1; atomic { do :: g = 1 - g; assert(g < 2) od }"), "3"],
   "a select in several steps": [active("p = 0; do :: p < 2 -> p++ :: break od; b[p] = 1; g = b[ID]"), "3"],
   "a search that goes round from any id": [active(`atomic { a[0] || a[1] || a[2] -> select (p : 0 .. 2); ${ROUND} }`), "3"],
   "processes that end, and are waited for": [started(`${ALL_AT_ONCE}; _nr_pr == 1; assert(g)`, ENDING), "3"],

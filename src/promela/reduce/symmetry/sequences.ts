@@ -30,7 +30,9 @@ export function sequencesAmong(edges: readonly Edge[], standsAlone: (edge: Edge)
   const sequences = new Map<Edge, Edge[]>();
   for (const first of fits) {
     const sequence = [first];
-    for (let next = followers.has(first) ? undefined : nextOf(first); next; next = nextOf(next)) sequence.push(next);
+    let next = followers.has(first) ? undefined : nextOf(first);
+    // One that runs into an endless loop is too long.
+    for (; next && sequence.length <= MAX_LENGTH; next = nextOf(next)) sequence.push(next);
     if (sequence.length > 1 && sequence.length <= MAX_LENGTH) sequences.set(first, sequence);
   }
   return sequences;
