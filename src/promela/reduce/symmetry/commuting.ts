@@ -10,7 +10,7 @@ import type { Context } from "./context.js";
 import type { Edge, Node } from "./flow-graph.js";
 
 const ORDER_DEPENDENT: readonly Expression["kind"][] = ["timeout", "run", "remote-label", "remote-variable", "non-progress"];
-const ACCUMULATING = ["+", "*", "&", "|", "^", "&&", "||"];
+export const ASSOCIATIVE = ["+", "*", "&", "|", "^", "&&", "||"];
 
 /** Whether it can tell how far a step has got, other than by its variables and channels. */
 export function seesOrder(expression: Expression): boolean {
@@ -31,7 +31,7 @@ export function accumulationOf(action: Action, variable: Variable, { facts }: Co
     return part.operator === operator && (isFolded(part.left) || isFolded(part.right));
   };
   const skipsFailures = operator.length === 2 && facts.hazards.of(value) !== undefined;
-  return ACCUMULATING.includes(operator) && isFolded(value) && !skipsFailures ? operator : undefined;
+  return ASSOCIATIVE.includes(operator) && isFolded(value) && !skipsFailures ? operator : undefined;
 }
 
 /** Whether each pass has cells of its own: one subscript of every reference is the counter, plus the same constant. */

@@ -6,6 +6,7 @@ import { readOf, withoutOffset, ZERO } from "../../analysis/queries.js";
 import { constant } from "../../model/expressions.js";
 import type { Action, Expression, Pattern, Reference, ScalarType, Statement, Variable } from "../../model/model.js";
 import { operandsOf } from "../../model/traverse.js";
+import { ASSOCIATIVE } from "./commuting.js";
 import type { Context } from "./context.js";
 import type { Edge, Node } from "./flow-graph.js";
 import { type LiveRanges, Slot, type Slots } from "./slots.js";
@@ -68,7 +69,6 @@ export const unordered = (name: string, operands: readonly Term[]): Operation =>
 const NUMBER: Sink = {};
 /** The value is only evaluated, in case that fails. */
 const NOWHERE: Sink = { test: () => false };
-const ASSOCIATIVE = ["+", "*", "&", "|", "^", "&&", "||"];
 
 const orderOf = (first: number, second: number): number =>
   first < second ? Order.less : first > second ? Order.greater : Order.equal;
