@@ -81,7 +81,7 @@ function* withTurns(attempt: SymbolicAttempt, takeTurn: SearchContext["takeTurn"
     const states = attempt.search?.work ?? 0;
     const transitions = TRANSITIONS_PER_OPERATION * states;
     if (takeTurn)
-      yield* takeTurn({ states, transitions, stateWords: 0, threads: 1, frontier: 1, reorders: false, permutations: 1 });
+      yield* takeTurn({ states, transitions, stateWords: 0, threads: 1, frontier: 0.5, reorders: false, permutations: 1 });
   }
 }
 

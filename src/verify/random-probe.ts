@@ -44,7 +44,9 @@ class RandomProbe {
     const runner = new RandomRunner(session, [check], { runs: Number.MAX_SAFE_INTEGER, seed: 1, maxSteps: DEFAULT_STEPS });
     const walker = runner.newRunner();
     for (const _ of walker.work()) {
-      this.due = runner.tally.steps;
+      // A run costs something even if it takes no step.
+      const { steps, runs } = runner.tally;
+      this.due = steps + runs;
       yield;
     }
     if (runner.failedRun === undefined) return;
