@@ -27,6 +27,7 @@ const VIOLATED = {
   "an active process runs beside the start-up": `${worker("end: false")} active proctype O() { a[2] = 1; assert(a[1] == 0) } init { a[1] = 1; a[1] = 0; atomic { run W(0); run W(1) } }`,
   "the check sees a process's own cell": `${worker("l = 1; a[id] = 1; a[id] = 0")} ${BOTH} ltl { [] (a[1] == 0) }`,
   "any process's argument may be out of bounds": `${worker("a[3 * id] = 1")} ${BOTH}`,
+  "active processes keep their places while the start-up fills their cells": "byte a[2]; bit bad; chan c = [1] of { byte }; active [2] proctype A() { do :: c!_pid od } proctype M() { byte i, j; c?i; c?j; if :: i != j && a[i] && a[j] -> bad = 1 :: else fi; do :: false od } proctype N() { do :: false od } init { a[0] = 1; a[1] = 1; run M(); run N() } ltl { [] (X !bad) }",
   "two processes may be given the same channel": "chan c[2] = [1] of { bit }; proctype W(chan own) { skip; own!1; if :: own?1 :: else -> assert(false) fi } proctype V(chan own) { skip; end: own?1 } init { atomic { run W(c[1]); run V(c[1]) } }",
 };
 

@@ -117,6 +117,9 @@ function symmetryOf(
   const rotates = programs.some((program) => [...program.rotations.keys()].some((rotation) => goesThroughIds(program, rotation)));
   const keepsPlaces = proved.every(({ proofs }) => proofs.every(([, pairing]) => pairing.keepsPlaces));
   const read = readByStartup(startup);
+  // Members that exist from the start could be permuted between any two writes of the start-up, and not just the late ones.
+  const hasActiveMember = groups.some(({ roles }) => roles.every(([pid]) => pid < model.initialProcesses.length));
+  const writesAmongMembers = writes.some(({ isLate }) => isLate || hasActiveMember);
   const starterHasIds = blocks.some(({ place }) =>
     place.kind === "global" ? place.variables.some((own) => read.has(own)) : "pids" in place && place.pids[0] === starter?.pid,
   );
@@ -130,7 +133,7 @@ function symmetryOf(
     queues: queues.map(({ owner }, id) => ({ owner, index: id - queues.findIndex((queue) => queue.owner === owner) })),
     starter: starter && {
       ...starter,
-      sortsEarly: interleavedAt !== undefined && !starterHasIds && !writes.some(({ isLate }) => isLate) && proved.every(isRising),
+      sortsEarly: interleavedAt !== undefined && !starterHasIds && !writesAmongMembers && proved.every(isRising),
     },
     firstRemovable: removable,
     lastExactRemoval: Math.min(processes.length, ...ending.flat()),
