@@ -35,6 +35,8 @@ const KERNEL_OVERHEAD_STATEMENTS = 200;
 const MAX_SMALL_SCALE = 32;
 /** A lossy search that must start again after this many states makes sure that it need not do so twice. */
 const DEAR_RESTART_STATES = 1_000_000;
+/** Other searches get a turn each time that the transitions have grown by this factor. A deep search yields at every state. */
+const TURN_GROWTH = 1 + 1 / 128;
 /** After a timeout or an interruption, an error that has been found still gets this long for its trail. */
 export const GRACE_MILLISECONDS = 500;
 
@@ -202,6 +204,7 @@ class CheckSearch {
   private *supervised(search: Search<Failure>): Work {
     const { maxStates } = this.goal;
     const takeTurn = this.specialiser && this.context.takeTurn;
+    let nextTurn = 0;
     for (const _ of search.run()) {
       if (this.goal.skipsCycleTrail && search.finding?.counterexample.cycle) break;
       if (search.isOver) {
@@ -209,7 +212,10 @@ class CheckSearch {
         this.stepper.workLimit = Number.POSITIVE_INFINITY;
       } else if (maxStates !== undefined && !search.finding && search.totals.states > maxStates)
         throw new LimitReached("too many states");
-      if (takeTurn && !search.finding) yield* takeTurn(this.standingOf(search));
+      if (takeTurn && !search.finding && search.graph.transitions >= nextTurn) {
+        nextTurn = TURN_GROWTH * search.graph.transitions;
+        yield* takeTurn(this.standingOf(search));
+      }
       yield;
     }
   }

@@ -19,7 +19,7 @@ import { cellIn, truncated, UNKNOWN, valueIn } from "./concrete.js";
 import { reachableBits } from "./loops.js";
 import { openersOf, runsBy, runsIn, scalarIn, targetsOf } from "./queries.js";
 
-const MAX_STEPS = 20_000;
+const MAX_STEPS = 8000;
 const MAX_CELLS = 2 ** 20;
 
 /** The cells of each variable of a scope. */

@@ -9,8 +9,8 @@ import type { State, Stepper } from "./stepper.js";
 const LONGEST_WALK = 500;
 const WEIGHTS = 32;
 
-/** The bits of choice that stubborn sets must save in a state to pay for themselves. Their cost grows with the footprints. */
-const PRICE = { least: 0.1, perWord: 1 / 64 };
+/** The bits of choice that stubborn sets must save in a state to pay for themselves. Their cost grows with the footprints and with priorities. */
+const PRICE = { least: 0.1, perWord: 1 / 64, priorityFactor: 4 };
 
 /** States to start from, each made when it is asked for. There is at least one. */
 export interface Sample {
@@ -64,7 +64,7 @@ export class RandomWalkSampler {
       // While one process sets things up, nothing can be said of the rest.
       if (movers.size < 2) return;
       const words = stepper.layout.processCount.valueIn(state, 0) * (stepper.system.reductions.stubborn?.words ?? 0);
-      price += PRICE.least + PRICE.perWord * words;
+      price += (stepper.system.usesPriorities ? PRICE.priorityFactor : 1) * (PRICE.least + PRICE.perWord * words);
       if (moves.length > 1) saved += Math.log2(moves.length / stepper.moves(reducing, state).length);
     };
     this.walk(starts, work, weigh, true);
