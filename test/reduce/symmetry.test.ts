@@ -220,6 +220,13 @@ describe.each([[1, 2], [2, 1]])("a failure in only one order of the ids is found
   });
 });
 
+test("processes that end are not permuted along with the members that name them", async () => {
+  const watchers = [0, 1].map((id) => `active proctype P${id}() { end: Q${id}@L; n++; end1: false }`).join(" ");
+  const { result, reductions } = await checked(`byte n; ${watchers} ltl p { [] (n < 6) }
+    active proctype Q0() { L: if :: n++ :: n == 9 fi; n++ } active proctype Q1() { L: if :: n == 9 :: n++ fi; n++ }`);
+  expect([result, reductions.used.includes("symmetry")]).toEqual(["violated", false]);
+});
+
 test("the report gives the line that breaks the symmetry", async () => {
   const check = await checked("bit a[3];\nactive [3] proctype P() {\n  a[_pid] = 1;\n  assert(a[_pid] || a[(_pid + 1) % 3])\n}");
   expect(reductionLines(check).at(-1)).toBe("no symmetry: m.pml:4: `assert(a[_pid] || a[(_pid + 1) % 3])` tells P[0] from P[1]");

@@ -61,7 +61,7 @@ export class Prover {
     const labels = new Labels(this.guess, this.numbering, permutation);
     const pairing = new Pairing(difference);
     const moved = sorts.pids.movedBy(permutation);
-    if (!moved.every((pid) => processes[pid])) return new Obstacle(difference, this.queries[0]?.statement);
+    if (!this.areOwn(moved, permutation)) return new Obstacle(difference, this.queries[0]?.statement);
     let current = this.check;
     try {
       for (const program of new Set([...moved.map((pid) => processes[pid]), ...processes, this.check])) {
@@ -76,6 +76,12 @@ export class Prover {
     }
     const obstacle = this.whyLaidOutApart(permutation) ?? this.whyNamedApart(permutation, pairing, difference);
     return obstacle ?? this.whyStartedApart(permutation, difference) ?? this.whyRemovedApart(moved) ?? pairing;
+  }
+
+  /** Whether these are just the pids of the members that move. Sorting and fairness follow no other process. */
+  private areOwn(pids: readonly number[], permutation: Permutation): boolean {
+    const own = this.guess.memberOf.flatMap((member, pid) => (permutation.has(member) ? [pid] : []));
+    return own.length === pids.length && own.every((pid) => pids.includes(pid));
   }
 
   /** A loop over the ids first shows up as a constant or a sum, which is not the cause. */
