@@ -77,6 +77,7 @@ const REFUSED = {
   "a sorted send": [active("q!!ID :: q?o", "chan q = [2] of { byte };"), "uses an id as a number"],
   "a list of first values": [active("skip; bit s[3] = { 0, 1, 1 }; g = s[ID]"), "uses an id as a number"],
   "a first value that is read": [active("o = ID").replace("o = 9", "o = 2"), "`o` starts with", "2"],
+  "or that would be renamed to one outside its type": [active("t = 1; o = t + 2 :: o = ID :: b[ID] = o == ID", "bit t;"), "`t` is not declared alike", "2"],
   "a table that differs by id": [active("g = t[ID]", "bit t[3] = { 0, 1, 1 };"), "`t` starts with", "2"],
   "an array with no row for one id": [active("s[ID] = 1; g = s[ID]", "bit s[2];"), "`s` is not declared alike", "2"],
   "copies of different types": [copies("end: do :: xID++; assert(xID < 300) od", (id) => `${id ? "bit" : "byte"} x${id};`), "not declared alike", "2"],

@@ -1,6 +1,7 @@
 // Proves that a permutation of the members maps the steps of the model to steps, and keeps its start and the check.
 
 import { memoize } from "../../../text/memoize.js";
+import { type Range, rangeOfType } from "../../analysis/intervals.js";
 import { Obstacle, type Snapshot } from "../../analysis/startup.js";
 import type { Proctype, Variable } from "../../model/model.js";
 import type { Context } from "./context.js";
@@ -10,7 +11,7 @@ import { firstRemovable, whyRemovalsShow } from "./lifetimes.js";
 import { LabelledProgram, Pairing } from "./match.js";
 import type { Program } from "./programs.js";
 import { lengthsOf, type Slots } from "./slots.js";
-import { differenceOf, imageOf, NO_IDS, type Permutation, type Sorts } from "./sorts.js";
+import { differenceOf, imageOf, NO_IDS, type Permutation, type Sort, type Sorts } from "./sorts.js";
 import { type ProcessQuery, typeName } from "./terms.js";
 
 const IDENTITY: Permutation = new Map();
@@ -115,7 +116,7 @@ export class Prover {
     return `${capacity} ${fields.map(typeName)} ${keys} ${this.sorts.pids.image(owner, permutation)}`;
   }
 
-  /** Whatever changes places must have the same type, and an index must stay within its array or outside. */
+  /** Whatever changes places must have the same type, and an id must stay within its array or type, or outside. */
   private whyLaidOutApart(permutation: Permutation): Obstacle | undefined {
     const { sorts, context } = this;
     const { variables } = context.model;
@@ -137,13 +138,18 @@ export class Prover {
           span: mine.span,
         });
     }
+    const keepsWithin = (sort: Sort, { min, max }: Range): boolean => {
+      const isInside = (value: number): boolean => value >= min && value <= max;
+      return sort.movedBy(permutation).every((value) => isInside(value) === isInside(sort.image(value, permutation)));
+    };
     const lacksRow = (variable: Variable): boolean =>
-      lengthsOf(variable).some((length, dimension) => {
-        const sort = sorts.indexesOf(variable)[dimension];
-        const isInside = (index: number): boolean => index >= 0 && index < length;
-        return sort.movedBy(permutation).some((index) => isInside(index) !== isInside(sort.image(index, permutation)));
-      });
-    const short = variables.find(lacksRow);
+      lengthsOf(variable).some(
+        (length, dimension) => !keepsWithin(sorts.indexesOf(variable)[dimension], { min: 0, max: length - 1 }),
+      );
+    // The first value of a global is renamed even if nobody reads it, and so nothing else has checked it.
+    const lacksValue = (variable: Variable): boolean =>
+      context.written.has(variable) && !keepsWithin(sorts.valuesOf(variable) ?? NO_IDS, rangeOfType(variable.type));
+    const short = variables.find(lacksRow) ?? context.model.globals.variables.find(lacksValue);
     return short && blame(short);
   }
 
