@@ -291,6 +291,13 @@ test("nor while it reads an id", async () => {
   expect([result, reductions.used.includes("symmetry")]).toEqual(["holds", true]);
 });
 
+test("a member keeps its place until it has all its processes, in whichever order it starts them", async () => {
+  const text = `byte n; bit a[2]; proctype P(byte i) { n++; a[i] = 1; do :: false od } proctype Q(byte i) { n++; n++; do :: a[i] od }
+    init { run P(0); run Q(0); run Q(1); run P(1) } ltl p { [] (X n < 7) }`;
+  const { result, reductions } = await checked(text);
+  expect([result, reductions.used.includes("symmetry"), commutationFaults(text, "p")]).toEqual(["holds", true, []]);
+});
+
 test("a premise counts as true if its image is", async () => {
   const text = `bit a[3], g; active [3] proctype P() { end: atomic { !g -> g = 1; a[_pid] = 1 }; end1: false } ltl p { ${each("[] (a[#] -> <> g)", " && ")} }`;
   const { checks, warnings } = await verify(source(text), {

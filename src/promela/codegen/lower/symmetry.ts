@@ -172,8 +172,10 @@ class Sorter {
   /** The members that lack a process keep their places. */
   private pinUnstarted(code: BlockCode, state: Int, { first, size, roles }: Group): Effect {
     const { colours, hashes } = this.order;
+    // Each member may start its processes in an order of its own.
+    const lastPids = roles[0].map((_, member) => Math.max(...roles.map((pids) => pids[member])));
     return eachIndex(this.target, size, (index) =>
-      when(atLeast(code.lookup(roles[roles.length - 1], index), this.target.layout.processCount.read(state)), () =>
+      when(atLeast(code.lookup(lastPids, index), this.target.layout.processCount.read(state)), () =>
         steps(colours.set(add(index, first), POSITION_MASK), hashes.set(add(index, first), shiftLeft(index, 16))),
       ),
     );

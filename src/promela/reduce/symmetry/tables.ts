@@ -8,7 +8,7 @@ import type { Sorts } from "./sorts.js";
 export interface Group {
   readonly first: number;
   readonly size: number;
-  /** For each process that a member has, its pid in each member. They are in the order of their pids. */
+  /** For each process that a member has, its pid in each member. They are in the order of the first member's pids. */
   readonly roles: readonly (readonly number[])[];
 }
 
