@@ -45,7 +45,7 @@ export interface Interpreter<Proposition = unknown> {
   stepsFrom(state: State, random?: Random): Iterable<Step>;
   /** `step` is the one that leaves the state, for propositions about inputs or next values. The last state of a run has none. */
   isTrue(proposition: Proposition, state: State, step?: Step): boolean;
-  /** For a model that may have infinitely many states: whether the steps between two states of a run can repeat, each time to a new state. */
+  /** If states may be infinitely many: whether the steps between two states of a run can repeat, each time to a new state. */
   covers?(later: State, earlier: State): boolean;
 }
 

@@ -19,6 +19,8 @@ export interface MoveLabel {
   readonly serves: bigint;
 }
 
+export const NO_LABEL: MoveLabel = { set: 0n, offers: 0n, serves: 0n };
+
 export interface Move {
   /** A slot, then its new value, for each slot that it writes. */
   readonly writes: readonly number[];

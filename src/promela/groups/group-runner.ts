@@ -3,6 +3,7 @@
 import type { Budget } from "../../budget/budget.js";
 import { bitsOf } from "../../lts/fairness.js";
 import type { Move, MoveLabel, Outcome } from "../../lts/transition-groups.js";
+import { NO_LABEL } from "../../lts/transition-groups.js";
 import type { Module } from "../../wasm/module.js";
 import { growTo, instantiate } from "../../wasm/module.js";
 import type { ConverterExports } from "../codegen/converter.js";
@@ -29,7 +30,6 @@ export interface RunOutcome extends Omit<Outcome, "groups"> {
   readonly receivers: readonly number[];
 }
 
-const PLAIN: MoveLabel = { set: 0n, offers: 0n, serves: 0n };
 const NONE: readonly never[] = [];
 
 export class GroupRunner {
@@ -123,7 +123,7 @@ export class GroupRunner {
 
   private labelAt(words: Int32Array, at: number, offered: bigint): MoveLabel {
     const { labelWords } = this.plan;
-    if (labelWords === 0) return PLAIN;
+    if (labelWords === 0) return NO_LABEL;
     const [set, serves] = [at, at + labelWords].map((first) => bitsOf(words.subarray(first, first + labelWords)));
     const offers = offered | bitsOf(this.lists.offers);
     const key = `${set} ${offers} ${serves}`;

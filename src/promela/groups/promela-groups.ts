@@ -4,6 +4,7 @@
 import { LimitReached } from "../../budget/budget.js";
 import { labelWordsOf } from "../../lts/next-state.js";
 import type { Group, Outcome, StateFormula, TransitionGroups } from "../../lts/transition-groups.js";
+import { NO_LABEL } from "../../lts/transition-groups.js";
 import type { Module } from "../../wasm/module.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import { constraintsOf } from "../analysis/check-config.js";
@@ -35,7 +36,7 @@ interface RunnableGroup extends Group {
 }
 
 const NONE: readonly never[] = [];
-const STAYS: Outcome["moves"] = [{ writes: [], label: { set: 0n, offers: 0n, serves: 0n } }];
+const STAYS: Outcome["moves"] = [{ writes: [], label: NO_LABEL }];
 
 function highestPriority(model: Model): number {
   const actions = model.proctypes.flatMap(({ locations }) => allTransitions(locations)).map(({ action }) => action);

@@ -9,7 +9,7 @@ import type { State, Stepper } from "./stepper.js";
 const LONGEST_WALK = 500;
 const WEIGHTS = 32;
 
-/** The bits of choice that stubborn sets must save in a state to pay for themselves. Their cost grows with the footprints and with priorities. */
+/** The bits of choice that stubborn sets must save in a state to pay for themselves. Footprints and priorities raise their cost. */
 const PRICE = { least: 0.1, perWord: 1 / 64, priorityFactor: 4 };
 
 /** States to start from, each made when it is asked for. There is at least one. */

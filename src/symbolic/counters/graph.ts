@@ -1,8 +1,9 @@
 // The reachable states of a counter system as a graph, on which paths, cycles and CTL are sought. A dead end has a loop here.
+
 import type { Work } from "../../budget/work.js";
 import type { Buchi } from "../../logic/buchi.js";
 import type { CounterFormula } from "../../lts/counters.js";
-import type { MoveLabel } from "../../lts/transition-groups.js";
+import { NO_LABEL } from "../../lts/transition-groups.js";
 import type { KripkeStructure } from "../ctl.js";
 import type { Node } from "../diagrams/forest.js";
 import { EMPTY, UNIT } from "../diagrams/forest.js";
@@ -20,8 +21,6 @@ import type { Path } from "./paths.js";
 import { shiftBetween } from "./paths.js";
 import type { CounterSpace } from "./space.js";
 
-const PLAIN: MoveLabel = { set: 0n, offers: 0n, serves: 0n };
-
 /** It serves the states that the space has when it is made, and lasts as long as the diagrams. */
 export class CounterGraph {
   readonly conditions: Conditions;
@@ -37,7 +36,7 @@ export class CounterGraph {
     const relation = space.relationOf(shifts);
     this.anyEnabled = { kind: "enabled", shifts };
     this.stay = diagrams.forest.single(END, UNIT);
-    this.moves = new Moves({ diagrams, reachable, steps: [{ relation, label: PLAIN, sources: UNBOUNDED }] });
+    this.moves = new Moves({ diagrams, reachable, steps: [{ relation, label: NO_LABEL, sources: UNBOUNDED }] });
     diagrams.holders.push(() => [relation, this.stay, this.deadEnds ?? EMPTY]);
   }
 
@@ -48,7 +47,7 @@ export class CounterGraph {
 
   private *steps(): Work<readonly Step[]> {
     const sources = yield* this.dead();
-    return sources === EMPTY ? this.moves.steps : [...this.moves.steps, { relation: this.stay, label: PLAIN, sources }];
+    return sources === EMPTY ? this.moves.steps : [...this.moves.steps, { relation: this.stay, label: NO_LABEL, sources }];
   }
 
   private cycleSearch(product: Product): FairCycleSearch<Product> {
