@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildPages } from "./build-pages.js";
 import { buildReaders, lateReaders } from "./late-readers.js";
-import { NODE_BUNDLE } from "./node-bundle.js";
+import { NODE_BUNDLE, withoutUnicodeClasses } from "./node-bundle.js";
 
 const isStale = (grammar) =>
   !existsSync(`${grammar}-bundle.js`) || statSync(`${grammar}-bundle.js`).mtimeMs < statSync(grammar).mtimeMs;
@@ -18,7 +18,10 @@ for (const stale of ["cache", "cli.cache"]) rmSync(join(dist, stale), { recursiv
 await buildReaders({ ...NODE_BUNDLE, outdir: dist });
 await build({
   ...NODE_BUNDLE,
-  plugins: [lateReaders((name) => `process.getBuiltinModule("node:module").createRequire(import.meta.url)("./${name}.cjs")`)],
+  plugins: [
+    withoutUnicodeClasses,
+    lateReaders((name) => `process.getBuiltinModule("node:module").createRequire(import.meta.url)("./${name}.cjs")`),
+  ],
   entryPoints: {
     cli: "src/cli/main.ts",
     launch: "src/cli/launch.ts",

@@ -1,4 +1,14 @@
 // esbuild's options for what runs on Node, in the command line and in the editor's extension.
+import { resolve } from "node:path";
+
+export const withoutUnicodeClasses = {
+  name: "Ohm without Unicode classes",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/unicode\.js$/ }, ({ importer }) =>
+      importer.includes("ohm-js") ? { path: resolve("scripts/ohm-unicode.js") } : undefined,
+    ),
+};
+
 export const NODE_BUNDLE = {
   outExtension: { ".js": ".cjs" },
   bundle: true,

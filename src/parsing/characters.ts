@@ -5,7 +5,8 @@ import type { Span } from "../text/source.js";
 /** What a UTF-8 decoder puts in place of bytes that it cannot decode. */
 export const REPLACEMENT_CHARACTER = "\uFFFD";
 
-const LOOKALIKES = Object.entries({
+/** A function, since compiling a Unicode class would slow every start. */
+const lookalikes = (): Record<string, RegExp> => ({
   '"': /[“”„‟″«»〝〞＂]/,
   "'": /[‘’‚‛′´ʼ]/,
   "-": /[\p{Pd}−]/u,
@@ -32,7 +33,7 @@ const LOOKALIKES = Object.entries({
 function hintFor(character: string): string | undefined {
   if (/\p{Cf}/u.test(character)) return "it is invisible; delete it";
   // Unicode's compatibility form covers full-width characters and ligatures.
-  const plain = LOOKALIKES.find(([, pattern]) => pattern.test(character))?.[0] ?? character.normalize("NFKC");
+  const plain = Object.entries(lookalikes()).find(([, pattern]) => pattern.test(character))?.[0] ?? character.normalize("NFKC");
   return plain !== character && /^[!-~]+$/.test(plain) ? `write the plain \`${plain}\` in its place` : undefined;
 }
 

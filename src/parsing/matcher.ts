@@ -6,6 +6,7 @@ import { type Grammar, pexprs } from "ohm-js";
 import type { Tick } from "../text/checkpoint.js";
 import { memoize } from "../text/memoize.js";
 import { isStackOverflow } from "../text/stack-overflow.js";
+import { type Expression, FirstTokens } from "./first-tokens.js";
 import { PHRASE_LENGTH, PHRASE_NESTING, refusePast } from "./limits.js";
 import { firstToken, type Node, Phrase, type Shape } from "./nodes.js";
 
@@ -29,17 +30,18 @@ const codesOf = memoize(recodeTerminals);
 
 function recodeTerminals(grammar: Grammar): ReadonlyMap<string, string> {
   const codes = new Map<string, string>();
-  const visit = (expression: object): void => {
-    if (expression instanceof pexprs.Terminal) {
-      const terminal = expression as unknown as { obj: string };
-      const kind = terminal.obj.replace(/^<(\w+)>$/, "$1");
-      terminal.obj = codes.get(kind) ?? String.fromCharCode(codes.size + 1);
-      codes.set(kind, terminal.obj);
+  const firstTokens = new FirstTokens(grammar);
+  const visit = (expression: Expression): void => {
+    const { terms, factors, expr, ruleName } = expression;
+    if (ruleName) firstTokens.guard(expression, ruleName);
+    else if (expression instanceof pexprs.Terminal) {
+      const kind = expression.obj.replace(/^<(\w+)>$/, "$1");
+      expression.obj = codes.get(kind) ?? String.fromCharCode(codes.size + 1);
+      codes.set(kind, expression.obj);
     }
-    const { terms, factors, expr } = expression as { terms?: object[]; factors?: object[]; expr?: object };
     (terms ?? factors ?? (expr ? [expr] : [])).forEach(visit);
   };
-  for (const rule of Object.values(grammar.rules)) visit(rule.body);
+  for (const rule of Object.values(grammar.rules)) visit(rule.body as unknown as Expression);
   return codes;
 }
 
