@@ -28,7 +28,7 @@ export interface Local {
   index: number;
 }
 
-/** A byte, a subtree, or something to settle late. */
+/** A byte, a longer number from `immediate`, a subtree, or something to settle late. */
 export type Part = number | Code<CodeType> | ((writer: BodyWriter) => void);
 
 export class Code<T extends CodeType> {
@@ -54,7 +54,7 @@ export class Code<T extends CodeType> {
     let size = 0;
     for (let index = 0; index < parts.length; index++) {
       const part = parts[index];
-      size += typeof part === "object" ? part.size : 1;
+      size += typeof part === "object" ? part.size : typeof part === "number" && part < 0 ? 2 : 1;
     }
     this.size = size;
   }
@@ -70,6 +70,11 @@ export const NOTHING: Effect = new Code("none", [], true);
 export function repeatable<T extends CodeType>(code: Code<T>): Code<T> {
   code.repeatable = true;
   return code;
+}
+
+/** An unsigned operand of an instruction. */
+export function immediate(value: number): Part {
+  return value >>> 0 < 0x80 ? value : -(value >>> 0);
 }
 
 export function unsignedBytes(value: number): number[] {

@@ -25,6 +25,7 @@ const BRANCHLESS_SIZE = 160;
 
 export const TRAP: Effect = new Code("none", [0x00]);
 
+const nothing = (): Effect => NOTHING;
 const isImpure = (effect: Effect): boolean => !effect.pure;
 
 export function sequence(effects: readonly Effect[]): Effect {
@@ -68,9 +69,12 @@ function scoped<R extends CodeType>(temporaries: readonly Temporary<ValueType>[]
   const pure = result.pure && temporaries.every(({ initial }) => initial.pure);
   if (temporaries.length === 0 || (pure && (result.type === "none" || result.min === result.max))) return result;
   const parts: Part[] = [];
-  for (const { initial, local, set } of temporaries) parts.push((writer) => writer.claim(local), set(initial));
+  for (let index = 0; index < temporaries.length; index++) {
+    const { initial, local, set } = temporaries[index];
+    parts.push((writer) => writer.claim(local), set(initial));
+  }
   parts.push(result);
-  for (const { local } of temporaries) parts.push((writer) => writer.release(local));
+  for (let index = 0; index < temporaries.length; index++) parts.push((writer) => writer.release(temporaries[index].local));
   return new Code(result.type, parts, pure, result.min, result.max);
 }
 
@@ -113,13 +117,13 @@ export function choose<T extends CodeType>(test: Int, ifTrue: () => Code<T>, ifF
   const second = ifFalse();
   const pure = test.pure && first.pure && second.pure;
   if (pure && first === second && (first === NOTHING || first.repeatable)) return first;
-  const otherwise: Part[] = second === NOTHING ? [] : [ELSE, second];
-  const parts: Part[] = [test, IF, TYPE_CODES[first.type], OPEN, first, ...otherwise, CLOSE];
+  const type = TYPE_CODES[first.type];
+  const parts = second === NOTHING ? [test, IF, type, OPEN, first, CLOSE] : [test, IF, type, OPEN, first, ELSE, second, CLOSE];
   return new Code(first.type, parts, pure, Math.min(first.min, second.min), Math.max(first.max, second.max));
 }
 
 export function when(test: Int, body: () => Effect): Effect {
-  return choose(test, body, () => NOTHING);
+  return choose(test, body, nothing);
 }
 
 function shortCircuit(left: Int, right: () => Int, decisive: boolean): Int {
@@ -190,7 +194,8 @@ export function sections(list: readonly Section[]): Effect {
     const { label } = list[index];
     if (label) parts.push(BLOCK, TYPE_CODES.none, (writer) => writer.open(label));
   }
-  for (const { label, code } of list) {
+  for (let index = 0; index < list.length; index++) {
+    const { label, code } = list[index];
     if (label) parts.push(CLOSE);
     if (code !== NOTHING) parts.push(code);
   }
@@ -201,7 +206,7 @@ export function sections(list: readonly Section[]): Effect {
 export function block(body: (end: Label) => Effect): Effect {
   const label = newLabel();
   const code = body(label);
-  return code.pure ? NOTHING : sections([{ code }, { label, code: NOTHING }]);
+  return code.pure ? NOTHING : new Code("none", [BLOCK, TYPE_CODES.none, (writer) => writer.open(label), code, CLOSE]);
 }
 
 /** Runs once, unless it jumps to `again`. */
@@ -234,7 +239,7 @@ export function times(count: number, body: (index: Int) => Effect): Effect {
 
 export type Cases = readonly (readonly [value: number, body: () => Effect])[];
 
-export function switchOn(selector: Int, cases: Cases, otherwise: () => Effect = () => NOTHING): Effect {
+export function switchOn(selector: Int, cases: Cases, otherwise: () => Effect = nothing): Effect {
   const possible = cases.filter(([value]) => value >= selector.min && value <= selector.max);
   if (possible.length === 0) return steps(discard(selector), otherwise());
   if (selector.min === selector.max) return steps(discard(selector), possible[0][1]());

@@ -1,5 +1,5 @@
 // 32-bit arithmetic. Constants fold and bounds propagate, which is what removes range and index checks.
-import { Code, INT_MAX, INT_MIN, type Int, type Part, repeatable, signedBytes } from "./code.js";
+import { Code, INT_MAX, INT_MIN, type Int, type Part, repeatable } from "./code.js";
 
 export type Operand = Int | number;
 type Bounds = readonly [min: number, max: number];
@@ -8,12 +8,20 @@ type Operator = (left: Operand, right: Operand) => Int;
 const ANY: Bounds = [INT_MIN, INT_MAX];
 const constants = new Map<number, Int>();
 
+function constantParts(value: number): Part[] {
+  const parts = [0x41];
+  let rest = value;
+  for (; rest < -64 || rest > 63; rest >>= 7) parts.push((rest & 0x7f) | 0x80);
+  parts.push(rest & 0x7f);
+  return parts;
+}
+
 export function int(operand: Operand): Int {
   if (typeof operand !== "number") return operand;
   const value = operand | 0;
   let code = constants.get(value);
   if (!code) {
-    code = repeatable(new Code("i32", [0x41, ...signedBytes(BigInt(value))], true, value, value));
+    code = repeatable(new Code("i32", constantParts(value), true, value, value));
     constants.set(value, code);
   }
   return code;
@@ -47,21 +55,21 @@ function operator(
   neutral?: { readonly value: number; readonly eitherSide: boolean },
 ): Operator {
   return (leftOperand, rightOperand) => {
+    const leftValue = typeof leftOperand === "number" ? leftOperand | 0 : constantOf(leftOperand);
+    const rightValue = typeof rightOperand === "number" ? rightOperand | 0 : constantOf(rightOperand);
+    if (leftValue !== undefined && rightValue !== undefined) return int(fold(leftValue, rightValue));
+    if (neutral && rightValue === neutral.value) return int(leftOperand);
+    if (neutral?.eitherSide && leftValue === neutral.value) return int(rightOperand);
     const left = int(leftOperand);
     const right = int(rightOperand);
-    const leftValue = constantOf(left);
-    const rightValue = constantOf(right);
-    if (leftValue !== undefined && rightValue !== undefined) return int(fold(leftValue, rightValue));
-    if (neutral && rightValue === neutral.value) return left;
-    if (neutral?.eitherSide && leftValue === neutral.value) return right;
     const range = bounds(left, right);
     return computed([left, right, opcode], left.pure && right.pure, range[0], range[1]);
   };
 }
 
 function productBounds(left: Int, min: number, max: number): Bounds {
-  const corners = [left.min * min, left.min * max, left.max * min, left.max * max];
-  return [Math.min(...corners), Math.max(...corners)];
+  const { min: low, max: high } = left;
+  return [Math.min(low * min, low * max, high * min, high * max), Math.max(low * min, low * max, high * min, high * max)];
 }
 
 function bitsBounds(left: Int, right: Int): Bounds {
@@ -188,8 +196,8 @@ export const above: Operator = operator(
 );
 
 export function not(value: Int): Int {
-  const [min, max] = truthBounds(value.min === 0 && value.max === 0, value.min > 0 || value.max < 0);
-  return computed([value, 0x45], value.pure, min, max);
+  const bounds = truthBounds(value.min === 0 && value.max === 0, value.min > 0 || value.max < 0);
+  return computed([value, 0x45], value.pure, bounds[0], bounds[1]);
 }
 
 export function leadingZeros(value: Int): Int {

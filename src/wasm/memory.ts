@@ -1,5 +1,5 @@
 // Loads and stores, each at an address plus a constant offset.
-import { Code, type Effect, type Int, type Long, unsignedBytes, type ValueType } from "./code.js";
+import { Code, type Effect, type Int, immediate, type Long, type ValueType } from "./code.js";
 import { bindAll, sequence } from "./control.js";
 import { int, type Operand } from "./integers.js";
 import { widen } from "./longs.js";
@@ -23,16 +23,16 @@ function codeOf(address: Address): Code<"i32" | "i64"> {
 
 export function load(address: Address, offset = 0, bits: AccessBits = 32): Int {
   const base = codeOf(address);
-  const parts = [base, LOADS[bits], UNALIGNED, ...unsignedBytes(offset)];
+  const parts = [base, LOADS[bits], UNALIGNED, immediate(offset)];
   return bits === 32 ? new Code("i32", parts, base.pure) : new Code("i32", parts, base.pure, 0, 2 ** bits - 1);
 }
 
 export function store(address: Address, offset: number, value: Operand, bits: AccessBits = 32): Effect {
-  return new Code("none", [codeOf(address), int(value), STORES[bits], UNALIGNED, ...unsignedBytes(offset)]);
+  return new Code("none", [codeOf(address), int(value), STORES[bits], UNALIGNED, immediate(offset)]);
 }
 
 function wideLoad<T extends ValueType>(type: T, opcode: readonly number[], address: Address, offset: number): Code<T> {
-  return new Code(type, [codeOf(address), ...opcode, UNALIGNED, ...unsignedBytes(offset)], codeOf(address).pure);
+  return new Code(type, [codeOf(address), ...opcode, UNALIGNED, immediate(offset)], codeOf(address).pure);
 }
 
 export function loadLong(address: Address, offset = 0): Long {
@@ -44,11 +44,11 @@ export function loadVector(address: Address, offset = 0): Vector {
 }
 
 export function storeLong(address: Address, offset: number, value: Long): Effect {
-  return new Code("none", [codeOf(address), value, 0x37, UNALIGNED, ...unsignedBytes(offset)]);
+  return new Code("none", [codeOf(address), value, 0x37, UNALIGNED, immediate(offset)]);
 }
 
 function copyVector(to: Address, from: Address, offset: number): Effect {
-  return new Code("none", [codeOf(to), loadVector(from, offset), 0xfd, 0x0b, UNALIGNED, ...unsignedBytes(offset)]);
+  return new Code("none", [codeOf(to), loadVector(from, offset), 0xfd, 0x0b, UNALIGNED, immediate(offset)]);
 }
 
 /** Bulk instructions take their length in the type of their addresses. */

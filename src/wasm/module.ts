@@ -5,8 +5,10 @@ import {
   Code,
   type CodeType,
   type Int,
+  immediate,
   type Label,
   type Local,
+  type Part,
   repeatable,
   TYPE_CODES,
   unsignedBytes,
@@ -55,7 +57,7 @@ class Bytes {
   }
 
   byte(value: number): void {
-    this.reserve(1);
+    if (this.length === this.buffer.length) this.reserve(1);
     this.buffer[this.length++] = value;
   }
 
@@ -66,8 +68,9 @@ class Bytes {
   }
 
   unsigned(value: number): void {
-    if (value < 0x80) this.byte(value);
-    else this.append(unsignedBytes(value));
+    let rest = value;
+    for (; rest > 0x7f; rest >>>= 7) this.byte((rest & 0x7f) | 0x80);
+    this.byte(rest);
   }
 
   sized(bytes: ArrayLike<number>): void {
@@ -76,7 +79,9 @@ class Bytes {
   }
 
   text(value: string): void {
-    this.sized(new TextEncoder().encode(value));
+    // Only exports are looked up by name, and theirs are in ASCII.
+    this.unsigned(value.length);
+    for (let index = 0; index < value.length; index++) this.byte(value.charCodeAt(index) & 0x7f);
   }
 
   section<T>(id: number, items: readonly T[], write: (out: Bytes, item: T, index: number) => void): void {
@@ -124,19 +129,21 @@ class Body extends Bytes implements BodyWriter {
     const outer: Code<CodeType>["parts"][] = [];
     const resumeAt: number[] = [];
     let parts = root.parts;
-    let index = 0;
-    while (index < parts.length || outer.length > 0) {
+    for (let index = 0, depth = 0; index < parts.length || depth > 0; ) {
       if (index === parts.length) {
-        parts = outer.pop() ?? [];
-        index = resumeAt.pop() ?? 0;
-        continue;
+        parts = outer[--depth];
+        index = resumeAt[depth];
       }
       const part = parts[index++];
-      if (typeof part === "number") this.byte(part);
-      else if (typeof part === "function") part(this);
+      if (typeof part === "number") {
+        if (part >= 0) this.byte(part);
+        else this.unsigned(-part);
+      } else if (typeof part === "function") part(this);
       else {
-        outer.push(parts);
-        resumeAt.push(index);
+        if (index < parts.length) {
+          outer[depth] = parts;
+          resumeAt[depth++] = index;
+        }
         parts = part.parts;
         index = 0;
       }
@@ -180,8 +187,8 @@ export class ModuleBuilder<Exports = unknown> {
   global(name: string): Mutable {
     let global = this.globals.get(name);
     if (!global) {
-      const index = unsignedBytes(this.globals.size);
-      global = { value: new Code("i32", [0x23, ...index], true), set: (value) => new Code("none", [value, 0x24, ...index]) };
+      const index = immediate(this.globals.size);
+      global = { value: new Code("i32", [0x23, index], true), set: (value) => new Code("none", [value, 0x24, index]) };
       this.globals.set(name, global);
     }
     return global;
@@ -257,7 +264,7 @@ export class ModuleBuilder<Exports = unknown> {
 }
 
 function caller<R extends CodeType>(result: R, index: number): Callable<R> {
-  return (...args) => new Code(result, [...args.map(int), 0x10, ...unsignedBytes(index)]);
+  return (...args) => new Code(result, (args.map(int) as Part[]).concat(0x10, immediate(index)));
 }
 
 function encodeBody({ parameters, build }: Definition): Uint8Array {
@@ -265,7 +272,10 @@ function encodeBody({ parameters, build }: Definition): Uint8Array {
   body.write(build(...Array.from({ length: parameters }, (_, index) => repeatable(readLocal("i32", { type: "i32", index })))));
   const out = new Bytes();
   out.unsigned(body.locals.length);
-  for (const type of body.locals) out.append([1, TYPE_CODES[type]]);
+  for (const type of body.locals) {
+    out.byte(1);
+    out.byte(TYPE_CODES[type]);
+  }
   out.append(body.content);
   out.byte(END);
   return out.content;
