@@ -30,7 +30,7 @@ export class RandomWalkSampler {
   }
 
   /** It uses no reduction that the configuration can switch off. An `even` walk favours no process, and so meets typical states. */
-  walk(starts: Sample, work: number, visit?: (state: State, moves: readonly State[]) => void, even = false): void {
+  walk(starts: Sample, work: number, visit?: (state: State, movers: readonly number[]) => void, even = false): void {
     const { stepper, random, config } = this;
     stepper.within(work, () => {
       for (;;) {
@@ -39,17 +39,33 @@ export class RandomWalkSampler {
         // Half of the walks go by strict priority, so that some process starves.
         const isStrict = random(2) === 0;
         const weights = Array.from({ length: WEIGHTS }, () => (even ? 1 : isStrict ? 16 ** random(12) : 1 + random(4) ** 3));
-        const drawFor = (move: State): number =>
-          move[Header.faultSite] === 0 ? weights[move[Header.mover] % WEIGHTS] * (1 + random(16)) : 0;
         for (let length = 0; state && length < LONGEST_WALK; length++) {
-          const moves: State[] = stepper.moves(config, state);
-          visit?.(state, moves);
-          const draws = moves.map(drawFor);
-          const highest = draws.reduce((most, draw) => Math.max(most, draw), 1);
-          state = moves[draws.indexOf(highest)];
+          const moves = stepper.movesInPlace(config, state);
+          const next = this.draw(moves, weights);
+          visit?.(
+            state,
+            moves.map((at) => stepper.words[at + Header.mover]),
+          );
+          state = next;
         }
       }
     });
+  }
+
+  /** One of the moves that do not fail. */
+  private draw(moves: readonly number[], weights: readonly number[]): State | undefined {
+    const { stepper, random } = this;
+    const { words } = stepper;
+    let chosen = 0;
+    let highest = 0;
+    for (let index = 0; index < moves.length; index++) {
+      const at = moves[index];
+      const draw = words[at + Header.faultSite] === 0 ? weights[words[at + Header.mover] % WEIGHTS] * (1 + random(16)) : 0;
+      if (draw <= highest) continue;
+      chosen = at;
+      highest = draw;
+    }
+    return highest > 0 ? stepper.recordAt(chosen) : undefined;
   }
 
   /** Whether stubborn sets are likely to save more time than they take. It counts moves, so the answer is the same in every run. */
@@ -58,14 +74,14 @@ export class RandomWalkSampler {
     const reducing = { ...this.config, stubborn: true };
     const movers = new Set<number>();
     let [saved, price] = [0, 0];
-    const weigh = (state: State, moves: readonly State[]): void => {
+    const weigh = (state: State, moves: readonly number[]): void => {
       if (state[Header.turn] !== Turn.stored || moves.length === 0) return;
-      for (const move of moves) movers.add(move[Header.mover] % 2 ** ACTOR_BITS);
+      if (movers.size < 2) for (const mover of moves) movers.add(mover % 2 ** ACTOR_BITS);
       // While one process sets things up, nothing can be said of the rest.
       if (movers.size < 2) return;
       const words = stepper.layout.processCount.valueIn(state, 0) * (stepper.system.reductions.stubborn?.words ?? 0);
       price += (stepper.system.usesPriorities ? PRICE.priorityFactor : 1) * (PRICE.least + PRICE.perWord * words);
-      if (moves.length > 1) saved += Math.log2(moves.length / stepper.moves(reducing, state).length);
+      if (moves.length > 1) saved += Math.log2(moves.length / stepper.movesInPlace(reducing, state).length);
     };
     this.walk(starts, work, weigh, true);
     return saved >= price;

@@ -1,5 +1,6 @@
 import { Budget, LimitReached } from "../../budget/budget.js";
 import { copyWords } from "../../lts/vectors.js";
+import { memoize } from "../../text/memoize.js";
 import type { Span } from "../../text/source.js";
 import { GROWABLE, growTo, instantiate, type Module, ModuleBuilder } from "../../wasm/module.js";
 import type { CheckConfig } from "../analysis/check-config.js";
@@ -69,6 +70,8 @@ export interface StepperOptions {
   readonly budget?: Budget;
 }
 
+const switchesOf = memoize((config: CheckConfig) => SWITCH_NAMES.map((name) => switchValue(config, name)));
+
 const NO_NOTES: readonly HeardNote[] = [];
 
 /** Gives the moves of a state, one step each. Small searches, trails, replay and simulation all run on it. */
@@ -81,8 +84,8 @@ export class Stepper {
   /** Past this it throws `WorkExhausted`, even in the middle of a step. */
   workLimit = Number.POSITIVE_INFINITY;
   readonly budget: Budget;
-  /** The whole memory. */
-  private words: Int32Array;
+  /** The whole memory. Any call may replace it. */
+  words: Int32Array;
   private readonly memory: WebAssembly.Memory;
   /** For another instance of the code, which needs a memory of its own. */
   readonly module: Module<StepperExports>;
@@ -157,7 +160,7 @@ export class Stepper {
   }
 
   private configure(config: CheckConfig): void {
-    if (config !== this.config) this.code.configure(...SWITCH_NAMES.map((name) => switchValue(config, name)));
+    if (config !== this.config) this.code.configure(...switchesOf(config));
     this.config = config;
   }
 
@@ -195,10 +198,11 @@ export class Stepper {
     return end;
   }
 
-  private records(config: CheckConfig, producer: (state: number, out: number) => number): State[] {
+  /** Gives the index of each record in `words`. */
+  private records(config: CheckConfig, producer: (state: number, out: number) => number): number[] {
     const end = this.fill(config, producer);
-    const records: State[] = [];
-    for (let at = this.output >> 2; at < end; at += this.words[at + Header.words]) records.push(this.recordAt(at));
+    const records: number[] = [];
+    for (let at = this.output >> 2; at < end; at += this.words[at + Header.words]) records.push(at);
     return records;
   }
 
@@ -257,7 +261,7 @@ export class Stepper {
 
   /** It has a fault if an initialiser fails. */
   initial(config: CheckConfig): State {
-    const [state] = this.records(config, this.code.initial);
+    const state = this.recordAt(this.records(config, this.code.initial)[0]);
     return state[Header.faultSite] ? state : this.settle(config, state, config.claim?.firstCode ?? 0);
   }
 
@@ -282,6 +286,11 @@ export class Stepper {
 
   /** Highest pid first, then in the order of the guards. The order is the same in every run. */
   moves(config: CheckConfig, state: State): State[] {
+    return this.movesInPlace(config, state).map((at) => this.recordAt(at));
+  }
+
+  /** The indexes of the moves in `words`, where they stay until the next call. Copying them is most of their cost. */
+  movesInPlace(config: CheckConfig, state: State): number[] {
     this.beginTurn(config, this.place(config, state));
     return this.records(config, this.code.step);
   }

@@ -55,11 +55,12 @@ export class StepperSystem implements PromelaSystem {
 
   stateOf({ stateWords }: VectorLayout, vector: Int32Array, at = 0): State {
     const { layout, slabs } = this.stepper;
-    const state = slabs.allocate(Header.body + stateWords);
-    copyWords(vector, at, state, Header.body, stateWords);
-    state[Header.words] = layout.frameOffsets[layout.processCount.valueIn(state, 0)] / 4;
+    const words = layout.frameOffsets[layout.processCount.valueIn(vector, at - Header.body)] / 4;
+    const state = slabs.allocate(words);
+    copyWords(vector, at, state, Header.body, words - Header.body);
+    state[Header.words] = words;
     state[Header.region] = vector[at + stateWords - 1];
-    return state.subarray(0, state[Header.words]);
+    return state;
   }
 
   open(): NextState & SlowPath<Failure> {
