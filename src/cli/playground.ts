@@ -27,7 +27,7 @@ function readModel(path: string, { given }: Request, searchComments: boolean): S
   }
 }
 
-/** The server keeps the process alive. */
+/** Once the server listens this never settles, since the process ends with its command. */
 export async function playgroundCommand(request: Request): Promise<number> {
   const { port, define, include } = request.given;
   const hasModel = request.files.length > 0 || define !== undefined || include !== undefined;
@@ -47,7 +47,7 @@ export async function playgroundCommand(request: Request): Promise<number> {
         `to come back to this one, use --port ${url.port}\n`,
     );
   writeOutput(`The playground is at ${url} until you press Ctrl-C.\n`);
-  return 0;
+  return new Promise(() => {});
 }
 
 export function siteCommand(request: Request, folder: string): number {

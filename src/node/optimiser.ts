@@ -1,19 +1,25 @@
 // Sets how eagerly V8 optimises JavaScript. The flags hold for every thread, so only a process that is tspin's own changes them.
 import { setFlagsFromString } from "node:v8";
 
+const onNode20 = (flags: string): string => (process.versions.v8.startsWith("11.3.") ? ` ${flags}` : "");
+
 /** Node 20 optimises a function after this many bytes of its bytecode have run. Later releases wait longer, and lack the flag. */
-const budget = (bytes: number): string => (process.versions.v8.startsWith("11.3.") ? ` --interrupt-budget=${bytes}` : "");
+const budget = (bytes: number): string => onNode20(`--interrupt-budget=${bytes}`);
+
+/** A small heap is collected soonest in one go, and on one thread. */
+const SMALL_HEAP = onNode20("--no-parallel-scavenge --no-incremental-marking");
+const ANY_HEAP = onNode20("--parallel-scavenge --incremental-marking");
 
 /** Once a small search has kept its steps, V8 would make all later ones in the old generation, even the millions of a trail. */
 const OWN = `--no-allocation-site-pretenuring${budget(1_500_000)}`;
 
 const FLAGS = {
   /** Code caches fit no others, not even those of Node's own modules. */
-  usual: `--turbo-inlining --allocation-site-pretenuring${budget(67_584)}`,
+  usual: `--turbo-inlining --allocation-site-pretenuring${budget(67_584)}${ANY_HEAP}`,
   /** Reading and compiling a model runs much code briefly. V8 would spend a core on it, just when a worker needs that core. */
-  sparing: `--no-turbo-inlining ${OWN}`,
+  sparing: `--no-turbo-inlining ${OWN}${SMALL_HEAP}`,
   /** A cycle search has its inner loop in JavaScript, and so has the trail that a long search may end with. */
-  thorough: `--turbo-inlining ${OWN}`,
+  thorough: `--turbo-inlining ${OWN}${ANY_HEAP}`,
 };
 
 export type Optimiser = keyof typeof FLAGS;
