@@ -6,14 +6,7 @@ import type { Disk } from "../lsp/files.js";
 import { MOST_SOURCE_BYTES } from "../text/source.js";
 import { readAtMost } from "./read-file.js";
 import { realPathSoFar } from "./real-path.js";
-
-function unlessFailing<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
+import { unlessFailing } from "./unless-failing.js";
 
 export const DISK: Disk = {
   read: (path) =>
