@@ -20,6 +20,7 @@ export default defineConfig(({ mode }) => ({
       "test/vscode/**",
       "test/browser/**",
       "test/install/**",
+      "test/cluster/**",
       ...(mode === "long" ? [] : SLOW),
     ],
   },
