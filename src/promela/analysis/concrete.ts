@@ -1,7 +1,7 @@
 // Expressions evaluated at compile time. NaN stands for a value that is not known, and for a run-time error.
 
 import { constantOf, int } from "../../wasm/integers.js";
-import type { Expression, Reference, ScalarType } from "../model/model.js";
+import type { Expression, Reference, ScalarType, Variable } from "../model/model.js";
 import { EAGER, UNARY } from "./operators.js";
 
 export const UNKNOWN = Number.NaN;
@@ -39,6 +39,15 @@ export function cellIn({ subscripts }: Reference, valuation: Valuation): number 
     const value = valueIn(index, valuation);
     return value >= 0 && value < length ? outer * length + value : UNKNOWN;
   }, 0);
+}
+
+/** Knows the pid of one process, and each variable for which `cellsOf` gives the values. */
+export function valuationOf(pid: number, cellsOf: (variable: Variable) => ArrayLike<number> | undefined): Valuation {
+  const known: Valuation = (part) => {
+    if (part.kind !== "variable") return part.kind === "pid" ? pid : UNKNOWN;
+    return cellsOf(part.reference.variable)?.[cellIn(part.reference, known)] ?? UNKNOWN;
+  };
+  return known;
 }
 
 /** What a variable of this type keeps of a value. */

@@ -2,10 +2,10 @@
 // An index that only depends on those, as in `fork[(id + 1) % N]` or a channel parameter, names one cell for each process.
 
 import { append } from "../model/lists.js";
-import type { Expression, Proctype, Variable } from "../model/model.js";
+import type { Proctype, Variable } from "../model/model.js";
 import { type Access, CELLS } from "./accesses.js";
-import { cellIn, UNKNOWN, valueIn } from "./concrete.js";
-import type { Startup } from "./startup.js";
+import { UNKNOWN, valueIn } from "./concrete.js";
+import { type Startup, valuationIn } from "./startup.js";
 
 /** The cells of one resource that are read, or those that are written. */
 class Users {
@@ -43,15 +43,7 @@ export class ProcessUses {
   }
 
   private cellsFor({ cells, index, cellById }: Access, pid: number): bigint {
-    const { globals, processes } = this.startup;
-    const known = (part: Expression): number => {
-      if (part.kind === "pid") return pid;
-      if (part.kind !== "variable" || this.written.has(part.reference.variable)) return UNKNOWN;
-      const { variable } = part.reference;
-      return (
-        (variable.owner === undefined ? globals : processes[pid].values).get(variable)?.[cellIn(part.reference, known)] ?? UNKNOWN
-      );
-    };
+    const known = valuationIn(this.startup, pid, (variable) => !this.written.has(variable));
     const value = index ? valueIn(index, known) : UNKNOWN;
     const cell = cellById ? (cellById[value] ?? UNKNOWN) : value;
     return Number.isNaN(cell) ? cells : cells & (1n << BigInt(cell & (CELLS - 1)));

@@ -15,9 +15,9 @@ import {
   variablesWrittenIn,
   withOperands,
 } from "../model/traverse.js";
-import { cellIn, truncated, UNKNOWN, valueIn } from "./concrete.js";
+import { cellIn, truncated, UNKNOWN, type Valuation, valuationOf, valueIn } from "./concrete.js";
 import { reachableBits } from "./loops.js";
-import { openersOf, runsBy, runsIn, scalarIn, targetsOf } from "./queries.js";
+import { openersOf, runsBy, runsIn, targetsOf } from "./queries.js";
 
 const MAX_STEPS = 8000;
 const MAX_CELLS = 2 ** 20;
@@ -45,6 +45,16 @@ export interface Snapshot {
   readonly processes: readonly ProcessSnapshot[];
   /** By the channel's id, less one. */
   readonly queues: readonly QueueSnapshot[];
+}
+
+/** Knows the variables of a state that pass a test, as the process with this pid sees them. The claim has no pid. */
+export function valuationIn(
+  { globals, processes }: Snapshot,
+  pid: number | undefined,
+  isKnown: (variable: Variable) => boolean,
+): Valuation {
+  const locals = processes[pid ?? -1]?.values;
+  return valuationOf(pid ?? 0, (variable) => (isKnown(variable) ? (globals.get(variable) ?? locals?.get(variable)) : undefined));
 }
 
 /** The state after the start-up, if no other process has moved. It has every process that can ever exist. */
@@ -98,10 +108,7 @@ const mentionsOf = memoize((proctype: Proctype) => {
 /** The references with which a process may use a cell of a global, as far as its pid and the locals that never change show. */
 function usesOf({ proctype, pid, values }: Process, variable: Variable, cell: number): { readonly writes: boolean }[] {
   const { references, stores, written } = mentionsOf(proctype);
-  const known = (part: Expression): number => {
-    const local = scalarIn(part);
-    return part.kind === "pid" ? pid : local && !written.has(local) ? (values.get(local)?.[0] ?? UNKNOWN) : UNKNOWN;
-  };
+  const known = valuationOf(pid, (local) => (written.has(local) ? undefined : values.get(local)));
   const mayName = (reference: Reference): boolean => [cell, UNKNOWN].includes(cellIn(reference, known));
   return (references.get(variable) ?? []).filter(mayName).map((reference) => ({ writes: stores.has(reference) }));
 }

@@ -1,10 +1,9 @@
 // What the parts of the symmetry analysis know about a model.
 
 import { memoize } from "../../../text/memoize.js";
-import { isOperator, UNKNOWN, valueIn } from "../../analysis/concrete.js";
+import { isOperator, UNKNOWN, type Valuation, valueIn } from "../../analysis/concrete.js";
 import type { Facts } from "../../analysis/facts.js";
-import { scalarIn } from "../../analysis/queries.js";
-import type { Startup } from "../../analysis/startup.js";
+import { type Startup, valuationIn } from "../../analysis/startup.js";
 import { Liveness } from "../../model/liveness.js";
 import type { Expression, Location, Model, Variable } from "../../model/model.js";
 import { storedLocations } from "../../model/stored-locations.js";
@@ -17,7 +16,7 @@ export class Context {
   private stored?: ReadonlySet<Location>;
   private readonly liveness: Liveness;
   private readonly liveAt = memoize((variable: Variable): ReadonlySet<Location> => this.liveness.whereLive(variable));
-  private readonly constants = new Map<number | undefined, (expression: Expression) => number>();
+  private readonly constants = new Map<number | undefined, Valuation>();
 
   constructor(
     readonly model: Model,
@@ -56,18 +55,14 @@ export class Context {
   }
 
   /** Gives the value of each expression that is made of constants alone, for the process with this pid or for the claim. */
-  constantsOf(pid: number | undefined): (expression: Expression) => number {
-    const { globals, processes } = this.startup;
-    const find = (expression: Expression): number => {
-      if (expression.kind === "constant") return expression.value | 0;
-      if (expression.kind === "pid") return pid ?? 0;
-      if (isOperator(expression))
-        return operandsOf(expression).some((operand) => Number.isNaN(known(operand))) ? UNKNOWN : valueIn(expression, known);
-      const variable = scalarIn(expression);
-      if (!variable || !this.isConstant(variable)) return UNKNOWN;
-      return (variable.owner === undefined ? globals : processes[pid ?? -1]?.values)?.get(variable)?.[0] ?? UNKNOWN;
-    };
-    const known: (expression: Expression) => number = this.constants.get(pid) ?? memoize(find);
+  constantsOf(pid: number | undefined): Valuation {
+    const made = this.constants.get(pid);
+    if (made) return made;
+    const leaves = valuationIn(this.startup, pid, (variable) => this.isConstant(variable));
+    const known: Valuation = memoize((expression: Expression): number => {
+      if (!isOperator(expression)) return valueIn(expression, leaves);
+      return operandsOf(expression).some((operand) => Number.isNaN(known(operand))) ? UNKNOWN : valueIn(expression, known);
+    });
     this.constants.set(pid, known);
     return known;
   }
