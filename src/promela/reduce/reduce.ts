@@ -73,7 +73,7 @@ export function reduce(whole: Model, config: CheckConfig, property: Property | u
   const asked = property?.kind === "ltl" ? property.premises.map(({ condition }) => condition) : [];
   const premises = model.conditions.filter((condition) => asked.includes(condition) && !constraining.includes(condition));
   const latitude = { premises, ignoresStuttering: !stuttering, mayAssume: demands.testsAssumptions ?? false };
-  const mayPermute = !everyRun && !priorities && !demands.everyError;
+  const mayPermute = !everyRun && !priorities && !demands.everyError && !demands.everyState;
   const { symmetry, obstacle: asymmetry, ...found } = mayPermute ? findSymmetry(model, facts, latitude) : { model };
   model = found.model;
   let stubborn: Reductions["stubborn"];
