@@ -5,6 +5,7 @@ import { append } from "../model/lists.js";
 import type { Action, Channel, ChannelType, Expression, Location, Model, Reference, Variable } from "../model/model.js";
 import { allExpressions, endOf } from "../model/traverse.js";
 import { allActions, isMessage, openersOf, passedArguments, scopesOf } from "./queries.js";
+import { Obstacle, startupOf } from "./startup.js";
 
 export interface PointsTo {
   readonly channels: ReadonlySet<Channel>;
@@ -46,7 +47,8 @@ export class ChannelFlow {
     const passed = passedArguments(model);
     this.anything = { channels: new Set(channels), mayBeInvalid: true };
     if (model.proctypes.some((proctype) => proctype.locals.channels.length > 0 && endOf(proctype) >= 0)) {
-      const reusesIds = allExpressions(model).some(({ kind }) => kind === "run");
+      // A start-up that is known ends before any process is removed.
+      const reusesIds = allExpressions(model).some(({ kind }) => kind === "run") && startupOf(model) instanceof Obstacle;
       this.stale = {
         channels: new Set(reusesIds ? channels.slice(model.globals.channels.length) : []),
         mayBeInvalid: true,
