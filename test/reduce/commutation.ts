@@ -123,7 +123,8 @@ export function commutationFaults(text, name, options, covered = new Set()) {
     for (const exchange of graph.exchangesIn(node.snapshot)) {
       const image = byText.get(graph.textOf(node.snapshot, exchange));
       // A claim may drop the runs in which the removals or the starts come in another order.
-      const mustExist = isComplete && !fails && !graph.config.claim && !holdsUnreadValue(node.snapshot, exchange);
+      const mustExist =
+        isComplete && graph.symmetry.startsEvenly && !fails && !graph.config.claim && !holdsUnreadValue(node.snapshot, exchange);
       if (!image && mustExist) complain("a permuted state is not reachable", node);
       if (image?.endings && node.endings && graph.behaviourOf(node, exchange) !== graph.behaviourOf(image, IDENTITY))
         complain(`the exchange ${[...exchange.keys()]} does not commute with the steps`, node);

@@ -52,5 +52,5 @@ test("steps on a process's own cells and channels are merged, although the start
     proctype W(byte id; chan own) { do :: g = id; a[(id + 1) % 4]++; own!a[(id + 1) % 4]; own?_; a[(id + 1) % 4]--; assert(a[(id + 1) % 4] == 1); g < 4 od }
     init { byte i; atomic { for (i : 0 .. 3) { a[i] = 1; run W(i, c[i]) } } } never { do :: assert(g < 4) :: g == 9 -> break od }`;
   const { result, statistics } = await lastCheck(text);
-  expect([result, statistics.states]).toEqual(["holds", 21]);
+  expect([result, statistics.states]).toEqual(["holds", 9]);
 });

@@ -22,6 +22,7 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
       first > 0 && `i = ${last}; do :: i >= ${first} -> ${body}; i-- :: else -> break od`,
     );
   const step = (body) => `${pick("atomic", "atomic", "d_step")} { ${body} }`;
+  const search = `for (i : ${first} .. ${last}) { if :: flag[i] -> break :: else fi }`;
   const choose = () =>
     pick(
       `select (p : ${first} .. ${last})`,
@@ -101,6 +102,7 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
       () => options((id) => `flag[${id}] -> owner = ${id}; flag[${id}] = 0`),
       () => `atomic { ${listed((id) => `flag[${id}] = 0`, "; ")} }`,
       () => `atomic { l = 0; for (i : ${first} .. ${last}) { if :: flag[i] -> l = 1; break :: else fi }; g = l }`,
+      () => step(`${search}; ${pick(`g = i > ${last}`, `if :: i == ${last + 1} -> g = 0 :: else -> ${simple()} fi`)}`),
       () =>
         `atomic { if :: ${listed((id) => `flag[${id}]`, " || ")} -> select (p : ${first} .. ${last}); do :: flag[p] -> break :: else -> p = ${first ? `p % ${count} + 1` : `(p + 1) % ${count}`} od :: else fi }`,
       chance(40) && (() => `assert(${test()} || ${test()})`),
@@ -155,6 +157,7 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
           .slice(1)
           .map((id) => `flag[${id - 1}] ${pick("==", "!=")} flag[${id}]`)
           .join(pick(" && ", " || "))}`,
+      () => pick(step(`${search}; g = i ${pick("<", "==")} ${pick(last, "ID")}`), `${step(search)}; g = i > ${last}`),
       () => `tiny = ${holder()}; g = tiny == ID`,
       () => `g = _nr_pr % 2`,
       channel > 0 && (() => pick("shared!!ID", `atomic { ${loop(pick("box[i]!ID", "if :: shared!i :: else fi"))} }`)),
@@ -186,11 +189,12 @@ export function symmetricSystem(seed) {
   const random = dice(seed);
   const { pick, chance, below, some } = random;
   const count = pick(2, 3, 3, 3);
-  const style = pick("active", "active", "loop", "loop", "list", "plain runs", "copies");
+  const style = pick("active", "active", "loop", "loop", "list", "plain runs", "copies", "one active");
+  const hasCopies = style === "copies" || style === "one active";
   const base = pick(0, 0, 1);
   const none = base === 1 ? 0 : pick(255, count);
   const channel = pick(undefined, undefined, 0, 1, 1, 2);
-  const words = vocabulary(random, { count, base, none, channel, names: style === "copies" });
+  const words = vocabulary(random, { count, base, none, channel, names: hasCopies });
   const { ids, statement, nearMiss, test } = words;
   const size = base + count;
   let isBroken = chance(35);
@@ -209,7 +213,7 @@ export function symmetricSystem(seed) {
     );
   };
   const ends = chance(30);
-  const partner = style !== "copies" && chance(25) ? body(1, ends && chance(70)) : undefined;
+  const partner = !hasCopies && chance(25) ? body(1, ends && chance(70)) : undefined;
   const main = body(3, ends);
   const shared = (text, id) => text.replaceAll("MINE", "mine[ID]").replaceAll("ID", id);
   const monitor = chance(25)
@@ -226,7 +230,8 @@ export function symmetricSystem(seed) {
   );
   const runs = (id) => `run P(${id})${partner ? `; run Q(${id})` : ""}`;
   const started = `proctype P(byte id) {\n  ${shared(main, "id")}\n}\n${partner ? `proctype Q(byte id) {\n  ${shared(partner, "id")}\n}\n` : ""}`;
-  const setUp = pick("", "", "flag[k] = 1; ", channel > 0 && "box[k]!k; ");
+  const copy = (id) => `proctype P${id}() {\n  ${main.replaceAll("MINE", `mine${id}`).replaceAll("ID", id)}\n}\n`;
+  const setUp = pick("", "", "flag[k] = 1; ", `flag[k] = k == ${base}; `, channel > 0 && "box[k]!k; ");
   const processes = {
     active: () =>
       [main, ...(partner ? [partner] : [])]
@@ -241,18 +246,21 @@ export function symmetricSystem(seed) {
       `${started}init { atomic { ${chance(70) ? ids.map(runs).join("; ") : words.listed(runs, "; ")} }; ${finale || "skip"} }\n`,
     "plain runs": () =>
       `${started}init { byte k; for (k : ${base} .. ${size - 1}) { ${chance(20) ? setUp : ""}${runs("k")} }; ${finale || "skip"} }\n`,
-    copies: () =>
-      ids.map((id) => `active proctype P${id}() {\n  ${main.replaceAll("MINE", `mine${id}`).replaceAll("ID", id)}\n}\n`).join(""),
+    "one active": () => {
+      const later = ids.slice(1).map((id) => `run P${id}()`);
+      return `active ${ids.map(copy).join("")}init { atomic { ${pick("", "g = 1; ")}${later.join("; ")} } }\n`;
+    },
+    copies: () => ids.map((id) => `active ${copy(id)}`).join(""),
   }[style]();
-  const remote = style === "copies" ? "P#@here" : style === "active" ? `P[# - ${base} + ${firstPid}]@here` : undefined;
+  const remote = hasCopies ? "P#@here" : style === "active" ? `P[# - ${base} + ${firstPid}]@here` : undefined;
   const channels =
     channel === undefined
       ? ""
       : `chan box[${size}] = [${channel}] of { byte }; chan shared = [${channel}] of { byte }; chan asks = [${channel}] of { chan };`;
   const text = `#define NONE ${none}
 typedef Row { bit to[${size}] }
-Row row[${size}]; bit g, tiny, flag[${size}], ${style === "copies" ? ids.map((id) => `mine${id}`).join(", ") : `mine[${size}]`};
-byte owner = ${chance(93) ? "NONE" : ids[0]}, next[${size}] = NONE; ${channels}
+Row row[${size}]; bit g, tiny, flag[${size}], ${hasCopies ? ids.map((id) => `mine${id}`).join(", ") : `mine[${size}]`};
+byte owner = ${chance(80) ? "NONE" : ids[0]}, next[${size}] = ${chance(85) ? "NONE" : ids[1]}; ${channels}
 ${monitorFirst ? monitor : ""}${processes}${monitorFirst ? "" : monitor}ltl p0 { ${property(random, words, remote)} }
 `;
   return { text, question: { checks: ["p0"], fair: chance(40) }, hasNearMiss };

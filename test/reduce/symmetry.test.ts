@@ -22,6 +22,8 @@ const ALL_AT_ONCE = "atomic { for (k : 0 .. 2) { run P(k) } }";
 const ONE_BY_ONE = each("run P(#)", "; ");
 const ENDING = `a[ID] = 1; g = 1 - g; ${WATCH}`;
 const BOXES = "chan c[3] = [1] of { byte };";
+const SEARCH = "for (i : 0 .. 2) { if :: a[i] -> break :: else fi }";
+const unevenly = (text) => text.replace("o = 9", "o = 2");
 const ROUND = "do :: a[p] -> break :: else -> p = (p + 1) % 3 od; a[p] = 0";
 
 // biome-ignore format: a row per rule
@@ -39,6 +41,11 @@ const ACCEPTED = {
   "channels in messages": [`chan s = [2] of { chan }; active [3] proctype P() { chan r = [1] of { bit }; end: do :: s!r; r?1 od } active proctype S() { chan r; end: do :: s?r; r!1 od }`, "3"],
   "a local that is an id only here and there": [active("p = o; if :: p != 9 -> b[p] = 1 :: else fi; p = g + 1; g = p > 1 :: o = ID"), "3"],
   "a first value that nobody reads": ["byte turn; active [3] proctype P() { do :: turn = _pid; assert(turn == _pid || turn != 7) od }", "3"],
+  "or one that is read": [unevenly(active("o = ID")), "3"],
+  "a token that one id starts with": [started(`a[1] = 1; ${ALL_AT_ONCE}`), "3"],
+  "reply channels that the starter declares": [`proctype C(byte id; chan ask, reply) { do :: ask!id, reply; reply?eval(id) od } proctype S(chan ask) { chan r; byte p; do :: ask?p, r; r!p od }
+    init { chan ask = [1] of { byte, chan }; ${each("chan r# = [1] of { byte };")} run S(ask); ${each("run C(#, ask, r#)", "; ")} }`, "3"],
+  "an active process and one from run": [`bit g; active proctype P() { do :: g = !g :: assert(g < 2) od } init { run P() }`, "2"],
   "options for every id, in one step": [active(`atomic { if ${each(":: a[#] -> a[#] = 0")} fi }`), "3"],
   "and in several": [active(`if ${each(":: a[#] -> b[#] = 1")} fi`), "3"],
   "options that begin alike": [active(`atomic { if ${each(":: g == 0 -> skip; b[#] = 1")} fi }`), "3"],
@@ -50,6 +57,7 @@ const ACCEPTED = {
   "a loop that opens its atomic": [active("i = 0; atomic { do :: i < 3 -> b[i] = a[i]; i++ :: i >= 3 -> break od }"), "3"],
   "a loop that sends where there is room": [active(`${forAll("if :: nfull(c[i]) -> c[i]!ID :: true fi")} :: c[ID]?_`, BOXES), "3"],
   "a loop that looks for any id": [active("atomic { g = 0; for (i : 0 .. 2) { if :: a[i] -> g = 1; break :: else fi } }"), "3"],
+  "or whose counter tells if it found one": [active(`atomic { ${SEARCH}; if :: i == 3 -> g = 1 :: i < 3 -> g = 0 fi }`), "3"],
   "a loop written out": [active(`atomic { l = 0; ${each("b[#] = a[#]; l = l + b[#]", "; ")}; g = l > 1 }`), "3"],
   "an atomic that would never end": [active("g > 1; atomic { do :: g = 1 - g; assert(g < 2) od }"), "3"],
   "a select in several steps": [active("p = 0; do :: p < 2 -> p++ :: break od; b[p] = 1; g = b[ID]"), "3"],
@@ -76,8 +84,14 @@ const REFUSED = {
   "a value that is truncated to an id": [active("w = ID :: w = 256 + 1 :: o = w", "short w = 9;"), "uses an id as a number"],
   "a sorted send": [active("q!!ID :: q?o", "chan q = [2] of { byte };"), "uses an id as a number"],
   "a list of first values": [active("skip; bit s[3] = { 0, 1, 1 }; g = s[ID]"), "uses an id as a number"],
-  "a first value that is read": [active("o = ID").replace("o = 9", "o = 2"), "`o` starts with", "2"],
-  "or that would be renamed to one outside its type": [active("t = 1; o = t + 2 :: o = ID :: b[ID] = o == ID", "bit t;"), "`t` is not declared alike", "2"],
+  "a first value that is read, with an option for each id": [unevenly(active(`o = ID :: if ${each(":: o == # -> b[#] = 1")} fi`)), "`o` starts with", "2"],
+  "or with a premise for each": [`${unevenly(active("o = ID"))} ltl p { ${each("[] (o == # -> <> g)", " && ")} }`, "`o` starts with", "2"],
+  "or with a search": [unevenly(active(`o = ID :: atomic { ${SEARCH} }`)), "`o` starts with", "2"],
+  "or with processes that end": [unevenly(started(ALL_AT_ONCE, `${ENDING}; o = ID`)), "`o` starts with", "2"],
+  "or that may never move": [unevenly(active("o = ID")).replace("end: do", "o == _pid; end: do"), "`o` starts with", "2"],
+  "or if the ranges leave out the other ids": [unevenly(active("o != 9 -> t[o] = 1; g = t[ID] :: o = 9", "bit t[3];")), "`o` starts with", "2"],
+  "or if only the start-up writes it": [started(`o = 2; ${ALL_AT_ONCE}`), "`o` starts with", "2"],
+  "a first value that would be renamed to one outside its type": [active("t = 1; o = t + 2 :: o = ID :: b[ID] = o == ID", "bit t;"), "`t` is not declared alike", "2"],
   "a table that differs by id": [active("g = t[ID]", "bit t[3] = { 0, 1, 1 };"), "`t` starts with", "2"],
   "an array with no row for one id": [active("s[ID] = 1; g = s[ID]", "bit s[2];"), "`s` is not declared alike", "2"],
   "copies of different types": [copies("end: do :: xID++; assert(xID < 300) od", (id) => `${id ? "bit" : "byte"} x${id};`), "not declared alike", "2"],
@@ -116,6 +130,8 @@ const REFUSED = {
   "also at its head": [active("atomic { i = 0; do :: i < 3 && a[i] -> i++ :: i == 3 -> break od }"), "may wait"],
   "a loop that takes the first id": [active("atomic { for (i : 0 .. 2) { if :: a[i] -> b[i] = 1; break :: else fi } }"), "may leave"],
   "or acts on those before it": [active("atomic { for (i : 0 .. 2) { if :: a[i] -> break :: else -> b[i] = 1 fi } }"), "may leave"],
+  "or whose counter tells which it found": [active(`atomic { ${SEARCH}; g = i < 2 }`), "may leave"],
+  "or is kept for a later step": [active(`atomic { ${SEARCH} }; g = i < 3`), "may leave"],
   "or has two ways out": [active("atomic { for (i : 0 .. 2) { if :: a[i] -> g = 1; break :: b[i] -> g = 0; break :: else fi } }"), "may leave"],
   "a loop from a value that varies": [active("atomic { i = g; do :: i < 3 -> a[i] = 0; i++ :: else -> break od }"), "not constant"],
   "a loop written out in several steps": [active(each("a[#] = 0", "; ")), "tells"],
@@ -134,6 +150,7 @@ const REFUSED = {
   "or count": [started(ONE_BY_ONE, looping("g = _nr_pr == 2")), "before the rest exist"],
   "or try to talk to": [started(ONE_BY_ONE, looping("r?1 :: if :: r!1 :: else -> g = 1 fi"), "chan r = [0] of { bit };"), "before the rest exist"],
   "or that a monitor can see": [started(`a[0] = 1; a[1] = 1; a[2] = 1; ${ALL_AT_ONCE}`, undefined, "active proctype M() { end: do :: g = a[0] + a[1] + a[2] == 1 od }"), "sets up ids"],
+  "an active process that sees what the others cannot": [`bit g, h; active proctype P() { h = g; do :: assert(h < 2) od } init { atomic { g = 1; run P() } }`, "`P` is active"],
   "a pid that may be reused": [started(ONE_BY_ONE, `o = _pid; ${ENDING}`), "may reuse the pid"],
   "or a count that sees it": [started(`${ONE_BY_ONE}; _nr_pr == 3`, ENDING), "may reuse the pid"],
   "or a property that sees the start-up": [`${started(`run P(0); b[1] = 1; run P(1); b[0] = 1; b[2] = 1; run P(2)`, "a[ID] = 1")} ltl p { <> b[1] }`, "may reuse the pid"],
@@ -219,6 +236,22 @@ describe.each([[1, 2], [2, 1]])("a failure in only one order of the ids is found
     const { result, reductions } = await checked(text);
     expect([result, reductions.used.includes("symmetry"), reductions.withheld]).toEqual(["violated", false, undefined]);
   });
+});
+
+test("a value that the start-up only prints may still fail", async () => {
+  const text = `byte g; bit a[1]; proctype P() { do :: g = 1 - g od } init { run P(); printf("%d", a[g]); run P() }`;
+  for (const everyState of [false, true]) expect((await checked(text, { everyState })).result).toBe("violated");
+});
+
+test("a statement that only the active copy can reach stays unreached in the other", async () => {
+  const body = "if :: _nr_pr == 2 -> h = 1 :: else fi; do :: h = 0 :: h == 2 od";
+  const text = `bit h; active proctype P() { ${body} } proctype Q() { ${body} } init { run Q() }`;
+  expect(unreachedIn(await checked(text))).toEqual(unreachedIn(await checked(text, { reduce: false })));
+});
+
+test("nothing is permuted during a start-up that ends unevenly", () => {
+  const text = `${started("a[1] = 1; run P(0); run P(1); run P(2)")} ltl p { [] (g -> X g) }`;
+  expect(reducedCheck(text, "p").reductions.symmetry).toMatchObject({ groups: [{ size: 3 }], starter: { sortsEarly: false } });
 });
 
 test("processes that end are not permuted along with the members that name them", async () => {
@@ -320,6 +353,8 @@ test.each([
   ["options", active(`atomic { if ${each(":: a[#] && ID != # -> b[#] = 1")} fi }; assert(b[0] + b[1] + b[2] < 3)`)],
   ["a loop's choices", active(`${forAll("if :: a[i] -> b[i] = 1 :: else fi")}; assert(b[0] + b[1] + b[2] != 2 || a[ID])`)],
   ["removals", started(`${ALL_AT_ONCE}; _nr_pr == 1; assert(g)`, "o = ID; atomic { o == ID || a[o] -> g = o != ID }; a[ID] = 1")],
+  ["an uneven start", unevenly(active("o == ID -> b[ID] = 1; select (p : 0 .. 2); o = p; assert(b[0] + b[1] + b[2] < 3)"))],
+  ["a search", active(`atomic { ${SEARCH}; g = i < 3 }; assert(!g || a[ID])`)],
   ["copies in a cycle", `${copies("do :: atomic { o != ID -> o = ID; xID = 1 - xID; g = xID < 2 } od")} ltl p { <> [] !g }`],
   ["a claim that is permuted", `${active("skip")} ltl p { ${each("[] (a[#] -> <> !a[#])", " && ")} }`],
 ])("a counterexample has the real ids, with %s", async (_, text) => {

@@ -254,6 +254,8 @@ class Pass {
 
 export class Ranges {
   private readonly evaluator?: RangeEvaluator;
+  /** What each pass has started with. */
+  private readonly assumed: Contents[] = [];
 
   constructor(model: Model, channels: ChannelFlow) {
     const hints = hintsFor(model);
@@ -262,8 +264,14 @@ export class Ranges {
       const { evaluator, found } = new Pass(model, channels, hints, contents);
       if (evaluator.work >= MAX_WORK) break;
       this.evaluator = evaluator;
+      this.assumed.push(contents);
       contents = found;
     }
+  }
+
+  /** Whether the intervals still hold if a global is given this value of its type between two steps. */
+  admits(variable: Variable, value: number): boolean {
+    return this.assumed.every((contents) => isWithin(exactly(value), contents.get(variable) ?? ANY));
   }
 
   /** Analyses an expression that no process evaluates, such as a claim's. */

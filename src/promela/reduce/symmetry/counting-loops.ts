@@ -3,11 +3,12 @@
 
 import { stronglyConnectedComponents } from "../../../logic/components.js";
 import { truncated, UNKNOWN, type Valuation, valueIn } from "../../analysis/concrete.js";
-import { scalarIn } from "../../analysis/queries.js";
+import { COMPARISONS } from "../../analysis/intervals.js";
+import { isMessage, scalarIn } from "../../analysis/queries.js";
 import { Obstacle } from "../../analysis/startup.js";
 import { append } from "../../model/lists.js";
-import { MAX_PROCESSES, type Proctype, type Variable } from "../../model/model.js";
-import { expressionsOf, writtenBy } from "../../model/traverse.js";
+import { type Expression, MAX_PROCESSES, type Proctype, type Variable } from "../../model/model.js";
+import { expressionsOf, withOperands, writtenBy } from "../../model/traverse.js";
 import { mayBlock } from "./blocking.js";
 import { seesOrder, whyPassesClash } from "./commuting.js";
 import type { Context } from "./context.js";
@@ -123,8 +124,43 @@ function guardsAt({ edges }: Node, valuation: Valuation): number[] {
   return guards;
 }
 
-/** Whether the loop only looks for an id that passes a test, and forgets which it was. `exits` are its ways out before the end. */
-function isSearch({ counter, head, nodes, steps }: CountingLoop, exits: readonly Edge[], context: Context): boolean {
+/** Whether all that follows the `exit` only asks of the counter, within the same step, if the loop got to its end. */
+function onlyAsksIfDone(
+  { counter, head, nodes }: CountingLoop,
+  exit: Edge,
+  { values, end }: Passes,
+  pid: number,
+  context: Context,
+): boolean {
+  const known = context.constantsOf(pid);
+  const isCounter = (part: Expression): boolean => scalarIn(part) === counter;
+  const at =
+    (value: number): Valuation =>
+    (part) =>
+      isCounter(part) ? value : known(part);
+  const asksIfDone = (part: Expression): boolean => {
+    if (part.kind !== "binary" || !(part.operator in COMPARISONS)) return false;
+    const [side, bound] = isCounter(part.left) ? [part.left, part.right] : [part.right, part.left];
+    return (
+      isCounter(side) &&
+      !Number.isNaN(known(bound)) &&
+      values.every((value) => valueIn(part, at(value)) + valueIn(part, at(end)) === 1)
+    );
+  };
+  const edges = new Set([exit]);
+  for (const { target, keepsControl, action } of edges) {
+    if (writtenBy(action).includes(counter) || !context.isLive(counter, target)) continue;
+    if (!keepsControl || isMessage(action) || (!target.inDStep && mayBlock(target, context, at(values[0])))) return false;
+    const parts = withOperands(target.edges.flatMap((edge) => expressionsOf(edge.action)));
+    if (parts.filter(isCounter).length > parts.filter(asksIfDone).length) return false;
+    for (const edge of target.edges) edges.add(edge);
+  }
+  const endsThere = head.edges.every(({ target }) => nodes.has(target) || target === exit.target);
+  return endsThere || !context.isLive(counter, exit.target);
+}
+
+/** Whether the loop only looks for an id that passes a test. `exits` are its ways out before the end. */
+function isSearch({ head, nodes, steps }: CountingLoop, exits: readonly Edge[], context: Context): boolean {
   const [{ target, keepsControl }] = exits;
   const inner = [...nodes].flatMap(({ edges }) => edges).filter((edge) => nodes.has(edge.target) && !steps.includes(edge));
   const isForgotten = (variable: Variable): boolean => context.isPrivate(variable) && !context.isLive(variable, target);
@@ -141,7 +177,7 @@ function isSearch({ counter, head, nodes, steps }: CountingLoop, exits: readonly
     stronglyConnectedComponents(Math.max(...[...nodes].map(({ index }) => index)) + 1, successors).some(
       ({ length }) => length > 1,
     );
-  return isForgotten(counter) && exits.every(isAlike) && [...inner, ...exits].every(isHarmless) && !hasInnerLoop();
+  return exits.every(isAlike) && [...inner, ...exits].every(isHarmless) && !hasInnerLoop();
 }
 
 /** The places within the loop, other than its head, where no edge may be executable. */
@@ -175,8 +211,15 @@ export function passesOf(loop: CountingLoop, pid: number, context: Context): Pas
       const [exit] = exits;
       // To leave early may skip a pass that fails.
       const mayFail = (): boolean => blocksAtHead || blocksIn(loop, pid, context).length > 0;
-      if (!exit || (context.mayAssume && !mayFail() && isSearch(loop, [...exits], context)))
-        return { values, end: value, stopsEarly: exits.size > 0 };
+      const passes = { values, end: value, stopsEarly: exits.size > 0 };
+      if (!exit) return passes;
+      if (
+        context.mayAssume &&
+        !mayFail() &&
+        isSearch(loop, [...exits], context) &&
+        onlyAsksIfDone(loop, exit, passes, pid, context)
+      )
+        return passes;
       return new Obstacle(LEAVES, exit.transition.statement);
     }
     if (choice && guards[choice.position] !== 1) break;

@@ -120,6 +120,7 @@ function symmetryOf(
   // Members that exist from the start could be permuted between any two writes of the start-up, and not just the late ones.
   const hasActiveMember = groups.some(({ roles }) => roles.every(([pid]) => pid < model.initialProcesses.length));
   const writesAmongMembers = writes.some(({ isLate }) => isLate || hasActiveMember);
+  const startsEvenly = proved.every(({ proofs }) => proofs.every(([, pairing]) => !pairing.changesStart));
   const starterHasIds = blocks.some(({ place }) =>
     place.kind === "global" ? place.variables.some((own) => read.has(own)) : "pids" in place && place.pids[0] === starter?.pid,
   );
@@ -133,8 +134,9 @@ function symmetryOf(
     queues: queues.map(({ owner }, id) => ({ owner, index: id - queues.findIndex((queue) => queue.owner === owner) })),
     starter: starter && {
       ...starter,
-      sortsEarly: interleavedAt !== undefined && !starterHasIds && !writesAmongMembers && proved.every(isRising),
+      sortsEarly: interleavedAt !== undefined && !starterHasIds && !writesAmongMembers && startsEvenly && proved.every(isRising),
     },
+    startsEvenly,
     firstRemovable: removable,
     lastExactRemoval: Math.min(processes.length, ...ending.flat()),
     keepsChoices: keepsPlaces && idLoops.length === 0 && !rotates,

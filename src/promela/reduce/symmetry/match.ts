@@ -57,6 +57,8 @@ export class Pairing {
   readonly nodes = new Map<Node, Node>();
   readonly edges = new Map<Edge, Edge>();
   readonly premises = new Map<Condition, Condition>();
+  /** Whether the permutation changes the state after the start-up. */
+  changesStart = false;
   private readonly statements = new Map<Statement, Statement>();
 
   /** `difference` is the reason to give if a statement has no counterpart. */

@@ -12,7 +12,9 @@ import { LabelledProgram, Pairing } from "./match.js";
 import type { Program } from "./programs.js";
 import { lengthsOf, type Slots } from "./slots.js";
 import { differenceOf, imageOf, NO_IDS, type Permutation, type Sort, type Sorts } from "./sorts.js";
+import { showsStarts } from "./starts.js";
 import { type ProcessQuery, typeName } from "./terms.js";
+import { globalsWithFreeStart, isReportedAlike } from "./uneven-starts.js";
 
 const IDENTITY: Permutation = new Map();
 
@@ -75,8 +77,11 @@ export class Prover {
       if (error instanceof Obstacle) return this.explained(error, current, permutation);
       throw error;
     }
-    const obstacle = this.whyLaidOutApart(permutation) ?? this.whyNamedApart(permutation, pairing, difference);
-    return obstacle ?? this.whyStartedApart(permutation, difference) ?? this.whyRemovedApart(moved) ?? pairing;
+    const obstacle =
+      this.whyLaidOutApart(permutation) ??
+      this.whyNamedApart(permutation, pairing, difference) ??
+      this.whyStartupTellsApart(permutation);
+    return obstacle ?? this.whyStartedApart(permutation, pairing, difference) ?? this.whyRemovedApart(moved) ?? pairing;
   }
 
   /** Whether these are just the pids of the members that move. Sorting and fairness follow no other process. */
@@ -168,7 +173,8 @@ export class Prover {
     return query && new Obstacle(difference, query.statement);
   }
 
-  private whyStartedApart(permutation: Permutation, difference: string): Obstacle | undefined {
+  /** An active process moves during the start-up, and must not get anywhere that its image cannot. */
+  private whyStartupTellsApart(permutation: Permutation): Obstacle | undefined {
     const { sorts, context } = this;
     const { startup, model } = context;
     const isPermuted = (variable: Variable): boolean =>
@@ -177,11 +183,27 @@ export class Prover {
     const exposed = startup.writes.find(({ variable, isExposed }) => isExposed && isPermuted(variable))?.statement;
     if (exposed) return new Obstacle("sets up ids while another process can see that", exposed);
 
+    const isActive = (pid: number): boolean => pid < model.initialProcesses.length;
+    const early = sorts.pids.movedBy(permutation).find((pid) => isActive(pid) && !isActive(sorts.pids.image(pid, permutation)));
+    if (early === undefined || !showsStarts(model, startup, context.facts)) return undefined;
+    const { name, span } = startup.processes[early].proctype;
+    return new Obstacle("is active, and can move before the rest exist", undefined, { subject: `\`${name}\``, span });
+  }
+
+  private whyStartedApart(permutation: Permutation, pairing: Pairing, difference: string): Obstacle | undefined {
+    const { sorts, context } = this;
+    const { startup, model } = context;
     const isRead = (variable: Variable): boolean => this.processes.some(({ root }) => context.isLive(variable, root));
     // The first value of a global that every process writes before reading it makes no difference.
     this.start ??= { ...startup, globals: new Map([...startup.globals].filter(([variable]) => isRead(variable))) };
     this.startImage ??= imageOf(this.start, sorts, IDENTITY);
-    const part = differenceOf(this.startImage, imageOf(this.start, sorts, permutation));
+    const image = imageOf(this.start, sorts, permutation);
+    pairing.changesStart = differenceOf(this.startImage, image) !== undefined;
+    if (!pairing.changesStart) return undefined;
+    const moved = sorts.pids.movedBy(permutation).map((pid) => this.processes[pid]);
+    const isUnseen = isReportedAlike(permutation, pairing, moved, this.processes, this.guess, context);
+    const free = new Set(isUnseen ? globalsWithFreeStart(permutation, sorts, context).map(({ id }) => `g${id}`) : []);
+    const part = differenceOf(this.startImage, image, free);
     if (!part) return undefined;
     const number = Number(part.slice(1));
     const reason = `starts with a value that ${difference}`;

@@ -95,7 +95,11 @@ export function imageOf(state: Snapshot, sorts: Sorts, permutation: Permutation,
   return image;
 }
 
-/** The first part in which two images differ. */
-export function differenceOf(first: ReadonlyMap<string, string>, second: ReadonlyMap<string, string>): string | undefined {
-  return [...first.keys(), ...second.keys()].find((part) => first.get(part) !== second.get(part));
+/** The first part in which two images differ, other than those that are `ignored`. */
+export function differenceOf(
+  first: ReadonlyMap<string, string>,
+  second: ReadonlyMap<string, string>,
+  ignored?: ReadonlySet<string>,
+): string | undefined {
+  return [...first.keys(), ...second.keys()].find((part) => first.get(part) !== second.get(part) && !ignored?.has(part));
 }

@@ -68,29 +68,29 @@ function commutesWithAll(action: Action, { hazards }: Facts): boolean {
   return (isIdle || (setsLocal && action.target.subscripts.length === 0)) && !hazards.mayFail(action);
 }
 
-/** Why a process that moves before all are started may get to a state that it could not get to afterwards. */
-export function whyStartsShow(
-  model: Model,
-  { interleavedAt, writes, starter, processes }: Startup,
-  facts: Facts,
-): Obstacle | undefined {
-  if (!interleavedAt || !starter) return undefined;
+/** Whether a process that moves before all are started may get to a state that it could not get to afterwards. */
+export function showsStarts(model: Model, { writes, starter, processes }: Startup, facts: Facts): boolean {
+  if (!starter) return false;
   const proctypes = [...new Set(processes.map(({ proctype }) => proctype))];
   const { proctype: own } = processes[starter.pid];
   const started = [...new Set(processes.slice(model.initialProcesses.length).map(({ proctype }) => proctype))];
   const tail = tailOf(processes[starter.pid], starter.isStarting);
   const arrivals = [...started.map(({ locations }) => locations[0]), ...[...tail.reached].map((index) => own.locations[index])];
   const listensAtOnce = arrivals.some((location) => facts.channels.listenersAt(location).length > 0);
-  const isSeen =
+  return (
     !tail.edges.every(({ transition }) => commutesWithAll(transition.action, facts)) ||
     loopsAmong(tail.edges).length > 0 ||
     writes.some(({ isExposed }) => isExposed) ||
-    own.provided ||
+    own.provided !== undefined ||
     namesChannelsByNumber(model, started, facts) ||
     proctypes.some((proctype) => proctype !== own && partsOf(proctype).some(asksAboutProcesses)) ||
-    (listensAtOnce && proctypes.some((proctype) => noticesListeners(proctype, facts)));
+    (listensAtOnce && proctypes.some((proctype) => noticesListeners(proctype, facts)))
+  );
+}
+
+export function whyStartsShow(model: Model, startup: Startup, facts: Facts): Obstacle | undefined {
   const reason = "lets the first processes move before the rest exist; put the start-up into one `atomic`";
-  return isSeen ? new Obstacle(reason, interleavedAt) : undefined;
+  return startup.interleavedAt && showsStarts(model, startup, facts) ? new Obstacle(reason, startup.interleavedAt) : undefined;
 }
 
 /** The variables that the steps of the start-up read, also in the declarations of the processes that they start. */

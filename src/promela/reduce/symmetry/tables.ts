@@ -67,6 +67,8 @@ export interface Symmetry {
   readonly queues: readonly { readonly owner?: number; readonly index: number }[];
   /** While this process is starting others, only the members that exist are permuted if `sortsEarly`, and otherwise none. */
   readonly starter?: { readonly pid: number; readonly isStarting: readonly boolean[]; readonly sortsEarly: boolean };
+  /** Whether the permutations keep the state after the start-up, so that the image of a reachable state is reachable. */
+  readonly startsEvenly: boolean;
   /** No process below this pid is ever removed. */
   readonly firstRemovable: number;
   /** A process above this pid may be removed in a stored state, and only have ended in the state that it stands for. */
