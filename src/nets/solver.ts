@@ -7,21 +7,25 @@ import type { Answer, Solver, SolverStatistics } from "../language/solver.js";
 import type { Ctl } from "../logic/ctl.js";
 import { FormulaTooLarge, translate } from "../logic/translate.js";
 import type { CounterFormula, Term } from "../lts/counters.js";
+import { isEnabled } from "../lts/counters.js";
+import type { WalkTuning } from "../symbolic/counters/beside.js";
+import { WalksBeside } from "../symbolic/counters/beside.js";
 import { Coverability } from "../symbolic/counters/coverability.js";
 import type { Path } from "../symbolic/counters/paths.js";
 import { Reachability } from "../symbolic/counters/reachability.js";
 import type { PathTuning } from "../symbolic/counters/search.js";
 import { CounterSearch } from "../symbolic/counters/search.js";
+import type { Walks } from "../symbolic/counters/walks.js";
 import type { DiagramTuning } from "../symbolic/diagrams/diagrams.js";
 import type { NetCheck } from "./checks.js";
 import { asReachability } from "./checks.js";
 import type { NetFormula } from "./formulas/conditions.js";
-import { deadlock, not } from "./formulas/conditions.js";
+import { deadlock, fireable, not } from "./formulas/conditions.js";
 import { NetInterpreter } from "./interpreter.js";
 import type { Net } from "./net.js";
 import { slotName } from "./net.js";
 
-export type NetTuning = DiagramTuning & PathTuning & { readonly coverWork: number };
+export type NetTuning = DiagramTuning & PathTuning & WalkTuning & { readonly coverWork: number };
 
 const TUNING: NetTuning = {
   sliceWork: 2 ** 15,
@@ -29,12 +33,19 @@ const TUNING: NetTuning = {
   shortestPathWork: 2 ** 18,
   explanationWork: 2 ** 21,
   coverWork: 2 ** 25,
+  headStart: 2 ** 19,
+  lastWalkWork: 2 ** 26,
 };
 const MOST_NAMED = 8;
 
 /** A path to a goal, that there is none, or that it is not known. */
 type Finding = Path | "unreachable" | undefined;
 
+const MESSAGES = {
+  deadlock: "no transition can fire",
+  dead: "after this run no transition can fire",
+  noReturn: "after this run the initial marking cannot come again",
+};
 const HOLDS: Answer = { result: "holds" };
 
 function listed(names: readonly string[]): string {
@@ -45,6 +56,7 @@ function listed(names: readonly string[]): string {
 export class NetSolver implements Solver<CounterFormula> {
   private readonly reachability: Reachability;
   private readonly coverability: Coverability;
+  private readonly beside: WalksBeside;
   private search?: CounterSearch;
   private states?: bigint;
 
@@ -55,6 +67,7 @@ export class NetSolver implements Solver<CounterFormula> {
   ) {
     this.reachability = new Reachability(net, budget, tuning);
     this.coverability = new Coverability(net, tuning.coverWork);
+    this.beside = new WalksBeside(net, this.reachability, tuning);
   }
 
   get statistics(): SolverStatistics {
@@ -72,7 +85,40 @@ export class NetSolver implements Solver<CounterFormula> {
     return this.reachability.pump ? "infinite" : this.states;
   }
 
-  *answer(check: NetCheck): Work<Answer> {
+  answer(check: NetCheck): Work<Answer> {
+    return this.beside.race(this.byDiagrams(check), this.byWalks(check), ({ isInfinite }) => !isInfinite);
+  }
+
+  /** How walks can answer a check, if they can. */
+  private byWalks({ question, asks }: NetCheck): ((walks: Walks) => Work<Answer>) | undefined {
+    const { net } = this;
+    const reaching = (goal: CounterFormula, answerOf: (path: Path) => Answer) =>
+      function* (walks: Walks): Work<Answer> {
+        return answerOf(yield* walks.shortened(yield* walks.to(goal), goal));
+      };
+    const dying = (message: string): ((walks: Walks) => Work<Answer>) =>
+      reaching(deadlock(net), (path) => this.violated(path, message));
+    if (question.kind === "deadlock-free") return dying(MESSAGES.deadlock);
+    if (question.kind === "invariant") return reaching(not(question.proposition), (path) => this.violated(path));
+    const { goal, isWanted } = (question.kind === "ctl" && asReachability(question.formula)) || {};
+    if (goal && isWanted) return reaching(goal, (path) => ({ result: "holds", run: this.runOf(path) }));
+    if (asks === "quasi-live") return (walks) => this.fireEach(walks);
+    // A net that is dead from the start is reversible, and live if it has no transition.
+    if (!net.shifts.some((shift) => isEnabled(shift, net.initial))) return undefined;
+    if (asks === "live") return dying(MESSAGES.dead);
+    return asks === "reversible" ? dying(MESSAGES.noReturn) : undefined;
+  }
+
+  private *fireEach(walks: Walks): Work<Answer> {
+    const { wasEnabled } = walks.walker;
+    for (let { transitions } = this.net; ; yield) {
+      transitions = transitions.filter(({ members }) => !members.some((shift) => wasEnabled[shift]));
+      if (transitions.length === 0) return HOLDS;
+      yield* walks.to(fireable(transitions));
+    }
+  }
+
+  private *byDiagrams(check: NetCheck): Work<Answer> {
     yield* this.count();
     this.search ??= new CounterSearch(yield* this.reachability.run(), this.tuning);
     return yield* this.search.scoped(this.answerOn(this.search, check));
@@ -118,7 +164,7 @@ export class NetSolver implements Solver<CounterFormula> {
   private *answerOn(search: CounterSearch, { question, asks }: NetCheck): Work<Answer> {
     switch (question.kind) {
       case "deadlock-free":
-        return this.unless(yield* this.toDeadEnd(search), "no transition can fire");
+        return this.unless(yield* this.toDeadEnd(search), MESSAGES.deadlock);
       case "invariant":
         return this.unless(yield* this.to(not(question.proposition), search));
       case "ctl":
@@ -205,7 +251,7 @@ export class NetSolver implements Solver<CounterFormula> {
     const quasiLive = yield* this.quasiLive(search);
     if (quasiLive.result === "violated" || transitions.length === 0) return quasiLive;
     const finding = yield* this.toDeadEnd(search);
-    if (typeof finding === "object") return this.violated(finding, "after this run no transition can fire");
+    if (typeof finding === "object") return this.violated(finding, MESSAGES.dead);
     if (this.isUnbounded) return this.undecided;
     const starved = yield* search.starvedGroup(transitions.map(({ members }) => members));
     return starved
@@ -216,7 +262,7 @@ export class NetSolver implements Solver<CounterFormula> {
   private *reversible(search: CounterSearch): Work<Answer> {
     // The initial marking of an unbounded net is not dead.
     const finding = yield* this.isUnbounded ? this.toDeadEnd(search) : search.pathOfNoReturn();
-    if (typeof finding === "object") return this.violated(finding, "after this run the initial marking cannot come again");
+    if (typeof finding === "object") return this.violated(finding, MESSAGES.noReturn);
     return this.isUnbounded ? this.undecided : HOLDS;
   }
 }

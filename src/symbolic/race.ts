@@ -122,7 +122,11 @@ export class Race<Space extends Exploration> {
   }
 
   private get leading(): Entrant<Space> {
-    return this.entrants.reduce((best, other) => {
+    return this.bestOf(this.entrants);
+  }
+
+  private bestOf(entrants: readonly Entrant<Space>[]): Entrant<Space> {
+    return entrants.reduce((best, other) => {
       if (!other.mayLead) return best;
       const work = Math.min(best.work, other.work);
       return other.statesAt(work) > best.statesAt(work) ? other : best;
@@ -136,6 +140,13 @@ export class Race<Space extends Exploration> {
 
   keepOnly(space: Space): void {
     this.drop(this.entrants.filter((other) => other.space !== space));
+  }
+
+  /** Drops all but so many of the leading orders. */
+  keepBest(count: number): void {
+    const others = new Set(this.entrants);
+    for (let kept = 0; kept < count && others.size > 0; kept++) others.delete(this.bestOf([...others]));
+    this.drop([...others]);
   }
 
   private drop(entrants: readonly Entrant<Space>[]): void {

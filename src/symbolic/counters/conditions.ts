@@ -1,10 +1,10 @@
-// Formulas about counters, on sets of states. Each test becomes rules that apply where it holds, and so skips the other levels.
+// Formulas about counters, on sets of states.
 import type { Work } from "../../budget/work.js";
 import type { CounterFormula, Term } from "../../lts/counters.js";
 import type { Node } from "../diagrams/forest.js";
 import { EMPTY, UNIT } from "../diagrams/forest.js";
-import { END, readKey } from "../diagrams/relations.js";
 import type { CounterSpace } from "./space.js";
+import { SumOnDiagram } from "./sums.js";
 
 /** It serves the states that the space has when it is made. */
 export class Conditions {
@@ -24,8 +24,7 @@ export class Conditions {
     yield* diagrams.pause();
     if (formula.kind === "sum") {
       const { terms, most } = formula;
-      const opposite = value ? this.rulesOf(negated(terms), -most - 1) : this.rulesOf(terms, most);
-      return diagrams.without(states, opposite);
+      return new SumOnDiagram(this.space, value ? terms : negated(terms)).atMost(states, value ? most : -most - 1);
     }
     if (formula.kind === "enabled") {
       const disabled = diagrams.without(states, this.space.relationOf(formula.shifts, true));
@@ -34,51 +33,28 @@ export class Conditions {
     const leave = diagrams.scope();
     const neutral = formula.kind === "and";
     let open = states;
-    for (const operand of formula.operands) {
+    for (const operand of formula.operands.toSorted((first, second) => this.effortOf(first) - this.effortOf(second))) {
       open = yield* this.where(operand, open, neutral);
       leave(open);
     }
     return value === neutral ? open : diagrams.difference(states, open);
   }
 
-  /** Rules that apply where the sum is at most `most`. */
-  private rulesOf(terms: readonly Term[], most: number): Node {
-    const { diagrams, levelOf, system } = this.space;
-    const { forest } = diagrams;
-    const fixed = terms.reduce((sum, [slot, weight]) => (levelOf[slot] < 0 ? sum + weight * system.initial[slot] : sum), 0);
-    const own = terms
-      .filter(([slot]) => levelOf[slot] >= 0)
-      .map(([slot, weight]) => ({
-        level: levelOf[slot],
-        weight,
-        values: this.domains[levelOf[slot]],
-        known: new Map<number, Node>(),
-      }))
-      .sort((first, second) => first.level - second.level);
-    // The range of the sum from each term on.
-    const [least, greatest] = [new Float64Array(own.length + 1), new Float64Array(own.length + 1)];
-    for (let index = own.length - 1; index >= 0; index--) {
-      const { weight, values } = own[index];
-      const ends = [weight * values[0], weight * values[values.length - 1]];
-      least[index] = least[index + 1] + Math.min(...ends);
-      greatest[index] = greatest[index + 1] + Math.max(...ends);
+  /** A guess at how much a formula splits the nodes. The easy parts go first, since they may leave nothing for the others. */
+  private effortOf(formula: CounterFormula): number {
+    const { levelOf } = this.space;
+    switch (formula.kind) {
+      case "sum":
+        return (
+          formula.terms.reduce((sum, [slot]) => sum + (this.domains[levelOf[slot]]?.length ?? 0), 0) * (formula.terms.length - 1)
+        );
+      case "enabled":
+        return formula.shifts.length;
+      case "not":
+        return this.effortOf(formula.operand);
+      default:
+        return formula.operands.reduce((sum, operand) => sum + 1 + this.effortOf(operand), 0);
     }
-    const from = (index: number, left: number): Node => {
-      if (left < least[index]) return EMPTY;
-      if (left >= greatest[index]) return forest.single(END, UNIT);
-      const { level, weight, values, known } = own[index];
-      let rules = known.get(left);
-      if (rules !== undefined) return rules;
-      const start = forest.top;
-      for (const value of values) {
-        forest.step();
-        forest.push(value, forest.single(value, from(index + 1, left - weight * value)));
-      }
-      rules = forest.single(readKey(level), forest.make(start));
-      known.set(left, rules);
-      return rules;
-    };
-    return from(0, most - fixed);
   }
 
   /** The greatest value of one slot. */

@@ -8,7 +8,7 @@ import type { Forest } from "../diagrams/forest.js";
 import { Race, refuseTooManyLevels } from "../race.js";
 import { cheapestIn } from "./conditions.js";
 import { changingPartOf } from "./levels.js";
-import { ordersFor } from "./orders.js";
+import { OrderSearch } from "./orders.js";
 import type { Path } from "./paths.js";
 import { distanceOf, pathBackFrom, pumpOn } from "./paths.js";
 import { CounterSpace } from "./space.js";
@@ -16,7 +16,11 @@ import { CounterSpace } from "./space.js";
 /** Operations on diagrams recurse once for each level. Whether the stack has room for fewer than this is left to a try. */
 const MAX_LEVELS = 20_000;
 /** How many times the work of any other order the leading one gets. */
-const LEAD = 4;
+const LEAD = 2;
+/** New orders join after this many slices, and again whenever the work has grown fourfold. So many of the old ones stay. */
+const RENEWAL = { slices: 64, growth: 4, survivors: 2 };
+/** The annealing that the first orders get, in slices, and that later ones get for each operation on diagrams so far. */
+const ANNEALING = { slices: 128, share: 3 };
 /** The share of the work that goes into looking for a pump. */
 const PUMP_SHARE = 1 / 8;
 
@@ -40,12 +44,12 @@ export class Reachability {
   readonly race: Race<CounterSpace>;
   /** Once it is known. Its loop can repeat for ever, and leaves more behind each time. */
   pump?: Path;
+  /** The operations that finding the states has taken so far. */
+  workToFinish = 0;
   private found?: CounterSpace;
-  private hasStarted = false;
+  private readonly turns = this.takeTurns();
   /** A path to a gain above this is yet to be tried. */
   private threshold = 1;
-  /** How things stood at the last search for a pump. */
-  private tried = { work: 0, gain: 0 };
 
   constructor(
     private readonly system: CounterSystem,
@@ -55,32 +59,47 @@ export class Reachability {
     this.race = new Race(budget, { lead: LEAD, sliceWork: tuning.sliceWork, maxBytes: () => Number.POSITIVE_INFINITY });
   }
 
-  private start(): void {
-    const { system, budget, tuning } = this;
+  /** Gives the space that is complete, or a part of an infinite one. */
+  private *takeTurns(): Work<CounterSpace> {
+    const { system, budget, tuning, race } = this;
     const changing = changingPartOf(system);
     refuseTooManyLevels(changing.slots.length, MAX_LEVELS);
-    for (const order of ordersFor(system, changing)) {
-      const space = new CounterSpace(system, changing, order, budget, tuning);
-      this.race.enter(space, space.explore());
+    const orders = new OrderSearch(system, changing);
+    /** How things stood at the last search for a pump. */
+    let tried = { work: 0, gain: 0 };
+    for (let renewal = 0; ; yield) {
+      if (race.work >= renewal) {
+        const fresh = yield* orders.next(Math.max(ANNEALING.slices * tuning.sliceWork, ANNEALING.share * race.work));
+        if (fresh.length > 0) race.keepBest(RENEWAL.survivors);
+        for (const order of fresh) {
+          const space = new CounterSpace(system, changing, order, budget, tuning);
+          race.enter(space, space.explore());
+          yield;
+        }
+        renewal = Math.max(RENEWAL.slices * tuning.sliceWork, RENEWAL.growth * race.work);
+      }
+      const complete = race.takeTurn();
+      if (complete) return complete;
+      const { leader } = race;
+      const gain = leader.greatestGain.value;
+      if (race.work < tried.work * 2 && gain <= tried.gain) continue;
+      const operations = Math.max(tuning.sliceWork, PUMP_SHARE * race.work);
+      const pump = (yield* within(leader.diagrams.forest, operations, this.pumpIn(leader)))?.result;
+      tried = { work: race.work, gain: Math.max(gain, tried.gain) };
+      if (!pump) continue;
+      race.keepOnly(leader);
+      this.pump = pump;
+      return yield* this.sample(leader);
     }
-    this.hasStarted = true;
   }
 
   /** The space is complete unless there is a `pump`. */
   *run(): Work<CounterSpace> {
-    const { race } = this;
-    if (!this.hasStarted) this.start();
-    for (; !this.found; yield) {
-      if (this.pump) this.found = yield* this.sample(race.leader);
-      else this.found = race.takeTurn();
-      if (this.found) return this.found;
-      const { leader } = race;
-      const gain = leader.greatestGain.value;
-      if (race.work < this.tried.work * 2 && gain <= this.tried.gain) continue;
-      const operations = Math.max(this.tuning.sliceWork, PUMP_SHARE * race.work);
-      this.pump = (yield* within(leader.diagrams.forest, operations, this.pumpIn(leader)))?.result;
-      this.tried = { work: race.work, gain: Math.max(gain, this.tried.gain) };
-      if (this.pump) race.keepOnly(leader);
+    while (!this.found) {
+      const step = this.turns.next();
+      this.workToFinish = this.race.work;
+      if (step.done) this.found = step.value;
+      else yield;
     }
     return this.found;
   }

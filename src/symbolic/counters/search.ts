@@ -13,12 +13,16 @@ import type { Path } from "./paths.js";
 import { distanceOf, nearestIn, pathBackFrom } from "./paths.js";
 import { within } from "./reachability.js";
 import type { CounterSpace } from "./space.js";
+import { SumOnDiagram } from "./sums.js";
 
 /** What it spends, in operations on diagrams, on a shortest path before it takes any, and on a run that only explains a verdict. */
 export interface PathTuning {
   readonly shortestPathWork: number;
   readonly explanationWork: number;
 }
+
+/** How many times the work of a shortest path goes into any path. */
+const BACKWARD_LEAD = 8;
 
 /** `EX` is false at a dead end, although the graph has a loop there. */
 function withDeadEnds(root: Ctl<CounterFormula>, anyEnabled: CounterFormula): Ctl<CounterFormula> {
@@ -74,11 +78,16 @@ export class CounterSearch {
   private *pathTo(goals: Node): Work<Path | undefined> {
     const { space, graph, tuning } = this;
     if (goals === EMPTY) return undefined;
+    const { forest } = space.diagrams;
+    let back: Work<number[]> | undefined;
     for (let operations = tuning.shortestPathWork; ; operations *= 4) {
       const path = yield* this.attempt(operations, graph.shortestPathTo(goals));
       if (path) return path;
-      const shifts = yield* this.attempt(operations, pathBackFrom(space, nearestIn(space, goals)));
-      if (shifts) return { shifts };
+      back ??= pathBackFrom(space, nearestIn(space, goals));
+      for (const limit = forest.work + BACKWARD_LEAD * operations; forest.work < limit; yield) {
+        const step = back.next();
+        if (step.done) return { shifts: step.value };
+      }
     }
   }
 
@@ -114,9 +123,7 @@ export class CounterSearch {
   }
 
   greatestSum(terms: readonly Term[]): number {
-    const weights = new Map(terms);
-    const state = cheapestIn(this.space, this.space.reachable, (slot, value) => -(weights.get(slot) ?? 0) * value);
-    return terms.reduce((sum, [slot, weight]) => sum + weight * state[slot], 0);
+    return new SumOnDiagram(this.space, terms).rangeIn(this.space.reachable)[1];
   }
 
   /** By shift, whether some reachable state enables it. */

@@ -6,6 +6,8 @@ export const NOT_CACHED = -1;
 
 const ENTRY_WORDS = 4;
 const FIRST_ENTRIES = 2 ** 12;
+/** Up to this size it stays mostly empty, since a lost result costs more than the memory does. */
+const SPARSE_ENTRIES = 2 ** 18;
 
 /** A key is two nodes, of which the first is not empty, and a third that may instead be a negative tag. */
 export class OperationCache {
@@ -28,26 +30,34 @@ export class OperationCache {
 
   /** Returns the result. */
   set(first: Node, second: Node, third: number, result: Node): Node {
-    if (++this.added > this.entries.length >> 2) this.grow();
+    if (++this.added > this.entries.length >> (this.isSmall ? 4 : 2)) this.grow();
+    this.write(first, second, third, result);
+    return result;
+  }
+
+  private get isSmall(): boolean {
+    return this.entries.length < ENTRY_WORDS * SPARSE_ENTRIES;
+  }
+
+  private write(first: Node, second: Node, third: number, result: Node): void {
     const { entries } = this;
     const at = this.placeOf(first, second, third);
     entries[at] = first;
     entries[at + 1] = second;
     entries[at + 2] = third;
     entries[at + 3] = result;
-    return result;
   }
 
   /** It keeps up with the number of nodes, as long as that takes a modest share of the memory that is left. */
   private grow(): void {
     const { forest, entries } = this;
     this.added = 0;
-    if (entries.length > 2 * ENTRY_WORDS * forest.count || 8 * entries.byteLength > forest.availableBytes) return;
+    const isEnough = !this.isSmall && entries.length > 2 * ENTRY_WORDS * forest.count;
+    if (isEnough || 8 * entries.byteLength > forest.availableBytes) return;
     this.entries = forest.allocate(2 * entries.length);
     for (let at = 0; at < entries.length; at += ENTRY_WORDS) {
-      if (entries[at] !== 0) this.set(entries[at], entries[at + 1], entries[at + 2], entries[at + 3]);
+      if (entries[at] !== 0) this.write(entries[at], entries[at + 1], entries[at + 2], entries[at + 3]);
     }
-    this.added = 0;
     forest.discard(entries);
   }
 

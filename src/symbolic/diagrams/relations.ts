@@ -8,6 +8,8 @@ import type { Sets } from "./sets.js";
 import { Operation } from "./sets.js";
 
 export const END = 2 ** 30;
+/** Making a node of so many words again costs no more than looking it up. */
+const FEW_WORDS = 8;
 
 export function readKey(level: number): number {
   return 2 * level;
@@ -28,7 +30,7 @@ export class Relations {
     this.forest = sets.forest;
   }
 
-  /** The rules that touch nothing down to this level. */
+  /** The rules that touch nothing down to this level. None may touch a level above it. */
   below(relation: Node, level: number): Node {
     const { forest } = this;
     const { nodes } = forest;
@@ -36,9 +38,12 @@ export class Relations {
     let at = relation + 1;
     while (at < end && levelOfKey(nodes[at]) <= level) at += 2;
     if (at === relation + 1) return relation;
-    const start = forest.top;
+    if (at === end) return EMPTY;
+    const cached = end - at > FEW_WORDS ? this.sets.cache.get(relation, EMPTY, Operation.below) : NOT_CACHED;
+    if (cached !== NOT_CACHED) return cached;
+    const [start, isLong] = [forest.top, end - at > FEW_WORDS];
     for (; at < end; at += 2) forest.push(nodes[at], nodes[at + 1]);
-    return forest.make(start);
+    return isLong ? this.sets.cache.set(relation, EMPTY, Operation.below, forest.make(start)) : forest.make(start);
   }
 
   /** The rules by the first level that they touch. Those that touch none are left out. */

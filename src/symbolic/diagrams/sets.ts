@@ -4,7 +4,7 @@ import type { Forest, Node } from "./forest.js";
 import { EMPTY, Flag, UNIT } from "./forest.js";
 
 /** The tags of the operations that share a cache. */
-export const Operation = { union: -1, intersection: -2, difference: -3, without: -4, projection: -5 } as const;
+export const Operation = { union: -1, intersection: -2, difference: -3, without: -4, projection: -5, below: -6 } as const;
 
 export type Row = ArrayLike<number>;
 
