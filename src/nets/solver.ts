@@ -8,24 +8,23 @@ import type { Ctl } from "../logic/ctl.js";
 import { FormulaTooLarge, translate } from "../logic/translate.js";
 import type { CounterFormula, Term } from "../lts/counters.js";
 import { isEnabled } from "../lts/counters.js";
-import type { WalkTuning } from "../symbolic/counters/beside.js";
-import { WalksBeside } from "../symbolic/counters/beside.js";
 import { Coverability } from "../symbolic/counters/coverability.js";
 import type { Path } from "../symbolic/counters/paths.js";
 import { Reachability } from "../symbolic/counters/reachability.js";
 import type { PathTuning } from "../symbolic/counters/search.js";
 import { CounterSearch } from "../symbolic/counters/search.js";
-import type { Walks } from "../symbolic/counters/walks.js";
+import type { ShortcutTuning } from "../symbolic/counters/shortcuts.js";
+import { Shortcuts } from "../symbolic/counters/shortcuts.js";
 import type { DiagramTuning } from "../symbolic/diagrams/diagrams.js";
 import type { NetCheck } from "./checks.js";
 import { asReachability } from "./checks.js";
 import type { NetFormula } from "./formulas/conditions.js";
-import { deadlock, fireable, not } from "./formulas/conditions.js";
+import { deadlock, not } from "./formulas/conditions.js";
 import { NetInterpreter } from "./interpreter.js";
 import type { Net } from "./net.js";
 import { slotName } from "./net.js";
 
-export type NetTuning = DiagramTuning & PathTuning & WalkTuning & { readonly coverWork: number };
+export type NetTuning = DiagramTuning & PathTuning & ShortcutTuning & { readonly coverWork: number };
 
 const TUNING: NetTuning = {
   sliceWork: 2 ** 15,
@@ -34,7 +33,7 @@ const TUNING: NetTuning = {
   explanationWork: 2 ** 21,
   coverWork: 2 ** 25,
   headStart: 2 ** 19,
-  lastWalkWork: 2 ** 26,
+  lastShortcutWork: 2 ** 26,
 };
 const MOST_NAMED = 8;
 
@@ -46,7 +45,12 @@ const MESSAGES = {
   dead: "after this run no transition can fire",
   noReturn: "after this run the initial marking cannot come again",
 };
+const BY_EQUATION = { message: "the state equation rules out every marking that would show otherwise" };
 const HOLDS: Answer = { result: "holds" };
+
+function* mapped<From, To>(work: Work<From>, change: (result: From) => To): Work<To> {
+  return change(yield* work);
+}
 
 function listed(names: readonly string[]): string {
   const [shown, more] = names.length > MOST_NAMED ? [MOST_NAMED, names.length - MOST_NAMED] : [names.length - 1, 0];
@@ -56,7 +60,7 @@ function listed(names: readonly string[]): string {
 export class NetSolver implements Solver<CounterFormula> {
   private readonly reachability: Reachability;
   private readonly coverability: Coverability;
-  private readonly beside: WalksBeside;
+  private readonly shortcuts: Shortcuts;
   private search?: CounterSearch;
   private states?: bigint;
 
@@ -67,7 +71,7 @@ export class NetSolver implements Solver<CounterFormula> {
   ) {
     this.reachability = new Reachability(net, budget, tuning);
     this.coverability = new Coverability(net, tuning.coverWork);
-    this.beside = new WalksBeside(net, this.reachability, tuning);
+    this.shortcuts = new Shortcuts(net, this.reachability, budget, tuning);
   }
 
   get statistics(): SolverStatistics {
@@ -86,36 +90,25 @@ export class NetSolver implements Solver<CounterFormula> {
   }
 
   answer(check: NetCheck): Work<Answer> {
-    return this.beside.race(this.byDiagrams(check), this.byWalks(check), ({ isInfinite }) => !isInfinite);
+    return this.shortcuts.race(this.byDiagrams(check), this.byShortcut(check), ({ isInfinite }) => !isInfinite);
   }
 
-  /** How walks can answer a check, if they can. */
-  private byWalks({ question, asks }: NetCheck): ((walks: Walks) => Work<Answer>) | undefined {
-    const { net } = this;
-    const reaching = (goal: CounterFormula, answerOf: (path: Path) => Answer) =>
-      function* (walks: Walks): Work<Answer> {
-        return answerOf(yield* walks.shortened(yield* walks.to(goal), goal));
-      };
-    const dying = (message: string): ((walks: Walks) => Work<Answer>) =>
-      reaching(deadlock(net), (path) => this.violated(path, message));
-    if (question.kind === "deadlock-free") return dying(MESSAGES.deadlock);
-    if (question.kind === "invariant") return reaching(not(question.proposition), (path) => this.violated(path));
+  /** It gives nothing for a check that no shortcut can answer. */
+  private byShortcut({ question, asks }: NetCheck): Work<Answer> | undefined {
+    const { net, shortcuts } = this;
+    const by = (goal: CounterFormula, answerOf: (finding: Finding) => Answer): Work<Answer> =>
+      mapped(shortcuts.find(goal), (finding) => ({ ...answerOf(finding), ...(finding === "unreachable" && BY_EQUATION) }));
+    if (question.kind === "deadlock-free") return by(deadlock(net), (finding) => this.unless(finding, MESSAGES.deadlock));
+    if (question.kind === "invariant") return by(not(question.proposition), (finding) => this.unless(finding));
     const { goal, isWanted } = (question.kind === "ctl" && asReachability(question.formula)) || {};
-    if (goal && isWanted) return reaching(goal, (path) => ({ result: "holds", run: this.runOf(path) }));
-    if (asks === "quasi-live") return (walks) => this.fireEach(walks);
+    if (goal && isWanted) return by(goal, (finding) => this.ifReached(finding));
+    if (asks === "quasi-live") return mapped(shortcuts.enableEach(net.transitions.map(({ members }) => members)), () => HOLDS);
     // A net that is dead from the start is reversible, and live if it has no transition.
-    if (!net.shifts.some((shift) => isEnabled(shift, net.initial))) return undefined;
-    if (asks === "live") return dying(MESSAGES.dead);
-    return asks === "reversible" ? dying(MESSAGES.noReturn) : undefined;
-  }
-
-  private *fireEach(walks: Walks): Work<Answer> {
-    const { wasEnabled } = walks.walker;
-    for (let { transitions } = this.net; ; yield) {
-      transitions = transitions.filter(({ members }) => !members.some((shift) => wasEnabled[shift]));
-      if (transitions.length === 0) return HOLDS;
-      yield* walks.to(fireable(transitions));
-    }
+    if ((asks !== "live" && asks !== "reversible") || !net.shifts.some((shift) => isEnabled(shift, net.initial)))
+      return undefined;
+    return mapped(shortcuts.pathTo(deadlock(net)), (path) =>
+      this.violated(path, asks === "live" ? MESSAGES.dead : MESSAGES.noReturn),
+    );
   }
 
   private *byDiagrams(check: NetCheck): Work<Answer> {
@@ -199,13 +192,14 @@ export class NetSolver implements Solver<CounterFormula> {
     return finding === "unreachable" ? HOLDS : finding ? this.violated(finding, message) : this.undecided;
   }
 
+  private ifReached(finding: Finding): Answer {
+    if (finding === "unreachable") return this.violated(undefined, "no reachable marking meets the goal");
+    return finding ? { result: "holds", run: this.runOf(finding) } : this.undecided;
+  }
+
   private *ctl(search: CounterSearch, formula: Ctl<CounterFormula>): Work<Answer> {
     const { goal, isWanted } = asReachability(formula) ?? {};
-    if (goal && isWanted) {
-      const finding = yield* this.to(goal, search);
-      if (finding === "unreachable") return this.violated(undefined, "no reachable marking meets the goal");
-      return finding ? { result: "holds", run: this.runOf(finding) } : this.undecided;
-    }
+    if (goal && isWanted) return this.ifReached(yield* this.to(goal, search));
     if (this.isUnbounded) return this.undecided;
     const { value, path } = yield* search.decide(formula);
     return value ? { result: "holds", run: path && this.runOf(path) } : this.violated(path);

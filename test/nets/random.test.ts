@@ -13,10 +13,10 @@ const USUAL = {
   explanationWork: 2 ** 21,
   coverWork: 2 ** 15,
   headStart: 2 ** 19,
-  lastWalkWork: 2 ** 12,
+  lastShortcutWork: 2 ** 12,
 };
-/** It pauses and collects garbage all the time, takes any path, and walks from the start. */
-const RESTLESS = { ...USUAL, sliceWork: 16, collectionNodes: 1, shortestPathWork: 4, headStart: -(2 ** 8) };
+/** It pauses and collects garbage all the time, takes any path, and tries shortcuts from the start. */
+const RESTLESS = { ...USUAL, sliceWork: 16, collectionNodes: 1, shortestPathWork: 4, headStart: 0 };
 
 const wrapped = (op, left) => ({ op, left, text: `${op} (${left.text})` });
 

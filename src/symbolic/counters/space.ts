@@ -13,6 +13,7 @@ import { END, readKey } from "../diagrams/relations.js";
 import type { Saturation } from "../diagrams/saturation.js";
 import { UNBOUNDED } from "../diagrams/saturation.js";
 import type { Changing } from "./levels.js";
+import { greatestDivisor } from "./simplex.js";
 
 interface LevelEffect {
   readonly level: number;
@@ -29,10 +30,6 @@ interface Window {
 
 /** Saturation pauses whenever the greatest gain of a slot has grown by this factor, so that a pump can be sought. */
 const GAIN_GROWTH = 4;
-
-function greatestDivisor(first: number, second: number): number {
-  return second === 0 ? first : greatestDivisor(second, first % second);
-}
 
 export class CounterSpace {
   readonly diagrams: Diagrams;
