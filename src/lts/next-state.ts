@@ -6,7 +6,7 @@ import type { Fairness } from "./fairness.js";
 export const Region = { outside: 0, inside: 1, accepting: 2 } as const;
 
 /** The most sources, and the most successors, in one batch. */
-export const MAX_SOURCES = 1024;
+export const MAX_SOURCES = 2048;
 export const MAX_SUCCESSORS = 2 ** 18;
 
 /** Plain data. A successor is its state, then its `Region` if cycles count, then the words of its edge's label, then any permutation. */

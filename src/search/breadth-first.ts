@@ -13,6 +13,8 @@ import { ITEM_STATES, Job, MAX_ITEMS, Report } from "./threads/work-queue.js";
 const CYCLE_SEARCHES = { first: 256, growth: 16 };
 /** After a state that needed the slow path, jobs grow again by this factor each. */
 const JOB_GROWTH = 8;
+/** A wide level has larger items, for larger batches, as long as each thread still gets this many. */
+const WIDE_ITEMS = { states: 2048, perThread: 16 };
 
 /** Looks for a counterexample among the edges recorded so far. */
 export type CycleSearch = (graph: StateGraph, jobs: Jobs) => Work<Counterexample | undefined>;
@@ -85,10 +87,12 @@ export class BreadthFirst implements Explorer {
   private startLevel(): boolean {
     const { nextLevel, level } = this;
     if (nextLevel.length === 0 || this.depth >= this.maxDepth) return false;
+    const share = Math.floor(this.nextLevelStates / (WIDE_ITEMS.perThread * this.graph.threads));
+    const itemStates = Math.max(ITEM_STATES, Math.min(WIDE_ITEMS.states, share));
     while (nextLevel.length > 0) {
       const end = nextLevel.pop() ?? 0;
       const from = nextLevel.pop() ?? 0;
-      for (let to = end; to > from; to -= ITEM_STATES) level.push(Math.max(from, to - ITEM_STATES), to);
+      for (let to = end; to > from; to -= itemStates) level.push(Math.max(from, to - itemStates), to);
     }
     this.widening = this.nextLevelStates > this.levelStates;
     this.levelStates = this.waiting = this.nextLevelStates;

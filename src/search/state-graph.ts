@@ -80,6 +80,10 @@ export class StateGraph<Violation = unknown> {
     return this.nextState.layout;
   }
 
+  get threads(): number {
+    return this.options.threads;
+  }
+
   /** Whether its expansions and recorded edges have labels. */
   get hasLabels(): boolean {
     return this.system.fairness !== undefined && !this.layout.permutedProcesses;

@@ -22,7 +22,7 @@ import { markBottom, schedule } from "./macro-step.js";
 import { hasLabels } from "./vector-layout.js";
 
 /** Enough successors for their cache misses to overlap, and few enough to stay in the cache themselves. */
-export const BATCH = { successors: 960, bytes: 2 ** 15, cost: 2 ** 18 };
+export const BATCH = { successors: 4000, bytes: 2 ** 16, cost: 2 ** 18 };
 /** A step that costs more than this, or copies more bytes, goes to the slow path, which can pause and joins paths that meet. */
 const QUICK_STEP = { cost: 2 ** 20, bytes: 2 ** 28 };
 

@@ -11,7 +11,7 @@ import { laneBits, type Vector } from "../../wasm/vectors.js";
 import { hashWords } from "./hash.js";
 
 /** The most states that go through the code at once. */
-export const PIECE = 1024;
+export const PIECE = 4096;
 /** Offsets into a thread's scratch space. The first four have a word for each state of a piece. */
 export const Scratch = {
   results: 0,
