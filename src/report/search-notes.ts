@@ -89,12 +89,15 @@ export function shortfallLines(check: CheckResult, report: Report, width: number
   ];
 }
 
-export function reductionLines({ reductions }: CheckResult, width = Number.POSITIVE_INFINITY): string[] {
+/** A smaller search has nothing to gain from symmetry. */
+const SYMMETRY_NOTE_STATES = 10_000;
+
+export function reductionLines({ reductions, statistics, result }: CheckResult, width = Number.POSITIVE_INFINITY): string[] {
   if (!reductions) return [];
   const { used, withheld, asymmetry } = reductions;
   const remark = withheld ? ` (no partial order: ${withheld})` : "";
   const line = `reductions: ${used.length > 0 ? used.join(", ") : "none"}${remark}`;
-  if (!asymmetry) return [line];
+  if (!asymmetry || (result !== "incomplete" && (statistics?.states ?? 0) < SYMMETRY_NOTE_STATES)) return [line];
   const position = asymmetry.span && positionOf(asymmetry.span);
   const place = position ? [`${position.file}:${position.line}:`] : [];
   const words = [`${used.includes("symmetry") ? "less" : "no"} symmetry:`, ...place, ...asymmetry.message.split(" ")];

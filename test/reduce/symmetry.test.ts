@@ -261,9 +261,11 @@ test("processes that end are not permuted along with the members that name them"
   expect([result, reductions.used.includes("symmetry")]).toEqual(["violated", false]);
 });
 
-test("the report gives the line that breaks the symmetry", async () => {
+test("the report of a large search gives the line that breaks the symmetry", async () => {
   const check = await checked("bit a[3];\nactive [3] proctype P() {\n  a[_pid] = 1;\n  assert(a[_pid] || a[(_pid + 1) % 3])\n}");
-  expect(reductionLines(check).at(-1)).toBe("no symmetry: m.pml:4: `assert(a[_pid] || a[(_pid + 1) % 3])` tells P[0] from P[1]");
+  expect(reductionLines(check)).toHaveLength(1);
+  const large = { ...check, statistics: { ...check.statistics, states: 10_000 } };
+  expect(reductionLines(large).at(-1)).toBe("no symmetry: m.pml:4: `assert(a[_pid] || a[(_pid + 1) % 3])` tells P[0] from P[1]");
 });
 
 test.each(["stepper", "kernel"])("a queue of ids is stored once whatever its order, on the %s", async (engine) => {
