@@ -133,7 +133,8 @@ export class SymbolicSearch {
     if (space.isCutShort) return stateAt(groups, space, [0, ...space.pick(space.where(space.reachable, "lackingRoom"))]);
     const observed = new ObservedSpace(space, observer, fairCyclesOf(groups));
     yield* observed.explore();
-    this.exactStates = space.diagrams.sets.exactSize(observed.reachable);
+    if (observed.reachable !== observed.product.at(0, space.reachable))
+      this.exactStates = space.diagrams.sets.exactSize(observed.reachable);
     const failing = counts ? EMPTY : observed.failingStates;
     if (failing !== EMPTY) return yield* this.retrace(groups, space, observed.runTo(failing));
     const lasso = config.cycles && !config.recordsGraph ? yield* observed.findCycle(() => this.beginRetracing()) : undefined;
