@@ -38,6 +38,8 @@ export class BreadthFirst implements Explorer {
   private widening = false;
   /** A job that stops early wastes time in proportion to its size. */
   private jobItems = MAX_ITEMS;
+  /** What a job has expanded and found is only known at its end. */
+  private frontierBeforeJob?: number;
 
   constructor(
     private readonly graph: StateGraph,
@@ -48,7 +50,7 @@ export class BreadthFirst implements Explorer {
   ) {}
 
   get frontier(): number {
-    return (this.waiting + this.nextLevelStates) / Math.max(1, this.graph.stored);
+    return this.frontierBeforeJob ?? (this.waiting + this.nextLevelStates) / Math.max(1, this.graph.stored);
   }
 
   *run(): Work<Counterexample | undefined> {
@@ -135,12 +137,14 @@ export class BreadthFirst implements Explorer {
   private *expandTogether(items: number): Work<number> {
     const { level, jobs } = this;
     const { ranges } = jobs.queue;
+    this.frontierBeforeJob = this.frontier;
     for (let item = 0; item < items; item++) {
       ranges[2 * item + 1] = level.pop() ?? 0;
       ranges[2 * item] = level.pop() ?? 0;
       this.waiting -= ranges[2 * item + 1] - ranges[2 * item];
     }
     yield* jobs.run(Job.expand, items);
+    this.frontierBeforeJob = undefined;
     jobs.forEachItemLeft((item) => this.putBack(ranges[2 * item], ranges[2 * item + 1]));
     const slow: [number, number][] = [];
     let isFull = false;

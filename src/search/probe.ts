@@ -8,9 +8,11 @@ import type { Counterexample, Explorer } from "./explorer.js";
 import { NestedSearch } from "./nested.js";
 import type { StateGraph } from "./state-graph.js";
 
-const TURN_STATES = 16;
+const TURN_STATES = 48;
 /** With a state that the nested search wants, it expands those numbered just after it, for the speed of a batch. */
 const LOOK_AHEAD = 96;
+/** A batch of one costs far more than a state in a full batch does, and counts as this many. */
+const LONE_WORK = 3;
 /** A state that needs the slow path counts as this many. */
 const SLOW_WORK = 16;
 /** Under fairness pairs, components are sought whenever the states with recorded edges have grown by this factor. */
@@ -80,7 +82,7 @@ export class Probe implements Explorer {
         const quick = graph.expand(batch, count);
         const expansion = quick ?? (yield* graph.resolve(batch[0], "some"));
         if (!expansion) return { stem: yield* graph.stemOf(batch[0]) };
-        work += quick ? quick.count : SLOW_WORK;
+        work += quick ? Math.max(LONE_WORK, quick.count) : SLOW_WORK;
         if (isNested && writer)
           for (let index = 0; index < expansion.count; index++) yield* graph.record(batch[index], expansion, index, writer);
         else this.pushSuccessors(stack, expansion, !nested && writer !== undefined);
@@ -92,10 +94,10 @@ export class Probe implements Explorer {
   }
 
   private pushSuccessors(stack: Stack, { ends, targets, regions }: Expansion, prefersCycles: boolean): void {
-    for (const onCycles of prefersCycles ? [false, true] : [undefined]) {
+    for (let pass = 0; pass <= Number(prefersCycles); pass++) {
       for (let index = 0; index < ends[0]; index++) {
         const at = stack.reversed ? index : ends[0] - 1 - index;
-        if (onCycles === undefined || onCycles === (regions[at] !== Region.outside)) this.push(stack, targets[at]);
+        if (!prefersCycles || pass === Number(regions[at] !== Region.outside)) this.push(stack, targets[at]);
       }
     }
   }

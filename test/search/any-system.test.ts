@@ -222,4 +222,16 @@ describe.runIf(LONG)("on threads", () => {
       await resources.pool.stop();
     }
   });
+
+  test("the frontier stays known while the threads expand it", async () => {
+    const resources = new Resources(new Budget({ memoryBytes: 2 ** 30 }), nodeHost(pathToFileURL(script)), 2);
+    const data = tree({}, false);
+    const newSystem = listedSystems({ ...data, narrow: SIZE, nodes: data.nodes.map((node) => ({ ...node, slow: false })) });
+    const tuning = { statesPerWorker: 1, compressionWords: 2 ** 28 };
+    const search = planSearch({ question: "reachability", newSystem, choice: {}, tuning }, resources);
+    const frontiers = [];
+    for (const _ of search.run()) if (search.explorer.depth === 6) frontiers.push(search.explorer.frontier);
+    await resources.pool.stop();
+    expect(new Set(frontiers.map((frontier) => frontier.toFixed(2)))).toEqual(new Set(["0.75"]));
+  });
 });
