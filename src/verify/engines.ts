@@ -12,13 +12,12 @@ import type { SearchContext, SearchGoal, Statistics } from "./explore.js";
 import { NO_STATISTICS, whileRetracing } from "./explore.js";
 import type { ReducedExploration } from "./reduced-search.js";
 import { Overtaken, Rival } from "./rival.js";
-import { SymbolicSearch } from "./symbolic-search.js";
+import { type SymbolicAnswer, SymbolicSearch } from "./symbolic-search.js";
 import { DEFAULT_TUNING } from "./tuning.js";
 import { varietyIn } from "./variety.js";
 
 /** Reducing and compiling this many statements costs as much as the rest of the symbolic engine's start. */
 const START_STATEMENTS = 400;
-const TRANSITIONS_PER_OPERATION = 4;
 
 export interface EngineTask {
   /** That of the whole model. */
@@ -27,6 +26,14 @@ export interface EngineTask {
   readonly goal: SearchGoal;
   readonly reduce: boolean;
   readonly context: SearchContext;
+}
+
+function* withTurns(search: SymbolicSearch, takeTurn: SearchContext["takeSymbolicTurn"]): Work<SymbolicAnswer> {
+  for (const work = search.run(); ; yield) {
+    const step = work.next();
+    if (step.done) return step.value;
+    if (takeTurn) yield* takeTurn(search.work);
+  }
 }
 
 /** A symbolic search from its start, which is the reduction of the model. */
@@ -54,7 +61,7 @@ export class SymbolicAttempt {
     this.reductions = reduced && { used: reduced.used };
     resources.heldBytes = () => search.statistics.memoryBytes;
     yield;
-    const { run, graph } = yield* search.run();
+    const { run, graph } = yield* withTurns(search, context.takeSymbolicTurn);
     return {
       stepper,
       statistics: search.statistics,
@@ -73,25 +80,13 @@ export class SymbolicAttempt {
   }
 }
 
-/** Diagrams are as slow to reach a deep error as a breadth-first search whose frontier explodes, so they give way as that would. */
-function* withTurns(attempt: SymbolicAttempt, takeTurn: SearchContext["takeTurn"]): Work<ReducedExploration> {
-  for (const work = attempt.run(() => Number.POSITIVE_INFINITY); ; yield) {
-    const step = work.next();
-    if (step.done) return step.value;
-    const states = attempt.search?.work ?? 0;
-    const transitions = TRANSITIONS_PER_OPERATION * states;
-    if (takeTurn)
-      yield* takeTurn({ states, transitions, stateWords: 0, threads: 1, frontier: 0.5, reorders: false, permutations: 1 });
-  }
-}
-
 async function searchSymbolically(task: EngineTask): Promise<ReducedExploration> {
-  const { resources, deadline, onProgress, takeTurn } = task.context;
+  const { resources, deadline, onProgress } = task.context;
   const { budget } = resources;
   const attempt = new SymbolicAttempt(task);
   await resources.reclaim();
   try {
-    const work = withTurns(attempt, takeTurn);
+    const work = attempt.run(() => Number.POSITIVE_INFINITY);
     return await budget.until(deadline ?? budget.end).run(work, () => onProgress?.(attempt.statistics));
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;

@@ -113,8 +113,15 @@ export interface ExplicitStanding {
   readonly permutations: number;
 }
 
+/** Lets another search work between two pieces of a large one. What it throws ends the large one. */
+export interface Turns {
+  readonly takeTurn?: (standing: ExplicitStanding) => Work;
+  /** It hears how many operations on diagrams there have been. */
+  readonly takeSymbolicTurn?: (work: number) => Work;
+}
+
 /** What one search has to work with. */
-export interface SearchContext {
+export interface SearchContext extends Turns {
   readonly resources: Resources;
   readonly choice?: StoreChoice;
   readonly tuning?: Tuning;
@@ -123,8 +130,6 @@ export interface SearchContext {
   readonly onProgress?: (statistics: Statistics) => void;
   /** Called before a search takes its large memories, which may use up the address space. */
   readonly beforeKernels?: () => Promise<unknown>;
-  /** Lets another search work between two pieces of a large one. What it throws ends the search. */
-  readonly takeTurn?: (standing: ExplicitStanding) => Work;
 }
 
 export interface Exploration {

@@ -1,11 +1,12 @@
-// Random runs beside a search whose frontier is exploding. The search stays shallow, and its depth-first probe can stay for good in
-// a part of the graph that has no error. Work is counted and not timed, and the seed is fixed, so that a verification repeats.
+// Random runs beside a search that is slow to reach a deep error: a symbolic one, or one whose frontier is exploding. The depth-first
+// probe of the latter can stay for good in a part of the graph that has no error. Work is counted and not timed, and the seed is
+// fixed, so that a verification repeats.
 
 import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
 import { retell } from "./counterexample.js";
-import { type ExplicitStanding, GRACE_MILLISECONDS, type SearchGoal } from "./explore.js";
+import { GRACE_MILLISECONDS, type SearchGoal, type Turns } from "./explore.js";
 import { canWalk, DEFAULT_STEPS, RandomRunner, type Steps, stepsOfRun } from "./random-runs.js";
 import type { ReducedExploration } from "./reduced-search.js";
 import type { Session } from "./session.js";
@@ -13,6 +14,8 @@ import { DEFAULT_TUNING } from "./tuning.js";
 
 /** The runs get so many steps for each transition of one thread, times the fourth power of the frontier's share of the states. */
 const STEPS_PER_TRANSITION = 2;
+/** They get so many for each operation on diagrams at first. Later their steps grow as the square root of the operations. */
+const STEPS_PER_OPERATION = { first: 0.5, firstOperations: 4_000_000 };
 /** What any code for the runs costs is about what this many statements add. */
 const OVERHEAD_STATEMENTS = 200;
 /** After a run has failed, the search may grow by this factor to find a shortest trail. */
@@ -23,12 +26,15 @@ class RandomProbe {
   /** A run that violates the check. */
   failure?: { readonly runner: RandomRunner; readonly steps: Steps };
   private readonly walking: Work;
-  /** The steps that the runs may have taken by now. */
+  /** The steps that the explicit search has let the runs take by now. */
   private allowance = 0;
   /** The allowance at which they go on. */
   private due: number;
   private transitions = 0;
-  private mostStates = Number.POSITIVE_INFINITY;
+  /** Those that the symbolic search has. */
+  private symbolicAllowance = 0;
+  /** The explicit search's states and the symbolic one's operations. They stay as they were when a run failed. */
+  private readonly progress = { states: 0, work: 0 };
 
   constructor(
     private readonly session: Session,
@@ -54,16 +60,24 @@ class RandomProbe {
     if ((yield* retell(session.stepper, check, { steps })).violation) this.failure = { runner, steps };
   }
 
-  /** Ends the search with a `LimitReached`, some time after a run has failed. */
-  *takeTurn({ states, transitions, threads, frontier }: ExplicitStanding): Work {
-    if (states > this.mostStates) throw new LimitReached(RUN_FAILED);
-    this.allowance += (STEPS_PER_TRANSITION * frontier ** 4 * Math.max(0, transitions - this.transitions)) / threads;
-    this.transitions = transitions;
-    for (; this.due < this.allowance; yield) {
-      if (this.advance()) continue;
-      this.due = Number.POSITIVE_INFINITY;
-      if (this.failure) this.mostStates = GROWTH_FOR_SHORTEST * states;
-    }
+  /** Each ends its search with a `LimitReached`, some time after a run has failed. */
+  readonly turns: Turns = {
+    takeTurn: ({ states, transitions, threads, frontier }) => {
+      this.allowance += (STEPS_PER_TRANSITION * frontier ** 4 * Math.max(0, transitions - this.transitions)) / threads;
+      this.transitions = transitions;
+      return this.takeTurn("states", states);
+    },
+    takeSymbolicTurn: (work) => {
+      const { first, firstOperations } = STEPS_PER_OPERATION;
+      this.symbolicAllowance = first * Math.min(work, Math.sqrt(work * firstOperations));
+      return this.takeTurn("work", work);
+    },
+  };
+
+  private *takeTurn(figure: "states" | "work", value: number): Work {
+    if (!this.failure) this.progress[figure] = value;
+    else if (value > GROWTH_FOR_SHORTEST * this.progress[figure]) throw new LimitReached(RUN_FAILED);
+    for (; this.due < this.allowance + this.symbolicAllowance; yield) if (!this.advance()) this.due = Number.POSITIVE_INFINITY;
   }
 
   /** Returns whether the runs go on. A limit that only they have met does not stop the search. */
@@ -90,7 +104,7 @@ export async function searchWithRandomRuns(
   if (!canWalk(check) || maxErrors > 1 || shortest || inModelOrder || swarmTask !== undefined)
     return session.search(check, deadline, goal);
   const probe = new RandomProbe(session, check);
-  const found = await session.search(check, deadline, goal, options.reduce, (standing) => probe.takeTurn(standing));
+  const found = await session.search(check, deadline, goal, options.reduce, probe.turns);
   if (!probe.failure || found.counterexamples.length > 0) return found;
   const { stepper, statistics, reductions } = found;
   budget.until(budget.end, GRACE_MILLISECONDS);

@@ -19,6 +19,13 @@ const COST = { transition: 0.08, transitionWord: 0.01, state: 0.2, reorderingFac
 /** Its share of what the explicit search is expected to cost. */
 const EXPECTED_SHARE = 1 / 24;
 /**
+ * An expectation may be wrong. While the diagrams find at most a state for each operation, it gives no more than this share of the cost
+ * so far, and so many times the cost of starting.
+ */
+const ON_TRUST = { share: 1 / 8, starts: 1.5 };
+/** Threads divide the explicit search's time by about this power of their number. */
+const THREAD_EXPONENT = 0.75;
+/**
  * Its work as a multiple of the explicit search's, from the states that it finds for each operation. Those say less if the explicit
  * search leaves out interleavings.
  */
@@ -74,8 +81,11 @@ export class Rival {
     const most = MOST_TIMES_EXPLICIT * (this.earlierCost + cost);
     if (attempt?.search?.isRetracing) return most;
     const expected = this.earlierCost + cost / (1 - Math.min(0.9, standing.frontier || 0)) ** FRONTIER_EXPONENT;
-    const earned = earnedShare(this.mostStates / Math.max(1, attempt?.search?.work ?? 0), standing) * cost;
-    return Math.min(most, (this.counts ? COUNTING_FACTOR : 1) * Math.max(EXPECTED_SHARE * expected, earned));
+    const statesPerWork = this.mostStates / Math.max(1, attempt?.search?.work ?? 0);
+    const earned = earnedShare(statesPerWork, standing) * cost;
+    const onTrust = ON_TRUST.share * (this.earlierCost + cost) + ON_TRUST.starts * this.startWork;
+    const trusted = Math.min(EXPECTED_SHARE * expected, onTrust * Math.max(1, statesPerWork / standing.permutations));
+    return Math.min(most, (this.counts ? COUNTING_FACTOR : 1) * Math.max(trusted, earned));
   }
 
   /** How many times as far as the explicit search it has ever been. */
@@ -139,5 +149,5 @@ export class Rival {
 
 function costOf({ states, transitions, stateWords, threads, reorders }: ExplicitStanding): number {
   const plain = transitions * (COST.transition + COST.transitionWord * stateWords) + states * COST.state;
-  return ((reorders ? COST.reorderingFactor : 1) * plain) / threads;
+  return ((reorders ? COST.reorderingFactor : 1) * plain) / threads ** THREAD_EXPONENT;
 }

@@ -15,7 +15,7 @@ import type { Counterexample, Retelling } from "./counterexample.js";
 import { retell } from "./counterexample.js";
 import type { Engine } from "./engine-choice.js";
 import { searchOn } from "./engines.js";
-import type { SearchContext, SearchGoal, Statistics } from "./explore.js";
+import type { SearchContext, SearchGoal, Statistics, Turns } from "./explore.js";
 import { explore, GRACE_MILLISECONDS, whileRetracing } from "./explore.js";
 import type { ReducedExploration, Whole } from "./reduced-search.js";
 import { onWholeModel, searchReduced } from "./reduced-search.js";
@@ -97,11 +97,11 @@ export class Session implements Whole {
     deadline: number,
     goal: SearchGoal = {},
     reduce: boolean = this.options.reduce,
-    takeTurn?: SearchContext["takeTurn"],
+    turns?: Turns,
   ): Promise<ReducedExploration> {
     const context = await this.contextFor(check, deadline);
     const whole = { ...this.options.goal, ...goal };
-    const found = await this.searchWith(check, whole, { ...context, takeTurn }, reduce);
+    const found = await this.searchWith(check, whole, { ...context, ...turns }, reduce);
     return reduce ? onWholeModel(this, check, found, whole, context) : found;
   }
 

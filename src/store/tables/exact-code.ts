@@ -106,7 +106,10 @@ export class ExactCode extends BatchCode {
           bind(this.read(slot, Scratch.results), (hash) =>
             bind(this.line(hash), (line) =>
               bind(this.firstPlace(line, hash, this.candidates(line, hash, known)), (place) =>
-                steps(this.write(slot, Scratch.places, place), known ? this.write(slot, Scratch.extras, likelyRecord(place)) : steps()),
+                steps(
+                  this.write(slot, Scratch.places, place),
+                  known ? this.write(slot, Scratch.extras, likelyRecord(place)) : steps(),
+                ),
               ),
             ),
           ),
