@@ -64,6 +64,26 @@ export class Element {
     return children[0];
   }
 
+  get attributes(): Readonly<Record<string, string>> {
+    return this.node.attributes;
+  }
+
+  /** Itself, and all elements within it. */
+  get descendants(): Element[] {
+    return [this, ...this.children.flatMap((child) => child.descendants)];
+  }
+
+  /** Whether both have the same elements and attributes throughout. Text does not count. */
+  isLike(other: Element): boolean {
+    const { children } = other;
+    return (
+      this.name === other.name &&
+      JSON.stringify(this.attributes) === JSON.stringify(other.attributes) &&
+      this.children.length === children.length &&
+      this.children.every((child, index) => child.isLike(children[index]))
+    );
+  }
+
   optionalAttribute(name: string): string | undefined {
     return this.node.attributes[name];
   }

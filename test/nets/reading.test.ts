@@ -32,6 +32,8 @@ const DECLARATIONS = structured(
 const coloured = (id, type, marking?) =>
   `<place id="${id}">${structured("type", sort(type))}${structured("hlinitialMarking", marking)}</place>`;
 
+const tool = (data) => `<toolspecific tool="other">${data}</toolspecific>`;
+
 describe("plain nets", () => {
   const NET = pnml(
     place("p", 5, label("name", "café")),
@@ -84,6 +86,25 @@ describe("plain nets", () => {
     [pnml('<place id="p" initialMarking="1"/>'), /^4:1 the attribute `initialMarking`/],
     [pnml(place("p", 0, label("capacity", 2))), /^4:1 a place's capacity/],
     [pnml(place("p"), transition("t"), transition("u", label("priority", 2))), /^6:1 priorities/],
+    [pnml(place("p"), transition("t"), '<inhibitorarc source="p" target="t"/>'), /^6:1 <inhibitorarc> is not supported/],
+    [pnml(place("p"), transition("t"), '<priorities><order high="t"/></priorities>'), /^6:1 <priorities> is not supported/],
+    [pnml(place("p"), transition("t"), '<arc source="p" target="t" inhibitor="true"/>'), /^6:1 the attribute `inhibitor`/],
+    [pnml(place("p"), '<transition id="t" guard="x > 1"/>'), /^5:1 the attribute `guard`/],
+    [pnml(place("p"), transition("t"), arc("p", "t", tool("<inhibitor/>"))), /^6:\d+ an arc of the type `inhibitor`/],
+    [pnml(place("p"), transition("t"), arc("p", "t", tool('<kind value="RESET"/>'))), /^6:\d+ an arc of the type `RESET`/],
+    [pnml(place("p"), transition("t"), arc("p", "t", tool("<arcType>read</arcType>"))), /^6:\d+ an arc of the type `read`/],
+    [
+      pnml(place("p"), transition("t"), arc("p", "t", tool("<inhibitor>false</inhibitor>") + label("type", "ordinary"))),
+      /^no error/,
+    ],
+    [pnml(place("p"), transition("t"), arc("p", "t", '<type value="normal"/><arctype>inhibitor</arctype>')), /type `inhibitor`/],
+    [pnml(place("p", 0, tool("<capacity>3</capacity>"))), /^4:1 a place's capacity/],
+    [pnml(place("p"), transition("t"), transition("u", tool('<timing priority="2"/>'))), /^6:1 priorities/],
+    [
+      pnml(place("p"), `<referencePlace id="r" ref="p">${label("initialMarking", 1)}</referencePlace>`),
+      /<initialMarking> in <ref/,
+    ],
+    [pnml(place("p"), transition("t"), '<referencePlace id="r" ref="t"/>', arc("p", "r")), /^6:1 <referencePlace> cannot refer/],
     [pnml("<page>".repeat(20_000), "</page>".repeat(20_000)), /nested more than 500 deep/],
   ])("mistake %#", (text, message) => {
     expect(errorOf(() => netOf(text))).toMatch(message);
@@ -91,6 +112,21 @@ describe("plain nets", () => {
 });
 
 describe("coloured nets", () => {
+  test.each([
+    [[x], ["t(x = a)"]],
+    [[], ["t(x = a)"]],
+    [[op("successor", x)], ["t(x = a)", "t(x = b)", "t(x = c)"]],
+    [
+      [x, x],
+      ["t(x = a)", "t(x = b)", "t(x = c)"],
+    ],
+  ])("only a place that cannot gain limits the bindings %#", (given, bindings) => {
+    const arcs = [["p", "t", x], ...given.map((term) => ["t", "p", term])];
+    const drawn = arcs.map(([from, to, term]) => arc(from, to, structured("hlinscription", term)));
+    const net = netOf(pnml(DECLARATIONS, coloured("p", "C", a), transition("t"), ...drawn));
+    expect(net.shifts.map((_, shift) => bindingName(net, shift))).toEqual(bindings);
+  });
+
   test.each([
     ["C", times(2, all), "{2'a, 2'b, 2'c}"],
     ["C", op("add", a, times(2, op("predecessor", a)), op("successor", constant("c"))), "{2'a, 2'c}"],
@@ -116,7 +152,7 @@ describe("coloured nets", () => {
     ],
   ])("guard %#", (guard, bindings) => {
     const parts = [
-      coloured("p", "C"),
+      coloured("p", "C", all),
       transition("t", structured("condition", guard)),
       arc("p", "t", structured("hlinscription", x)),
     ];

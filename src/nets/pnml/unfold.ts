@@ -10,17 +10,18 @@ import type { Binding, Net, Place, Transition } from "../net.js";
 import type { Element } from "../xml.js";
 import { readXml } from "../xml.js";
 import type { ArcElement, NetDocument } from "./document.js";
-import { labelText, readDocument } from "./document.js";
+import { readDocument } from "./document.js";
+import { labelText } from "./extensions.js";
 import type { Sort, Variable } from "./sorts.js";
 import { BOOL, Declarations, DOT } from "./sorts.js";
-import type { Colours, ColourTerm, MultisetTerm } from "./terms.js";
+import type { Colours, MultisetTerm } from "./terms.js";
 import { operandsOf, plainTokens, TermReader, tokensOf } from "./terms.js";
 
 const MOST = { places: 1_000_000, transitions: 1_000_000, arcs: 10_000_000, "bindings to try": 100_000_000 };
 
-/** One conjunct of a guard. */
+/** One conjunct of a guard, or that a place can ever have what an arc takes. */
 interface Test {
-  readonly term: ColourTerm;
+  readonly passes: () => boolean;
   readonly variables: ReadonlySet<Variable>;
 }
 
@@ -46,11 +47,29 @@ function namesOf(nodes: readonly Element[]): string[] {
   return names.map((name, index) => (uses.get(name) === 1 ? name : ids[index]));
 }
 
+/** Of one transition's arcs: the places that it gives to, unless its one arc there only puts back what another has taken. */
+function placesFilledBy(arcs: readonly ArcElement[]): number[] {
+  const termOf = ({ element }: ArcElement): Element | undefined => element.optional("hlinscription")?.optional("structure");
+  const taken = new Map(arcs.filter(({ isInput }) => isInput).map((arc) => [arc.place, termOf(arc)]));
+  return arcs
+    .filter((arc) => {
+      if (arc.isInput) return false;
+      const [given, back] = [termOf(arc), taken.get(arc.place)];
+      taken.delete(arc.place);
+      return !(given && back?.isLike(given));
+    })
+    .map(({ place }) => place);
+}
+
 class Unfolding {
   private readonly declarations: Declarations;
   private readonly binding: Colours;
   private readonly sorts: readonly Sort[];
   private readonly places: readonly Place[];
+  private readonly initial: Int32Array;
+  private readonly arcsOf: readonly ArcElement[][];
+  /** The places that a transition may give more than it takes from them. */
+  private readonly gaining: ReadonlySet<number>;
   private readonly shifts: Binding[] = [];
   private readonly used = { places: 0, transitions: 0, arcs: 0, "bindings to try": 0 };
 
@@ -72,6 +91,10 @@ class Unfolding {
       const colours = sort.kind === "dot" ? undefined : members.map((_, colour) => sort.nameOf(colour));
       return { id: element.attribute("id"), name: names[index], span: element.span, members, colours };
     });
+    this.initial = this.initialMarking();
+    this.arcsOf = document.transitions.map(() => []);
+    for (const arc of document.arcs) this.arcsOf[arc.transition].push(arc);
+    this.gaining = new Set(this.arcsOf.flatMap(placesFilledBy));
   }
 
   private spend(what: keyof typeof MOST, count: number, where: Element): void {
@@ -104,6 +127,17 @@ class Unfolding {
     return marking;
   }
 
+  /** For a coloured place that never gains, such as a table: a binding that needs more than it starts with is left out. */
+  private supplyTest({ element, place }: ArcElement): Test[] {
+    const { members, colours } = this.places[place];
+    if (!colours) return [];
+    const reader = new TermReader(this.declarations, this.tick);
+    const term = this.tokensAt(element, this.sorts[place], reader);
+    const passes = (): boolean =>
+      [...tokensOf(term, this.binding)].every(([colour, count]) => count <= this.initial[members[colour]]);
+    return [{ passes, variables: reader.variables }];
+  }
+
   /** Gives the numbers of its shifts. */
   private unfold(element: Element, transition: number, arcs: readonly ArcElement[]): number[] {
     const { declarations, binding, tick } = this;
@@ -112,17 +146,21 @@ class Unfolding {
     const guard = element.optional("condition");
     const tests = (guard ? conjunctsOf(structureOf(guard)) : []).map((conjunct): Test => {
       const own = new TermReader(declarations, tick);
-      return { term: own.colour(conjunct, BOOL), variables: own.variables };
+      const { colourIn } = own.colour(conjunct, BOOL);
+      return { passes: () => colourIn(binding) === 1, variables: own.variables };
     });
-    // The guard's variables come first, and each conjunct is tried as soon as it has them all.
+    tests.unshift(
+      ...arcs.filter(({ isInput, place }) => isInput && !this.gaining.has(place)).flatMap((arc) => this.supplyTest(arc)),
+    );
+    // The variables of the tests come first, and each test is tried as soon as it has them all.
     const variables = [...new Set([...tests.flatMap((test) => [...test.variables]), ...reader.variables])];
     if (variables.length > 1000) element.refuse("too-large", "this transition has more than 1000 variables");
-    const due = Array.from({ length: variables.length + 1 }, (): ColourTerm[] => []);
-    for (const test of tests) due[variables.findLastIndex((variable) => test.variables.has(variable)) + 1].push(test.term);
+    const due = Array.from({ length: variables.length + 1 }, (): Test[] => []);
+    for (const test of tests) due[variables.findLastIndex((variable) => test.variables.has(variable)) + 1].push(test);
     const shown = variables.toSorted((first, second) => first.index - second.index);
     const members: number[] = [];
     const bind = (depth: number): void => {
-      if (!due[depth].every((term) => term.colourIn(binding) === 1)) return;
+      if (!due[depth].every(({ passes }) => passes())) return;
       if (depth < variables.length) {
         const { index, sort } = variables[depth];
         this.spend("bindings to try", sort.size, element);
@@ -174,10 +212,7 @@ class Unfolding {
   }
 
   get net(): Net {
-    const { document, places, shifts } = this;
-    const arcsOf = document.transitions.map((): ArcElement[] => []);
-    for (const arc of document.arcs) arcsOf[arc.transition].push(arc);
-    const initial = this.initialMarking();
+    const { document, places, shifts, initial, arcsOf } = this;
     const names = namesOf(document.transitions);
     const transitions = document.transitions.map(
       (element, index): Transition => ({
