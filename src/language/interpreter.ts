@@ -43,6 +43,11 @@ export interface Interpreter<Proposition = unknown> {
   /** Lazily, since there may be very many. With `random` they come in a random order, and simulation takes the first. */
   initialStates(random?: Random): Iterable<State>;
   stepsFrom(state: State, random?: Random): Iterable<Step>;
+  /**
+   * A faster way to the targets of `stepsFrom`, for a language that `ignoresSteps`. It writes them in any order, `stride` words
+   * apart, and gives their number, or -1 if they are more than `most`.
+   */
+  writeTargets?(state: State, out: Int32Array, at: number, stride: number, most: number): number;
   /** `step` is the one that leaves the state, for propositions about inputs or next values. The last state of a run has none. */
   isTrue(proposition: Proposition, state: State, step?: Step): boolean;
   /** If states may be infinitely many: whether the steps between two states of a run can repeat, each time to a new state. */

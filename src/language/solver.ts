@@ -41,6 +41,8 @@ export interface SolverContext {
  */
 export interface Solver<Proposition = unknown> {
   readonly statistics: SolverStatistics;
+  /** Whether it has so far spent more on each state than the explicit engine would, which then gets as much time. */
+  readonly isOutpaced?: boolean;
   count(): Work<bigint | "infinite">;
   answer(check: ModelCheck<Proposition>): Work<Answer>;
   /** Gives its memory back to the budget. */

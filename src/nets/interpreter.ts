@@ -2,7 +2,7 @@
 import { LimitReached } from "../budget/budget.js";
 import type { Interpreter, Random, State, Step } from "../language/interpreter.js";
 import type { Display } from "../language/model.js";
-import type { CounterFormula } from "../lts/counters.js";
+import type { CounterFormula, Shift } from "../lts/counters.js";
 import { isEnabled, MAX_COUNT } from "../lts/counters.js";
 import type { Tick } from "../text/checkpoint.js";
 import type { Net } from "./net.js";
@@ -14,6 +14,31 @@ function isSame(first: State, second: State): boolean {
   return first.length === second.length && first.every((count, slot) => count === second[slot]);
 }
 
+/** Fires on the marking that starts at `at`. */
+function apply({ effects }: Shift, words: Int32Array, at: number): void {
+  for (const { slot, change } of effects) {
+    words[at + slot] += change;
+    if (words[at + slot] > MAX_COUNT) throw new LimitReached(`a place gets more than ${MAX_COUNT} tokens`);
+  }
+}
+
+/** Shifts that need a token in this slot, or with -1 in none. */
+interface Watcher {
+  readonly slot: number;
+  readonly shifts: readonly Shift[];
+}
+
+/** Each shift goes by a slot that starts empty if it needs one, since such a slot is the likeliest to be empty later. */
+function watchersOf({ shifts, initial }: Net): Watcher[] {
+  const bySlot = new Map<number, Shift[]>();
+  for (const shift of shifts) {
+    const needs = shift.effects.filter(({ least }) => least > 0);
+    const slot = (needs.find(({ slot }) => initial[slot] === 0) ?? needs[0])?.slot ?? -1;
+    if (!bySlot.get(slot)?.push(shift)) bySlot.set(slot, [shift]);
+  }
+  return Array.from(bySlot, ([slot, own]) => ({ slot, shifts: own }));
+}
+
 export class NetInterpreter implements Interpreter<CounterFormula> {
   readonly deadEnds = "repeat";
   readonly ignoresSteps = true;
@@ -22,6 +47,7 @@ export class NetInterpreter implements Interpreter<CounterFormula> {
   /** Markings are cut from it, since a typed array of its own costs more than firing does. */
   private slab = new Int32Array(0);
   private used = 0;
+  private watchers?: readonly Watcher[];
 
   /** `tick` hears of the slots of each successor, since those of one marking can fill the memory. */
   constructor(
@@ -51,11 +77,23 @@ export class NetInterpreter implements Interpreter<CounterFormula> {
     const target = this.slab.subarray(this.used, this.used + length);
     this.used += length;
     target.set(marking);
-    for (const { slot, change } of this.net.shifts[shift].effects) {
-      target[slot] += change;
-      if (target[slot] > MAX_COUNT) throw new LimitReached(`a place gets more than ${MAX_COUNT} tokens`);
-    }
+    apply(this.net.shifts[shift], target, 0);
     return { label: [shift], target };
+  }
+
+  writeTargets(marking: State, out: Int32Array, at: number, stride: number, most: number): number {
+    this.watchers ??= watchersOf(this.net);
+    let count = 0;
+    for (const { slot, shifts } of this.watchers) {
+      if (slot >= 0 && marking[slot] === 0) continue;
+      for (const shift of shifts) {
+        if (!isEnabled(shift, marking)) continue;
+        if (count === most) return -1;
+        out.set(marking, at + count * stride);
+        apply(shift, out, at + count++ * stride);
+      }
+    }
+    return count;
   }
 
   *stepsFrom(marking: State, random?: Random): Iterable<Step> {
@@ -73,8 +111,11 @@ export class NetInterpreter implements Interpreter<CounterFormula> {
 
   isTrue(formula: CounterFormula, marking: State): boolean {
     switch (formula.kind) {
-      case "sum":
-        return formula.terms.reduce((sum, [slot, weight]) => sum + weight * marking[slot], 0) <= formula.most;
+      case "sum": {
+        let sum = 0;
+        for (const term of formula.terms) sum += term[1] * marking[term[0]];
+        return sum <= formula.most;
+      }
       case "enabled":
         return formula.shifts.some((shift) => isEnabled(this.net.shifts[shift], marking));
       case "not":

@@ -36,6 +36,8 @@ const TUNING: NetTuning = {
   lastShortcutWork: 2 ** 26,
 };
 const MOST_NAMED = 8;
+/** The explicit engine finds a state in the time of about so many operations on diagrams. */
+const WORK_PER_STATE = 16;
 
 /** A path to a goal, that there is none, or that it is not known. */
 type Finding = Path | "unreachable" | undefined;
@@ -77,6 +79,13 @@ export class NetSolver implements Solver<CounterFormula> {
   get statistics(): SolverStatistics {
     const { states, nodes, bytes } = this.reachability.race;
     return { states: this.states ?? states, nodes, memoryBytes: bytes };
+  }
+
+  get isOutpaced(): boolean {
+    const { workToFinish, race } = this.reachability;
+    return (
+      !this.isUnbounded && workToFinish > Math.max(this.tuning.headStart, WORK_PER_STATE * Number(this.states ?? race.states))
+    );
   }
 
   release(): void {

@@ -79,6 +79,10 @@ class Seat {
     this.solver = undefined;
   }
 
+  get isOutpaced(): boolean {
+    return this.solver?.isOutpaced === true;
+  }
+
   get hasSolver(): boolean {
     return this.solver !== undefined;
   }
@@ -151,7 +155,8 @@ export class Engines {
       for (; works.size > 0; yield) {
         if (performance.now() > deadline) throw new LimitReached(LIMITS.time);
         const isExplicitDue = favoured === explicit ? !isDueBeside(symbolic, explicit) : isDueBeside(explicit, symbolic);
-        const isDue = favoured ? isExplicitDue : explicit.milliseconds <= symbolic.milliseconds;
+        const isEven = !favoured || (favoured === symbolic && symbolic.isOutpaced);
+        const isDue = !isEven ? isExplicitDue : explicit.milliseconds <= symbolic.milliseconds;
         const [seat, work] = [...works][works.size > 1 && isDue ? 1 : 0];
         explicitSolver.memoryShare = works.size > 1 ? BESIDE.memory : 1;
         const step = seat.advance(work, end, seat === explicit && works.size > 1 ? LONGEST_STRIDE : undefined);

@@ -1,7 +1,7 @@
 // A language's interpreter as a transition system for the explicit engine, in product with a Büchi automaton if there is one.
 import { type Budget, LimitReached } from "../../budget/budget.js";
 import type { Interpreter, State, Step } from "../../language/interpreter.js";
-import type { Buchi } from "../../logic/buchi.js";
+import type { Buchi, BuchiEdge } from "../../logic/buchi.js";
 import { Fairness } from "../../lts/fairness.js";
 import type { NextState, Piece, SlowPath, TransitionSystem, VectorLayout } from "../../lts/next-state.js";
 import { labelWordsOf, MAX_SUCCESSORS, Region, successorWordsOf } from "../../lts/next-state.js";
@@ -52,7 +52,7 @@ export class InterpretedSystem implements TransitionSystem<Failure> {
 
   /** There must be an initial state. */
   constructor(
-    private readonly interpreter: Interpreter,
+    readonly interpreter: Interpreter,
     readonly initialStates: readonly State[],
     readonly goal: Goal,
   ) {
@@ -79,22 +79,28 @@ export class InterpretedSystem implements TransitionSystem<Failure> {
     if (isDeadEnd && this.goal.cycles && this.interpreter.deadEnds === "repeat") yield undefined;
   }
 
+  /** The automaton's edges from a location that a state and its step enable. */
+  edgesOn(location: number, source: State, step?: Step): readonly BuchiEdge<unknown>[] {
+    const { interpreter, goal } = this;
+    if (!goal.cycles) return ANY_RUN.states[0].edges;
+    return goal.cycles.automaton.states[location].edges.filter(({ guard }) =>
+      guard.some((cube) => cube.every(({ proposition, negated }) => interpreter.isTrue(proposition, source, step) !== negated)),
+    );
+  }
+
   /** The automaton reads a state with the step that leaves it. A failure is the last item. */
   *edgesFrom(vector: Int32Array): Generator<ProductEdge | Failure> {
     const { interpreter, goal } = this;
     const source = vector.slice(0, -1);
     if (goal.failsAt?.(source)) return yield {};
-    const edges = goal.cycles?.automaton.states[vector[source.length]].edges ?? ANY_RUN.states[0].edges;
-    const edgesOn = (step?: Step): typeof edges =>
-      edges.filter(({ guard }) =>
-        guard.some((cube) => cube.every(({ proposition, negated }) => interpreter.isTrue(proposition, source, step) !== negated)),
-      );
-    const fixed = interpreter.ignoresSteps ? edgesOn() : undefined;
+    const location = vector[source.length];
+    const fixed = interpreter.ignoresSteps ? this.edgesOn(location, source) : undefined;
     if (fixed?.length === 0) return;
     for (const step of this.stepsOrRest(source)) {
       if (step && goal.failsOn?.(source, step)) return yield { step };
       const label = this.labelOf(source, step);
-      for (const { target } of fixed ?? edgesOn(step)) yield { step, state: step?.target ?? source, location: target, label };
+      for (const { target } of fixed ?? this.edgesOn(location, source, step))
+        yield { step, state: step?.target ?? source, location: target, label };
     }
   }
 
@@ -131,10 +137,43 @@ class InterpretedNextState implements NextState, SlowPath<Failure> {
       successors[at++] = Number(BigInt.asIntN(32, label >> BigInt(32 * word)));
   }
 
+  /** Writes the successors of a source by `writeTargets`. Gives how many there are then, or -1 if it needs the slow path. */
+  private writeUnlabelled(from: number, total: number): number {
+    const { layout, successors, sources, system } = this;
+    const { interpreter, goal } = system;
+    const [size, words] = [layout.stateWords - 1, successorWordsOf(layout)];
+    const source = sources.subarray(from, from + size);
+    if (goal.failsAt?.(source)) return -1;
+    const edges = system.edgesOn(sources[from + size], source);
+    if (edges.length === 0) return total;
+    if (edges.length > PIECE) return -1;
+    const start = total * words;
+    let count = interpreter.writeTargets?.(source, successors, start, words, Math.floor(PIECE / edges.length)) ?? -1;
+    if (count < 0) return -1;
+    if (count === 0 && goal.cycles && interpreter.deadEnds === "repeat") successors.set(source, start + words * count++);
+    let at = start;
+    for (const { target } of edges) {
+      if (at > start) successors.copyWithin(at, start, start + count * words);
+      for (const end = at + count * words; at < end; at += words) {
+        successors[at + size] = target;
+        if (goal.cycles)
+          successors[at + size + 1] = goal.cycles.automaton.states[target].accepting ? Region.accepting : Region.inside;
+      }
+    }
+    return total + count * edges.length;
+  }
+
   expand(count: number, stride: number): number {
+    const { interpreter, goal } = this.system;
+    const isUnlabelled = interpreter.writeTargets !== undefined && labelWordsOf(this.layout) === 0 && !goal.failsOn;
     for (let source = 0, total = 0; source < count; this.ends[source++] = total) {
       const limit = total + PIECE;
       if (limit > this.room) return source;
+      if (isUnlabelled) {
+        total = this.writeUnlabelled(source * stride, total);
+        if (total < 0) return source;
+        continue;
+      }
       for (const edge of this.system.edgesFrom(
         this.sources.subarray(source * stride, source * stride + this.layout.stateWords),
       )) {
