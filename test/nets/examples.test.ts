@@ -45,6 +45,22 @@ test("a count that grows for long is no pump, and large weights cost nothing", (
   expect([count(), answer("bounded").value]).toEqual([301n, 300_000_000]);
 });
 
+test.each([11, 13, 17])("a place that goes from %i large weights up to the limit and down again loses no marking", (start) => {
+  const [weight, rises] = [50_000_000, 19 - start];
+  const places = [place("p", start * weight + 1), place("up", rises), place("down")];
+  const arcs = [arc("up", "u"), arc("u", "p", weight), arc("p", "d", weight), arc("d", "down")];
+  const { answer, count } = solverOf(pnml(...places, transition("u"), transition("d"), ...arcs), [["ctl", "AF p == 1"]]);
+  expect([count(), answer("AF p == 1").result]).toEqual([BigInt(((rises + 1) * (start + 21)) / 2), "holds"]);
+});
+
+test("values that lie far apart cost nothing", () => {
+  const arcs = [arc("once", "t"), arc("t", "p", 999_999_999), arc("too", "u"), arc("u", "p")];
+  const { answer, count } = solverOf(
+    pnml(place("p"), place("once", 1), place("too", 1), transition("t"), transition("u"), ...arcs),
+  );
+  expect([count(), answer("bounded").value]).toEqual([4n, 1e9]);
+});
+
 test("the explicit engine's graph serves the formulas that follow", async () => {
   const ctlFormula = ["AG eat <= 2", "EF eat == 2", "AG EF eat[a]", "AG wait < 5", "EF eat == 3", "EG !eat[a]", "AF deadlock"];
   const source = { ...sourceOf("philosophers-coloured"), ctlFormula };

@@ -16,6 +16,10 @@ export function randomNet(random) {
     rules.push(rule);
     if (random(3) === 0) rules.push({ takes: rule.gives, gives: rule.takes });
   }
+  return written(initial, rules);
+}
+
+function written(initial, rules) {
   const text = pnml(
     ...initial.map((tokens, index) => place(`p${index}`, tokens)),
     ...rules.flatMap(({ takes, gives }, index) => [
@@ -25,6 +29,20 @@ export function randomNet(random) {
     ]),
   );
   return { initial, rules, text };
+}
+
+/** A net with numbers up to the limit. A place counts in large units above a base, and a few weights are off by one. */
+export function magnified({ initial, rules }, random) {
+  const units = initial.map(() => [1, 7, 1000, 999_983, 30_000_000, 110_000_000][random(6)]);
+  const bases = units
+    .map((unit) => [0, 0, 500_000_000, 1e9 - (8 + random(8)) * unit][random(4)] % 1e9)
+    .map((base) => Math.max(0, base));
+  const large = (counts, { takes }) =>
+    counts.map((count, at) => count * units[at] + (takes[at] ? bases[at] : 0) + Number(count > 0 && random(12) === 0));
+  return written(
+    initial.map((count, at) => bases[at] + count * units[at] + random(units[at])),
+    rules.map((rule) => ({ takes: large(rule.takes, rule), gives: large(rule.gives, rule) })),
+  );
 }
 
 const enables = (marking, { takes }) => takes.every((weight, place) => marking[place] >= weight);
@@ -51,7 +69,7 @@ export function fireable({ rules }, index) {
 
 export function randomAtom(net, random) {
   const [a, b, c] = [0, 0, 0].map(() => random(net.initial.length));
-  const k = random(4);
+  const k = random(2) ? random(4) : Math.max(0, net.initial[a] + random(3) - 1);
   const atoms = [
     fireable(net, random(net.rules.length)),
     { text: `p${a}`, test: (m) => m[a] > 0 },

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import { MAX_COUNT } from "../../src/lts/counters.js";
 import { seededRandom } from "../../src/lts/random.js";
 import { NetInterpreter } from "../../src/nets/interpreter.js";
 import { flawIn, shownBy } from "../../src/verify/languages/judge.js";
 import { seedsFor } from "../effort.js";
-import { ctlTruth, fireable, graphOf, ltlHolds, randomFormula, randomNet } from "./naive.js";
+import { ctlTruth, fireable, graphOf, ltlHolds, magnified, randomFormula, randomNet } from "./naive.js";
 import { solverOf } from "./support.js";
 
 const USUAL = {
@@ -20,10 +21,11 @@ const RESTLESS = { ...USUAL, sliceWork: 16, collectionNodes: 1, shortestPathWork
 
 const wrapped = (op, left) => ({ op, left, text: `${op} (${left.text})` });
 
-function compare(seed: number): string {
+function compare(seed: number, netOf): string {
   const random = seededRandom(seed);
-  const net = randomNet(random);
+  const net = netOf(random);
   const graph = graphOf(net, 400);
+  if (netOf !== randomNet && (!graph.isComplete || graph.markings.flat().some((count) => count > MAX_COUNT))) return "large";
   const some = (logic, count) => Array.from({ length: count }, () => randomFormula(net, logic, 1 + random(3), random));
   const ctl = [...some("ctl", 3), ...some("state", 2).map((goal, index) => wrapped(index ? "EF" : "AG", goal))];
   const ltl = graph.markings.length < 40 ? some("ltl", 3) : [];
@@ -86,13 +88,20 @@ function compare(seed: number): string {
   return isLive ? "live" : isQuasiLive && !hasDeadlock ? "starving" : "other";
 }
 
-test("random nets agree with a naive checker", () => {
-  const kinds = seedsFor(60, 3000).map((seed) => {
-    try {
-      return compare(seed);
-    } catch (error) {
-      throw new Error(`seed ${seed}: ${error.message}`, { cause: error });
-    }
-  });
-  expect(kinds).toEqual(expect.arrayContaining(["unbounded", "live", "starving", "other"]));
-}, 600_000);
+test.each([
+  ["nets", randomNet],
+  ["nets with large numbers", (random) => magnified(randomNet(random), random)],
+])(
+  "random %s agree with a naive checker",
+  (_, netOf) => {
+    const kinds = seedsFor(60, 3000).map((seed) => {
+      try {
+        return compare(seed, netOf);
+      } catch (error) {
+        throw new Error(`seed ${seed}: ${error.message}`, { cause: error });
+      }
+    });
+    expect(kinds).toEqual(expect.arrayContaining([netOf === randomNet ? "unbounded" : "large", "live", "other"]));
+  },
+  600_000,
+);

@@ -13,7 +13,7 @@ export class Conditions {
 
   constructor(private readonly space: CounterSpace) {
     this.domains = space.diagrams.sets.domainsOf(space.reachable);
-    for (const [level, values] of this.domains.entries()) space.widen(level, values[0], values[values.length - 1]);
+    for (const [level, values] of this.domains.entries()) for (const value of values) space.windows[level].add(value);
   }
 
   /** The states of a set in which the formula has this value. */

@@ -1,5 +1,5 @@
 // The reachable states of a counter system in one variable order. A shift treats each level by itself, so its rule is as long as
-// the values of its levels together, not as their product. Rules cover a window of values, which doubles when a node leaves it.
+// the values of its levels together, not as their product. Rules cover windows of values, which grow when a node leaves them.
 import type { Budget } from "../../budget/budget.js";
 import { LimitReached } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
@@ -14,18 +14,12 @@ import type { Saturation } from "../diagrams/saturation.js";
 import { UNBOUNDED } from "../diagrams/saturation.js";
 import type { Changing } from "./levels.js";
 import { greatestDivisor } from "./simplex.js";
+import { Windows } from "./windows.js";
 
 interface LevelEffect {
   readonly level: number;
   readonly least: number;
   readonly change: number;
-}
-
-/** The values of a level lie a multiple of `stride` apart. */
-interface Window {
-  low: number;
-  high: number;
-  stride: number;
 }
 
 /** Saturation pauses whenever the greatest gain of a slot has grown by this factor, so that a pump can be sought. */
@@ -42,7 +36,8 @@ export class CounterSpace {
   readonly levelOf: Int32Array;
   /** By shift, from the bottom level up. */
   readonly effects: readonly (readonly LevelEffect[] | undefined)[];
-  private readonly windows: readonly Window[];
+  /** By level. */
+  readonly windows: readonly Windows[];
   /** By level, the shifts that start there, and the levels at which those start that touch it. */
   private readonly starting: readonly number[][];
   private readonly topsOf: readonly Set<number>[];
@@ -65,7 +60,7 @@ export class CounterSpace {
         ?.map(({ slot, least, change }) => ({ level: this.levelOf[slot], least, change }))
         .sort((first, second) => second.level - first.level),
     );
-    this.windows = order.map((slot) => ({ low: initial[slot], high: initial[slot], stride: 0 }));
+    const strides = order.map(() => 0);
     this.starting = order.map(() => []);
     this.topsOf = order.map(() => new Set());
     for (const [shift, effects] of this.effects.entries()) {
@@ -74,15 +69,10 @@ export class CounterSpace {
       this.starting[top].push(shift);
       for (const { level, change } of effects) {
         this.topsOf[level].add(top);
-        this.windows[level].stride = greatestDivisor(Math.abs(change), this.windows[level].stride);
+        strides[level] = greatestDivisor(Math.abs(change), strides[level]);
       }
     }
-    for (const window of this.windows) {
-      window.stride ||= 1;
-      // Most counters that have more than one value have two.
-      if (window.low >= window.stride) window.low -= window.stride;
-      else window.high += window.stride;
-    }
+    this.windows = order.map((slot, level) => new Windows(initial[slot], strides[level] || 1));
     this.saturation = this.diagrams.saturationOf(EMPTY, (level, node) => this.cover(level, node));
     this.initial = this.reachable = this.diagrams.singleton(this.rowOf(initial));
     this.diagrams.holders.push(() => [this.reachable]);
@@ -125,11 +115,13 @@ export class CounterSpace {
     let rest = forest.single(END, UNIT);
     for (const { level, least, change } of effects) {
       if (isTest && least === 0) continue;
-      const { low, high, stride } = this.windows[level];
+      const { all, stride } = this.windows[level];
       const start = forest.top;
-      for (let value = low; value <= high; value += stride) {
-        forest.step();
-        if (value >= least) forest.push(value, forest.single(isTest ? value : value + change, rest));
+      for (const [low, high] of all) {
+        for (let value = low; value <= high; value += stride) {
+          forest.step();
+          if (value >= least) forest.push(value, forest.single(isTest ? value : value + change, rest));
+        }
       }
       rest = forest.single(readKey(level), forest.make(start));
     }
@@ -146,22 +138,14 @@ export class CounterSpace {
     return relation;
   }
 
-  /** Returns whether these values lay outside the level's window. */
-  widen(level: number, first: number, last: number): boolean {
-    const window = this.windows[level];
-    const { low, high, stride } = window;
-    if (first < low) window.low = Math.max(low % stride, Math.min(first, 2 * low - high));
-    if (last > high) window.high = Math.max(last, Math.min(MAX_COUNT, 2 * high - low));
-    return first < low || last > high;
-  }
-
   /** Widens the rules to the values of a node. No saturated node has a new value below it, so each stays saturated. */
   private cover(level: number, node: Node): void {
     const { saturation, greatestGain } = this;
     const { forest } = this.diagrams;
     const [slot, last] = [this.order[level], forest.nodes[forest.endOf(node) - 2]];
     if (last > MAX_COUNT) throw new LimitReached(`a count exceeds ${MAX_COUNT}`);
-    if (this.widen(level, forest.nodes[node + 1], last))
+    const windows = this.windows[level];
+    if (!windows.covers(forest.nodes[node + 1], last) && forest.edgesOf(node).filter(([value]) => windows.add(value)).length > 0)
       for (const top of this.topsOf[level]) saturation.rules[top] = this.relationOf(this.starting[top]);
     const value = last - this.system.initial[slot];
     if (value <= GAIN_GROWTH * greatestGain.value) return;
@@ -172,10 +156,7 @@ export class CounterSpace {
   /** For infinitely many states, in place of `explore`: adds those that it finds before a slot has changed this many times. */
   *exploreNear(changes: number): Work {
     const { diagrams, system } = this;
-    for (const [level, slot] of this.order.entries()) {
-      const reach = changes * this.windows[level].stride;
-      this.widen(level, system.initial[slot] - reach, Math.min(MAX_COUNT, system.initial[slot] + reach));
-    }
+    for (const [level, slot] of this.order.entries()) this.windows[level].addAround(system.initial[slot], changes);
     const saturation = diagrams.saturationOf(this.relationOf(system.shifts.keys()));
     try {
       yield* diagrams.closure(saturation, this.initial, UNBOUNDED, (soFar) => {
