@@ -31,7 +31,7 @@ export async function loadWithRun(source: LanguageSource, trail: Trail, budget: 
 }
 
 /** What the run cannot show by itself is searched for again. */
-async function answerAlong(run: Run, check: ModelCheck, loaded: Loaded, budget: Budget): Promise<Answer> {
+async function answerAlong(run: Run, check: ModelCheck, loaded: Loaded, isSameModel: boolean, budget: Budget): Promise<Answer> {
   const { model } = loaded;
   const shown = shownBy(model.interpreter, check.question, run, budget.check);
   if (shown === "nothing") return { result: "incomplete", message: "the trail ends without a violation" };
@@ -46,8 +46,10 @@ async function answerAlong(run: Run, check: ModelCheck, loaded: Loaded, budget: 
     const textOf = (each: Run): string => JSON.stringify(trailOf(loaded, check, each));
     if (found.result === "incomplete" || (found.run && textOf(found.run) === textOf(run))) return found;
     if (found.result === "violated") return { ...found, message: "a new search finds it false, though not by this very run" };
-    return shown === "witness"
-      ? found
+    if (shown === "witness") return found;
+    // Of the same model, it can only have been a witness.
+    return isSameModel
+      ? { ...found, message: "a new search finds it true, though not by this very run" }
       : { result: "incomplete", message: "the trail shows nothing, and a new search finds that it holds" };
   } finally {
     engines.release();
@@ -57,7 +59,7 @@ async function answerAlong(run: Run, check: ModelCheck, loaded: Loaded, budget: 
 export async function replayInLanguage(source: LanguageSource, trail: Trail, budget: Budget): Promise<Report> {
   const [loaded, run] = await loadWithRun(source, trail, budget);
   const check = trail.options.simulated && trail.check === SIMULATION.name ? SIMULATION : checkNamed(loaded.model, trail.check);
-  const answer = await answerAlong(run, check, loaded, budget);
   const modelChanged = loaded.fingerprint !== trail.fingerprint;
+  const answer = await answerAlong(run, check, loaded, !modelChanged, budget);
   return { ...reportOn(loaded, [resultOf(loaded, check, { ...answer, run })], []), modelChanged };
 }
