@@ -45,7 +45,7 @@ export function magnified({ initial, rules }, random) {
   );
 }
 
-const enables = (marking, { takes }) => takes.every((weight, place) => marking[place] >= weight);
+export const enables = (marking, { takes }) => takes.every((weight, place) => marking[place] >= weight);
 
 /** The first markings in breadth-first order. */
 export function graphOf({ initial, rules }, most) {
@@ -63,8 +63,18 @@ export function graphOf({ initial, rules }, most) {
   return { markings, next, isComplete: next.length === markings.length };
 }
 
+const tag = (name, ...parts) => `<${name}>${parts.join("")}</${name}>`;
+const tokens = (...places) => tag("tokens-count", ...places.map((index) => tag("place", `p${index}`)));
+const integer = (value) => tag("integer-constant", value);
+const atMost = (left, right) => tag("integer-le", left, right);
+const same = (left, right) => tag("conjunction", atMost(left, right), atMost(right, left));
+
 export function fireable({ rules }, index) {
-  return { text: `t${index}`, test: (marking) => enables(marking, rules[index]) };
+  return {
+    text: `t${index}`,
+    xml: tag("is-fireable", tag("transition", `t${index}`)),
+    test: (marking) => enables(marking, rules[index]),
+  };
 }
 
 export function randomAtom(net, random) {
@@ -72,12 +82,16 @@ export function randomAtom(net, random) {
   const k = random(2) ? random(4) : Math.max(0, net.initial[a] + random(3) - 1);
   const atoms = [
     fireable(net, random(net.rules.length)),
-    { text: `p${a}`, test: (m) => m[a] > 0 },
-    { text: `p${a} + p${b} <= ${k}`, test: (m) => m[a] + m[b] <= k },
-    { text: `2 * p${a} - p${b} > p${c} - ${k}`, test: (m) => 2 * m[a] - m[b] > m[c] - k },
-    { text: `p${a} == ${k}`, test: (m) => m[a] === k },
-    { text: `p${a} != p${b}`, test: (m) => m[a] !== m[b] },
-    { text: "deadlock", test: (m) => !net.rules.some((rule) => enables(m, rule)) },
+    { text: `p${a}`, xml: atMost(integer(1), tokens(a)), test: (m) => m[a] > 0 },
+    { text: `p${a} + p${b} <= ${k}`, xml: atMost(tokens(a, b), integer(k)), test: (m) => m[a] + m[b] <= k },
+    {
+      text: `2 * p${a} - p${b} > p${c} - ${k}`,
+      xml: atMost(tag("integer-sum", tokens(c), integer(1 - k)), tag("integer-difference", tokens(a, a), tokens(b))),
+      test: (m) => 2 * m[a] - m[b] > m[c] - k,
+    },
+    { text: `p${a} == ${k}`, xml: same(tokens(a), integer(k)), test: (m) => m[a] === k },
+    { text: `p${a} != p${b}`, xml: tag("negation", same(tokens(a), tokens(b))), test: (m) => m[a] !== m[b] },
+    { text: "deadlock", xml: "<deadlock/>", test: (m) => !net.rules.some((rule) => enables(m, rule)) },
   ];
   return atoms[random(atoms.length)];
 }
@@ -95,6 +109,27 @@ export function randomFormula(net, logic, depth, random) {
   if (op === "EU" || op === "AU") return { op, left, right, text: `${op[0]}[(${left.text}) U (${right.text})]` };
   if (["&&", "||", "->", "U"].includes(op)) return { op, left, right, text: `(${left.text}) ${op} (${right.text})` };
   return { op, left, text: `${op} (${left.text})` };
+}
+
+function xmlOf({ op, left, right, xml }) {
+  if (xml) return xml;
+  const quantifier = { A: "all-paths", E: "exists-path" }[op[0]];
+  if (quantifier) return tag(quantifier, xmlOf({ op: { F: "<>", G: "[]" }[op[1]] ?? op[1], left, right }));
+  const [p, q] = [left, right].map((operand) => (operand ? xmlOf(operand) : ""));
+  if (op === "U") return tag("until", tag("before", p), tag("reach", q));
+  if (op === "->") return tag("disjunction", tag("negation", p), q);
+  return tag(
+    { "!": "negation", "&&": "conjunction", "||": "disjunction", X: "next", "[]": "globally", "<>": "finally" }[op],
+    p,
+    q,
+  );
+}
+
+/** A file of the contest, with these formulas of each logic in order. */
+export function contestFile(ctl, ltl) {
+  const formulas = [...ctl.map(xmlOf), ...ltl.map((formula) => tag("all-paths", xmlOf(formula)))];
+  const idOf = (index) => `net-${index < ctl.length ? "CTL" : "LTL"}Cardinality-${index}`;
+  return tag("property-set", ...formulas.map((xml, index) => tag("property", tag("id", idOf(index)), tag("formula", xml))));
 }
 
 function fixedPoint(size, start, step) {

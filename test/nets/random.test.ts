@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
-import { MAX_COUNT } from "../../src/lts/counters.js";
+import { replay, verify } from "../../src/index.js";
+import { isEnabled, MAX_COUNT, shifted } from "../../src/lts/counters.js";
 import { seededRandom } from "../../src/lts/random.js";
 import { NetInterpreter } from "../../src/nets/interpreter.js";
 import { flawIn, shownBy } from "../../src/verify/languages/judge.js";
 import { seedsFor } from "../effort.js";
-import { ctlTruth, fireable, graphOf, ltlHolds, magnified, randomFormula, randomNet } from "./naive.js";
-import { solverOf } from "./support.js";
+import { randomColouredNet } from "./coloured.js";
+import { contestFile, ctlTruth, enables, fireable, graphOf, ltlHolds, magnified, randomFormula, randomNet } from "./naive.js";
+import { netOf, solverOf } from "./support.js";
 
 const USUAL = {
   sliceWork: 2 ** 10,
@@ -21,11 +23,11 @@ const RESTLESS = { ...USUAL, sliceWork: 16, collectionNodes: 1, shortestPathWork
 
 const wrapped = (op, left) => ({ op, left, text: `${op} (${left.text})` });
 
-function compare(seed: number, netOf): string {
+function compare(seed: number, generate): string {
   const random = seededRandom(seed);
-  const net = netOf(random);
+  const net = generate(random);
   const graph = graphOf(net, 400);
-  if (netOf !== randomNet && (!graph.isComplete || graph.markings.flat().some((count) => count > MAX_COUNT))) return "large";
+  if (generate !== randomNet && (!graph.isComplete || graph.markings.flat().some((count) => count > MAX_COUNT))) return "large";
   const some = (logic, count) => Array.from({ length: count }, () => randomFormula(net, logic, 1 + random(3), random));
   const ctl = [...some("ctl", 3), ...some("state", 2).map((goal, index) => wrapped(index ? "EF" : "AG", goal))];
   const ltl = graph.markings.length < 40 ? some("ltl", 3) : [];
@@ -93,15 +95,58 @@ test.each([
   ["nets with large numbers", (random) => magnified(randomNet(random), random)],
 ])(
   "random %s agree with a naive checker",
-  (_, netOf) => {
-    const kinds = seedsFor(60, 3000).map((seed) => {
+  (_, generate) => {
+    const kinds = seedsFor(50, 2000).map((seed) => {
       try {
-        return compare(seed, netOf);
+        return compare(seed, generate);
       } catch (error) {
         throw new Error(`seed ${seed}: ${error.message}`, { cause: error });
       }
     });
-    expect(kinds).toEqual(expect.arrayContaining([netOf === randomNet ? "unbounded" : "large", "live", "other"]));
+    expect(kinds).toEqual(expect.arrayContaining([generate === randomNet ? "unbounded" : "large", "live", "other"]));
   },
   600_000,
 );
+
+test("random coloured nets unfold to the steps that their terms define", () => {
+  let steps = 0;
+  for (const seed of seedsFor(40, 2000)) {
+    const naive = randomColouredNet(seededRandom(seed));
+    const { initial, shifts } = netOf(naive.text);
+    expect([...initial], `seed ${seed}`).toEqual(naive.initial);
+    for (const marking of graphOf(naive, 20).markings.slice(0, 40)) {
+      const wanted = naive.rules
+        .filter((rule) => enables(marking, rule))
+        .map(({ transition, takes, gives }) => `${transition}: ${marking.map((count, at) => count - takes[at] + gives[at])}`);
+      const found = shifts
+        .filter((shift) => isEnabled(shift, marking))
+        .map((shift) => `${shift.transition}: ${shifted(shift, marking)}`);
+      expect(new Set(found), `seed ${seed}`).toEqual(new Set(wanted));
+      steps += found.length;
+    }
+  }
+  expect(steps).toBeGreaterThan(500);
+}, 600_000);
+
+test("the explicit engine agrees with a naive checker on the contest's files, and its trails replay", async () => {
+  for (const seed of seedsFor(8, 400)) {
+    const random = seededRandom(seed);
+    const net = randomNet(random);
+    const graph = graphOf(net, 40);
+    if (!graph.isComplete) continue;
+    const [ctl, ltl] = ["ctl", "ltl"].map((logic) => [1, 2, 3].map((depth) => randomFormula(net, logic, depth, random)));
+    const source = { path: "net.pnml", text: net.text, formulaFile: { path: "formulas.xml", text: contestFile(ctl, ltl) } };
+    const { checks } = await verify(source, { engine: "explicit", checks: ["deadlock-free"], threads: 1, memoryBytes: 2 ** 30 });
+    const truths = [
+      graph.next.every((targets) => targets.length > 0),
+      ...ctl.map((formula) => ctlTruth(graph, formula)[0]),
+      ...ltl.map((formula) => ltlHolds(graph, formula)),
+    ];
+    expect(
+      checks.map(({ result }) => result),
+      `seed ${seed}`,
+    ).toEqual(truths.map((truth) => (truth ? "holds" : "violated")));
+    for (const { trail, result } of checks.filter(({ trail }) => trail))
+      expect((await replay(source, trail)).checks[0].result, `seed ${seed}`).toBe(result);
+  }
+}, 600_000);

@@ -4,6 +4,7 @@ import { bindingName, tokensIn } from "../../src/nets/net.js";
 import { asDot } from "../../src/report/graphs/dot.js";
 import { attempt, ModelError } from "../../src/text/diagnostic.js";
 import { positionOf } from "../../src/text/source.js";
+import { coloured, constant, DECLARATIONS, number, op, sort, times } from "./coloured.js";
 import { arc, label, netOf, place, pnml, solverOf, structured, transition } from "./support.js";
 
 function errorOf(work): string {
@@ -13,24 +14,8 @@ function errorOf(work): string {
   return `${line}:${column} ${error.message}${error.diagnostic.hint ? `; ${error.diagnostic.hint}` : ""}`;
 }
 
-const op = (name, ...operands) => `<${name}>${operands.map((operand) => `<subterm>${operand}</subterm>`).join("")}</${name}>`;
-const sort = (id) => `<usersort declaration="${id}"/>`;
-const constant = (id) => `<useroperator declaration="${id}"/>`;
-const times = (count, term) => op("numberof", `<numberconstant value="${count}"/>`, term);
-const RANGE = '<finiteintrange start="-1" end="1"/>';
-const number = (value, range = RANGE) => `<finiteintrangeconstant value="${value}">${range}</finiteintrangeconstant>`;
 const [x, y, n] = ["x", "y", "n"].map((id) => `<variable refvariable="${id}"/>`);
 const [a, b, all] = [constant("a"), constant("b"), `<all>${sort("C")}</all>`];
-const DECLARATIONS = structured(
-  "declaration",
-  `<declarations><namedsort id="P"><productsort>${sort("C")}${sort("N")}</productsort></namedsort>` +
-    '<namedsort id="C"><cyclicenumeration><feconstant id="a"/><feconstant id="b"/><feconstant id="c"/></cyclicenumeration></namedsort>' +
-    `<namedsort id="N">${RANGE}</namedsort><partition id="Q">${sort("C")}<partitionelement id="ab">${a}${b}</partitionelement></partition>` +
-    `<variabledecl id="x">${sort("C")}</variabledecl><variabledecl id="y">${sort("C")}</variabledecl>` +
-    `<variabledecl id="n">${sort("N")}</variabledecl></declarations>`,
-);
-const coloured = (id, type, marking?) =>
-  `<place id="${id}">${structured("type", sort(type))}${structured("hlinitialMarking", marking)}</place>`;
 
 const tool = (data) => `<toolspecific tool="other">${data}</toolspecific>`;
 
