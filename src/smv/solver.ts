@@ -169,7 +169,7 @@ export class SmvSolver implements Solver<Term> {
     }
     if (question.kind === "ctl") return (yield* system.refuteCtl(question.formula, nodeOf)) ?? { result: "holds" };
     if (question.kind === "ltl") return (yield* system.refuteLtl(question.formula, nodeOf)) ?? { result: "holds" };
-    const value = yield* system.distance(distance ?? "least", nodes[0], nodes[1]);
+    const value = distance && (yield* system.distance(distance.which, distance.ends, nodeOf));
     return value === undefined
       ? { result: "incomplete", message: "the maximum is undefined, since no fair run has its start or none has its end" }
       : { result: "holds", value };

@@ -31,6 +31,8 @@ test.each([
   "(FALSE ? 1 : FALSE ? 2 : 3) = 3",
   "{1, 2} in 0..2 & !(1..3 in {1, 3}) & 2 in 1 union 2",
   "0ud4_15 + 0ud4_1 = 0ud4_0 & -0sd4_8 >> 1 = -0sd4_4 & !0b_1 :: 0b_1 = 0b_01 & 0uh_a5[7:4] = 0ub4_1010",
+  "-0ud4_1 :: 0ud4_1 = 0uh8_f1 & 0ud4_1 :: -0ud4_1 :: 0ud4_1 = 0uh12_1f1 & -!0ud4_1 :: 0ud4_1 = 0uh8_21",
+  "uwconst(-8, 4) = 0ud4_8 & swconst(-8, 4) < 0sd4_0 -- a comment ends at a newline\u2028 & FALSE\n",
   "resize(-0sd4_6, 3) = -0sd3_2 & toint(0sb2_11) = -1 & sizeof(extend(0b_1, 2)) = 3",
   "[[1, 2], [3, 4]][1][0] = 3 /-- a\n comment --/ & count(TRUE, FALSE, TRUE) = 2",
 ])("%s is true", (condition) => {
@@ -57,6 +59,11 @@ test.each([
   [
     "VAR x : boolean; INIT x TRANS FALSE SPEC FALSE LTLSPEC FALSE INVARSPEC x INVARSPEC !x",
     "incomplete incomplete holds violated",
+  ],
+  [`${COUNTER} COMPUTE MIN [x = 0, AX x = 3] COMPUTE MAX [EX x = 1, x = 3]`, "2 3"],
+  [
+    "VAR a : boolean; b : boolean; p : process m(a, b); q : process m(b, a); INIT !a & !b INVARSPEC !a MODULE m(x, y) ASSIGN next(x) := next(y);",
+    "holds",
   ],
   ["VAR x : boolean; INIT FALSE INVARSPEC x", "incomplete"],
   ["VAR x : boolean; y : boolean; COMPASSION (x, y) LTLSPEC G F x -> G F y SPEC AG AF (y | !x)", "holds violated"],
@@ -122,6 +129,11 @@ test.each([
   ["VAR x : boolean; §x : boolean;", "already declared on line 1"],
   ["VAR x : boolean; ASSIGN x := TRUE; §next(x) := x;", "already assigned"],
   ["VAR x : boolean; y : boolean; ASSIGN §x := y; y := !x;", "`x` needs `y` needs `x`"],
+  [
+    "VAR x : boolean; y : boolean; p : process m(x, y); ASSIGN §x := y; MODULE m(a, b) ASSIGN next(b) := next(a);",
+    "`x` needs `y`",
+  ],
+  ["INVARSPEC swconst(§8, 4) > 0sd4_0", "8 does not fit"],
   ["DEFINE a := b; §b := !a;", "in terms of itself"],
   ["VAR a : m; MODULE m VAR b : §m;", "contains itself"],
   ["VAR a : §m(1); MODULE m", "takes 0 arguments"],

@@ -125,7 +125,7 @@ export class Assignments {
   /** The constraints on an initial state, or on a step. */
   constraints(variables: readonly Variable[], when: "init" | "next"): Constraint[] {
     const { terms, isRunning } = this.names;
-    const constraints = new Map<Variable, Constraint & { readonly needs: readonly Variable[] }>();
+    const constraints = new Map<Variable, Ordered>();
     for (const variable of variables) {
       const own = (this.byVariable.get(variable) ?? []).filter((assignment) => [when, "always"].includes(assignment.when));
       const stays = (): Term => terms.apply("equal", terms.variable(variable, true), terms.variable(variable));
@@ -139,26 +139,53 @@ export class Assignments {
           own.map((assignment) => [isRunning(assignment.process), assignment.term]),
           stays(),
         );
-      const sources = own.flatMap((assignment) => assignment.sources);
-      const isIrrelevant = (source: Term): boolean => own[0].when === "next" && !(source.has & HAS.next);
-      const needs = subtermsOf(sources, isIrrelevant).flatMap((source) => (source.kind === "variable" ? [source.variable] : []));
-      constraints.set(variable, { term, span: own[0].span, assigns: variable, needs });
+      constraints.set(variable, { term, span: own[0].span, assigns: variable, needs: own.flatMap(needsOf) });
     }
-    const ordered = new Set<Constraint>();
-    const open = new Set<Variable>();
-    const visit = (variable: Variable): void => {
-      const constraint = constraints.get(variable);
-      if (!constraint || ordered.has(constraint)) return;
-      if (open.has(variable)) {
-        const circle = [...open, variable].slice([...open].indexOf(variable)).map(({ name }) => `\`${name}\``);
-        refuse("circular-definition", constraint.span, `this assignment depends on itself: ${circle.join(" needs ")}`);
-      }
-      open.add(variable);
-      constraint.needs.forEach(visit);
-      open.delete(variable);
-      ordered.add(constraint);
-    };
-    variables.forEach(visit);
-    return [...ordered];
+    const processes = new Set([...constraints.values()].flatMap(({ needs }) => needs.map(({ process }) => process)));
+    // The `next` assignments of two processes never apply together, so they may need each other.
+    for (const process of processes) {
+      terms.tick(constraints.size);
+      ordered(constraints, (need) => need.process === undefined || need.process === process, true);
+    }
+    return ordered(constraints, () => true, false);
   }
+}
+
+/** A variable whose value an assignment needs first: in every step, or only in those of one process. */
+interface Need {
+  readonly variable: Variable;
+  readonly process?: number;
+}
+
+type Ordered = Constraint & { readonly needs: readonly Need[] };
+
+function needsOf({ when, process, sources }: Assignment): Need[] {
+  return subtermsOf(sources, (source) => when === "next" && !(source.has & HAS.next)).flatMap((source) =>
+    source.kind === "variable" ? [{ variable: source.variable, process: when === "next" ? process : undefined }] : [],
+  );
+}
+
+/** Each comes after those that it needs, as far as the needs that count have no circle. */
+function ordered(
+  constraints: ReadonlyMap<Variable, Ordered>,
+  counts: (need: Need) => boolean,
+  refusesCircle: boolean,
+): Constraint[] {
+  const done = new Set<Constraint>();
+  const open = new Set<Variable>();
+  const visit = (variable: Variable): void => {
+    const constraint = constraints.get(variable);
+    if (!constraint || done.has(constraint)) return;
+    if (open.has(variable)) {
+      if (!refusesCircle) return;
+      const circle = [...open, variable].slice([...open].indexOf(variable)).map(({ name }) => `\`${name}\``);
+      refuse("circular-definition", constraint.span, `this assignment depends on itself: ${circle.join(" needs ")}`);
+    }
+    open.add(variable);
+    for (const need of constraint.needs) if (counts(need)) visit(need.variable);
+    open.delete(variable);
+    done.add(constraint);
+  };
+  for (const variable of constraints.keys()) visit(variable);
+  return [...done];
 }

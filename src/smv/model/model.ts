@@ -1,5 +1,6 @@
 // A flat SMV model: variables, and conditions on its initial states and its steps.
 import type { ModelCheck } from "../../language/model.js";
+import type { Ctl } from "../../logic/ctl.js";
 import type { Span } from "../../text/source.js";
 import type { Term, Terms } from "./terms.js";
 import type { Variable } from "./variables.js";
@@ -14,8 +15,8 @@ export interface Constraint {
 export interface SmvCheck extends ModelCheck<Term> {
   /** The conditions in it. */
   readonly terms: readonly Term[];
-  /** For `COMPUTE`, whose conditions are the start and the end. */
-  readonly distance?: "least" | "greatest";
+  /** For `COMPUTE`, from the first of its two ends to the second. */
+  readonly distance?: { readonly which: "least" | "greatest"; readonly ends: readonly Ctl<Term>[] };
 }
 
 export interface SmvModel {

@@ -111,7 +111,7 @@ export class Operators {
 
   private wordConstant(value: Operand, width: Operand, isSigned: boolean): Scalar {
     const [type, number] = [wordType(constantOf(width), isSigned, width.span), constantOf(value)];
-    if (!isSigned && BigInt.asUintN(type.width, number) !== number)
+    if (BigInt.asIntN(type.width, number) !== number && (isSigned || BigInt.asUintN(type.width, number) !== number))
       refuse("bad-number", value.span, `${number} does not fit in ${type.width} bits`);
     return this.fitted(type, this.terms.constant(number));
   }

@@ -1,4 +1,5 @@
 // Turns specifications into checks.
+import type { Ctl } from "../../logic/ctl.js";
 import type { Formula } from "../../logic/formula.js";
 import { toCtl } from "../../logic/to-ctl.js";
 import { refuse } from "../../text/diagnostic.js";
@@ -109,24 +110,25 @@ export function checkOf(specification: Specification, name: string, declaredIn: 
     terms.push(term);
     return term;
   };
+  const ctlOf = (expression: Expression): Ctl<Term> =>
+    toCtl(formulaOf(expression, "ctl", termOf), span, (part) => (part.kind === "proposition" ? part.proposition : undefined));
   const check = { name, logic, text: specification.text + (scope.path ? ` IN ${scope.path}` : ""), span, terms };
   switch (logic) {
     case "psl":
       return { ...check, question: { kind: "unsupported", reason: "tspin does not check PSL; write this in LTL or CTL" } };
     case "compute":
-      formulas.forEach(termOf);
-      return { ...check, distance: specification.isMaximum ? "greatest" : "least", question: { kind: "other" } };
+      return {
+        ...check,
+        distance: { which: specification.isMaximum ? "greatest" : "least", ends: formulas.map(ctlOf) },
+        question: { kind: "other" },
+      };
     case "invariant": {
       const proposition = termOf(formulas[0]);
       return { ...check, question: { kind: "invariant", proposition, readsStep: (proposition.has & allowed) !== 0 } };
     }
     case "ltl":
       return { ...check, question: { kind: "ltl", formula: formulaOf(formulas[0], logic, termOf) } };
-    case "ctl": {
-      const formula = toCtl(formulaOf(formulas[0], logic, termOf), span, (part) =>
-        part.kind === "proposition" ? part.proposition : undefined,
-      );
-      return { ...check, question: { kind: "ctl", formula } };
-    }
+    case "ctl":
+      return { ...check, question: { kind: "ctl", formula: ctlOf(formulas[0]) } };
   }
 }

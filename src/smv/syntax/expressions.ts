@@ -33,9 +33,8 @@ const LEVELS = [
   "<< >>",
   "+ -",
   "* / mod",
-  "sign",
   "::",
-  "!",
+  "unary",
 ];
 const LEVEL_OF: ReadonlyMap<string, number> = new Map(
   LEVELS.flatMap((texts, level) => [...words(texts)].map((text) => [text, level])),
@@ -166,7 +165,7 @@ export function expressionOf(node: Node): Expression {
     const prefix = prefixes.shift();
     if (!prefix) return selectedOf(operands[at]);
     const operator = nameOf(prefix);
-    const level = operator.text === "!" ? "!" : /[+-]/.test(operator.text) ? "sign" : "temporal";
+    const level = /[!+-]/.test(operator.text) ? "unary" : "temporal";
     const operand = climb(levelOf(level), depth + 1, prefixes);
     const span = joinSpans(operator.span, operand.span);
     if (level === "temporal") return { kind: "temporal", operator, operands: [operand], bounds: boundsIn(prefix), span };

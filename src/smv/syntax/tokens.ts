@@ -11,7 +11,7 @@ export const SECTIONS: ReadonlyMap<string, string> = new Map(
   Object.entries({
     header: "MODULE",
     variable: "VAR IVAR FROZENVAR",
-    definition: "DEFINE",
+    definition: "DEFINE MDEFINE",
     assignment: "ASSIGN",
     constants: "CONSTANTS",
     inclusion: "ISA",
@@ -39,7 +39,7 @@ const KINDS: ReadonlyMap<string, string> = new Map([
 const NAME = /[A-Za-z_][\w$#]*(?:-(?![->])[\w$#]*)*|"[^"\n]+"/u;
 const SYMBOL = /<->|->|:=|::|\.\.|<<|>>|[<>!=]=|&&|\|\||<>|[\s\S]/u;
 /** The groups are space or a comment, a name, a number and an unclosed comment. */
-const LEXEME = new RegExp(String.raw`(\s+|--.*|/--[\s\S]*?--/)|(${NAME.source})|(\d\w*)|(/--)|${SYMBOL.source}`, "uy");
+const LEXEME = new RegExp(String.raw`(\s+|--[^\n]*|/--[\s\S]*?--/)|(${NAME.source})|(\d\w*)|(/--)|${SYMBOL.source}`, "uy");
 
 export function isReserved({ kind, text }: Token): boolean {
   return kind !== "name" && /^[A-Za-z]/.test(text);

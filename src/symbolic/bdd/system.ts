@@ -177,13 +177,18 @@ export class BinarySystem implements KripkeStructure<Node> {
     return this.hasCompassionatePath;
   }
 
+  /** The reachable states in which a formula is true. */
+  private *satisfying<Condition>(formula: Ctl<Condition>, nodeOf: (condition: Condition) => Node): Work<Node> {
+    this.nodeOf = (condition) => nodeOf(condition as Condition);
+    yield* this.labeller.label(formula);
+    return this.bdd.keep(this.labeller.setOf(formula));
+  }
+
   /** A run from a fair initial state in which the formula is false. It shows as much of the reason as one run can. */
   *refuteCtl<Condition>(formula: Ctl<Condition>, nodeOf: (condition: Condition) => Node): Work<BinaryRun | undefined> {
     const { bdd, labeller } = this;
-    this.nodeOf = (condition) => nodeOf(condition as Condition);
     const starts = bdd.intersection(this.initial, yield* this.fairStates());
-    yield* labeller.label(formula);
-    const refuting = bdd.difference(starts, labeller.setOf(formula));
+    const refuting = bdd.difference(starts, yield* this.satisfying(formula, nodeOf));
     if (refuting === FALSE) return undefined;
     return yield* this.withInputs((yield* labeller.explain(formula, refuting)) ?? { stem: [this.product.pick(refuting)] });
   }
@@ -207,12 +212,17 @@ export class BinarySystem implements KripkeStructure<Node> {
   }
 
   /**
-   * The least or greatest number of steps from a fair reachable state of `from` until the first state of `to` (Campos et al. 1994).
+   * The least or greatest number of steps from a fair reachable state of `start` until the first state of `end` (Campos et al. 1994).
    * There is no greatest if either has no such state.
    */
-  *distance(which: "least" | "greatest", from: Node, to: Node): Work<number | "infinite" | undefined> {
+  *distance<Condition>(
+    which: "least" | "greatest",
+    [start, end]: readonly Ctl<Condition>[],
+    nodeOf: (condition: Condition) => Node,
+  ): Work<number | "infinite" | undefined> {
     const { bdd, product } = this;
     const fair = yield* this.fairStates();
+    const [from, to] = [yield* this.satisfying(start, nodeOf), yield* this.satisfying(end, nodeOf)];
     const [starts, goals, others] = [from, to, not(to)].map((condition) => bdd.intersection(fair, condition));
     if (starts === FALSE || goals === FALSE) return which === "least" ? "infinite" : undefined;
     const leave = bdd.scope();
