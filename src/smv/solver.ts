@@ -1,6 +1,7 @@
 // Puts an SMV model's questions to the symbolic engine.
 
 import type { Work } from "../budget/work.js";
+import type { Question } from "../language/check.js";
 import type { Answer, Solver, SolverContext, SolverStatistics } from "../language/solver.js";
 import { NO_INITIAL_STATE } from "../language/solver.js";
 import { withoutNegation } from "../logic/ctl.js";
@@ -33,6 +34,21 @@ interface Slice {
   readonly cone: ReadonlySet<Variable>;
   readonly system: BinarySystem;
   hasWarned?: boolean;
+}
+
+const HOLDS_BACKWARDS: Answer = {
+  result: "holds",
+  message: "a search back from the states that violate it meets no initial state, so not all states were counted",
+};
+
+/** The condition that must be true everywhere, if a question asks no more than that. It needs no fair paths, nor all the states. */
+function invariantOf(question: Question<Term>, nodeOf: (term: Term) => Node, system: BinarySystem): Node | undefined {
+  if (question.kind === "invariant") return nodeOf(question.proposition);
+  if (question.kind !== "ctl" || !system.isUnconstrained) return undefined;
+  const [outer, isPositive] = withoutNegation(question.formula, true);
+  const [goal, isWanted] = outer.kind === "EU" && !outer.before && !isPositive ? withoutNegation(outer.operand, true) : [];
+  if (goal?.kind !== "condition") return undefined;
+  return isWanted ? not(nodeOf(goal.condition)) : nodeOf(goal.condition);
 }
 
 export class SmvSolver implements Solver<Term> {
@@ -148,20 +164,16 @@ export class SmvSolver implements Solver<Term> {
     const nodes = yield* this.encoding.conditions(terms);
     const byTerm = new Map(terms.map((term, index) => [term, nodes[index]]));
     const nodeOf = (term: Term): Node => byTerm.get(term) ?? FALSE;
-    let run: BinaryRun | undefined;
-    if (question.kind === "invariant") run = yield* system.refuteInvariant(nodes[0], question.readsStep ?? false);
-    else if (question.kind === "deadlock-free") run = yield* system.refuteInvariant(system.statesWithStep(), false);
-    else if (question.kind === "ctl" && system.isUnconstrained) {
-      // A false `AG p` can be found without the rest of the states.
-      const [outer, isPositive] = withoutNegation(question.formula, true);
-      const [goal, isWanted] = outer.kind === "EU" && !outer.before && !isPositive ? withoutNegation(outer.operand, true) : [];
-      if (goal?.kind === "condition")
-        run = yield* system.refuteInvariant(isWanted ? not(nodeOf(goal.condition)) : nodeOf(goal.condition), false);
-    }
+    const invariant = question.kind === "deadlock-free" ? yield* system.statesWithStep() : invariantOf(question, nodeOf, system);
+    const run =
+      invariant === undefined
+        ? undefined
+        : yield* system.refuteInvariant(invariant, question.kind === "invariant" && !!question.readsStep);
     if (run) return run;
+    if (invariant !== undefined && !system.isExplored && system.initial !== FALSE) return HOLDS_BACKWARDS;
     yield* this.explore(slice);
     if (system.initial === FALSE) return NO_INITIAL_STATE;
-    if (question.kind === "invariant" || question.kind === "deadlock-free") return { result: "holds" };
+    if (invariant !== undefined) return { result: "holds" };
     if (!(yield* system.hasFairPath(question.kind === "ltl"))) {
       const isFair = this.model.justice.length > 0 || (question.kind === "ltl" && this.model.compassion.length > 0);
       const reason = isFair ? "no infinite path meets the fairness constraints" : "every path ends in a state with no successor";

@@ -79,7 +79,7 @@ export class FairCycleSearch<Relation extends TransitionRelation = TransitionRel
         ({ states, product } = yield* this.withoutUngranted({ states, product }, bit));
         leave(states, ...bars());
       }
-      states = yield* diagrams.fixedPoint(states, (left) => product.image("backward", left, left));
+      states = yield* product.trimmed("backward", states);
       diagrams.holders.pop();
       isStable = String(before) === String([states, ...bars()]);
     }

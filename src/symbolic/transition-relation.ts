@@ -19,6 +19,11 @@ export abstract class TransitionRelation {
   abstract singleton(row: Row): Node;
   abstract has(set: Node, row: Row): boolean;
 
+  /** The states of a set that endless paths within it lead to, or with `backward` come from. */
+  trimmed(direction: Direction, set: Node): Work<Node> {
+    return this.diagrams.fixedPoint(set, (left) => this.image(direction, left, left));
+  }
+
   /** Hears which states a search for a path has seen, before it goes back through them. */
   protected beforeRetracing?(seen: Node, bound: Node): void;
 

@@ -22,9 +22,11 @@ export interface BddTuning {
   readonly siftingNodes: number;
   /** Sifting may take this much work for each unit of other work, and more while it pays. */
   readonly siftingShare: number;
+  /** A second way to search starts once the first has done this work. */
+  readonly headStart: number;
 }
 
-export const BDD_TUNING: BddTuning = { collectionNodes: 2 ** 15, siftingNodes: 2 ** 13, siftingShare: 1 / 2 };
+export const BDD_TUNING: BddTuning = { collectionNodes: 2 ** 15, siftingNodes: 2 ** 13, siftingShare: 1 / 2, headStart: 2 ** 13 };
 
 const MOST_PATIENCE = 48;
 /** Once the live nodes have doubled, sifting may take this much more work for each. */
@@ -43,7 +45,7 @@ export class Bdd extends Scopes implements SetAlgebra {
 
   constructor(
     budget: Budget,
-    private readonly tuning: BddTuning = BDD_TUNING,
+    readonly tuning: BddTuning = BDD_TUNING,
   ) {
     super();
     this.table = new NodeTable(budget);
@@ -127,22 +129,31 @@ export class Bdd extends Scopes implements SetAlgebra {
     return node === TRUE;
   }
 
-  private cellsIn(root: Node): Set<number> {
+  /** The cells of a diagram's nodes, each after those below it. */
+  private cellsIn(root: Node): number[] {
     const { cells } = this.table;
-    const found = new Set([0, cellOf(root)]);
-    for (const cell of found) found.add(cellOf(cells[cell + LOW])).add(cellOf(cells[cell + HIGH]));
-    found.delete(0);
+    const found: number[] = [];
+    // For now, a negative level marks a node as found.
+    const visit = (cell: number): void => {
+      if (cell === 0 || cells[cell] < 0) return;
+      cells[cell] = ~cells[cell];
+      visit(cellOf(cells[cell + LOW]));
+      visit(cellOf(cells[cell + HIGH]));
+      found.push(cell);
+    };
+    visit(cellOf(root));
+    for (const cell of found) cells[cell] = ~cells[cell];
     return found;
   }
 
   sizeOf(root: Node): number {
-    return this.cellsIn(root).size;
+    return this.cellsIn(root).length;
   }
 
   supportOf(root: Node): Set<BitVariable> {
-    const support = new Set<BitVariable>();
-    for (const cell of this.cellsIn(root)) support.add(this.variableAt(this.table.cells[cell]));
-    return support;
+    const levels = new Set<number>();
+    for (const cell of this.cellsIn(root)) levels.add(this.table.cells[cell]);
+    return new Set([...levels].map((level) => this.variableAt(level)));
   }
 
   /** The number of solutions over so many variables, which include all that it depends on. */
@@ -170,13 +181,15 @@ export class Bdd extends Scopes implements SetAlgebra {
   /** Collects garbage and reorders, if those are due. Only what is kept or held survives. */
   tidy(): void {
     const { table, tuning, operations, sifted } = this;
-    // A collection empties the cache, so a long search collects less often, as far as memory allows.
+    // A collection drops most of the cache, so a long search collects less often, as far as memory allows.
     const patient = Math.min(MOST_PATIENCE * tuning.collectionNodes, operations.work / 8);
     if (table.count < Math.max(tuning.collectionNodes, 2 * this.survivors)) return;
     if (table.count < patient && (table.count < 0.75 * table.capacity || table.budget.availableBytes > 16 * table.bytes)) return;
     const roots = [...this.kept, ...this.holders.flatMap((holder) => [...holder()])];
-    table.collect(roots);
-    operations.forget();
+    const live = table.mark(roots);
+    table.sweep(live);
+    operations.cache.sweep(live);
+    table.giveBack(live);
     const earned = operations.work - sifted.work + (table.count > 2 * sifted.nodes ? GROWTH_WORK * table.count : 0);
     const allowance = sifted.share * tuning.siftingShare * earned;
     // Moving one bit through all the levels looks at each node a few times.
@@ -187,9 +200,14 @@ export class Bdd extends Scopes implements SetAlgebra {
   private reorder(roots: readonly Node[], allowance: number): void {
     const { table, order } = this;
     const before = table.count;
+    this.operations.cache.forget();
     const sifting = new Sifting(table, roots, order.length);
+    let least = before;
     const done = new Set(this.siftedBits.map((bit) => this.places[bit]));
-    sifting.run(done, () => sifting.work < allowance * (before / table.count) ** 2);
+    sifting.run(done, () => {
+      least = Math.min(least, table.count);
+      return sifting.work < allowance * (before / least) ** 2;
+    });
     this.siftedBits = done.size < order.length ? [...done].map((place) => order[place]) : [];
     this.order = sifting.order.map((place) => order[place]);
     for (const [place, bit] of this.order.entries()) this.places[bit] = place;

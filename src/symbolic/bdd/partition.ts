@@ -6,6 +6,7 @@ import type { Direction } from "../moves.js";
 import type { Bdd, BitVariable } from "./bdd.js";
 import { next, now } from "./bdd.js";
 import { FALSE, TRUE } from "./table.js";
+import { WholeRelation } from "./whole.js";
 
 const MOST_CLUSTER_NODES = 2500;
 
@@ -37,6 +38,7 @@ interface Schedule {
 
 /** It lives as long as the scope that made it, or as long as its `nodes` are held. */
 export class Partition {
+  readonly whole: WholeRelation;
   private readonly schedules: Record<Direction, Schedule>;
 
   /** Inputs have no next value, and are no part of a state. */
@@ -50,6 +52,7 @@ export class Partition {
   ) {
     const supports = new Map(clusters.map((cluster) => [cluster, [...bdd.supportOf(cluster)]]));
     const inputs = inputBits.map(now);
+    this.whole = new WholeRelation(bdd, processes.length > 0 ? processes.map((own) => own.clusters) : [clusters], inputs);
     this.schedules = {
       forward: this.schedule(supports, stateBits.map(now), inputs),
       backward: this.schedule(supports, stateBits.map(next), inputs),
@@ -58,7 +61,7 @@ export class Partition {
 
   get nodes(): Node[] {
     const cubes = Object.values(this.schedules).flatMap(({ unused, stages }) => [unused, ...stages.map(({ cube }) => cube)]);
-    return [...this.clusters, ...cubes, ...this.processes.flatMap(({ nodes }) => nodes)];
+    return [this.whole.node ?? FALSE, ...this.clusters, ...cubes, ...this.processes.flatMap(({ nodes }) => nodes)];
   }
 
   /** In step with another relation, which adds some bits. */

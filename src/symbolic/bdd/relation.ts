@@ -9,6 +9,11 @@ import { TransitionRelation } from "../transition-relation.js";
 import type { Bdd } from "./bdd.js";
 import { next, not, now } from "./bdd.js";
 import type { Partition } from "./partition.js";
+import { shortestPathBetween } from "./paths.js";
+import { Race } from "./race.js";
+import { Saturation } from "./saturation.js";
+import type { Saturate, Search } from "./searches.js";
+import { ChainedSearch, RepeatedSearch, SaturatingSearch } from "./searches.js";
 import { FALSE, TRUE } from "./table.js";
 
 export class BinaryRelation extends TransitionRelation {
@@ -40,21 +45,61 @@ export class BinaryRelation extends TransitionRelation {
   image(direction: Direction, set: Node, bound: Node): Node {
     const { diagrams, partition, sources, guard } = this;
     if (set === FALSE || bound === FALSE) return FALSE;
-    return direction === "forward"
-      ? diagrams.intersection(partition.image(direction, diagrams.intersection(set, sources), guard), bound)
-      : diagrams.intersection(partition.image(direction, set, guard), diagrams.intersection(bound, sources));
+    const [from, to] =
+      direction === "forward" ? [diagrams.intersection(set, sources), bound] : [set, diagrams.intersection(bound, sources)];
+    const whole = guard === TRUE ? partition.whole.forImages : undefined;
+    if (whole !== undefined) return diagrams.keep(new Saturation(diagrams, direction).image(from, whole, to));
+    return diagrams.intersection(partition.image(direction, from, guard), to);
   }
 
-  *closure(direction: Direction, start: Node, bound: Node): Work<Node> {
+  /** Saturation knows only the whole relation. */
+  private racing(steps: Search, direction: Direction, saturate: Saturate, grows = true): Search {
+    const { diagrams, partition, sources, guard } = this;
+    if (sources !== TRUE || guard !== TRUE) return steps;
+    return new Race(
+      diagrams,
+      partition.whole,
+      steps,
+      new SaturatingSearch(diagrams, partition.whole, direction, saturate, steps.states),
+      grows,
+    );
+  }
+
+  private *finish(search: Search): Work<Node> {
     const { diagrams } = this;
     const leave = diagrams.scope();
-    const search = new ChainedSearch(this, direction, start, bound);
     while (!search.isDone) {
       search.advance();
       leave(...search.nodes);
       yield* diagrams.pause();
     }
-    return search.seen;
+    leave(search.states);
+    return search.states;
+  }
+
+  /** The search for a `closure`. The caller keeps the bound alive. */
+  searchFrom(direction: Direction, start: Node, bound: Node): Search {
+    const { diagrams, partition, sources, guard } = this;
+    const processes =
+      partition.processes.length > 0 ? partition.processes.map((own) => new BinaryRelation(own, sources, guard)) : [this];
+    const images = processes.map((process) => (set: Node) => process.image(direction, set, bound));
+    const steps = new ChainedSearch(diagrams, images, start, bound);
+    return this.racing(steps, direction, (saturation, states, whole) => saturation.closure(states, whole, bound));
+  }
+
+  closure(direction: Direction, start: Node, bound: Node): Work<Node> {
+    return this.finish(this.searchFrom(direction, start, bound));
+  }
+
+  override trimmed(direction: Direction, set: Node): Work<Node> {
+    const steps = new RepeatedSearch((left) => this.image(direction, left, left), set);
+    return this.finish(
+      this.racing(steps, direction, (saturation, states, whole) => saturation.trim(states, whole, FALSE), false),
+    );
+  }
+
+  override pathWithin(from: Node, goals: Node, bound: Node): Work<Row[]> {
+    return shortestPathBetween(this.diagrams, this, from, goals, bound);
   }
 
   pick(set: Node): Row {
@@ -78,53 +123,6 @@ export class BinaryRelation extends TransitionRelation {
     const edge = partition.edgeAmong(diagrams.intersection(ends, this.guard));
     if (!edge) throw new Error("no step joins two states of a symbolic path");
     return edge;
-  }
-}
-
-/** A process keeps its turn for at most so many steps. */
-const LONGEST_TURN = 64;
-
-/** Finds what a set leads to. Processes take turns, each from all that is found so far (Roig, Cortadella and Pastor 1995). */
-export class ChainedSearch {
-  seen: Node;
-  /** The states that the last step has found. */
-  fresh: Node;
-  private readonly processes: readonly BinaryRelation[];
-  /** By process: the states from which it has taken its steps. */
-  private readonly expanded: Node[];
-  private turn = { process: 0, steps: 0 };
-
-  constructor(
-    { partition, sources, guard }: BinaryRelation,
-    private readonly direction: Direction,
-    start: Node,
-    private readonly bound: Node,
-  ) {
-    this.seen = this.fresh = start;
-    this.processes = (partition.processes.length > 0 ? partition.processes : [partition]).map(
-      (own) => new BinaryRelation(own, sources, guard),
-    );
-    this.expanded = this.processes.map(() => FALSE);
-  }
-
-  get nodes(): Node[] {
-    return [this.seen, this.fresh, ...this.expanded];
-  }
-
-  get isDone(): boolean {
-    return this.seen === this.bound || this.expanded.every((states) => states === this.seen);
-  }
-
-  advance(): void {
-    const { seen, expanded, turn, processes } = this;
-    const relation = processes[turn.process];
-    const { diagrams } = relation;
-    const from = turn.steps > 0 ? this.fresh : diagrams.difference(seen, expanded[turn.process]);
-    this.fresh = diagrams.difference(relation.image(this.direction, from, this.bound), seen);
-    this.seen = diagrams.union(seen, this.fresh);
-    expanded[turn.process] = seen;
-    if (this.fresh === FALSE || ++turn.steps === LONGEST_TURN)
-      this.turn = { process: (turn.process + 1) % processes.length, steps: 0 };
   }
 }
 

@@ -5,6 +5,7 @@ import { cellOf, HIGH, LOW } from "./table.js";
 
 /** A bit goes no further in one direction once the diagrams have grown by this factor. */
 const MOST_GROWTH = 1.1;
+const WORK_PER_CHECK = 2 ** 13;
 
 /** While it works, a node's first cell has its variable, which is the level that it had at the start. */
 export class Sifting {
@@ -12,6 +13,7 @@ export class Sifting {
   work = 0;
   /** For each place from the top, the place that its bit had at the start. */
   readonly order: number[];
+  private checkedWork = 0;
   private references: Int32Array;
   /** By variable: its nodes' cells. */
   private readonly nodesOf: number[][];
@@ -42,7 +44,7 @@ export class Sifting {
     for (const bit of order.toSorted((first, second) => sizeOf(second) - sizeOf(first))) {
       if (done.has(bit)) continue;
       if (!mayGoOn()) break;
-      if (sizeOf(bit) > 0) this.sift(order.indexOf(bit));
+      if (sizeOf(bit) > 0) this.sift(order.indexOf(bit), mayGoOn);
       done.add(bit);
     }
     for (const [place, bit] of order.entries())
@@ -51,7 +53,7 @@ export class Sifting {
     table.giveBack(this.references);
   }
 
-  private sift(start: number): void {
+  private sift(start: number, mayGoOn: () => boolean): void {
     const { table, order } = this;
     let [place, best, least] = [start, start, table.count];
     const move = (direction: number): void => {
@@ -59,8 +61,8 @@ export class Sifting {
       place += direction;
     };
     for (const direction of 2 * start < order.length ? [-1, 1] : [1, -1]) {
-      while (place !== start) move(direction);
-      while (order[place + direction] !== undefined) {
+      while (place !== start && mayGoOn()) move(direction);
+      while (order[place + direction] !== undefined && mayGoOn()) {
         move(direction);
         if (table.count < least) [best, least] = [place, table.count];
         else if (table.count > MOST_GROWTH * least) break;
@@ -77,6 +79,8 @@ export class Sifting {
     this.swap(2 * upper + 1, 2 * lower + 1);
     this.swap(2 * upper, 2 * lower + 1);
     [order[place], order[place + 1]] = [lower, upper];
+    if (this.work < this.checkedWork + WORK_PER_CHECK) return;
+    this.checkedWork = this.work;
     this.table.budget.check();
   }
 

@@ -12,9 +12,14 @@ import type { Bdd } from "./bdd.js";
 import { not } from "./bdd.js";
 import { clustered, type Partition } from "./partition.js";
 import type { FairnessConditions } from "./relation.js";
-import { BinaryLabels, BinaryRelation, ChainedSearch } from "./relation.js";
+import { BinaryLabels, BinaryRelation } from "./relation.js";
+import type { Search } from "./searches.js";
 import { FALSE, TRUE } from "./table.js";
 import { tableauOf } from "./tableau.js";
+
+/** The work of the search back from some goals for each unit of the search forward, and how late it starts. */
+const BACKWARD = { share: 1 / 4, headStarts: 8 };
+const DEAD_END_HEAD_STARTS = 64;
 
 export interface SystemDefinition extends FairnessConditions {
   readonly partition: Partition;
@@ -32,6 +37,14 @@ export interface BinaryRun {
   readonly loop?: number;
 }
 
+/** Drops some states that are on no cycle with an edge of each of these kinds, so that a search for one need not try them in turn. */
+function* afterCycles(relation: BinaryRelation, within: Node, kinds: readonly Node[]): Work<Node> {
+  let states = within;
+  for (const edges of kinds)
+    states = yield* relation.closure("forward", relation.where(edges).image("forward", states, states), states);
+  return yield* relation.trimmed("forward", states);
+}
+
 /** The owner holds its `nodes`, and the conditions that it passes. */
 export class BinarySystem implements KripkeStructure<Node> {
   readonly product: BinaryRelation;
@@ -39,8 +52,7 @@ export class BinarySystem implements KripkeStructure<Node> {
   /** The number of reachable states, which lags behind while they are explored. */
   states = 0n;
   private countedAt = -1;
-  private isCounted = false;
-  private readonly search: ChainedSearch;
+  private readonly search: Search;
   private readonly bdd: Bdd;
   private labelling?: SymbolicLabelling<unknown, Node>;
   /** For the CTL formula at hand. */
@@ -51,12 +63,13 @@ export class BinarySystem implements KripkeStructure<Node> {
     this.product = new BinaryRelation(definition.partition);
     this.bdd = definition.partition.bdd;
     this.initial = definition.initial;
-    this.search = new ChainedSearch(this.product, "forward", this.initial, TRUE);
+    this.search = this.product.searchFrom("forward", this.initial, TRUE);
+    this.countStates();
   }
 
   /** Those found so far. */
   get reachable(): Node {
-    return this.search.seen;
+    return this.search.states;
   }
 
   get nodes(): Node[] {
@@ -81,39 +94,86 @@ export class BinarySystem implements KripkeStructure<Node> {
   }
 
   private countStates(): void {
-    this.states = this.bdd.count(this.reachable, this.definition.partition.stateBits.length);
+    const states = this.bdd.count(this.reachable, this.definition.partition.stateBits.length);
+    if (states > this.states) this.states = states;
     this.countedAt = this.bdd.operations.work;
   }
 
-  /** Goes on until all states are found or `goalsIn` finds some among the new ones. It gives those. */
-  *explore(goalsIn: (states: Node) => Node = () => FALSE): Work<Node> {
+  /** Takes a turn of the search, and yields. */
+  private *advance(): Work {
     const { bdd } = this;
     const leave = bdd.scope();
-    for (let fresh = this.reachable; ; fresh = this.search.fresh) {
-      const goals = goalsIn(fresh);
-      const isDone = goals !== FALSE || this.isExplored;
-      if (isDone ? !this.isCounted : bdd.operations.work > 2 * this.countedAt) this.countStates();
-      this.isCounted = this.isExplored;
-      if (isDone) return goals;
-      this.search.advance();
-      leave();
-      yield* bdd.pause();
-    }
+    this.search.advance();
+    if (this.isExplored || bdd.operations.work > 2 * this.countedAt) this.countStates();
+    leave();
+    yield* bdd.pause();
   }
 
-  statesWithStep(): Node {
-    return this.definition.isTotal ? TRUE : this.product.image("backward", TRUE, TRUE);
+  *explore(): Work {
+    while (!this.isExplored) yield* this.advance();
+  }
+
+  /** Whether one of some states can be reached. A long search also goes back from them, so it may end before all states are found. */
+  private *reaches(goals: Node): Work<boolean> {
+    const { bdd, search } = this;
+    const { operations } = bdd;
+    const back = this.product.searchFrom("backward", goals, TRUE);
+    const leave = bdd.scope();
+    const started = operations.work;
+    let [backWork, isRefuted, isMet] = [0, false, bdd.intersection(search.states, goals) !== FALSE];
+    while (!isMet && !search.isDone) {
+      leave(...back.nodes);
+      const before = operations.work;
+      const allowance = BACKWARD.share * (before - started - backWork) - BACKWARD.headStarts * bdd.tuning.headStart;
+      if (backWork >= allowance) {
+        yield* this.advance();
+        isMet = bdd.intersection(search.isDone ? search.states : search.fresh, goals) !== FALSE;
+        continue;
+      }
+      operations.cache.within(2 * allowance, () => {
+        if (!back.isDone) back.advance();
+        isMet = bdd.intersection(back.states, search.states) !== FALSE;
+        isRefuted = back.isDone && !isMet;
+      });
+      if (isRefuted) break;
+      backWork += operations.work - before + 1;
+      leave(...back.nodes);
+      yield* bdd.pause();
+    }
+    leave();
+    if (!search.isDone) this.countStates();
+    return isMet;
+  }
+
+  private deadEndsIn(states: Node): Node {
+    return this.definition.isTotal ? FALSE : this.bdd.difference(states, this.product.image("backward", TRUE, states));
+  }
+
+  /** A condition that is true of the reachable states with a successor, and of no other reachable state. */
+  *statesWithStep(): Work<Node> {
+    const { bdd } = this;
+    // Among all states, those with no successor may make a far larger diagram. If they do not, a search can stop at the first.
+    const anywhere = bdd.operations.cache.within(DEAD_END_HEAD_STARTS * bdd.tuning.headStart, () => this.deadEndsIn(TRUE));
+    if (anywhere !== undefined) return not(anywhere);
+    yield* this.explore();
+    return not(this.deadEndsIn(this.reachable));
   }
 
   /** A state with no successor, among those found so far. */
   deadEnd(): Row | undefined {
-    const { product, reachable } = this;
-    const dead = this.bdd.difference(reachable, this.statesWithStep());
-    return dead === FALSE ? undefined : product.pick(dead);
+    const dead = this.deadEndsIn(this.reachable);
+    return dead === FALSE ? undefined : this.product.pick(dead);
   }
 
-  cycleSearch(): FairCycleSearch<BinaryRelation> {
-    return new FairCycleSearch(this.product, this.justiceLabels);
+  cycleSearch(): Pick<FairCycleSearch, "fairlyStayingIn" | "lasso"> {
+    const { product } = this;
+    const search = new FairCycleSearch(product, this.justiceLabels);
+    return {
+      fairlyStayingIn: (within) => search.fairlyStayingIn(within),
+      *lasso(pathTo, within, accepting) {
+        return yield* search.lasso(pathTo, yield* afterCycles(product, within, []), accepting);
+      },
+    };
   }
 
   private get justiceLabels(): BinaryLabels {
@@ -126,7 +186,7 @@ export class BinarySystem implements KripkeStructure<Node> {
   }
 
   *runTo(goals: Node): Work<SymbolicRun> {
-    return { stem: yield* this.product.pathWithin(this.initial, goals, TRUE) };
+    return { stem: yield* this.product.pathWithin(this.initial, goals, this.isExplored ? this.reachable : TRUE) };
   }
 
   /** Finds the inputs of each edge. Those of a cycle must give the edge its label. */
@@ -145,10 +205,10 @@ export class BinarySystem implements KripkeStructure<Node> {
 
   /** A shortest run to a state in which a condition is false, or with `isOnEdges` through such an edge. */
   *refuteInvariant(condition: Node, isOnEdges: boolean): Work<BinaryRun | undefined> {
-    const { bdd, product } = this;
+    const { product } = this;
     const badEdges = product.where(not(condition));
     const bad = isOnEdges ? badEdges.image("backward", TRUE, TRUE) : not(condition);
-    if ((yield* this.explore((states) => bdd.intersection(states, bad))) === FALSE) return undefined;
+    if (!(yield* this.reaches(bad))) return undefined;
     const path = yield* this.runTo(bad);
     const run = yield* this.withInputs(path);
     if (!isOnEdges) return run;
@@ -203,12 +263,19 @@ export class BinarySystem implements KripkeStructure<Node> {
     const tableau = tableauOf(bdd, { kind: "not", operand: formula }, nodeOf, firstFreeBit);
 
     const product = new BinaryRelation(partition.along(yield* clustered(bdd, tableau.parts), tableau.bits));
+    bdd.holders.push(() => product.partition.nodes);
     const labels = new BinaryLabels({ justice: [...tableau.justice, ...justice], compassion });
     const initial = bdd.intersection(this.initial, tableau.initial);
     const reachable = yield* product.closure("forward", initial, TRUE);
     const pathTo = (goals: Node): Work<Row[]> => product.pathWithin(initial, goals, reachable);
-    const lasso = yield* new FairCycleSearch(product, labels).lasso(pathTo, reachable, reachable);
-    return lasso && (yield* this.withInputs(lasso, product, labels));
+    const lasso = yield* new FairCycleSearch(product, labels).lasso(
+      pathTo,
+      yield* afterCycles(product, reachable, tableau.justice),
+      TRUE,
+    );
+    const run = lasso && (yield* this.withInputs(lasso, product, labels));
+    bdd.holders.pop();
+    return run;
   }
 
   /**

@@ -16,6 +16,8 @@ const UNUSED = -1;
 const FIRST_CAPACITY = 2 ** 12;
 /** Cell numbers must stay within 31 bits. */
 const MOST_NODES = 2 ** 28;
+/** The bits that a `Node` can have. */
+export const NODE_BITS = 29;
 
 /** Where a node's cells start. */
 export const cellOf = (node: Node): number => (node >> 1) << 2;
@@ -147,24 +149,29 @@ export class NodeTable {
     for (let cell = 4; cell < this.end; cell += 4) if (this.isUsed(cell)) this.link(cell);
   }
 
-  /** Frees every node that the roots do not lead to. */
-  collect(roots: readonly Node[]): void {
+  /** Gives a bit for each node: whether the roots lead to it. The caller gives the array back. */
+  mark(roots: readonly Node[]): Int32Array {
     const { cells } = this;
-    // The chains are rebuilt, so their cells can hold the marks.
-    const MARKED = -1;
-    const mark = (root: Node): void => {
-      for (let cell = cellOf(root); cell !== 0 && cells[cell + NEXT] !== MARKED; cell = cellOf(cells[cell + HIGH])) {
-        cells[cell + NEXT] = MARKED;
-        mark(cells[cell + LOW]);
+    const live = this.allocate(this.capacity >> 5);
+    live[0] = 1;
+    const visit = (root: Node): void => {
+      for (let index = root >> 1; !((live[index >> 5] >> index) & 1); index = cells[4 * index + HIGH] >> 1) {
+        live[index >> 5] |= 1 << index;
+        visit(cells[4 * index + LOW]);
       }
     };
-    for (const root of roots) mark(root);
+    for (const root of roots) visit(root);
+    return live;
+  }
+
+  /** Frees every node that is not marked. */
+  sweep(live: Int32Array): void {
     this.buckets.fill(0);
     this.free = 0;
     this.count = this.end >> 2;
-    for (let cell = this.end - 4; cell > 0; cell -= 4) {
-      if (cells[cell + NEXT] === MARKED) this.link(cell);
-      else this.discard(cell);
+    for (let index = this.count - 1; index > 0; index--) {
+      if ((live[index >> 5] >> index) & 1) this.link(4 * index);
+      else this.discard(4 * index);
     }
   }
 }
