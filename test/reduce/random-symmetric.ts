@@ -58,6 +58,9 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
       "if :: p != NONE -> box[p]!ID :: else fi",
       "box[ID]?p",
       "if :: box[ID]?p :: else fi",
+      "if :: p != NONE -> link[ID].to[p]!ID :: else fi",
+      () => options((id) => `link[${id}].to[ID]?p`),
+      () => options((id) => `link[ID].to[${id}]!ID`),
       "if :: asks!box[ID] :: else fi",
       "if :: asks?c -> c!ID :: else fi",
       () => options((id) => `box[${id}]!ID`),
@@ -97,6 +100,8 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
       () => step(`l = 0; ${loop(pass())}; ${pick("g = l > 1", "assert(l < 2)", "skip")}`),
       () => `i = ${first}; ${step(`do :: i <= ${last} -> ${pass()}; i++ :: else -> break od`)}`,
       () => step(`l = 0; ${listed((id) => `l = l + flag[${id}]; seen[${id}] = flag[${id}]`, "; ")}; g = l > 1`),
+      () =>
+        `seen[ID] = g; l = 0; ${loop(pick("l = l + seen[i]", "seen[i] = !seen[i]", "assert(!seen[i] || i == ID)"))}; g = l > 0`,
       () => `${choose()}; ${pick("flag[p] = 1", "owner = p", "g = flag[p]")}`,
       () => `atomic { ${options((id) => `flag[${id}] -> flag[${id}] = 0`)} }`,
       () => options((id) => `flag[${id}] -> owner = ${id}; flag[${id}] = 0`),
@@ -125,6 +130,7 @@ function vocabulary({ pick, chance, below, some }, { count, base, none, channel,
           .join(" :: ")} :: else fi`,
       () => `if :: ${ids.map((id) => `flag[${id}] -> g = ${Number(id === last)}`).join(" :: ")} :: else fi`,
       () => loop("flag[i] = 0"),
+      () => `seen[ID] = 1; ${loop("l = seen[i]")}; g = l`,
       () => `${listed((id) => `flag[${id}] = 0`, "; ")}`,
       () => `atomic { ${ids.map((id) => `flag[${id}] = g; g = 1 - g`).join("; ")} }`,
       () =>
@@ -256,7 +262,8 @@ export function symmetricSystem(seed) {
   const channels =
     channel === undefined
       ? ""
-      : `chan box[${size}] = [${channel}] of { byte }; chan shared = [${channel}] of { byte }; chan asks = [${channel}] of { chan };`;
+      : `chan box[${size}] = [${channel}] of { byte }; chan shared = [${channel}] of { byte }; chan asks = [${channel}] of { chan };
+typedef Links { chan to[${size}] = [${channel}] of { byte } }; Links link[${size}];`;
   const text = `#define NONE ${none}
 typedef Row { bit to[${size}] }
 Row row[${size}]; bit g, tiny, flag[${size}], ${hasCopies ? ids.map((id) => `mine${id}`).join(", ") : `mine[${size}]`};

@@ -22,6 +22,9 @@ const ALL_AT_ONCE = "atomic { for (k : 0 .. 2) { run P(k) } }";
 const ONE_BY_ONE = each("run P(#)", "; ");
 const ENDING = `a[ID] = 1; g = 1 - g; ${WATCH}`;
 const BOXES = "chan c[3] = [1] of { byte };";
+const LINKS = "typedef Links { chan to[3] = [1] of { bit } }; Links n[3];";
+const LOCAL_SUM = "l = 0; for (i : 0 .. 2) { l = l + s[i] }; g = l > 1 :: s[ID] = 1";
+const withLocalArray = (text) => text.replace("byte i,", "bit s[3]; byte i,");
 const SEARCH = "for (i : 0 .. 2) { if :: a[i] -> break :: else fi }";
 const unevenly = (text) => text.replace("o = 9", "o = 2");
 const ROUND = "do :: a[p] -> break :: else -> p = (p + 1) % 3 od; a[p] = 0";
@@ -38,6 +41,7 @@ const ACCEPTED = {
   "ids with an offset": [active("n = ID + 1 :: n > 0 -> p = n - 1; b[p] = 1", "byte n;"), "3"],
   "ids in a structure, twice over": [active("o = ID :: o != 9 -> r[ID].to[o] = 1; g = r[o].to[ID]", "typedef R { bit to[3] }; R r[3];"), "3"],
   "ids in messages, and channels by id": [active("o = ID :: o != 9 -> end1: c[o]!ID :: c[ID]?p -> b[p] = 1", BOXES), "3"],
+  "a channel for each pair": [`${LINKS} active [3] proctype P() { byte p; end: do :: atomic { select (p : 0 .. 2); if :: p != _pid -> n[_pid].to[p]!1 :: n[p].to[_pid]?1 :: else fi } od }`, "3"],
   "channels in messages": [`chan s = [2] of { chan }; active [3] proctype P() { chan r = [1] of { bit }; end: do :: s!r; r?1 od } active proctype S() { chan r; end: do :: s?r; r!1 od }`, "3"],
   "a local that is an id only here and there": [active("p = o; if :: p != 9 -> b[p] = 1 :: else fi; p = g + 1; g = p > 1 :: o = ID"), "3"],
   "a first value that nobody reads": ["byte turn; active [3] proctype P() { do :: turn = _pid; assert(turn == _pid || turn != 7) od }", "3"],
@@ -60,6 +64,7 @@ const ACCEPTED = {
   "or whose counter tells if it found one": [active(`atomic { ${SEARCH}; if :: i == 3 -> g = 1 :: i < 3 -> g = 0 fi }`), "3"],
   "a loop written out": [active(`atomic { l = 0; ${each("b[#] = a[#]; l = l + b[#]", "; ")}; g = l > 1 }`), "3"],
   "an atomic that would never end": [active("g > 1; atomic { do :: g = 1 - g; assert(g < 2) od }"), "3"],
+  "a loop through a local array, in several steps": [withLocalArray(active(LOCAL_SUM)), "3"],
   "a select in several steps": [active("p = 0; do :: p < 2 -> p++ :: break od; b[p] = 1; g = b[ID]"), "3"],
   "a search that goes round from any id": [active(`atomic { a[0] || a[1] || a[2] -> select (p : 0 .. 2); ${ROUND} }`), "3"],
   "processes that end, and are waited for": [started(`${ALL_AT_ONCE}; _nr_pr == 1; assert(g)`, ENDING), "3"],
@@ -118,6 +123,12 @@ const REFUSED = {
   "a pid that is kept and may be reused": [started("o = run P(0); o = run P(1); o = run P(2)", "a[ID] = 1; assert(a[ID])").replaceAll("o = run", "k = run").replace("run P(2)", "run P(2); assert(k)"), "may reuse the pid"],
   "a chain of inequalities": [active("a[0] != a[1] && a[1] != a[2] -> g = 1"), "tells", "2"],
   "a loop in several steps": [active("for (i : 0 .. 2) { a[i] = 0 }"), "not within one `atomic`"],
+  "or through a local array that the property reads": [`${withLocalArray(active(LOCAL_SUM))} ltl p { [] (${each("P[#]:l", " + ")} < 9) }`, "not within one `atomic`"],
+  "or that has a choice in each pass": [withLocalArray(active("for (i : 0 .. 2) { if :: s[i] = 1 :: skip fi }; g = s[ID]")), "not within one `atomic`"],
+  "or a loop of its own": [withLocalArray(active("for (i : 0 .. 2) { do :: s[i] -> skip :: else -> break od }; s[ID] = 1")), "not within one `atomic`"],
+  "a channel for each pair, one of which is kept": [active("o = ID :: o != 9 -> v = n[ID].to[o]; end1: v!1", `${LINKS} chan v;`), "number|starts with"],
+  "or named by its number": [active("o = ID :: o != 9 -> end1: n[ID].to[o]!1 :: v = 2; v?1", `${LINKS} chan v;`), "number|starts with|tells"],
+  "a loop of sends, in a model that singles out an id": [active(`${forAll("c[i]!ID")} :: c[ID]?_ :: a[0] = 1`, BOXES), "tells", "2"],
   "a loop that misses an id": [active("atomic { for (i : 1 .. 2) { a[i] = 0 } }"), "tells", "2"],
   "a loop that ends at an id": [active("atomic { for (i : 0 .. 1) { a[i] = 0 }; b[i] = 1 }"), "uses an id as a number", "2"],
   "a loop whose last pass wins": [active(forAll("g = a[i]")), "depends on the order"],
@@ -273,6 +284,16 @@ test.each(["stepper", "kernel"])("a queue of ids is stored once whatever its ord
   expect((await checked(text, {}, engine)).statistics.states).toBe(6);
 });
 
+test.each(["stepper", "kernel", "shared"])(
+  "messages between pairs are stored once whoever the pairs are, on the %s",
+  async (engine) => {
+    const send = "select (p : 0 .. 2); assert(len(n[p].to[_pid]) < 2); n[_pid].to[p]!1";
+    const text = `${LINKS} active [3] proctype P() { byte p; atomic { ${send} }; end: false }`;
+    // There are 16 partial functions on three points, up to renaming.
+    expect((await checked(text, {}, engine)).statistics.states).toBe(16);
+  },
+);
+
 test("pairs that look alike are stored once", async () => {
   const text = `byte o = 9, m[6] = 9; active [6] proctype P() { atomic { if :: o == 9 -> o = _pid :: else -> m[o] = _pid; m[_pid] = o; o = 9 fi }; end: m[_pid] == 8 }`;
   expect((await checked(text)).statistics.states).toBe(7);
@@ -355,6 +376,7 @@ test.each([
   ["options", active(`atomic { if ${each(":: a[#] && ID != # -> b[#] = 1")} fi }; assert(b[0] + b[1] + b[2] < 3)`)],
   ["a loop's choices", active(`${forAll("if :: a[i] -> b[i] = 1 :: else fi")}; assert(b[0] + b[1] + b[2] != 2 || a[ID])`)],
   ["removals", started(`${ALL_AT_ONCE}; _nr_pr == 1; assert(g)`, "o = ID; atomic { o == ID || a[o] -> g = o != ID }; a[ID] = 1")],
+  ["a channel for each pair", active(`select (p : 0 .. 2); n[ID].to[p]!1; assert(${each("len(n[#].to[p])", " + ")} < 3)`, LINKS)],
   ["an uneven start", unevenly(active("o == ID -> b[ID] = 1; select (p : 0 .. 2); o = p; assert(b[0] + b[1] + b[2] < 3)"))],
   ["a search", active(`atomic { ${SEARCH}; g = i < 3 }; assert(!g || a[ID])`)],
   ["copies in a cycle", `${copies("do :: atomic { o != ID -> o = ID; xID = 1 - xID; g = xID < 2 } od")} ltl p { <> [] !g }`],

@@ -125,6 +125,7 @@ class Machine {
   private location = 0;
   private mayHaveRemoved = false;
   private statement?: Statement;
+  private declaration?: Statement;
   private steps = 0;
   private cells = 0;
 
@@ -149,7 +150,7 @@ class Machine {
   }
 
   private refuse(reason: string): never {
-    throw new Obstacle(reason, this.statement);
+    throw new Obstacle(reason, this.statement ?? this.declaration);
   }
 
   private known(value: number): number {
@@ -225,7 +226,10 @@ class Machine {
     for (const channel of scope.channels)
       this.write(channel.variable, channel.cell, this.queues.push({ channel, owner: process?.pid, messages: [] }), process);
     if (runsIn(initialValuesOf(scope)).length > 0) this.refuse("starts a process in a declaration");
-    for (const initialiser of scope.initialisers) this.initialise(initialiser, process);
+    for (const initialiser of scope.initialisers) {
+      this.declaration = initialiser.statement;
+      this.initialise(initialiser, process);
+    }
   }
 
   private create(proctype: Proctype, args: readonly number[]): number {

@@ -117,15 +117,19 @@ export class BlockCode {
   /** With `erases`, the unused cells of a channel are cleared first. Its length must be up to date. */
   eachCell(block: Block, erases: boolean, visit: (cell: Cell) => Effect): Effect {
     const { owner, axes, offsets, place } = block;
-    const inColumn = (access: Access, indexes: readonly Int[], first: Int, axis: number): Effect => {
+    const alongAxes = (
+      indexes: readonly Int[],
+      first: Int,
+      inner: (indexes: readonly Int[], first: Int) => Effect,
+      axis = 0,
+    ): Effect => {
+      if (axis === axes.length) return inner(indexes, first);
+      const { group, offsets: rows } = axes[axis];
+      const next = (index: Int): Effect => alongAxes([...indexes, index], add(first, this.lookup(rows, index)), inner, axis + 1);
+      return this.target.layout.plan.specialised ? times(group.size, next) : forRange(0, group.size, next);
+    };
+    const inColumn = (access: Access, indexes: readonly Int[], first: Int): Effect => {
       const { column, address, location, length, bias = 0 } = access;
-      if (axis < axes.length) {
-        const next = (index: Int): Effect =>
-          inColumn(access, [...indexes, index], add(first, this.lookup(axes[axis].offsets, index)), axis + 1);
-        return this.target.layout.plan.specialised
-          ? times(axes[axis].group.size, next)
-          : forRange(0, axes[axis].group.size, next);
-      }
       const atOffset = (offset: Int): Effect =>
         bind(length ? offset : add(first, this.lookup(offsets, offset)), (cell) =>
           visit({
@@ -140,8 +144,15 @@ export class BlockCode {
         ? steps(erases ? column.clear(address) : steps(), forRange(0, length, atOffset))
         : times(offsets.length, atOffset);
     };
-    return eachIndex(this.target, owner?.size ?? 1, (index) =>
-      this.withAccess(place, index, (access) => inColumn(access, owner ? [index] : [], int(0), 0)),
-    );
+    return eachIndex(this.target, owner?.size ?? 1, (index) => {
+      const outer = owner ? [index] : [];
+      if (place.kind === "queue")
+        return alongAxes(outer, index, (indexes, queue) =>
+          this.withAccess(place, queue, (access) => inColumn(access, indexes, int(0))),
+        );
+      return this.withAccess(place, index, (access) =>
+        alongAxes(outer, int(0), (indexes, first) => inColumn(access, indexes, first)),
+      );
+    });
   }
 }

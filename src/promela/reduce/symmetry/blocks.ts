@@ -38,11 +38,11 @@ export class BlockBuilder {
     }
     for (const { group, values: pids } of this.orbitsOf(sorts.pids, countTo(startup.processes.length)))
       this.addFrames(pids, group);
-    for (const { group, values } of this.orbitsOf(
-      sorts.channels,
-      startup.queues.map((_, index) => index + 1),
-    ))
-      this.addQueues(values, group);
+    const others = startup.queues.flatMap(({ channel }, index) => (sorts.matrices.has(channel.variable) ? [] : [index + 1]));
+    for (const { group, values } of this.orbitsOf(sorts.channels, others)) this.addQueues(values, { owner: group, axes: [] });
+    for (const [variable, ids] of sorts.matrices)
+      for (const { axes, offsets } of this.shapesOf(variable))
+        for (const first of offsets) this.addQueues(ids.slice(first), { axes });
     this.add({ place: { kind: "claim" }, axes: [], offsets: [0], tables: this.tablesOf([sorts.locationsOf(undefined)]) });
   }
 
@@ -87,7 +87,11 @@ export class BlockBuilder {
 
   /** One that no step writes is left out, since a permutation keeps the values that it starts with. */
   private addVariable(place: Place, owner: Group | undefined, variable: Variable, ids: Pick<Block, "tables" | "tableAt">): void {
-    if (!this.context.written.has(variable)) return;
+    if (this.context.written.has(variable))
+      for (const shape of this.shapesOf(variable)) this.add({ place, owner, ...shape, ...ids });
+  }
+
+  private shapesOf(variable: Variable): Pick<Block, "axes" | "offsets">[] {
     let shapes: Pick<Block, "axes" | "offsets">[] = [{ axes: [], offsets: [0] }];
     let stride = variable.cells;
     for (const [dimension, length] of lengthsOf(variable).entries()) {
@@ -102,7 +106,7 @@ export class BlockBuilder {
         ),
       ]);
     }
-    for (const shape of shapes) this.add({ place, owner, ...shape, ...ids });
+    return shapes;
   }
 
   private addFrames(pids: readonly number[], owner: Group | undefined): void {
@@ -118,15 +122,14 @@ export class BlockBuilder {
     }
   }
 
-  private addQueues(channels: readonly number[], owner: Group | undefined): void {
+  private addQueues(channels: readonly number[], members: Pick<Block, "owner" | "axes">): void {
     const { type } = this.context.startup.queues[channels[0] - 1].channel;
     if (type.capacity === 0) return;
-    this.add({ place: { kind: "queue", channels }, owner, axes: [], offsets: [0], tables: [] });
+    this.add({ place: { kind: "queue", channels }, ...members, offsets: [0], tables: [] });
     for (const [field, sort] of this.sorts.fieldsOf(type).entries())
       this.add({
         place: { kind: "queue", channels, field },
-        owner,
-        axes: [],
+        ...members,
         offsets: countTo(type.capacity),
         tables: this.tablesOf([sort]),
       });

@@ -9,9 +9,11 @@ import type { Expression, Location, Model, Variable } from "../../model/model.js
 import { storedLocations } from "../../model/stored-locations.js";
 import { operandsOf, variablesWrittenIn } from "../../model/traverse.js";
 import { flowGraphOf, type Node } from "./flow-graph.js";
+import { type Matrices, matricesIn } from "./matrices.js";
 
 export class Context {
   readonly written: ReadonlySet<Variable>;
+  readonly matrices: Matrices;
   readonly graphOf = memoize(flowGraphOf);
   private stored?: ReadonlySet<Location>;
   private readonly liveness: Liveness;
@@ -26,6 +28,7 @@ export class Context {
     readonly mayAssume: boolean,
   ) {
     this.written = variablesWrittenIn(model);
+    this.matrices = matricesIn(model, facts, this.written);
     this.liveness = new Liveness(model, new Set(model.variables));
   }
 
@@ -47,6 +50,11 @@ export class Context {
       !this.liveness.alwaysLive.has(variable) &&
       (variable.owner !== undefined || !this.liveness.mattersInStoredState(variable)),
   );
+
+  /** Whether no access to it can conflict with another process, or show in the check. */
+  isUnshared(variable: Variable): boolean {
+    return !this.written.has(variable) || (variable.owner !== undefined && !this.liveness.alwaysLive.has(variable));
+  }
 
   /** Whether it is a scalar whose value is put in the place of each read. */
   isConstant(variable: Variable): boolean {

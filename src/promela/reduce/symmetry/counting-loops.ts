@@ -66,6 +66,22 @@ export function countingLoopsIn(graph: readonly Node[]): CountingLoop[] {
   });
 }
 
+/** The edges of a pass, without the step of the counter. */
+export function passEdgesOf({ nodes, steps }: CountingLoop): Edge[] {
+  return [...nodes].flatMap(({ edges }) => edges).filter((edge) => nodes.has(edge.target) && !steps.includes(edge));
+}
+
+export function hasInnerLoop(loop: CountingLoop): boolean {
+  const inner = passEdgesOf(loop);
+  const successors = (index: number): number[] =>
+    inner.flatMap((edge) => (edge.source.index === index ? [edge.target.index] : []));
+  const size = Math.max(...[...loop.nodes].map(({ index }) => index)) + 1;
+  return (
+    inner.some((edge) => edge.source === edge.target) ||
+    stronglyConnectedComponents(size, successors).some(({ length }) => length > 1)
+  );
+}
+
 /** Why the order of the passes may matter, whichever process runs the loop. */
 export function whyOrdered(loop: CountingLoop, proctype: Proctype, context: Context): Obstacle | undefined {
   const { counter, head, nodes, steps } = loop;
@@ -74,7 +90,7 @@ export function whyOrdered(loop: CountingLoop, proctype: Proctype, context: Cont
   const blame = (edge: Edge | undefined, reason: string): Obstacle | undefined =>
     edge && new Obstacle(reason, edge.transition.statement);
   const isInterrupted = !context.isPrivate(counter) || proctype.provided || inner.some(({ keepsControl }) => !keepsControl);
-  const passEdges = inner.filter((edge) => !steps.includes(edge));
+  const passEdges = passEdgesOf(loop);
   return (
     blame(isInterrupted ? steps[0] : undefined, "goes through the ids in order, and not within one `atomic` or `d_step`") ??
     blame(
@@ -160,24 +176,16 @@ function onlyAsksIfDone(
 }
 
 /** Whether the loop only looks for an id that passes a test. `exits` are its ways out before the end. */
-function isSearch({ head, nodes, steps }: CountingLoop, exits: readonly Edge[], context: Context): boolean {
+function isSearch(loop: CountingLoop, exits: readonly Edge[], context: Context): boolean {
   const [{ target, keepsControl }] = exits;
-  const inner = [...nodes].flatMap(({ edges }) => edges).filter((edge) => nodes.has(edge.target) && !steps.includes(edge));
   const isForgotten = (variable: Variable): boolean => context.isPrivate(variable) && !context.isLive(variable, target);
   const isHarmless = ({ action }: Edge): boolean =>
     ["condition", "else", "evaluate", "assign"].includes(action.kind) &&
     !context.facts.hazards.mayFail(action) &&
     !expressionsOf(action).some(seesOrder) &&
-    writtenBy(action).every((variable) => isForgotten(variable) && !context.isLive(variable, head));
+    writtenBy(action).every((variable) => isForgotten(variable) && !context.isLive(variable, loop.head));
   const isAlike = (exit: Edge): boolean => exit.target === target && exit.keepsControl === keepsControl;
-  const successors = (index: number): number[] =>
-    inner.flatMap((edge) => (edge.source.index === index ? [edge.target.index] : []));
-  const hasInnerLoop = (): boolean =>
-    inner.some((edge) => edge.source === edge.target) ||
-    stronglyConnectedComponents(Math.max(...[...nodes].map(({ index }) => index)) + 1, successors).some(
-      ({ length }) => length > 1,
-    );
-  return exits.every(isAlike) && [...inner, ...exits].every(isHarmless) && !hasInnerLoop();
+  return exits.every(isAlike) && [...passEdgesOf(loop), ...exits].every(isHarmless) && !hasInnerLoop(loop);
 }
 
 /** The places within the loop, other than its head, where no edge may be executable. */

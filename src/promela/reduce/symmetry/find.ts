@@ -8,13 +8,13 @@ import { Obstacle, possibleStartupOf, type Startup, startupOf } from "../../anal
 import type { Condition, Location, Model, Proctype } from "../../model/model.js";
 import { type Assumptions, earlyRemovals, withoutWaiting } from "./assumptions.js";
 import { BlockBuilder } from "./blocks.js";
-import { withAtomicChoices } from "./choices.js";
 import { classesOf } from "./classes.js";
 import { Context } from "./context.js";
 import { type CountingLoop, countingLoopsIn, waitsIn, whyOrdered } from "./counting-loops.js";
 import { GroupFinder, locationSort, type ProvedGroup } from "./groups.js";
 import { Guess } from "./guess.js";
 import { firstRemovable } from "./lifetimes.js";
+import { withAtomicLocalLoops } from "./local-loops.js";
 import { checkProgram, type Program, processPrograms } from "./programs.js";
 import { Prover, sortsOf } from "./prover.js";
 import { Slots } from "./slots.js";
@@ -225,7 +225,7 @@ export function findSymmetry(model: Model, facts: Facts, latitude: Latitude): Fo
     ...symmetry,
     assumptions: { ...symmetry.assumptions, waits, removals },
   });
-  if (ignoresStuttering) rewrite(withAtomicChoices(context));
+  if (ignoresStuttering) rewrite(withAtomicLocalLoops(context));
   const certain = { ...analyse(context, latitude), model: context.model };
   const sends = mayAssume && certain.obstacle ? waitingSends(context) : new Set<Location>();
   if (sends.size > 0) {
@@ -234,6 +234,8 @@ export function findSymmetry(model: Model, facts: Facts, latitude: Latitude): Fo
     const { symmetry, obstacle } = analyse(context, latitude);
     if (symmetry && symmetry.members.length > (certain.symmetry?.members.length ?? 0))
       return { model: hopeful, symmetry: assuming(symmetry, waits), obstacle };
+    // The sends are not the cause if there is no more symmetry without their waiting.
+    certain.obstacle = obstacle ?? certain.obstacle;
   }
   return certain.symmetry ? { ...certain, symmetry: assuming(certain.symmetry) } : { ...certain, model };
 }

@@ -84,7 +84,8 @@ export class Guess {
     for (let round = 0; round < TABLE_ROUNDS; round++)
       for (const values of [globals, ...started.map((process) => process.values)])
         for (const [variable, cells] of values)
-          if (cells.length > 1 && cells.length <= MAX_TABLE_CELLS) this.follow(variable, cells);
+          if (cells.length > 1 && cells.length <= MAX_TABLE_CELLS && !context.matrices.has(variable))
+            this.follow(variable, cells);
   }
 
   /** Equal sorts are one object. */

@@ -24,12 +24,13 @@ export function sortsOf(context: Context, slots: Slots, guess: Guess, processes:
   return {
     pids: guess.sortOf(slots.pids),
     channels: guess.sortOf(slots.channels),
+    matrices: context.matrices,
     names: guess.sortOf(slots.names),
     locationsOf: () => NO_IDS,
     indexesOf: (variable) => slots.indexesOf(variable).map((slot) => guess.sortOf(slot)),
     fieldsOf: (type) => slots.fieldsOf(type).map((slot) => guess.sortOf(slot)),
     valuesOf(variable, location = 0) {
-      if (context.isConstant(variable) || scratch.has(variable)) return undefined;
+      if (context.isConstant(variable) || scratch.has(variable) || context.matrices.has(variable)) return undefined;
       if (variable.owner === undefined) return context.isPrivate(variable) ? undefined : guess.sortOf(slots.valuesOf(variable));
       const { graph, ranges } = bodies.get(variable.owner) as Program;
       return context.isLive(variable, graph[location]) ? guess.sortOf(ranges.atRest(variable, graph[location])) : undefined;
@@ -127,6 +128,9 @@ export class Prover {
     const { variables } = context.model;
     const { processes, queues } = context.startup;
     const blame = (variable: Variable): Obstacle => declaration(variable, "is not declared alike for all ids");
+    for (const [variable, ids] of sorts.matrices)
+      if (sorts.names.image(variable.id, permutation) !== variable.id || ids.some((id) => sorts.channels.ids.has(id)))
+        return blame(variable);
     for (const id of sorts.names.movedBy(permutation))
       if (this.signatureOf(variables[id]) !== this.signatureOf(variables[sorts.names.image(id, permutation)]))
         return blame(variables[id]);

@@ -3,6 +3,7 @@
 import type { ProcessSnapshot, Snapshot } from "../../analysis/startup.js";
 import type { ChannelType, Proctype, Variable } from "../../model/model.js";
 import { endOf } from "../../model/traverse.js";
+import type { Matrices } from "./matrices.js";
 import { lengthsOf } from "./slots.js";
 
 /** A value for each of some members. */
@@ -40,6 +41,8 @@ export const NO_IDS = new Sort([]);
 export interface Sorts {
   readonly pids: Sort;
   readonly channels: Sort;
+  /** Their channels move with the indexes, and not by `channels`. */
+  readonly matrices: Matrices;
   /** Of the ids of the global variables. */
   readonly names: Sort;
   /** The locations of a proctype, or of the claim. */
@@ -50,6 +53,17 @@ export interface Sorts {
   valuesOf(variable: Variable, location?: number): Sort | undefined;
 }
 
+/** Gives the cell that each cell of the variable moves to. */
+function cellMap(variable: Variable, sorts: Sorts, permutation: Permutation): (cell: number) => number {
+  const [indexes, lengths] = [sorts.indexesOf(variable), lengthsOf(variable)];
+  return (cell) => {
+    let to = 0;
+    for (let dimension = lengths.length - 1, stride = 1; dimension >= 0; stride *= lengths[dimension--])
+      to += stride * indexes[dimension].image(Math.floor(cell / stride) % lengths[dimension], permutation);
+    return to;
+  };
+}
+
 function permutedCells(
   cells: ArrayLike<number>,
   variable: Variable,
@@ -57,14 +71,9 @@ function permutedCells(
   sorts: Sorts,
   permutation: Permutation,
 ): string {
-  const [indexes, lengths] = [sorts.indexesOf(variable), lengthsOf(variable)];
+  const moved = cellMap(variable, sorts, permutation);
   const image = new Array<number>(cells.length);
-  for (let cell = 0; cell < cells.length; cell++) {
-    let to = 0;
-    for (let dimension = lengths.length - 1, stride = 1; dimension >= 0; stride *= lengths[dimension--])
-      to += stride * indexes[dimension].image(Math.floor(cell / stride) % lengths[dimension], permutation);
-    image[to] = values.image(cells[cell], permutation);
-  }
+  for (let cell = 0; cell < cells.length; cell++) image[moved(cell)] = values.image(cells[cell], permutation);
   return image.join();
 }
 
@@ -90,7 +99,8 @@ export function imageOf(state: Snapshot, sorts: Sorts, permutation: Permutation,
   for (const [index, { channel, messages }] of state.queues.entries()) {
     const fields = sorts.fieldsOf(channel.type);
     const texts = messages.map((message) => message.map((value, field) => fields[field].image(value, permutation)));
-    image.set(`c${sorts.channels.image(index + 1, permutation)}`, texts.join(";"));
+    const inMatrix = sorts.matrices.get(channel.variable)?.[cellMap(channel.variable, sorts, permutation)(channel.cell)];
+    image.set(`c${inMatrix ?? sorts.channels.image(index + 1, permutation)}`, texts.join(";"));
   }
   return image;
 }

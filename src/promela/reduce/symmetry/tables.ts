@@ -26,7 +26,7 @@ export type Place =
   | { readonly kind: "global"; readonly variables: readonly Variable[] }
   | { readonly kind: "local"; readonly pids: readonly number[]; readonly index: number }
   | { readonly kind: "location"; readonly pids: readonly number[] }
-  /** Without a `field`, the length. */
+  /** Without a `field`, the length. The axes of a block choose among the `channels`, rather than among cells. */
   | { readonly kind: "queue"; readonly channels: readonly number[]; readonly field?: number }
   | { readonly kind: "claim" };
 

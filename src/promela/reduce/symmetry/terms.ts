@@ -155,6 +155,11 @@ export class TermBuilder {
     return operation(`local ${this.context.model.proctypes[variable.owner].locals.variables.indexOf(variable)}`, indexes);
   }
 
+  private channel(channel: Reference): Term {
+    const isCell = this.context.matrices.has(channel.variable);
+    return isCell ? this.place(channel) : this.value(readOf(channel), { slot: this.slots.channels });
+  }
+
   private store(target: Reference, edge: Edge, valueFor: (sink: Sink) => Term): Term {
     const { variable } = target;
     const isOwn = variable.owner !== undefined || this.context.isPrivate(variable);
@@ -177,7 +182,7 @@ export class TermBuilder {
         fields.map((field, index) => termOf(field, this.slots.fieldsOf(type)[index], type.fields[index])),
       ),
     );
-    return operation(name, [this.value(readOf(channel), { slot: this.slots.channels }), ...messages]);
+    return operation(name, [this.channel(channel), ...messages]);
   }
 
   private fill(variable: Variable, values: readonly Expression[], edge: Edge): Term {
@@ -289,7 +294,7 @@ export class TermBuilder {
         return this.binary(expression);
       case "length":
       case "full":
-        return operation(expression.kind, [this.value(readOf(expression.channel), { slot: this.slots.channels })]);
+        return operation(expression.kind, [this.channel(expression.channel)]);
       case "poll":
         return this.matching(`poll ${expression.random}`, expression.channel, expression.patterns);
       case "remote-label":
