@@ -95,6 +95,7 @@ const REFUSED = {
   "or with processes that end": [unevenly(started(ALL_AT_ONCE, `${ENDING}; o = ID`)), "`o` starts with", "2"],
   "or that may never move": [unevenly(active("o = ID")).replace("end: do", "o == _pid; end: do"), "`o` starts with", "2"],
   "or if the ranges leave out the other ids": [unevenly(active("o != 9 -> t[o] = 1; g = t[ID] :: o = 9", "bit t[3];")), "`o` starts with", "2"],
+  "or only the one whose exchange with the first keeps the start": [`byte o = 2; bit t[4]; proctype P(byte id) { end: do :: o = 0 :: t[o] = 1 :: assert(t[id] < 2) od } init { atomic { run P(1); run P(2); run P(3) } }`, "`o` starts with", "2"],
   "or if only the start-up writes it": [started(`o = 2; ${ALL_AT_ONCE}`), "`o` starts with", "2"],
   "a first value that would be renamed to one outside its type": [active("t = 1; o = t + 2 :: o = ID :: b[ID] = o == ID", "bit t;"), "`t` is not declared alike", "2"],
   "a table that differs by id": [active("g = t[ID]", "bit t[3] = { 0, 1, 1 };"), "`t` starts with", "2"],

@@ -12,7 +12,7 @@ import type { Guess } from "./guess.js";
 import { firstRemovable } from "./lifetimes.js";
 import type { Pairing } from "./match.js";
 import type { Program } from "./programs.js";
-import { NO_IDS, type Permutation, type Sorts } from "./sorts.js";
+import { NO_IDS, type Permutation, type Sort, type Sorts } from "./sorts.js";
 
 function movesAtOnce({ pid, root: { location } }: Program, { startup }: Context): boolean {
   const known = valuationIn(startup, pid, () => true);
@@ -51,11 +51,14 @@ export function isReportedAlike(
 /** The globals that may start with any ids, in any cells. One that only the start-up writes would tell the members apart for good. */
 export function globalsWithFreeStart(permutation: Permutation, sorts: Sorts, { startup, facts }: Context): Variable[] {
   const others = startup.processes.filter((_, pid) => pid !== startup.starter?.pid);
+  // A generator that keeps the start is not asked, and yet takes an image of it on to the other ids of the family.
+  const idsIn = ({ families }: Sort): number[] =>
+    families.flatMap((family) => ([...permutation.keys()].some((member) => family.has(member)) ? [...family.values()] : []));
   return [...variablesWrittenIn({ proctypes: [...new Set(others.map(({ proctype }) => proctype))] })].filter(
     (variable) =>
       variable.owner === undefined &&
       variable.type.name !== "chan" &&
       sorts.names.image(variable.id, permutation) === variable.id &&
-      (sorts.valuesOf(variable) ?? NO_IDS).movedBy(permutation).every((id) => facts.ranges.admits(variable, id)),
+      idsIn(sorts.valuesOf(variable) ?? NO_IDS).every((id) => facts.ranges.admits(variable, id)),
   );
 }
