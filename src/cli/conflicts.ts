@@ -68,6 +68,8 @@ export function refuseConflicts(request: Request): void {
   refuseWithQuestion(given);
   refuseWithDiagrams(request);
   refuseRedefinition(given.define ?? []);
+  if (given.work !== undefined && (request.files.length > 1 || given.sweep))
+    throw new UsageError("a work folder keeps one run, so --work cannot go with several models or with --sweep");
   if (trailNumber !== undefined && given.trail !== undefined)
     refuseRepeated("the trail", `-t${trailNumber}`, `-k ${given.trail}`);
   if (pan.tableLog !== undefined && given["table-size"] !== undefined)

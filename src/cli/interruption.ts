@@ -74,7 +74,8 @@ async function verifyOnMainThread(source: ReadOptions, options: VerifyOptions): 
   );
   const [start, started, residentBytes] = [Date.now(), performance.now(), process.memoryUsage.rss()];
   const needsThread = (hasBegun: boolean): NeedsThread => new NeedsThread({ texts, hasBegun, start, residentBytes });
-  if (source.text.length >= LARGE_CHARACTERS && mayStartThread()) throw needsThread(false);
+  // A folder must be locked only once, since the other tasks of a job end when it is released.
+  if ((source.text.length >= LARGE_CHARACTERS || options.workFolder !== undefined) && mayStartThread()) throw needsThread(false);
 
   const readFile = (path: string): string | undefined => {
     const text = source.readFile?.(path);

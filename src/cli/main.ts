@@ -12,6 +12,7 @@ import type { Request } from "./command-line.js";
 import { refuseConflicts } from "./conflicts.js";
 import { EXIT } from "./exit-codes.js";
 import { failureOf, printFailureAsJson } from "./failure.js";
+import { followCommand, isFollower } from "./follow.js";
 import { graphCommand } from "./graph.js";
 import { type Handover, NeedsThread } from "./interruption.js";
 import { replayLimitsIn } from "./language-options.js";
@@ -56,6 +57,7 @@ async function runCommand(request: Request): Promise<number> {
   if (needsRestart(request)) return restart();
   switch (command) {
     case "verify":
+      if (isFollower(request)) return followCommand(request);
       return isBatch(request)
         ? batchCommand(request, (error) => reportError(error, given.run === true && !given.json))
         : verifyCommand(request);

@@ -1,6 +1,6 @@
 // Shows on standard error that a long search is alive.
 import { progressLine } from "../report/statistics.js";
-import type { Statistics } from "../verify/explore.js";
+import type { Statistics } from "../verify/statistics.js";
 import { STDERR, terminalWidth, writeError } from "./terminal.js";
 
 const SECONDS = { quiet: 1, live: 0.2, longest: 60 };

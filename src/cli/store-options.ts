@@ -12,6 +12,7 @@ export function storeOptionsOf({ given, pan }: Request, { memoryBytes, limitedBy
   const request: StoreRequest = {
     store,
     shortest,
+    compress: given.compress,
     maxDepth: given["max-depth"],
     tableBits: tableBytes === undefined ? panBits : 8 * tableBytes,
     hashes: given.hashes ?? pan.hashes,

@@ -4,6 +4,7 @@ import { Budget } from "../budget/budget.js";
 import { languageOf } from "../language/languages.js";
 import { type Grant, grant } from "../node/limits.js";
 import { setOptimiser } from "../node/optimiser.js";
+import { taskOf } from "../node/work/task.js";
 import type { Trail } from "../promela/interpreter/trail.js";
 import { watchOf } from "../promela/interpreter/watch.js";
 import { loadModel } from "../promela/load.js";
@@ -48,6 +49,10 @@ export async function search(request: Request, source: ReadOptions, names: reado
       ...storeOptionsOf(request, granted),
       // pan's summary has figures that only the explicit engine knows.
       engine: given.engine ?? (given.run ? "explicit" : undefined),
+      workFolder: given.work,
+      job: given.work === undefined ? undefined : taskOf(process.env),
+      onStaysInMemory: (check, reason) =>
+        writeError(`tspin: ${check} will stay in memory and cannot be resumed, because ${reason}\n`),
       count: given.count,
       values: given.values,
       where: given.where,
@@ -59,7 +64,12 @@ export async function search(request: Request, source: ReadOptions, names: reado
       reduce: !given["no-reduce"],
       timeoutSeconds: given.timeout,
       onProgress: (check, statistics) => {
-        const isBrief = check === "safety" && statistics.seconds < BRIEF_SECONDS && !statistics.engine && !statistics.symbolic;
+        const isBrief =
+          check === "safety" &&
+          !statistics.compressed &&
+          statistics.seconds < BRIEF_SECONDS &&
+          !statistics.engine &&
+          !statistics.symbolic;
         setOptimiser(isBrief ? "sparing" : "thorough");
         progress.update(check, statistics);
       },

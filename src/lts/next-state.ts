@@ -1,6 +1,7 @@
 // What a search may ask of a model in any language, after LTSmin's next-state interface (Kant and others 2015).
 // A state is a vector of 32-bit words. Calls take a batch of states, so that their cost is spread.
 import type { Fairness } from "./fairness.js";
+import type { Storable } from "./storable.js";
 
 /** An accepting cycle has a state that is `accepting`, and none that is `outside`. */
 export const Region = { outside: 0, inside: 1, accepting: 2 } as const;
@@ -51,6 +52,8 @@ export interface NextState {
   expand(count: number, stride: number): number;
   /** The value of a proposition in some of the first `count` sources. It has none if the first one has no value. */
   evaluate(proposition: number, count: number, stride: number): Uint8Array;
+  /** In a process of its own: what its expansions have shown besides their successors, for `Storable.absorb`. */
+  notes?(): unknown;
 }
 
 export type Piece<Violation> =
@@ -86,9 +89,11 @@ export interface TransitionSystem<Violation> {
   readonly fairness?: Fairness;
   /** Whether no cycle has both a state that is `Region.outside` and one that is not. That saves a lossy search a pass. */
   readonly hasSeparateRegions?: boolean;
+  /** Without it, no search of the system can be kept in a folder. */
+  readonly storable?: Storable<VectorLayout>;
   /** The successor function for the current layout. It may take over the memory of the one before. */
   open(): NextState & SlowPath<Violation>;
 }
 
-/** Makes a worker's `NextState` from `SlowPath.forWorker`. A long step must call `poll`, which may throw. */
+/** Makes a worker's `NextState` from `SlowPath.forWorker` or `Storable.forProcess`. A long step must call `poll`, which may throw. */
 export type OpenNextState = (data: unknown, poll: () => void) => NextState;

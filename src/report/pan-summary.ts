@@ -4,7 +4,6 @@
 import type { CheckOptions } from "../promela/checks.js";
 import { processLabel } from "../promela/interpreter/wording.js";
 import type { Counterexample } from "../verify/counterexample.js";
-import type { Statistics } from "../verify/explore.js";
 import { type CheckResult, overallVerdict, REASONS, type Report } from "../verify/results.js";
 import { plainLine } from "./escape.js";
 import type { TrailFiles } from "./json.js";
@@ -12,7 +11,7 @@ import { hashFactorText, reductionLines, shortfallLines } from "./search-notes.j
 import { fileAndLine } from "./style.js";
 import { HEADLINES } from "./text.js";
 
-type Figure = Exclude<keyof Statistics, "engine" | "exactStates" | "symbolic">;
+type Figure = "states" | "matched" | "transitions" | "depth" | "stateBytes" | "memoryBytes" | "seconds";
 
 export interface SummaryOptions extends CheckOptions {
   readonly version: string;

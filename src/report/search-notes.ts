@@ -4,7 +4,8 @@ import { counted, formatBytes, grouped } from "../promela/interpreter/wording.js
 import type { Estimate } from "../store/tables/table.js";
 import { positionOf } from "../text/source.js";
 import { DEPTH_REASON } from "../verify/explore.js";
-import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report } from "../verify/results.js";
+import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report, WORK_LIMITS } from "../verify/results.js";
+import type { Statistics } from "../verify/statistics.js";
 import type { Variety, Varying } from "../verify/variety.js";
 import { plainLine } from "./escape.js";
 import { isCount } from "./questions.js";
@@ -50,6 +51,32 @@ const MORE: Readonly<Record<string, string>> = {
   [REASONS.memory]: "Raise --memory (up to 16G)",
 };
 
+const isGrowing = ({ frontier }: Statistics): boolean => frontier !== undefined && frontier.states >= frontier.formerStates;
+
+function frontierLines(statistics: Statistics): string[] {
+  if (!statistics.frontier) return [];
+  const { states, formerStates } = statistics.frontier;
+  const trend = states === formerStates ? "steady" : isGrowing(statistics) ? "growing" : "shrinking";
+  return [
+    `The frontier was ${trend}: the last level had ${counted(states, "state")}, and the one before ${grouped(formerStates)}.`,
+  ];
+}
+
+const CLUSTER = "Tasks under srun or mpirun can share the folder and the work.";
+
+/** For a search that a work folder keeps, or could keep. */
+function workLines(reason: string, statistics: Statistics): string[] {
+  const cluster = isGrowing(statistics) ? [CLUSTER] : [];
+  if (statistics.suitsWork) {
+    if (reason === REASONS.memory) return ["With --work FOLDER it goes on past the memory, on disk.", ...cluster];
+    return MORE[reason] ? ["With --work FOLDER the same command resumes where it stopped.", ...cluster] : [];
+  }
+  if (reason.startsWith(WORK_LIMITS.damage)) return ["Remove the folder to start afresh."];
+  if (reason === WORK_LIMITS.space) return ["Make room on that disk, and run the same command to resume."];
+  if (reason === REASONS.memory) return ["Raise --memory, and run the command again to resume."];
+  return reason === WORK_LIMITS.takeover ? [] : ["Run the same command to resume.", ...cluster];
+}
+
 function nextStep(check: CheckResult, { store, swarm }: Report): string | undefined {
   const { reason, statistics, seeksWitness, wholeGraph } = check;
   if (check.values || check.randomRuns) return undefined;
@@ -69,6 +96,7 @@ function nextStep(check: CheckResult, { store, swarm }: Report): string | undefi
     return `Raise --table-size to ${megabytes}M or more, ${other}.`;
   }
   if (reason !== REASONS.memory) return undefined;
+  if (statistics?.compressed) return "Raise --memory, or try --store bitstate, which takes a few bits a state.";
   if (store === "exact") return "Raise --memory (up to 16G), or try --store compact, which takes about 10 bytes a state.";
   if (store === "compact") return "Raise --memory (up to 16G), or try --store bitstate, which takes a few bits a state.";
   return `Raise --memory (up to 16G) or lower --table-size, to leave room for the waiting states${swarm || seeksWitness ? "" : `; or ${SWARM}`}.`;
@@ -76,16 +104,20 @@ function nextStep(check: CheckResult, { store, swarm }: Report): string | undefi
 
 /** Empty for a check that holds. */
 export function shortfallLines(check: CheckResult, report: Report, width: number): string[] {
-  const { estimate, variety } = check;
-  if (check.reason?.startsWith(DEPTH_REASON))
-    return ["Every run up to that depth was searched. Raise --max-depth to go further."];
-  if (report.language && check.reason === REASONS.time) return ["Raise --timeout, or pick one check with --check."];
-  if (report.language) return check.reason === REASONS.memory ? ["Raise --memory (up to 16G)."] : [];
-  const step = nextStep(check, report);
+  const { estimate, variety, reason, statistics } = check;
+  if (reason?.startsWith(DEPTH_REASON)) return ["Every run up to that depth was searched. Raise --max-depth to go further."];
+  if (report.language && reason === REASONS.time) return ["Raise --timeout, or pick one check with --check."];
+  if (report.language) return reason === REASONS.memory ? ["Raise --memory (up to 16G)."] : [];
+  const isKept = statistics?.resumedStates !== undefined;
+  const step = isKept ? undefined : nextStep(check, report);
+  const isShort = check.result === "incomplete" && reason && statistics;
   return [
     ...(estimate ? estimateLines(estimate) : []),
     ...(variety ? varietyLines(variety, width) : []),
-    ...(step ? [step, SHRINK] : []),
+    ...(isShort ? frontierLines(statistics) : []),
+    ...(step ? [step] : []),
+    ...(isShort && (isKept || statistics.suitsWork) ? workLines(reason, statistics) : []),
+    ...(step ? [SHRINK] : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 // The figures of a search, in words.
 import { counted, formatBytes, grouped } from "../promela/interpreter/wording.js";
-import type { Statistics } from "../verify/explore.js";
+import type { Statistics } from "../verify/statistics.js";
 
 /** Such as "1,024 states", exact however many there are. */
 export function statesText({ states, exactStates }: Pick<Statistics, "states" | "exactStates">): string {
@@ -15,7 +15,8 @@ export function statisticsLines(statistics: Statistics): string[] {
   const edges = `${counted(transitions, "transition")} (${grouped(matched)} to a state seen before)`;
   return [
     `  ${statesText(statistics)} stored, ${edges}, depth ${grouped(depth)}`,
-    `  ${counted(stateBytes, "byte")} a state, ${cost}`,
+    `  ${counted(stateBytes, "byte")} a state${statistics.compressed ? " before compression" : ""}, ${cost}`,
+    ...(statistics.resumedStates ? [`  resumed from the work folder at ${counted(statistics.resumedStates, "state")}`] : []),
     ...(symbolic ? [`  the symbolic engine had found ${statesText(symbolic)}`] : []),
   ];
 }
@@ -33,7 +34,7 @@ export function progressLine(check: string, statistics: Statistics): string {
     return `${check}: symbolic, ${briefly(statistics)}, ${counted(nodes, "node")}, ${formatBytes(memoryBytes)}, ${time}`;
   if (symbolic)
     return `${check}: ${briefly(statistics)}, symbolic ${briefly(symbolic)}, ${formatBytes(memoryBytes + symbolic.memoryBytes)}, ${time}`;
-  const rate = `${grouped(states / seconds)} a second`;
+  const rate = `${grouped((states - (statistics.resumedStates ?? 0)) / seconds)} a second`;
   return `${check}: ${briefly(statistics)}, ${rate}, ${formatBytes(memoryBytes)}, depth ${grouped(depth)}, ${time}`;
 }
 

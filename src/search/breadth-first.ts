@@ -15,6 +15,7 @@ const CYCLE_SEARCHES = { first: 256, growth: 16 };
 const JOB_GROWTH = 8;
 /** A wide level has larger items, for larger batches, as long as each thread still gets this many. */
 const WIDE_ITEMS = { states: 2048, perThread: 16 };
+const MOST_LEVELS = 2 ** 20;
 
 /** Looks for a counterexample among the edges recorded so far. */
 export type CycleSearch = (graph: StateGraph, jobs: Jobs) => Work<Counterexample | undefined>;
@@ -29,13 +30,16 @@ export function depthReached(maxDepth: number): LimitReached {
 export class BreadthFirst implements Explorer {
   depth = 0;
   readonly memoryBytes = 0;
+  levels: readonly [number, number] = [0, 0];
+  /** By depth, how many states lie no deeper. It is empty for a graph of very many levels. */
+  readonly levelEnds: number[] = [];
+  /** How many it had when the current level began. */
+  levelStartTransitions = 0;
   /** Ranges of states, as pairs. The current level is taken from its end. */
   private readonly level: number[] = [];
   private readonly nextLevel: number[] = [];
-  private levelStates = 0;
   private nextLevelStates = 0;
   private waiting = 0;
-  private widening = false;
   /** A job that stops early wastes time in proportion to its size. */
   private jobItems = MAX_ITEMS;
   /** What a job has expanded and found is only known at its end. */
@@ -87,7 +91,7 @@ export class BreadthFirst implements Explorer {
 
   /** Returns whether there is another. */
   private startLevel(): boolean {
-    const { nextLevel, level } = this;
+    const { nextLevel, level, levelEnds } = this;
     if (nextLevel.length === 0 || this.depth >= this.maxDepth) return false;
     const share = Math.floor(this.nextLevelStates / (WIDE_ITEMS.perThread * this.graph.threads));
     const itemStates = Math.max(ITEM_STATES, Math.min(WIDE_ITEMS.states, share));
@@ -96,8 +100,12 @@ export class BreadthFirst implements Explorer {
       const from = nextLevel.pop() ?? 0;
       for (let to = end; to > from; to -= itemStates) level.push(Math.max(from, to - itemStates), to);
     }
-    this.widening = this.nextLevelStates > this.levelStates;
-    this.levelStates = this.waiting = this.nextLevelStates;
+    this.levels = [this.levels[1], this.nextLevelStates];
+    this.waiting = this.nextLevelStates;
+    if (this.depth + 1 < MOST_LEVELS) {
+      levelEnds.push((levelEnds.at(-1) ?? 0) + this.nextLevelStates);
+      this.levelStartTransitions = this.graph.transitions;
+    } else if (levelEnds.length > 0) levelEnds.length = 0;
     this.nextLevelStates = 0;
     if (++this.depth === this.maxDepth) this.graph.reachBound();
     return true;
@@ -161,7 +169,7 @@ export class BreadthFirst implements Explorer {
   private *makeRoom(): Work {
     const { graph, jobs } = this;
     yield* graph.store.collectIfDue([[0, graph.initialStates], this.level, this.nextLevel]);
-    yield* graph.makeRoom(this.widening, (tasks) => jobs.resize(tasks));
+    yield* graph.makeRoom(this.levels[1] > this.levels[0], (tasks) => jobs.resize(tasks));
   }
 
   private *resolveNext(): Work<Counterexample | undefined> {

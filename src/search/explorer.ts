@@ -23,5 +23,9 @@ export interface Explorer {
   readonly frontier?: number;
   /** The number of distinct states, if its graph counts a state more than once. */
   readonly states?: number;
+  /** The number of edges, if its graph does not see them. */
+  readonly transitions?: number;
+  /** For a search by levels: the sizes of the last two that it has found in full. */
+  readonly levels?: readonly [former: number, latest: number];
   run(): Work<Counterexample | undefined>;
 }

@@ -55,8 +55,8 @@ export class Origins {
   }
 
   /** The states in the order in which they were found. */
-  *ranges(initialStates: number): Generator<readonly [from: number, to: number]> {
-    let [from, to] = [0, initialStates];
+  *ranges(): Generator<readonly [from: number, to: number]> {
+    let [from, to] = [0, 0];
     for (let at = 0; at < (this.closedAt ?? this.length); at += ORIGIN_WORDS) {
       if (this.batches[at] !== to) {
         yield [from, to];

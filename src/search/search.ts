@@ -35,6 +35,8 @@ export interface SearchOptions<Violation> {
   readonly shortest?: boolean;
   /** How many states beyond the counterexample each pass of the shortening expands. */
   readonly shorteningEffort?: number;
+  /** Whether another search will take over from one that this limit has stopped. */
+  readonly hasSequel?: (limit: LimitReached) => boolean;
 }
 
 export interface Totals {
@@ -64,11 +66,17 @@ export class Search<Violation> {
   /** Those of the main search. Shortening goes over old ground, and is not counted. */
   get totals(): Totals {
     const { graph, explorer } = this;
-    return this.finalTotals ?? { states: explorer.states ?? graph.stored, transitions: graph.transitions };
+    return (
+      this.finalTotals ?? { states: explorer.states ?? graph.stored, transitions: explorer.transitions ?? graph.transitions }
+    );
   }
 
   get memoryBytes(): number {
     return [this.graph, this.explorer, this.second, this.probe].reduce((sum, part) => sum + (part?.memoryBytes ?? 0), 0);
+  }
+
+  private get stored(): number {
+    return this.explorer.transitions === undefined ? this.graph.stored : this.totals.states;
   }
 
   private get stateBytes(): number {
@@ -85,7 +93,7 @@ export class Search<Violation> {
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       // The probe needs little memory, so it may still get somewhere, but not for longer than the user has waited already.
-      if (!this.finding && this.probe) yield* this.runProbe(graph.stored / 8);
+      if (!this.finding && this.probe && !options.hasSequel?.(error)) yield* this.runProbe(this.stored / 8);
       if (!this.finding) throw error;
     }
     this.finalTotals = this.totals;
@@ -104,7 +112,7 @@ export class Search<Violation> {
   }
 
   private *runMain(): Work<Counterexample | undefined> {
-    const { graph, explorer, options } = this;
+    const { explorer, options } = this;
     const main = explorer.run();
     let [work, stored, transitions] = [0, 0, 0];
     let [mostStored, workLeft] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
@@ -115,16 +123,16 @@ export class Search<Violation> {
         yield;
         if (work < this.slice) continue;
         workLeft -= work;
-        if (graph.stored >= mostStored || workLeft <= 0) return undefined;
-        if (options.probes && !this.finding && graph.stored >= (options.probesAfter ?? 0)) {
+        if (this.stored >= mostStored || workLeft <= 0) return undefined;
+        if (options.probes && !this.finding && this.stored >= (options.probesAfter ?? 0)) {
           const share = Math.min(PROBE_SHARE.max, Math.max(PROBE_SHARE.min, Math.max(0, explorer.frontier ?? 1) ** 2));
-          yield* this.runProbe(share * Math.min(work, 1 + SLACK * (graph.stored - stored)));
-          const cheap = Math.max(Math.min(CHEAP.states, CHEAP.bytes / this.stateBytes), graph.stored / 4);
-          if (this.finding && !options.shortest) mostStored = workLeft = graph.stored + cheap;
+          yield* this.runProbe(share * Math.min(work, 1 + SLACK * (this.stored - stored)));
+          const cheap = Math.max(Math.min(CHEAP.states, CHEAP.bytes / this.stateBytes), this.stored / 4);
+          if (this.finding && !options.shortest) mostStored = workLeft = this.stored + cheap;
         }
-        const bytes = Math.max(0, graph.transitions - transitions) * this.stateBytes;
+        const bytes = Math.max(0, this.totals.transitions - transitions) * this.stateBytes;
         this.slice = Math.min(SLICE.states, Math.ceil(this.slice * Math.min(2, SLICE.bytes / (1 + bytes))));
-        [work, stored, transitions] = [0, graph.stored, graph.transitions];
+        [work, stored, transitions] = [0, this.stored, this.totals.transitions];
       }
     } finally {
       main.return(undefined);

@@ -303,7 +303,7 @@ export class StateGraph<Violation = unknown> {
 
   /** The states of an exact store that have a stem, nearest first. It leaves out those that were found after `reachBound`. */
   reached(): Iterable<readonly [from: number, to: number]> {
-    return this.store.migrating || this.initialStates === 0 ? [] : this.origins.ranges(this.initialStates);
+    return this.store.migrating || this.initialStates === 0 ? [] : this.origins.ranges();
   }
 
   /** For a search that is bounded in depth: any further state lies past the bound. */
@@ -312,7 +312,7 @@ export class StateGraph<Violation = unknown> {
   }
 
   /** Stores the states of another graph of the same model, and returns their numbers here. They get no parents. */
-  *import(other: StateGraph<Violation>, states: readonly number[]): Work<number[]> {
+  *import(other: Pick<StateGraph, "layout" | "vectorOf" | "regionOf">, states: readonly number[]): Work<number[]> {
     const numbers: number[] = [];
     yield* this.catchUp();
     for (const state of states) {
@@ -322,6 +322,12 @@ export class StateGraph<Violation = unknown> {
       if (numbers.push(this.expander.targets[0]) % PIECE_WORK === 0) yield;
     }
     return numbers;
+  }
+
+  /** The same for states in any layout that the system has had, where cycles do not count. */
+  importVectors(layout: VectorLayout, vectors: readonly (readonly number[])[]): Work<number[]> {
+    const vectorOf = (index: number): Int32Array => Int32Array.from(vectors[index]);
+    return this.import({ layout, vectorOf, regionOf: () => Region.outside }, [...vectors.keys()]);
   }
 }
 

@@ -4,6 +4,7 @@ import { copyWords } from "../lts/vectors.js";
 import type { Arena } from "./arena.js";
 import { collectGarbage } from "./garbage.js";
 import { cutOf, mayPay, pays } from "./parts.js";
+import type { Slab } from "./sorted/page-pool.js";
 import { FOR_PARTS, StateSet } from "./state-set.js";
 import { type RecordShape, type Resize, StateTable } from "./state-table.js";
 import { filledRanges, type Range } from "./table-handle.js";
@@ -67,6 +68,10 @@ export class StateStore {
 
   get memoryBytes(): number {
     return this.records.memoryBytes + (this.parts?.memoryBytes ?? 0);
+  }
+
+  get residentParts(): readonly Slab[] {
+    return this.parts?.resident ?? [];
   }
 
   /** The ranges of numbers whose states can be read. */

@@ -2,6 +2,7 @@
 import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import { type Arena, COPIED_WORDS } from "./arena.js";
+import type { Slab } from "./sorted/page-pool.js";
 import { CLEARED_WORDS, Counter, ResizeTask, rebuiltStates, type SharedTable, Tally } from "./table-handle.js";
 import { LINE_WORDS, Scratch, type TableShape } from "./tables/batch-code.js";
 import type { TableKind, TableSize } from "./tables/table.js";
@@ -32,6 +33,8 @@ const lineAligned = (words: number): number => Math.ceil(words / LINE_WORDS) * L
 export class StateTable {
   /** A new object after each change that threads must be told of. */
   shared: SharedTable;
+  /** The memory that it has reserved. */
+  resident: readonly Slab[] = [];
   private size?: TableSize;
   private start = 0;
   /** The words below this may have been touched, by records or by an earlier table. */
@@ -165,6 +168,12 @@ export class StateTable {
     const end = start + size.words;
     yield* arena.grow(4 * end, 4 * Math.max(touched, Math.min(touched, start) + size.words));
     this.touched = touched;
+    const slab = (first: number, last: number): Slab => ({
+      buffer: arena.memory.buffer,
+      offset: 4 * first,
+      bytes: 4 * (last - first),
+    });
+    this.resident = touched < start ? [slab(0, touched), slab(start, end)] : [slab(0, Math.max(touched, end))];
     if (keepsEntries) yield* this.move(from, before, start, size);
 
     this.size = size;

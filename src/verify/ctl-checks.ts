@@ -12,11 +12,12 @@ import { asReachability } from "../promela/model/ctl.js";
 import { CtlGraph, type CtlJudge } from "./ctl-graph.js";
 import type { EmptyPasses } from "./empty-passes.js";
 import { searchOn } from "./engines.js";
-import type { Exploration, SearchGoal } from "./explore.js";
+import type { Exploration } from "./explore.js";
 import { searchReduced } from "./reduced-search.js";
 import { Resources } from "./resources.js";
 import type { Finding } from "./results.js";
 import { type CheckResult, headOf, REASONS } from "./results.js";
+import type { SearchGoal } from "./search-goal.js";
 import type { Session } from "./session.js";
 
 /** Under fairness constraints only the whole graph gives the shortest witness, so a larger one keeps the first that was found. */

@@ -10,10 +10,11 @@ import type { Condition, Proctype, Statement } from "../promela/model/model.js";
 import { allTransitions, expressionsOf, withOperands } from "../promela/model/traverse.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { Span } from "../text/source.js";
-import type { Exploration, Statistics } from "./explore.js";
+import type { Exploration } from "./explore.js";
 import { readingsOf } from "./model-graph.js";
 import { restingProcess } from "./resting.js";
 import type { Session } from "./session.js";
+import type { Statistics } from "./statistics.js";
 
 /** In the stepper's units, which are each far dearer than a kernel's transition. */
 const RESTING_WORK = { least: 3000, perTransition: 1 / 5000 };

@@ -1,6 +1,6 @@
 // Which engine a search may use.
 
-import type { SearchGoal } from "./explore.js";
+import type { SearchGoal } from "./search-goal.js";
 import type { StoreChoice } from "./strategy.js";
 
 export const ENGINES = ["auto", "explicit", "symbolic"] as const;

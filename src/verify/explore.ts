@@ -16,12 +16,17 @@ import { Specialiser } from "../promela/next-state/specialiser.js";
 import { StepperSystem } from "../promela/next-state/stepper-system.js";
 import { depthReached } from "../search/breadth-first.js";
 import type { Search } from "../search/search.js";
+import type { WorkFolder } from "../search/sorted/folder.js";
+import type { SortedSearch } from "../search/sorted/sorted-search.js";
 import { LayoutChanged } from "../search/state-graph.js";
 import type { Estimate } from "../store/tables/table.js";
 import { Collector } from "./collector.js";
 import type { ModelGraph } from "./model-graph.js";
 import { processCountOf, runOf, stateOf } from "./model-graph.js";
 import type { Resources } from "./resources.js";
+import type { SearchGoal } from "./search-goal.js";
+import { handoverBytes, mayHandOver, obstacleToSorting, planSortedSearch } from "./sorted-plan.js";
+import { NO_STATISTICS, type Statistics } from "./statistics.js";
 import type { Question, SearchPlan, StoreChoice } from "./strategy.js";
 import { planSearch } from "./strategy.js";
 import type { SymbolicGraph } from "./symbolic-graph.js";
@@ -41,63 +46,6 @@ const TURN_GROWTH = 1 + 1 / 128;
 export const GRACE_MILLISECONDS = 500;
 
 export { DEPTH_REASON } from "../search/breadth-first.js";
-
-export interface Statistics {
-  /** States stored. */
-  readonly states: number;
-  /** Edges that led to a state already stored. */
-  readonly matched: number;
-  /** Edges explored. */
-  readonly transitions: number;
-  readonly depth: number;
-  /** What one state takes, packed. */
-  readonly stateBytes: number;
-  /** What the states and the search take. */
-  readonly memoryBytes: number;
-  readonly seconds: number;
-  /** Only in the progress of random runs, whose steps are the `transitions`. */
-  readonly runs?: number;
-  /** The symbolic engine stores no single state, so it has no `matched`, `transitions`, `depth` or `stateBytes`, and gives 0 for them. */
-  readonly engine?: "symbolic";
-  /** Those of the symbolic engine's diagrams. */
-  readonly nodes?: number;
-  /** The number of states in decimal, if `states` is too large to be exact. */
-  readonly exactStates?: string;
-  /** How far the symbolic engine has got beside an explicit search that has not finished. */
-  readonly symbolic?: Statistics;
-}
-
-export const NO_STATISTICS: Statistics = {
-  states: 0,
-  matched: 0,
-  transitions: 0,
-  depth: 0,
-  stateBytes: 0,
-  memoryBytes: 0,
-  seconds: 0,
-};
-
-/** What is wanted of one search. */
-export interface SearchGoal {
-  /** How many distinct violations to collect. One by default. */
-  readonly maxErrors?: number;
-  /** Whether violations of one statement are distinct if their states differ. */
-  readonly everyState?: boolean;
-  /** Whether to take the paths in the order of pan's depth-first search, and not the shortest. */
-  readonly inModelOrder?: boolean;
-  /** Whether to go on, however long it takes, until the counterexample is a shortest one. */
-  readonly shortest?: boolean;
-  /** Whether to stop at the first accepting cycle, and report only `hasCycle`. */
-  readonly skipsCycleTrail?: boolean;
-  /** The most macro steps from the initial state. It needs `shortest`, so that no reduction puts a state deeper. */
-  readonly maxDepth?: number;
-  /** The search stops soon after it has stored this many. */
-  readonly maxStates?: number;
-  /** Whether to go on after errors and report none. */
-  readonly counts?: boolean;
-  /** Whether the caller needs the `graph`, with every single state. */
-  readonly readsStates?: boolean;
-}
 
 /** How far an explicit search has got. */
 export interface ExplicitStanding {
@@ -130,6 +78,8 @@ export interface SearchContext extends Turns {
   readonly onProgress?: (statistics: Statistics) => void;
   /** Called before a search takes its large memories, which may use up the address space. */
   readonly beforeKernels?: () => Promise<unknown>;
+  /** Where it is kept if it can be. The `name` tells it from the check's other searches. */
+  readonly work?: { readonly folder: WorkFolder; readonly check: string; readonly name: string };
 }
 
 export interface Exploration {
@@ -167,10 +117,15 @@ export function whileRetracing({ message }: LimitReached): string {
   return `${message} ${WHILE_RETRACING}`;
 }
 
+function ignoreLimit(error: unknown): void {
+  if (!(error instanceof LimitReached)) throw error;
+}
+
 const factorial = (count: number): number => (count < 2 ? 1 : count * factorial(count - 1));
 
 class CheckSearch {
   private search?: Search<Failure>;
+  private sorted?: SortedSearch<Failure>;
   private specialiser?: Specialiser;
   private backedOff?: boolean;
   /** Why the search is not complete, though it came to its end. */
@@ -191,18 +146,25 @@ class CheckSearch {
     this.collector = new Collector((goal.maxErrors ?? 1) - 1, goal.everyState);
   }
 
+  private get maySort(): boolean {
+    return !obstacleToSorting(questionOf(this.config), { ...this.goal, ...this.context.choice });
+  }
+
   private get statistics(): Statistics {
     const seconds = (performance.now() - this.started) / 1000;
     if (!this.search) return { ...NO_STATISTICS, seconds };
+    const { sorted, context } = this;
     const { graph, explorer, totals, memoryBytes } = this.search;
     const matched = Math.max(0, totals.transitions - totals.states + graph.initialStates);
     return {
       ...totals,
       matched,
       depth: Math.max(0, explorer.depth),
-      stateBytes: 4 * graph.layout.stateWords,
+      stateBytes: 4 * (sorted ?? graph).layout.stateWords,
       memoryBytes,
       seconds,
+      ...(sorted && { compressed: true }),
+      ...(context.work && this.maySort && { resumedStates: sorted?.resumedStates ?? 0 }),
     };
   }
 
@@ -217,8 +179,8 @@ class CheckSearch {
         this.stepper.workLimit = Number.POSITIVE_INFINITY;
       } else if (maxStates !== undefined && !search.finding && search.totals.states > maxStates)
         throw new LimitReached("too many states");
-      if (takeTurn && !search.finding && search.graph.transitions >= nextTurn) {
-        nextTurn = TURN_GROWTH * search.graph.transitions;
+      if (takeTurn && !search.finding && search.totals.transitions >= nextTurn) {
+        nextTurn = TURN_GROWTH * search.totals.transitions;
         yield* takeTurn(this.standingOf(search));
       }
       yield;
@@ -232,7 +194,7 @@ class CheckSearch {
       states: totals.states,
       transitions: totals.transitions,
       stateWords: graph.layout.stateWords,
-      threads: context.resources.pool.threads,
+      threads: (this.sorted ?? context.resources.pool).threads,
       frontier: explorer.frontier ?? 0,
       reorders: config.symmetry === true || (config.stubborn === true && !this.backedOff),
       permutations: groups.reduce((product, { size }) => product * factorial(size), 1),
@@ -249,9 +211,9 @@ class CheckSearch {
     };
   }
 
-  private drive(newSystem: () => PromelaSystem, isSmall: boolean, newProbeSystem?: () => PromelaSystem): Promise<void> {
+  private planFor(newSystem: () => PromelaSystem, isSmall: boolean, newProbeSystem?: () => PromelaSystem): SearchPlan<Failure> {
     const { context, tuning, collector } = this;
-    const plan: SearchPlan<Failure> = {
+    return {
       question: questionOf(this.config),
       newSystem,
       newProbeSystem,
@@ -268,8 +230,47 @@ class CheckSearch {
         if (this.goal.maxDepth !== undefined) this.overlookPastBound(graph as ModelGraph, this.goal.maxDepth);
       },
     };
-    this.search = planSearch(plan, context.resources);
-    return this.budget.run(this.supervised(this.search), () => context.onProgress?.(this.statistics));
+  }
+
+  private drive(search: Search<Failure>): Promise<void> {
+    this.search = search;
+    return this.budget.run(this.supervised(search), () => this.context.onProgress?.(this.statistics));
+  }
+
+  /** On an exact store while that has room, and then in sorted runs. */
+  private async searchExactly(plan: SearchPlan<Failure>, specialiser: Specialiser): Promise<void> {
+    const { budget, context } = this;
+    const { resources, work, choice } = context;
+    const { config } = specialiser;
+    let before: Search<Failure> | undefined;
+    if (!work && !choice?.compress) {
+      const spared = handoverBytes(specialiser.kernel.vector.stateWords, resources);
+      const hasSequel = ({ message }: LimitReached): boolean =>
+        message === LIMITS.memory &&
+        spared > 0 &&
+        before !== undefined &&
+        !before.finding &&
+        mayHandOver(before as Search<unknown>);
+      budget.reserve(spared);
+      try {
+        before = planSearch({ ...plan, hasSequel }, resources);
+        return await this.drive(before);
+      } catch (error) {
+        if (!(error instanceof LimitReached && hasSequel(error))) throw error;
+      } finally {
+        budget.release(spared);
+      }
+      await resources.pool.stop();
+    }
+    const name = JSON.stringify([work?.name, { ...config, claim: config.claim?.firstCode, observed: undefined }]);
+    const [search, sorted] = planSortedSearch(
+      plan,
+      resources,
+      { config },
+      { folder: work?.folder.search(work.check, name), before },
+    );
+    this.sorted = sorted;
+    await this.drive(search);
   }
 
   /** Returns whether that has answered the check. */
@@ -278,7 +279,12 @@ class CheckSearch {
     const scale = Math.min(MAX_SMALL_SCALE, 1 + stepper.system.model.statements.length / KERNEL_OVERHEAD_STATEMENTS);
     stepper.workLimit = stepper.work + scale * this.tuning.smallWork;
     try {
-      await this.drive(() => new StepperSystem(stepper, config, initial), true);
+      await this.drive(
+        planSearch(
+          this.planFor(() => new StepperSystem(stepper, config, initial), true),
+          this.context.resources,
+        ),
+      );
     } catch (error) {
       // Packed states need far less memory.
       if (error instanceof WorkExhausted || (error instanceof LimitReached && error.message === LIMITS.memory)) return false;
@@ -306,13 +312,11 @@ class CheckSearch {
       const plain = { ...config, symmetry: false };
       return new KernelSystem(new Specialiser(stepper, plain, stepper.initial(plain), sample, tuning));
     };
+    const plan = this.planFor(() => new KernelSystem(specialiser), false, followsProcesses(config) ? withoutSymmetry : undefined);
+    if (this.maySort) return this.searchExactly(plan, specialiser);
     for (;;) {
       try {
-        return await this.drive(
-          () => new KernelSystem(specialiser),
-          false,
-          followsProcesses(config) ? withoutSymmetry : undefined,
-        );
+        return await this.drive(planSearch(plan, context.resources));
       } catch (error) {
         if (!(error instanceof LayoutChanged)) throw error;
         if (this.statistics.states >= DEAR_RESTART_STATES) specialiser.stopFitting();
@@ -339,7 +343,13 @@ class CheckSearch {
     }
     budget.until(budget.end, GRACE_MILLISECONDS);
     this.specialiser?.reportCoverage();
-    const { statistics, backedOff, search } = this;
+    const { backedOff, search, sorted } = this;
+    const [formerStates = 0, states = 0] = (stopped && search?.explorer.levels) || [];
+    const statistics = {
+      ...this.statistics,
+      ...(formerStates > 0 && { frontier: { states, formerStates } }),
+      ...(stopped && !context.work && this.maySort && { suitsWork: true }),
+    };
     const { runs } = this.collector;
     if (this.goal.skipsCycleTrail && search?.finding?.counterexample.cycle)
       return { stepper, statistics, counterexamples: [], hasCycle: true };
@@ -350,6 +360,7 @@ class CheckSearch {
       if (!(error instanceof LimitReached)) throw error;
       stopped = whileRetracing(error);
     }
+    if (stopped && sorted && runs.length === 0) await budget.run(sorted.fillSample()).catch(ignoreLimit);
     const graph = runs.length === 0 ? (search?.graph as ModelGraph | undefined) : undefined;
     const estimate = search?.graph.store.records.kind.estimate(search.graph.stored);
     return { stepper, statistics, counterexamples: runs, stopped, backedOff, estimate, graph };

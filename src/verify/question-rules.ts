@@ -7,8 +7,8 @@ import { UsageError } from "../text/usage-error.js";
 import type { CountRequest } from "./count.js";
 import type { EngineRequest } from "./engine-choice.js";
 import { ENGINES, needsExplicitEngine } from "./engine-choice.js";
-import type { SearchGoal } from "./explore.js";
 import type { RunsRequest } from "./random-runs.js";
+import type { SearchGoal } from "./search-goal.js";
 import type { StoreRequest } from "./store-rules.js";
 import type { ValuesRequest } from "./values.js";
 

@@ -6,9 +6,10 @@ import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
 import { retell } from "./counterexample.js";
-import { GRACE_MILLISECONDS, type SearchGoal, type Turns } from "./explore.js";
+import { GRACE_MILLISECONDS, type Turns } from "./explore.js";
 import { canWalk, DEFAULT_STEPS, RandomRunner, type Steps, stepsOfRun } from "./random-runs.js";
 import type { ReducedExploration } from "./reduced-search.js";
+import type { SearchGoal } from "./search-goal.js";
 import type { Session } from "./session.js";
 import { DEFAULT_TUNING } from "./tuning.js";
 

@@ -19,10 +19,11 @@ import { walkerCodeOf } from "../promela/simulation/walker-code.js";
 import type { Host, WorkerHandle } from "../search/host.js";
 import { UsageError } from "../text/usage-error.js";
 import { retell } from "./counterexample.js";
-import { GRACE_MILLISECONDS, NO_STATISTICS, whileRetracing } from "./explore.js";
+import { GRACE_MILLISECONDS, whileRetracing } from "./explore.js";
 import type { RandomRuns } from "./question-results.js";
 import { type CheckResult, headOf } from "./results.js";
 import type { Session } from "./session.js";
+import { NO_STATISTICS } from "./statistics.js";
 
 export const DEFAULT_STEPS = 10_000;
 /** Runs that are done sooner do not pay for a thread. */

@@ -11,8 +11,9 @@ import type { ReductionName } from "../promela/reduce/reduce.js";
 import { isRefuted } from "../promela/reduce/symmetry/assumptions.js";
 import type { Span } from "../text/source.js";
 import { type Retelling, retell } from "./counterexample.js";
-import type { SearchContext, SearchGoal } from "./explore.js";
+import type { SearchContext } from "./explore.js";
 import { type Exploration, explore, WHILE_RETRACING, whileRetracing } from "./explore.js";
+import type { SearchGoal } from "./search-goal.js";
 import { DEFAULT_TUNING } from "./tuning.js";
 
 const REORDERING: readonly ReductionName[] = ["step merging", "partial order", "symmetry"];
@@ -79,11 +80,12 @@ async function searchAssuming(
   model: Model,
   check: Check,
   goal: SearchGoal,
-  context: SearchContext,
+  given: SearchContext,
 ): Promise<ReducedExploration> {
   const { maxErrors = 1, everyState, shortest } = goal;
-  const { resources, choice: { store = "exact" } = {}, tuning = DEFAULT_TUNING } = context;
+  const { resources, choice: { store = "exact" } = {}, tuning = DEFAULT_TUNING, work } = given;
   const demands = { everyError: maxErrors > 1, everyState, shortest, testsAssumptions };
+  const context = { ...given, work: work && { ...work, name: JSON.stringify(demands) } };
   const { budget } = resources;
   const reduced = await reduceInTurns(model, check, demands, budget);
   if (!check.config.fair && !check.config.fairOptions)
@@ -122,7 +124,7 @@ export async function onWholeModel(
         whole.stepper,
         check.config,
         { maxStates: tuning.plainTrailStates },
-        { ...context, choice: {} },
+        { ...context, choice: {}, work: undefined },
       );
       if (plain.counterexamples.length > 0) return { ...found, counterexamples: plain.counterexamples };
     }

@@ -22,11 +22,12 @@ export class Resources {
   readonly pool: WorkerPool;
   /** What a symbolic search of the current check has reserved. */
   heldBytes = (): number => 0;
+  private stopSorted?: () => Promise<unknown>;
   private readonly arenas = new Map<string, Arena>();
 
   constructor(
     readonly budget: Budget,
-    private readonly host: Host = {},
+    readonly host: Host = {},
     threads = 1,
   ) {
     const most = Math.min(MAX_THREADS, Math.ceil(budget.memoryBytes / BYTES_PER_THREAD));
@@ -47,16 +48,27 @@ export class Resources {
     };
   }
 
+  /** For a search that has threads and memory of its own. */
+  stopsLater(stop: () => Promise<unknown>): void {
+    this.stopSorted = stop;
+  }
+
+  stop(): Promise<unknown> {
+    const stopping = [this.pool.stop(), this.stopSorted?.()];
+    this.stopSorted = undefined;
+    return Promise.all(stopping);
+  }
+
   /** Whether `reclaim` leaves the arenas as they are. */
   get keepsArenas(): boolean {
-    return this.arenaBytes <= KEPT_SHARE * this.budget.memoryBytes;
+    return !this.stopSorted && this.arenaBytes <= KEPT_SHARE * this.budget.memoryBytes;
   }
 
   /** Takes back the memory of the last search, which must be out of reach by now. */
   async reclaim(): Promise<void> {
     if (!this.keepsArenas) {
       this.arenas.clear();
-      await this.pool.stop();
+      await this.stop();
       this.host.gauge?.collectGarbage();
     }
     this.budget.reservedBytes = this.arenaBytes + this.heldBytes();

@@ -12,10 +12,11 @@ import type { Estimate, StoreKind } from "../store/tables/table.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { Span } from "../text/source.js";
 import type { Counterexample, Witness } from "./counterexample.js";
-import type { Statistics } from "./explore.js";
-import { NO_STATISTICS, questionOf } from "./explore.js";
+import { questionOf } from "./explore.js";
 import type { RandomRuns, Values } from "./question-results.js";
 import type { ReductionSummary } from "./reduced-search.js";
+import type { Statistics } from "./statistics.js";
+import { NO_STATISTICS } from "./statistics.js";
 import { needsExactStore } from "./strategy.js";
 import type { Variety } from "./variety.js";
 
@@ -24,6 +25,8 @@ export type Verdict = "holds" | "not-found" | "violated" | "incomplete";
 
 /** A bit table with fewer bits per state has lost too many states for a pass. */
 export const LEAST_HASH_FACTOR = 100;
+
+export { WORK_LIMITS } from "../search/sorted/folder.js";
 
 export const REASONS = {
   ...LIMITS,

@@ -4,8 +4,9 @@
 import type { Budget } from "../budget/budget.js";
 import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
-import type { ExplicitStanding, Statistics } from "./explore.js";
+import type { ExplicitStanding } from "./explore.js";
 import type { ReducedExploration } from "./reduced-search.js";
+import type { Statistics } from "./statistics.js";
 import type { SymbolicSearch } from "./symbolic-search.js";
 
 export interface Attempt {

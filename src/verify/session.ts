@@ -11,16 +11,19 @@ import type { Stepper } from "../promela/interpreter/stepper.js";
 import type { Run, TrailOptions } from "../promela/interpreter/trail.js";
 import type { LoadedModel } from "../promela/load.js";
 import type { Model } from "../promela/model/model.js";
+import type { WorkFolder } from "../search/sorted/folder.js";
 import type { Counterexample, Retelling } from "./counterexample.js";
 import { retell } from "./counterexample.js";
 import type { Engine } from "./engine-choice.js";
 import { searchOn } from "./engines.js";
-import type { SearchContext, SearchGoal, Statistics, Turns } from "./explore.js";
+import type { SearchContext, Turns } from "./explore.js";
 import { explore, GRACE_MILLISECONDS, whileRetracing } from "./explore.js";
 import type { ReducedExploration, Whole } from "./reduced-search.js";
 import { onWholeModel, searchReduced } from "./reduced-search.js";
 import type { Resources } from "./resources.js";
 import type { Finding } from "./results.js";
+import type { SearchGoal } from "./search-goal.js";
+import type { Statistics } from "./statistics.js";
 import type { StoreChoice } from "./strategy.js";
 import type { Tuning } from "./tuning.js";
 
@@ -36,6 +39,7 @@ export interface SessionOptions {
   readonly choice: StoreChoice;
   readonly tuning?: Tuning;
   readonly trailOptions: TrailOptions;
+  readonly work?: WorkFolder;
   /** Whether a search may use up the address space. */
   readonly hasFewAddresses?: boolean;
   readonly onProgress?: (check: string, statistics: Statistics) => void;
@@ -86,6 +90,7 @@ export class Session implements Whole {
       choice: options.choice,
       tuning: options.tuning,
       deadline: Math.max(deadline, performance.now() + LEAST_MILLISECONDS),
+      work: options.work && { folder: options.work, check: check.name, name: "whole" },
       onProgress: (statistics) => options.onProgress?.(check.name, statistics),
       beforeKernels: options.hasFewAddresses ? this.fingerprint : undefined,
     };

@@ -41,8 +41,9 @@ export class SharedInvariants {
     checks: readonly Check[],
     private readonly judge: Judge,
   ) {
-    const { reduce, goal, choice, engine } = session.options;
-    const shares = reduce && (goal.maxErrors ?? 1) === 1 && choice.store === "exact" && choice.swarmTask === undefined;
+    const { reduce, goal, choice, engine, work } = session.options;
+    // A folder keeps each check's search by itself, and whether to share depends on what came before.
+    const shares = reduce && !work && (goal.maxErrors ?? 1) === 1 && choice.store === "exact" && choice.swarmTask === undefined;
     this.expectedStates = engine === "symbolic" ? Number.POSITIVE_INFINITY : 0;
     // If CTL needs the whole graph, that answers its invariants too.
     const recordsGraph = checks.some((check) => isCtl(check) && !asReachability(check.property.formula));

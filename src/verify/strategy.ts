@@ -1,5 +1,6 @@
 // The table that picks a search for each kind of question and store. It knows no language.
 
+import type { LimitReached } from "../budget/budget.js";
 import type { TransitionSystem } from "../lts/next-state.js";
 import type { CycleSearch } from "../search/breadth-first.js";
 import { BreadthFirst } from "../search/breadth-first.js";
@@ -76,6 +77,8 @@ export interface StoreChoice {
   readonly hashes?: number;
   /** Which of a swarm's searches to be, from 1. Each is depth first, on one thread, with a hash and an order of its own. */
   readonly swarmTask?: number;
+  /** Whether a search for errors compresses its states from the start, and not only once memory is short. */
+  readonly compress?: boolean;
 }
 
 export interface SearchTuning {
@@ -101,6 +104,8 @@ export interface SearchPlan<Violation> {
   readonly rank?: (graph: StateGraph<Violation>, state: number) => number;
   /** Whether it will be given up after a few thousand states. It then has one thread, and probes only for cycles. */
   readonly isSmall?: boolean;
+  /** Whether another search will take over from one that this limit has stopped. */
+  readonly hasSequel?: (limit: LimitReached) => boolean;
   /** Hears of each graph, and of whether its states are in order of depth. */
   readonly onGraph?: (graph: StateGraph<Violation>, ordered: boolean) => void;
 }
@@ -112,6 +117,23 @@ function tableOf(
 ): TableKind {
   if (store === "bitstate") return bitstateTable(tableBits ?? Math.min(DEFAULT_TABLE_BITS, 4 * memoryBytes), hashes);
   return store === "compact" ? compactTable(threads) : EXACT_TABLE;
+}
+
+/** An exact graph beside the main one, with the arenas of the probe or of the search on the stepper. */
+export function sideGraph<Violation>(
+  plan: SearchPlan<Violation>,
+  resources: Resources,
+  name: "probe" | "small",
+): StateGraph<Violation> {
+  const graph = new StateGraph((plan.newProbeSystem ?? plan.newSystem)(), {
+    budget: resources.budget,
+    arena: resources.arenasOf(name, name === "probe" ? PROBE_SHARE : 1),
+    table: EXACT_TABLE,
+    threads: 1,
+    recordsEdges: plan.question !== "reachability",
+  });
+  plan.onGraph?.(graph, false);
+  return graph;
 }
 
 export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Resources): Search<Violation> {
@@ -136,18 +158,6 @@ export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Re
     appends: isDepthFirst,
   });
   onGraph?.(graph, !isDepthFirst);
-  const secondGraph = (): StateGraph<Violation> => {
-    const arena = resources.arenasOf("probe", PROBE_SHARE);
-    const second = new StateGraph((plan.newProbeSystem ?? newSystem)(), {
-      budget,
-      arena,
-      table: EXACT_TABLE,
-      threads: 1,
-      recordsEdges: question !== "reachability",
-    });
-    onGraph?.(second, false);
-    return second;
-  };
   const explorer = isDepthFirst
     ? new LossyDepthFirst(graph, (swarmTask ?? 1) - 1)
     : rank && strategy === IN_MODEL_ORDER
@@ -166,7 +176,8 @@ export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Re
       (!isSmall || question === "cycle" || question === "strongly-fair-cycle"),
     probesAfter: question === "quotient-cycle" ? QUOTIENT_PROBE_STATES : 0,
     shortensInPlace: store === "exact" && threads === 1,
-    secondGraph,
+    secondGraph: () => sideGraph(plan, resources, "probe"),
+    hasSequel: plan.hasSequel,
     shortest,
     shorteningEffort: isSmall ? SMALL_SHORTENING_EFFORT : undefined,
   });

@@ -1,5 +1,6 @@
 import { Budget } from "../budget/budget.js";
 import { languageOf } from "../language/languages.js";
+import { PLAIN } from "../promela/analysis/check-config.js";
 import { type Check, type CheckOptions, defaultChecks, defineChecks, withoutCycles } from "../promela/checks.js";
 import type { Trail, TrailOptions } from "../promela/interpreter/trail.js";
 import { allWarnings, warningsOf } from "../promela/interpreter/warnings.js";
@@ -7,7 +8,7 @@ import { type LoadedModel, loadModel, recordedOptions } from "../promela/load.js
 import type { Model } from "../promela/model/model.js";
 import type { ReadOptions } from "../promela/syntax/parse.js";
 import type { Host } from "../search/host.js";
-import { MAX_MEMORY_BYTES } from "../store/arena.js";
+import type { WorkFolder } from "../search/sorted/folder.js";
 import type { StoreKind } from "../store/tables/table.js";
 import { listOf } from "../text/one-or-many.js";
 import { UsageError } from "../text/usage-error.js";
@@ -18,7 +19,6 @@ import { retell } from "./counterexample.js";
 import { withTruths } from "./ctl-checks.js";
 import type { EngineRequest } from "./engine-choice.js";
 import { falseExclusives } from "./exclusives.js";
-import type { Statistics } from "./explore.js";
 import { GRACE_MILLISECONDS } from "./explore.js";
 import { type FittedTrail, fitTrail } from "./fit-trail.js";
 import { replayInLanguage } from "./languages/replay.js";
@@ -29,13 +29,22 @@ import { Resources } from "./resources.js";
 import { type CheckResult, headOf, type Report, stoppedBy } from "./results.js";
 import { type CheckChoice, selectChecks } from "./select-checks.js";
 import { Session } from "./session.js";
+import type { Statistics } from "./statistics.js";
 import { chosenStore, refuseUnsuitedStore, type StoreRequest } from "./store-rules.js";
 import type { Tuning } from "./tuning.js";
 import { findValues, type ValuesRequest } from "./values.js";
+import { announceUnkept, identityOf, openWork, type WorkRequest } from "./work.js";
 
 const DEFAULT_MEMORY_BYTES = 2 ** 32 - 2 ** 16;
 
-export interface VerifyOptions extends CheckOptions, StoreRequest, ValuesRequest, RunsRequest, CountRequest, EngineRequest {
+export interface VerifyOptions
+  extends CheckOptions,
+    StoreRequest,
+    ValuesRequest,
+    RunsRequest,
+    CountRequest,
+    EngineRequest,
+    WorkRequest {
   /** Threads and large memories come from it. */
   readonly host?: Host;
   /** How many threads a search may use. By default the cores available, or one without a host. */
@@ -52,7 +61,7 @@ export interface VerifyOptions extends CheckOptions, StoreRequest, ValuesRequest
   readonly inModelOrder?: boolean;
   /** @internal For the stand-in's `-DSAFETY`: a claim only fails in finitely many steps. One that could fail otherwise is at best `not-found`. */
   readonly finiteClaims?: boolean;
-  /** What one search may take: at most 16 GiB. By default most of what is available, or 4 GiB without a host. */
+  /** What one search may take: by default most of what is available, or 4 GiB without a host. */
   readonly memoryBytes?: number;
   /** For all checks together. Each gets a share. */
   readonly timeoutSeconds?: number;
@@ -91,6 +100,7 @@ async function open(
   names: readonly string[],
   options: VerifyOptions,
   resources: Resources,
+  work?: WorkFolder,
 ): Promise<Opened> {
   const { budget } = resources;
   const { maxErrors, maxStates, maxDepth, reduce = true, store, swarmTask, tableBits, hashes, tuning, onProgress } = options;
@@ -99,7 +109,8 @@ async function open(
   const defined = defineChecks(loaded.model, names, { ...options, translatesPairs: store !== "exact" }, budget.check);
   const session = new Session(loaded, defined.system, resources, {
     goal: { maxErrors, everyState: options.everyState, inModelOrder: options.inModelOrder, shortest, maxStates, maxDepth },
-    choice: { store, swarmTask, tableBits, hashes },
+    choice: { store, swarmTask, tableBits, hashes, compress: options.compress },
+    work,
     trailOptions: trailOptions(source, options),
     hasFewAddresses: options.host?.hasFewAddresses,
     engine: options.engine ?? "auto",
@@ -151,7 +162,13 @@ async function answer(
   return [results, [...runner.warnings, ...falseExclusives(session, checks)]];
 }
 
-async function verifyWithin(source: ReadOptions, given: VerifyOptions, resources: Resources, store: StoreKind): Promise<Report> {
+async function verifyWithin(
+  source: ReadOptions,
+  given: VerifyOptions,
+  resources: Resources,
+  store: StoreKind,
+  work?: WorkFolder,
+): Promise<Report> {
   const { budget } = resources;
   const options = { ...given, store };
   const { swarmTask, tableBits, hashes, values, where, count } = options;
@@ -163,7 +180,7 @@ async function verifyWithin(source: ReadOptions, given: VerifyOptions, resources
     budget.until(budget.end, GRACE_MILLISECONDS);
     loaded = loadModel({ ...source, query, checkpoint: budget.check });
     if (!query && !count) names = selectChecks(loaded, options.checks);
-    opened = await open(source, loaded, query || count ? ["safety"] : names, options, resources);
+    opened = await open(source, loaded, query || count ? ["safety"] : names, options, resources, work);
   } catch (error) {
     return {
       model: source.path,
@@ -174,7 +191,12 @@ async function verifyWithin(source: ReadOptions, given: VerifyOptions, resources
     };
   }
   const { session } = opened;
+  if (work) {
+    work.dedicate(identityOf(await session.fingerprint(), opened.checks, session.options.trailOptions, options));
+    announceUnkept(count ? opened.checks.map((check) => ({ ...check, name: "count", config: PLAIN })) : opened.checks, options);
+  }
   const [results, found] = await answer(source, loaded, opened, options);
+  for (const { name, result } of results) if (result !== "incomplete") work?.settle(name);
   const report = { ...reportOn(source, session.model, results, allWarnings(session.model, session.truncations, found)), store };
   if (swarmTask === undefined) return report;
   // Tasks may run in different folders, and the fingerprint covers what was included.
@@ -198,7 +220,7 @@ export type ReplayOptions = Pick<VerifyOptions, "host" | "memoryBytes" | "timeou
 function budgetOf(options: VerifyOptions): Budget {
   const { host, signal, onBusy, baseBytes, timeoutSeconds: seconds, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
   return new Budget({
-    memoryBytes: Math.min(memoryBytes, MAX_MEMORY_BYTES),
+    memoryBytes,
     seconds,
     signal,
     gauge: host?.gauge,
@@ -212,17 +234,20 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
   const { host, threads, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
   const language = languageOf(source.path);
   if (!language && listOf(source.formulaFile).length > 0) throw new UsageError("formulaFile does not apply to a Promela model");
+  if (language && options.workFolder !== undefined) throw new UsageError("workFolder only applies to a Promela model");
   if (!language) refuseBadQuestion(source, options);
   const store = language ? "exact" : chosenStore(options, memoryBytes);
   const budget = budgetOf(options);
   const resources = new Resources(budget, host, threads);
+  const work = openWork(options, host);
   try {
     return await (language
       ? verifyInLanguage(language, source, options, budget)
-      : verifyWithin(source, options, resources, store));
+      : verifyWithin(source, options, resources, store, work));
   } finally {
     budget.lift();
-    void resources.pool.stop();
+    void resources.stop();
+    work?.close();
   }
 }
 

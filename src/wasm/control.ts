@@ -86,6 +86,11 @@ export function mutable<T extends ValueType, R extends CodeType>(
   return scoped([variable], body(variable));
 }
 
+export function mutables<R extends CodeType>(initials: readonly Operand[], body: (...variables: Mutable[]) => Code<R>): Code<R> {
+  const variables = initials.map((initial) => temporary(int(initial)));
+  return scoped(variables, body(...variables));
+}
+
 /** Evaluates each value once, here and in order. */
 export function bindAll<T extends ValueType, R extends CodeType>(
   values: readonly Code<T>[],

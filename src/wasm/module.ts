@@ -157,6 +157,15 @@ export type Callable<R extends CodeType> = (...args: readonly Operand[]) => Code
 /** A compiled module, with the type of its exports. */
 export type Module<Exports> = WebAssembly.Module & { readonly exports?: Exports };
 
+const encodings = new WeakMap<WebAssembly.Module, Uint8Array<ArrayBuffer>>();
+
+/** What a `ModuleBuilder` of this thread has compiled it from. */
+export function bytesOf(module: WebAssembly.Module): Uint8Array<ArrayBuffer> {
+  const bytes = encodings.get(module);
+  if (!bytes) throw new Error("this module was built elsewhere");
+  return bytes;
+}
+
 type Arity<Export> = Export extends (...args: infer Parameters) => unknown ? Parameters["length"] : never;
 type ResultOf<Export> = Export extends (...args: never[]) => number ? "i32" : "none";
 
@@ -255,7 +264,10 @@ export class ModuleBuilder<Exports = unknown> {
 
   compile(): Module<Exports> {
     try {
-      return new WebAssembly.Module(this.encode());
+      const bytes = this.encode();
+      const module = new WebAssembly.Module(bytes);
+      encodings.set(module, bytes);
+      return module;
     } catch (error) {
       if (!(error instanceof WebAssembly.CompileError && TOO_LARGE.test(error.message))) throw error;
       throw new CodeTooLarge("the code for one step passes WebAssembly's limit on the size of a function", { cause: error });

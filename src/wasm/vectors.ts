@@ -25,6 +25,11 @@ export function anyBitSet(value: Vector): Int {
   return new Code("i32", [value, PREFIX, 0x53], value.pure, 0, 1);
 }
 
+/** A bit for each lane of a comparison. */
+export function bitsOf(comparison: Vector): Int {
+  return new Code("i32", [comparison, PREFIX, ...unsignedBytes(0xa4)], comparison.pure, 0, 0xf);
+}
+
 /** A bit for each lane of four comparisons, in order. */
 export function laneBits([first, second, third, fourth]: readonly Vector[]): Int {
   const bytes = narrowTo8(narrowTo16(first, second), narrowTo16(third, fourth));

@@ -1,6 +1,7 @@
 import { INT_MIN } from "../../wasm/code.js";
 import type { Range } from "../analysis/intervals.js";
 import { MAX_PROCESSES, type Proctype, type Statement } from "../model/model.js";
+import { addCoverage, type Coverage, type CoverageAreas, coverageIn } from "./coverage.js";
 import type { Quantity } from "./layout/quantities.js";
 import type { System } from "./system.js";
 
@@ -17,12 +18,17 @@ export class Profile {
     private readonly memory: WebAssembly.Memory,
   ) {}
 
-  private get executedFlags(): Uint8Array {
-    return new Uint8Array(this.memory.buffer, this.system.addresses.executed, this.system.model.statements.length);
+  get areas(): CoverageAreas {
+    const { addresses, model } = this.system;
+    return { executed: addresses.executed, truncated: addresses.truncated, statements: model.statements.length };
   }
 
-  private get truncatedWords(): Int32Array {
-    return new Int32Array(this.memory.buffer, this.system.addresses.truncated, 2 * this.system.model.statements.length);
+  get coverage(): Coverage {
+    return coverageIn(this.memory, this.areas);
+  }
+
+  private get executedFlags(): Uint8Array {
+    return new Uint8Array(this.memory.buffer, this.system.addresses.executed, this.system.model.statements.length);
   }
 
   executed(): ReadonlySet<Statement> {
@@ -33,21 +39,15 @@ export class Profile {
   }
 
   truncations(): Truncation[] {
-    const words = this.truncatedWords;
-    return this.system.model.statements.flatMap((statement) => {
-      const value = words[2 * statement.id];
-      const quantity = value !== 0 && this.system.quantities.all.find(({ key }) => key === words[2 * statement.id + 1]);
-      return quantity ? [{ statement, value, quantity }] : [];
+    const { model, quantities } = this.system;
+    return this.coverage.truncated.flatMap(([id, value, key]) => {
+      const quantity = quantities.all.find((own) => own.key === key);
+      return quantity ? [{ statement: model.statements[id], value, quantity }] : [];
     });
   }
 
-  /** Adds the executed statements and the truncations of another memory. */
-  absorb(other: Profile): void {
-    const { executedFlags, truncatedWords } = this;
-    for (const { id } of other.executed()) executedFlags[id] = 1;
-    for (const { statement, value, quantity } of other.truncations()) {
-      if (truncatedWords[2 * statement.id] === 0) truncatedWords.set([value, quantity.key], 2 * statement.id);
-    }
+  absorb(coverage: Coverage): void {
+    addCoverage(this.memory, this.areas, coverage);
   }
 
   private get rangeWords(): Uint32Array {

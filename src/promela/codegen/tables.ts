@@ -3,9 +3,18 @@ import { after, discard } from "../../wasm/control.js";
 import { constantOf, int, shiftLeft, within } from "../../wasm/integers.js";
 import { load } from "../../wasm/memory.js";
 
+export interface Table {
+  readonly address: number;
+  readonly values: readonly number[];
+}
+
+export function writeTables(memory: WebAssembly.Memory, tables: Iterable<Table>): void {
+  for (const { address, values } of tables) new Int32Array(memory.buffer, address, values.length).set(values);
+}
+
 /** Constant tables for generated code. They have the same address in every memory. */
 export class Tables {
-  private readonly placed = new Map<string, { readonly address: number; readonly values: readonly number[] }>();
+  private readonly placed = new Map<string, Table>();
   private readonly byIdentity = new WeakMap<readonly number[], (index: Int) => Int>();
 
   constructor(private top: number) {}
@@ -43,7 +52,11 @@ export class Tables {
     return (index) => within(load(shiftLeft(index, 2), address), min, max);
   }
 
+  get contents(): Table[] {
+    return [...this.placed.values()];
+  }
+
   writeTo(memory: WebAssembly.Memory): void {
-    for (const { address, values } of this.placed.values()) new Int32Array(memory.buffer, address, values.length).set(values);
+    writeTables(memory, this.placed.values());
   }
 }

@@ -217,6 +217,6 @@ export class PromelaGroups implements TransitionGroups {
 
   /** Tells the stepper which statements have run, and what they have truncated. */
   reportCoverage(): void {
-    this.stepper.profile.absorb(new Profile(this.stepper.system, this.runner.memory));
+    this.stepper.profile.absorb(new Profile(this.stepper.system, this.runner.memory).coverage);
   }
 }

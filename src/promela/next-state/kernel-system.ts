@@ -3,11 +3,14 @@
 import type { Fairness } from "../../lts/fairness.js";
 import type { NextState, Piece, SlowPath, VectorLayout } from "../../lts/next-state.js";
 import { successorWordsOf } from "../../lts/next-state.js";
+import type { Storable } from "../../lts/storable.js";
 import type { Module } from "../../wasm/module.js";
 import { growTo, instantiate } from "../../wasm/module.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import type { ConverterExports } from "../codegen/converter.js";
+import type { Coverage } from "../codegen/coverage.js";
 import type { Kernel } from "../codegen/kernel.js";
+import type { SavedLayout } from "../codegen/layout/fitting.js";
 import type { Layout } from "../codegen/layout/layout.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { Profile } from "../codegen/profile.js";
@@ -17,6 +20,7 @@ import type { State, Stepper } from "../interpreter/stepper.js";
 import type { SharedKernel } from "./kernel-runner.js";
 import { KernelRunner } from "./kernel-runner.js";
 import { largeStep } from "./large-step.js";
+import { portable } from "./portable-kernel.js";
 import type { PromelaSystem } from "./promela-system.js";
 import { MacroSteps, piecesOf, writeTrailer } from "./promela-system.js";
 import type { Specialiser } from "./specialiser.js";
@@ -44,6 +48,21 @@ export class KernelSystem implements PromelaSystem {
 
   get layout(): VectorLayout {
     return this.specialiser.kernel.vector;
+  }
+
+  get storable(): Storable<VectorLayout> {
+    const { specialiser } = this;
+    const { profile, system } = this.stepper;
+    return {
+      saveLayout: (layout) => specialiser.save(layout),
+      restoreLayout: (saved) => specialiser.restore(saved as SavedLayout),
+      notes() {
+        specialiser.reportCoverage();
+        return profile.coverage;
+      },
+      absorb: (notes) => profile.absorb(notes as Coverage),
+      forProcess: () => portable(this.kernel, system, profile.areas),
+    };
   }
 
   /** A thread's memory, made ready for the current kernel. */

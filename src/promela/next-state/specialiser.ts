@@ -9,7 +9,7 @@ import type { ConverterExports } from "../codegen/converter.js";
 import { buildConverter } from "../codegen/converter.js";
 import type { Kernel } from "../codegen/kernel.js";
 import { buildKernel } from "../codegen/kernel.js";
-import { Fitting } from "../codegen/layout/fitting.js";
+import { Fitting, type SavedLayout } from "../codegen/layout/fitting.js";
 import type { Layout } from "../codegen/layout/layout.js";
 import { Profile } from "../codegen/profile.js";
 import { codeMemory } from "../interpreter/code-host.js";
@@ -70,14 +70,27 @@ export class Specialiser {
   }
 
   private build(recent: Sample, inLargeStep: boolean): Kernel {
-    const { stepper, config } = this;
     // Values that turn up now need no refit later.
     this.sampler.walk(recent, this.tuning.samplingWork);
+    return this.compile(this.fitting.refit(inLargeStep));
+  }
+
+  save(vector: VectorLayout): SavedLayout {
+    return this.fitting.save(this.layoutOf(vector));
+  }
+
+  /** The kernel may then lack room for the states of earlier ones. */
+  restore(saved: SavedLayout): VectorLayout {
+    this.kernel = this.compile(this.fitting.restore(saved));
+    return this.kernel.vector;
+  }
+
+  private compile(layout: Layout): Kernel {
+    const { stepper, config } = this;
     const executed = stepper.profile.executed();
     // Only `safety` reports the statements that it never reached.
     const statements: readonly Statement[] = config.claim || config.cycles ? [] : stepper.system.model.statements;
     const unreached = new Set(statements.filter((statement) => !executed.has(statement)));
-    const layout = this.fitting.refit(inLargeStep);
     this.isBehind = true;
     try {
       const kernel = buildKernel(layout, config, unreached, stepper.budget.check);
@@ -111,6 +124,6 @@ export class Specialiser {
 
   /** Tells the stepper which statements the kernels have run, and what they have truncated. */
   reportCoverage(): void {
-    for (const memory of this.memories) this.stepper.profile.absorb(new Profile(this.stepper.system, memory));
+    for (const memory of this.memories) this.stepper.profile.absorb(new Profile(this.stepper.system, memory).coverage);
   }
 }

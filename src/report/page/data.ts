@@ -1,8 +1,8 @@
 // What the viewer shows, as JSON. A page needs no engine, and a worker can post it.
 import type { ProcessName } from "../../promela/interpreter/describe.js";
 import type { SourceFile } from "../../text/source.js";
-import type { Statistics } from "../../verify/explore.js";
 import type { Verdict } from "../../verify/results.js";
+import type { Statistics } from "../../verify/statistics.js";
 import type { QueueEdit } from "./queue-edit.js";
 
 /** A span, with the path of its file. */

@@ -9,8 +9,8 @@ import type { Diagnostic } from "../../text/diagnostic.js";
 import { placeKey } from "../../text/source.js";
 import { isStackOverflow } from "../../text/stack-overflow.js";
 import type { Engine } from "../engine-choice.js";
-import { NO_STATISTICS, type Statistics } from "../explore.js";
 import { Resources } from "../resources.js";
+import { NO_STATISTICS, type Statistics } from "../statistics.js";
 import { ExplicitSolver, needsSymbolicEngine } from "./explicit-solver.js";
 
 /** Past its deadline, work has so many milliseconds to come to a pause. If it is stopped in between, all it has found is lost. */

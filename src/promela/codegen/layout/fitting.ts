@@ -38,6 +38,14 @@ const SPARE_WORDS = 1 / 8;
 
 type Slots = readonly (readonly Proctype[])[];
 
+/** JSON. */
+export interface SavedLayout {
+  readonly ranges: readonly (readonly [key: number, range: Range])[];
+  /** By pid, the ids of the proctypes. */
+  readonly slots: readonly (readonly number[])[];
+  readonly specialised: boolean;
+}
+
 /** What one refit has to go on. */
 interface Evidence {
   readonly slots: Slots;
@@ -157,19 +165,38 @@ export class Fitting {
   }
 
   private layOutWith(evidence: Evidence, spare: Spare): { granted: Map<number, Range>; layout: Layout } {
-    const { system, config } = this;
     const granted = this.nextRanges(evidence, spare);
+    return { granted, layout: this.layOutFor(granted, evidence.slots, evidence.specialised) };
+  }
+
+  private layOutFor(granted: ReadonlyMap<number, Range>, slots: Slots, specialised: boolean): Layout {
+    const { system, config } = this;
     const firstCode = config.claim?.firstCode ?? 0;
     const plan: Plan = {
       rangeOf: ({ key, perProcess }, pid = 0) => granted.get(perProcess ? key + pid : key) ?? NOTHING_SEEN,
-      slots: evidence.slots,
-      specialised: evidence.specialised,
+      slots,
+      specialised,
       constants: this.constants,
       claimCodes: { min: firstCode, max: firstCode + (config.claim?.automaton.locations.length ?? 1) - 1 },
       followsTrace: config.trace && system.model.trace !== undefined,
       headerWords: 0,
     };
-    return { granted, layout: layOut(system, plan) };
+    return layOut(system, plan);
+  }
+
+  save({ plan: { slots, specialised, rangeOf } }: Layout): SavedLayout {
+    const ranges = this.system.quantities.all.flatMap((quantity) =>
+      this.keysOf(quantity, slots).map((key, pid) => [key, rangeOf(quantity, pid)] as const),
+    );
+    return { ranges, slots: slots.map((proctypes) => proctypes.map(({ id }) => id)), specialised };
+  }
+
+  /** The layout that was saved. Later ones have room for its states. */
+  restore({ ranges, slots, specialised }: SavedLayout): Layout {
+    this.granted = new Map(ranges);
+    this.slots = slots.map((ids) => ids.map((id) => this.system.model.proctypes[id]));
+    this.specialised = specialised;
+    return this.layOutFor(this.granted, this.slots, specialised);
   }
 
   /** Code for each pid is compiled again whenever new processes turn up, so each such surprise counts against it. */

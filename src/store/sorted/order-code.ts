@@ -1,0 +1,77 @@
+// Compares the states at two addresses. Narrow ones take no branch, and are read in words, as they are written.
+import type { Int } from "../../wasm/code.js";
+import { after, bind, bindAll, jump, loop, mutables, steps, when } from "../../wasm/control.js";
+import {
+  above,
+  add,
+  and,
+  atMost,
+  equal,
+  int,
+  less,
+  not,
+  notEqual,
+  type Operand,
+  or,
+  select,
+  shiftLeft,
+  trailingZeros,
+  xor,
+} from "../../wasm/integers.js";
+import { load, loadVector, VECTOR_BYTES } from "../../wasm/memory.js";
+import { bitsOf, equalLanes } from "../../wasm/vectors.js";
+
+const NARROW_WORDS = 4;
+
+export class Order {
+  readonly stateBytes: number;
+  readonly recordBytes: number;
+  /** A block's start is a record and the offset of its first token. */
+  readonly blockBytes: number;
+  /** Those of a narrow state's words, from the last to the first. */
+  private readonly offsets?: readonly number[];
+
+  constructor(readonly words: number) {
+    [this.stateBytes, this.recordBytes, this.blockBytes] = [4 * words, 4 * words + 4, 4 * words + 8];
+    if (words <= NARROW_WORDS) this.offsets = Array.from({ length: words }, (_, word) => 4 * (words - 1 - word));
+  }
+
+  /** The first offset from `start` on at which they differ. If there is none, it is `stateBytes` or more. */
+  difference(one: Int, other: Int, start: Operand = 0): Int {
+    const { offsets, stateBytes } = this;
+    return bindAll([one, other, int(start)], ([first, second, from]) => {
+      const differsAt = (offset: number): Int => and(notEqual(load(first, offset), load(second, offset)), atMost(from, offset));
+      if (offsets) return offsets.reduce((later, offset) => select(differsAt(offset), offset, later), int(stateBytes));
+      return mutables([from, 0], (at, lanes) => {
+        const passEqual = loop((again) =>
+          steps(
+            lanes.set(xor(bitsOf(equalLanes(loadVector(add(first, at.value)), loadVector(add(second, at.value)))), 0xf)),
+            when(and(not(lanes.value), less(at.value, stateBytes - VECTOR_BYTES)), () =>
+              steps(at.set(add(at.value, VECTOR_BYTES)), jump(again)),
+            ),
+          ),
+        );
+        return after(passEqual, add(at.value, shiftLeft(trailingZeros(lanes.value), 2)));
+      });
+    });
+  }
+
+  differs(one: Int, other: Int): Int {
+    return less(this.difference(one, other), this.stateBytes);
+  }
+
+  precedes(one: Int, other: Int): Int {
+    const { offsets, stateBytes } = this;
+    return bindAll([one, other], ([first, second]) => {
+      if (!offsets)
+        return bind(this.difference(first, second), (at) =>
+          and(less(at, stateBytes), above(load(add(second, at)), load(add(first, at)))),
+        );
+      const decide = (later: Int | undefined, offset: number): Int =>
+        bindAll([load(first, offset), load(second, offset)], ([own, their]) =>
+          later ? or(above(their, own), and(equal(own, their), later)) : above(their, own),
+        );
+      return offsets.reduce<Int | undefined>(decide, undefined) ?? int(0);
+    });
+  }
+}
