@@ -86,9 +86,16 @@ export function mutable<T extends ValueType, R extends CodeType>(
   return scoped([variable], body(variable));
 }
 
+export function mutableAll<T extends ValueType, R extends CodeType>(
+  initials: readonly Code<T>[],
+  body: (variables: readonly Mutable<T>[]) => Code<R>,
+): Code<R> {
+  const variables = initials.map(temporary);
+  return scoped(variables, body(variables));
+}
+
 export function mutables<R extends CodeType>(initials: readonly Operand[], body: (...variables: Mutable[]) => Code<R>): Code<R> {
-  const variables = initials.map((initial) => temporary(int(initial)));
-  return scoped(variables, body(...variables));
+  return mutableAll(initials.map(int), (variables) => body(...variables));
 }
 
 /** Evaluates each value once, here and in order. */

@@ -21,6 +21,19 @@ export const shiftLeft: Operator = operator(0x86);
 export const shiftRight: Operator = operator(0x88);
 export const rotateLeft: Operator = operator(0x89);
 
+function comparison(opcode: number): (left: Long, right: Long) => Int {
+  return (left, right) => new Code("i32", [left, right, opcode], left.pure && right.pure, 0, 1);
+}
+
+export const equal: (left: Long, right: Long) => Int = comparison(0x51);
+/** On unsigned numbers. */
+export const below: (left: Long, right: Long) => Int = comparison(0x54);
+
+/** Evaluates all three operands, and does not branch. */
+export function select(test: Int, ifTrue: Long, ifFalse: Long): Long {
+  return new Code("i64", [ifTrue, ifFalse, test, 0x1b], test.pure && ifTrue.pure && ifFalse.pure);
+}
+
 export function isZero(value: Long): Int {
   return new Code("i32", [value, 0x50], value.pure, 0, 1);
 }

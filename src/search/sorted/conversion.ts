@@ -81,8 +81,11 @@ export function* convertStretches(
     for (let first = from; first < to; first += nextState.maxSources) {
       const count = Math.min(nextState.maxSources, to - first);
       set.read(first, count, states, 0);
-      nextState.convert(graph.layout, states, count, set.readWords);
-      gatherer.add(nextState.successors, count, successorWordsOf(nextState.layout), depth);
+      if (graph.layout === nextState.layout) gatherer.add(states, count, set.readWords, depth);
+      else {
+        nextState.convert(graph.layout, states, count, set.readWords);
+        gatherer.add(nextState.successors, count, successorWordsOf(nextState.layout), depth);
+      }
       for (const slab of salvage.below(Math.min(first + count, lowest[index + 1]))) steps.pool.add(slab);
       yield;
     }

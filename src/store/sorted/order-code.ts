@@ -1,12 +1,11 @@
 // Compares the states at two addresses. Narrow ones take no branch, and are read in words, as they are written.
-import type { Int } from "../../wasm/code.js";
+import type { Int, Long } from "../../wasm/code.js";
 import { after, bind, bindAll, jump, loop, mutables, steps, when } from "../../wasm/control.js";
 import {
   above,
   add,
   and,
   atMost,
-  equal,
   int,
   less,
   not,
@@ -18,10 +17,18 @@ import {
   trailingZeros,
   xor,
 } from "../../wasm/integers.js";
+import * as longs from "../../wasm/longs.js";
 import { load, loadVector, VECTOR_BYTES } from "../../wasm/memory.js";
 import { bitsOf, equalLanes } from "../../wasm/vectors.js";
 
 const NARROW_WORDS = 4;
+
+export function keysPrecede([one, ...ownRest]: readonly Long[], [other, ...theirRest]: readonly Long[]): Int {
+  if (ownRest.length === 0) return longs.below(one, other);
+  return bindAll([one, other], ([own, their]) =>
+    or(longs.below(own, their), and(longs.equal(own, their), keysPrecede(ownRest, theirRest))),
+  );
+}
 
 export class Order {
   readonly stateBytes: number;
@@ -60,18 +67,20 @@ export class Order {
     return less(this.difference(one, other), this.stateBytes);
   }
 
+  /** A narrow state as numbers that compare as it does. A wide one has none. */
+  keysOf(state: Int): Long[] {
+    const half = (offset: number): Long => (offset < this.stateBytes ? longs.widen(load(state, offset)) : longs.long(0n));
+    const length = this.offsets ? Math.ceil(this.words / 2) : 0;
+    return Array.from({ length }, (_, key) => longs.or(longs.shiftLeft(half(8 * key), 32n), half(8 * key + 4)));
+  }
+
   precedes(one: Int, other: Int): Int {
-    const { offsets, stateBytes } = this;
-    return bindAll([one, other], ([first, second]) => {
-      if (!offsets)
-        return bind(this.difference(first, second), (at) =>
-          and(less(at, stateBytes), above(load(add(second, at)), load(add(first, at)))),
-        );
-      const decide = (later: Int | undefined, offset: number): Int =>
-        bindAll([load(first, offset), load(second, offset)], ([own, their]) =>
-          later ? or(above(their, own), and(equal(own, their), later)) : above(their, own),
-        );
-      return offsets.reduce<Int | undefined>(decide, undefined) ?? int(0);
-    });
+    return bindAll([one, other], ([first, second]) =>
+      this.offsets
+        ? keysPrecede(this.keysOf(first), this.keysOf(second))
+        : bind(this.difference(first, second), (at) =>
+            and(less(at, this.stateBytes), above(load(add(second, at)), load(add(first, at)))),
+          ),
+    );
   }
 }

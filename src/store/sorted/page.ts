@@ -11,7 +11,10 @@ export const Header = { tokens: 0, tokensEnd: 4, bytes: 8 } as const;
 /** A change is two words: these fields, and the bits that flip. The last change of a state also moves the depth. */
 export const Change = { isLast: 1, depthShift: 1, depthBits: 9, offsetShift: 10, bytes: 8 } as const;
 
-/** The first changes of a dictionary have a token of one byte, and the others of two. */
+/**
+ * The first changes of a dictionary have a token of one byte, and the others of two. The second bytes lie at the end of their block,
+ * in reverse, so that a reader finds each token without waiting for the one before.
+ */
 export const SHORT_TOKENS = 192;
 export const MAX_CHANGES = SHORT_TOKENS + 256 * (256 - SHORT_TOKENS);
 

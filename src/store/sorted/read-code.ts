@@ -80,16 +80,17 @@ export class CursorCode {
   }
 
   /** Applies the change of the next token, and leaves its fields and the word that it gives. */
-  private apply(cursor: Int, token: Mutable, fields: Mutable, word?: Mutable): Effect {
+  private apply(cursor: Int, token: Mutable, end: Mutable, fields: Mutable, word?: Mutable): Effect {
     const dictionary = this.regions.cursor.page + Header.bytes;
     return mutables([load(token.value, 0, 8), 0], ({ value: first }, change) => {
       const isLong = atLeast(first, SHORT_TOKENS);
-      const long = add(add(shiftLeft(first, 8), load(token.value, 1, 8)), SHORT_TOKENS - (SHORT_TOKENS << 8));
+      const long = add(add(shiftLeft(first, 8), load(subtract(end.value, 1), 0, 8)), SHORT_TOKENS - (SHORT_TOKENS << 8));
       const place = add(cursor, shiftRightUnsigned(fields.value, Change.offsetShift));
       const changed = xor(load(place, Cursor.record), load(change.value, dictionary + 4));
       return steps(
         change.set(add(cursor, multiply(select(isLong, long, first), Change.bytes))),
-        token.set(add(token.value, add(isLong, 1))),
+        token.set(add(token.value, 1)),
+        end.set(subtract(end.value, isLong)),
         fields.set(load(change.value, dictionary)),
         word ? steps(word.set(changed), store(place, Cursor.record, word.value)) : store(place, Cursor.record, changed),
       );
@@ -98,13 +99,14 @@ export class CursorCode {
 
   private advanceCode(cursor: Int): Int {
     const depthAt = Cursor.record + this.order.stateBytes;
-    return mutables([load(cursor, Cursor.token), 0], (token, fields) => {
+    return mutables([load(cursor, Cursor.token), load(cursor, Cursor.blockEnd), 0], (token, end, fields) => {
       const rise = shiftRight(shiftLeft(fields.value, 32 - Change.depthShift - Change.depthBits), 32 - Change.depthBits);
       const step = (): Effect =>
         steps(
-          loop((again) => steps(this.apply(cursor, token, fields), jumpIf(not(and(fields.value, Change.isLast)), again))),
+          loop((again) => steps(this.apply(cursor, token, end, fields), jumpIf(not(and(fields.value, Change.isLast)), again))),
           store(cursor, depthAt, add(load(cursor, depthAt), rise)),
           store(cursor, Cursor.token, token.value),
+          store(cursor, Cursor.blockEnd, end.value),
         );
       const isAtPageEnd = equal(load(cursor, Cursor.nextBlock), load(cursor, Cursor.blocksEnd));
       const enterNext = (): Effect =>
@@ -115,7 +117,7 @@ export class CursorCode {
           ),
           this.enter(cursor, load(cursor, Cursor.nextBlock)),
         );
-      return after(choose(less(token.value, load(cursor, Cursor.blockEnd)), step, enterNext), int(1));
+      return after(choose(less(token.value, end.value), step, enterNext), int(1));
     });
   }
 
@@ -156,7 +158,7 @@ export class CursorCode {
         loop((again) => {
           const offset = shiftRightUnsigned(fields.value, Change.offsetShift);
           const staysBelow = greater(add(offset, above(wanted, word.value)), deciding);
-          return steps(this.apply(cursor, token, fields, word), jumpIf(and(staysBelow, hasMore), again));
+          return steps(this.apply(cursor, token, end, fields, word), jumpIf(and(staysBelow, hasMore), again));
         });
       const approach = block((done) =>
         loop((again) =>
@@ -166,14 +168,14 @@ export class CursorCode {
                 isFound.set(atLeast(deciding, order.stateBytes)),
                 jumpIf(or(or(isFound.value, not(hasMore)), above(load(add(cursor, deciding), Cursor.record), wanted)), done),
                 pass(deciding, wanted),
-                repeatWhile(not(and(fields.value, Change.isLast)), () => this.apply(cursor, token, fields)),
+                repeatWhile(not(and(fields.value, Change.isLast)), () => this.apply(cursor, token, end, fields)),
                 jump(again),
               ),
             ),
           ),
         ),
       );
-      return steps(approach, store(cursor, Cursor.token, token.value));
+      return steps(approach, store(cursor, Cursor.token, token.value), store(cursor, Cursor.blockEnd, end.value));
     });
   }
 

@@ -4,17 +4,19 @@ import { Change, MAX_CHANGES, type Sizes } from "./page.js";
 export const MOST_DIGIT_BITS = 11;
 /** The most runs that can be united at once. */
 export const MOST_INPUTS = 128;
+const FILTER_SHARE = 1 / 8;
 const LEAST_BATCH_BYTES = 2 ** 14;
 /** Regions start a cache line apart, which also lets a vector read past the end of one. */
 const GAP = 64;
 
-/** A writer's first words. All but `states` are lengths in bytes. A new block starts once the tokens reach `blockEnd`. */
-export const Writer = { states: 0, dictionary: 4, tokens: 8, blocks: 12, blockEnd: 16, previous: 32 } as const;
+/** A writer's first words. All but `states` and `blockRoom` are lengths in bytes. A block ends when it has no room left. */
+export const Writer = { states: 0, dictionary: 4, tokens: 8, seconds: 12, blocks: 16, blockRoom: 20, previous: 32 } as const;
 
 /** A cursor's first words. All but `leaf`, its place in the tournament, are addresses. */
 export const Cursor = { token: 0, blockEnd: 4, nextBlock: 8, blocksEnd: 12, tokens: 16, leaf: 20, record: 32 } as const;
 
-export interface Regions extends Sizes {
+export interface Regions {
+  readonly pageBytes: number;
   readonly batchBytes: number;
   readonly counts: number;
   readonly tournament: number;
@@ -25,9 +27,12 @@ export interface Regions extends Sizes {
   readonly incoming: number;
   /** The first one takes what is sorted. */
   readonly writers: readonly number[];
-  /** From a writer's start. Its `table` finds a change in its dictionary. */
-  readonly writer: Readonly<Record<"page" | "tokens" | "blocks" | "table" | "tableBits", number>>;
+  /** From a writer's start. Its `table` finds a change in its dictionary. A block's second bytes wait below `seconds`. */
+  readonly writer: Readonly<Record<"page" | "tokens" | "seconds" | "blocks" | "table" | "tableBits", number>>;
+  readonly filter: number;
+  readonly filterBytes: number;
   readonly sorting: number;
+  readonly sortingBytes: number;
   /** The first cursor. They follow one another, as many as are needed. */
   readonly cursors: number;
   readonly cursor: Readonly<Record<"page" | "bytes", number>>;
@@ -49,14 +54,22 @@ export function regionsOf({ pageBytes, sortBytes }: Sizes): Regions {
   const tableBits = Math.ceil(Math.log2(1.5 * Math.min(MAX_CHANGES, pageBytes / Change.bytes)));
   const inWriter = allocator(Writer.previous + recordBytes);
   const [page, tokens, blocks] = [inWriter(pageBytes), inWriter(pageBytes), inWriter(pageBytes)];
-  const writer = { page, tokens, blocks, table: inWriter(2 * 2 ** tableBits), tableBits };
+  const writer = {
+    page,
+    tokens,
+    seconds: inWriter(pageBytes) + pageBytes,
+    blocks,
+    table: inWriter(2 * 2 ** tableBits),
+    tableBits,
+  };
   const writerBytes = inWriter(0);
   const inCursor = allocator(Cursor.record + recordBytes);
   const cursor = { page: inCursor(pageBytes + recordBytes), bytes: inCursor(0) };
+  const filterBytes = Math.max(pageBytes / 2, Math.floor(FILTER_SHARE * sortBytes));
+  const sortingBytes = Math.max(pageBytes, sortBytes - filterBytes);
   const take = allocator(0);
   return {
     pageBytes,
-    sortBytes,
     batchBytes,
     counts: take(4 * 2 ** MOST_DIGIT_BITS),
     tournament: take(8 * MOST_INPUTS),
@@ -65,7 +78,10 @@ export function regionsOf({ pageBytes, sortBytes }: Sizes): Regions {
     incoming: take(batchBytes),
     writers: [take(writerBytes), take(writerBytes)],
     writer,
-    sorting: take(Math.max(sortBytes, pageBytes)),
+    filter: take(filterBytes),
+    filterBytes,
+    sorting: take(sortingBytes),
+    sortingBytes,
     cursors: take(0),
     cursor,
   };

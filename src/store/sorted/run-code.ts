@@ -7,11 +7,12 @@ import { CursorCode } from "./read-code.js";
 import type { Regions } from "./regions.js";
 import { addSorting, type SortExports } from "./sort-code.js";
 import { addUnion, type UnionExports } from "./union-code.js";
-import { writeRecord } from "./write-code.js";
+import { endBlock, writeRecord } from "./write-code.js";
 
 export interface RunExports extends SortExports, UnionExports {
   /** Gives a writer the records between two addresses. */
   write(writer: number, from: number, to: number): void;
+  endBlock(writer: number): void;
   open(cursor: number): number;
   removeKnown(cursor: number, end: number): number;
 }
@@ -32,6 +33,7 @@ export function runModule(regions: Regions, words: number): Module<RunExports> {
       repeatWhile(less(at.value, to), () => steps(write(writer, at.value), at.set(add(at.value, order.recordBytes)))),
     ),
   );
+  builder.export("endBlock", 1, "none", (writer) => endBlock(regions, writer));
   builder.export("open", 1, "i32", (cursor) => cursors.open(cursor));
   builder.export("removeKnown", 2, "i32", (cursor, end) => cursors.removeKnown(cursor, end));
   return builder.compile();

@@ -1,6 +1,7 @@
 // Puts together the pages whose parts the generated code has written.
 import { Header, type Page, type PageStorage, type Run } from "./page.js";
 import { type Regions, Writer } from "./regions.js";
+import type { RunExports } from "./run-code.js";
 
 export class RunWriter {
   private pages: Page[] = [];
@@ -49,7 +50,8 @@ export class RunWriter {
   }
 
   /** It goes on with another run of the same width. */
-  finish(): Run {
+  finish(code: RunExports): Run {
+    code.endBlock(this.address);
     if (this.ints[Writer.states / 4] > 0) this.endPage();
     return this.pages.splice(0);
   }

@@ -1,7 +1,7 @@
 // Gathers records in any order, and writes them out in rising order, each state once.
 // What is sorted are entries: the address of a record, and one word of it as the key.
 import type { Effect, Int } from "../../wasm/code.js";
-import { after, bind, choose, forRange, mutable, mutables, repeatWhile, steps, when } from "../../wasm/control.js";
+import { after, bind, bindAll, choose, forRange, mutable, mutables, repeatWhile, steps, when } from "../../wasm/control.js";
 import {
   above,
   add,
@@ -33,15 +33,14 @@ import { MOST_DIGIT_BITS, type Regions } from "./regions.js";
 
 const Entry = { record: 0, key: 4, bytes: 8 } as const;
 const INSERTION_ENTRIES = 32;
-/** What a record takes besides: its share of the filter, its entry, and room for that in a pass of the radix sort. */
-const SIDE_BYTES = 4 + 2 * Entry.bytes;
 
 export interface SortExports {
   /**
    * Takes the states between two addresses until it is full, and gives the address that it has reached.
    * They lie `stride` bytes apart. With a negative `depth` each is followed by its own.
+   * The filter has, by hash, the latest state and its `mark`. A state that is there with this mark is a repeat, and is left out.
    */
-  gather(from: number, to: number, stride: number, depth: number): number;
+  gather(from: number, to: number, stride: number, depth: number, mark: number): number;
   /** Empties it, into the first writer unless it `drops` the records. */
   flush(drops: number): void;
 }
@@ -106,11 +105,9 @@ function sortByRadix(counts: number, spare: number, from: Int, to: Int, varying:
 
 export function addSorting(builder: ModuleBuilder<SortExports>, regions: Regions, order: Order, write: Callable<"none">): void {
   const { words, stateBytes, recordBytes } = order;
-  const capacity = Math.floor(Math.max(regions.sortBytes, regions.pageBytes) / (recordBytes + SIDE_BYTES));
-  /** By hash, the number of the latest record that had it. It catches most repeats. */
-  const filter = regions.sorting;
-  const filterBits = Math.floor(Math.log2(capacity));
-  const entries = filter + 4 * capacity;
+  const capacity = Math.floor(regions.sortingBytes / (recordBytes + 2 * Entry.bytes));
+  const filterBits = Math.floor(Math.log2(regions.filterBytes / recordBytes));
+  const entries = regions.sorting;
   const records = entries + 2 * Entry.bytes * capacity;
   const filled = builder.global("filled");
   const emit = (entry: Int): Effect => write(regions.writers[0], load(entry, Entry.record));
@@ -164,20 +161,17 @@ export function addSorting(builder: ModuleBuilder<SortExports>, regions: Regions
     }),
   );
 
-  builder.export("gather", 4, "i32", (from, to, stride, depth) =>
+  builder.export("gather", 5, "i32", (from, to, stride, depth, mark) =>
     mutables([from, filled.value], (at, end) => {
       const hash = highHalf(quickHash((skipped) => add(at.value, shiftLeft(skipped, 2)), words));
-      const recordAt = (index: Int): Int => add(multiply(index, recordBytes), records);
-      const take = mutables([shiftLeft(shiftRightUnsigned(hash, 32 - filterBits), 2), 0, 0], ({ value: place }, seen, isNew) =>
+      const place = add(multiply(shiftRightUnsigned(hash, 32 - filterBits), recordBytes), regions.filter);
+      const take = bindAll([place, add(multiply(end.value, recordBytes), records)], ([seen, record]) =>
         steps(
-          seen.set(load(place, filter)),
-          // A stale number may lie anywhere, since other widths use the same memory.
-          seen.set(select(above(end.value, seen.value), seen.value, end.value)),
-          isNew.set(or(equal(seen.value, end.value), order.differs(recordAt(seen.value), at.value))),
-          copyWords(recordAt(end.value), at.value, words),
-          store(recordAt(end.value), stateBytes, select(less(depth, 0), load(at.value, stateBytes), depth)),
-          store(place, filter, select(isNew.value, end.value, seen.value)),
-          end.set(add(end.value, isNew.value)),
+          end.set(add(end.value, or(notEqual(load(seen, stateBytes), mark), order.differs(seen, at.value)))),
+          copyWords(seen, at.value, words),
+          store(seen, stateBytes, mark),
+          copyWords(record, at.value, words),
+          store(record, stateBytes, select(less(depth, 0), load(at.value, stateBytes), depth)),
         ),
       );
       const each = repeatWhile(and(less(at.value, to), less(end.value, capacity)), () =>

@@ -1,22 +1,25 @@
 // Unites runs by a tournament of their cursors. Node 1 has the least, and with n cursors the leaves are the nodes from n on.
-import type { Effect, Int } from "../../wasm/code.js";
+import type { Effect, Int, Long } from "../../wasm/code.js";
 import {
   after,
   bind,
+  bindAll,
   choose,
   forRange,
   jump,
   jumpIf,
   type Mutable,
+  mutableAll,
   mutables,
   repeatWhile,
   steps,
   when,
 } from "../../wasm/control.js";
 import { add, and, greater, int, less, not, select, shiftLeft, shiftRight, subtract, xor } from "../../wasm/integers.js";
+import * as longs from "../../wasm/longs.js";
 import { copyWords, load, store } from "../../wasm/memory.js";
 import type { ModuleBuilder } from "../../wasm/module.js";
-import type { Order } from "./order-code.js";
+import { keysPrecede, type Order } from "./order-code.js";
 import { type CursorCode, recordOf } from "./read-code.js";
 import { Cursor, type Regions } from "./regions.js";
 
@@ -60,15 +63,27 @@ export function addUnion(builder: ModuleBuilder<UnionExports>, regions: Regions,
       ),
     );
 
+  // The keys of the least so far stay in locals, since to load them again would delay each round.
   const replay = (cursor: Mutable): Effect =>
-    mutables([load(cursor.value, Cursor.leaf)], (index) =>
-      repeatWhile(greater(index.value, 1), () =>
-        steps(
-          cursor.set(lesser(cursor.value, node(xor(index.value, 1)))),
-          index.set(shiftRight(index.value, 1)),
-          setNode(index.value, cursor.value),
-        ),
-      ),
+    mutableAll(order.keysOf(recordOf(cursor.value)), (keys) =>
+      mutables([load(cursor.value, Cursor.leaf), 0], (index, rival) => {
+        const own = keys.map(({ value }) => value);
+        const round = (theirs: readonly Long[]): Effect =>
+          bind(keysPrecede(theirs, own), (loses) =>
+            steps(
+              cursor.set(select(loses, rival.value, cursor.value)),
+              ...keys.map((key, at) => key.set(longs.select(loses, theirs[at], key.value))),
+            ),
+          );
+        return repeatWhile(greater(index.value, 1), () =>
+          steps(
+            rival.set(node(xor(index.value, 1))),
+            keys.length > 0 ? bindAll(order.keysOf(recordOf(rival.value)), round) : cursor.set(lesser(cursor.value, rival.value)),
+            index.set(shiftRight(index.value, 1)),
+            setNode(index.value, cursor.value),
+          ),
+        );
+      }),
     );
 
   builder.export("startUnion", 1, "none", (count) => steps(size.set(count), play()));

@@ -1,5 +1,6 @@
 // One thread's means to sort states into runs and to read runs. It serves one gathering or merge, and one read, at a time.
 import type { Work } from "../../budget/work.js";
+import { INT_MAX } from "../../wasm/code.js";
 import { growTo, instantiate, newMemory } from "../../wasm/module.js";
 import type { PageStorage, Run, Sizes } from "./page.js";
 import { MOST_INPUTS, type Regions, regionsOf } from "./regions.js";
@@ -40,6 +41,8 @@ export class Workspace {
   private readonly writers: readonly RunWriter[];
   private readonly cursors: RunCursor[] = [];
   private readonly codes = new Map<number, RunExports>();
+  private filteredWords = 0;
+  private mark = 0;
 
   constructor(
     sizes: Sizes,
@@ -118,17 +121,29 @@ export class Workspace {
     writer.start(selection.words);
     for (const { byteOffset, byteLength } of this.read(selection))
       yield void code.write(writer.address, byteOffset, byteOffset + byteLength);
-    return writer.finish();
+    return writer.finish(code);
+  }
+
+  /** One that nothing in the filter has. States of another width could look like any. */
+  private newMark(words: number): number {
+    const { filter, filterBytes } = this.regions;
+    if (this.mark > 0 && (words !== this.filteredWords || this.mark === INT_MAX)) {
+      this.ints.fill(0, filter / 4, (filter + filterBytes) / 4);
+      this.mark = 0;
+    }
+    this.filteredWords = words;
+    return ++this.mark;
   }
 
   gather(words: number): Gatherer {
     const { incoming, batchBytes } = this.regions;
+    const mark = this.newMark(words);
     const [writer] = this.writers;
     const code = this.codeFor(words);
     const runs: Run[] = [];
     const endRun = (): void => {
       code.flush(0);
-      const run = writer.finish();
+      const run = writer.finish(code);
       if (run.length > 0) runs.push(run);
     };
     code.flush(1);
@@ -140,7 +155,11 @@ export class Workspace {
           const part = states.subarray(first * stride, Math.min(count, first + room) * stride);
           const end = incoming + part.byteLength;
           this.ints.set(part, incoming / 4);
-          for (let at = code.gather(incoming, end, 4 * stride, depth); at < end; at = code.gather(at, end, 4 * stride, depth))
+          for (
+            let at = code.gather(incoming, end, 4 * stride, depth, mark);
+            at < end;
+            at = code.gather(at, end, 4 * stride, depth, mark)
+          )
             endRun();
         }
       },
@@ -163,7 +182,7 @@ export class Workspace {
         this.ints[incoming / 4 + words] = 0;
         code.write(writer.address, incoming, incoming + 4 * (words + 1));
       },
-      finish: () => writer.finish(),
+      finish: () => writer.finish(code),
     };
   }
 }

@@ -21,19 +21,24 @@ import {
   subtract,
   xor,
 } from "../../wasm/integers.js";
-import { copyWords, load, store } from "../../wasm/memory.js";
+import { copyBytes, copyWords, load, store } from "../../wasm/memory.js";
 import type { Callable } from "../../wasm/module.js";
 import type { Order } from "./order-code.js";
 import { Change, Header, MAX_CHANGES, MOST_BYTES_PER_WORD, SHORT_TOKENS } from "./page.js";
 import { type Regions, Writer } from "./regions.js";
 
-/** The tokens of a block take this many times the room of its start. More would save room, and slow every skip. */
-const TOKENS_PER_START = 3;
+/** A block has this much room for each byte of its start, and a state uses some besides its tokens. Longer blocks slow every skip. */
+const ROOM = { perByte: 4, perState: 2 };
 const DEPTH_RANGE = 2 ** Change.depthBits;
 
 const increase = (writer: Int, field: number, by: Operand): Effect => store(writer, field, add(load(writer, field), by));
 
-function addChange({ writer: { page, tokens, table, tableBits } }: Regions, writer: Int, fields: Int, bits: Int): Effect {
+function addChange(
+  { writer: { page, tokens, seconds, table, tableBits } }: Regions,
+  writer: Int,
+  fields: Int,
+  bits: Int,
+): Effect {
   const hash = shiftRightUnsigned(multiply(xor(multiply(fields, 0x85ebca6b), bits), 0x9e3779b1), 32 - tableBits);
   return mutables([hash, 0], (place, token) => {
     const slot = add(writer, shiftLeft(place.value, 1));
@@ -57,20 +62,30 @@ function addChange({ writer: { page, tokens, table, tableBits } }: Regions, writ
         ),
       ),
     );
-    const append = bindAll([subtract(token.value, SHORT_TOKENS), load(writer, Writer.tokens)], ([excess, length]) =>
-      steps(
-        store(
-          add(writer, length),
-          tokens,
-          select(less(excess, 0), token.value, add(shiftRightUnsigned(excess, 8), SHORT_TOKENS)),
-          8,
-        ),
-        store(add(writer, length), tokens + 1, excess, 8),
-        store(writer, Writer.tokens, add(length, add(atLeast(excess, 0), 1))),
-      ),
+    const excess = subtract(token.value, SHORT_TOKENS);
+    const isLong = atLeast(excess, 0);
+    const first = select(isLong, add(shiftRightUnsigned(excess, 8), SHORT_TOKENS), token.value);
+    return steps(
+      find,
+      store(add(writer, load(writer, Writer.tokens)), tokens, first, 8),
+      store(subtract(add(writer, seconds - 1), load(writer, Writer.seconds)), 0, excess, 8),
+      increase(writer, Writer.tokens, 1),
+      increase(writer, Writer.seconds, isLong),
+      increase(writer, Writer.blockRoom, subtract(-1, isLong)),
     );
-    return steps(find, append);
   });
+}
+
+export function endBlock({ writer: { tokens, seconds } }: Regions, writer: Int): Effect {
+  return bind(load(writer, Writer.seconds), (length) =>
+    when(length, () =>
+      steps(
+        copyBytes(add(add(writer, tokens), load(writer, Writer.tokens)), subtract(add(writer, seconds), length), length),
+        increase(writer, Writer.tokens, length),
+        store(writer, Writer.seconds, 0),
+      ),
+    ),
+  );
 }
 
 function startBlock(regions: Regions, { words, recordBytes, blockBytes }: Order, writer: Int, record: Int): Effect {
@@ -82,7 +97,7 @@ function startBlock(regions: Regions, { words, recordBytes, blockBytes }: Order,
         store(at, recordBytes, tokens),
         copyWords(add(writer, Writer.previous), record, words + 1),
         increase(writer, Writer.blocks, blockBytes),
-        store(writer, Writer.blockEnd, add(tokens, TOKENS_PER_START * blockBytes)),
+        store(writer, Writer.blockRoom, ROOM.perByte * blockBytes),
       ),
   );
 }
@@ -113,6 +128,7 @@ function addChanges(regions: Regions, order: Order, writer: Int, record: Int): E
     return steps(
       when(isOutOfOrder, () => TRAP),
       each,
+      increase(writer, Writer.blockRoom, -ROOM.perState),
       store(previous, stateBytes, load(record, stateBytes)),
     );
   });
@@ -121,15 +137,18 @@ function addChanges(regions: Regions, order: Order, writer: Int, record: Int): E
 /** `endPage` must leave the writer empty. */
 export function writeRecord(regions: Regions, order: Order, endPage: Callable<"none">, writer: Int, record: Int): Effect {
   const mostBytes = regions.pageBytes - Header.bytes - MOST_BYTES_PER_WORD * (order.words + 2);
-  const used = [Writer.dictionary, Writer.tokens, Writer.blocks].reduce((sum, field) => add(sum, load(writer, field)), int(0));
+  const used = [Writer.dictionary, Writer.tokens, Writer.seconds, Writer.blocks].reduce(
+    (sum, field) => add(sum, load(writer, field)),
+    int(0),
+  );
   const mostDictionary = Change.bytes * Math.max(0, MAX_CHANGES - order.words - 1);
   const isFull = or(greater(used, mostBytes), greater(load(writer, Writer.dictionary), mostDictionary));
   return steps(
-    when(isFull, () => endPage(writer)),
+    when(isFull, () => steps(endBlock(regions, writer), endPage(writer))),
     increase(writer, Writer.states, 1),
     choose(
-      atLeast(load(writer, Writer.tokens), load(writer, Writer.blockEnd)),
-      () => startBlock(regions, order, writer, record),
+      less(load(writer, Writer.blockRoom), 1),
+      () => steps(endBlock(regions, writer), startBlock(regions, order, writer, record)),
       () => addChanges(regions, order, writer, record),
     ),
   );
