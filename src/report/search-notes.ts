@@ -51,7 +51,7 @@ const MORE: Readonly<Record<string, string>> = {
   [REASONS.memory]: "Raise --memory (up to 16G)",
 };
 
-const isGrowing = ({ frontier }: Statistics): boolean => frontier !== undefined && frontier.states >= frontier.formerStates;
+const isGrowing = ({ frontier }: Statistics): boolean => frontier !== undefined && frontier.states > frontier.formerStates;
 
 function frontierLines(statistics: Statistics): string[] {
   if (!statistics.frontier) return [];

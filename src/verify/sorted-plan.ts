@@ -3,8 +3,8 @@
 import type { Check } from "../promela/checks.js";
 import { BreadthFirst } from "../search/breadth-first.js";
 import { Search } from "../search/search.js";
-import type { Handover } from "../search/sorted/conversion.js";
 import type { SearchFolder } from "../search/sorted/folder.js";
+import type { Handover } from "../search/sorted/handover.js";
 import { sizesFor, workspaceBytes } from "../search/sorted/sizes.js";
 import { SortedSearch } from "../search/sorted/sorted-search.js";
 import { Salvage } from "../store/salvage.js";
@@ -31,7 +31,8 @@ export function obstacleToSorting(question: Question, request: SearchGoal & Stor
 /** What an exact search leaves unused, so that a sorted one can take over. */
 export function handoverBytes(words: number, { budget, pool }: Resources): number {
   if (words > WORTHWHILE.words) return 0;
-  const bytes = workspaceBytes(sizesFor(words, budget.memoryBytes, pool.threads, false), pool.threads);
+  const sizes = sizesFor(words, budget.memoryBytes, pool.threads, false);
+  const bytes = workspaceBytes(sizes, pool.threads) + pool.threads * sizes.sortBytes;
   return bytes < budget.memoryBytes / 4 ? bytes + Math.min(HEAP.bytes, HEAP.share * budget.memoryBytes) : 0;
 }
 

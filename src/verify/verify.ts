@@ -234,12 +234,11 @@ export async function verify(source: ReadOptions, options: VerifyOptions = {}): 
   const { host, threads, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
   const language = languageOf(source.path);
   if (!language && listOf(source.formulaFile).length > 0) throw new UsageError("formulaFile does not apply to a Promela model");
-  if (language && options.workFolder !== undefined) throw new UsageError("workFolder only applies to a Promela model");
   if (!language) refuseBadQuestion(source, options);
   const store = language ? "exact" : chosenStore(options, memoryBytes);
   const budget = budgetOf(options);
   const resources = new Resources(budget, host, threads);
-  const work = openWork(options, host);
+  const work = language ? undefined : openWork(options, host);
   try {
     return await (language
       ? verifyInLanguage(language, source, options, budget)

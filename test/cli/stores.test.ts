@@ -50,7 +50,7 @@ test("an incomplete search says what varied most", () => {
     channels: [{ name: "queue" }],
     processes: [{ name: "P[0]" }],
   });
-  expect(tspin(["-a", "--memory", "8M", "--no-reduce", "m"], { m: model }).stdout).toMatch(
+  expect(tspin(["-a", "--memory", "8M", "--no-reduce", "--max-errors", "2", "m"], { m: model }).stdout).toMatch(
     /channels +queue \(.*--store compact/s,
   );
 });

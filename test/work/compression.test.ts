@@ -2,9 +2,10 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { Budget, LIMITS, LimitReached } from "../../src/budget/budget.js";
 import { nodeHost } from "../../src/node/host.js";
+import { shortfallLines } from "../../src/report/search-notes.js";
 import { DEFAULT_TUNING } from "../../src/verify/tuning.js";
 import { verify } from "../../src/verify/verify.js";
-import { Scratch, tspin } from "../cli/tspin.js";
+import { Scratch } from "../cli/tspin.js";
 import { LONG, longTest, seedsFor } from "../effort.js";
 import { KINDS } from "../symbolic/compare.js";
 import { counters, PLAIN } from "./models.js";
@@ -115,9 +116,9 @@ longTest.each(["1", "2"])("on %s threads, 16 million states fit in 100M, and a l
   expect(folder.tspin(["-t", "m.pml"]).status).toBe(1);
 });
 
-test("a search that stops short says how its frontier stood, and what to try", () => {
-  const { status, stdout } = tspin([...PLAIN, "--memory", "4M", "m.pml"], { "m.pml": counters(12, 200) });
-  expect(status).toBe(3);
-  expect(stdout).toMatch(/The frontier was growing: the last level had [\d,]+ states, and the one before [\d,]+\./);
-  expect(stdout).toContain("With --work FOLDER it goes on past the memory, on disk.");
+test("a search that stops short says how its frontier stood, and what to try", async () => {
+  const report = await run(counters(12, 200), { reduce: false, memoryBytes: 2 ** 21 });
+  const text = shortfallLines(report.checks[0], report, 100).join("\n");
+  expect(text).toMatch(/The frontier was growing: the last level had [\d,]+ states, and the one before [\d,]+\./);
+  expect(text).toContain("With --work FOLDER it goes on past the memory, on disk.\nTasks under srun or mpirun");
 });

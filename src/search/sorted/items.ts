@@ -12,6 +12,8 @@ export type Item =
   /** Gives the successors, which lie at this depth. */
   | { readonly kind: "expand"; readonly pages: Run; readonly depth: number }
   | ({ readonly kind: "merge" } & Selection)
+  /** Gives runs of some records, which lie in shared memory. */
+  | { readonly kind: "sort"; readonly records: Int32Array }
   /** Indexes the states from one depth up to another. The pages need not be in order. */
   | { readonly kind: "index"; readonly pages: readonly Page[]; readonly from: number; readonly to: number }
   /** Seeks a parent among the indexed states of one depth. */
@@ -106,6 +108,12 @@ export class ItemWorker {
     return { runs: gatherer.finish(), transitions, declined: declined.finish() };
   }
 
+  private sort(records: Int32Array): Run[] {
+    const gatherer = this.gather();
+    gatherer.add(records, records.length / (this.words + 1), this.words + 1);
+    return gatherer.finish();
+  }
+
   private *index({ pages, from, to }: Item & { kind: "index" }): Work<Partial<ItemResult>> {
     const { words, workspace } = this;
     const gatherer = workspace.gather(words + 1);
@@ -143,6 +151,7 @@ export class ItemWorker {
 
   private *start(item: Item): Work<Partial<ItemResult>> {
     if (item.kind === "expand") return yield* this.expand(item.pages, item.depth);
+    if (item.kind === "sort") return { runs: this.sort(item.records) };
     if (item.kind === "merge") return { runs: [yield* this.workspace.merge(item)] };
     return yield* item.kind === "index" ? this.index(item) : this.seekParent(item);
   }

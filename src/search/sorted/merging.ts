@@ -52,6 +52,15 @@ export function takeSurplus(runs: Run[]): Run[] | undefined {
   return runs.sort((first, second) => first.length - second.length).splice(0, FAN_IN - 1);
 }
 
+/** Releases the runs. */
+export function* united(steps: Steps, runs: Run[], words: number): Work<Run> {
+  while (runs.length > 1) {
+    const inputs = takeSurplus(runs) ?? runs.splice(0);
+    runs.push(yield* mergeRuns(steps, { inputs, into: "visited", onlyNew: false, output: [] }, [], words));
+  }
+  return runs[0] ?? [];
+}
+
 /** Whether the candidates take so much memory that it pays to drop those that are known or repeated before the level has ended. */
 export function crowdsMemory({ candidates }: Standing, steps: Steps): boolean {
   const pages = candidates.map(({ length }) => length);

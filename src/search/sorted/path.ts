@@ -4,7 +4,7 @@ import type { Work } from "../../budget/work.js";
 import type { SlowPath } from "../../lts/next-state.js";
 import { pagesBetween, type Run } from "../../store/sorted/page.js";
 import { pagesIn, startOfDepth } from "./items.js";
-import { mergeRuns, takeSurplus } from "./merging.js";
+import { takeSurplus, united } from "./merging.js";
 import { resolveAll } from "./slow-states.js";
 import { type Grain, nextPages } from "./splitting.js";
 import type { Standing } from "./standing.js";
@@ -51,18 +51,17 @@ export class PathFinder {
 
   private *index(from: number, to: number): Work<Run> {
     const { steps, grain } = this;
-    const merged = (inputs: Run[]): Work<Run> =>
-      mergeRuns(steps, { inputs, into: "candidates", onlyNew: false, output: [] }, [], this.words + 1);
     const pages = this.standing.visited.flat();
     const reading = { ...grain, least: grain.least / READING_SHARE, most: grain.most / READING_SHARE };
     const runs: Run[] = [];
     for (let done = 0; done < pages.length; ) {
       const items = nextPages(pages, done, reading).map((own) => ({ kind: "index", pages: own, from, to }) as const);
       for (const result of yield* steps.run(items)) runs.push(...result.runs);
-      for (let surplus = takeSurplus(runs); surplus; surplus = takeSurplus(runs)) runs.push(yield* merged(surplus));
+      for (let surplus = takeSurplus(runs); surplus; surplus = takeSurplus(runs))
+        runs.push(yield* united(steps, surplus, this.words + 1));
       done += items.flatMap((item) => item.pages).length;
     }
-    return runs.length === 1 ? runs[0] : yield* merged(runs);
+    return yield* united(steps, runs, this.words + 1);
   }
 
   private *parentOf(child: number[], indexed: Run, depth: number): Work<number[]> {

@@ -16,8 +16,9 @@ import type { Counterexample, Explorer } from "../explorer.js";
 import type { Host } from "../host.js";
 import type { StateGraph } from "../state-graph.js";
 import { Checkpoints } from "./checkpoints.js";
-import { convertPages, convertStretches, type Handover, stretchesOf } from "./conversion.js";
+import { convertPages } from "./conversion.js";
 import type { SearchFolder } from "./folder.js";
+import { type Handover, takeOver } from "./handover.js";
 import { pagesIn } from "./items.js";
 import { crowdsMemory, mergeRuns, takeCompaction, takeSurplus } from "./merging.js";
 import { PathFinder } from "./path.js";
@@ -186,34 +187,12 @@ export class SortedSearch<Violation> implements Explorer {
 
   private *start(handover?: Handover): Work {
     const { standing, steps, nextState } = this;
-    const stretches = handover ? stretchesOf(handover) : [];
-    if (handover && stretches.length > 0) {
-      const { levelEnds, levelStartTransitions } = handover.explorer;
-      for (const [depth, end] of levelEnds.entries()) addLevel(standing, end - (levelEnds[depth - 1] ?? 0));
-      standing.transitions = levelStartTransitions;
-      const latest = stretches.splice(stretches.findIndex(({ depth }) => depth === standing.depth));
-      const lowest = latest.reduce((least, { from }) => Math.min(least, from), Number.POSITIVE_INFINITY);
-      const visited = yield* convertStretches(steps, nextState, handover, stretches, lowest);
-      const frontier = yield* convertStretches(steps, nextState, handover, latest, Number.POSITIVE_INFINITY);
-      for (const slab of handover.salvage.rest()) steps.pool.add(slab);
-      standing.visited = [yield* this.united(visited)];
-      standing.frontier = yield* this.united(frontier);
-      if (statesIn(pagesOf(standing)) !== standing.states) throw new Error("the handover has lost a state");
-      return;
-    }
-    for (const slab of handover?.salvage.rest() ?? []) steps.pool.add(slab);
+    if (handover) yield* takeOver(standing, steps, nextState, handover);
+    if (standing.depth >= 0) return;
     const gatherer = steps.worker.gather();
     gatherer.add(nextState.successors, nextState.initial(), successorWordsOf(this.layout), 0);
     this.addCandidates(gatherer.finish());
     this.beginMerge(standing.candidates.splice(0), "frontier", true);
-  }
-
-  private *united(runs: Run[]): Work<Run> {
-    for (;;) {
-      const inputs = takeSurplus(runs) ?? runs.splice(0);
-      runs.push(yield* mergeRuns(this.steps, { inputs, into: "visited", onlyNew: false, output: [] }, [], this.words));
-      if (runs.length === 1) return runs[0];
-    }
   }
 
   private addCandidates(runs: readonly Run[]): void {

@@ -1,6 +1,6 @@
 // Compares the states at two addresses. Narrow ones take no branch, and are read in words, as they are written.
-import type { Int, Long } from "../../wasm/code.js";
-import { after, bind, bindAll, jump, loop, mutables, steps, when } from "../../wasm/control.js";
+import type { Effect, Int, Long } from "../../wasm/code.js";
+import { after, bind, bindAll, jump, loop, type Mutable, mutables, sequence, steps, when } from "../../wasm/control.js";
 import {
   above,
   add,
@@ -12,13 +12,14 @@ import {
   notEqual,
   type Operand,
   or,
+  outside,
   select,
   shiftLeft,
   trailingZeros,
   xor,
 } from "../../wasm/integers.js";
 import * as longs from "../../wasm/longs.js";
-import { load, loadVector, VECTOR_BYTES } from "../../wasm/memory.js";
+import { load, loadVector, store, VECTOR_BYTES } from "../../wasm/memory.js";
 import { bitsOf, equalLanes } from "../../wasm/vectors.js";
 
 const NARROW_WORDS = 4;
@@ -41,6 +42,10 @@ export class Order {
   constructor(readonly words: number) {
     [this.stateBytes, this.recordBytes, this.blockBytes] = [4 * words, 4 * words + 4, 4 * words + 8];
     if (words <= NARROW_WORDS) this.offsets = Array.from({ length: words }, (_, word) => 4 * (words - 1 - word));
+  }
+
+  get isNarrow(): boolean {
+    return this.offsets !== undefined;
   }
 
   /** The first offset from `start` on at which they differ. If there is none, it is `stateBytes` or more. */
@@ -72,6 +77,18 @@ export class Order {
     const half = (offset: number): Long => (offset < this.stateBytes ? longs.widen(load(state, offset)) : longs.long(0n));
     const length = this.offsets ? Math.ceil(this.words / 2) : 0;
     return Array.from({ length }, (_, key) => longs.or(longs.shiftLeft(half(8 * key), 32n), half(8 * key + 4)));
+  }
+
+  /** An offset past the state changes nothing. */
+  flipKeys(keys: readonly Mutable<"i64">[], offset: Int, bits: Int): Effect {
+    const moved = longs.shiftLeft(longs.widen(bits), longs.widen(shiftLeft(and(xor(offset, 4), 4), 3)));
+    const isIn = (key: number): Int => not(outside(offset, 8 * key, Math.min(8 * key + 4, this.stateBytes - 4)));
+    return sequence(keys.map((key, at) => key.set(longs.xor(key.value, longs.select(isIn(at), moved, longs.long(0n))))));
+  }
+
+  storeKeys(state: Int, keys: readonly Long[]): Effect {
+    const halves = keys.flatMap((key) => [longs.highHalf(key), longs.lowHalf(key)]);
+    return sequence(halves.slice(0, this.words).map((half, word) => store(state, 4 * word, half)));
   }
 
   precedes(one: Int, other: Int): Int {

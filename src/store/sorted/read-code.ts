@@ -3,14 +3,17 @@ import type { Effect, Int } from "../../wasm/code.js";
 import {
   after,
   bind,
+  bindAll,
   block,
   both,
   choose,
+  every,
   jump,
   jumpIf,
   leaveWith,
   loop,
   type Mutable,
+  mutableAll,
   mutables,
   repeatWhile,
   steps,
@@ -35,9 +38,10 @@ import {
   subtract,
   xor,
 } from "../../wasm/integers.js";
+import * as longs from "../../wasm/longs.js";
 import { copyWords, load, store } from "../../wasm/memory.js";
 import type { Callable, ModuleBuilder } from "../../wasm/module.js";
-import type { Order } from "./order-code.js";
+import { keysPrecede, type Order } from "./order-code.js";
 import { Change, Header, SHORT_TOKENS } from "./page.js";
 import { Cursor, type Regions } from "./regions.js";
 
@@ -50,6 +54,19 @@ export interface PageLoading {
 }
 
 export const recordOf = (cursor: Int): Int => add(cursor, Cursor.record);
+
+/** Where a cursor's next token and its block's end are, and the fields of its last change. */
+type Reading = Readonly<Record<"token" | "end" | "fields", Mutable>>;
+
+const hasMore = ({ token, end }: Reading): Int => less(token.value, end.value);
+const isMidState = ({ fields }: Reading): Int => not(and(fields.value, Change.isLast));
+const flip = (place: Int, bits: Int): Effect => store(place, Cursor.record, xor(load(place, Cursor.record), bits));
+
+function withinBlock(cursor: Int, body: (reading: Reading) => Effect): Effect {
+  return mutables([load(cursor, Cursor.token), load(cursor, Cursor.blockEnd), 0], (token, end, fields) =>
+    steps(body({ token, end, fields }), store(cursor, Cursor.token, token.value), store(cursor, Cursor.blockEnd, end.value)),
+  );
+}
 
 export class CursorCode {
   /** Gives whether there was another record. */
@@ -79,46 +96,51 @@ export class CursorCode {
     );
   }
 
-  /** Applies the change of the next token, and leaves its fields and the word that it gives. */
-  private apply(cursor: Int, token: Mutable, end: Mutable, fields: Mutable, word?: Mutable): Effect {
+  /** Takes the next token, leaves the fields of its change, and gives `use` the offset and the bits that flip. */
+  private take(cursor: Int, { token, end, fields }: Reading, use: (offset: Int, bits: Int) => Effect): Effect {
     const dictionary = this.regions.cursor.page + Header.bytes;
     return mutables([load(token.value, 0, 8), 0], ({ value: first }, change) => {
       const isLong = atLeast(first, SHORT_TOKENS);
       const long = add(add(shiftLeft(first, 8), load(subtract(end.value, 1), 0, 8)), SHORT_TOKENS - (SHORT_TOKENS << 8));
-      const place = add(cursor, shiftRightUnsigned(fields.value, Change.offsetShift));
-      const changed = xor(load(place, Cursor.record), load(change.value, dictionary + 4));
       return steps(
         change.set(add(cursor, multiply(select(isLong, long, first), Change.bytes))),
         token.set(add(token.value, 1)),
         end.set(subtract(end.value, isLong)),
         fields.set(load(change.value, dictionary)),
-        word ? steps(word.set(changed), store(place, Cursor.record, word.value)) : store(place, Cursor.record, changed),
+        bindAll([shiftRightUnsigned(fields.value, Change.offsetShift), load(change.value, dictionary + 4)], ([offset, bits]) =>
+          use(offset, bits),
+        ),
       );
     });
   }
 
+  private apply(cursor: Int, reading: Reading): Effect {
+    return this.take(cursor, reading, (offset, bits) => flip(add(cursor, offset), bits));
+  }
+
   private advanceCode(cursor: Int): Int {
     const depthAt = Cursor.record + this.order.stateBytes;
-    return mutables([load(cursor, Cursor.token), load(cursor, Cursor.blockEnd), 0], (token, end, fields) => {
-      const rise = shiftRight(shiftLeft(fields.value, 32 - Change.depthShift - Change.depthBits), 32 - Change.depthBits);
-      const step = (): Effect =>
-        steps(
-          loop((again) => steps(this.apply(cursor, token, end, fields), jumpIf(not(and(fields.value, Change.isLast)), again))),
+    const step = (): Effect =>
+      withinBlock(cursor, (reading) => {
+        const rise = shiftRight(
+          shiftLeft(reading.fields.value, 32 - Change.depthShift - Change.depthBits),
+          32 - Change.depthBits,
+        );
+        return steps(
+          loop((again) => steps(this.apply(cursor, reading), jumpIf(isMidState(reading), again))),
           store(cursor, depthAt, add(load(cursor, depthAt), rise)),
-          store(cursor, Cursor.token, token.value),
-          store(cursor, Cursor.blockEnd, end.value),
         );
-      const isAtPageEnd = equal(load(cursor, Cursor.nextBlock), load(cursor, Cursor.blocksEnd));
-      const enterNext = (): Effect =>
-        steps(
-          when(
-            both(isAtPageEnd, () => not(this.loading.turnPage(cursor))),
-            () => leaveWith(int(0)),
-          ),
-          this.enter(cursor, load(cursor, Cursor.nextBlock)),
-        );
-      return after(choose(less(token.value, end.value), step, enterNext), int(1));
-    });
+      });
+    const isAtPageEnd = equal(load(cursor, Cursor.nextBlock), load(cursor, Cursor.blocksEnd));
+    const enterNext = (): Effect =>
+      steps(
+        when(
+          both(isAtPageEnd, () => not(this.loading.turnPage(cursor))),
+          () => leaveWith(int(0)),
+        ),
+        this.enter(cursor, load(cursor, Cursor.nextBlock)),
+      );
+    return after(choose(less(load(cursor, Cursor.token), load(cursor, Cursor.blockEnd)), step, enterNext), int(1));
   }
 
   /** Its strides double while they fall short, and start again from one when they do not. */
@@ -149,34 +171,55 @@ export class CursorCode {
   }
 
   /** Goes through its block up to a state, and leaves whether it has that one. It does not keep the depth. */
-  private scan(cursor: Int, target: Int, isFound: Mutable): Effect {
+  private scanWide(cursor: Int, reading: Reading, target: Int, isFound: Mutable): Effect {
     const { order } = this;
-    return mutables([load(cursor, Cursor.token), load(cursor, Cursor.blockEnd), 0, 0], (token, end, fields, word) => {
-      const hasMore = less(token.value, end.value);
-      // The cursor stays below the target for as long as no earlier word changes, and the deciding one stays lower.
-      const pass = (deciding: Int, wanted: Int): Effect =>
-        loop((again) => {
-          const offset = shiftRightUnsigned(fields.value, Change.offsetShift);
-          const staysBelow = greater(add(offset, above(wanted, word.value)), deciding);
-          return steps(this.apply(cursor, token, end, fields, word), jumpIf(and(staysBelow, hasMore), again));
-        });
-      const approach = block((done) =>
-        loop((again) =>
-          bind(order.difference(recordOf(cursor), target), (deciding) =>
-            bind(load(add(target, deciding)), (wanted) =>
-              steps(
-                isFound.set(atLeast(deciding, order.stateBytes)),
-                jumpIf(or(or(isFound.value, not(hasMore)), above(load(add(cursor, deciding), Cursor.record), wanted)), done),
-                pass(deciding, wanted),
-                repeatWhile(not(and(fields.value, Change.isLast)), () => this.apply(cursor, token, end, fields)),
-                jump(again),
+    // The cursor stays below the target for as long as no earlier word changes, and the deciding one stays lower.
+    const pass = (deciding: Int, wanted: Int): Effect =>
+      loop((again) =>
+        this.take(cursor, reading, (offset, bits) => {
+          const staysBelow = greater(add(offset, above(wanted, load(add(cursor, offset), Cursor.record))), deciding);
+          return steps(flip(add(cursor, offset), bits), jumpIf(and(staysBelow, hasMore(reading)), again));
+        }),
+      );
+    return block((done) =>
+      loop((again) =>
+        bind(order.difference(recordOf(cursor), target), (deciding) =>
+          bind(load(add(target, deciding)), (wanted) =>
+            steps(
+              isFound.set(atLeast(deciding, order.stateBytes)),
+              jumpIf(
+                or(or(isFound.value, not(hasMore(reading))), above(load(add(cursor, deciding), Cursor.record), wanted)),
+                done,
               ),
+              pass(deciding, wanted),
+              repeatWhile(isMidState(reading), () => this.apply(cursor, reading)),
+              jump(again),
             ),
           ),
         ),
-      );
-      return steps(approach, store(cursor, Cursor.token, token.value), store(cursor, Cursor.blockEnd, end.value));
-    });
+      ),
+    );
+  }
+
+  /** The same in one loop, since each loop costs a mispredicted branch. */
+  private scanNarrow(cursor: Int, reading: Reading, target: Int, isFound: Mutable): Effect {
+    const { order } = this;
+    return bindAll(order.keysOf(target), (wanted) =>
+      mutableAll(order.keysOf(recordOf(cursor)), (keys) => {
+        const own = keys.map(({ value }) => value);
+        const isBelow = and(keysPrecede(own, wanted), hasMore(reading));
+        const pass = loop((again) =>
+          steps(
+            this.take(cursor, reading, (offset, bits) => order.flipKeys(keys, offset, bits)),
+            jumpIf(or(isBelow, isMidState(reading)), again),
+          ),
+        );
+        return steps(
+          when(isBelow, () => steps(pass, order.storeKeys(recordOf(cursor), own))),
+          isFound.set(every(own, (key, at) => longs.equal(key, wanted[at]))),
+        );
+      }),
+    );
   }
 
   /** Closes up the batch, leaving out the states that the run has, and gives its new end. States must rise, also across batches. */
@@ -187,7 +230,7 @@ export class CursorCode {
       const each = repeatWhile(less(at.value, end), () =>
         steps(
           when(not(order.precedes(at.value, load(cursor, Cursor.nextBlock))), () => this.skip(cursor, at.value)),
-          this.scan(cursor, at.value, isFound),
+          withinBlock(cursor, (reading) => this[order.isNarrow ? "scanNarrow" : "scanWide"](cursor, reading, at.value, isFound)),
           copyWords(kept.value, at.value, order.words + 1),
           kept.set(add(kept.value, and(subtract(isFound.value, 1), order.recordBytes))),
           at.set(add(at.value, order.recordBytes)),

@@ -29,7 +29,7 @@ export class RunWriter {
 
   private clearPage(): void {
     const { table, tableBits } = this.parts;
-    if (this.ints[Writer.dictionary / 4] > 0) this.bytes.fill(0, table, table + 2 * 2 ** tableBits);
+    if (this.ints[Writer.dictionary / 4] > 0) this.ints.fill(0, table / 4, table / 4 + 2 ** tableBits / 2);
     this.bytes.fill(0, 0, Writer.previous);
   }
 

@@ -21,7 +21,7 @@ import {
   subtract,
   xor,
 } from "../../wasm/integers.js";
-import { copyBytes, copyWords, load, store } from "../../wasm/memory.js";
+import { copyWords, load, store, VECTOR_BYTES } from "../../wasm/memory.js";
 import type { Callable } from "../../wasm/module.js";
 import type { Order } from "./order-code.js";
 import { Change, Header, MAX_CHANGES, MOST_BYTES_PER_WORD, SHORT_TOKENS } from "./page.js";
@@ -77,15 +77,21 @@ function addChange(
 }
 
 export function endBlock({ writer: { tokens, seconds } }: Regions, writer: Int): Effect {
-  return bind(load(writer, Writer.seconds), (length) =>
-    when(length, () =>
-      steps(
-        copyBytes(add(add(writer, tokens), load(writer, Writer.tokens)), subtract(add(writer, seconds), length), length),
-        increase(writer, Writer.tokens, length),
-        store(writer, Writer.seconds, 0),
+  const length = load(writer, Writer.seconds);
+  // Whole vectors are far quicker than a bulk copy, and what they write too much is overwritten.
+  const copy = mutables(
+    [add(add(writer, tokens), load(writer, Writer.tokens)), subtract(add(writer, seconds), length)],
+    (to, from) =>
+      loop((again) =>
+        steps(
+          copyWords(to.value, from.value, VECTOR_BYTES / 4),
+          to.set(add(to.value, VECTOR_BYTES)),
+          from.set(add(from.value, VECTOR_BYTES)),
+          jumpIf(less(from.value, add(writer, seconds)), again),
+        ),
       ),
-    ),
   );
+  return steps(copy, increase(writer, Writer.tokens, length), store(writer, Writer.seconds, 0));
 }
 
 function startBlock(regions: Regions, { words, recordBytes, blockBytes }: Order, writer: Int, record: Int): Effect {

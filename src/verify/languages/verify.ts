@@ -28,7 +28,17 @@ export interface LanguageOptions {
 }
 
 /** These are about the machine or change nothing. Any other option is Promela's. */
-const HARMLESS = ["threads", "memoryBytes", "timeoutSeconds", "signal", "onBusy", "baseBytes", "reduce", "tuning"];
+const HARMLESS = [
+  "threads",
+  "memoryBytes",
+  "timeoutSeconds",
+  "signal",
+  "onBusy",
+  "baseBytes",
+  "reduce",
+  "tuning",
+  "onStaysInMemory",
+];
 
 function refuseOthers(language: Language, { checks, count, engine, host, onProgress, ...rest }: LanguageOptions): void {
   const isUsual = ([name, value]: [string, unknown]): boolean =>
