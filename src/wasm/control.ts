@@ -12,7 +12,21 @@ import {
   TYPE_CODES,
   type ValueType,
 } from "./code.js";
-import { add, and, atLeast, computed, constantOf, int, not, type Operand, or, subtract, truth, within } from "./integers.js";
+import {
+  add,
+  and,
+  atLeast,
+  computed,
+  constantOf,
+  int,
+  less,
+  not,
+  type Operand,
+  or,
+  subtract,
+  truth,
+  within,
+} from "./integers.js";
 
 const BLOCK = 0x02;
 const LOOP = 0x03;
@@ -241,6 +255,13 @@ export function forRange(from: Operand, to: Operand, body: (index: Int, end: Lab
     repeatWhile(not(atLeast(index.value, limit)), (end) =>
       steps(body(repeatable(within(index.value, first.min, limit.max - 1)), end), index.set(add(index.value, 1))),
     ),
+  );
+}
+
+/** Goes from one address up to another, which is read once. */
+export function forEach(from: Operand, to: Operand, stride: Operand, body: (at: Int) => Effect): Effect {
+  return mutables([from, to], (at, end) =>
+    repeatWhile(less(at.value, end.value), () => steps(body(at.value), at.set(add(at.value, stride)))),
   );
 }
 

@@ -15,7 +15,7 @@ function newWorkspace(pageBytes) {
 }
 
 /** Small pages make many, and large ones fill their dictionary. */
-const WORKSPACES = [2 ** 11, 2 ** 18].map(newWorkspace);
+const WORKSPACES = [2 ** 12, 2 ** 18].map(newWorkspace);
 
 /** Each word of a state is constant, extreme, small or anything. A state always has the same depth. */
 function randomRecords(below, words) {
@@ -36,7 +36,7 @@ function recordsOf(workspace, selection) {
   return found;
 }
 
-test.each([1, 2, 3, 4, 5, 8, 9, 40])("runs of %i words unite, exclude and bound as sets do", (words) => {
+test.each([1, 2, 3, 4, 5, 8, 32, 33, 70])("runs of %i words unite, exclude and bound as sets do", (words) => {
   let kept = 0;
   for (const seed of seedsFor(6, 200)) {
     const below = seededRandom(seed * words);

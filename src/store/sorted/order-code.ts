@@ -15,14 +15,19 @@ import {
   outside,
   select,
   shiftLeft,
+  shiftRight,
   trailingZeros,
   xor,
 } from "../../wasm/integers.js";
 import * as longs from "../../wasm/longs.js";
-import { load, loadVector, store, VECTOR_BYTES } from "../../wasm/memory.js";
+import { load, loadVector, store } from "../../wasm/memory.js";
 import { bitsOf, equalLanes } from "../../wasm/vectors.js";
 
 const NARROW_WORDS = 4;
+/** The most words that `differingWords` takes. */
+export const LANE_WORDS = 32;
+/** A wider state is compared in parts of this many, the last of which may reach past its end. */
+const STRIDE_WORDS = 16;
 
 export function keysPrecede([one, ...ownRest]: readonly Long[], [other, ...theirRest]: readonly Long[]): Int {
   if (ownRest.length === 0) return longs.below(one, other);
@@ -50,21 +55,39 @@ export class Order {
 
   /** The first offset from `start` on at which they differ. If there is none, it is `stateBytes` or more. */
   difference(one: Int, other: Int, start: Operand = 0): Int {
-    const { offsets, stateBytes } = this;
+    const { offsets, words, stateBytes } = this;
     return bindAll([one, other, int(start)], ([first, second, from]) => {
       const differsAt = (offset: number): Int => and(notEqual(load(first, offset), load(second, offset)), atMost(from, offset));
       if (offsets) return offsets.reduce((later, offset) => select(differsAt(offset), offset, later), int(stateBytes));
+      const firstOf = (lanes: Int): Int => shiftLeft(trailingZeros(lanes), 2);
+      if (words <= LANE_WORDS) return firstOf(and(this.differingWords(first, second, words), shiftLeft(-1, shiftRight(from, 2))));
       return mutables([from, 0], (at, lanes) => {
         const passEqual = loop((again) =>
           steps(
-            lanes.set(xor(bitsOf(equalLanes(loadVector(add(first, at.value)), loadVector(add(second, at.value)))), 0xf)),
-            when(and(not(lanes.value), less(at.value, stateBytes - VECTOR_BYTES)), () =>
-              steps(at.set(add(at.value, VECTOR_BYTES)), jump(again)),
+            lanes.set(this.differingWords(add(first, at.value), add(second, at.value), STRIDE_WORDS)),
+            when(and(not(lanes.value), less(at.value, stateBytes - 4 * STRIDE_WORDS)), () =>
+              steps(at.set(add(at.value, 4 * STRIDE_WORDS)), jump(again)),
             ),
           ),
         );
-        return after(passEqual, add(at.value, shiftLeft(trailingZeros(lanes.value), 2)));
+        return after(passEqual, add(at.value, firstOf(lanes.value)));
       });
+    });
+  }
+
+  /** A bit for each of some words. */
+  differingWords(one: Int, other: Int, words: number): Int {
+    return bindAll([one, other], ([first, second]) => {
+      const equalAt = (word: number): Int =>
+        shiftLeft(bitsOf(equalLanes(loadVector(first, 4 * word), loadVector(second, 4 * word))), word);
+      const parts = Array.from({ length: Math.ceil(words / 4) }, (_, vector) => equalAt(4 * vector));
+      return and(
+        xor(
+          parts.reduce((bits, part) => or(bits, part)),
+          -1,
+        ),
+        -1 >>> (LANE_WORDS - words),
+      );
     });
   }
 

@@ -6,7 +6,7 @@ export const MOST_DIGIT_BITS = 11;
 export const MOST_INPUTS = 128;
 const FILTER_SHARE = 1 / 8;
 const LEAST_BATCH_BYTES = 2 ** 14;
-/** Regions start a cache line apart, which also lets a vector read past the end of one. */
+/** Regions start a cache line apart, which also lets vectors read past the end of one. */
 const GAP = 64;
 
 /** A writer's first words. All but `states` and `blockRoom` are lengths in bytes. A block ends when it has no room left. */
@@ -22,9 +22,11 @@ export interface Regions {
   readonly tournament: number;
   /** A state that bounds a read. */
   readonly bound: number;
-  /** The records that have been read, and those that are to be sorted. */
+  /** The records that have been read, those that are to be sorted, those that have been, and the changes among those being written. */
   readonly batch: number;
   readonly incoming: number;
+  readonly outgoing: number;
+  readonly changes: number;
   /** The first one takes what is sorted. */
   readonly writers: readonly number[];
   /** From a writer's start. Its `table` finds a change in its dictionary. A block's second bytes wait below `seconds`. */
@@ -76,6 +78,8 @@ export function regionsOf({ pageBytes, sortBytes }: Sizes): Regions {
     bound: take(recordBytes),
     batch: take(batchBytes),
     incoming: take(batchBytes),
+    outgoing: take(batchBytes),
+    changes: take((Change.bytes / 4) * batchBytes),
     writers: [take(writerBytes), take(writerBytes)],
     writer,
     filter: take(filterBytes),

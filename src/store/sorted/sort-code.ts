@@ -1,7 +1,19 @@
 // Gathers records in any order, and writes them out in rising order, each state once.
 // What is sorted are entries: the address of a record, and one word of it as the key.
 import type { Effect, Int } from "../../wasm/code.js";
-import { after, bind, bindAll, choose, forRange, mutable, mutables, repeatWhile, steps, when } from "../../wasm/control.js";
+import {
+  after,
+  bind,
+  bindAll,
+  choose,
+  forEach,
+  forRange,
+  mutable,
+  mutables,
+  repeatWhile,
+  steps,
+  when,
+} from "../../wasm/control.js";
 import {
   above,
   add,
@@ -15,7 +27,6 @@ import {
   multiply,
   not,
   notEqual,
-  type Operand,
   or,
   select,
   shiftLeft,
@@ -43,12 +54,6 @@ export interface SortExports {
   gather(from: number, to: number, stride: number, depth: number, mark: number): number;
   /** Empties it, into the first writer unless it `drops` the records. */
   flush(drops: number): void;
-}
-
-function forEach(from: Operand, to: Operand, stride: Operand, body: (at: Int) => Effect): Effect {
-  return mutables([from, to], (at, end) =>
-    repeatWhile(less(at.value, end.value), () => steps(body(at.value), at.set(add(at.value, stride)))),
-  );
 }
 
 function sortByInsertion(from: Int, to: Int): Effect {
@@ -110,7 +115,15 @@ export function addSorting(builder: ModuleBuilder<SortExports>, regions: Regions
   const entries = regions.sorting;
   const records = entries + 2 * Entry.bytes * capacity;
   const filled = builder.global("filled");
-  const emit = (entry: Int): Effect => write(regions.writers[0], load(entry, Entry.record));
+  const outgoing = builder.global("outgoing");
+  const send = (): Effect =>
+    steps(write(regions.writers[0], regions.outgoing, outgoing.value), outgoing.set(int(regions.outgoing)));
+  const emit = (entry: Int): Effect =>
+    steps(
+      copyWords(outgoing.value, load(entry, Entry.record), words + 1),
+      outgoing.set(add(outgoing.value, recordBytes)),
+      when(greater(outgoing.value, regions.outgoing + regions.batchBytes - recordBytes), send),
+    );
 
   /** Writes the records of some entries, which agree before an offset. */
   const writeGroup: Callable<"none"> = builder.function("writeGroup", 3, "none", (from, to, agreed) =>
@@ -190,7 +203,9 @@ export function addSorting(builder: ModuleBuilder<SortExports>, regions: Regions
             forRange(0, count, (index) =>
               store(multiply(index, Entry.bytes), entries, add(multiply(index, recordBytes), records)),
             ),
+            outgoing.set(int(regions.outgoing)),
             writeGroup(entries, add(multiply(count, Entry.bytes), entries), 0),
+            send(),
           ),
         ),
       ),
