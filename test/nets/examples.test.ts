@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { replay, verify } from "../../src/index.js";
-import { arc, place, pnml, solverOf, transition } from "./support.js";
+import { arc, place, pnml, solverOf, structured, transition } from "./support.js";
 
 const sourceOf = (name: string) => ({ path: `${name}.pnml`, text: readFileSync(`models/${name}.pnml`, "utf8") });
 const LIMITS = { memoryBytes: 2 ** 29, threads: 1 };
@@ -59,6 +59,14 @@ test("values that lie far apart cost nothing", () => {
     pnml(place("p"), place("once", 1), place("too", 1), transition("t"), transition("u"), ...arcs),
   );
   expect([count(), answer("bounded").value]).toEqual([4n, 1e9]);
+});
+
+test("the explicit engine takes the successors of a long marking in small pieces", async () => {
+  const colours = structured("type", '<finiteintrange start="1" end="100000"/>');
+  const choices = Array.from({ length: 30 }, (_, at) => transition(`t${at}`) + arc("p", `t${at}`) + arc(`t${at}`, "q", 1 + at));
+  const text = pnml(`<place id="long">${colours}</place>`, place("p", 1), place("q"), ...choices);
+  const [counted] = (await verify({ path: "long.pnml", text }, { ...LIMITS, count: true, engine: "explicit" })).checks;
+  expect(counted.statistics).toMatchObject({ states: 31, transitions: 30 });
 });
 
 test("the explicit engine's graph serves the formulas that follow", async () => {

@@ -7,8 +7,8 @@ import type { NextState, Piece, SlowPath, TransitionSystem, VectorLayout } from 
 import { labelWordsOf, MAX_SUCCESSORS, Region, successorWordsOf } from "../../lts/next-state.js";
 
 const SOURCES = 16;
-/** A state with more successors takes the slow path, which gives them in pieces of this size. */
-const PIECE = 256;
+/** A state with more successors takes the slow path, which gives them in pieces of this size. Long states make smaller pieces. */
+const PIECE = { states: 256, words: 2 ** 20 };
 const MOST_INITIAL_WORDS = 2 ** 22;
 
 /** What is sought in one search. */
@@ -111,17 +111,20 @@ export class InterpretedSystem implements TransitionSystem<Failure> {
 
 class InterpretedNextState implements NextState, SlowPath<Failure> {
   readonly layout: VectorLayout;
-  readonly maxSources = SOURCES;
+  readonly maxSources: number;
   readonly ends = new Int32Array(SOURCES);
   readonly sources: Int32Array;
   readonly successors: Int32Array;
+  private readonly piece: number;
   private readonly room: number;
 
   constructor(private readonly system: InterpretedSystem) {
     const { layout, initialStates } = system;
     this.layout = layout;
-    this.room = Math.max(2 * PIECE, initialStates.length);
-    this.sources = new Int32Array(SOURCES * (layout.stateWords + 1));
+    this.piece = Math.min(PIECE.states, Math.ceil(PIECE.words / layout.stateWords));
+    this.maxSources = Math.min(SOURCES, this.piece);
+    this.room = Math.max(2 * this.piece, initialStates.length);
+    this.sources = new Int32Array(this.maxSources * (layout.stateWords + 1));
     this.successors = new Int32Array(this.room * successorWordsOf(layout));
   }
 
@@ -146,9 +149,9 @@ class InterpretedNextState implements NextState, SlowPath<Failure> {
     if (goal.failsAt?.(source)) return -1;
     const edges = system.edgesOn(sources[from + size], source);
     if (edges.length === 0) return total;
-    if (edges.length > PIECE) return -1;
+    if (edges.length > this.piece) return -1;
     const start = total * words;
-    let count = interpreter.writeTargets?.(source, successors, start, words, Math.floor(PIECE / edges.length)) ?? -1;
+    let count = interpreter.writeTargets?.(source, successors, start, words, Math.floor(this.piece / edges.length)) ?? -1;
     if (count < 0) return -1;
     if (count === 0 && goal.cycles && interpreter.deadEnds === "repeat") successors.set(source, start + words * count++);
     let at = start;
@@ -167,7 +170,7 @@ class InterpretedNextState implements NextState, SlowPath<Failure> {
     const { interpreter, goal } = this.system;
     const isUnlabelled = interpreter.writeTargets !== undefined && labelWordsOf(this.layout) === 0 && !goal.failsOn;
     for (let source = 0, total = 0; source < count; this.ends[source++] = total) {
-      const limit = total + PIECE;
+      const limit = total + this.piece;
       if (limit > this.room) return source;
       if (isUnlabelled) {
         total = this.writeUnlabelled(source * stride, total);
@@ -200,7 +203,7 @@ class InterpretedNextState implements NextState, SlowPath<Failure> {
     for (const edge of this.system.edgesFrom(vector)) {
       if (!("state" in edge)) return yield { kind: "violation", violation: edge };
       this.write(count++, edge);
-      if (count < PIECE) continue;
+      if (count < this.piece) continue;
       yield { kind: "successors", count };
       count = 0;
     }
