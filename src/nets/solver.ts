@@ -60,9 +60,9 @@ function listed(names: readonly string[]): string {
 }
 
 export class NetSolver implements Solver<CounterFormula> {
-  private readonly reachability: Reachability;
+  private reachability: Reachability;
   private readonly coverability: Coverability;
-  private readonly shortcuts: Shortcuts;
+  private shortcuts: Shortcuts;
   private search?: CounterSearch;
   private states?: bigint;
 
@@ -99,6 +99,12 @@ export class NetSolver implements Solver<CounterFormula> {
   }
 
   answer(check: NetCheck): Work<Answer> {
+    // One question was too much for the diagrams, but the markings were not, so this one may not be.
+    if (this.shortcuts.haveDiagramsFailed && this.states !== undefined) {
+      this.reachability = new Reachability(this.net, this.budget, this.tuning);
+      this.shortcuts = new Shortcuts(this.net, this.reachability, this.budget, this.tuning);
+      this.search = this.states = undefined;
+    }
     return this.shortcuts.race(this.byDiagrams(check), this.byShortcut(check), ({ isInfinite }) => !isInfinite);
   }
 

@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
-import { Budget } from "../../src/budget/budget.js";
+import { expect, test, vi } from "vitest";
+import { Budget, LIMITS, LimitReached } from "../../src/budget/budget.js";
 import { isEnabled, shifted } from "../../src/lts/counters.js";
 import { seededRandom } from "../../src/lts/random.js";
+import { CounterSearch } from "../../src/symbolic/counters/search.js";
 import { StateEquation } from "../../src/symbolic/counters/state-equation.js";
 import { Walks } from "../../src/symbolic/counters/walks.js";
 import { seedsFor } from "../effort.js";
@@ -52,6 +53,16 @@ test.each([
   ["AG q < 300", "violated"],
 ])("of an unbounded net, %s", (formula, result) => {
   expect(solverOf(PAIRS, [["ctl", formula]]).answer(formula).result).toBe(result);
+});
+
+test("a question that is too much for the diagrams leaves them to the next", () => {
+  const { answer } = solverOf(pnml(place("p", 2), place("q"), transition("t"), arc("p", "t"), arc("t", "q")), [
+    ["ctl", "AG q < 2"],
+  ]);
+  vi.spyOn(CounterSearch.prototype, "pathWhere").mockImplementationOnce(() => {
+    throw new LimitReached(LIMITS.memory);
+  });
+  expect([answer("AG q < 2").result, answer("bounded").value]).toEqual(["violated", 2]);
 });
 
 test("numbers too large to be exact prove nothing", () => {

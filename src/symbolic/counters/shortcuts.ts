@@ -38,6 +38,10 @@ export class Shortcuts {
     this.equation = new StateEquation(system, budget);
   }
 
+  get haveDiagramsFailed(): boolean {
+    return this.failure !== undefined;
+  }
+
   private get walks(): Walks {
     this.madeWalks ??= new Walks(this.system);
     return this.madeWalks;
