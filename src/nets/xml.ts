@@ -1,5 +1,5 @@
 // XML with the place of each element. Only the five built-in entities are known, and nothing outside the file is ever read.
-import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
+import { parseXml, XmlElement, XmlError, XmlText } from "@rgrove/parse-xml";
 import type { Budget } from "../budget/budget.js";
 import { refuse } from "../text/diagnostic.js";
 import type { SourceFile, Span } from "../text/source.js";
@@ -33,6 +33,11 @@ export class Element {
 
   get text(): string {
     return this.node.text.trim();
+  }
+
+  /** Without that of the elements in it. */
+  get ownText(): string {
+    return this.node.children.map((child) => (child instanceof XmlText ? child.text.trim() : "")).join("");
   }
 
   get children(): readonly Element[] {

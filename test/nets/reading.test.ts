@@ -63,6 +63,8 @@ describe("plain nets", () => {
     ],
     [pnml(place("p"), arc("p", "p")), /^5:1 this arc joins two places/],
     [pnml(place("p", -1)), /^4:15 this number must be from 0 to 1000000000/],
+    [pnml('<place id="p"><initialMarking><token>1</token><token>2</token></initialMarking></place>'), /^4:47 .*a second value/],
+    [pnml('<place id="p"><initialMarking><token><value>1</value></token></initialMarking></place>'), /^no error/],
     [pnml(place("p", 1.5)), /^4:15 expected a whole number/],
     [pnml(place("p"), '<referencePlace id="r" ref="r"/>', transition("t"), arc("r", "t")), /^5:1 this reference leads back/],
     [pnml(place("p"), transition("t"), arc("p", "t", '<type value="inhibitor"/>')), /^6:1 an arc of the type `inhibitor`/],
@@ -159,6 +161,11 @@ describe("coloured nets", () => {
     [coloured("p", "D"), /no sort has the id `D`/],
     [coloured("p", "C", op("successor", all)), /expected one colour/],
     [coloured("p", "C", op("cardinality", all)), /<cardinality> is not supported/],
+    [
+      coloured("p", "C", op("subtract", op("add", a, times(1e9, times(1e9, a))), times(1e9, times(1e9, a)))),
+      /more than 1000000000/,
+    ],
+    [`<place id="p">${structured("hlinitialMarking", constant("dot"))}</place>`, /^no error/],
     [coloured("p", "C", times(1e9, times(2, a))), /more than 1000000000 tokens/],
     [
       `<place id="p">${structured("type", `<productsort>${sort("P").repeat(9)}</productsort>`)}</place>`,
@@ -212,6 +219,11 @@ describe("formulas", () => {
     [within("place-bound", within("place", "X") + within("place", "q")), { value: 3 }],
   ])("of the contest %#", (formula, answer) => {
     expect(solverOf(NET, [], [file(formula)]).answer("f")).toMatchObject(answer);
+  });
+
+  test("a sum of the contest must stay exact", () => {
+    const sum = within("integer-sum", within("integer-constant", "1000000000000").repeat(1001));
+    expect(errorOf(() => solverOf(NET, [], [file(within("integer-le", sum + sum))]))).toContain("too large");
   });
 
   test("a formula of the contest must be LTL or CTL", () => {

@@ -1,6 +1,8 @@
 // Conditions on a marking, and their place in a temporal formula.
 import type { Formula } from "../../logic/formula.js";
 import type { CounterFormula, Term } from "../../lts/counters.js";
+import { refuse } from "../../text/diagnostic.js";
+import type { Span } from "../../text/source.js";
 import type { Net, NetNode } from "../net.js";
 
 export type NetFormula = Formula<CounterFormula>;
@@ -9,6 +11,15 @@ export type NetFormula = Formula<CounterFormula>;
 export interface Sum {
   readonly constant: number;
   readonly terms: readonly Term[];
+}
+
+const MOST = { weight: 1e6, constant: 1e15 };
+
+/** Refuses a sum so large that its value, or that of its difference from another, might not be exact. */
+export function checked(sum: Sum, { span }: { readonly span: Span }): Sum {
+  const weight = sum.terms.reduce((all, [, own]) => all + Math.abs(own), 0);
+  if (weight > MOST.weight || Math.abs(sum.constant) > MOST.constant) refuse("too-large", span, "this number is too large");
+  return sum;
 }
 
 export function tokensAt(slots: readonly number[]): Sum {

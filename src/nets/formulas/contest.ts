@@ -9,7 +9,7 @@ import type { Net, NetNode } from "../net.js";
 import type { Element } from "../xml.js";
 import { readXml } from "../xml.js";
 import type { NetFormula, Sum } from "./conditions.js";
-import { atMost, constantSum, deadlock, fireable, scaled, stated, tokensAt, total } from "./conditions.js";
+import { atMost, checked, constantSum, deadlock, fireable, scaled, stated, tokensAt, total } from "./conditions.js";
 import type { NodeNames } from "./names.js";
 
 export type Property = { readonly id: string; readonly span: Span } & (
@@ -86,12 +86,14 @@ class PropertyReader {
       case "integer-constant":
         return constantSum(element.integer(element.text, -1000 * MAX_COUNT, 1000 * MAX_COUNT));
       case "tokens-count":
-        return tokensAt(this.nodes(element, "place").flatMap(({ members }) => members));
-      case "integer-sum":
-        return total(element.children.map((child) => this.sum(child)));
+        return checked(tokensAt(this.nodes(element, "place").flatMap(({ members }) => members)), element);
+      case "integer-sum": {
+        const sums = element.children.map((child) => this.sum(child));
+        return balanced(sums, (left, right) => checked(total([left, right]), element)) ?? constantSum(0);
+      }
       case "integer-difference": {
         const [left, right] = this.pair(element);
-        return total([left, scaled(right, -1)]);
+        return checked(total([left, scaled(right, -1)]), element);
       }
       default:
         return element.refuse("unknown-element", `<${element.name}> is not a number that tspin knows`);

@@ -6,7 +6,7 @@ import { joinSpans } from "../../text/source.js";
 import { didYouMean } from "../../text/suggest.js";
 import type { Net, Place } from "../net.js";
 import type { NetFormula, Sum } from "./conditions.js";
-import { atMost, constantSum, deadlock, fireable, not, scaled, stated, tokensAt, total } from "./conditions.js";
+import { atMost, checked, constantSum, deadlock, fireable, not, scaled, stated, tokensAt, total } from "./conditions.js";
 import type { NodeNames } from "./names.js";
 
 interface Token {
@@ -18,7 +18,7 @@ interface Token {
 type Value = NetFormula | Sum;
 
 const TOKEN = /"[^"]*"|[\p{L}\p{M}\p{N}_]+|<->|->|<>|\[\]|&&|\|\||\/\\|\\\/|[<>=!]=|\S/gu;
-const MOST = { tokens: 2000, depth: 200, weight: 1e6, constant: 1e15 };
+const MOST = { tokens: 2000, depth: 200 };
 
 /** From the loosest to the tightest. Each level groups from the left. */
 const CONNECTIVES = [
@@ -177,19 +177,12 @@ class Parser {
     return stated(compare(this.number(left, operator), this.number(this.sum(), operator)));
   }
 
-  /** Sums stay so small that their values are exact. */
-  private checked(sum: Sum, { span }: Token): Sum {
-    const weight = sum.terms.reduce((all, [, own]) => all + Math.abs(own), 0);
-    if (weight > MOST.weight || Math.abs(sum.constant) > MOST.constant) refuse("too-large", span, "this number is too large");
-    return sum;
-  }
-
   private sum(): Value {
     for (let left = this.product(); ; ) {
       const operator = this.next;
       if (!this.accept("+") && !this.accept("-")) return left;
       const right = scaled(this.number(this.product(), operator), operator.text === "+" ? 1 : -1);
-      left = this.checked(total([this.number(left, operator), right]), operator);
+      left = checked(total([this.number(left, operator), right]), operator);
     }
   }
 
@@ -200,7 +193,7 @@ class Parser {
       const factors = [left, this.primary()].map((factor) => this.number(factor, operator));
       const [constant, other] = factors[0].terms.length === 0 ? factors : factors.reverse();
       if (constant.terms.length > 0) refuse("unsupported", operator.span, "one factor must be a constant");
-      left = this.checked(total([scaled(other, constant.constant)]), operator);
+      left = checked(total([scaled(other, constant.constant)]), operator);
     }
   }
 
@@ -214,7 +207,7 @@ class Parser {
     if (this.accept("-")) return scaled(this.number(this.primary(), token), -1);
     if (!/^([\p{L}\p{N}_]|".*")/su.test(token.text)) this.refuseNext("a place, a transition or a number");
     this.at++;
-    if (/^\d+$/.test(token.text)) return this.checked(constantSum(+token.text), token);
+    if (/^\d+$/.test(token.text)) return checked(constantSum(+token.text), token);
     if (token.text === "true" || token.text === "false") return { kind: "constant", value: token.text === "true" };
     if (token.text === "deadlock" && !this.isNode(token.text)) return stated(deadlock(net));
     if (token.text === "fireable" && this.accept("(")) {

@@ -147,7 +147,9 @@ export class Declarations {
     return sort;
   }
 
+  /** TAPAAL writes the dot as a constant that it does not declare. */
   constant(element: Element): Constant {
+    if (element.attribute("declaration") === "dot" && !this.constants.has("dot")) return { sort: DOT, colours: [0] };
     return lookUp(this.constants, element, "declaration", "constant");
   }
 

@@ -31,8 +31,10 @@ const COMPARISONS: Readonly<Record<string, (left: number, right: number) => bool
   greaterthanorequal: (left, right) => left >= right,
 };
 
+/** A count that is too large to be exact becomes `NaN`, which no subtraction makes small again. */
 function add(multiset: Multiset, colour: number, count: number): void {
-  multiset.set(colour, (multiset.get(colour) ?? 0) + count);
+  const sum = (multiset.get(colour) ?? 0) + count;
+  multiset.set(colour, Number.isSafeInteger(count) && Number.isSafeInteger(sum) ? sum : Number.NaN);
 }
 
 export function tokensOf(term: MultisetTerm, binding: Colours): Multiset {
@@ -202,7 +204,7 @@ export class TermReader {
     const addTo: MultisetTerm["addTo"] = (multiset, binding, times) => {
       const left = tokensOf(whole, binding);
       removed.addTo(left, binding, -1);
-      for (const [colour, count] of left) if (count > 0) add(multiset, colour, times * count);
+      for (const [colour, count] of left) if (!(count <= 0)) add(multiset, colour, times * count);
     };
     return { sort: whole.sort, addTo };
   }

@@ -35,7 +35,10 @@ function structureOf(label: Element): Element {
 
 /** PIPE puts the name of its one kind of token before the number. */
 function countIn(label: Element): number {
-  return label.integer((labelText(label) ?? label.text).replace(/^Default,/, ""), 0, MAX_COUNT);
+  const text = labelText(label);
+  const parts = text === undefined ? label.descendants.filter(({ ownText }) => ownText) : [];
+  parts[1]?.refuse("bad-number", `<${label.name}> has a second value`);
+  return label.integer((text ?? label.text).replace(/^Default,/, ""), 0, MAX_COUNT);
 }
 
 function namesOf(nodes: readonly Element[]): string[] {
@@ -134,7 +137,7 @@ class Unfolding {
     const reader = new TermReader(this.declarations, this.tick);
     const term = this.tokensAt(element, this.sorts[place], reader);
     const passes = (): boolean =>
-      [...tokensOf(term, this.binding)].every(([colour, count]) => count <= this.initial[members[colour]]);
+      [...tokensOf(term, this.binding)].every(([colour, count]) => !(count > this.initial[members[colour]]));
     return [{ passes, variables: reader.variables }];
   }
 
