@@ -52,8 +52,7 @@ function questionOf(logic: "ltl" | "ctl", written: NetFormula, span: Span): NetC
     : { kind: "ctl", formula };
 }
 
-export function checksOf(net: Net, { formulas, formulaFiles, budget }: ReadOptions): NetCheck[] {
-  const names = new NodeNames(net);
+export function checksOf(net: Net, { formulas, formulaFiles, budget }: ReadOptions, names = new NodeNames(net)): NetCheck[] {
   const given = formulas.map(({ logic, name, source }): NetCheck => {
     const span = { file: source, start: 0, end: source.text.length };
     const text = source.text.trim().replace(/\s+/g, " ");

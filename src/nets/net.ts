@@ -7,6 +7,8 @@ export interface NetNode {
   readonly id: string;
   /** Its name if that tells it from all others of its kind, or else its id. */
   readonly name: string;
+  /** Its name as written, or its id if it has none. */
+  readonly label: string;
   readonly span: Span;
   /** The slots of a place's colours, or the shifts of a transition's bindings. */
   readonly members: readonly number[];

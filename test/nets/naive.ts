@@ -111,6 +111,12 @@ export function randomFormula(net, logic, depth, random) {
   return { op, left, text: `${op} (${left.text})` };
 }
 
+/** A file of the contest that asks, as `most`, for the most tokens in these places together. */
+export function boundFile(places) {
+  const bound = tag("place-bound", ...places.map((index) => tag("place", `p${index}`)));
+  return tag("property-set", tag("property", tag("id", "most"), tag("formula", bound)));
+}
+
 function xmlOf({ op, left, right, xml }) {
   if (xml) return xml;
   const quantifier = { A: "all-paths", E: "exists-path" }[op[0]];

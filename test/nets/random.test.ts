@@ -6,7 +6,18 @@ import { NetInterpreter } from "../../src/nets/interpreter.js";
 import { flawIn, shownBy } from "../../src/verify/languages/judge.js";
 import { seedsFor } from "../effort.js";
 import { randomColouredNet } from "./coloured.js";
-import { contestFile, ctlTruth, enables, fireable, graphOf, ltlHolds, magnified, randomFormula, randomNet } from "./naive.js";
+import {
+  boundFile,
+  contestFile,
+  ctlTruth,
+  enables,
+  fireable,
+  graphOf,
+  ltlHolds,
+  magnified,
+  randomFormula,
+  randomNet,
+} from "./naive.js";
 import { netOf, solverOf } from "./support.js";
 
 const USUAL = {
@@ -32,7 +43,9 @@ function compare(seed: number, generate): string {
   const ctl = [...some("ctl", 3), ...some("state", 2).map((goal, index) => wrapped(index ? "EF" : "AG", goal))];
   const ltl = graph.markings.length < 40 ? some("ltl", 3) : [];
   const formulas = [...ctl.map(({ text }) => ["ctl", text]), ...ltl.map(({ text }) => ["ltl", text])];
-  const own = solverOf(net.text, formulas, [], seed % 2 ? USUAL : RESTLESS);
+  const summed = [0, 1].map(() => random(net.initial.length));
+  const mostIn = ({ markings }) => Math.max(...markings.map((marking) => marking[summed[0]] + marking[summed[1]]));
+  const own = solverOf(net.text, formulas, [boundFile(summed)], seed % 2 ? USUAL : RESTLESS);
   const interpreter = new NetInterpreter(own.net);
   const tick = () => {};
   const ask = (name) => {
@@ -69,11 +82,15 @@ function compare(seed: number, generate): string {
       const { result } = ask(text);
       if (values.includes(op === "EF")) expect(result, text).not.toBe(op === "EF" ? "violated" : "holds");
     }
+    const { value } = ask("most");
+    if (value === "infinite") expect(mostIn(graphOf(net, 3000))).toBeGreaterThan(mostIn(graphOf(net, 30)));
+    else if (value !== undefined) expect(value).toBe(mostIn(graph));
     return "unbounded";
   }
   if (!graph.isComplete) return "large";
   expect(own.count()).toBe(BigInt(graph.markings.length));
   expect(ask("bounded").value).toBe(Math.max(...graph.markings.flat()));
+  expect(ask("most").value).toBe(mostIn(graph));
   agrees("deadlock-free", !hasDeadlock);
   agrees("quasi-live", isQuasiLive);
   const reaching = (goal) => ctlTruth(graph, wrapped("EF", goal));

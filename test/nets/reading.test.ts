@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { Budget } from "../../src/budget/budget.js";
 import { drawNet } from "../../src/nets/drawing.js";
 import { bindingName, tokensIn } from "../../src/nets/net.js";
+import { readNet } from "../../src/nets/read.js";
 import { asDot } from "../../src/report/graphs/dot.js";
 import { attempt, ModelError } from "../../src/text/diagnostic.js";
-import { positionOf } from "../../src/text/source.js";
+import { positionOf, sourceFile } from "../../src/text/source.js";
 import { coloured, constant, DECLARATIONS, number, op, sort, times } from "./coloured.js";
 import { arc, label, netOf, place, pnml, solverOf, structured, transition } from "./support.js";
 
@@ -42,6 +44,19 @@ describe("plain nets", () => {
     const named = (id, name) => place(id, 0, label("name", name));
     const { places } = netOf(pnml(named("p", "same"), named("q", "same"), named("r", "p"), named("s", "own")));
     expect(places.map(({ name }) => name)).toEqual(["p", "q", "r", "own"]);
+  });
+
+  test("a formula hears of a name that is not unique", () => {
+    const named = (id, name) => place(id, 0, label("name", name));
+    const file = sourceFile("net.pnml", pnml(named("p", "same"), named("q", "same"), named("r", "p")));
+    const read = (text) =>
+      readNet(file, {
+        formulas: [{ logic: "ltl", name: "f", source: sourceFile("--ltl", text) }],
+        formulaFiles: [],
+        budget: new Budget(),
+      });
+    expect(errorOf(() => read("same"))).toBe("1:1 several places are named `same`; write an id, such as `p`");
+    expect(read("q || p").warnings).toMatchObject([{ span: { start: 5 }, hint: "for the other, write its id `r`" }]);
   });
 
   test("the drawing has tokens and weights, and names stay text", () => {

@@ -211,12 +211,14 @@ class Parser {
     if (token.text === "true" || token.text === "false") return { kind: "constant", value: token.text === "true" };
     if (token.text === "deadlock" && !this.isNode(token.text)) return stated(deadlock(net));
     if (token.text === "fireable" && this.accept("(")) {
-      const listed = this.listUpTo(")").map((name) => names.required(unquoted(name), name.span, "transition"));
+      const listed = this.listUpTo(")").map((name) => names.typed(unquoted(name), name.span, "transition"));
       return stated(fireable(listed));
     }
-    const [place, transition] = [names.place.get(unquoted(token)), names.transition.get(unquoted(token))];
-    if (place) return tokensAt(place.colours && this.accept("[") ? [this.slotOf(place, token)] : place.members);
-    return stated(fireable([transition ?? names.refuseUnknown(unquoted(token), token.span, ["place", "transition"])]));
+    const name = unquoted(token);
+    if (!this.isNode(name)) names.refuseUnknown(name, token.span, ["place", "transition"]);
+    if (!names.place.has(name)) return stated(fireable([names.typed(name, token.span, "transition")]));
+    const place: Place = names.typed(name, token.span, "place");
+    return tokensAt(place.colours && this.accept("[") ? [this.slotOf(place, token)] : place.members);
   }
 
   private listUpTo(closer: string): Token[] {

@@ -6,7 +6,7 @@ import { MAX_COUNT } from "../../lts/counters.js";
 import type { Tick } from "../../text/checkpoint.js";
 import { ticker } from "../../text/checkpoint.js";
 import type { SourceFile } from "../../text/source.js";
-import type { Binding, Net, Place, Transition } from "../net.js";
+import type { Binding, Net, NetNode, Place, Transition } from "../net.js";
 import type { Element } from "../xml.js";
 import { readXml } from "../xml.js";
 import type { ArcElement, NetDocument } from "./document.js";
@@ -41,13 +41,18 @@ function countIn(label: Element): number {
   return label.integer((text ?? label.text).replace(/^Default,/, ""), 0, MAX_COUNT);
 }
 
-function namesOf(nodes: readonly Element[]): string[] {
+function namesOf(nodes: readonly Element[]): Omit<NetNode, "members">[] {
   const ids = nodes.map((node) => node.attribute("id"));
   const names = nodes.map((node, index) => labelText(node.optional("name"))?.replace(/\s+/g, " ") || ids[index]);
   const uses = new Map<string, number>();
   for (const [index, id] of ids.entries())
     for (const name of new Set([id, names[index]])) uses.set(name, (uses.get(name) ?? 0) + 1);
-  return names.map((name, index) => (uses.get(name) === 1 ? name : ids[index]));
+  return names.map((label, index) => ({
+    id: ids[index],
+    name: uses.get(label) === 1 ? label : ids[index],
+    label,
+    span: nodes[index].span,
+  }));
 }
 
 /** Of one transition's arcs: the places that it gives to, unless its one arc there only puts back what another has taken. */
@@ -92,7 +97,7 @@ class Unfolding {
       this.spend("places", sort.size, element);
       const members = Array.from({ length: sort.size }, (_, colour) => first + colour);
       const colours = sort.kind === "dot" ? undefined : members.map((_, colour) => sort.nameOf(colour));
-      return { id: element.attribute("id"), name: names[index], span: element.span, members, colours };
+      return { ...names[index], members, colours };
     });
     this.initial = this.initialMarking();
     this.arcsOf = document.transitions.map(() => []);
@@ -219,9 +224,7 @@ class Unfolding {
     const names = namesOf(document.transitions);
     const transitions = document.transitions.map(
       (element, index): Transition => ({
-        id: element.attribute("id"),
-        name: names[index],
-        span: element.span,
+        ...names[index],
         members: this.unfold(element, index, arcsOf[index]),
         guard: labelText(element.optional("condition")),
       }),
