@@ -19,17 +19,18 @@ export function matricesIn(model: Model, { channels }: Facts, written: ReadonlyS
   }
   if (matrices.size === 0) return matrices;
   const expressions = allExpressions(model);
-  const uses = [...allActions(model), ...expressions].flatMap((use) => ("channel" in use ? [use.channel] : []));
+  const uses = new Set([...allActions(model), ...expressions].flatMap((use) => ("channel" in use ? [use.channel] : [])));
+  const readAsValues = new Set(
+    expressions.flatMap((part) => (part.kind === "variable" && !uses.has(part.reference) ? [part.reference.variable] : [])),
+  );
   for (const variable of matrices.keys()) {
     model.checkpoint();
     const own = model.globals.channels.filter((channel) => channel.variable === variable);
     const isUniform = own.length === variable.cells && own.every(({ type }) => type === own[0].type);
-    const mentions = expressions.filter((part) => part.kind === "variable" && part.reference.variable === variable);
-    const isReadAsValue = mentions.length !== uses.filter((use) => use.variable === variable).length;
-    const hasAlias = uses.some(
+    const hasAlias = [...uses].some(
       (use) => use.variable !== variable && own.some((channel) => channels.of(use).channels.has(channel)),
     );
-    if (!isUniform || isReadAsValue || hasAlias) matrices.delete(variable);
+    if (!isUniform || readAsValues.has(variable) || hasAlias) matrices.delete(variable);
   }
   return matrices;
 }
