@@ -3,8 +3,8 @@ import { readTunedSmv } from "../../src/smv/read.js";
 import { sourceFile } from "../../src/text/source.js";
 import { flawIn, shownBy } from "../../src/verify/languages/judge.js";
 
-/** Collects and reorders all the time, and uses every cone of influence. */
-export const RESTLESS = { collectionNodes: 0, siftingNodes: 0, siftingShare: 1000, headStart: 0, leastSavedBits: 0 };
+/** Collects, reorders and cuts turns short all the time, and uses every cone of influence. */
+export const RESTLESS = { collectionNodes: 0, siftingNodes: 0, siftingShare: 1000, headStart: 1, leastSavedBits: 0 };
 
 export function read(text, tuning?, budget = new Budget({ memoryBytes: 2 ** 31, seconds: 60 })) {
   return { budget, model: readTunedSmv(sourceFile("model.smv", text), { formulas: [], formulaFiles: [], budget }, tuning) };

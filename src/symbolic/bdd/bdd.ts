@@ -22,7 +22,7 @@ export interface BddTuning {
   readonly siftingNodes: number;
   /** Sifting may take this much work for each unit of other work, and more while it pays. */
   readonly siftingShare: number;
-  /** A second way to search starts once the first has done this work. */
+  /** A second way to search starts once the first has done this work, which is positive. Turns are measured in it too. */
   readonly headStart: number;
 }
 

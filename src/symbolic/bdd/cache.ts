@@ -27,9 +27,9 @@ const WORK_PER_CHECK = 2 ** 12;
 class WorkSpent extends Error {}
 
 export class Cache {
-  /** The work at the last check of the budget, and since. */
-  private checkedWork = 0;
-  private recentWork = 0;
+  /** The work at which the budget is checked next, and how much is left until then. */
+  private checkedAt = WORK_PER_CHECK;
+  private workLeft = WORK_PER_CHECK;
   private mostWork = Number.POSITIVE_INFINITY;
   /** Entries of four cells: a key and its result. */
   private entries: Int32Array;
@@ -39,17 +39,18 @@ export class Cache {
   }
 
   get work(): number {
-    return this.checkedWork + this.recentWork;
+    return this.checkedAt - this.workLeft;
   }
 
-  /** Gives up on an operation that takes much more than this work. */
+  /** Gives up on an operation that takes more than this work. */
   within<Result>(allowance: number, operation: () => Result): Result | undefined {
     const outer = this.mostWork;
     this.mostWork = Math.min(outer, this.work + allowance);
+    this.scheduleCheck();
     try {
       return operation();
     } catch (error) {
-      if (error instanceof WorkSpent && this.checkedWork <= outer) return undefined;
+      if (error instanceof WorkSpent && this.work <= outer) return undefined;
       throw error;
     } finally {
       this.mostWork = outer;
@@ -87,7 +88,7 @@ export class Cache {
   }
 
   remember(first: Node, second: Node, third: number, result: Node): Node {
-    if (++this.recentWork === WORK_PER_CHECK) this.check();
+    if (--this.workLeft === 0) this.check();
     const { entries } = this;
     const at = (hash(first, second, third) << 2) & (entries.length - 1);
     entries[at] = first;
@@ -97,14 +98,20 @@ export class Cache {
     return result;
   }
 
+  private scheduleCheck(): void {
+    const { work } = this;
+    // An earlier check stays, or many short operations could put it off for ever.
+    this.workLeft = Math.max(1, Math.min(this.workLeft || WORK_PER_CHECK, Math.floor(this.mostWork - work) + 1)) | 0;
+    this.checkedAt = work + this.workLeft;
+  }
+
   private check(): void {
     const { table, entries } = this;
-    this.checkedWork += this.recentWork;
-    this.recentWork = 0;
+    this.scheduleCheck();
     table.budget.check();
-    if (this.checkedWork > this.mostWork) throw new WorkSpent();
+    if (this.work > this.mostWork) throw new WorkSpent();
     // Much work on few nodes also calls for a larger cache.
-    const wanted = Math.min(MOST_ENTRIES, Math.max(table.capacity, Math.min(this.checkedWork / 4, 2 ** 18)));
+    const wanted = Math.min(MOST_ENTRIES, Math.max(table.capacity, Math.min(this.work / 4, 2 ** 18)));
     if (2 * entries.length > 4 * wanted || 16 * entries.byteLength > table.budget.availableBytes) return;
     this.entries = table.allocate(2 * entries.length);
     this.entries.set(entries);

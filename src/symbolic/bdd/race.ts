@@ -6,8 +6,8 @@ import type { WholeRelation } from "./whole.js";
 
 /** The leader's work for each unit of the other's. While there is no whole relation, the search by steps has the smaller lead. */
 const LEADS = { usual: 5, beforeBuilding: 2 };
-/** A turn is given up when it takes more than all the search's turns so far, and more than this. */
-const LEAST_ALLOWANCE = { leader: 2 ** 21, other: 2 ** 16 };
+/** A turn is given up when it takes more than all the search's turns so far, and more than so many head starts. */
+const LEAST_ALLOWANCE = { leader: 256, other: 8 };
 /** A turn that the cache answers takes time too. */
 const TURN_WORK = 16;
 const FIRST_MILESTONE = 2 ** 16;
@@ -68,15 +68,16 @@ export class Race implements Search {
   advance(): void {
     const { bdd, whole, steps, saturation } = this;
     const { cache } = bdd.operations;
+    const { headStart } = bdd.tuning;
     const isBuilt = whole.node !== undefined;
     const leader = isBuilt ? (this.ahead ?? (whole.isFavoured ? saturation : steps)) : steps;
     const other = leader === steps ? saturation : steps;
     const lag = isBuilt ? LEADS.usual * other.work : LEADS.beforeBuilding * Math.max(other.work, 2 * whole.cost);
-    const due = lag + bdd.tuning.headStart <= leader.work ? other : leader;
-    const least = due === leader ? LEAST_ALLOWANCE.leader : Math.max(LEAST_ALLOWANCE.other, isBuilt ? 0 : 2 * whole.cost);
+    const due = lag + headStart <= leader.work ? other : leader;
+    const least = headStart * LEAST_ALLOWANCE[due === leader ? "leader" : "other"];
     const before = cache.work;
     try {
-      cache.within(Math.max(least, due.work), () => due.search.advance());
+      cache.within(Math.max(least, due.work, due === saturation && !isBuilt ? 2 * whole.cost : 0), () => due.search.advance());
     } finally {
       due.work += cache.work - before + TURN_WORK;
     }

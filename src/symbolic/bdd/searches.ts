@@ -85,11 +85,12 @@ export class RepeatedSearch implements Search {
   }
 }
 
-const SATURATION_TURN = 2 ** 15;
+/** The work of a first turn of saturation. */
+const FIRST_TURN_HEAD_STARTS = 4;
 
 export class SaturatingSearch implements Search {
   isDone = false;
-  private allowance = SATURATION_TURN;
+  private allowance: number;
 
   constructor(
     private readonly bdd: Bdd,
@@ -97,7 +98,9 @@ export class SaturatingSearch implements Search {
     private readonly direction: Direction,
     private readonly saturate: Saturate,
     public states: Node,
-  ) {}
+  ) {
+    this.allowance = FIRST_TURN_HEAD_STARTS * bdd.tuning.headStart;
+  }
 
   get fresh(): Node {
     return this.states;
