@@ -23,7 +23,7 @@ export type Formula<Proposition> =
       readonly chainedArrow?: Span;
     });
 
-const CONNECTIVES: ReadonlySet<string> = new Set(["not", "and", "or", "implies", "equivalent"]);
+export const CONNECTIVES: ReadonlySet<string> = new Set(["not", "and", "or", "implies", "equivalent"]);
 
 /** Whether it has a temporal operator. */
 export function isTemporal<Proposition>(formula: Formula<Proposition>): boolean {

@@ -185,16 +185,41 @@ export class Bdd extends Scopes implements SetAlgebra {
     const patient = Math.min(MOST_PATIENCE * tuning.collectionNodes, operations.work / 8);
     if (table.count < Math.max(tuning.collectionNodes, 2 * this.survivors)) return;
     if (table.count < patient && (table.count < 0.75 * table.capacity || table.budget.availableBytes > 16 * table.bytes)) return;
-    const roots = [...this.kept, ...this.holders.flatMap((holder) => [...holder()])];
-    const live = table.mark(roots);
-    table.sweep(live);
-    operations.cache.sweep(live);
-    table.giveBack(live);
+    const roots = this.collect();
     const earned = operations.work - sifted.work + (table.count > 2 * sifted.nodes ? GROWTH_WORK * table.count : 0);
     const allowance = sifted.share * tuning.siftingShare * earned;
     // Moving one bit through all the levels looks at each node a few times.
     if (table.count >= tuning.siftingNodes && allowance > 8 * table.count) this.reorder(roots, allowance);
     this.survivors = table.count;
+  }
+
+  /** Gives the roots. */
+  private collect(): Node[] {
+    const { table } = this;
+    const roots = [...this.kept, ...this.holders.flatMap((holder) => [...holder()])];
+    const live = table.mark(roots);
+    table.sweep(live);
+    this.operations.cache.sweep(live);
+    table.giveBack(live);
+    return roots;
+  }
+
+  private arrange(order: number[]): void {
+    this.order = order;
+    for (const [place, bit] of order.entries()) this.places[bit] = place;
+  }
+
+  /**
+   * Puts one bit below each of some others, from `firstBit` on, and makes more if they run out. It collects garbage,
+   * and no diagram that survives may have a bit from `firstBit` on.
+   */
+  placeBelow(anchors: readonly (number | undefined)[], firstBit: number): void {
+    while (this.bits < firstBit + anchors.length) this.newBit();
+    this.collect();
+    const { order, places } = this;
+    const placeOf = (bit: number): number => places[bit < firstBit ? bit : (anchors[bit - firstBit] ?? -1)] ?? order.length;
+    this.arrange(order.toSorted((first, second) => placeOf(first) - placeOf(second) || first - second));
+    this.table.relevel(order.flatMap((bit) => [this.levelOf(now(bit)), this.levelOf(next(bit))]));
   }
 
   private reorder(roots: readonly Node[], allowance: number): void {
@@ -209,8 +234,7 @@ export class Bdd extends Scopes implements SetAlgebra {
       return sifting.work < allowance * (before / least) ** 2;
     });
     this.siftedBits = done.size < order.length ? [...done].map((place) => order[place]) : [];
-    this.order = sifting.order.map((place) => order[place]);
-    for (const [place, bit] of this.order.entries()) this.places[bit] = place;
+    this.arrange(sifting.order.map((place) => order[place]));
     const share = table.count < 0.8 * before ? 4 : table.count < 0.95 * before ? 1 : Math.max(1 / 4, this.sifted.share / 2);
     this.sifted = { work: this.operations.work, nodes: table.count, share };
   }

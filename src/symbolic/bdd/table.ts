@@ -149,6 +149,13 @@ export class NodeTable {
     for (let cell = 4; cell < this.end; cell += 4) if (this.isUsed(cell)) this.link(cell);
   }
 
+  /** Moves each node to the level that `levels` has for its own. The levels that have nodes must keep their order. */
+  relevel(levels: readonly number[]): void {
+    const { cells } = this;
+    for (let cell = 4; cell < this.end; cell += 4) if (this.isUsed(cell)) cells[cell] = levels[cells[cell]];
+    this.rehash();
+  }
+
   /** Gives a bit for each node: whether the roots lead to it. The caller gives the array back. */
   mark(roots: readonly Node[]): Int32Array {
     const { cells } = this;

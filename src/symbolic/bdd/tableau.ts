@@ -1,6 +1,6 @@
 // The symbolic tableau of an LTL formula (Clarke, Grumberg and Hamaguchi 1994), with past operators as in Kesten, Pnueli and
 // Raviv (1998). A formula's value is a condition on an edge, so propositions may read inputs and next values.
-import type { Formula } from "../../logic/formula.js";
+import { CONNECTIVES, type Formula } from "../../logic/formula.js";
 import { memoize } from "../../text/memoize.js";
 import type { Node } from "../diagrams/forest.js";
 import type { Bdd } from "./bdd.js";
@@ -15,7 +15,32 @@ export interface Tableau {
   readonly justice: readonly Node[];
 }
 
-/** It takes the bits from `firstBit` on, and makes more if they run out. Its nodes are kept in the present scope. */
+/**
+ * For each temporal operator, operands first: the lowest bit that its propositions read. The tableau's bit goes just below,
+ * since a diagram must remember all that lies between the two.
+ */
+function anchorsIn<Proposition>(
+  bdd: Bdd,
+  root: Formula<Proposition>,
+  nodeOf: (proposition: Proposition) => Node,
+): (number | undefined)[] {
+  const anchors: (number | undefined)[] = [];
+  const lowestOf = (bits: readonly number[]): number[] =>
+    bits.toSorted((first, second) => bdd.levelOf(now(first)) - bdd.levelOf(now(second))).slice(-1);
+  const visit = memoize((formula: Formula<Proposition>): number[] => {
+    if (formula.kind === "constant") return [];
+    if (formula.kind === "proposition")
+      return lowestOf([...bdd.supportOf(nodeOf(formula.proposition))].map((variable) => variable >> 1));
+    const lowest = "operand" in formula ? visit(formula.operand) : lowestOf([...visit(formula.left), ...visit(formula.right)]);
+    if (!CONNECTIVES.has(formula.kind)) anchors.push(lowest[0]);
+    return lowest;
+  });
+  // The whole formula may need a bit too.
+  const [lowest] = visit(root);
+  return [...anchors, lowest];
+}
+
+/** It takes the bits from `firstBit` on, which no diagram may have, and collects garbage. Its nodes are kept in the present scope. */
 export function tableauOf<Proposition>(
   bdd: Bdd,
   root: Formula<Proposition>,
@@ -23,14 +48,17 @@ export function tableauOf<Proposition>(
   firstBit: number,
 ): Tableau {
   const [bits, parts, justice]: number[][] = [[], [], []];
+  bdd.placeBelow(anchorsIn(bdd, root, nodeOf), firstBit);
+  /** That of the temporal operator at hand. `convert` meets them in the order of the anchors. */
+  let bit = firstBit - 1;
   let initial = TRUE;
   const known = new Map<string, Node>();
   /** Equal operators on equal values share a bit. */
   const withBit = (key: string, build: (value: Node, nextValue: Node) => Node): Node => {
+    bit++;
     let node = known.get(key);
     if (node === undefined) {
-      const bit = firstBit + bits.length;
-      bits.push(bit < bdd.bits ? bit : bdd.newBit());
+      bits.push(bit);
       node = build(bdd.variable(now(bit)), bdd.variable(next(bit)));
       known.set(key, node);
     }
