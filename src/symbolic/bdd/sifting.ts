@@ -1,7 +1,7 @@
 // Reorders the levels by sifting (Rudell 1993). The two levels of a bit move together, and every node keeps its number and meaning.
 import type { Node } from "../diagrams/forest.js";
 import type { NodeTable } from "./table.js";
-import { cellOf, HIGH, LOW } from "./table.js";
+import { cellOf, HIGH, hash, LOW } from "./table.js";
 
 /** A bit goes no further in one direction once the diagrams have grown by this factor. */
 const MOST_GROWTH = 1.1;
@@ -15,6 +15,9 @@ export class Sifting {
   readonly order: number[];
   private checkedWork = 0;
   private references: Int32Array;
+  /** A hash table of one variable's cells, which stays in the processor's cache. The node table's chains are stale until the end. */
+  private slots = new Int32Array(0);
+  private mask = 0;
   /** By variable: its nodes' cells. */
   private readonly nodesOf: number[][];
 
@@ -51,6 +54,7 @@ export class Sifting {
       for (const side of [0, 1]) for (const cell of nodesOf[2 * bit + side]) table.cells[cell] = 2 * place + side;
     table.rehash();
     table.giveBack(this.references);
+    table.giveBack(this.slots);
   }
 
   private sift(start: number, mayGoOn: () => boolean): void {
@@ -84,24 +88,60 @@ export class Sifting {
     this.table.budget.check();
   }
 
-  /** Gives a node with one more reference. */
-  private make(variable: number, low: Node, high: Node): Node {
+  /** Makes room for so many nodes of one variable, and enters those that it has. */
+  private index(nodes: readonly number[], most: number): void {
     const { table } = this;
-    const { count } = table;
-    const node = table.make(variable, low, high);
-    if (table.count > count) {
-      if (table.capacity > this.references.length) {
-        const references = table.allocate(table.capacity);
-        references.set(this.references);
-        table.giveBack(this.references);
-        this.references = references;
-      }
+    const size = 4 << (31 - Math.clz32(most));
+    if (size > this.slots.length) {
+      table.giveBack(this.slots);
+      this.slots = table.allocate(size);
+    } else this.slots.fill(0, 0, size);
+    const { slots } = this;
+    const { cells } = table;
+    const mask = size - 1;
+    this.mask = mask;
+    for (let index = 0; index < nodes.length; index++) {
+      const cell = nodes[index];
+      let slot = hash(cells[cell + LOW], cells[cell + HIGH], 0) & mask;
+      while (slots[slot] !== 0) slot = (slot + 1) & mask;
+      slots[slot] = cell;
+    }
+  }
+
+  /** Gives a node of the indexed variable with one more reference. */
+  private make(variable: number, low: Node, high: Node): Node {
+    if (low === high) {
+      this.references[low >> 1]++;
+      return low;
+    }
+    const { table, slots, mask } = this;
+    const { cells } = table;
+    const sign = low & 1;
+    const plainLow = low ^ sign;
+    const plainHigh = high ^ sign;
+    let slot = hash(plainLow, plainHigh, 0) & mask;
+    let cell = slots[slot];
+    while (cell !== 0 && (cells[cell + LOW] !== plainLow || cells[cell + HIGH] !== plainHigh)) {
+      slot = (slot + 1) & mask;
+      cell = slots[slot];
+    }
+    if (cell === 0) {
+      cell = slots[slot] = table.add(variable, plainLow, plainHigh);
+      if (cell >> 2 >= this.references.length) this.growReferences();
       this.references[low >> 1]++;
       this.references[high >> 1]++;
-      this.nodesOf[variable].push(cellOf(node));
+      this.nodesOf[variable].push(cell);
     }
-    this.references[node >> 1]++;
-    return node;
+    this.references[cell >> 2]++;
+    return (cell >> 1) | sign;
+  }
+
+  private growReferences(): void {
+    const { table } = this;
+    const references = table.allocate(table.capacity);
+    references.set(this.references);
+    table.giveBack(this.references);
+    this.references = references;
   }
 
   /** Exchanges two variables that lie next to each other. */
@@ -120,6 +160,7 @@ export class Sifting {
     this.work += uppers.length / 8 + 2 * moving.length;
     if (moving.length === 0) return;
     uppers.length = staying;
+    this.index(uppers, staying + 2 * moving.length);
     for (const cell of moving) this.rewrite(cell, upper, lower);
     const { cells } = table;
     const { references } = this;
@@ -129,7 +170,6 @@ export class Sifting {
       else {
         references[cells[cell + LOW] >> 1]--;
         references[cells[cell + HIGH] >> 1]--;
-        table.unlink(cell);
         table.discard(cell);
       }
     }
@@ -144,10 +184,8 @@ export class Sifting {
     const newHigh = this.make(upper, table.branch(low, lower, HIGH), table.branch(high, lower, HIGH));
     this.references[low >> 1]--;
     this.references[high >> 1]--;
-    table.unlink(cell);
     table.cells[cell] = lower;
     table.cells[cell + LOW] = newLow;
     table.cells[cell + HIGH] = newHigh;
-    table.link(cell);
   }
 }

@@ -81,22 +81,30 @@ export class NodeTable {
     for (let cell = buckets[bucket]; cell !== 0; cell = cells[cell + NEXT]) {
       if (cells[cell + LOW] === plainLow && cells[cell + HIGH] === plainHigh && cells[cell] === level) return (cell >> 1) | sign;
     }
+    const cell = this.add(level, plainLow, plainHigh);
+    if (cells !== this.cells) this.link(cell);
+    else {
+      cells[cell + NEXT] = buckets[bucket];
+      buckets[bucket] = cell;
+    }
+    return (cell >> 1) | sign;
+  }
+
+  /** Gives the cell of a new node, which is in no hash chain. The table may grow. */
+  add(level: number, low: Node, high: Node): number {
     let cell = this.free;
-    if (cell !== 0) this.free = cells[cell + NEXT];
-    else if (this.end < cells.length) {
+    if (cell !== 0) this.free = this.cells[cell + NEXT];
+    else {
+      if (this.end === this.cells.length) this.grow();
       cell = this.end;
       this.end += 4;
-    } else {
-      this.grow();
-      return this.make(level, low, high);
     }
+    const { cells } = this;
     cells[cell] = level;
-    cells[cell + LOW] = plainLow;
-    cells[cell + HIGH] = plainHigh;
-    cells[cell + NEXT] = buckets[bucket];
-    buckets[bucket] = cell;
+    cells[cell + LOW] = low;
+    cells[cell + HIGH] = high;
     this.count++;
-    return (cell >> 1) | sign;
+    return cell;
   }
 
   levelOf(node: Node): number {
@@ -110,33 +118,18 @@ export class NodeTable {
     return cells[cell] === level ? cells[cell + side] ^ (node & 1) : node;
   }
 
-  private bucketOf(cell: number): number {
-    const { cells } = this;
-    return hash(cells[cell], cells[cell + LOW], cells[cell + HIGH]) & (this.buckets.length - 1);
-  }
-
-  link(cell: number): void {
-    const bucket = this.bucketOf(cell);
-    this.cells[cell + NEXT] = this.buckets[bucket];
-    this.buckets[bucket] = cell;
-  }
-
-  unlink(cell: number): void {
+  private link(cell: number): void {
     const { cells, buckets } = this;
-    const bucket = this.bucketOf(cell);
-    let before = buckets[bucket];
-    if (before === cell) buckets[bucket] = cells[cell + NEXT];
-    else {
-      while (cells[before + NEXT] !== cell) before = cells[before + NEXT];
-      cells[before + NEXT] = cells[cell + NEXT];
-    }
+    const bucket = hash(cells[cell], cells[cell + LOW], cells[cell + HIGH]) & (buckets.length - 1);
+    cells[cell + NEXT] = buckets[bucket];
+    buckets[bucket] = cell;
   }
 
   isUsed(cell: number): boolean {
     return this.cells[cell] !== UNUSED;
   }
 
-  /** The node must be in no hash chain. */
+  /** The hash chains must be built again before the next `make`. */
   discard(cell: number): void {
     this.cells[cell] = UNUSED;
     this.cells[cell + NEXT] = this.free;
