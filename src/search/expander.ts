@@ -67,7 +67,12 @@ export class Expander implements Expansion {
       const { next } = records;
       if (count === 0) break;
       if (set.lossy) this.noteParents(done, count, firstSource, endSource);
-      if (!(this.appends ? set.append(nextState.successors, done, count) : set.insert(nextState.successors, done, count))) break;
+      if (
+        !(this.appends
+          ? set.append(nextState.successors, done, count)
+          : set.insert(nextState.successors, done, count, wantsTargets))
+      )
+        break;
       if (records.next > next && !this.appends) this.discover(next, records.next, firstSource, endSource);
       if (wantsTargets) copyWords(records.words, records.results, this.targets, done, count);
       if (hasRegions) this.readTrailers(done, count, next, records.next);

@@ -65,14 +65,14 @@ export class StateSet {
   }
 
   /**
-   * Stores the new ones among some vectors, for which `records` must have room, and leaves their numbers at `records.results`.
+   * Stores the new ones among some vectors, for which `records` must have room. The numbers of all, if wanted, go to `records.results`.
    * A lossy store needs their parents at `records.parents`, and cannot number those that are not new.
    * Returns false if it had no room for their parts.
    */
-  insert(vectors: Int32Array, first: number, count: number): boolean {
+  insert(vectors: Int32Array, first: number, count: number, wantsNumbers: boolean): boolean {
     const { records, shared } = this;
     if (!this.write(vectors, first, count, records.successors, shared.successorWords)) return false;
-    records.next = records.lookUp(count, 0, shared.salt);
+    records.next = records.lookUp(wantsNumbers || this.lossy ? count : records.dropRecent(count), 0, shared.salt);
     return true;
   }
 

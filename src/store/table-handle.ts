@@ -1,7 +1,7 @@
 // One thread's access to a hash table and its records.
 import type { Module } from "../wasm/module.js";
 import { instantiate } from "../wasm/module.js";
-import { Scratch, type TableExports } from "./tables/batch-code.js";
+import { RECENT_WORDS, Scratch, type TableExports } from "./tables/batch-code.js";
 import type { StoreKind } from "./tables/table.js";
 
 /** The words of `SharedTable.counters`. Only `top` changes while threads work, so it has a cache line to itself. */
@@ -14,6 +14,8 @@ export const ResizeTask = { clear: 0, rebuild: 1 } as const;
 export const CLEARED_WORDS = 2 ** 19;
 const REBUILT_WORDS = 2 ** 16;
 const REBUILD_BATCH = 512;
+/** The cache of recent states pays from this share of hits on. Below that it is only tried now and then. */
+const CACHE = { leastHitShare: 1 / 8, trialShare: 1 / 128, mostCredit: 2 ** 14 };
 
 export type Range = readonly [from: number, to: number];
 
@@ -66,6 +68,10 @@ export class TableHandle {
   private readonly code: TableExports;
   private readonly scratch: number;
   private readonly counters: Uint32Array;
+  /** The memory may still hold the cache of another table or layout. */
+  private hasCache = false;
+  /** The hits that the cache has had beyond those that pay for it. */
+  private cacheCredit = CACHE.mostCredit;
 
   constructor(
     readonly shared: SharedTable,
@@ -118,6 +124,19 @@ export class TableHandle {
     const end = this.code.insert(scratch, table, counters[Counter.tableSize], this.successors + offset, count, salt, next);
     this.tally[Tally.inserted] += end - next;
     return end;
+  }
+
+  /** Drops the successors that this thread has met lately, and gives how many are left. Those must all go to `lookUp`. */
+  dropRecent(count: number): number {
+    if (this.cacheCredit < 0) {
+      this.cacheCredit += count * CACHE.trialShare;
+      return count;
+    }
+    if (!this.hasCache) this.code.clear(this.scratch + Scratch.recent, RECENT_WORDS);
+    this.hasCache = true;
+    const kept = this.code.dropRecent(this.scratch, this.successors, count);
+    this.cacheCredit = Math.min(CACHE.mostCredit, this.cacheCredit + count - kept - count * CACHE.leastHitShare);
+    return kept;
   }
 
   resize(task: number, item: number): void {

@@ -7,7 +7,8 @@ import { compileChecks } from "../../src/promela/checks.js";
 import { loadModel } from "../../src/promela/load.js";
 import { KernelSystem } from "../../src/promela/next-state/kernel-system.js";
 import { Specialiser } from "../../src/promela/next-state/specialiser.js";
-import { bitstateEstimate } from "../../src/store/tables/kinds.js";
+import { StateStore } from "../../src/store/state-store.js";
+import { bitstateEstimate, EXACT_TABLE } from "../../src/store/tables/kinds.js";
 import { sampleOf } from "../../src/verify/model-graph.js";
 import { Resources } from "../../src/verify/resources.js";
 import { planSearch } from "../../src/verify/strategy.js";
@@ -163,6 +164,23 @@ test("a search that stops during a conversion samples no misread states", () => 
   specialiser.stopFitting();
   for (const _ of graph.catchUp()) expect(["", before]).toContain(sample());
   expect(sample()).toBe(before);
+});
+
+// The cache of recent states starts as zeros, and lies in an arena that the next search takes over.
+test("a state is not taken for known because its words are zero, or an earlier search had it", async () => {
+  const arena = new Resources(new Budget({ memoryBytes: 2 ** 26 })).arenasOf("main", 1);
+  for (const stateWords of [1, 2, 3, 5, 5, 64, 65]) {
+    const store = new StateStore({ arena, table: EXACT_TABLE, threads: 1 }, { stateWords, successorWords: stateWords });
+    const budget = new Budget();
+    budget.finish(store.resize(budget.finish(store.makeRoom())));
+    const vectors = new Int32Array(100 * stateWords);
+    for (let index = 0; index < 100; index++) vectors[index * stateWords + ((index % 50) % stateWords)] = index % 50;
+    for (let round = 0; round < 2; round++) {
+      store.set.records.room();
+      store.set.insert(vectors, 0, 100, false);
+      expect(store.records.stored).toBe(50);
+    }
+  }
 });
 
 test("a worker that never starts leaves the work to the main thread", async () => {

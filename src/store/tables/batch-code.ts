@@ -1,8 +1,8 @@
 // What the code of every kind of table shares. It counts in words, so that 32 bits reach all of a 16 GiB memory.
 
 import type { Effect, Int, Long } from "../../wasm/code.js";
-import { after, bind, type Mutable, mutable, repeatWhile, steps, when } from "../../wasm/control.js";
-import { add, int, multiply, notEqual, type Operand, shiftLeft } from "../../wasm/integers.js";
+import { after, bind, bindAll, type Mutable, mutable, repeatWhile, steps, when } from "../../wasm/control.js";
+import { add, int, less, multiply, notEqual, type Operand, select, shiftLeft, subtract } from "../../wasm/integers.js";
 import * as longs from "../../wasm/longs.js";
 import { type Address, copyWords, load, loadVector, store, VECTOR_BYTES, zeroBytes } from "../../wasm/memory.js";
 import type { Module } from "../../wasm/module.js";
@@ -12,14 +12,19 @@ import { hashWords } from "./hash.js";
 
 /** The most states that go through the code at once. */
 export const PIECE = 4096;
-/** Offsets into a thread's scratch space. The first four have a word for each state of a piece. */
+/** A piece goes through the passes in parts of this many, whose pages all stay in the processor's TLB. */
+const PASS_STATES = 128;
+/** The size of a thread's cache of the states that it has met last. It stays in the processor's cache. */
+export const RECENT_WORDS = 2 ** 14;
+/** Offsets into a thread's scratch space. The first five have a word for each state of a piece. */
 export const Scratch = {
   results: 0,
   places: PIECE,
   extras: 2 * PIECE,
   parents: 3 * PIECE,
   sink: 4 * PIECE,
-  successors: 4 * PIECE + 16,
+  recent: 5 * PIECE,
+  successors: 5 * PIECE + RECENT_WORDS,
 } as const;
 export const LINE_WORDS = 16;
 /** Up to this width, copying a state that turns out to be old costs less than a mispredicted branch. */
@@ -52,6 +57,14 @@ export abstract class BatchCode {
   abstract insert(successors: Int, count: Int, next: Mutable): Effect;
   /** Fills a part of a table that has grown. */
   abstract rebuild(first: Int, count: Int): Effect;
+
+  /**
+   * Drops the successors that this thread has met lately, and gives how many are left. Those must all be inserted next.
+   * The cache starts as zeros.
+   */
+  dropRecent(_successors: Int, count: Int): Int {
+    return count;
+  }
 
   at(word: Operand): Address {
     return this.shape.memory.wide ? longs.shiftLeft(longs.widen(int(word)), 2n) : shiftLeft(word, 2);
@@ -135,9 +148,12 @@ export abstract class BatchCode {
   }
 }
 
+const smaller = (value: Int, limit: number): Int => select(less(value, limit), value, limit);
+
 export interface TableExports {
   /** Returns the next free number. */
   insert(scratch: number, table: number, size: number, successors: number, count: number, salt: number, next: number): number;
+  dropRecent(scratch: number, successors: number, count: number): number;
   rebuild(scratch: number, table: number, size: number, first: number, count: number): void;
   clear(word: number, words: number): void;
 }
@@ -151,15 +167,25 @@ export function buildTableCode(
     codeFor(scratch, table, size).locate(successors, count, salt),
   );
   module.export("insert", 7, "i32", (scratch, table, size, successors, count, salt, first) =>
-    mutable(first, (next) =>
-      after(
-        steps(
-          locate(scratch, table, size, successors, count, salt),
-          codeFor(scratch, table, size).insert(successors, count, next),
-        ),
-        next.value,
-      ),
-    ),
+    mutable(first, (next) => {
+      const insertSome = (done: Int): Effect =>
+        bindAll(
+          [
+            add(scratch, done),
+            add(successors, multiply(done, shape.successorWords)),
+            smaller(subtract(count, done), PASS_STATES),
+          ],
+          ([slots, vectors, some]) =>
+            steps(locate(slots, table, size, vectors, some, salt), codeFor(slots, table, size).insert(vectors, some, next)),
+        );
+      const insertAll = mutable(int(0), (done) =>
+        repeatWhile(less(done.value, count), () => steps(insertSome(done.value), done.set(add(done.value, PASS_STATES)))),
+      );
+      return after(insertAll, next.value);
+    }),
+  );
+  module.export("dropRecent", 3, "i32", (scratch, successors, count) =>
+    codeFor(scratch, scratch, scratch).dropRecent(successors, count),
   );
   module.export("rebuild", 5, "none", (scratch, table, size, first, count) =>
     codeFor(scratch, table, size).rebuild(first, count),

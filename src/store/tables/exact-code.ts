@@ -20,6 +20,7 @@ import {
 import {
   add,
   and,
+  divide,
   int,
   multiply,
   not,
@@ -34,13 +35,15 @@ import {
   xor,
 } from "../../wasm/integers.js";
 import * as longs from "../../wasm/longs.js";
-import { atomicLoad, compareExchange, load, loadLong, loadVector, store } from "../../wasm/memory.js";
+import { atomicLoad, compareExchange, copyWords, load, loadLong, loadVector, store } from "../../wasm/memory.js";
 import type { Vector } from "../../wasm/vectors.js";
 import * as vectors from "../../wasm/vectors.js";
-import { BatchCode, LINE_WORDS, Scratch } from "./batch-code.js";
-import { quickHash } from "./hash.js";
+import { BatchCode, LINE_WORDS, RECENT_WORDS, Scratch } from "./batch-code.js";
+import { quickHash, slotHash } from "./hash.js";
 
 const VECTOR_WORDS = 4;
+/** The cache of recent states would hold too few wider ones. */
+const MAX_RECENT_STATE_WORDS = 64;
 
 export class ExactCode extends BatchCode {
   private readonly mask: Int = subtract(this.size, 1);
@@ -118,6 +121,37 @@ export class ExactCode extends BatchCode {
         known ? this.eachSlot(count, (slot) => touch(this.read(slot, Scratch.extras))) : steps(),
       ),
     );
+  }
+
+  /** It takes three passes, since a store to a computed address holds up the loads behind it. */
+  override dropRecent(successors: Int, count: Int): Int {
+    const { stateWords, successorWords } = this.shape;
+    if (stateWords > MAX_RECENT_STATE_WORDS) return count;
+    const entries = int(Math.floor(RECENT_WORDS / stateWords));
+    const copy = (target: Int, successor: Int): Effect => copyWords(this.at(target), this.at(successor), stateWords);
+    const findEntry = (successor: Int, slot: Int): Effect =>
+      this.write(
+        slot,
+        Scratch.places,
+        multiply(this.scaled(longs.highHalf(this.hashOf(successor, slotHash)), entries), stateWords),
+      );
+    // An unused entry holds the state of zeros. That one belongs in entry 0, which therefore never counts.
+    const replace = (successor: Int, slot: Int): Effect =>
+      bind(this.read(slot, Scratch.places), (offset) =>
+        bind(add(add(this.scratch, Scratch.recent), offset), (entry) =>
+          steps(this.write(slot, Scratch.extras, or(this.differs(entry, successor), not(offset))), copy(entry, successor)),
+        ),
+      );
+    return mutable(successors, (kept) => {
+      const keep = (successor: Int, slot: Int): Effect =>
+        bind(this.read(slot, Scratch.extras), (isKept) =>
+          steps(copy(kept.value, successor), kept.set(add(kept.value, multiply(isKept, successorWords)))),
+        );
+      return after(
+        steps(...[findEntry, replace, keep].map((pass) => this.eachSuccessor(successors, count, pass))),
+        divide(subtract(kept.value, successors), successorWords),
+      );
+    });
   }
 
   locate(successors: Int, count: Int): Effect {

@@ -70,6 +70,17 @@ export function quickHash(locate: Locate, words: number): Long {
   return fold(multiply(hash, PRIME_2), 32n);
 }
 
+/** Only its high half is well mixed. It is 0 for a state of zeros. */
+export function slotHash(locate: Locate, words: number): Long {
+  const address = locate(integers.int(0));
+  let hash = long(0n);
+  for (let offset = 0; offset < 4 * words; offset += 8) {
+    const input = offset + 8 <= 4 * words ? loadLong(address, offset) : widen(load(address, offset));
+    hash = multiply(offset === 0 ? input : xor(rotateLeft(hash, 29n), input), PRIME_1);
+  }
+  return hash;
+}
+
 /** Another hash of the same state for each salt. Distinct hashes stay distinct. */
 export function salted(hash: Long, salt: Int): Long {
   return fold(multiply(fold(xor(hash, multiply(widen(salt), PRIME_1)), 29n), PRIME_3), 32n);
