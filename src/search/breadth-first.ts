@@ -7,14 +7,12 @@ import { Blocked } from "./expander.js";
 import type { Counterexample, Explorer } from "./explorer.js";
 import type { StateGraph } from "./state-graph.js";
 import type { Jobs } from "./threads/jobs.js";
-import { ITEM_STATES, Job, MAX_ITEMS, Report } from "./threads/work-queue.js";
+import { Job, MAX_ITEMS, Report } from "./threads/work-queue.js";
 
 /** Cycles are sought whenever the graph has grown by this factor, so all but the last search cost little. */
 const CYCLE_SEARCHES = { first: 256, growth: 16 };
 /** After a state that needed the slow path, jobs grow again by this factor each. */
 const JOB_GROWTH = 8;
-/** A wide level has larger items, for larger batches, as long as each thread still gets this many. */
-const WIDE_ITEMS = { states: 2048, perThread: 16 };
 const MOST_LEVELS = 2 ** 20;
 
 /** Looks for a counterexample among the edges recorded so far. */
@@ -93,8 +91,7 @@ export class BreadthFirst implements Explorer {
   private startLevel(): boolean {
     const { nextLevel, level, levelEnds } = this;
     if (nextLevel.length === 0 || this.depth >= this.maxDepth) return false;
-    const share = Math.floor(this.nextLevelStates / (WIDE_ITEMS.perThread * this.graph.threads));
-    const itemStates = Math.max(ITEM_STATES, Math.min(WIDE_ITEMS.states, share));
+    const itemStates = this.jobs.itemStatesFor(this.nextLevelStates);
     while (nextLevel.length > 0) {
       const end = nextLevel.pop() ?? 0;
       const from = nextLevel.pop() ?? 0;

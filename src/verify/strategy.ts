@@ -82,7 +82,7 @@ export interface StoreChoice {
 }
 
 export interface SearchTuning {
-  /** A search starts another worker thread each time that it has stored this many more states. */
+  /** A search starts another worker thread each time that it expects this many more states. */
   readonly statesPerWorker: number;
   /** When the states take this many words, an exact store sees whether compressing them would pay. Before that, time matters more. */
   readonly compressionWords: number;

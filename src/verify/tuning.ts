@@ -28,7 +28,7 @@ export const DEFAULT_TUNING: Tuning = {
   triesUnfair: true,
   sharingStates: 1000,
   specialisedTransitions: 4000,
-  statesPerWorker: 40_000,
+  statesPerWorker: 200_000,
   compressionWords: 2 ** 28,
   rivalStartWork: 300_000,
   randomProbeSteps: 1000,

@@ -4,12 +4,29 @@ import { LimitReached } from "../../budget/budget.js";
 import type { Work } from "../../budget/work.js";
 import type { Resize } from "../../store/state-table.js";
 import type { StateGraph } from "../state-graph.js";
-import { BLOCK_WORDS, Halt, Job, REPORT_WORDS, Report, type SentArray, Signal, type WorkQueue } from "./work-queue.js";
+import {
+  BLOCK_WORDS,
+  Halt,
+  ITEM_STATES,
+  Job,
+  REPORT_WORDS,
+  Report,
+  type SentArray,
+  Signal,
+  type WorkQueue,
+  waitWhile,
+} from "./work-queue.js";
 import { Worker } from "./worker.js";
 import type { WorkerPool } from "./worker-pool.js";
 
 /** With fewer items, waking the workers takes longer than the job. */
 const SHARED_ITEMS = 3;
+/** A wide level has larger items, for larger batches, as long as each thread still gets this many. */
+const WIDE_ITEMS = { states: 2048, perThread: 16 };
+/** A narrow level has smaller ones, so that each thread gets this many, as long as they keep this size. */
+const NARROW_ITEMS = { words: 2048, states: 128, perThread: 3 };
+/** A search is expected to find this many times its widest level beyond what it has stored. */
+const LEVELS_AHEAD = 32;
 /** A label of more bits means something to one thread only. */
 const SHARED_LABEL_BITS = 31;
 const WAIT_MILLISECONDS = 5;
@@ -25,8 +42,9 @@ export class Jobs {
   private version = -1;
   private configured = 0;
   private isOpen = false;
+  private widestLevel = 0;
 
-  /** Without a pool it shares nothing. Each worker is started after another `statesPerWorker` states. */
+  /** Without a pool it shares nothing. A worker is started for each `statesPerWorker` states that are expected. */
   constructor(
     private readonly graph: StateGraph,
     private readonly pool?: WorkerPool,
@@ -42,18 +60,32 @@ export class Jobs {
     return this.workers.queue;
   }
 
+  private get expectedStates(): number {
+    return this.graph.stored + LEVELS_AHEAD * this.widestLevel;
+  }
+
+  /** Hears the size of a level, and gives that of its items. */
+  itemStatesFor(levelStates: number): number {
+    this.widestLevel = Math.max(this.widestLevel, levelStates);
+    const share = levelStates / this.graph.threads;
+    const { words, states, perThread } = NARROW_ITEMS;
+    const narrow = Math.max(states, words / this.graph.layout.stateWords, share / perThread);
+    const least = this.shares(SHARED_ITEMS) ? Math.min(narrow, ITEM_STATES) : ITEM_STATES;
+    return Math.ceil(Math.max(least, Math.min(WIDE_ITEMS.states, share / WIDE_ITEMS.perThread)));
+  }
+
   /** Whether a job with this many items is worth sharing. Only such a job may be run. */
   shares(items: number): boolean {
     const { graph } = this;
     if (items < SHARED_ITEMS || !this.pool || this.pool.threads === 1) return false;
     const suitsThreads =
       (!graph.hasLabels || graph.layout.labelBits <= SHARED_LABEL_BITS) && graph.nextState.forWorker !== undefined;
-    return suitsThreads && graph.stored >= this.statesPerWorker;
+    return suitsThreads && this.expectedStates >= this.statesPerWorker;
   }
 
   private configureWorkers(): void {
     const { graph, workers, queue } = this;
-    workers.start(Math.floor(graph.stored / this.statesPerWorker));
+    workers.start(Math.floor(this.expectedStates / this.statesPerWorker));
     if (this.version !== graph.version) {
       this.version = graph.version;
       this.configured = 0;
@@ -110,7 +142,7 @@ export class Jobs {
     const { signals } = this.queue;
     Atomics.store(signals, Signal.open, 0);
     const active = Atomics.load(signals, Signal.active);
-    if (active > 0) Atomics.wait(signals, Signal.active, active, WAIT_MILLISECONDS);
+    if (active > 0) waitWhile(signals, Signal.active, active, WAIT_MILLISECONDS);
     this.isOpen = Atomics.load(signals, Signal.active) > 0;
     // A worker that failed or died in a job has taken some of its items with it.
     if (signals[Signal.failed] || (this.isOpen && this.workers.hasLostWorker)) throw new LimitReached("a worker thread failed");

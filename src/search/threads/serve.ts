@@ -4,7 +4,7 @@ import { StateSet } from "../../store/state-set.js";
 import { EdgeLabels } from "../edge-labels.js";
 import { EdgeWriter } from "../edge-table.js";
 import { type Discovery, Expander } from "../expander.js";
-import { Halt, Report, type SentArray, Signal, type WorkerConfiguration } from "./work-queue.js";
+import { Halt, Report, type SentArray, Signal, type WorkerConfiguration, waitWhile } from "./work-queue.js";
 import { report, Worker } from "./worker.js";
 
 const arrayOf = ([buffer, length]: SentArray): Int32Array => new Int32Array(buffer, 0, length);
@@ -27,7 +27,7 @@ export function serve(first: WorkerConfiguration, receive: () => WorkerConfigura
   Atomics.store(serving, first.thread, 1);
   let configuration = first;
   let newWorker: (() => Worker) | undefined;
-  for (let epoch = -1; ; Atomics.wait(signals, Signal.epoch, epoch)) {
+  for (let epoch = -1; ; waitWhile(signals, Signal.epoch, epoch)) {
     epoch = Atomics.load(signals, Signal.epoch);
     // It counts itself in before it looks, so that the main thread cannot close the job unnoticed.
     Atomics.add(signals, Signal.active, 1);

@@ -41,6 +41,15 @@ export const Signal = {
 /** Tells every thread to give back what it has not done: after its batch, or even in the middle of a step. */
 export const Halt = { no: 0, soon: 1, now: 2 } as const;
 
+/** Falling asleep and being woken takes about as long as this many looks at a signal. */
+const SPINS = 8000;
+
+/** Waits until a signal no longer has this value, or for so long. A short wait is over before the thread has gone to sleep. */
+export function waitWhile(signals: Int32Array, signal: number, value: number, milliseconds?: number): void {
+  for (let spin = 0; spin < SPINS; spin++) if (Atomics.load(signals, signal) !== value) return;
+  Atomics.wait(signals, signal, value, milliseconds);
+}
+
 export interface WorkQueue {
   readonly signals: Int32Array;
   /** For `Job.expand`, a range of states for each item. */
