@@ -16,10 +16,11 @@ export function nodeHost(script: URL = new URL("worker.cjs", import.meta.url)): 
     gauge: GAUGE,
     hasFewAddresses: process.execArgv.includes(BOUNDS_CHECKS),
     startWorker(onDeath) {
+      const optimiser = suspendOptimiser();
       // Most runs start none, and need not load the module.
       const { Worker, MessageChannel, receiveMessageOnPort } = process.getBuiltinModule("node:worker_threads");
       const { port1: inbox, port2: replies } = new MessageChannel();
-      const workerData = { optimiser: suspendOptimiser(), replies };
+      const workerData = { optimiser, replies };
       const worker = new Worker(script, { resourceLimits: WORKER_LIMITS, execArgv: [], workerData, transferList: [replies] });
       worker.on("error", onDeath).on("exit", onDeath).unref();
       const receive = (): unknown[] => {

@@ -6,9 +6,9 @@ const onNode20 = (flags: string): string => (process.versions.v8.startsWith("11.
 /** Node 20 optimises a function after this many bytes of its bytecode have run. Later releases wait longer, and lack the flag. */
 const budget = (bytes: number): string => onNode20(`--interrupt-budget=${bytes}`);
 
-/** A small heap is collected soonest in one go, and on one thread. */
-const SMALL_HEAP = onNode20("--no-parallel-scavenge --no-incremental-marking");
-const ANY_HEAP = onNode20("--parallel-scavenge --incremental-marking");
+/** A small heap is collected soonest in one go, and on one thread. A larger young generation costs more in page faults than it saves. */
+const SMALL_HEAP = onNode20("--no-parallel-scavenge --no-incremental-marking --semi-space-growth-factor=1");
+const ANY_HEAP = onNode20("--parallel-scavenge --incremental-marking --semi-space-growth-factor=2");
 
 /** Once a small search has kept its steps, V8 would make all later ones in the old generation, even the millions of a trail. */
 const OWN = `--no-allocation-site-pretenuring${budget(1_500_000)}`;
