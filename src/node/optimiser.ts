@@ -11,7 +11,7 @@ const SMALL_HEAP = onNode20("--no-parallel-scavenge --no-incremental-marking --s
 const ANY_HEAP = onNode20("--parallel-scavenge --incremental-marking --semi-space-growth-factor=2");
 
 /** Once a small search has kept its steps, V8 would make all later ones in the old generation, even the millions of a trail. */
-const OWN = `--no-allocation-site-pretenuring${budget(1_500_000)}`;
+const OWN = `--no-allocation-site-pretenuring${budget(300_000)}`;
 
 const FLAGS = {
   /** Code caches fit no others, not even those of Node's own modules. */

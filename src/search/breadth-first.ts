@@ -14,6 +14,8 @@ const CYCLE_SEARCHES = { first: 256, growth: 16 };
 /** After a state that needed the slow path, jobs grow again by this factor each. */
 const JOB_GROWTH = 8;
 const MOST_LEVELS = 2 ** 20;
+/** In a deep and narrow graph, yielding after every state would cost more than expanding it. */
+const LEAST_YIELDED_STATES = 8;
 
 /** Looks for a counterexample among the edges recorded so far. */
 export type CycleSearch = (graph: StateGraph, jobs: Jobs) => Work<Counterexample | undefined>;
@@ -61,13 +63,19 @@ export class BreadthFirst implements Explorer {
     this.queue(0, graph.initialStates);
     this.depth = -1;
     let nextCycleSearch = CYCLE_SEARCHES.first;
+    let unreported = 0;
     try {
       while (level.length > 0 || this.startLevel()) {
         if (graph.isBehind) yield* graph.catchUp();
         const items = Math.min(this.jobItems, level.length / 2);
         const done = jobs.shares(items) ? yield* this.expandTogether(items) : this.expandAlone();
-        if (done > 0) yield done;
-        else if (done === Blocked.full) yield* this.makeRoom();
+        if (done > 0) {
+          unreported += done;
+          if (unreported >= LEAST_YIELDED_STATES) {
+            yield unreported;
+            unreported = 0;
+          }
+        } else if (done === Blocked.full) yield* this.makeRoom();
         else {
           const found = yield* this.resolveNext();
           if (found) return found;

@@ -66,6 +66,7 @@ export class Jobs {
 
   /** Hears the size of a level, and gives that of its items. */
   itemStatesFor(levelStates: number): number {
+    if (levelStates <= NARROW_ITEMS.states) return ITEM_STATES;
     this.widestLevel = Math.max(this.widestLevel, levelStates);
     const share = levelStates / this.graph.threads;
     const { words, states, perThread } = NARROW_ITEMS;
