@@ -15,7 +15,7 @@ import { ExplicitSolver, needsSymbolicEngine } from "./explicit-solver.js";
 
 /** Past its deadline, work has so many milliseconds to come to a pause. If it is stopped in between, all it has found is lost. */
 const OVERRUN = 3000;
-/** The engine that is not favoured joins in after so many milliseconds on one question, with this share of the time. `memory` is for the explicit one. */
+/** The engine that is not favoured joins in after so many milliseconds, with this share of time. `memory` is the explicit one's. */
 const BESIDE = { after: 1000, time: 1 / 6, memory: 1 / 6 };
 /** It is given up if it cannot pause for so many milliseconds, as when one state of the model is a hard puzzle. */
 const LONGEST_STRIDE = 1000;
