@@ -31,6 +31,12 @@ function askNuSmv(text) {
   return { states: /reachable states: (\S+)/.exec(stdout)?.[1], outcomes, stderr };
 }
 
+function withCompassionInFormulas(text) {
+  const pair = /^COMPASSION \((\(.*\)), (\(.*\))\)$/gm;
+  const premises = [...text.matchAll(pair)].map(([, request, response]) => `(G F ${request} -> G F ${response}) -> `);
+  return text.replace(pair, "").replaceAll("LTLSPEC ", `LTLSPEC ${premises.join("")}`);
+}
+
 function differences(text, seed) {
   const theirs = askNuSmv(text);
   const ours = attempt(() => solve(text, seed % 2 ? RESTLESS : undefined));
@@ -43,10 +49,13 @@ function differences(text, seed) {
       const outcome = expected[index]?.outcome;
       // Without a fair path NuSMV calls every formula true.
       const isVacuous = result === "incomplete" && (logic === "compute" ? !message.includes("undefined") : outcome === "holds");
-      // NuSMV misses some cycles if a model has compassion and fairness to inputs or processes. The interpreter has confirmed ours.
-      const isMissed =
-        logic === "ltl" && result === "violated" && /COMPASSION/.test(text) && /^(FAIR|JUST|COMPA).*\b(i|running)\b/m.test(text);
-      if (!isVacuous && !isMissed && String(value ?? result) !== outcome)
+      if (isVacuous || String(value ?? result) === outcome) continue;
+      // NuSMV misses some cycles if a model has compassion and inputs or processes, but not once the formula states the compassion.
+      const isMissed = logic === "ltl" && result === "violated" && /^COMPASSION/m.test(text);
+      if (
+        !isMissed ||
+        askNuSmv(withCompassionInFormulas(text)).outcomes.filter((own) => own.kind === kind)[index]?.outcome !== result
+      )
         found.push(`${name}: ${value ?? result}, and NuSMV has ${outcome}`);
     }
   }
