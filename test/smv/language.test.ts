@@ -155,3 +155,26 @@ test.each([
     expect(positionOf(span).column).toBe(text.indexOf("§") + 1);
   }
 });
+
+test("saturation finds the states of a long counter, and its fair cycle", () => {
+  const solved = solve(
+    "MODULE main VAR c : word[32]; ASSIGN init(c) := 0ud32_0; next(c) := c + 0ud32_1; SPEC AG EF c = 0ud32_0 LTLSPEC G F c = 0ud32_0",
+  );
+  expect([solved.states, outcomesOf(solved)]).toEqual([2n ** 32n, "holds holds"]);
+});
+
+test("a formula about many parts of a model stays small", () => {
+  const parts = Array.from({ length: 40 }, (_, part) => `p${part}`);
+  const responses = parts.map((part) => `G (${part}.request -> F ${part}.grant)`).join(" & ");
+  const text = `MODULE main VAR ${parts.map((part) => `${part} : part;`).join(" ")} LTLSPEC ${responses} LTLSPEC ${responses} & F p7.grant
+    MODULE part VAR request : boolean; grant : boolean; ASSIGN next(grant) := request;`;
+  expect(outcomesOf(solve(text))).toBe("holds violated");
+});
+
+test("a search back from the violations proves an invariant before the states are all found", () => {
+  const text = `MODULE main VAR x : word[12]; y : boolean; INIT x = 0ud12_1 & y
+    ASSIGN next(x) := x * 0ud12_5 + 0ud12_1; next(y) := y | x = 0ud12_7; INVARSPEC y INVARSPEC x != 0ud12_31`;
+  const { answers, states } = solve(text, RESTLESS);
+  expect(answers[0]).toMatchObject({ result: "holds", message: expect.stringContaining("not all states were counted") });
+  expect([answers[1].run.steps.length, states]).toEqual([2, 4096n]);
+});
