@@ -21,9 +21,9 @@ const COST = { transition: 0.08, transitionWord: 0.01, state: 0.2, reorderingFac
 const EXPECTED_SHARE = 1 / 24;
 /**
  * An expectation may be wrong. While the diagrams find at most a state for each operation, it gives no more than this share of the cost
- * so far, and so many times the cost of starting.
+ * so far, and so many times the cost of starting. That is a fifth of what the explicit search's own start has cost. A count gets more.
  */
-const ON_TRUST = { share: 1 / 8, starts: 1.5 };
+const ON_TRUST = { share: 1 / 8, starts: 0.4, countingStarts: 1.5 };
 /** Threads divide the explicit search's time by about this power of their number. */
 const THREAD_EXPONENT = 0.75;
 /**
@@ -84,7 +84,8 @@ export class Rival {
     const expected = this.earlierCost + cost / (1 - Math.min(0.9, standing.frontier || 0)) ** FRONTIER_EXPONENT;
     const statesPerWork = this.mostStates / Math.max(1, attempt?.search?.work ?? 0);
     const earned = earnedShare(statesPerWork, standing) * cost;
-    const onTrust = ON_TRUST.share * (this.earlierCost + cost) + ON_TRUST.starts * this.startWork;
+    const starts = this.counts ? ON_TRUST.countingStarts : ON_TRUST.starts;
+    const onTrust = ON_TRUST.share * (this.earlierCost + cost) + starts * this.startWork;
     const trusted = Math.min(EXPECTED_SHARE * expected, onTrust * Math.max(1, statesPerWork / standing.permutations));
     return Math.min(most, (this.counts ? COUNTING_FACTOR : 1) * Math.max(trusted, earned));
   }
