@@ -12,9 +12,6 @@ const FAN_IN = 96;
 const COMPACTION = { runs: 4, ratio: 1 };
 /** When memory is short, runs of a few levels are worth merging, since sparse ones take twice the room. */
 const SHORT_COMPACTION = { runs: 3, ratio: 8 };
-const LEAST_ITEM_STATES = 16_384;
-/** About what a state of a merge takes at most, so that an item writes no more than the room for sorting. */
-const STATE_BYTES = 32;
 
 /** Releases the inputs as it passes them. After each step `merging` is whole, and `onStep` is called. */
 export function* mergeRuns(
@@ -24,9 +21,7 @@ export function* mergeRuns(
   words: number,
   onStep?: () => void,
 ): Work<Run> {
-  const most = steps.sizes.sortBytes / STATE_BYTES;
-  const grain = { threads: steps.threads, least: Math.min(most, LEAST_ITEM_STATES), most };
-  for (const ends of rangesOf(merging.inputs, excluded, grain, merging.from)) {
+  for (const ends of rangesOf(merging.inputs, excluded, steps.merging, merging.from)) {
     const items = ends.map((to, index): Item => {
       const from = index === 0 ? merging.from : ends[index - 1];
       const within = (runs: readonly Run[]): readonly Run[] =>

@@ -52,7 +52,7 @@ export class PathFinder {
   private *index(from: number, to: number): Work<Run> {
     const { steps, grain } = this;
     const pages = this.standing.visited.flat();
-    const reading = { ...grain, least: grain.least / READING_SHARE, most: grain.most / READING_SHARE };
+    const reading = { threads: grain.threads, least: grain.least / READING_SHARE, most: grain.most / READING_SHARE };
     const runs: Run[] = [];
     for (let done = 0; done < pages.length; ) {
       const items = nextPages(pages, done, reading).map((own) => ({ kind: "index", pages: own, from, to }) as const);

@@ -25,16 +25,11 @@ import { PathFinder } from "./path.js";
 import { findWitnesses, sampleOf } from "./sample.js";
 import { sizesFor, workspaceBytes } from "./sizes.js";
 import { resolveAll } from "./slow-states.js";
-import { type Grain, nextPages } from "./splitting.js";
+import { nextPages } from "./splitting.js";
 import { addLevel, type Destination, type Merging, newStanding, pagesOf, type Standing } from "./standing.js";
 import { Steps } from "./steps.js";
 import { ThreadQueue } from "./thread-queue.js";
 
-const LEAST_SOURCES = 4096;
-/** An item has a source for so many bytes of the room for sorting. */
-const BYTES_PER_SOURCE = 96;
-/** A step of a slow model is cut down to take about this long. */
-const STEP_MILLISECONDS = 5000;
 const CONVERTED_PAGES = 256;
 
 export interface SortedOptions<Violation> {
@@ -59,7 +54,6 @@ export class SortedSearch<Violation> implements Explorer {
   private nextState: NextState & SlowPath<Violation>;
   /** That of the pages that are still to be converted. */
   private formerLayout?: VectorLayout;
-  private grain: Grain;
   private peakBytes = 0;
   /** Whether there is anything to save. */
   private hasChanged = false;
@@ -86,7 +80,6 @@ export class SortedSearch<Violation> implements Explorer {
     const ownQueue = threads > 1 && this.nextState.forWorker ? new ThreadQueue(threads, host, pool, sizes, forWorker) : undefined;
     const queue = folder && storable ? folder.newQueue(threads, sizes, storable) : ownQueue;
     this.steps = new Steps(this.nextState, sizes, pool, budget, queue, folder?.pages);
-    this.grain = this.grainFor(LEAST_SOURCES);
     this.graph = options.newGraph();
   }
 
@@ -128,11 +121,6 @@ export class SortedSearch<Violation> implements Explorer {
 
   get memoryBytes(): number {
     return this.peakBytes + workspaceBytes(this.steps.sizes, this.options.threads);
-  }
-
-  private grainFor(sources: number): Grain {
-    const most = Math.max(1, Math.min(sources, this.steps.sizes.sortBytes / BYTES_PER_SOURCE));
-    return { threads: this.steps.threads, least: Math.min(most, LEAST_SOURCES), most };
   }
 
   *run(): Work<Counterexample | undefined> {
@@ -208,7 +196,9 @@ export class SortedSearch<Violation> implements Explorer {
     const { standing, steps } = this;
     if (standing.merging) return yield* this.merge(standing.merging);
     if (standing.failing)
-      return this.finish({ path: yield* new PathFinder(standing, steps, this.nextState, this.grain).pathTo(standing.failing) });
+      return this.finish({
+        path: yield* new PathFinder(standing, steps, this.nextState, steps.expanding).pathTo(standing.failing),
+      });
     const surplus = takeSurplus(standing.candidates);
     if (surplus) return this.beginMerge(surplus, "candidates", false);
     if (standing.conversions.length > 0) return yield* this.convert();
@@ -249,7 +239,7 @@ export class SortedSearch<Violation> implements Explorer {
     const { standing, steps, nextState, graph } = this;
     const started = performance.now();
     const depth = standing.depth + 1;
-    const items = nextPages(standing.frontier, standing.expandedPages, this.grain).map(
+    const items = nextPages(standing.frontier, standing.expandedPages, steps.expanding).map(
       (pages) => ({ kind: "expand", pages, depth }) as const,
     );
     const results = yield* steps.run(items);
@@ -281,8 +271,7 @@ export class SortedSearch<Violation> implements Explorer {
     standing.expandedPages += pages.length;
     standing.levelTransitions += transitions;
     const sources = statesIn(pages);
-    if (sources >= this.grain.least)
-      this.grain = this.grainFor((Math.min(sources, this.grain.most) * STEP_MILLISECONDS) / (performance.now() - started + 1));
+    steps.expanding.record(sources, started);
     yield sources;
   }
 

@@ -2,6 +2,8 @@
 import { compareKeys, type Page, type Run, statesIn } from "../../store/sorted/page.js";
 
 const ITEMS_PER_THREAD = 8;
+/** Large items spare the main thread and the file system, and a step is what a killed search loses. */
+const STEP = { milliseconds: 5000, growth: 16 };
 /** Passing a state that is already known costs this share of merging one, at most. */
 const EXCLUDED_WEIGHT = 1 / 12;
 
@@ -10,6 +12,27 @@ export interface Grain {
   /** The bounds on the weight of an item. */
   readonly least: number;
   readonly most: number;
+}
+
+/** Sizes the items of one kind of step by the time that the last step took. */
+export class Pace implements Grain {
+  readonly least: number;
+  most: number;
+
+  constructor(
+    readonly threads: number,
+    least: number,
+    private readonly limit: number,
+  ) {
+    this.most = this.least = Math.min(least, limit);
+  }
+
+  /** Call it after a step that had this weight, and started at this time. */
+  record(weight: number, started: number): void {
+    if (weight < Math.min(this.least, this.most)) return;
+    const timely = (weight * STEP.milliseconds) / (performance.now() - started + 1) / (ITEMS_PER_THREAD * this.threads);
+    this.most = Math.max(1, Math.min(timely, STEP.growth * this.most, this.limit));
+  }
 }
 
 /** The next step of a list, from `start` on, as the index at which each of its items ends. */
@@ -35,7 +58,7 @@ export function nextPages(pages: readonly Page[], start: number, grain: Grain): 
 export function* rangesOf(
   inputs: readonly Run[],
   excluded: readonly Run[],
-  grain: Grain,
+  grain: Pace,
   from?: readonly number[],
 ): Generator<(readonly number[] | undefined)[]> {
   const merged = inputs.reduce((sum, run) => sum + statesIn(run), 0);
@@ -50,7 +73,13 @@ export function* rangesOf(
   if (pages.length === 0) return yield [undefined];
   for (let start = 0; start < pages.length; ) {
     const ends = nextStep(pages.length, (index) => pages[index].weight, start, grain);
+    const started = performance.now();
     yield ends.map((end) => pages[end]?.first);
-    start = ends[ends.length - 1];
+    const done = pages.slice(start, ends[ends.length - 1]);
+    grain.record(
+      done.reduce((sum, { weight }) => sum + weight, 0),
+      started,
+    );
+    start += done.length;
   }
 }

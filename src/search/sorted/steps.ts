@@ -8,16 +8,22 @@ import { Workspace } from "../../store/sorted/workspace.js";
 import type { PageFiles } from "./folder.js";
 import { type ItemQueue, shareItems } from "./item-queue.js";
 import { type Item, type ItemResult, ItemWorker, pagesIn } from "./items.js";
+import { Pace } from "./splitting.js";
 
 const SLAB = { leastPages: 64, mostBytes: 2 ** 30, growth: 1 / 4 };
 /** Memory that is left for a trail's graph, and for the slow path. */
 const SPARED_SHARE = 1 / 64;
 /** Beside a folder, the pool has this many pages. */
 const CACHED_PAGES = 256;
+/** The least that an item takes, and in memory the room for sorting that it needs for each, so that a step adds few pages. */
+const SOURCES = { least: 4096, bytes: 96 };
+const MERGED_STATES = { least: 16_384, bytes: 32 };
 
 export class Steps implements PageStorage {
   /** The main thread's. */
   worker: ItemWorker;
+  readonly expanding: Pace;
+  readonly merging: Pace;
   /** Beside a folder, the pages that are in memory. */
   private readonly cached = new Set<Page>();
   private isSharing = false;
@@ -31,6 +37,9 @@ export class Steps implements PageStorage {
     private readonly files?: PageFiles,
   ) {
     this.worker = new ItemWorker(nextState, new Workspace(sizes, this));
+    const paceFor = ({ least, bytes }: typeof SOURCES): Pace =>
+      new Pace(this.threads, least, files ? Number.POSITIVE_INFINITY : sizes.sortBytes / bytes);
+    [this.expanding, this.merging] = [paceFor(SOURCES), paceFor(MERGED_STATES)];
   }
 
   get threads(): number {
