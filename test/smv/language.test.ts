@@ -33,6 +33,7 @@ test.each([
   "0ud4_15 + 0ud4_1 = 0ud4_0 & -0sd4_8 >> 1 = -0sd4_4 & !0b_1 :: 0b_1 = 0b_01 & 0uh_a5[7:4] = 0ub4_1010",
   "-0ud4_1 :: 0ud4_1 = 0uh8_f1 & 0ud4_1 :: -0ud4_1 :: 0ud4_1 = 0uh12_1f1 & -!0ud4_1 :: 0ud4_1 = 0uh8_21",
   "uwconst(-8, 4) = 0ud4_8 & swconst(-8, 4) < 0sd4_0 -- a comment ends at a newline\u2028 & FALSE\n",
+  "swconst(123, 1) = swconst(-1, 1) & swconst(2, 1) = 0sd1_0",
   "resize(-0sd4_6, 3) = -0sd3_2 & toint(0sb2_11) = -1 & sizeof(extend(0b_1, 2)) = 3",
   "[[1, 2], [3, 4]][1][0] = 3 /-- a\n comment --/ & count(TRUE, FALSE, TRUE) = 2",
 ])("%s is true", (condition) => {

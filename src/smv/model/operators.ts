@@ -111,7 +111,9 @@ export class Operators {
 
   private wordConstant(value: Operand, width: Operand, isSigned: boolean): Scalar {
     const [type, number] = [wordType(constantOf(width), isSigned, width.span), constantOf(value)];
-    if (BigInt.asIntN(type.width, number) !== number && (isSigned || BigInt.asUintN(type.width, number) !== number))
+    const half = 1n << BigInt(type.width - 1);
+    // NuSMV lets any positive number wrap into a signed word of one bit.
+    if (number < -half || (isSigned ? number >= half && type.width > 1 : number >= 2n * half))
       refuse("bad-number", value.span, `${number} does not fit in ${type.width} bits`);
     return this.fitted(type, this.terms.constant(number));
   }
