@@ -28,7 +28,7 @@ test("the operations agree with truth tables, and equal functions are one node, 
     const leave = bdd.scope();
     const [f, g] = [nodeOf(bdd, first), nodeOf(bdd, second)];
     leave(f, g);
-    bdd.tidy();
+    bdd.table.budget.finish(bdd.tidy());
     const mask = quantified.reduce((bits, variable) => bits | (1 << variable), 0);
     const expectTable = (node, truthOf) => expect(node).toBe(nodeOf(bdd, ROWS.map(truthOf)));
     expect(tableOf(bdd, f)).toEqual(first);
@@ -53,9 +53,24 @@ test("sifting finds the order in which two words are compared in linear size", (
   const equal = pairs.reduce((all, pair) => bdd.intersection(all, pair), TRUE);
   expect(bdd.sizeOf(equal)).toBeGreaterThan(500);
   leave(equal);
-  bdd.tidy();
+  bdd.table.budget.finish(bdd.tidy());
   expect(bdd.sizeOf(equal)).toBeLessThan(60);
   expect(bdd.count(equal, 16)).toBe(256n);
+});
+
+test("a long sifting yields, and leaves the diagrams usable if it is dropped there", () => {
+  const bdd = diagrams(24);
+  const leave = bdd.scope();
+  const build = () =>
+    Array.from({ length: 12 }, (_, bit) => bdd.equivalence(bdd.variable(now(bit)), bdd.variable(next(bit + 12)))).reduce(
+      (all, pair) => bdd.intersection(all, pair),
+    );
+  const equal = build();
+  leave(equal);
+  const work = bdd.tidy();
+  expect([work.next().done, work.next().done]).toEqual([false, false]);
+  work.return();
+  expect([build(), bdd.count(equal, 24)]).toEqual([equal, 4096n]);
 });
 
 test("arithmetic on bits agrees with integers for all operands of three bits", () => {

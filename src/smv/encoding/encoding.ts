@@ -80,8 +80,7 @@ export class Encoding {
         values.set(term, this.encode(term, bitsOf));
         for (const operand of term.operands) if (lastUser.get(operand) === term) values.delete(operand);
         leave();
-        if (index % 16 === 0) yield* bdd.pause();
-        else bdd.tidy();
+        yield* index % 16 === 0 ? bdd.pause() : bdd.tidy();
       }
     } finally {
       bdd.holders.splice(bdd.holders.indexOf(holder), 1);

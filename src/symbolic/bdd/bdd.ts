@@ -174,12 +174,12 @@ export class Bdd extends Scopes implements SetAlgebra {
   }
 
   *pause(): Work {
-    this.tidy();
+    yield* this.tidy();
     yield;
   }
 
-  /** Collects garbage and reorders, if those are due. Only what is kept or held survives. */
-  tidy(): void {
+  /** Collects garbage and reorders, if those are due. Only what is kept or held survives. It yields only while it reorders. */
+  *tidy(): Work {
     const { table, tuning, operations, sifted } = this;
     // A collection drops most of the cache, so a long search collects less often, as far as memory allows.
     const patient = Math.min(MOST_PATIENCE * tuning.collectionNodes, operations.work / 8);
@@ -189,7 +189,7 @@ export class Bdd extends Scopes implements SetAlgebra {
     const earned = operations.work - sifted.work + (table.count > 2 * sifted.nodes ? GROWTH_WORK * table.count : 0);
     const allowance = sifted.share * tuning.siftingShare * earned;
     // Moving one bit through all the levels looks at each node a few times.
-    if (table.count >= tuning.siftingNodes && allowance > 8 * table.count) this.reorder(roots, allowance);
+    if (table.count >= tuning.siftingNodes && allowance > 8 * table.count) yield* this.reorder(roots, allowance);
     this.survivors = table.count;
   }
 
@@ -222,19 +222,23 @@ export class Bdd extends Scopes implements SetAlgebra {
     this.table.relevel(order.flatMap((bit) => [this.levelOf(now(bit)), this.levelOf(next(bit))]));
   }
 
-  private reorder(roots: readonly Node[], allowance: number): void {
+  private *reorder(roots: readonly Node[], allowance: number): Work {
     const { table, order } = this;
     const before = table.count;
     this.operations.cache.forget();
     const sifting = new Sifting(table, roots, order.length);
     let least = before;
     const done = new Set(this.siftedBits.map((bit) => this.places[bit]));
-    sifting.run(done, () => {
-      least = Math.min(least, table.count);
-      return sifting.work < allowance * (before / least) ** 2;
-    });
+    try {
+      yield* sifting.run(done, () => {
+        least = Math.min(least, table.count);
+        return sifting.work < allowance * (before / least) ** 2;
+      });
+    } finally {
+      sifting.finish();
+      this.arrange(sifting.order.map((place) => order[place]));
+    }
     this.siftedBits = done.size < order.length ? [...done].map((place) => order[place]) : [];
-    this.arrange(sifting.order.map((place) => order[place]));
     const share = table.count < 0.8 * before ? 4 : table.count < 0.95 * before ? 1 : Math.max(1 / 4, this.sifted.share / 2);
     this.sifted = { work: this.operations.work, nodes: table.count, share };
   }

@@ -1,11 +1,12 @@
 // Reorders the levels by sifting (Rudell 1993). The two levels of a bit move together, and every node keeps its number and meaning.
+import type { Work } from "../../budget/work.js";
 import type { Node } from "../diagrams/forest.js";
 import type { NodeTable } from "./table.js";
 import { cellOf, HIGH, hash, LOW } from "./table.js";
 
 /** A bit goes no further in one direction once the diagrams have grown by this factor. */
 const MOST_GROWTH = 1.1;
-const WORK_PER_CHECK = 2 ** 13;
+const WORK_PER_YIELD = 2 ** 13;
 
 /** While it works, a node's first cell has its variable, which is the level that it had at the start. */
 export class Sifting {
@@ -13,7 +14,7 @@ export class Sifting {
   work = 0;
   /** For each place from the top, the place that its bit had at the start. */
   readonly order: number[];
-  private checkedWork = 0;
+  private yieldedAt = 0;
   private references: Int32Array;
   /** A hash table of one variable's cells, which stays in the processor's cache. The node table's chains are stale until the end. */
   private slots = new Int32Array(0);
@@ -41,38 +42,51 @@ export class Sifting {
   }
 
   /** Sifts the bits with most nodes first, for as long as `mayGoOn` says. It skips those in `done`, and adds to them. */
-  run(done: Set<number>, mayGoOn: () => boolean): void {
-    const { table, order, nodesOf } = this;
+  *run(done: Set<number>, mayGoOn: () => boolean): Work {
+    const { order, nodesOf } = this;
     const sizeOf = (bit: number): number => nodesOf[2 * bit].length + nodesOf[2 * bit + 1].length;
     for (const bit of order.toSorted((first, second) => sizeOf(second) - sizeOf(first))) {
       if (done.has(bit)) continue;
       if (!mayGoOn()) break;
-      if (sizeOf(bit) > 0) this.sift(order.indexOf(bit), mayGoOn);
+      if (sizeOf(bit) > 0) {
+        for (const place of this.swapsFor(order.indexOf(bit), mayGoOn)) {
+          this.swapBits(place);
+          if (this.work < this.yieldedAt + WORK_PER_YIELD) continue;
+          this.yieldedAt = this.work;
+          yield;
+        }
+      }
       done.add(bit);
     }
-    for (const [place, bit] of order.entries())
-      for (const side of [0, 1]) for (const cell of nodesOf[2 * bit + side]) table.cells[cell] = 2 * place + side;
-    table.rehash();
+  }
+
+  /** Makes the table usable again, in the order that has been reached. It must be called even if the run is dropped. */
+  finish(): void {
+    const { table, order } = this;
+    const levels = new Array<number>(2 * order.length).fill(0);
+    for (const [place, bit] of order.entries()) for (const side of [0, 1]) levels[2 * bit + side] = 2 * place + side;
+    table.relevel(levels);
     table.giveBack(this.references);
     table.giveBack(this.slots);
   }
 
-  private sift(start: number, mayGoOn: () => boolean): void {
+  /** The upper place of each swap that takes a bit up and down, and then to its best place. The caller makes each swap at once. */
+  private *swapsFor(start: number, mayGoOn: () => boolean): Generator<number> {
     const { table, order } = this;
     let [place, best, least] = [start, start, table.count];
-    const move = (direction: number): void => {
-      this.swapBits(direction > 0 ? place : place - 1);
+    const move = (direction: number): number => {
       place += direction;
+      return Math.min(place, place - direction);
     };
     for (const direction of 2 * start < order.length ? [-1, 1] : [1, -1]) {
-      while (place !== start && mayGoOn()) move(direction);
+      while (place !== start && mayGoOn()) yield move(direction);
       while (order[place + direction] !== undefined && mayGoOn()) {
-        move(direction);
+        yield move(direction);
         if (table.count < least) [best, least] = [place, table.count];
         else if (table.count > MOST_GROWTH * least) break;
       }
     }
-    while (place !== best) move(Math.sign(best - place));
+    while (place !== best) yield move(Math.sign(best - place));
   }
 
   private swapBits(place: number): void {
@@ -83,9 +97,6 @@ export class Sifting {
     this.swap(2 * upper + 1, 2 * lower + 1);
     this.swap(2 * upper, 2 * lower + 1);
     [order[place], order[place + 1]] = [lower, upper];
-    if (this.work < this.checkedWork + WORK_PER_CHECK) return;
-    this.checkedWork = this.work;
-    this.table.budget.check();
   }
 
   /** Makes room for so many nodes of one variable, and enters those that it has. */
@@ -93,8 +104,9 @@ export class Sifting {
     const { table } = this;
     const size = 4 << (31 - Math.clz32(most));
     if (size > this.slots.length) {
+      const larger = table.allocate(size);
       table.giveBack(this.slots);
-      this.slots = table.allocate(size);
+      this.slots = larger;
     } else this.slots.fill(0, 0, size);
     const { slots } = this;
     const { cells } = table;

@@ -142,7 +142,7 @@ export class NodeTable {
     for (let cell = 4; cell < this.end; cell += 4) if (this.isUsed(cell)) this.link(cell);
   }
 
-  /** Moves each node to the level that `levels` has for its own. The levels that have nodes must keep their order. */
+  /** Moves each node to the level that `levels` has for its own. Each must stay above its children. */
   relevel(levels: readonly number[]): void {
     const { cells } = this;
     for (let cell = 4; cell < this.end; cell += 4) if (this.isUsed(cell)) cells[cell] = levels[cells[cell]];
