@@ -17,6 +17,8 @@ export interface LoadedModel {
   readonly requested: readonly (readonly string[])[];
   /** Of the tokens after preprocessing, so comments and layout do not change it. */
   fingerprint(): Promise<string>;
+  /** Also of the line breaks, since one can end a statement. */
+  strictFingerprint(): Promise<string>;
 }
 
 /** A constraint applies to every check, so one in a claim file could void a formula or a claim that was given beside it. */
@@ -39,7 +41,14 @@ export function loadModel(source: ReadOptions): LoadedModel {
     if (names.length === 0) throw new UsageError(`${path} holds no claim`);
     return names;
   });
-  return { model, requested, fingerprint: async () => (await xxhash()).h64ToString(program.canonicalText) };
+  const { canonicalText, lineStarts } = program;
+  const hashOf = async (text: string): Promise<string> => (await xxhash()).h64ToString(text);
+  return {
+    model,
+    requested,
+    fingerprint: () => hashOf(canonicalText),
+    strictFingerprint: () => hashOf(`${canonicalText} ${lineStarts}`),
+  };
 }
 
 /** What a trail records so that `loadForTrail` can read the model in the same way. */

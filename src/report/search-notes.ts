@@ -3,7 +3,7 @@
 import { counted, formatBytes, grouped } from "../promela/interpreter/wording.js";
 import type { Estimate } from "../store/tables/table.js";
 import { positionOf } from "../text/source.js";
-import { DEPTH_REASON } from "../verify/explore.js";
+import { DEPTH_REASON, WHILE_RETRACING } from "../verify/explore.js";
 import { type CheckResult, LEAST_HASH_FACTOR, REASONS, type Report, WORK_LIMITS } from "../verify/results.js";
 import type { Statistics } from "../verify/statistics.js";
 import type { Variety, Varying } from "../verify/variety.js";
@@ -65,7 +65,8 @@ function frontierLines(statistics: Statistics): string[] {
 const CLUSTER = "Tasks under srun or mpirun can share the folder and the work.";
 
 /** For a search that a work folder keeps, or could keep. */
-function workLines(reason: string, statistics: Statistics): string[] {
+function workLines(stopped: string, statistics: Statistics): string[] {
+  const reason = stopped.replace(` ${WHILE_RETRACING}`, "");
   const cluster = isGrowing(statistics) ? [CLUSTER] : [];
   if (statistics.suitsWork) {
     if (reason === REASONS.memory) return ["With --work FOLDER it goes on past the memory, on disk.", ...cluster];

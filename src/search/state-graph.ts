@@ -23,7 +23,7 @@ const PIECE_WORK = 256;
 /** How many pieces without a successor an explorer waits for, if it only wants some successors. */
 const EMPTY_PIECES = 4;
 
-/** A lossy table cannot follow its states into a new layout, so its search must start again. */
+/** A lossy table cannot follow its states into a new layout, nor a page into a far wider one. The search must start again. */
 export class LayoutChanged extends Error {}
 
 export interface GraphOptions extends StoreOptions {

@@ -14,6 +14,7 @@ import type { Session } from "./session.js";
 import { SharedInvariants } from "./shared-invariants.js";
 import { shareTime } from "./time-share.js";
 import { varietyIn } from "./variety.js";
+import { searchOnce } from "./work.js";
 
 export class CheckRunner {
   private readonly emptyPasses: EmptyPasses;
@@ -34,7 +35,7 @@ export class CheckRunner {
     const run = async (check: Check, deadline: number, goal?: SearchGoal): Promise<CheckResult> => {
       const answer = await invariants.answer(check, deadline);
       if (answer) return answer;
-      const found = await searchWithRandomRuns(session, check, deadline, goal);
+      const found = await searchOnce(session, check, goal, () => searchWithRandomRuns(session, check, deadline, goal));
       invariants.note(check, found);
       return this.judge(check, found, deadline);
     };

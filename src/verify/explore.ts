@@ -40,8 +40,8 @@ const KERNEL_OVERHEAD_STATEMENTS = 200;
 const MAX_SMALL_SCALE = 32;
 /** A lossy search that must start again after this many states makes sure that it need not do so twice. */
 const DEAR_RESTART_STATES = 1_000_000;
-/** Other searches get a turn each time that the transitions have grown by this factor. A deep search yields at every state. */
-const TURN_GROWTH = 1 + 1 / 128;
+/** Other searches get a turn each time that the transitions have grown by this share. A deep search yields at every state. */
+const TURN_GROWTH = 1 / 128;
 /** After a timeout or an interruption, an error that has been found still gets this long for its trail. */
 export const GRACE_MILLISECONDS = 500;
 
@@ -126,6 +126,8 @@ const factorial = (count: number): number => (count < 2 ? 1 : count * factorial(
 class CheckSearch {
   private search?: Search<Failure>;
   private sorted?: SortedSearch<Failure>;
+  /** Whether an exact store is known to be too small. */
+  private mustSort = false;
   private specialiser?: Specialiser;
   private backedOff?: boolean;
   /** Why the search is not complete, though it came to its end. */
@@ -164,7 +166,7 @@ class CheckSearch {
       memoryBytes,
       seconds,
       ...(sorted && { compressed: true }),
-      ...(context.work && this.maySort && { resumedStates: sorted?.resumedStates ?? 0 }),
+      ...(context.work && this.maySort && { resumedStates: sorted?.resumed.states ?? 0 }),
     };
   }
 
@@ -180,8 +182,9 @@ class CheckSearch {
       } else if (maxStates !== undefined && !search.finding && search.totals.states > maxStates)
         throw new LimitReached("too many states");
       if (takeTurn && !search.finding && search.totals.transitions >= nextTurn) {
-        nextTurn = TURN_GROWTH * search.totals.transitions;
-        yield* takeTurn(this.standingOf(search));
+        const standing = this.standingOf(search);
+        nextTurn = search.totals.transitions + TURN_GROWTH * standing.transitions;
+        yield* takeTurn(standing);
       }
       yield;
     }
@@ -190,9 +193,11 @@ class CheckSearch {
   private standingOf({ totals, graph, explorer }: Search<Failure>): ExplicitStanding {
     const { config, context, stepper } = this;
     const groups = (config.symmetry && stepper.system.reductions.symmetry?.groups) || [];
+    // Other searches start afresh in each run. A share of the earlier runs' work could leave no time for this one.
+    const resumed = this.sorted?.resumed ?? NO_STATISTICS;
     return {
-      states: totals.states,
-      transitions: totals.transitions,
+      states: totals.states - resumed.states,
+      transitions: Math.max(0, totals.transitions - resumed.transitions),
       stateWords: graph.layout.stateWords,
       threads: (this.sorted ?? context.resources.pool).threads,
       frontier: explorer.frontier ?? 0,
@@ -243,7 +248,7 @@ class CheckSearch {
     const { resources, work, choice } = context;
     const { config } = specialiser;
     let before: Search<Failure> | undefined;
-    if (!work && !choice?.compress) {
+    if (!work && !choice?.compress && !this.mustSort) {
       const spared = handoverBytes(specialiser.kernel.vector.stateWords, resources);
       const hasSequel = ({ message }: LimitReached): boolean =>
         message === LIMITS.memory &&
@@ -292,6 +297,7 @@ class CheckSearch {
     } finally {
       stepper.workLimit = Number.POSITIVE_INFINITY;
     }
+    if (this.context.choice?.compress && this.maySort) return false;
     // Whoever asks for a lossy store gets that store's answer, even where an exact one was to be had.
     return this.search?.finding !== undefined || (this.context.choice?.store ?? "exact") === "exact";
   }
@@ -313,12 +319,16 @@ class CheckSearch {
       return new KernelSystem(new Specialiser(stepper, plain, stepper.initial(plain), sample, tuning));
     };
     const plan = this.planFor(() => new KernelSystem(specialiser), false, followsProcesses(config) ? withoutSymmetry : undefined);
-    if (this.maySort) return this.searchExactly(plan, specialiser);
     for (;;) {
       try {
-        return await this.drive(planSearch(plan, context.resources));
+        return await (this.maySort ? this.searchExactly(plan, specialiser) : this.drive(planSearch(plan, context.resources)));
       } catch (error) {
         if (!(error instanceof LayoutChanged)) throw error;
+        if (this.sorted) {
+          [this.search, this.sorted, this.mustSort] = [undefined, undefined, true];
+          await context.resources.reclaim();
+          continue;
+        }
         if (this.statistics.states >= DEAR_RESTART_STATES) specialiser.stopFitting();
         this.budget.reservedBytes = context.resources.arenaBytes;
       }
@@ -339,7 +349,7 @@ class CheckSearch {
       if (this.overlooked && !this.search?.finding) throw this.overlooked;
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      stopped = error.message;
+      stopped = this.sorted?.isRetracing && !this.search?.finding ? whileRetracing(error) : error.message;
     }
     budget.until(budget.end, GRACE_MILLISECONDS);
     this.specialiser?.reportCoverage();
@@ -348,7 +358,7 @@ class CheckSearch {
     const statistics = {
       ...this.statistics,
       ...(formerStates > 0 && { frontier: { states, formerStates } }),
-      ...(stopped && !context.work && this.maySort && { suitsWork: true }),
+      ...(stopped && !context.work && context.resources.host.openWork && this.maySort && { suitsWork: true }),
     };
     const { runs } = this.collector;
     if (this.goal.skipsCycleTrail && search?.finding?.counterexample.cycle)

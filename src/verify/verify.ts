@@ -192,11 +192,12 @@ async function verifyWithin(
   }
   const { session } = opened;
   if (work) {
-    work.dedicate(identityOf(await session.fingerprint(), opened.checks, session.options.trailOptions, options));
+    work.dedicate(identityOf(await loaded.strictFingerprint(), opened.checks, session.options.trailOptions, options));
     announceUnkept(count ? opened.checks.map((check) => ({ ...check, name: "count", config: PLAIN })) : opened.checks, options);
   }
   const [results, found] = await answer(source, loaded, opened, options);
-  for (const { name, result } of results) if (result !== "incomplete") work?.settle(name);
+  // A violated check with a reason was still seeking its shortest trail.
+  for (const { name, result, reason } of results) if (result !== "incomplete" && !reason) work?.settle(name);
   const report = { ...reportOn(source, session.model, results, allWarnings(session.model, session.truncations, found)), store };
   if (swarmTask === undefined) return report;
   // Tasks may run in different folders, and the fingerprint covers what was included.

@@ -107,6 +107,11 @@ test("the trail of a compressed search is a shortest one", async () => {
   expect(compressed.trail.steps).toHaveLength(exact.trail.steps.length);
 });
 
+test("even a small search is compressed on request", async () => {
+  const [{ result, statistics }] = (await run(counters(2, 2), { reduce: false, compress: true })).checks;
+  expect([result, statistics.states, statistics.compressed]).toEqual(["holds", 9, true]);
+});
+
 longTest.each(["1", "2"])("on %s threads, 16 million states fit in 100M, and a late error's trail replays", (threads) => {
   const folder = new Scratch({ "m.pml": counters(6, 15, { rest: `:: d_step { ${LATE}; assert(false) }` }) });
   const [check] = JSON.parse(
@@ -117,8 +122,13 @@ longTest.each(["1", "2"])("on %s threads, 16 million states fit in 100M, and a l
 });
 
 test("a search that stops short says how its frontier stood, and what to try", async () => {
-  const report = await run(counters(12, 200), { reduce: false, memoryBytes: 2 ** 21 });
+  const report = await run(counters(12, 200), { reduce: false, memoryBytes: 2 ** 21, host: { openWork: nodeHost().openWork } });
   const text = shortfallLines(report.checks[0], report, 100).join("\n");
   expect(text).toMatch(/The frontier was growing: the last level had [\d,]+ states, and the one before [\d,]+\./);
   expect(text).toContain("With --work FOLDER it goes on past the memory, on disk.\nTasks under srun or mpirun");
+});
+
+test("a platform without files gets no advice about a folder", async () => {
+  const report = await run(counters(12, 200), { reduce: false, maxStates: 10 });
+  expect(report.checks[0].statistics.suitsWork).toBeUndefined();
 });

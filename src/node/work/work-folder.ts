@@ -1,6 +1,7 @@
-// A work folder. Besides its lock it has a file that says what it is for, a folder for each search, and one for the queue.
+// A work folder. Besides its lock it has a file that says what it is for, a folder for each search, one for the queue,
+// and a file for each counterexample.
 import { mkdirSync, rmdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import manifest from "../../../package.json" with { type: "json" };
 import { LimitReached } from "../../budget/budget.js";
@@ -132,8 +133,22 @@ export class NodeWorkFolder implements WorkFolder {
     };
   }
 
-  settle(check: string): void {
+  private answerFileOf(check: string): string {
+    return join(this.folder, `tspin.answer.${digestOf(this.purpose, check)}`);
+  }
+
+  answerOf(check: string): unknown {
+    const file = this.answerFileOf(check);
+    const stored = readJson(file);
+    if (stored && stored.key !== basename(file)) throw damaged(file);
+    return stored?.answer;
+  }
+
+  settle(check: string, answer?: unknown): void {
     if (!this.lock.isHeld()) return;
+    const file = this.answerFileOf(check);
+    // A full disk must not cost the verdict.
+    if (answer) unlessFailing(() => writeJson(file, { key: basename(file), answer }));
     for (const name of namesIn(this.folder).filter((own) => own.startsWith(this.prefixOf(check)))) {
       const folder = join(this.folder, name);
       const isOver = isDeepStrictEqual(unlessFailing(() => readJson(join(folder, CHECKPOINT)))?.files, []);

@@ -89,9 +89,16 @@ export function parseProgram(options: ReadOptions): Program {
   return {
     units: parseTokens(tokens, tick),
     additions: added.map(({ path, tokens }) => ({ path, files: new Set(tokens.map(({ span }) => span.file)) })),
-    canonicalText: tokens.map(({ text }) => text).join(" "),
+    ...canonical(tokens),
     warnings: [...preprocessor.warnings, ...preprocessor.unreadMacros(readers)],
     span: { file, start: 0, end: 0 },
+  };
+}
+
+function canonical(tokens: readonly Token[]): Pick<Program, "canonicalText" | "lineStarts"> {
+  return {
+    canonicalText: tokens.map(({ text }) => text).join(" "),
+    lineStarts: tokens.map(({ startsLine }) => (startsLine ? "1" : "0")).join(""),
   };
 }
 
@@ -113,7 +120,7 @@ function parseWithProperties(options: ReadOptions, propertiesFile: SourceFile): 
   return {
     units,
     additions: [],
-    canonicalText: tokens.map(({ text }) => text).join(" "),
+    ...canonical(tokens),
     warnings: [
       ...preprocessor.warnings,
       ...added.reader.warnings,

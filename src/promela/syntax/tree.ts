@@ -193,6 +193,8 @@ export interface Program {
   readonly units: readonly Unit[];
   /** The tokens after preprocessing, joined by spaces. Comments and layout do not change it. */
   readonly canonicalText: string;
+  /** A digit for each of those tokens, which says whether it starts a line. */
+  readonly lineStarts: string;
   readonly warnings: readonly Diagnostic[];
   /** Each claim file and formula that was read after the model, with the files that its tokens came from. */
   readonly additions: readonly { readonly path: string; readonly files: ReadonlySet<SourceFile> }[];

@@ -38,8 +38,9 @@ export interface WorkFolder {
   dedicate(identity: Readonly<Record<string, unknown>>): void;
   /** `name` must tell a search from all others of the check. */
   search(check: string, name: string): SearchFolder;
-  /** For a check that has its verdict: removes what is left of any search that did not come to its end. */
-  settle(check: string): void;
+  /** For a check that has its verdict: keeps any `answer`, which is JSON, and removes the searches that did not come to their end. */
+  settle(check: string, answer?: unknown): void;
+  answerOf(check: string): unknown;
   close(): void;
 }
 

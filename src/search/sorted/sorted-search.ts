@@ -14,19 +14,20 @@ import { leastPageBytes, type Run, statesIn } from "../../store/sorted/page.js";
 import { PagePool } from "../../store/sorted/page-pool.js";
 import type { Counterexample, Explorer } from "../explorer.js";
 import type { Host } from "../host.js";
-import type { StateGraph } from "../state-graph.js";
+import type { Totals } from "../search.js";
+import { LayoutChanged, type StateGraph } from "../state-graph.js";
 import { Checkpoints } from "./checkpoints.js";
 import { convertPages } from "./conversion.js";
 import type { SearchFolder } from "./folder.js";
 import { type Handover, takeOver } from "./handover.js";
 import { pagesIn } from "./items.js";
 import { crowdsMemory, mergeRuns, takeCompaction, takeSurplus } from "./merging.js";
-import { PathFinder } from "./path.js";
-import { findWitnesses, sampleOf } from "./sample.js";
+import { newTracing, PathFinder } from "./path.js";
+import { sampleOf, seekWitnesses } from "./sample.js";
 import { sizesFor, workspaceBytes } from "./sizes.js";
 import { resolveAll } from "./slow-states.js";
 import { nextPages } from "./splitting.js";
-import { addLevel, type Destination, type Merging, newStanding, pagesOf, type Standing } from "./standing.js";
+import { addLevel, type Destination, type Merging, newStanding, pagesOf, type Standing, type Tracing } from "./standing.js";
 import { Steps } from "./steps.js";
 import { ThreadQueue } from "./thread-queue.js";
 
@@ -47,7 +48,7 @@ export interface SortedOptions<Violation> {
 export class SortedSearch<Violation> implements Explorer {
   readonly graph: StateGraph<Violation>;
   /** Those that a checkpoint had. */
-  readonly resumedStates: number;
+  readonly resumed: Totals;
   private readonly standing: Standing;
   private readonly steps: Steps;
   private readonly checkpoints?: Checkpoints;
@@ -63,17 +64,19 @@ export class SortedSearch<Violation> implements Explorer {
     private readonly options: SortedOptions<Violation>,
   ) {
     const { budget, host, threads, folder } = options;
-    const { storable } = system;
+    const { storable, layout: newest } = system;
     this.checkpoints = folder && storable && new Checkpoints(folder, storable);
     const resumed = this.checkpoints?.resumed;
     this.standing = resumed?.standing ?? newStanding();
-    this.resumedStates = this.standing.states;
+    this.newStates = statesIn(this.standing.merging?.output ?? []);
+    this.resumed = { states: this.states, transitions: this.transitions };
     this.formerLayout = this.checkpoints?.formerLayout;
     this.nextState = system.open();
     this.checkpoints?.follow(this.nextState, this.formerLayout);
 
-    const own = sizesFor(this.words, budget.memoryBytes, threads, folder !== undefined);
-    const sizes = { ...own, pageBytes: resumed?.pageBytes ?? own.pageBytes };
+    const words = Math.max(this.words, newest.stateWords);
+    const own = sizesFor(words, budget.memoryBytes, threads, folder !== undefined);
+    const sizes = resumed && resumed.pageBytes >= leastPageBytes(words) ? { ...own, pageBytes: resumed.pageBytes } : own;
     budget.reserve(workspaceBytes(sizes, threads));
     const pool = PagePool.empty(sizes.pageBytes, budget.memoryBytes);
     const forWorker = (thread: number): unknown => this.nextState.forWorker?.(thread);
@@ -111,6 +114,12 @@ export class SortedSearch<Violation> implements Explorer {
     return this.standing.transitions + this.standing.levelTransitions;
   }
 
+  /** Whether it has met a violation. */
+  get isRetracing(): boolean {
+    const { tracing, outcome = {} } = this.standing;
+    return tracing !== undefined || "path" in outcome;
+  }
+
   get levels(): readonly [number, number] {
     return this.standing.levels;
   }
@@ -123,6 +132,7 @@ export class SortedSearch<Violation> implements Explorer {
     return this.peakBytes + workspaceBytes(this.steps.sizes, this.options.threads);
   }
 
+  /** It throws a `LayoutChanged` if the states outgrow its pages. Another search of the system then has larger ones. */
   *run(): Work<Counterexample | undefined> {
     const { standing, options } = this;
     try {
@@ -130,6 +140,7 @@ export class SortedSearch<Violation> implements Explorer {
       while (!standing.outcome) {
         yield* this.step();
         this.endStep();
+        yield;
       }
     } finally {
       if (this.hasChanged) this.saveIfPossible();
@@ -195,32 +206,52 @@ export class SortedSearch<Violation> implements Explorer {
   private *step(): Work {
     const { standing, steps } = this;
     if (standing.merging) return yield* this.merge(standing.merging);
-    if (standing.failing)
-      return this.finish({
-        path: yield* new PathFinder(standing, steps, this.nextState, steps.expanding).pathTo(standing.failing),
-      });
     const surplus = takeSurplus(standing.candidates);
     if (surplus) return this.beginMerge(surplus, "candidates", false);
+    if (standing.tracing) return yield* this.trace(standing.tracing);
     if (standing.conversions.length > 0) return yield* this.convert();
-    if (standing.frontier.length === 0)
-      return this.finish({ witnesses: yield* findWitnesses(steps.worker, standing.visited, this.options.propositions) });
+    if (standing.frontier.length === 0) return yield* this.findWitnesses();
     if (standing.expandedPages === standing.frontier.length)
       return this.beginMerge(standing.candidates.splice(0), "frontier", true);
     if (crowdsMemory(standing, steps)) return this.beginMerge(standing.candidates.splice(0), "candidates", true);
     yield* this.expand();
   }
 
+  private *trace(tracing: Tracing): Work {
+    const { standing } = this;
+    const finder = new PathFinder(standing, tracing, this.steps, this.steps.expanding);
+    if (finder.depth === 0) return this.finish({ path: tracing.path.toReversed() });
+    if (yield* finder.index()) return;
+    if (standing.candidates.length > 1) return this.beginMerge(standing.candidates.splice(0), "candidates", false);
+    if (yield* finder.seekParent(this.nextState)) return;
+    // The failing step, or the probe, has met a larger value. The violation will turn up again.
+    this.relayout();
+  }
+
+  private *findWitnesses(): Work {
+    const { standing } = this;
+    standing.witnessing ??= { witnesses: [], sought: this.options.propositions, examinedPages: 0 };
+    const { witnessing } = standing;
+    for (const page of standing.visited.flat().slice(witnessing.examinedPages)) {
+      if (witnessing.sought.length === 0) break;
+      seekWitnesses(this.steps.worker, page, witnessing);
+      this.endStep();
+      yield;
+    }
+    this.finish({ witnesses: witnessing.witnesses });
+  }
+
   private finish(outcome: Standing["outcome"]): void {
     const { standing } = this;
     this.steps.release(pagesOf(standing));
-    Object.assign(standing, { visited: [], frontier: [], failing: undefined, outcome });
+    Object.assign(standing, { visited: [], frontier: [], tracing: undefined, witnessing: undefined, outcome });
   }
 
   private *merge(merging: Merging): Work {
     const { standing, steps } = this;
     // Most states that are met again are recent ones.
     const known = merging.onlyNew ? [...standing.visited, standing.frontier].reverse() : [];
-    const run = yield* mergeRuns(steps, merging, known, this.words, () => {
+    const run = yield* mergeRuns(steps, merging, known, this.words + (standing.tracing ? 1 : 0), () => {
       this.newStates = statesIn(merging.output);
       if (merging.from) this.endStep();
     });
@@ -259,9 +290,10 @@ export class SortedSearch<Violation> implements Explorer {
     });
     const slow = gatherer.finish();
     if (stop) {
-      steps.release([...results.flatMap(pagesIn), ...slow.flat(), ...standing.candidates.splice(0).flat()]);
-      if (stop.piece.kind === "relayout") this.relayout();
-      else standing.failing = stop.state;
+      steps.release([...results.flatMap(pagesIn), ...slow.flat()]);
+      if (stop.piece.kind === "relayout") return this.relayout();
+      steps.release(standing.candidates.splice(0).flat());
+      standing.tracing = newTracing(standing, stop.state);
       return;
     }
     steps.release(declined.flat());
@@ -278,8 +310,10 @@ export class SortedSearch<Violation> implements Explorer {
   /** The level starts again once every page has been converted. */
   private relayout(): void {
     const { standing, steps, layout } = this;
-    if (leastPageBytes(this.system.layout.stateWords) > steps.sizes.pageBytes)
-      throw new LimitReached("the states have grown too wide");
+    // A limit may stop what follows, so the standing must be whole by then.
+    steps.release(standing.candidates.splice(0).flat());
+    Object.assign(standing, { tracing: undefined, expandedPages: 0, levelTransitions: 0 });
+    if (leastPageBytes(this.system.layout.stateWords) > steps.sizes.pageBytes) throw new LayoutChanged();
     const nextState = this.system.open();
     steps.relayout(nextState);
     this.checkpoints?.follow(nextState, layout);
@@ -288,7 +322,7 @@ export class SortedSearch<Violation> implements Explorer {
       { pages: standing.visited.flat(), into: "visited" },
       { pages: [...standing.frontier], into: "frontier" },
     ];
-    Object.assign(standing, { visited: [], frontier: [], expandedPages: 0, levelTransitions: 0 });
+    Object.assign(standing, { visited: [], frontier: [] });
   }
 
   private *convert(): Work {

@@ -23,6 +23,31 @@ export interface Conversion {
 /** So many states lie above this depth. */
 export type Mark = readonly [depth: number, states: number];
 
+/** Some depths, whose states become the `candidates`, each with its depth as its first word. */
+export interface Band {
+  readonly start: Mark;
+  /** Of the visited ones. */
+  indexedPages: number;
+}
+
+/** The way back from a state of the frontier that has a violation. */
+export interface Tracing {
+  /** That state, its parent, and so on. */
+  readonly path: (readonly number[])[];
+  /** So many states lie above the bands that are done. */
+  statesLeft: number;
+  band?: Band;
+  /** Those of the next parent's level that do not have it. */
+  searchedPages: number;
+}
+
+/** The pass over a whole graph for a state in which each proposition is true. */
+export interface Witnessing {
+  readonly witnesses: (readonly number[])[];
+  sought: readonly number[];
+  examinedPages: number;
+}
+
 export interface Standing {
   /** That of the frontier. */
   depth: number;
@@ -42,10 +67,10 @@ export interface Standing {
   candidates: Run[];
   merging?: Merging;
   conversions: Conversion[];
-  /** A state of the frontier with a violation. */
-  failing?: readonly number[];
+  tracing?: Tracing;
+  witnessing?: Witnessing;
   /** Once the search is over: a path to the violation, or else a state in which each proposition is true, if it ever is. */
-  outcome?: { readonly path: number[][] } | { readonly witnesses: number[][] };
+  outcome?: Pick<Tracing, "path"> | Pick<Witnessing, "witnesses">;
 }
 
 /** A mark is due when the states have grown by this share. */
