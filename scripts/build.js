@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildPages } from "./build-pages.js";
 import { buildReaders, lateReaders } from "./late-readers.js";
-import { NODE_BUNDLE, withoutUnicodeClasses } from "./node-bundle.js";
+import { leanOhm, NODE_BUNDLE } from "./node-bundle.js";
 
 const isStale = (grammar) =>
   !existsSync(`${grammar}-bundle.js`) || statSync(`${grammar}-bundle.js`).mtimeMs < statSync(grammar).mtimeMs;
@@ -19,7 +19,7 @@ await buildReaders({ ...NODE_BUNDLE, outdir: dist });
 await build({
   ...NODE_BUNDLE,
   plugins: [
-    withoutUnicodeClasses,
+    leanOhm,
     lateReaders((name) => `process.getBuiltinModule("node:module").createRequire(import.meta.url)("./${name}.cjs")`),
   ],
   entryPoints: {
