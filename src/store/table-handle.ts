@@ -14,8 +14,8 @@ export const ResizeTask = { clear: 0, rebuild: 1 } as const;
 export const CLEARED_WORDS = 2 ** 19;
 const REBUILT_WORDS = 2 ** 16;
 const REBUILD_BATCH = 512;
-/** The cache of recent states pays from this share of hits on. Below that it is only tried now and then. */
-const CACHE = { leastHitShare: 1 / 8, trialShare: 1 / 128, mostCredit: 2 ** 14 };
+/** The cache of recent states pays from this batch and share of hits on. Below that it is only tried now and then. */
+const CACHE = { leastBatch: 64, leastHitShare: 1 / 8, trialShare: 1 / 128, mostCredit: 2 ** 14 };
 
 export type Range = readonly [from: number, to: number];
 
@@ -128,6 +128,7 @@ export class TableHandle {
 
   /** Drops the successors that this thread has met lately, and gives how many are left. Those must all go to `lookUp`. */
   dropRecent(count: number): number {
+    if (count < CACHE.leastBatch) return count;
     if (this.cacheCredit < 0) {
       this.cacheCredit += count * CACHE.trialShare;
       return count;
