@@ -7,6 +7,7 @@ import {
   fstatSync,
   openSync,
   readFileSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
@@ -17,6 +18,9 @@ import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
 import { makeFolder } from "./make-folder.js";
 import { VERSION } from "./version.js";
+
+const ALIGNMENT = 8;
+const WRAPPER = ["(function (module, require, __filename) {", "\n})"] as const;
 
 interface Location {
   readonly file: string;
@@ -42,7 +46,9 @@ function* locationsFor(bundle: string): Generator<Location> {
 function headerOf(source: Buffer, data: Buffer): string {
   const { execPath, version, versions } = process;
   const { size, mtimeMs } = statSync(execPath);
-  return `${JSON.stringify([execPath, size, mtimeMs, version, versions.v8, crc32(source), crc32(data)])}\n`;
+  const line = `${JSON.stringify([execPath, size, mtimeMs, version, versions.v8, crc32(source), crc32(data)])}\n`;
+  // V8 would first copy data that is not aligned.
+  return " ".repeat(-Buffer.byteLength(line) & (ALIGNMENT - 1)) + line;
 }
 
 function readCache({ file, owner }: Location, source: Buffer): Buffer | undefined {
@@ -85,10 +91,25 @@ function writeCache({ file }: Location, source: Buffer, data: Buffer): void {
   } catch {}
 }
 
+/** It reads the file into its place in the wrapper, since each copy of a bundle costs a millisecond. */
+function readWrapped(filename: string): Buffer {
+  const [head, tail] = WRAPPER;
+  const descriptor = openSync(filename, "r");
+  try {
+    const end = head.length + fstatSync(descriptor).size;
+    const wrapped = Buffer.allocUnsafe(end + tail.length);
+    let at = wrapped.write(head);
+    for (let count = 1; count > 0 && at < end; at += count) count = readSync(descriptor, wrapped, at, end - at, null);
+    return wrapped.subarray(0, at + wrapped.write(tail, at));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** Compiles a CommonJS bundle, in ASCII, to a script that gives a function of `module`, `require` and `__filename`. */
 export function compileCached(filename: string): Script {
-  const source = readFileSync(filename);
-  const code = `(function (module, require, __filename) {${source.toString("latin1")}\n})`;
+  const source = readWrapped(filename);
+  const code = source.toString("latin1");
   for (const location of locationsFor(filename)) {
     const cachedData = readCache(location, source);
     const script = cachedData && new Script(code, { filename, cachedData });
