@@ -72,7 +72,7 @@ function workLines(stopped: string, statistics: Statistics): string[] {
     if (reason === REASONS.memory) return ["With --work FOLDER it goes on past the memory, on disk.", ...cluster];
     return MORE[reason] ? ["With --work FOLDER the same command resumes where it stopped.", ...cluster] : [];
   }
-  if (reason.startsWith(WORK_LIMITS.damage)) return ["Remove the folder to start afresh."];
+  if (reason.startsWith(WORK_LIMITS.damage)) return ["Remove tspin.* from the folder to start afresh."];
   if (reason === WORK_LIMITS.space) return ["Make room on that disk, and run the same command to resume."];
   if (reason === REASONS.memory) return ["Raise --memory, and run the command again to resume."];
   return reason === WORK_LIMITS.takeover ? [] : ["Run the same command to resume.", ...cluster];

@@ -10,6 +10,7 @@ import { shareTime } from "../../src/verify/time-share.js";
 import { DEFAULT_TUNING } from "../../src/verify/tuning.js";
 import { verify } from "../../src/verify/verify.js";
 import { Scratch } from "../cli/tspin.js";
+import { longTest } from "../effort.js";
 import { counters } from "./models.js";
 
 afterEach(() => vi.restoreAllMocks());
@@ -58,7 +59,7 @@ test("a failing step may meet a value that the layout has no room for", async ()
   expect(await checkOf(text, { shortest: true, compress: true })).toMatchObject({ result: "violated" });
 });
 
-test("a limit that stops a change of layout leaves the level to be expanded again", async () => {
+longTest("a limit that stops a change of layout leaves the level to be expanded again", async () => {
   const options = { workFolder: new Scratch().path, memoryBytes: 2 ** 21 };
   const late = ":: d_step { c0 + c1 + c2 == 0 && c3 + c4 + c5 == 21 && big == 0; big = c3 * c4 * c5 }";
   const text = `short big;\n${counters(6, 7, { rest: late })}`;

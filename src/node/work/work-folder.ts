@@ -65,7 +65,7 @@ export class NodeWorkFolder implements WorkFolder {
   dedicate(identity: Readonly<Record<string, unknown>>): void {
     const file = join(this.folder, PURPOSE);
     const refuse = (complaint: string): never => {
-      throw new UsageError(`the work folder '${this.path}' ${complaint}; name another, or remove it to start afresh`);
+      throw new UsageError(`the work folder '${this.path}' ${complaint}; name another, or remove its tspin.* to start afresh`);
     };
     const wanted = JSON.parse(JSON.stringify({ format: WORK_FORMAT, version: manifest.version, ...identity }));
     let found: Record<string, unknown> | undefined;
