@@ -141,3 +141,9 @@ test("a search of another kind cannot take the folder, and so cannot remove its 
   for (const other of [{ store: "compact" }, { runs: 5 }, { maxDepth: 0 }, { maxErrors: Number.POSITIVE_INFINITY }])
     await expect(run(counters(2, 2), { workFolder, ...other })).rejects.toThrow("other options");
 });
+
+longTest("wide states need little memory beside a folder", async () => {
+  const fill = "d_step { do :: i < 5000 -> w[i] = i * 400009; i++ :: else -> break od }";
+  const text = `int w[5000], i; byte a; active proctype P() { ${fill}; end: do :: d_step { a < 40; a++; w[a]++ } od }`;
+  expect(await checkOf(text, { workFolder: new Scratch().path })).toMatchObject({ result: "holds", statistics: { states: 42 } });
+});
