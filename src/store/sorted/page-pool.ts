@@ -1,6 +1,9 @@
 // Pages in memory that threads share. A slot is first touched when it is first used, and freed slots are used before new ones.
 import { LIMITS, LimitReached } from "../../budget/budget.js";
-import type { Page, PageStorage } from "./page.js";
+import { countWhile, type Page, type PageStorage } from "./page.js";
+
+/** V8 copies shared memory a byte at a time unless both places are aligned. */
+const ALIGNMENT = 8;
 
 /** Memory that a pool may have. */
 export interface Slab {
@@ -39,9 +42,10 @@ export class PagePool implements PageStorage {
 
   add(slab: Slab): void {
     const { slabs, pageBytes, free } = this.shared;
-    const count = Math.min(Math.floor(slab.bytes / pageBytes), free.length - 1 - this.slots);
+    const offset = ALIGNMENT * Math.ceil(slab.offset / ALIGNMENT);
+    const count = Math.min(Math.floor((slab.offset + slab.bytes - offset) / pageBytes), free.length - 1 - this.slots);
     if (count <= 0) return;
-    slabs.push({ ...slab, firstSlot: this.slots });
+    slabs.push({ ...slab, offset, firstSlot: this.slots });
     free.copyWithin(1 + count, 1, 1 + free[0]);
     for (let index = 0; index < count; index++) free[count - index] = this.slots++;
     free[0] += count;
@@ -49,7 +53,7 @@ export class PagePool implements PageStorage {
 
   private viewOf(slot: number, bytes: number): Uint8Array {
     const { slabs, pageBytes } = this.shared;
-    const { buffer, offset, firstSlot } = slabs[slabs.findLastIndex((slab) => slab.firstSlot <= slot)];
+    const { buffer, offset, firstSlot } = slabs[countWhile(slabs.length, (index) => slabs[index].firstSlot <= slot) - 1];
     return new Uint8Array(buffer, offset + (slot - firstSlot) * pageBytes, bytes);
   }
 

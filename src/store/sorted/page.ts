@@ -55,7 +55,7 @@ export interface PageStorage {
 export const statesIn = (run: Run): number => run.reduce((sum, { states }) => sum + states, 0);
 
 /** How many of these, from the first on, pass a test that they pass up to some point. */
-function countWhile(length: number, passes: (index: number) => boolean): number {
+export function countWhile(length: number, passes: (index: number) => boolean): number {
   let [low, high] = [0, length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -4,7 +4,8 @@ import { Change, MAX_CHANGES, type Sizes } from "./page.js";
 export const MOST_DIGIT_BITS = 11;
 /** The most runs that can be united at once. */
 export const MOST_INPUTS = 128;
-const FILTER_SHARE = 1 / 8;
+/** A larger filter would catch more repeats, and lose as much time to cache misses. */
+const FILTER = { share: 1 / 8, mostBytes: 2 ** 21 };
 const LEAST_BATCH_BYTES = 2 ** 14;
 /** Regions start a cache line apart, which also lets vectors read past the end of one. */
 const GAP = 64;
@@ -67,7 +68,7 @@ export function regionsOf({ pageBytes, sortBytes }: Sizes): Regions {
   const writerBytes = inWriter(0);
   const inCursor = allocator(Cursor.record + recordBytes);
   const cursor = { page: inCursor(pageBytes + recordBytes), bytes: inCursor(0) };
-  const filterBytes = Math.max(pageBytes / 2, Math.floor(FILTER_SHARE * sortBytes));
+  const filterBytes = Math.max(pageBytes / 2, Math.min(FILTER.mostBytes, Math.floor(FILTER.share * sortBytes)));
   const sortingBytes = Math.max(pageBytes, sortBytes - filterBytes);
   const take = allocator(0);
   return {
