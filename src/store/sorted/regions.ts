@@ -1,7 +1,7 @@
 // Where things lie in the memory of a `Workspace`. All is in bytes, and nothing depends on the width of a state.
 import { Change, MAX_CHANGES, type Sizes } from "./page.js";
 
-export const MOST_DIGIT_BITS = 11;
+export const MOST_DIGIT_BITS = 16;
 /** The most runs that can be united at once. */
 export const MOST_INPUTS = 128;
 /** A larger filter would catch more repeats, and lose as much time to cache misses. */
