@@ -130,6 +130,8 @@ class CheckSearch {
   private mustSort = false;
   private specialiser?: Specialiser;
   private backedOff?: boolean;
+  /** How far the search on the stepper got. It stands until the one on kernels has room for a state. */
+  private onStepper: Statistics = NO_STATISTICS;
   /** Why the search is not complete, though it came to its end. */
   private overlooked?: LimitReached;
   private readonly started = performance.now();
@@ -154,7 +156,7 @@ class CheckSearch {
 
   private get statistics(): Statistics {
     const seconds = (performance.now() - this.started) / 1000;
-    if (!this.search) return { ...NO_STATISTICS, seconds };
+    if (!this.search || (this.search.totals.states === 0 && this.onStepper.states > 0)) return { ...this.onStepper, seconds };
     const { sorted, context } = this;
     const { graph, explorer, totals, memoryBytes } = this.search;
     const matched = Math.max(0, totals.transitions - totals.states + graph.initialStates);
@@ -304,6 +306,7 @@ class CheckSearch {
 
   private async searchOnKernels(initial: State): Promise<void> {
     const { stepper, tuning, context } = this;
+    this.onStepper = this.statistics;
     await context.beforeKernels?.();
     const small = this.search?.graph as ModelGraph | undefined;
     const [[, size] = [0, 0]] = small?.store.filled ?? [];

@@ -245,3 +245,10 @@ test.each(LONG ? [1, 4] : [1])(
     expect(found.memoryBytes).toBeLessThan(1.15 * memoryBytes);
   },
 );
+
+test("a search on kernels with no room for a state reports what the stepper has stored", async () => {
+  const found = await runCheck(counters(4, 40), { memoryBytes: 2 ** 20 });
+  expect(found).toMatchObject({ result: "incomplete", stopped: "out of memory" });
+  expect(found.states).toBeGreaterThan(100);
+  expect(found.matched).toBe(found.transitions - found.states + 1);
+});
