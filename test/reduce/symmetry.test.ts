@@ -252,6 +252,13 @@ describe.each([[1, 2], [2, 1]])("a failure in only one order of the ids is found
   });
 });
 
+test.each([0, 1])("a loop that opens an atomic is told from one after a skip, which P[%i] has", async (pid) => {
+  const loop = "do :: i < 2 && g -> i++ :: i == 2 -> break od";
+  const { result } = await checked(`bit g, t; active [2] proctype P() { byte i; end: atomic { !t -> t = 1 };
+    if :: _pid != ${pid} -> end0: atomic { ${loop} } :: _pid == ${pid} -> end1: atomic { skip; ${loop} } fi; g = 1; end2: false }`);
+  expect(result).toBe("violated");
+});
+
 test("a value that the start-up only prints may still fail", async () => {
   const text = `byte g; bit a[1]; proctype P() { do :: g = 1 - g od } init { run P(); printf("%d", a[g]); run P() }`;
   for (const everyState of [false, true]) expect((await checked(text, { everyState })).result).toBe("violated");

@@ -101,7 +101,9 @@ function rangeTerm(values: readonly number[], slot: Slot | undefined): Term {
 
 function nodeTerm(node: Node, { loops, ranges }: Body, pid: number | undefined, builder: TermBuilder, context: Context): Term {
   const { validEnd, accepting, progress } = node.location;
-  const name = [node.inDStep, validEnd, accepting, progress].map(Number).join("");
+  // The edge of a twin looks like a `skip`, and yet the process waits at the twin if the loop's guards are false.
+  const isTwin = node.edges.some(({ target }) => target.twins.includes(node));
+  const name = [node.inDStep, isTwin, validEnd, accepting, progress].map(Number).join("");
   const loop = [...loops.keys()].find(({ head }) => head === node);
   if (!loop) return operation(name);
   const { values, end } = (loops.get(loop) as Passes[])[pid as number];
