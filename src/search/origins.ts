@@ -8,6 +8,8 @@ import type { Expander } from "./expander.js";
 
 const ORIGIN_WORDS = 4;
 const SLICE = 2 ** 16;
+/** Room is only taken ahead of need while that costs at most this share of what is left. */
+const AHEAD_SHARE = 1 / 32;
 
 function parentAmong(expander: Expander, state: number, from: number, to: number): number {
   const { set, nextState } = expander;
@@ -47,6 +49,13 @@ export class Origins {
     batches[this.length++] = to;
     batches[this.length++] = firstSource;
     batches[this.length++] = endSource;
+  }
+
+  /** Takes room for as many batches again. Call it before a table grows, which may take all memory that is left. */
+  growAhead(): void {
+    const { budget, batches, length } = this;
+    if (2 * length > batches.length && 2 * batches.byteLength < AHEAD_SHARE * budget.availableBytes)
+      this.batches = budget.withRoom(batches, 2 * length);
   }
 
   /** Makes `ranges` leave out the states that are added from now on. */

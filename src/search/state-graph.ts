@@ -139,6 +139,7 @@ export class StateGraph<Violation = unknown> {
 
   /** For when a thread has run out of room. No other thread may be at work, unless `resize` sets it to. */
   *makeRoom(widening = false, resize: (tasks: readonly Resize[]) => Work = (tasks) => this.store.resize(tasks)): Work {
+    this.origins.growAhead();
     const tasks = yield* this.store.makeRoom(widening);
     yield* this.followStore();
     yield* resize(tasks);

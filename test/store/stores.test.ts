@@ -183,6 +183,25 @@ test("a state is not taken for known because its words are zero, or an earlier s
   }
 });
 
+test.each([3, 4, 5, 6, 7])("an exact store fills %i MiB with states, and takes none twice", (mebibytes) => {
+  const budget = new Budget({ memoryBytes: mebibytes * 2 ** 20 });
+  const arena = new Resources(budget).arenasOf("main", 1);
+  const store = new StateStore({ arena, table: EXACT_TABLE, threads: 1 }, { stateWords: 1, successorWords: 1 });
+  const insert = (state) => {
+    while (store.set.records.room() === 0) budget.finish(store.resize(budget.finish(store.makeRoom())));
+    store.set.insert(Int32Array.of(state), 0, 1, false);
+  };
+  let states = 0;
+  expect(() => {
+    for (;;) {
+      insert(states);
+      insert(states++ >> 1);
+    }
+  }).toThrow("out of memory");
+  expect(states).toBeGreaterThan(budget.memoryBytes / 11);
+  expect(store.records.stored).toBe(states);
+});
+
 test("a worker that never starts leaves the work to the main thread", async () => {
   const host = nodeHost(new URL("no-such-worker.cjs", import.meta.url));
   expect(await runCheck(counters(5, 12), { threads: 2, host, tuning: EAGER })).toMatchObject({

@@ -1,5 +1,6 @@
 // The exact table. An entry is 0 if empty. Otherwise its bits under the mask are a state's number plus one, and the rest
-// are those of its hash. The hash's bits under the mask give the first place. Probing goes round that line, then the next.
+// are those of its hash. The hash's bits under the mask, scaled to the table's size, give the first line. Probing goes round that
+// line, then the next.
 import type { Effect, Int } from "../../wasm/code.js";
 import {
   after,
@@ -22,6 +23,7 @@ import {
   and,
   divide,
   int,
+  leadingZeros,
   multiply,
   not,
   notEqual,
@@ -46,10 +48,11 @@ const VECTOR_WORDS = 4;
 const MAX_RECENT_STATE_WORDS = 64;
 
 export class ExactCode extends BatchCode {
-  private readonly mask: Int = subtract(this.size, 1);
+  private readonly tagBits: Int = leadingZeros(subtract(this.size, 1));
+  private readonly mask: Int = shiftRightUnsigned(-1, this.tagBits);
 
   private line(position: Int): Int {
-    return add(this.table, and(and(position, this.mask), -LINE_WORDS));
+    return add(this.table, and(this.scaled(shiftLeft(position, this.tagBits), this.size), -LINE_WORDS));
   }
 
   private tag(hash: Int): Int {

@@ -11,7 +11,7 @@ import { type Estimate, estimateOf } from "./table.js";
 
 /** Up to here a table grows fast, as its memory hardly matters and every growth rehashes. */
 const SMALL_WORDS = 2 ** 22;
-const EXACT = { firstEntries: 2 ** 16, maxEntries: 2 ** 31, load: 0.8125, lastLoad: 0.9375 };
+const EXACT = { firstEntries: 2 ** 16, maxEntries: 2 ** 31, load: 0.8125, lastLoad: 0.9375, fractions: 8 };
 const COMPACT = { firstLines: 32, growth: 1.3, load: 0.88, shareOfRoom: 0.9 };
 const ESTIMATE_STEPS = 200;
 
@@ -37,9 +37,13 @@ export const EXACT_TABLE: TableKind = {
     let size = EXACT.firstEntries;
     let smaller = size;
     while (size * EXACT.load <= states) [smaller, size] = [size, size * (size < SMALL_WORDS ? 4 : 2)];
-    // When memory is short, a fuller table leaves more room for the states than a larger one.
-    const [usual, crowded] = [withLoad(size, EXACT.load), withLoad(smaller, EXACT.lastLoad)];
-    const best = crowded.states > usual.states && usual.states < size * EXACT.load ? crowded : usual;
+    let best = withLoad(size, EXACT.load);
+    if (best.states === size * EXACT.load) return best;
+    // When memory is short, a smaller and fuller table leaves more room for the states. The sizes are few, as each costs a rebuild.
+    for (let less = size; less >= smaller; less -= size / EXACT.fractions) {
+      const crowded = withLoad(less, EXACT.lastLoad);
+      if (crowded.states > best.states) best = crowded;
+    }
     return best.states > states ? best : undefined;
   },
 };
