@@ -1,6 +1,6 @@
 // Breadth-first search, level by level, on any number of threads. The threads share the ranges of a level.
 // Whatever needs the store to itself (the slow path, a new layout, more room) happens on the main thread between two jobs.
-import { LimitReached } from "../budget/budget.js";
+import { LIMITS, LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
 import { Region } from "../lts/next-state.js";
 import { Blocked } from "./expander.js";
@@ -51,6 +51,8 @@ export class BreadthFirst implements Explorer {
     private readonly seekCycle?: CycleSearch,
     /** The last level to expand. If that leads to a new state, the search ends in a `LimitReached`. */
     private readonly maxDepth: number = Number.POSITIVE_INFINITY,
+    /** Whether another search would take over its whole levels, if this limit stopped it now. */
+    private readonly hasSequel?: (limit: LimitReached) => boolean,
   ) {}
 
   get frontier(): number {
@@ -113,7 +115,16 @@ export class BreadthFirst implements Explorer {
     } else if (levelEnds.length > 0) levelEnds.length = 0;
     this.nextLevelStates = 0;
     if (++this.depth === this.maxDepth) this.graph.reachBound();
+    this.stopBeforeOverflow();
     return true;
+  }
+
+  /** A sequel drops a level that is found in part. So a widening search does not begin one that will hardly fit. */
+  private stopBeforeOverflow(): void {
+    const [former, states] = this.levels;
+    if (!this.hasSequel || states <= former || this.graph.store.records.mayTake(states)) return;
+    const limit = new LimitReached(LIMITS.memory);
+    if (this.hasSequel(limit)) throw limit;
   }
 
   private queue(from: number, to: number): void {

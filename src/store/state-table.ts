@@ -122,6 +122,11 @@ export class StateTable {
     return Math.min(MAX_STATES, Math.floor(fitting));
   }
 
+  /** Whether an exact table could grow to take so many more states. */
+  mayTake(states: number): boolean {
+    return this.top + states < this.capacity || this.kind.sizeFor(this.top + states, ...this.withSide) !== undefined;
+  }
+
   /** Makes room for the records in a new shape. They must be rewritten before the resize tasks are done. */
   *reshape(shape: RecordShape): Work<Resize[]> {
     this.touched = Math.max(this.touched, this.shared.end);

@@ -167,6 +167,7 @@ export function planSearch<Violation>(plan: SearchPlan<Violation>, resources: Re
           new Jobs(graph, threads > 1 ? pool : undefined, tuning.statesPerWorker),
           strategy.seekCycle,
           plan.maxDepth,
+          plan.hasSequel,
         );
   return new Search(graph, explorer, {
     ordered: !strategy.shortens,

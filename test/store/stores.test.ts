@@ -166,6 +166,24 @@ test("a search that stops during a conversion samples no misread states", () => 
   expect(sample()).toBe(before);
 });
 
+test("a widening search stops before a level that will not fit, but only if another takes over", () => {
+  const { model } = loadModel({ path: "model.pml", text: grid(7, 15) });
+  const { stepper, checks } = compileChecks(model, ["safety"], {});
+  const [{ config }] = checks;
+  const tuning = DEFAULT_TUNING;
+  const initial = stepper.initial(config);
+  const specialiser = new Specialiser(stepper, config, initial, [initial], tuning);
+  specialiser.stopFitting();
+  const statesPastWholeLevels = (hasSequel) => {
+    const plan = { question: "reachability", newSystem: () => new KernelSystem(specialiser), choice: {}, tuning };
+    const search = planSearch({ ...plan, hasSequel: () => hasSequel }, new Resources(new Budget({ memoryBytes: 2 ** 22 })));
+    expect(() => Array.from(search.run())).toThrow("out of memory");
+    return search.totals.states - search.explorer.levelEnds.at(-1);
+  };
+  expect(statesPastWholeLevels(true)).toBe(0);
+  expect(statesPastWholeLevels(false)).toBeGreaterThan(0);
+});
+
 // The cache of recent states starts as zeros, and lies in an arena that the next search takes over.
 test("a state is not taken for known because its words are zero, or an earlier search had it", async () => {
   const arena = new Resources(new Budget({ memoryBytes: 2 ** 26 })).arenasOf("main", 1);
