@@ -259,6 +259,16 @@ test.each([0, 1])("a loop that opens an atomic is told from one after a skip, wh
   expect(result).toBe("violated");
 });
 
+test.each(["byte", "hidden byte"])(
+  "an id that the start-up leaves in a global %s counts, though no state stores it",
+  async (type) => {
+    const { result } = await checked(`${type} g; byte o, n, t[4]; proctype W() { n == 3; assert(t[o] == 0) }
+    proctype P(byte id) { byte k; atomic { k = (o == id -> 1 : 2); n++ }; t[id] = k; t[id] = 0; end: false }
+    init { atomic { g = 1; run W(); run P(1); run P(2); run P(3); o = g } }`);
+    expect(result).toBe("violated");
+  },
+);
+
 test("a value that the start-up only prints may still fail", async () => {
   const text = `byte g; bit a[1]; proctype P() { do :: g = 1 - g od } init { run P(); printf("%d", a[g]); run P() }`;
   for (const everyState of [false, true]) expect((await checked(text, { everyState })).result).toBe("violated");

@@ -194,8 +194,22 @@ export class Prover {
     return new Obstacle("is active, and can move before the rest exist", undefined, { subject: `\`${name}\``, span });
   }
 
+  /** The start-up may end within an `atomic`, where a global counts that is in no stored state. */
+  private startSorts(): Sorts {
+    const { sorts, context, guess } = this;
+    const { starter } = context.startup;
+    if (!starter) return sorts;
+    const { root, ranges } = this.processes[starter.pid];
+    const carried = (variable: Variable): Sort | undefined =>
+      variable.owner === undefined && context.written.has(variable) && context.isLive(variable, root)
+        ? guess.sortOf(ranges.at(variable, root))
+        : undefined;
+    return { ...sorts, valuesOf: (variable, location) => sorts.valuesOf(variable, location) ?? carried(variable) };
+  }
+
   private whyStartedApart(permutation: Permutation, pairing: Pairing, difference: string): Obstacle | undefined {
-    const { sorts, context } = this;
+    const { context } = this;
+    const sorts = this.startSorts();
     const { startup, model } = context;
     const isRead = (variable: Variable): boolean => this.processes.some(({ root }) => context.isLive(variable, root));
     // The first value of a global that every process writes before reading it makes no difference.
