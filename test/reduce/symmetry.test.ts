@@ -269,6 +269,13 @@ test.each(["byte", "hidden byte"])(
   },
 );
 
+test.each([1, 4])("a trace may watch a channel for a pair of ids by its number, %i", async (number) => {
+  const { result } = await checked(`typedef L { chan to[2] = [1] of { bit } }; L n[2]; chan v = ${number}; bit t, g;
+    active [2] proctype P() { end: atomic { !t -> t = 1 }; g; n[_pid].to[_pid]!1; end1: false }
+    active proctype W() { t; g = 1 } trace { end: do :: v!0 od }`);
+  expect(result).toBe("violated");
+});
+
 test("a value that the start-up only prints may still fail", async () => {
   const text = `byte g; bit a[1]; proctype P() { do :: g = 1 - g od } init { run P(); printf("%d", a[g]); run P() }`;
   for (const everyState of [false, true]) expect((await checked(text, { everyState })).result).toBe("violated");

@@ -23,11 +23,12 @@ export function matricesIn(model: Model, { channels }: Facts, written: ReadonlyS
   const readAsValues = new Set(
     expressions.flatMap((part) => (part.kind === "variable" && !uses.has(part.reference) ? [part.reference.variable] : [])),
   );
+  const watched = model.trace?.locations.flatMap(({ events }) => events.map(({ channel }) => channel)) ?? [];
   for (const variable of matrices.keys()) {
     model.checkpoint();
     const own = model.globals.channels.filter((channel) => channel.variable === variable);
     const isUniform = own.length === variable.cells && own.every(({ type }) => type === own[0].type);
-    const hasAlias = [...uses].some(
+    const hasAlias = [...uses, ...watched].some(
       (use) => use.variable !== variable && own.some((channel) => channels.of(use).channels.has(channel)),
     );
     if (!isUniform || readAsValues.has(variable) || hasAlias) matrices.delete(variable);
