@@ -408,8 +408,28 @@ test.each([
   ["a search", active(`atomic { ${SEARCH}; g = i < 3 }; assert(!g || a[ID])`)],
   ["copies in a cycle", `${copies("do :: atomic { o != ID -> o = ID; xID = 1 - xID; g = xID < 2 } od")} ltl p { <> [] !g }`],
   ["a claim that is permuted", `${active("skip")} ltl p { ${each("[] (a[#] -> <> !a[#])", " && ")} }`],
+  ["processes that start at their end", "active proctype W() { _nr_pr == 1; assert(false) } active [3] proctype P() { byte x }"],
+  ["a deadlock after only a removal", "bit g; active [3] proctype P() { g } active proctype E() { byte x }"],
+  ["a cycle after only a removal", "bit g, d; active [3] proctype P() { do :: g = !g :: d -> break od } active proctype E() { byte x } ltl p { <> d }"],
 ])("a counterexample has the real ids, with %s", async (_, text) => {
   const { trail, reductions } = await checked(text);
   expect(reductions).toMatchObject({ used: expect.arrayContaining(["symmetry"]) });
   expect((await replay(source(text), parseTrail(formatTrail(trail)))).checks[0].result).toBe("violated");
+});
+
+// A loop over the ids makes the real run look for each step. With one of the two values, the first step changes the members' places.
+describe.each([false, true])("a large step has a real counterpart, with fairness %s", (fair) => {
+  const system = (value, step) => `bit g, d, a[3] = ${1 - value}; byte n; chan r = [0] of { bit };
+    active [3] proctype P() { byte i; do :: atomic { !g -> g = 1; a[_pid] = ${value} } :: ${step} :: n == 1 -> ${forAll("d = d || a[i]")}; assert(d < 2) :: d && a[_pid] od }`;
+  const server = "active proctype S() { do :: g; atomic { r?1; do :: g :: break od; n = 1 } od }";
+
+  // biome-ignore format: a row per rule
+  test.each([0, 1].flatMap((value) => [
+    [`if several processes can loop in it: ${value}`, `${system(value, "atomic { g; do :: g :: n = 1; break od }")} ltl p { <> (n == 1) }`],
+    [`if the paths of several meet in it: ${value}`, `${system(value, "r!1")} ${server} ltl p { [] (n == 0) }`],
+  ]))("%s", async (_, text) => {
+    const { trail, reductions } = await checked(text, { fair });
+    expect(reductions).toMatchObject({ used: expect.arrayContaining(["symmetry"]) });
+    expect((await replay(source(text), parseTrail(formatTrail(trail)))).checks[0].result).toBe("violated");
+  });
 });

@@ -1,16 +1,18 @@
 // Under symmetry the stored states are permutations of the real ones. This follows who is really who, and finds the real steps.
 
 import type { Work } from "../../budget/work.js";
+import { bitsOf } from "../../lts/fairness.js";
 import type { CheckConfig } from "../analysis/check-config.js";
 import { Header } from "../codegen/layout/unpacked.js";
 import { Turn } from "../codegen/lower/target.js";
 import { endOf } from "../model/traverse.js";
 import { differenceOf, imageOf, type Permutation } from "../reduce/symmetry/sorts.js";
 import type { Symmetry } from "../reduce/symmetry/tables.js";
+import { isStarved } from "./fair-cycle.js";
 import { processIn, snapshotOf } from "./inspect.js";
 import { isNamedBy } from "./interpreter.js";
 import { type Ending, isFailure, macroStep, stepsOf } from "./macro-step.js";
-import type { State, Stepper } from "./stepper.js";
+import { neglectedIn, type State, type Stepper } from "./stepper.js";
 import type { TrailStep } from "./trail.js";
 
 type Choices = readonly number[];
@@ -37,8 +39,8 @@ export class RealRun {
     plain: CheckConfig,
     private readonly symmetry: Symmetry,
   ) {
-    const { assertions, trace, cycles, loseMessages } = plain;
-    this.config = { assertions, trace, cycles, loseMessages, endStates: false, stutter: false, fair: false };
+    const { assertions, trace, cycles, loseMessages, fair } = plain;
+    this.config = { assertions, trace, cycles, loseMessages, endStates: false, stutter: false, fair };
     this.real = stepper.initial(plain);
   }
 
@@ -84,10 +86,17 @@ export class RealRun {
       for (const step of stepsOf(ending.path)) found.push(step);
       if (isFailure(ending) || ending.spins) return spins ? [...found, "spin"] : found;
       this.real = ending.state;
-      for (let top = this.lastProcess; top > lastExactRemoval && this.hasEnded(this.real, top); top--)
-        found.push(this.remove(top));
+      found.push(...this.removeEnded());
     }
     return found;
+  }
+
+  /** The removals that the stored states do not show, as far as they are due. Some may be before the first step. */
+  removeEnded(): Choices[] {
+    const steps: Choices[] = [];
+    for (let top = this.lastProcess; top > this.symmetry.lastExactRemoval && this.hasEnded(this.real, top); top--)
+      steps.push(this.remove(top));
+    return steps;
   }
 
   private get lastProcess(): number {
@@ -132,25 +141,44 @@ export class RealRun {
     return stretches;
   }
 
-  /** The real step in which the same processes get to the same state, or that fails or loops as well. */
-  private *counterpartOf({ steps, end }: Stretch, spins: boolean): Work<Ending> {
-    const pids = pidsIn(steps).map((pid) => this.realPid(pid));
+  /** The real step that gets to the same state, or that fails or loops as well. */
+  private *counterpartOf(stretch: Stretch, spins: boolean): Work<Ending> {
+    const pids = pidsIn(stretch.steps).map((pid) => this.realPid(pid));
     const setOf = (list: readonly number[]): string => [...new Set(list)].sort().join();
+    const isBySame = (own: readonly number[], ending: Ending): boolean =>
+      own[0] === pids[0] && (isFailure(ending) || setOf(own) === setOf(pids));
+    // A large step keeps one of the paths that meet, and one loop for each label. That one may be by other processes.
+    const isAsFair = (own: readonly number[], ending: Ending): boolean =>
+      own.length > 0 &&
+      !this.hasEnded(this.real, own[0]) &&
+      (isFailure(ending) || !pids.some((pid) => this.neglects(ending.state, pid)));
+    return (yield* this.firstLike(stretch, spins, isBySame)) ?? (yield* this.firstLike(stretch, spins, isAsFair)) ?? lost();
+  }
+
+  private neglects(state: State, pid: number): boolean {
+    const labels = { all: bitsOf(neglectedIn(state)), any: 0n };
+    return this.config.fair && isStarved(this.stepper.system, this.config, labels, pid);
+  }
+
+  private *firstLike(
+    { end }: Stretch,
+    spins: boolean,
+    suits: (pids: readonly number[], ending: Ending) => boolean,
+  ): Work<Ending | undefined> {
     let wanted: Map<string, string> | undefined;
     for (const endings of macroStep(this.stepper, this.config, this.real)) {
       for (const ending of endings) {
-        const own = pidsIn(stepsOf(ending.path));
-        if (own[0] !== pids[0]) continue;
+        if (!suits(pidsIn(stepsOf(ending.path)), ending)) continue;
         if (isFailure(ending) || ending.spins || !end) {
           if (!end && (isFailure(ending) ? !spins : spins && ending.spins)) return ending;
           continue;
         }
         wanted ??= this.imageOf(end);
-        if (setOf(own) === setOf(pids) && !differenceOf(wanted, this.imageOf(ending.state, new Map()))) return ending;
+        if (!differenceOf(wanted, this.imageOf(ending.state, new Map()))) return ending;
       }
       yield;
     }
-    return lost();
+    return undefined;
   }
 }
 

@@ -78,6 +78,7 @@ export function* retrace(stepper: Stepper, config: CheckConfig, { stem, cycle, f
   const take = (taken: readonly TrailStep[]): void => {
     for (const step of taken) steps.push(shared(step));
   };
+  take(real?.removeEnded() ?? []);
   let current = stem.at(0);
   function* hopTo(state: State, label?: bigint, permutation?: readonly number[]): Work<void> {
     const hop = yield* hopBetween(stepper, config, plain, current, state, label, permutation);
