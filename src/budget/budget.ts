@@ -26,6 +26,8 @@ export interface MemoryGauge {
   /** How far the JavaScript heap can grow before the engine ends the process. */
   spareHeapBytes(): number;
   collectGarbage(): void;
+  /** Whether the heap could still grow beside a new WebAssembly memory of at most this size. Absent if addresses abound. */
+  readonly hasAddressesFor?: (bytes: number) => boolean;
 }
 
 export interface Limits {
@@ -178,6 +180,14 @@ export class Budget {
       this.reservedBytes -= bytes;
       throw error instanceof RangeError ? new LimitReached(LIMITS.memory, { cause: error }) : error;
     }
+  }
+
+  /** Call it before making a WebAssembly memory that may grow to this size. V8 ends the process if its heap finds no addresses. */
+  checkAddresses(bytes: number): void {
+    const { gauge } = this.limits;
+    if (!gauge?.hasAddressesFor || gauge.hasAddressesFor(bytes)) return;
+    gauge.collectGarbage();
+    if (!gauge.hasAddressesFor(bytes)) throw new LimitReached(LIMITS.memory);
   }
 
   release(bytes: number): void {

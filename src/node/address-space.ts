@@ -12,6 +12,8 @@ const ADDRESSES_PER_BYTE = 20;
 const ADDRESSES_PER_WORKER = 2 ** 32;
 /** Enough for the fixed buffers of a stepper or a kernel. */
 const LEAST_MEMORY_BYTES = 2 ** 27;
+/** No memory may take these. They are for the heap's growth, and for the code and the heap of a worker that starts later. */
+const KEPT_FREE = { heap: 2 ** 27, worker: 2 ** 28 };
 
 /** With less, V8 may find no room for its heap, and then ends the process. */
 export const LEAST_ADDRESSES = 6 * LEAST_MEMORY_BYTES;
@@ -39,8 +41,16 @@ export function threadsWithin(addresses: number): number {
   return 1 + Math.floor(addresses / ADDRESSES_PER_WORKER);
 }
 
+function largestMemory(addresses: number): number {
+  return Math.max(LEAST_MEMORY_BYTES, 2 * Math.min(memoryWithin(addresses), MAX_MEMORY_BYTES));
+}
+
 /** Node's flags for so many addresses. Without the second, the first memories would take all the addresses. */
 export function flagsWithin(addresses: number): string[] {
-  const largest = Math.max(LEAST_MEMORY_BYTES, 2 * Math.min(memoryWithin(addresses), MAX_MEMORY_BYTES));
-  return [BOUNDS_CHECKS, `--wasm-max-mem-pages=${Math.ceil(largest / PAGE_BYTES)}`];
+  return [BOUNDS_CHECKS, `--wasm-max-mem-pages=${Math.ceil(largestMemory(addresses) / PAGE_BYTES)}`];
+}
+
+/** How many of the addresses that Node started with must be free before a memory is made that may grow to this size. */
+export function addressesFor(bytes: number, addresses: number): number {
+  return Math.min(bytes, largestMemory(addresses)) + KEPT_FREE.heap + KEPT_FREE.worker * (threadsWithin(addresses) - 1);
 }

@@ -5,8 +5,8 @@ import { GAUGE } from "./memory-gauge.js";
 import { suspendOptimiser } from "./optimiser.js";
 import { NodeWorkFolder } from "./work/work-folder.js";
 
-/** A worker allocates next to nothing, so a small heap keeps its footprint down. */
-const WORKER_LIMITS = { maxYoungGenerationSizeMb: 2 };
+/** A worker allocates next to nothing, so a small heap keeps its footprint down. Its code would reserve 512 MiB of addresses. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 2, codeRangeSizeMb: 64 };
 
 /** `script` is the bundle of worker.ts. */
 export function nodeHost(script: URL = new URL("worker.cjs", import.meta.url)): Host {

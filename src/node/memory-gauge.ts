@@ -3,9 +3,13 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import type { MemoryGauge } from "../budget/budget.js";
+import { addressesFor, BOUNDS_CHECKS } from "./address-space.js";
+import { addressHeadroom } from "./limits.js";
 
 /** V8 slows down and then gives up well before its heap is full. */
 const USABLE_HEAP_SHARE = 0.75;
+/** Those that are free at the start, if Node was started for `ulimit -v`. */
+const ADDRESSES = process.execArgv.includes(BOUNDS_CHECKS) ? addressHeadroom() : undefined;
 
 let collector: (() => void) | undefined;
 
@@ -25,4 +29,5 @@ export const GAUGE: MemoryGauge = {
     collector?.();
     collector?.();
   },
+  ...(ADDRESSES !== undefined && { hasAddressesFor: (bytes: number) => addressHeadroom() >= addressesFor(bytes, ADDRESSES) }),
 };

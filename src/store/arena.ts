@@ -42,6 +42,7 @@ export class Arena {
     this.wideBytes = limitBytes > narrowBytes ? Math.min(2 * limitBytes, MAX_MEMORY_BYTES) : 0;
     const maxPages = Math.ceil(Math.min(2 * limitBytes + COPIED_ARRAY_BYTES, narrowBytes) / PAGE_BYTES);
     this.type = { wide: false, minPages: 0, maxPages };
+    budget.checkAddresses(maxPages * PAGE_BYTES);
     this.memory = budget.allocate(0, () => memoryOf(this.type));
   }
 

@@ -7,6 +7,7 @@ import type { Work } from "../budget/work.js";
 import type { Check } from "../promela/checks.js";
 import { retell } from "./counterexample.js";
 import { GRACE_MILLISECONDS, type Turns } from "./explore.js";
+import { withPlatformLimits } from "./platform-limits.js";
 import { canWalk, DEFAULT_STEPS, RandomRunner, type Steps, stepsOfRun } from "./random-runs.js";
 import type { ReducedExploration } from "./reduced-search.js";
 import type { SearchGoal } from "./search-goal.js";
@@ -43,7 +44,7 @@ class RandomProbe {
   ) {
     const { tuning = DEFAULT_TUNING } = session.options;
     this.due = tuning.randomProbeSteps * (OVERHEAD_STATEMENTS + session.model.statements.length);
-    this.walking = this.walk();
+    this.walking = withPlatformLimits(this.walk());
   }
 
   private *walk(): Work {

@@ -19,7 +19,7 @@ import type { ProductRow } from "../symbolic/product.js";
 import type { StateSpace } from "../symbolic/state-space.js";
 import type { ObservedSpace, SymbolicRun } from "../symbolic/violations.js";
 import type { CtlJudge, Judgement } from "./ctl-graph.js";
-import { withPlatformLimits } from "./symbolic-limits.js";
+import { withPlatformLimits } from "./platform-limits.js";
 
 export function stateAt(groups: PromelaGroups, space: StateSpace, [location, ...row]: ProductRow): State {
   return groups.stateOf(space.slotsOf(row), location);

@@ -17,10 +17,10 @@ import { OrderRace } from "../symbolic/order-race.js";
 import type { StateSpace } from "../symbolic/state-space.js";
 import type { SymbolicRun } from "../symbolic/violations.js";
 import { ObservedSpace, pathToFailure } from "../symbolic/violations.js";
+import { withPlatformLimits } from "./platform-limits.js";
 import type { Statistics } from "./statistics.js";
 import { NO_STATISTICS } from "./statistics.js";
 import { failureIn, SymbolicGraph, stateAt, stepsOf } from "./symbolic-graph.js";
-import { withPlatformLimits } from "./symbolic-limits.js";
 import type { Tuning } from "./tuning.js";
 
 /** What generating the code for one statement of one process counts as, in operations on diagrams. */

@@ -1,6 +1,7 @@
 // Clusters often limit a job's address space, of which a WebAssembly memory usually takes a great deal.
 
 import { describe, expect, test } from "vitest";
+import { addressesFor } from "../../src/node/address-space.js";
 import { addressHeadroom } from "../../src/node/limits.js";
 import { Scratch } from "../cli/tspin.js";
 import { LONG } from "../effort.js";
@@ -24,6 +25,12 @@ test("the addresses in use do not count as free", () => {
   expect(addressHeadroom(() => "Max address space    unlimited    unlimited    bytes\n")).toBe(Infinity);
 });
 
+test("a memory takes at most a tenth of the addresses, and leaves some for the heap and for each worker", () => {
+  expect(addressesFor(2 ** 20, 10 * 2 ** 28)).toBe(2 ** 20 + 2 ** 27);
+  expect(addressesFor(2 ** 31, 10 * 2 ** 28)).toBe(2 ** 28 + 2 ** 27);
+  expect(addressesFor(2 ** 20, 10 * 2 ** 30)).toBe(2 ** 20 + 2 ** 27 + 2 * 2 ** 28);
+});
+
 describe.runIf(LONG && process.platform === "linux")("under ulimit -v", () => {
   const within = (gibibytes, command, folder = new Scratch(FILES)) =>
     inShell(folder, `ulimit -v ${gibibytes * 2 ** 20}; ${command}`);
@@ -42,22 +49,27 @@ describe.runIf(LONG && process.platform === "linux")("under ulimit -v", () => {
     expect(within(4, "tspin -t m.pml", folder)).toMatchObject({ status: 1, stdout: expect.stringContaining("safety: violated") });
   });
 
-  test("a search that runs out of memory says why", () => {
-    const outcome = within(4, "tspin -a --no-reduce --memory 16G endless.pml");
+  test.each([2, 4])("a search that runs out of %i GiB says why", (gibibytes) => {
+    const outcome = within(gibibytes, "tspin -a --no-reduce --memory 16G endless.pml");
     expect(outcome).toMatchObject({ status: 3, stderr: expect.stringContaining("`ulimit -v` left the search less memory") });
+  });
+
+  test.each([5, 16])("the workers of a compressed search find room in %i GiB", (gibibytes) => {
+    const outcome = within(gibibytes, "tspin -a --no-reduce --threads 4 --memory 16G --timeout 8 endless.pml");
+    expect(outcome).toMatchObject({ status: 3, stdout: expect.stringContaining("safety: incomplete") });
   });
 });
 
 describe.runIf(LONG && process.platform === "linux")("under ulimit -d", () => {
-  const within = (command) => inShell(new Scratch(FILES), `ulimit -d ${400 * 2 ** 10}; ${command}`);
+  const within = (command, mebibytes = 400) => inShell(new Scratch(FILES), `ulimit -d ${mebibytes * 2 ** 10}; ${command}`);
 
   test("a small search works", () => {
     const { stdout } = within("tspin -a --json --no-reduce --threads 4 m.pml");
     expect(JSON.parse(stdout).checks).toMatchObject([{ result: "violated" }, { result: "holds" }]);
   });
 
-  test("a search that runs out of memory says why", () => {
-    const outcome = within("tspin -a --no-reduce endless.pml");
+  test.each([300, 400, 600])("a search that runs out of %i MiB says why", (mebibytes) => {
+    const outcome = within("tspin -a --no-reduce endless.pml", mebibytes);
     expect(outcome).toMatchObject({ status: 3, stderr: expect.stringContaining("`ulimit -d` left the search less memory") });
   });
 });

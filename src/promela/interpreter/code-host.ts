@@ -18,6 +18,8 @@ export function checkPasses(passes: number): void {
 }
 
 /** Its stack can grow as far as the budget goes. Under `ulimit -v` all of that takes addresses. */
-export function codeMemory(bytes: number, { memoryBytes }: Budget): WebAssembly.Memory {
-  return newMemory(bytes, Math.min(MAX_BYTES, bytes + SPARE_BYTES + memoryBytes));
+export function codeMemory(bytes: number, budget: Budget): WebAssembly.Memory {
+  const maxBytes = Math.min(MAX_BYTES, bytes + SPARE_BYTES + budget.memoryBytes);
+  budget.checkAddresses(maxBytes);
+  return newMemory(bytes, maxBytes);
 }

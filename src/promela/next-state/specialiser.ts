@@ -117,7 +117,8 @@ export class Specialiser {
 
   /** For one thread's kernels. */
   newMemory(): WebAssembly.Memory {
-    const memory = codeMemory(this.kernel.buffers.end, this.stepper.budget);
+    const { budget } = this.stepper;
+    const memory = budget.allocate(0, () => codeMemory(this.kernel.buffers.end, budget));
     this.memories.push(memory);
     return memory;
   }

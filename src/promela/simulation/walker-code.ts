@@ -7,6 +7,7 @@ import type { WalkerCode } from "./walk-runner.js";
 /** The stepper must be one that walks. Each call gives another memory. */
 export function walkerCodeOf(stepper: Stepper, config: CheckConfig): WalkerCode {
   const [state, , log] = stepper.walkingRoom();
+  stepper.budget.checkAddresses(log.buffer.byteLength);
   // The log's list of moves is seldom touched, and the state and its copies are small beside the fixed addresses.
   const memory = stepper.budget.allocate(4 * state.byteLength, () => newMemory(log.buffer.byteLength));
   stepper.system.tables.writeTo(memory);

@@ -36,7 +36,8 @@ export class Steps implements PageStorage {
     readonly queue?: ItemQueue,
     private readonly files?: PageFiles,
   ) {
-    this.worker = new ItemWorker(nextState, new Workspace(sizes, this));
+    const workspace = budget.allocate(0, () => new Workspace(sizes, this));
+    this.worker = new ItemWorker(nextState, workspace);
     const paceFor = ({ least, bytes }: typeof SOURCES): Pace =>
       new Pace(this.threads, least, files ? Number.POSITIVE_INFINITY : sizes.sortBytes / bytes);
     [this.expanding, this.merging] = [paceFor(SOURCES), paceFor(MERGED_STATES)];

@@ -1,4 +1,4 @@
-// What the platform may refuse to the symbolic engine. As a limit it ends that engine's work only, and not the whole verification.
+// What the platform may refuse to the symbolic engine or to random runs. As a limit it ends their work only, and not the whole verification.
 
 import { LimitReached } from "../budget/budget.js";
 import type { Work } from "../budget/work.js";
