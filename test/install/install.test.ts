@@ -25,6 +25,9 @@ const FILES = {
   "package.json": "{}",
   "cube.pml": "byte a, b, c; init { do :: a++ :: b++ :: c = (c + 1) % 16 od }",
   "watch-workers.cjs": `process.on("worker", (worker) => console.error("a worker started", worker.on("error", console.error).threadId));`,
+  "load-worker.cjs": `
+    const { Worker } = require("node:worker_threads");
+    new Worker('require("./node_modules/tspin/dist/worker.cjs"); process.exit()', { eval: true, workerData: {} });`,
   "use.mts": `
     import { type Report, verify } from "tspin";
     const report: Report = await verify({ path: "m.pml", text: "init { assert(false) }" });
@@ -85,7 +88,7 @@ describe.each([
     expect(stderr).toContain("a worker started");
     expect(stderr).not.toContain("Error");
     // A busy machine may finish the search before the worker has loaded its script.
-    expect(node("node_modules/tspin/dist/worker.cjs")).toMatchObject({ status: 0, stderr: "" });
+    expect(node("load-worker.cjs")).toMatchObject({ status: 0, stderr: "" });
   });
 
   test("the library imports with its types", () => {
