@@ -167,6 +167,8 @@ test("macros and fairness come from the settings, and an included property is ve
   await lenses().toEqual(["Verify all in fair.pml", "Verify in fair.pml"]);
   await lens(/^Verify in/).click();
   await problems().toEqual([expect.stringMatching(/^Property violated.*tspin.fairness.*Ln 2,/)]);
+  // The verdict's going is the only sign that the new settings have arrived, so it must be there first.
+  await lens("1 violated").waitFor();
 
   editor.configure({ "tspin.defines": ["VALUE=1"], "tspin.fairness": "weak", "workbench.colorTheme": "Dark Modern" });
   await lenses().toEqual(["Verify all in fair.pml", "Verify in fair.pml"]);
