@@ -22,8 +22,10 @@ const RETRY_GROWTH = 3;
 /** Turns a search into a verdict, while the search's graph lasts. */
 type Judge = (check: Check, found: ReducedExploration, deadline: number) => Promise<CheckResult>;
 
+/** The claim against a tautology cannot move, so its own search meets none of the run-time errors that a shared one would. */
 function isInvariant({ property, config }: Check): boolean {
-  return property !== undefined && !config.cycles && invariantOf(property) !== undefined;
+  const moves = config.claim?.automaton.locations.some(({ transitions }) => transitions.length > 0) ?? false;
+  return moves && property !== undefined && !config.cycles && invariantOf(property) !== undefined;
 }
 
 export class SharedInvariants {

@@ -51,6 +51,12 @@ test("an error in one formula is only that one's", async () => {
   expect(report.checks[2].violation.kind).toBe("runtime-error");
 });
 
+test.each(["[] true", "!<> false", "[] (x < 6 || true)"])("%s gets the verdict that it gets alone", async (formula) => {
+  const text = `byte v[3]; ${COUNTERS} active proctype R() { v[x] = 1 } ltl a { ${formula} } ltl b { [] (x < 6) } ltl c { [] (y < 6) }`;
+  const verdicts = async (options) => (await verified(text, options)).checks.map(({ result }) => result);
+  expect(await verdicts({})).toEqual(await verdicts({ reduce: false }));
+});
+
 test("a premise that is never true still draws its warning", async () => {
   const { warnings } = await verified(`${COUNTERS} ltl a { [] (x == 5 -> y < 6) } ltl b { [] (x == 6 -> y < 6) }`);
   expect(warnings.map(({ code }) => code)).toEqual(["premise-never-true"]);
