@@ -23,7 +23,7 @@ const RETRY_GROWTH = 3;
 type Judge = (check: Check, found: ReducedExploration, deadline: number) => Promise<CheckResult>;
 
 /** The claim against a tautology cannot move, so its own search meets none of the run-time errors that a shared one would. */
-function isInvariant({ property, config }: Check): boolean {
+function canShare({ property, config }: Check): boolean {
   const moves = config.claim?.automaton.locations.some(({ transitions }) => transitions.length > 0) ?? false;
   return moves && property !== undefined && !config.cycles && invariantOf(property) !== undefined;
 }
@@ -49,7 +49,7 @@ export class SharedInvariants {
     this.expectedStates = engine === "symbolic" ? Number.POSITIVE_INFINITY : 0;
     // If CTL needs the whole graph, that answers its invariants too.
     const recordsGraph = checks.some((check) => isCtl(check) && !asReachability(check.property.formula));
-    this.waiting = new Set(checks.filter((check) => shares && isInvariant(check) && !(recordsGraph && isCtl(check))));
+    this.waiting = new Set(checks.filter((check) => shares && canShare(check) && !(recordsGraph && isCtl(check))));
   }
 
   /** Call it after each search for one check. */

@@ -54,7 +54,9 @@ test("an error in one formula is only that one's", async () => {
 test.each(["[] true", "!<> false", "[] (x < 6 || true)"])("%s gets the verdict that it gets alone", async (formula) => {
   const text = `byte v[3]; ${COUNTERS} active proctype R() { v[x] = 1 } ltl a { ${formula} } ltl b { [] (x < 6) } ltl c { [] (y < 6) }`;
   const verdicts = async (options) => (await verified(text, options)).checks.map(({ result }) => result);
-  expect(await verdicts({})).toEqual(await verdicts({ reduce: false }));
+  const alone = await verdicts({ reduce: false });
+  expect(alone).toEqual(["violated", "holds", "violated", "violated"]);
+  expect(await verdicts({})).toEqual(alone);
 });
 
 test("a premise that is never true still draws its warning", async () => {
